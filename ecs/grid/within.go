@@ -1,0 +1,105 @@
+package grid
+
+import "github.com/throng/throng/ecs"
+
+// blockRows is how many rows are scanned at a time: as many as a uint8 can count.
+const blockRows = 255
+
+// hits takes the results of one block. Any uint8 indexes it, so a scan can write
+// every row there and count only those inside, with no branch or bounds check.
+type hits [blockRows + 1]ecs.Entity
+
+// circle is a query, measured from a chunk's corner.
+type circle struct{ x, z, radiusSquared float32 }
+
+// Within appends to dst every entity that is at most radiusMeters from (x, z) at
+// tick now, and returns the result. The order depends only on the calls that the
+// grid has had. A negative radius finds nothing, and a huge one costs no more
+// than a look at each occupied chunk.
+//
+// Distances are in float32, so the rim is exact to about a millionth of the
+// longest of the radius, a chunk's side and what is left of a track.
+func (g *Grid) Within(dst []ecs.Entity, x, z, radiusMeters float64, now int64) []ecs.Entity {
+	if !(radiusMeters >= 0) {
+		return dst
+	}
+	var found hits
+	low, high := g.ChunkAt(x-radiusMeters, z-radiusMeters), g.ChunkAt(x+radiusMeters, z+radiusMeters)
+	across, along := float64(high.X)-float64(low.X)+1, float64(high.Z)-float64(low.Z)+1
+	if across*along > float64(len(g.cells.occupied)) {
+		for _, number := range g.cells.occupied {
+			c := &g.cells.all[number]
+			if q, ok := g.reach(c.chunk, x, z, radiusMeters); ok {
+				dst = c.within(dst, &found, q, now)
+			}
+		}
+		return dst
+	}
+	for row := int64(low.Z); row <= int64(high.Z); row++ {
+		for column := int64(low.X); column <= int64(high.X); column++ {
+			chunk := Chunk{int32(column), int32(row)}
+			if q, ok := g.reach(chunk, x, z, radiusMeters); ok {
+				if c := g.cells.find(chunk); c != nil {
+					dst = c.within(dst, &found, q, now)
+				}
+			}
+		}
+	}
+	return dst
+}
+
+// reach measures a query from chunk's corner, and reports whether it touches the chunk.
+func (g *Grid) reach(chunk Chunk, x, z, radiusMeters float64) (circle, bool) {
+	x, z = g.fromCorner(chunk, x, z)
+	gapX, gapZ := max(-x, x-g.sizeMeters, 0), max(-z, z-g.sizeMeters, 0)
+	// A point on a chunk's edge can round to just outside it.
+	padded := radiusMeters + g.sizeMeters*1e-6
+	return circle{float32(x), float32(z), float32(radiusMeters * radiusMeters)}, gapX*gapX+gapZ*gapZ <= padded*padded
+}
+
+func (c *cell) within(dst []ecs.Entity, found *hits, q circle, now int64) []ecs.Entity {
+	for from, points := 0, c.still.values; from < len(points); from += blockRows {
+		n := scanStill(found, points[from:min(from+blockRows, len(points))], c.still.entities[from:], q)
+		dst = append(dst, found[:n]...)
+	}
+	for from, paths := 0, c.moving.values; from < len(paths); from += blockRows {
+		n := scanMoving(found, paths[from:min(from+blockRows, len(paths))], c.moving.entities[from:], q, now)
+		dst = append(dst, found[:n]...)
+	}
+	return dst
+}
+
+// The scans are kept out of line so that their loops have the registers to themselves.
+//
+//go:noinline
+func scanStill(found *hits, points []point, entities []ecs.Entity, q circle) (n uint8) {
+	entities = entities[:len(points)]
+	for i, p := range points {
+		found[n] = entities[i]
+		n += q.count(p.x, p.z)
+	}
+	return n
+}
+
+//go:noinline
+func scanMoving(found *hits, paths []path, entities []ecs.Entity, q circle, now int64) (n uint8) {
+	entities = entities[:len(paths)]
+	for i := range paths {
+		p := &paths[i]
+		left := float32(ticksLeft(p.end, now))
+		found[n] = entities[i]
+		n += q.count(p.x-float32(p.vx*left), p.z-float32(p.vz*left))
+	}
+	return n
+}
+
+// count returns 1 for a point inside the circle and 0 for one outside. It
+// compiles to a flag, not a jump. The conversions forbid a fused multiply and
+// add, so every processor finds the same entities.
+func (q circle) count(x, z float32) uint8 {
+	dx, dz := x-q.x, z-q.z
+	if float32(dx*dx)+float32(dz*dz) <= q.radiusSquared {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,74 @@
+package ecs
+
+const (
+	// firstRows is the capacity of a table when it takes its first entity.
+	firstRows = 8
+	// smallRows is the capacity up to which a table doubles, and which it always may keep.
+	smallRows = 1024
+	// A table gives memory back when less than one row in sparseRatio is in use.
+	// The wide gap between that and full keeps a table that swings from thrashing.
+	sparseRatio = 8
+)
+
+// Table holds the entities that have exactly one set of components.
+//
+// Each of its columns is cap(entities) long, and zero from len(entities) on: a
+// new row needs no writing, and an old one keeps nothing from the collector.
+type Table struct {
+	mask       Mask
+	number     uint32
+	entities   []Entity
+	components []storage
+	neighbours [maxComponents]*Table // by the one bit that differs; filled when first needed
+}
+
+// Entities returns the handle of each row, in the order of the columns. The
+// caller must not write to it. A structural change to the table makes it stale.
+func (t *Table) Entities() []Entity { return t.entities[:len(t.entities):len(t.entities)] }
+
+// Len returns the number of entities in the table.
+func (t *Table) Len() int { return len(t.entities) }
+
+// Mask returns the components that every entity in the table has.
+func (t *Table) Mask() Mask { return t.mask }
+
+func (t *Table) push(e Entity) {
+	if len(t.entities) == cap(t.entities) {
+		t.grow()
+	}
+	t.entities = append(t.entities, e)
+}
+
+func (t *Table) pop() {
+	rows := len(t.entities) - 1
+	t.entities = t.entities[:rows]
+	if max(rows*sparseRatio, smallRows) < cap(t.entities) {
+		t.resize(max(2*rows, smallRows))
+	}
+}
+
+func (t *Table) grow() { t.resize(grown(len(t.entities))) }
+
+func (t *Table) resize(capacity int) {
+	rows := len(t.entities)
+	t.entities = resized(t.entities, capacity)[:rows]
+	for _, c := range t.components {
+		c.resize(t.number, capacity)
+	}
+}
+
+// grown returns the capacity that follows a full one. At most a third of a
+// large table is spare after it grows.
+func grown(capacity int) int {
+	if capacity < smallRows {
+		return max(2*capacity, firstRows)
+	}
+	return capacity + capacity/2
+}
+
+// resized returns a copy of s, cut or padded with zeros to a length and capacity of n.
+func resized[T any](s []T, n int) []T {
+	next := make([]T, n)
+	copy(next, s)
+	return next
+}
