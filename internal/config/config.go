@@ -1,0 +1,124 @@
+// Package config reads, checks and prints an operator's settings.
+//
+// A setting is one field of a section of [Config], and its tags say the rest:
+//
+//	default  the value where none is given, as it would follow --set
+//	range    the least and the greatest whole number, as 1..64
+//	shape    for text or a list of it, the name of a rule in shapes
+//	oneof    for a closed set, its members as a refusal lists them
+//	help     one line for the printed file and the manual
+//
+// The package reads one file and writes none, and knows nothing of a running world.
+package config
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/terrain"
+)
+
+// Config is every setting of a server. Start from [Default] or [Load].
+type Config struct {
+	World      World
+	Limits     Limits
+	Chat       Chat
+	AccountApi AccountApi
+	Transport  Transport
+	Mcp        Mcp
+
+	// pinned has a bit for each field of Fixed that was given its default
+	// value. Any other value shows by itself that it was given.
+	pinned uint8
+}
+
+// World is the ground, the clock and what stays in memory.
+type World struct {
+	// Seed is -1 until it is given, adopted or chosen.
+	Seed               int64                        `range:"0..9007199254740991" help:"Decides the landscape. Drawn at random if not given."`
+	ChunkSizeMeters    int                          `default:"32" range:"8..128" help:"The side of a chunk, the unit of land that is watched and claimed."`
+	RegionSizeChunks   int                          `default:"16" range:"2..64" help:"The side of a region, the unit of land that is loaded and put to sleep."`
+	ViewRadiusChunks   int                          `default:"4" range:"1..16" help:"How far a client sees."`
+	Speed              components.SimulationSpeed   `default:"Normal" oneof:"Paused (0), Normal (1), Fast (10), Faster (100) or Fastest (1000)" help:"How fast the world's clock runs."`
+	Name               string                       `default:"Throng" shape:"name" help:"The name that players see."`
+	Terrain            terrain.Kind                 `default:"Natural" oneof:"Natural or Flat" help:"The kind of ground. Flat is level at 1 m, with nothing on it."`
+	RadiusMeters       int                          `default:"100000" range:"24..1000000" help:"How far the world reaches from the origin."`
+	StartingCatalogue  components.StartingCatalogue `default:"Full" oneof:"Minimal or Full" help:"The designs that a new world has. Minimal is the Settler and the Robot."`
+	RegionIdleSeconds  int                          `default:"30" range:"1..86400" help:"How long a region stays active once nothing needs it."`
+	RegionEvictSeconds int                          `default:"300" range:"1..604800" help:"How long a dormant region stays in memory."`
+	KeepAwake          bool                         `default:"false" help:"Keeps every region that holds a stored entity active."`
+	HistoryDays        int                          `default:"30" range:"1..36500" help:"How long the world's history is kept."`
+	HistoryMaxBytes    int64                        `default:"1073741824" range:"1024..1125899906842624" help:"The most disk space that history may take."`
+	Ruleset            string                       `default:"standard" shape:"word" help:"Characters move only between worlds of one ruleset."`
+}
+
+// Limits bounds what one script, prompt or player may take.
+type Limits struct {
+	MaxLuaInstructionsPerExecution int `default:"1000000" range:"1..1000000000" help:"The instructions that a script may run without waiting."`
+	LuaInstructionSlice            int `default:"10000" range:"1..1000000000" help:"The instructions that a script runs between checks of its budget."`
+	MaxLuaMemoryBytes              int `default:"1048576" range:"1024..1073741824" help:"The memory of one process."`
+	MaxScriptSizeBytes             int `default:"65536" range:"1..16777216" help:"The size of one script's source."`
+
+	PromptLifetime          int `default:"60" range:"1..86400" help:"Seconds that a question stays open, and that a use or an answer counts as dealing with a thing."`
+	MaxPromptQuestionLength int `default:"240" range:"1..4096" help:"The characters in a question."`
+	MaxPromptAnswers        int `default:"6" range:"1..64" help:"The answers that a question may offer."`
+	MaxPromptAnswerLength   int `default:"48" range:"1..1024" help:"The characters in an offered answer."`
+	MaxPromptFields         int `default:"4" range:"1..64" help:"The fields that a question may ask to have filled."`
+	MaxPromptValueLength    int `default:"240" range:"1..4096" help:"The characters in a filled field."`
+
+	MaxChunksPerClaim         int `default:"64" range:"1..65536" help:"The chunks in one claim."`
+	MaxClaimedChunksPerPlayer int `default:"256" range:"1..1000000" help:"The chunks that a player and their agents may hold."`
+	MaxEntitiesPerPlayer      int `default:"20000" range:"1..100000000" help:"The things that a player and their agents may own."`
+	MaxEntitiesPerChunk       int `default:"4096" range:"1..1000000" help:"The things in a chunk at which building is refused. Walking in never is."`
+	MaxDesignsPerPlayer       int `default:"500" range:"1..1000000" help:"The designs that a player and their agents may keep."`
+}
+
+// Chat bounds what is said. Its rates are an account's, by the wall clock.
+type Chat struct {
+	MaxLength         int `default:"240" range:"1..4096" help:"The characters in a line."`
+	LocalRadiusMeters int `default:"48" range:"1..2048" help:"How far local chat carries."`
+	PlayerPerMinute   int `default:"20" range:"1..1000000000" help:"The lines that a player may say a minute."`
+	PlayerBurst       int `default:"5" range:"1..1000000000" help:"The lines that a player may say back to back."`
+	AgentPerMinute    int `default:"6" range:"1..1000000000" help:"The lines that an agent, or all of a player's scripts together, may say a minute."`
+	AgentBurst        int `default:"2" range:"1..1000000000" help:"The lines that an agent may say back to back."`
+}
+
+// AccountApi bounds registering and signing in. Its rates are an address's.
+type AccountApi struct {
+	RegistrationsPerMinute int  `default:"5" range:"1..1000000000" help:"The registrations that an address may try a minute."`
+	RegistrationBurst      int  `default:"10" range:"1..1000000000" help:"The registrations that an address may try back to back."`
+	FailedSignInsPerMinute int  `default:"10" range:"1..1000000000" help:"The sign-ins that an address may get wrong a minute."`
+	FailedSignInBurst      int  `default:"10" range:"1..1000000000" help:"The sign-ins that an address may get wrong back to back."`
+	DeviceCodeSeconds      int  `default:"300" range:"1..3600" help:"How long a code for signing in another device lasts."`
+	OpenRegistration       bool `default:"true" help:"Lets anyone make an account."`
+}
+
+// Transport bounds connections and what crosses them.
+type Transport struct {
+	MaxMessageBytes          int      `default:"524288" range:"1024..67108864" help:"The size of one message from a client."`
+	MaxConnections           int      `default:"20000" range:"1..1000000" help:"The connections open at once."`
+	MaxConnectionsPerAddress int      `default:"64" range:"1..1000000" help:"The connections open at once from one address."`
+	ActionsPerSecond         int      `default:"50" range:"1..1000000000" help:"The actions that an account may take a second, however they arrive."`
+	ActionBurst              int      `default:"200" range:"1..1000000000" help:"The actions that an account may take back to back. A composite costs one a piece."`
+	ViewChunksPerSecond      int      `default:"200" range:"1..1000000000" help:"The chunks that a connection is sent a second."`
+	RegionWakesPerMinute     int      `default:"60" range:"1..1000000000" help:"The sleeping regions that an address may wake a minute."`
+	HelloSeconds             int      `default:"10" range:"1..3600" help:"How long a new connection has to say hello."`
+	IdleSeconds              int      `default:"60" range:"1..86400" help:"How long a connection may send nothing, not even a pong."`
+	MaxQueuedBytes           int      `default:"8388608" range:"16384..1073741824" help:"What may wait to be sent to one slow reader."`
+	PreviewsPerMinute        int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
+	PublicHosts              []string `default:"" shape:"host" help:"The host names by which others reach this server."`
+}
+
+// Mcp is the Model Context Protocol endpoint.
+type Mcp struct {
+	MaxBodyBytes int `default:"262144" range:"1024..67108864" help:"The size of one request."`
+}
+
+// Default returns the settings of a server that was told nothing.
+func Default() Config {
+	c := Config{World: World{Seed: unchosenSeed}}
+	for _, f := range fields {
+		if text, ok := f.tag.Lookup("default"); ok && !f.set(&c, text) {
+			panic("config: the default of " + f.name() + " is not " + f.allowed())
+		}
+	}
+	return c
+}

@@ -1,0 +1,113 @@
+package terrain
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+)
+
+// Points is how many mesh points lie along a chunk's side, both ends included.
+const Points = 17
+
+// steps is how many squares lie along a chunk's side.
+const steps = Points - 1
+
+// Patch is the mesh of one chunk, X fastest. Its edges equal its neighbours'.
+// Each square is two triangles, split from its (0,0) corner to its (1,1) corner.
+type Patch struct {
+	HeightsMm [Points * Points]int32
+	Biomes    [Points * Points]components.BiomeType
+}
+
+// Fill overwrites p with a chunk's mesh. It allocates nothing.
+func (t *Terrain) Fill(p *Patch, chunk components.Chunk) {
+	column, row := int64(chunk.X)*steps, int64(chunk.Z)*steps
+	for j := range int64(Points) {
+		for i := range int64(Points) {
+			p.HeightsMm[j*Points+i], p.Biomes[j*Points+i] = t.point(column+i, row+j)
+		}
+	}
+}
+
+// point samples a mesh point, counted from the origin. In a chunk of odd size
+// every other point falls between two millimetres, and takes the lower.
+func (t *Terrain) point(column, row int64) (int32, components.BiomeType) {
+	const stepBits = 4 // a shift rounds down on both sides of the origin
+	return t.Sample(column*t.chunkMm>>stepBits, row*t.chunkMm>>stepBits)
+}
+
+// Height returns the mesh's height in metres at u steps along X and v steps
+// along Z from the patch's corner. Both are clamped to 0..16.
+func (p *Patch) Height(u, v float64) float64 {
+	i, du := square(u)
+	j, dv := square(v)
+	return p.facet(j*Points+i, du >= dv).height(du, dv)
+}
+
+// Slope returns the steepest rise of the triangle at u, v, in metres a step.
+func (p *Patch) Slope(u, v float64) float64 {
+	i, du := square(u)
+	j, dv := square(v)
+	f := p.facet(j*Points+i, du >= dv)
+	return math.Sqrt(float64(f.riseU*f.riseU)+float64(f.riseV*f.riseV)) / meter
+}
+
+// HeightAt returns the mesh's height at a place, all in metres, for a caller
+// that has no Patch. It costs three samples.
+func (t *Terrain) HeightAt(x, z float64) float64 {
+	u, v := t.inSteps(x), t.inSteps(z)
+	column, row := int64(math.Floor(u)), int64(math.Floor(v))
+	du, dv := u-float64(column), v-float64(row)
+	near, _ := t.point(column, row)
+	far, _ := t.point(column+1, row+1)
+	if du >= dv {
+		side, _ := t.point(column+1, row)
+		return newFacet(near, side-near, far-side).height(du, dv)
+	}
+	side, _ := t.point(column, row+1)
+	return newFacet(near, far-side, side-near).height(du, dv)
+}
+
+// BiomeAt returns the biome of the mesh point nearest to a place given in metres.
+func (t *Terrain) BiomeAt(x, z float64) components.BiomeType {
+	_, biome := t.point(int64(math.Round(t.inSteps(x))), int64(math.Round(t.inSteps(z))))
+	return biome
+}
+
+func (t *Terrain) inSteps(meters float64) float64 {
+	return meters * (steps * meter) / float64(t.chunkMm)
+}
+
+// square splits a patch coordinate into a square and the way across it. NaN counts as 0.
+func square(u float64) (int, float64) {
+	if u >= steps {
+		return steps - 1, 1
+	}
+	if u > 0 {
+		i := int(u)
+		return i, u - float64(i)
+	}
+	return 0, 0
+}
+
+// facet is the plane of one triangle, in millimetres from its square's (0,0) corner.
+type facet struct{ corner, riseU, riseV float64 }
+
+func newFacet(corner, riseU, riseV int32) facet {
+	return facet{float64(corner), float64(riseU), float64(riseV)}
+}
+
+func (p *Patch) facet(at int, alongU bool) facet {
+	near, far := p.HeightsMm[at], p.HeightsMm[at+Points+1]
+	if alongU {
+		side := p.HeightsMm[at+1]
+		return facet{float64(near), float64(side - near), float64(far - side)}
+	}
+	side := p.HeightsMm[at+Points]
+	return facet{float64(near), float64(far - side), float64(side - near)}
+}
+
+// height rounds each product by itself, so that no platform fuses it with the sum.
+func (f facet) height(du, dv float64) float64 {
+	return (f.corner + float64(f.riseU*du) + float64(f.riseV*dv)) / meter
+}
