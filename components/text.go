@@ -1,0 +1,105 @@
+package components
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The lengths of free text, in characters.
+const (
+	MaxNameLength = 64
+	MaxTagLength  = 32
+	MaxVerbLength = 24
+	MaxHintLength = 96
+)
+
+// The lengths of words.
+const (
+	MaxItemNameLength  = 48
+	MaxVisualKeyLength = 64
+	MaxPathLength      = 256
+)
+
+// Word is a kind of identifier that users choose. Each is checked against the characters that it allows.
+type Word uint8
+
+// The kinds of word.
+const (
+	LoginName Word = iota
+	EntityType
+	ItemName
+	VisualKey
+	PartID
+)
+
+const (
+	lowerCase = "abcdefghijklmnopqrstuvwxyz"
+	upperCase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits    = "0123456789"
+)
+
+var words = [...]struct {
+	noun              string
+	shortest, longest int
+	allowed, inWords  string
+}{
+	LoginName:  {"a login name", 3, 24, lowerCase + upperCase + digits + "_-", "ASCII letters, digits, _ and -"},
+	EntityType: {"an entity type", 1, 32, lowerCase + digits + "_", "a-z, 0-9 and _, starting with a letter"},
+	ItemName:   {"an item name", 1, MaxItemNameLength, lowerCase + digits + "_-.:", "a-z, 0-9, _, -, . and :"},
+	VisualKey:  {"a visual key", 1, MaxVisualKeyLength, lowerCase + digits + "_-.:", "a-z, 0-9, _, -, . and :"},
+	PartID:     {"a part id", 1, 32, lowerCase + upperCase + digits + "_-", "ASCII letters, digits, _ and -"},
+}
+
+// Rule says in words what Check allows.
+func (w Word) Rule() string {
+	return fmt.Sprintf("%d to %d of %s", words[w].shortest, words[w].longest, words[w].inWords)
+}
+
+// Check returns nil if text is a word of this kind, and otherwise states the rule.
+func (w Word) Check(text string) error {
+	rule := &words[w]
+	if len(text) < rule.shortest || len(text) > rule.longest || strings.Trim(text, rule.allowed) != "" ||
+		w == EntityType && !strings.Contains(lowerCase, text[:1]) {
+		return fmt.Errorf("%s is not %s, which is %s", Quote(text), rule.noun, w.Rule())
+	}
+	return nil
+}
+
+// CleanLine makes text fit to show on one line: format characters go, each run of control characters and white
+// space becomes one space, and the ends are trimmed.
+func CleanLine(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		case unicode.IsControl(r):
+			return ' '
+		}
+		return r
+	}, text)
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// CleanName cleans the name of a design, an agent or a thing, and refuses one that is then empty or too long.
+func CleanName(text string) (string, error) {
+	name := CleanLine(text)
+	switch length := utf8.RuneCountInString(name); {
+	case length == 0:
+		return "", errors.New("a name needs at least one visible character")
+	case length > MaxNameLength:
+		return "", fmt.Errorf("a name of %d characters is over MaxNameLength (%d)", length, MaxNameLength)
+	}
+	return name, nil
+}
+
+// Quote puts a user's text in a refusal: escaped, and cut short so that the refusal stays small.
+func Quote(text string) string {
+	if utf8.RuneCountInString(text) > MaxNameLength {
+		text = fmt.Sprintf("%.*s…", MaxNameLength, text)
+	}
+	return strconv.Quote(text)
+}
