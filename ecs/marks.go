@@ -64,7 +64,7 @@ func (m *Marks) Drain(visit func(e Entity, mask Mask)) {
 	for _, marked := range batch {
 		visit(marked.entity, marked.mask)
 	}
-	// The longer list goes on taking marks, so that the other need not grow to match it.
+	// The same array takes the next round, so the spare stays as small as what visit marks.
 	m.list, m.spare = append(batch[:0], m.list...), m.list[:0]
 }
 

@@ -1,0 +1,121 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"github.com/throng/throng/ecs"
+)
+
+// ecsFixture is a world of entities that each have a position and a velocity.
+type ecsFixture struct {
+	world                 *ecs.World
+	positions, velocities *ecs.Component[passVector]
+	extra                 *ecs.Component[passVector]
+	entities              []ecs.Entity
+}
+
+// emptyECS returns a fixture that has room for n handles and no entities yet.
+func emptyECS(n int) *ecsFixture {
+	w := ecs.NewWorld()
+	return &ecsFixture{w, ecs.Register[passVector](w), ecs.Register[passVector](w), ecs.Register[passVector](w), make([]ecs.Entity, n)}
+}
+
+func filledECS(n int) *ecsFixture {
+	f := emptyECS(n)
+	f.create()
+	for _, e := range f.entities {
+		*f.positions.Get(e), *f.velocities.Get(e) = passVector{1, 2, 3}, passVector{1, 2, 3}
+	}
+	return f
+}
+
+func (f *ecsFixture) create() {
+	mask := f.positions.Mask() | f.velocities.Mask()
+	for i := range f.entities {
+		f.entities[i] = f.world.Create(mask)
+	}
+}
+
+func (f *ecsFixture) iterate() {
+	for t := range f.world.Tables(f.positions.Mask() | f.velocities.Mask()) {
+		pass(f.positions.Column(t), f.velocities.Column(t))
+	}
+}
+
+func (f *ecsFixture) get() {
+	for _, e := range f.entities {
+		f.positions.Get(e).X++
+	}
+}
+
+func (f *ecsFixture) addRemove() {
+	for _, e := range f.entities {
+		f.extra.Add(e, passVector{X: 1})
+	}
+	for _, e := range f.entities {
+		f.extra.Remove(e)
+	}
+}
+
+func (f *ecsFixture) destroy() {
+	for _, e := range f.entities {
+		f.world.Destroy(e)
+	}
+}
+
+// iterationRatio returns the time of a loop over n entities' columns, divided
+// by that of the same loop over plain slices.
+func iterationRatio(n int) float64 {
+	f := filledECS(n)
+	positions, velocities := passSlices(n)
+	medians := interleavedMedians(101, f.iterate, func() { pass(positions, velocities) })
+	return float64(medians[0]) / float64(medians[1])
+}
+
+// BenchmarkECS times each operation on every entity of a world. Nothing is
+// preallocated: create, add-remove and destroy pay for tables that grow and shrink.
+func BenchmarkECS(b *testing.B) {
+	for _, operation := range []struct {
+		name string
+		// prepare returns one round of work on n entities.
+		prepare func(n int) func()
+		// once is set where a round uses its world up, so that each needs a new one.
+		once bool
+	}{
+		{"iterate", func(n int) func() { return filledECS(n).iterate }, false},
+		{"plain", func(n int) func() {
+			positions, velocities := passSlices(n)
+			return func() { pass(positions, velocities) }
+		}, false},
+		{"get", func(n int) func() {
+			f := filledECS(n)
+			rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) { f.entities[i], f.entities[j] = f.entities[j], f.entities[i] })
+			return f.get
+		}, false},
+		{"create", func(n int) func() { return emptyECS(n).create }, true},
+		{"add-remove", func(n int) func() { return filledECS(n).addRemove }, false},
+		{"destroy", func(n int) func() { return filledECS(n).destroy }, true},
+	} {
+		b.Run(operation.name, func(b *testing.B) {
+			b.Run("100k", func(b *testing.B) { timeEntities(b, 100_000, operation.prepare, operation.once) })
+			b.Run("1M", func(b *testing.B) { timeEntities(b, 1_000_000, operation.prepare, operation.once) })
+		})
+	}
+}
+
+func timeEntities(b *testing.B, n int, prepare func(n int) func(), once bool) {
+	b.Helper()
+	var round func()
+	for b.Loop() {
+		if round == nil || once {
+			b.StopTimer()
+			round = prepare(n)
+			runtime.GC()
+			b.StartTimer()
+		}
+		round()
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(n), "ns/entity")
+}
