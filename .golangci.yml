@@ -1,0 +1,138 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, intrange, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    staticcheck:
+      # Refusals are whole sentences that users read, and settings are spelt as operators type them.
+      checks: [all, -ST1003, -ST1005, -QF1008]
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: error-return
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: unused-parameter
+    # Imports only point down the list in docs/architecture.md. Each rule names all of Throng that a layer may use.
+    depguard:
+      rules:
+        ecs:
+          list-mode: lax
+          files: ['${config-path}/ecs/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+        components:
+          list-mode: lax
+          files: ['${config-path}/components/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+        codec:
+          list-mode: lax
+          files: ['${config-path}/codec/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+            - github.com/throng/throng/codec
+        ground:
+          list-mode: lax
+          files: ['${config-path}/internal/terrain/**', '${config-path}/internal/geom/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+            - github.com/throng/throng/codec
+            - github.com/throng/throng/internal/terrain
+            - github.com/throng/throng/internal/geom
+        systems:
+          list-mode: lax
+          files: ['${config-path}/systems/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+            - github.com/throng/throng/codec
+            - github.com/throng/throng/internal/terrain
+            - github.com/throng/throng/internal/geom
+            - github.com/throng/throng/systems
+        storage:
+          list-mode: lax
+          files: ['${config-path}/storage/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/storage
+        parts:
+          list-mode: lax
+          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+            - github.com/throng/throng/codec
+            - github.com/throng/throng/internal/terrain
+            - github.com/throng/throng/internal/geom
+            - github.com/throng/throng/internal/access
+            - github.com/throng/throng/internal/account
+            - github.com/throng/throng/internal/atlas
+            - github.com/throng/throng/internal/chat
+            - github.com/throng/throng/internal/config
+            - github.com/throng/throng/internal/design
+            - github.com/throng/throng/internal/history
+            - github.com/throng/throng/internal/ration
+            - github.com/throng/throng/internal/sandbox
+            - github.com/throng/throng/internal/schedule
+            - github.com/throng/throng/storage
+        wire:
+          files: ['${config-path}/internal/wire/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/world
+            - pkg: github.com/throng/throng/internal/action
+            - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/loop
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
+        world:
+          files: ['${config-path}/internal/world/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/action
+            - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/loop
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
+        action:
+          files: ['${config-path}/internal/action/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/loop
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
+        feed:
+          files: ['${config-path}/internal/feed/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/loop
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
+        loop:
+          files: ['${config-path}/internal/loop/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
+        door:
+          files: ['${config-path}/internal/door/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/server

@@ -1,0 +1,75 @@
+// Package reply words the answers that every HTTP door shares: JSON, refusals and the frame of a page.
+package reply
+
+import (
+	_ "embed"
+	"html/template"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// JSON answers with a value.
+func JSON[T any](w http.ResponseWriter, status int, value T) {
+	body, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		http.Error(w, "The answer could not be written: "+err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // the caller has gone
+}
+
+// Refuse answers with a sentence that says what was wrong.
+func Refuse(w http.ResponseWriter, status int, sentence string) {
+	JSON(w, status, map[string]string{"refused": sentence})
+}
+
+// TooMany refuses a caller who is over a rate, and says when to try again.
+func TooMany(w http.ResponseWriter, wait time.Duration, sentence string) {
+	w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(wait.Seconds())))))
+	Refuse(w, http.StatusTooManyRequests, sentence)
+}
+
+//go:embed site.css
+var stylesheet []byte
+
+// StylesheetPath is where pages expect [Stylesheet].
+const StylesheetPath = "/site.css"
+
+// Stylesheet serves the style of every page.
+func Stylesheet(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/css; charset=utf-8")
+	w.Header().Set("Cache-Control", "max-age=300")
+	_, _ = w.Write(stylesheet) // the caller has gone
+}
+
+var frame = template.Must(template.New("frame").Parse(`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{{.Title}}</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="` + StylesheetPath + `">
+<nav><a href="/">Throng</a> <a href="/designs">Designs</a></nav>
+<main>{{.Body}}</main>
+</html>
+`))
+
+// Page answers with a body, which the caller's own template has escaped, inside the site's frame.
+func Page(w http.ResponseWriter, title string, body template.HTML) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'none'; img-src 'self' data:; style-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+	_ = frame.Execute(w, struct { // fails only when the caller has gone
+		Title string
+		Body  template.HTML
+	}{title, body})
+}

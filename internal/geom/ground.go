@@ -1,0 +1,195 @@
+package geom
+
+import (
+	"math"
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/terrain"
+)
+
+// Land is what the ground asks of the world. Call [Ground.Forget] when Known or Fenced changes.
+type Land interface {
+	// Known reports whether everything that stands in the chunk has been added to the ground.
+	Known(chunk components.Chunk) bool
+	// Fenced reports whether the chunk might be closed to somebody.
+	Fenced(chunk components.Chunk) bool
+	// Barrier returns the claim that keeps who out of a fenced chunk, or zero.
+	Barrier(chunk components.Chunk, who components.OwnerID) components.ClaimID
+}
+
+// Obstacle is a shape standing in the world.
+type Obstacle struct {
+	Pose
+	Shape  *Shape
+	Entity components.EntityID
+}
+
+// Reach returns the ground on which a walker could touch the obstacle.
+func (o *Obstacle) Reach() Rect { return o.Bounds(o.Shape.filed) }
+
+const (
+	cellsPerSide   = 4
+	squaresPerSide = terrain.Points - 1
+	squaresPerCell = squaresPerSide / cellsPerSide
+)
+
+// Ground indexes obstacles and terrain for sweeps: a tile for each chunk, of 4 by 4 cells that hold their obstacles
+// inline. An obstacle is in every cell that it reaches, so a sweep looks only at the cells on its line.
+type Ground struct {
+	terrain    *terrain.Terrain
+	land       Land
+	world      Rect
+	chunkSize  float64
+	cellSize   float64
+	tiles      map[components.Chunk]*tile
+	recent     *tile
+	generation uint32
+	contacts   []contact // scratch for a sweep
+}
+
+type tile struct {
+	chunk      components.Chunk
+	generation uint32 // of ready and fenced
+	ready      bool   // this chunk and its neighbours, whose parts may overhang, are known
+	fenced     bool
+	used       bool
+	hazards    uint16 // a bit for each cell in which the terrain or the world's edge can stop a walker
+	patch      *terrain.Patch
+	cells      [cellsPerSide * cellsPerSide][]Obstacle
+}
+
+// NewGround returns bare ground that reaches radiusMeters from the origin along X and Z.
+func NewGround(t *terrain.Terrain, land Land, chunkSizeMeters, radiusMeters float64) *Ground {
+	return &Ground{
+		terrain: t, land: land, world: Around(Vec3{}, radiusMeters), chunkSize: chunkSizeMeters,
+		cellSize: chunkSizeMeters / cellsPerSide, tiles: map[components.Chunk]*tile{}, generation: 1,
+	}
+}
+
+// Add makes an obstacle block and carry walkers.
+func (g *Ground) Add(o Obstacle) {
+	g.eachCell(o.Reach(), func(cell *[]Obstacle) { *cell = append(*cell, o) })
+}
+
+// Remove takes out an obstacle, given as it was added.
+func (g *Ground) Remove(o Obstacle) {
+	g.eachCell(o.Reach(), func(cell *[]Obstacle) {
+		if *cell = slices.DeleteFunc(*cell, func(held Obstacle) bool { return held.Entity == o.Entity }); len(*cell) == 0 {
+			*cell = nil
+		}
+	})
+}
+
+// Forget drops what the ground remembers of its Land's answers.
+func (g *Ground) Forget() { g.generation++ }
+
+// Adopt takes a chunk's terrain from a worker, which saves generating it at first use.
+func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
+	if t := g.tile(chunk); t.patch == nil {
+		t.used = true
+		g.survey(t, patch)
+	}
+}
+
+// Trim frees the tiles that hold no obstacle and that nothing has walked on since the last Trim.
+func (g *Ground) Trim() {
+	for chunk, t := range g.tiles {
+		if !t.used && !slices.ContainsFunc(t.cells[:], func(cell []Obstacle) bool { return len(cell) > 0 }) {
+			delete(g.tiles, chunk)
+		}
+		t.used = false
+	}
+	g.recent = nil
+}
+
+func (g *Ground) cellAt(x, z float64) (cellX, cellZ int32) {
+	return int32(math.Floor(x / g.cellSize)), int32(math.Floor(z / g.cellSize))
+}
+
+func locate(cellX, cellZ int32) (chunk components.Chunk, index int) {
+	return components.Chunk{X: cellX >> 2, Z: cellZ >> 2}, int(cellZ&3*cellsPerSide + cellX&3)
+}
+
+func (g *Ground) cellRect(cellX, cellZ int32) Rect {
+	x, z := float64(cellX)*g.cellSize, float64(cellZ)*g.cellSize
+	return Rect{x, z, x + g.cellSize, z + g.cellSize}
+}
+
+func (g *Ground) eachCell(area Rect, visit func(cell *[]Obstacle)) {
+	fromX, fromZ := g.cellAt(area.MinX, area.MinZ)
+	toX, toZ := g.cellAt(area.MaxX, area.MaxZ)
+	for z := fromZ; z <= toZ; z++ {
+		for x := fromX; x <= toX; x++ {
+			chunk, index := locate(x, z)
+			visit(&g.tile(chunk).cells[index])
+		}
+	}
+}
+
+func (g *Ground) tile(chunk components.Chunk) *tile {
+	if g.recent != nil && g.recent.chunk == chunk {
+		return g.recent
+	}
+	t := g.tiles[chunk]
+	if t == nil {
+		t = &tile{chunk: chunk}
+		g.tiles[chunk] = t
+	}
+	g.recent = t
+	return t
+}
+
+// walkable returns a chunk's tile with its terrain and its Land's answers in place.
+func (g *Ground) walkable(chunk components.Chunk) *tile {
+	t := g.tile(chunk)
+	t.used = true
+	if t.generation != g.generation {
+		t.generation, t.ready, t.fenced = g.generation, true, g.land.Fenced(chunk)
+		for i := range int32(9) {
+			t.ready = t.ready && g.land.Known(components.Chunk{X: chunk.X + i%3 - 1, Z: chunk.Z + i/3 - 1})
+		}
+	}
+	if t.patch == nil {
+		patch := new(terrain.Patch)
+		g.terrain.Fill(patch, chunk)
+		g.survey(t, patch)
+	}
+	return t
+}
+
+// survey marks the cells in which a sweep must look at every sample of the terrain. A square's neighbours count
+// too, since a point on a cell's edge may be read from either side.
+func (g *Ground) survey(t *tile, patch *terrain.Patch) {
+	t.patch = patch
+	mark := func(u, v int) {
+		clamp := func(i int) int { return min(max(i, 0), squaresPerSide-1) / squaresPerCell }
+		for i := range 9 {
+			t.hazards |= 1 << (clamp(v+i/3-1)*cellsPerSide + clamp(u+i%3-1))
+		}
+	}
+	for i := range squaresPerSide * squaresPerSide {
+		u, v := i%squaresPerSide, i/squaresPerSide
+		corner := patch.HeightsMm[v*terrain.Points+u:]
+		lowest := float64(min(corner[0], corner[1], corner[terrain.Points], corner[terrain.Points+1])) / 1000
+		if lowest <= -WadeDepth || g.steep(t, float64(u)+0.75, float64(v)+0.25) || g.steep(t, float64(u)+0.25, float64(v)+0.75) {
+			mark(u, v)
+		}
+	}
+	for index := range int32(len(t.cells)) {
+		cell := g.cellRect(t.chunk.X*cellsPerSide+index%cellsPerSide, t.chunk.Z*cellsPerSide+index/cellsPerSide)
+		if g.world.Union(cell) != g.world {
+			t.hazards |= 1 << index
+		}
+	}
+}
+
+// onPatch returns a point of the world in its tile's terrain coordinates.
+func (g *Ground) onPatch(t *tile, x, z float64) (u, v float64) {
+	perMeter := squaresPerSide / g.chunkSize
+	return (x - float64(t.chunk.X)*g.chunkSize) * perMeter, (z - float64(t.chunk.Z)*g.chunkSize) * perMeter
+}
+
+func (g *Ground) steep(t *tile, u, v float64) bool {
+	return t.patch.Slope(u, v) > steepest*g.chunkSize/squaresPerSide
+}

@@ -1,0 +1,101 @@
+package geom
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+)
+
+// judge holds the rules of walking. It moves the sweep on to a sample, or says what is in the way.
+func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocked {
+	x, z := s.point(sample)
+	feet := s.at.Y
+	floor := t.patch.Height(s.ground.onPatch(t, x, z))
+	support, onTerrain, climbing := floor, true, false
+
+	ceiling, blocker := math.Inf(1), (*Obstacle)(nil)
+	for i := range contacts {
+		c := &contacts[i]
+		if sample < c.first || sample > c.last {
+			continue
+		}
+		low, high, steep := c.span(x, z)
+		switch {
+		case low > high || high <= floor:
+		case high <= feet+StepHeight+slack:
+			if high > support {
+				// A steep face is a step if the whole solid is no higher than one.
+				climbing = steep && high > feet && c.obstacle.At.Y+c.solid.top > feet+StepHeight+slack
+				support, onTerrain = high, false
+			}
+		case low < ceiling && !c.engulfs(s.From):
+			ceiling, blocker = low, c.obstacle
+		}
+	}
+	to := Vec3{X: x, Y: components.Round(support), Z: z}
+	if ceiling < max(to.Y, feet)+Headroom-slack {
+		return components.Blocked{Reason: components.BlockSolid, Entity: blocker.Entity}
+	}
+
+	found := s.troubleAt(t, to, onTerrain)
+	switch {
+	case found.outside && !s.escaping.outside:
+		return components.Blocked{Reason: components.BlockWorldEdge}
+	case !found.barrier.IsZero() && found.barrier != s.escaping.barrier:
+		return components.Blocked{Reason: components.BlockClosedLand}
+	case found.deep && !s.escaping.deep:
+		return components.Blocked{Reason: components.BlockWater}
+	case found.steep && !s.escaping.steep, climbing, s.Careful && to.Y < feet-StepHeight-slack && !s.escaping.steep:
+		return components.Blocked{Reason: components.BlockSlope}
+	}
+	s.at, s.escaping, s.plain = to, found, onTerrain && found == trouble{}
+	return components.Blocked{}
+}
+
+func (s *sweep) troubleAt(t *tile, at Vec3, onTerrain bool) trouble {
+	g := s.ground
+	found := trouble{outside: !g.world.Holds(at.X, at.Z), deep: at.Y < -WadeDepth && onTerrain}
+	if onTerrain {
+		u, v := g.onPatch(t, at.X, at.Z)
+		found.steep = g.steep(t, u, v)
+	}
+	if t.fenced {
+		found.barrier = g.land.Barrier(t.chunk, s.Who)
+	}
+	return found
+}
+
+// span is Solid.span in the world's frame.
+func (c *contact) span(x, z float64) (low, high float64, steep bool) {
+	o := c.obstacle
+	low, high, steep = c.solid.span(o.turnIn(x-o.At.X, z-o.At.Z))
+	return low + o.At.Y, high + o.At.Y, steep
+}
+
+// engulfs reports whether a walker standing at a place overlaps the solid, and so may walk out through it.
+func (c *contact) engulfs(feet Vec3) bool {
+	low, high, _ := c.span(feet.X, feet.Z)
+	return low <= high && high > feet.Y+StepHeight+slack && low < feet.Y+Headroom-slack
+}
+
+// Surface returns where a walker put down at a place stands: on the highest surface no more than a step above
+// at.Y, or on the terrain. It also reports whether the walker has room there and could have walked there.
+func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free bool) {
+	s := sweep{Walk: Walk{From: at, Who: who}, ground: g}
+	chunk, index := locate(g.cellAt(at.X, at.Z))
+	t := g.walkable(chunk)
+	floor := t.patch.Height(g.onPatch(t, at.X, at.Z))
+	contacts, support := s.gather(t.cells[index], 0, 0), floor
+	for i := range contacts {
+		if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high <= max(at.Y, floor)+StepHeight+slack {
+			support = max(support, high)
+		}
+	}
+	standing = Vec3{X: at.X, Y: components.Round(support), Z: at.Z}
+	for i := range contacts {
+		if contacts[i].engulfs(standing) {
+			return standing, false
+		}
+	}
+	return standing, s.troubleAt(t, standing, support == floor) == trouble{}
+}

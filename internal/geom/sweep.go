@@ -1,0 +1,158 @@
+package geom
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+)
+
+// sampleMeters is the spacing of the points at which a walk is judged. A widened solid is at least six samples
+// thick, so nothing is stepped over, whatever the walker's speed.
+const sampleMeters = 0.1
+
+// Walk asks how far a walker gets along a straight line.
+type Walk struct {
+	From      Vec3
+	ToX, ToZ  float64
+	MaxMeters float64 // go no further than this
+	Who       components.OwnerID
+	Careful   bool // stop at a drop of more than a step, as at a slope
+}
+
+// Leg is the answer to a Walk. End is always a point that was judged, to the millimetre: a walker that rests only
+// at such points can never creep into a wall.
+type Leg struct {
+	End     Vec3
+	Blocked components.Blocked // its Reason is BlockNone if nothing was in the way
+	Unknown bool               // it ended at ground that is not loaded
+}
+
+// contact is a solid that the samples from first to last may touch.
+type contact struct {
+	obstacle    *Obstacle
+	solid       *Solid
+	first, last int
+}
+
+// sweep is a Walk under way. Sample 0 is the start, and sample count is the end.
+type sweep struct {
+	Walk
+	ground     *Ground
+	dirX, dirZ float64
+	length     float64
+	count      int
+	at         Vec3 // the last sample that was passed
+	// plain is true when at is on bare terrain and nothing is being escaped. Then the samples that touch no solid
+	// or hazard need not be judged.
+	plain    bool
+	escaping trouble
+}
+
+// trouble is the ways in which a place stops walkers, solids aside. One who starts in trouble may walk out of it.
+type trouble struct {
+	outside, deep, steep bool
+	barrier              components.ClaimID
+}
+
+// Sweep follows a walk until it ends or is stopped.
+func (g *Ground) Sweep(walk Walk) Leg {
+	s, ok := g.begin(walk)
+	for next := 1; ok && next <= s.count; {
+		x, z := s.point(next)
+		cellX, cellZ := g.cellAt(x, z)
+		chunk, index := locate(cellX, cellZ)
+		t := g.walkable(chunk)
+		if !t.ready {
+			return Leg{End: s.at, Unknown: true}
+		}
+		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
+		contacts := s.gather(t.cells[index], next, last)
+		for hazard := t.fenced || t.hazards&(1<<index) != 0; next <= last; next++ {
+			if s.plain && !hazard {
+				if next = s.skip(t, contacts, next, last); next > last {
+					break
+				}
+			}
+			if blocked := s.judge(t, contacts, next); blocked.Reason != components.BlockNone {
+				return Leg{End: s.at, Blocked: blocked}
+			}
+		}
+	}
+	return Leg{End: s.at, Unknown: !ok}
+}
+
+// begin sets up a sweep, and reports whether the ground at its start is known.
+func (g *Ground) begin(walk Walk) (sweep, bool) {
+	s := sweep{Walk: walk, ground: g, at: walk.From}
+	dx, dz := walk.ToX-walk.From.X, walk.ToZ-walk.From.Z
+	if length := math.Sqrt(dx*dx + dz*dz); length > 0 {
+		s.dirX, s.dirZ, s.length = dx/length, dz/length, min(length, walk.MaxMeters)
+		s.count = int(math.Ceil(s.length / sampleMeters))
+	}
+	chunk, index := locate(g.cellAt(walk.From.X, walk.From.Z))
+	t := g.walkable(chunk)
+	floor := t.patch.Height(g.onPatch(t, walk.From.X, walk.From.Z))
+	onTerrain := walk.From.Y <= floor+slack
+	if t.fenced || t.hazards&(1<<index) != 0 {
+		s.escaping = s.troubleAt(t, walk.From, onTerrain)
+	}
+	s.plain = onTerrain && s.escaping == trouble{}
+	return s, t.ready
+}
+
+func (s *sweep) point(sample int) (x, z float64) {
+	meters := min(float64(sample)*sampleMeters, s.length)
+	return components.Round(s.From.X + s.dirX*meters), components.Round(s.From.Z + s.dirZ*meters)
+}
+
+// lastWithin returns the last sample that is sure to be in the cell, given one at (x, z) that is.
+func (s *sweep) lastWithin(cell Rect, x, z float64, sample int) int {
+	if !cell.Grown(-2*roundingMeters).Holds(x, z) {
+		return sample
+	}
+	line, inner := newRay(s.From.X, s.From.Z, s.dirX, s.dirZ), cell.Grown(-roundingMeters)
+	if _, leave := line.through(&inner); leave < s.length {
+		return max(sample, int(leave/sampleMeters))
+	}
+	return s.count
+}
+
+// gather finds the solids of a cell that the samples from first to last may touch.
+func (s *sweep) gather(cell []Obstacle, first, last int) []contact {
+	contacts := s.ground.contacts[:0]
+	near, far := min(float64(first)*sampleMeters, s.length), min(float64(last)*sampleMeters, s.length)
+	for i := range cell {
+		o := &cell[i]
+		x, z := o.turnIn(s.From.X-o.At.X, s.From.Z-o.At.Z)
+		dirX, dirZ := o.turnIn(s.dirX, s.dirZ)
+		line := newRay(x, z, dirX, dirZ)
+		if enter, leave := line.through(&o.Shape.filed); enter > leave || enter > far || leave < near {
+			continue
+		}
+		for j := range o.Shape.solids {
+			solid := &o.Shape.solids[j]
+			if enter, leave := line.through(&solid.filed); enter <= leave && enter <= far && leave >= near {
+				contacts = append(contacts, contact{
+					o, solid, int(math.Ceil(max(enter, 0) / sampleMeters)), int(math.Ceil(min(leave, far) / sampleMeters)),
+				})
+			}
+		}
+	}
+	s.ground.contacts = contacts
+	return contacts
+}
+
+// skip passes the samples that touch nothing, and returns the next that must be judged, or last + 1.
+func (s *sweep) skip(t *tile, contacts []contact, next, last int) int {
+	to := last + 1
+	for i := range contacts {
+		if c := &contacts[i]; c.last >= next {
+			to = min(to, max(c.first, next))
+		}
+	}
+	if to > next {
+		x, z := s.point(to - 1)
+		s.at = Vec3{X: x, Y: components.Round(t.patch.Height(s.ground.onPatch(t, x, z))), Z: z}
+	}
+	return to
+}
