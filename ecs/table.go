@@ -3,8 +3,10 @@ package ecs
 const (
 	// firstRows is the capacity of a table when it takes its first entity.
 	firstRows = 8
-	// smallRows is the capacity up to which a table doubles, and which it always may keep.
+	// smallRows is the capacity that a table may keep however empty it is.
 	smallRows = 1024
+	// largeRows is the capacity at which a table stops doubling.
+	largeRows = 1 << 19
 	// A table gives memory back when less than one row in sparseRatio is in use.
 	// The wide gap between that and full keeps a table that swings from thrashing.
 	sparseRatio = 8
@@ -17,6 +19,7 @@ const (
 type Table struct {
 	mask       Mask
 	number     uint32
+	peak       int // the greatest capacity that it has had
 	entities   []Entity
 	components []storage
 	neighbours [maxComponents]*Table // by the one bit that differs; filled when first needed
@@ -47,7 +50,13 @@ func (t *Table) pop() {
 	}
 }
 
-func (t *Table) grow() { t.resize(grown(len(t.entities))) }
+// grow makes room in a full table. Fresh memory is most of what filling one
+// costs, so a table that has shrunk goes back towards its peak in longer strides.
+func (t *Table) grow() {
+	rows := len(t.entities)
+	t.resize(max(grown(rows), min(rows*sparseRatio/2, t.peak)))
+	t.peak = max(t.peak, cap(t.entities))
+}
 
 func (t *Table) resize(capacity int) {
 	rows := len(t.entities)
@@ -58,9 +67,9 @@ func (t *Table) resize(capacity int) {
 }
 
 // grown returns the capacity that follows a full one. At most a third of a
-// large table is spare after it grows.
+// large one is spare.
 func grown(capacity int) int {
-	if capacity < smallRows {
+	if capacity < largeRows {
 		return max(2*capacity, firstRows)
 	}
 	return capacity + capacity/2
@@ -69,6 +78,8 @@ func grown(capacity int) int {
 // resized returns a copy of s, cut or padded with zeros to a length and capacity of n.
 func resized[T any](s []T, n int) []T {
 	next := make([]T, n)
-	copy(next, s)
+	// The compiler turns a bare make and copy into code that clears the padding by
+	// hand. Slicing prevents that, so fresh pages stay untouched until rows need them.
+	copy(next[:min(n, len(s))], s)
 	return next
 }

@@ -99,7 +99,7 @@ func TestVacatedRowsAreCollected(t *testing.T) {
 }
 
 func TestColumnsFollowTheTableUpAndDown(t *testing.T) {
-	const count, keepEvery = 70_000, 100
+	const count, keepEvery = largeRows + 100, 100
 	w := NewWorld()
 	c := Register[int](w)
 	capacity := func(e Entity) int { return cap(c.columns[w.slots.find(e).table]) }
@@ -107,7 +107,7 @@ func TestColumnsFollowTheTableUpAndDown(t *testing.T) {
 	for i := range entities {
 		entities[i] = w.Create(c.Mask())
 		*c.Get(entities[i]) = i
-		if got := capacity(entities[i]); i > smallRows && got > i*3/2 {
+		if got := capacity(entities[i]); i >= largeRows && got > i*3/2 {
 			t.Fatalf("%d rows have room for %d", i+1, got)
 		}
 	}

@@ -15,7 +15,7 @@ type point struct{ x, z float32 }
 
 // path is a [Track] that is measured from a chunk's corner.
 type path struct {
-	x, z, vx, vz float32
+	to, velocity point
 	end          int64
 }
 

@@ -1,13 +1,14 @@
 package grid
 
-import "github.com/throng/throng/ecs"
+import (
+	"math/bits"
 
-// blockRows is how many rows are scanned at a time: as many as a uint8 can count.
-const blockRows = 255
+	"github.com/throng/throng/ecs"
+)
 
-// hits takes the results of one block. Any uint8 indexes it, so a scan can write
-// every row there and count only those inside, with no branch or bounds check.
-type hits [blockRows + 1]ecs.Entity
+// blockRows is how many rows are scanned at a time. A scan answers with a bit a
+// row, so its loop has no branch, no bounds check and no store.
+const blockRows = 64
 
 // circle is a query, measured from a chunk's corner.
 type circle struct{ x, z, radiusSquared float32 }
@@ -23,14 +24,13 @@ func (g *Grid) Within(dst []ecs.Entity, x, z, radiusMeters float64, now int64) [
 	if !(radiusMeters >= 0) {
 		return dst
 	}
-	var found hits
 	low, high := g.ChunkAt(x-radiusMeters, z-radiusMeters), g.ChunkAt(x+radiusMeters, z+radiusMeters)
 	across, along := float64(high.X)-float64(low.X)+1, float64(high.Z)-float64(low.Z)+1
 	if across*along > float64(len(g.cells.occupied)) {
 		for _, number := range g.cells.occupied {
 			c := &g.cells.all[number]
 			if q, ok := g.reach(c.chunk, x, z, radiusMeters); ok {
-				dst = c.within(dst, &found, q, now)
+				dst = c.within(dst, q, now)
 			}
 		}
 		return dst
@@ -40,7 +40,7 @@ func (g *Grid) Within(dst []ecs.Entity, x, z, radiusMeters float64, now int64) [
 			chunk := Chunk{int32(column), int32(row)}
 			if q, ok := g.reach(chunk, x, z, radiusMeters); ok {
 				if c := g.cells.find(chunk); c != nil {
-					dst = c.within(dst, &found, q, now)
+					dst = c.within(dst, q, now)
 				}
 			}
 		}
@@ -57,14 +57,22 @@ func (g *Grid) reach(chunk Chunk, x, z, radiusMeters float64) (circle, bool) {
 	return circle{float32(x), float32(z), float32(radiusMeters * radiusMeters)}, gapX*gapX+gapZ*gapZ <= padded*padded
 }
 
-func (c *cell) within(dst []ecs.Entity, found *hits, q circle, now int64) []ecs.Entity {
+func (c *cell) within(dst []ecs.Entity, q circle, now int64) []ecs.Entity {
 	for from, points := 0, c.still.values; from < len(points); from += blockRows {
-		n := scanStill(found, points[from:min(from+blockRows, len(points))], c.still.entities[from:], q)
-		dst = append(dst, found[:n]...)
+		to := min(from+blockRows, len(points))
+		dst = pick(dst, c.still.entities[from:to], scanStill(points[from:to], q))
 	}
 	for from, paths := 0, c.moving.values; from < len(paths); from += blockRows {
-		n := scanMoving(found, paths[from:min(from+blockRows, len(paths))], c.moving.entities[from:], q, now)
-		dst = append(dst, found[:n]...)
+		to := min(from+blockRows, len(paths))
+		dst = pick(dst, c.moving.entities[from:to], scanMoving(paths[from:to], q, now))
+	}
+	return dst
+}
+
+// pick appends the entities that a scan found inside. A scan's lowest bit is its last row.
+func pick(dst, block []ecs.Entity, inside uint64) []ecs.Entity {
+	for left := bits.Reverse64(inside) >> (blockRows - len(block)); left != 0; left &= left - 1 {
+		dst = append(dst, block[bits.TrailingZeros64(left)])
 	}
 	return dst
 }
@@ -72,31 +80,26 @@ func (c *cell) within(dst []ecs.Entity, found *hits, q circle, now int64) []ecs.
 // The scans are kept out of line so that their loops have the registers to themselves.
 //
 //go:noinline
-func scanStill(found *hits, points []point, entities []ecs.Entity, q circle) (n uint8) {
-	entities = entities[:len(points)]
-	for i, p := range points {
-		found[n] = entities[i]
-		n += q.count(p.x, p.z)
+func scanStill(points []point, q circle) (inside uint64) {
+	for _, p := range points {
+		inside = 2*inside + q.count(p.x, p.z)
 	}
-	return n
+	return inside
 }
 
 //go:noinline
-func scanMoving(found *hits, paths []path, entities []ecs.Entity, q circle, now int64) (n uint8) {
-	entities = entities[:len(paths)]
-	for i := range paths {
-		p := &paths[i]
+func scanMoving(paths []path, q circle, now int64) (inside uint64) {
+	for _, p := range paths {
 		left := float32(ticksLeft(p.end, now))
-		found[n] = entities[i]
-		n += q.count(p.x-float32(p.vx*left), p.z-float32(p.vz*left))
+		inside = 2*inside + q.count(p.to.x-float32(p.velocity.x*left), p.to.z-float32(p.velocity.z*left))
 	}
-	return n
+	return inside
 }
 
 // count returns 1 for a point inside the circle and 0 for one outside. It
 // compiles to a flag, not a jump. The conversions forbid a fused multiply and
 // add, so every processor finds the same entities.
-func (q circle) count(x, z float32) uint8 {
+func (q circle) count(x, z float32) uint64 {
 	dx, dz := x-q.x, z-q.z
 	if float32(dx*dx)+float32(dz*dz) <= q.radiusSquared {
 		return 1
