@@ -1,0 +1,101 @@
+package design
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/throng/throng/components"
+)
+
+// shippedPrefix starts the id of every shipped design. The last two bytes are its number.
+var shippedPrefix = [14]byte{0x74, 0x68, 0x72, 0x6f, 0x6e, 0x67, 0x80, 0x00, 0x80}
+
+// ShippedID returns the id that the shipped design with a number has in every world.
+func ShippedID(number uint16) components.BlueprintID {
+	return components.BlueprintID(binary.BigEndian.AppendUint16(slices.Clone(shippedPrefix[:]), number))
+}
+
+// ShippedNumber returns the number of a shipped design, or false if the id is not one of theirs.
+func ShippedNumber(id components.BlueprintID) (uint16, bool) {
+	return binary.BigEndian.Uint16(id[len(shippedPrefix):]), [len(shippedPrefix)]byte(id[:]) == shippedPrefix
+}
+
+// Catalogue holds every design of a world. One goroutine changes it, and any may read it.
+type Catalogue struct {
+	mu      sync.RWMutex
+	byID    map[components.BlueprintID]*Design
+	listing []listed // shipped designs by number, then the rest by id
+}
+
+type listed struct {
+	design *Design
+	words  string // what a search looks through
+}
+
+// NewCatalogue returns an empty catalogue.
+func NewCatalogue() *Catalogue {
+	return &Catalogue{byID: map[components.BlueprintID]*Design{}}
+}
+
+// Put adds a design, in place of any with its id. It checks nothing, and designs may be put in any order.
+func (c *Catalogue) Put(d *Design) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry := listed{d, strings.ToLower(d.Name + "\n" + d.EntityType)}
+	if at, found := c.position(d.ID); found {
+		c.listing[at] = entry
+	} else {
+		c.listing = slices.Insert(c.listing, at, entry)
+	}
+	c.byID[d.ID] = d
+}
+
+// Get returns the design with an id.
+func (c *Catalogue) Get(id components.BlueprintID) (*Design, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	d, ok := c.byID[id]
+	return d, ok
+}
+
+// List returns at most limit designs whose name or entity type holds search, in any letter case. The zero id starts
+// the list; next continues it, even if that design has since been deleted, and is zero on the last page.
+func (c *Catalogue) List(search string, after components.BlueprintID, limit int) (page []*Design, next components.BlueprintID) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	rest := c.listing
+	if !after.IsZero() {
+		at, found := c.position(after)
+		if found {
+			at++
+		}
+		rest = rest[at:]
+	}
+	search = strings.ToLower(components.CleanLine(search))
+	for _, entry := range rest {
+		if !strings.Contains(entry.words, search) {
+			continue
+		}
+		if len(page) >= limit {
+			return page, after
+		}
+		page, after = append(page, entry.design), entry.design.ID
+	}
+	return page, components.BlueprintID{}
+}
+
+func (c *Catalogue) position(id components.BlueprintID) (int, bool) {
+	_, shipped := ShippedNumber(id)
+	return slices.BinarySearchFunc(c.listing, id, func(entry listed, id components.BlueprintID) int {
+		switch _, entryShipped := ShippedNumber(entry.design.ID); {
+		case entryShipped == shipped:
+			return entry.design.ID.Compare(id)
+		case entryShipped:
+			return -1
+		default:
+			return 1
+		}
+	})
+}

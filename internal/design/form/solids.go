@@ -1,0 +1,65 @@
+package form
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/geom"
+)
+
+const (
+	// solidSides is how many sides a round shape has to a walker.
+	solidSides = 8
+	// sheetMeters is how thick a plane is to a walker. It lies under the plane, so feet rest on what is drawn.
+	sheetMeters = 0.002
+)
+
+// AppendSolids appends what the form is to a walker: one convex solid, or one a link for a ribbon or a torus.
+func (f *Form) AppendSolids(solids []geom.Solid) []geom.Solid {
+	plain := *f
+	switch f.Shape {
+	case components.ShapeRibbon:
+		return f.ribbon().AppendSolids(solids)
+	case components.ShapeTorus:
+		return f.torus(solidSides, 4).AppendSolids(solids)
+	case components.ShapePlane:
+		plain.Size.Y, plain.Frame.At = sheetMeters, f.Frame.Place(Vec3{Y: -sheetMeters / 2})
+		plain.Shape = components.ShapeCube
+	case components.ShapeBeveledCube:
+		plain.Shape = components.ShapeCube
+	default:
+	}
+	faces := plain.AppendFaces(make([]Face, 0, 6*solidSides), solidSides)
+	var vertices []Vec3
+	switch {
+	case plain.Shape == components.ShapeCube:
+		vertices = append(faces[0][:], faces[1][:]...)
+	case plain.IsRound():
+		vertices = plain.lathe(solidSides).Points
+	default:
+		for i := range faces {
+			vertices = append(vertices, faces[i][:]...)
+		}
+	}
+	return append(solids, geom.NewSolid(vertices, appendNormals(nil, faces)))
+}
+
+// AppendSolids appends one solid for each link. The cuts must have four corners.
+func (s Sections) AppendSolids(solids []geom.Solid) []geom.Solid {
+	var faces []Face
+	var normals []Vec3
+	for i := range s.Links() {
+		link := s.Link(i)
+		faces = Sections{link, s.Each}.appendFaces(faces[:0], true)
+		normals = appendNormals(normals[:0], faces)
+		solids = append(solids, geom.NewSolid(link, normals))
+	}
+	return solids
+}
+
+func appendNormals(normals []Vec3, faces []Face) []Vec3 {
+	for i := range faces {
+		if n := Unit(faces[i].Normal()); n != (Vec3{}) {
+			normals = append(normals, n)
+		}
+	}
+	return normals
+}

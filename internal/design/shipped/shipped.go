@@ -1,0 +1,42 @@
+// Package shipped holds the designs that a new world starts with. It may not touch a world: it only makes designs.
+package shipped
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design"
+)
+
+// The ids of the shipped designs. A number is kept for good, since portable characters name designs by it.
+var (
+	Settler    = design.ShippedID(1)
+	Townsfolk  = design.ShippedID(2)
+	Robot      = design.ShippedID(3)
+	Crate      = design.ShippedID(4)
+	Hut        = design.ShippedID(5)
+	House      = design.ShippedID(6)
+	Road       = design.ShippedID(7)
+	Bridge     = design.ShippedID(8)
+	Lamp       = design.ShippedID(9)
+	Sheep      = design.ShippedID(10)
+	SolarPanel = design.ShippedID(11)
+	Windmill   = design.ShippedID(12)
+	Door       = design.ShippedID(13)
+	Shop       = design.ShippedID(14)
+	Tram       = design.ShippedID(15)
+	Lift       = design.ShippedID(16)
+	Hamlet     = design.ShippedID(17)
+)
+
+var all = sync.OnceValue(func() []*design.Design {
+	return []*design.Design{settler(), townsfolk(), robot(), crate(), hut(), house()}
+})
+
+// Catalogue returns the designs that a world starts with, by number. Every caller shares them.
+func Catalogue(which components.StartingCatalogue) []*design.Design {
+	return slices.DeleteFunc(slices.Clone(all()), func(d *design.Design) bool {
+		return which == components.CatalogueMinimal && d.ID != Settler && d.ID != Robot
+	})
+}
