@@ -9,7 +9,7 @@ const (
 	largeRows = 1 << 19
 	// A table gives memory back when less than one row in sparseRatio is in use.
 	// The wide gap between that and full keeps a table that swings from thrashing.
-	sparseRatio = 8
+	sparseRatio = 16
 )
 
 // Table holds the entities that have exactly one set of components.
@@ -42,14 +42,6 @@ func (t *Table) push(e Entity) {
 	t.entities = append(t.entities, e)
 }
 
-func (t *Table) pop() {
-	rows := len(t.entities) - 1
-	t.entities = t.entities[:rows]
-	if max(rows*sparseRatio, smallRows) < cap(t.entities) {
-		t.resize(max(2*rows, smallRows))
-	}
-}
-
 // grow makes room in a full table. Fresh memory is most of what filling one
 // costs, so a table that has shrunk goes back towards its peak in longer strides.
 func (t *Table) grow() {
@@ -57,6 +49,10 @@ func (t *Table) grow() {
 	t.resize(max(grown(rows), min(rows*sparseRatio/2, t.peak)))
 	t.peak = max(t.peak, cap(t.entities))
 }
+
+func (t *Table) sparse() bool { return max(len(t.entities)*sparseRatio, smallRows) < cap(t.entities) }
+
+func (t *Table) shrink() { t.resize(max(2*len(t.entities), smallRows)) }
 
 func (t *Table) resize(capacity int) {
 	rows := len(t.entities)

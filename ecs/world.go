@@ -140,5 +140,8 @@ func (w *World) closeGap(t *Table, row uint32) {
 	last := t.entities[len(t.entities)-1]
 	t.entities[row] = last
 	w.slots.all[last.Index()].row = row
-	t.pop()
+	t.entities = t.entities[:len(t.entities)-1]
+	if t.sparse() {
+		t.shrink()
+	}
 }
