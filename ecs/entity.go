@@ -70,13 +70,12 @@ func (s *slots) issue(table, row uint32) Entity {
 	return newEntity(index, at.generation)
 }
 
-// release vacates e's slot. One that has used up its generations is retired,
-// since reusing it would bring old handles back to life.
-func (s *slots) release(e Entity) {
-	at := &s.all[e.Index()]
+// release vacates at, the slot numbered index. One that has used up its
+// generations is retired, since reusing it would bring old handles back to life.
+func (s *slots) release(at *slot, index uint32) {
 	at.table = noTable
 	if at.generation < math.MaxUint32 {
 		at.row = s.free
-		s.free = e.Index() + 1
+		s.free = index + 1
 	}
 }

@@ -41,14 +41,18 @@ func (w *World) Create(mask Mask) Entity {
 // Destroy ends e. It panics if e is dead.
 func (w *World) Destroy(e Entity) {
 	at := w.mustFind(e)
-	t := w.tables[at.table]
-	last := uint32(len(t.entities) - 1)
-	for _, c := range t.components {
-		c.vacate(t.number, at.row, last)
-	}
-	w.closeGap(t, at.row)
-	w.slots.release(e)
+	table, row := at.table, at.row
+	t := w.tables[table]
+	components := t.components
+	last := w.closeGap(t, row)
+	w.slots.release(at, e.Index())
 	w.alive--
+	for _, c := range components {
+		c.vacate(table, row, last)
+	}
+	if t.sparse() {
+		t.shrink()
+	}
 }
 
 // Alive reports whether e has been created and not destroyed.
@@ -122,26 +126,30 @@ func (w *World) toggle(at *slot, bit int) {
 		to = w.tableFor(from.mask ^ 1<<bit)
 		from.neighbours[bit] = to
 	}
-	row, last, newRow := at.row, uint32(len(from.entities)-1), uint32(len(to.entities))
-	to.push(from.entities[row])
+	row, newRow := at.row, uint32(len(to.entities))
 	kept := from.components
 	if len(to.components) < len(kept) {
 		kept = to.components
 	}
+	to.push(from.entities[row])
+	last := w.closeGap(from, row)
+	at.table, at.row = to.number, newRow
 	for _, c := range kept {
 		c.transfer(from.number, row, last, to.number, newRow)
 	}
-	w.closeGap(from, row)
-	at.table, at.row = to.number, newRow
+	if from.sparse() {
+		from.shrink()
+	}
 }
 
-// closeGap gives row to the table's last entity, whose components are there already.
-func (w *World) closeGap(t *Table, row uint32) {
-	last := t.entities[len(t.entities)-1]
-	t.entities[row] = last
-	w.slots.all[last.Index()].row = row
-	t.entities = t.entities[:len(t.entities)-1]
-	if t.sparse() {
-		t.shrink()
-	}
+// closeGap gives row to the table's last entity, and returns the row that it
+// had. The caller moves its components.
+func (w *World) closeGap(t *Table, row uint32) uint32 {
+	entities, all := t.entities, w.slots.all
+	last := len(entities) - 1
+	moved := entities[last]
+	t.entities = entities[:last]
+	entities[row] = moved
+	all[moved.Index()].row = row
+	return uint32(last)
 }
