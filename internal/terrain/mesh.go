@@ -41,15 +41,24 @@ func (t *Terrain) point(column, row int64) (int32, components.BiomeType) {
 func (p *Patch) Height(u, v float64) float64 {
 	i, du := square(u)
 	j, dv := square(v)
-	return p.facet(j*Points+i, du >= dv).height(du, dv)
+	at := j*Points + i
+	if du < dv {
+		return triangle(p.HeightsMm[at], p.HeightsMm[at+Points], p.HeightsMm[at+Points+1], dv, du)
+	}
+	return triangle(p.HeightsMm[at], p.HeightsMm[at+1], p.HeightsMm[at+Points+1], du, dv)
 }
 
 // Slope returns the steepest rise of the triangle at u, v, in metres a step.
 func (p *Patch) Slope(u, v float64) float64 {
 	i, du := square(u)
 	j, dv := square(v)
-	f := p.facet(j*Points+i, du >= dv)
-	return math.Sqrt(float64(f.riseU*f.riseU)+float64(f.riseV*f.riseV)) / meter
+	at := j*Points + i
+	side := p.HeightsMm[at+1]
+	if du < dv {
+		side = p.HeightsMm[at+Points]
+	}
+	first, second := int64(side-p.HeightsMm[at]), int64(p.HeightsMm[at+Points+1]-side)
+	return math.Sqrt(float64(first*first+second*second)) / meter
 }
 
 // HeightAt returns the mesh's height at a place, all in metres, for a caller
@@ -62,10 +71,10 @@ func (t *Terrain) HeightAt(x, z float64) float64 {
 	far, _ := t.point(column+1, row+1)
 	if du >= dv {
 		side, _ := t.point(column+1, row)
-		return newFacet(near, side-near, far-side).height(du, dv)
+		return triangle(near, side, far, du, dv)
 	}
 	side, _ := t.point(column, row+1)
-	return newFacet(near, far-side, side-near).height(du, dv)
+	return triangle(near, side, far, dv, du)
 }
 
 // BiomeAt returns the biome of the mesh point nearest to a place given in metres.
@@ -90,24 +99,9 @@ func square(u float64) (int, float64) {
 	return 0, 0
 }
 
-// facet is the plane of one triangle, in millimetres from its square's (0,0) corner.
-type facet struct{ corner, riseU, riseV float64 }
-
-func newFacet(corner, riseU, riseV int32) facet {
-	return facet{float64(corner), float64(riseU), float64(riseV)}
-}
-
-func (p *Patch) facet(at int, alongU bool) facet {
-	near, far := p.HeightsMm[at], p.HeightsMm[at+Points+1]
-	if alongU {
-		side := p.HeightsMm[at+1]
-		return facet{float64(near), float64(side - near), float64(far - side)}
-	}
-	side := p.HeightsMm[at+Points]
-	return facet{float64(near), float64(far - side), float64(side - near)}
-}
-
-// height rounds each product by itself, so that no platform fuses it with the sum.
-func (f facet) height(du, dv float64) float64 {
-	return (f.corner + float64(f.riseU*du) + float64(f.riseV*dv)) / meter
+// triangle returns the height in metres of a place in a triangle whose two short
+// edges run from near to side and on to far, given the way along each. Each
+// product is rounded by itself, so that no platform fuses it with the sum.
+func triangle(near, side, far int32, first, second float64) float64 {
+	return (float64(near) + float64(float64(side-near)*first) + float64(float64(far-side)*second)) / meter
 }

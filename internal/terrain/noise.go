@@ -51,6 +51,21 @@ const (
 	scaleBits = 16
 )
 
+// slopeBits is the precision of a lattice point's slope. With a fraction's 24
+// bits it fills an int32, so that one int64 can carry two sums at once.
+const slopeBits = 7
+
+// slopes holds every pairing of 16 directions, one in each half of the numbers.
+var slopes = func() (all [256]struct{ u, v int64 }) {
+	const shrink = 1 << (directionBits - slopeBits)
+	for i := range all {
+		first, second := directions[i/16*2], directions[i%16*2]
+		all[i].u = first.x/shrink<<32 + second.x/shrink
+		all[i].v = first.z/shrink<<32 + second.z/shrink
+	}
+	return all
+}()
+
 // octave is gradient noise on a square lattice. Each has its own turn and
 // offset, so that no two lattices line up with each other or with the chunks.
 type octave struct {
@@ -71,25 +86,31 @@ func newOctave(d *dice, cellMeters int64) octave {
 	}
 }
 
-// at returns the noise at a point: within ±71%, with a standard deviation of about 22%.
-func (o *octave) at(x, z int64) int64 {
-	const strideU, strideV = 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f
+// at returns two unrelated noises at a point, for the price of one. Each is
+// within ±71%, with a standard deviation of about 22%.
+func (o *octave) at(x, z int64) (first, second int64) {
+	const strideU, strideV, stir = 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f, 0xd6e8feb86659fd93
 	u := (x*o.cos+z*o.sin)>>scaleBits + o.u
 	v := (z*o.cos-x*o.sin)>>scaleBits + o.v
-	cell := uint64(u>>fractionBits)*strideU + uint64(v>>fractionBits)*strideV + o.salt
+	column, row := uint64(u>>fractionBits)*strideU+o.salt, uint64(v>>fractionBits)*strideV+o.salt
 	u &= one - 1
 	v &= one - 1
-	across := fade(u)
-	near := mix(corner(cell, u, v), corner(cell+strideU, u-one, v), across)
-	cell += strideV
-	far := mix(corner(cell, u, v-one), corner(cell+strideU, u-one, v-one), across)
-	return mix(near, far, fade(v)) >> directionBits
-}
 
-// corner is the height, at u, v from a lattice point, of that point's random slope.
-func corner(cell uint64, u, v int64) int64 {
-	slope := &directions[(cell^cell>>32)*0xd6e8feb86659fd93>>59]
-	return slope.x*u + slope.z*v
+	// Each corner adds its slope times its distance times its share of the blend.
+	// The slopes come in last, because a packed pair can be multiplied but not shifted.
+	fadeU, fadeV := fade(u), fade(v)
+	u0, v0 := u-mul(u, fadeU), v-mul(v, fadeV)
+	u1, v1 := u-u0-fadeU, v-v0-fadeV
+	u01, u11, v10, v11 := mul(u0, fadeV), mul(u1, fadeV), mul(v0, fadeU), mul(v1, fadeU)
+	slope := &slopes[(column^row)*stir>>56]
+	sum := slope.u*(u0-u01) + slope.v*(v0-v10)
+	slope = &slopes[((column+strideU)^row)*stir>>56]
+	sum += slope.u*(u1-u11) + slope.v*v10
+	slope = &slopes[(column^(row+strideV))*stir>>56]
+	sum += slope.u*u01 + slope.v*(v1-v11)
+	slope = &slopes[((column+strideU)^(row+strideV))*stir>>56]
+	sum += slope.u*u11 + slope.v*v11
+	return sum >> (32 + slopeBits), int64(int32(sum)) >> slopeBits
 }
 
 // fade is 6t⁵-15t⁴+10t³, whose curvature is zero at both ends: shading shows no cell borders.
