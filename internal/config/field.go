@@ -41,12 +41,19 @@ var fields = func() (all []field) {
 
 // shapes are the rules that a text setting's shape tag can name.
 var shapes = map[string]struct {
-	pattern *regexp.Regexp
+	fits    func(string) bool
 	allowed string
 }{
-	"name": {regexp.MustCompile(`^[^\p{Cc}\p{Z}\x{FFFD}][^\p{Cc}\p{Zl}\p{Zp}\x{FFFD}]{0,63}$`), "text of 1 to 64 characters on one line"},
-	"word": {regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`), "1 to 32 of a-z, 0-9 and _, starting with a letter"},
-	"host": {regexp.MustCompile(`^([\w-][\w.-]{0,252}|\[[[:xdigit:]:.]{2,45}\])(:\d{1,5})?$`), "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
+	"name": {isName, fmt.Sprintf("text of 1 to %d characters on one line, with single spaces", components.MaxNameLength)},
+	"word": {func(text string) bool { return components.EntityType.Check(text) == nil }, "text of " + components.EntityType.Rule()},
+	"host": {hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
+}
+
+var hostPattern = regexp.MustCompile(`^([\w-][\w.-]{0,252}|\[[[:xdigit:]:.]{2,45}\])(:\d{1,5})?$`)
+
+func isName(text string) bool {
+	clean, err := components.CleanName(text)
+	return err == nil && clean == text
 }
 
 func (f field) name() string { return f.section + "." + f.key }
@@ -120,7 +127,7 @@ func splitList(text string) (items []string) {
 
 // holds reports whether the setting may have a value.
 func (f field) holds(value reflect.Value) bool {
-	pattern := shapes[f.tag.Get("shape")].pattern
+	fits := shapes[f.tag.Get("shape")].fits
 	switch v := value.Interface().(type) {
 	case encoding.TextMarshaler:
 		_, err := v.MarshalText()
@@ -128,10 +135,10 @@ func (f field) holds(value reflect.Value) bool {
 	case bool:
 		return true
 	case string:
-		return pattern.MatchString(v)
+		return fits(v)
 	case []string:
 		for _, item := range v {
-			if !pattern.MatchString(item) {
+			if !fits(item) {
 				return false
 			}
 		}

@@ -16,6 +16,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/throng/throng/components"
 )
 
 // FileName is the configuration file that Load looks for in the data folder.
@@ -131,7 +133,11 @@ func (l *loader) assign(f field, value any) {
 		return
 	}
 	l.refused[f.name()] = true
-	l.refuse(f.refusal(show(value)))
+	shown := show(value)
+	if _, quoted := value.(string); !quoted && f.typ.Kind() == reflect.String {
+		shown += " without quotes"
+	}
+	l.refuse(f.refusal(shown))
 }
 
 // textOf turns a TOML value into what would follow --set, so that one parser reads both.
@@ -161,17 +167,13 @@ func (f field) textOf(value any) (string, bool) {
 
 // show writes what an operator gave for a message: short, and on one line.
 func show(value any) string {
-	const most = 80
-	text := fmt.Sprint(value)
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	quoted := strconv.Quote(text)
-	switch value.(type) {
+	switch v := value.(type) {
 	case string:
-		return quoted
+		return components.Quote(v)
+	case []any, []string:
+		return "the list " + components.Quote(fmt.Sprint(v))
 	case map[string]any:
 		return "a table"
 	}
-	return quoted[1 : len(quoted)-1]
+	return fmt.Sprint(value)
 }
