@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/throng/throng/components"
 )
@@ -44,7 +45,7 @@ var shapes = map[string]struct {
 	fits    func(string) bool
 	allowed string
 }{
-	"name": {isName, fmt.Sprintf("text of 1 to %d characters on one line, with single spaces", components.MaxNameLength)},
+	"name": {isName, fmt.Sprintf("text of 1 to %d characters on one line", components.MaxNameLength)},
 	"word": {func(text string) bool { return components.EntityType.Check(text) == nil }, "text of " + components.EntityType.Rule()},
 	"host": {hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
 }
@@ -100,7 +101,8 @@ func parse(pointer reflect.Value, text string) bool {
 	case *bool:
 		*p, err = strconv.ParseBool(strings.ToLower(text))
 	case *string:
-		*p = text
+		*p = components.CleanLine(text)
+		return utf8.ValidString(text)
 	case *[]string:
 		*p = splitList(text)
 	default:
