@@ -8,8 +8,9 @@ const (
 
 // Group makes an entity a piece of a composite, which is built, handed over and demolished as one.
 type Group struct {
-	Root EntityID
-	Tag  string `json:",omitzero"`
+	Root   EntityID
+	Tag    string     `json:",omitzero"`
+	Pieces []EntityID `json:",omitempty"` // on the root alone: every other piece
 }
 
 // Inventory is what a thing holds: one stack for each item.

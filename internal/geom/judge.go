@@ -54,7 +54,7 @@ func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocke
 
 func (s *sweep) troubleAt(t *tile, at Vec3, onTerrain bool) trouble {
 	g := s.ground
-	found := trouble{outside: !g.world.Holds(at.X, at.Z), deep: at.Y < -WadeDepth && onTerrain}
+	found := trouble{outside: !g.world.Holds(at.X, at.Z), deep: at.Y < -WadeDepth}
 	if onTerrain {
 		u, v := g.onPatch(t, at.X, at.Z)
 		found.steep = g.steep(t, u, v)

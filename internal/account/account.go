@@ -1,0 +1,92 @@
+// Package account is who may sign in, and with what. It keeps no secret in the clear, and knows nothing of the
+// loop, the store or any door.
+package account
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/throng/throng/components"
+)
+
+// Account is a player, as stored. One that is in a Book is never changed: a changed copy takes its place.
+type Account struct {
+	ID        components.PlayerID `json:"Id"`
+	LoginName string
+	Body      components.EntityID
+	Tokens    []Token
+}
+
+// Owner returns the player as an owner.
+func (a *Account) Owner() components.OwnerID { return components.PlayerOwner(a.ID) }
+
+// Token is what is kept of one device's secret. The secret is 256 random bits, so a plain hash is enough.
+type Token struct {
+	Hash      [sha256.Size]byte
+	CreatedAt time.Time
+}
+
+// NewToken makes a secret for a device, and what is kept of it.
+func NewToken(now time.Time) (secret string, kept Token) {
+	var bits [32]byte
+	_, _ = rand.Read(bits[:]) // it never fails
+	secret = hex.EncodeToString(bits[:])
+	return secret, Token{sha256.Sum256([]byte(secret)), now.UTC().Truncate(time.Second)}
+}
+
+// Accepts reports whether a secret is that of one of the account's tokens.
+func (a *Account) Accepts(secret string) bool {
+	hash, matches := sha256.Sum256([]byte(secret)), 0
+	for i := range a.Tokens {
+		matches |= subtle.ConstantTimeCompare(hash[:], a.Tokens[i].Hash[:])
+	}
+	return matches == 1
+}
+
+// CheckLoginName refuses a name that nobody may register.
+func CheckLoginName(name string) error {
+	if strings.EqualFold(name, "world") {
+		return errors.New(`the login name "world" is reserved`)
+	}
+	return components.LoginName.Check(name)
+}
+
+// Book holds every account. The world's goroutine changes it, and any may read it. The zero value is empty.
+type Book struct {
+	mu     sync.RWMutex
+	byID   map[components.PlayerID]*Account
+	byName map[string]*Account
+}
+
+// Put adds an account, in place of any with its id.
+func (b *Book) Put(a *Account) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.byID == nil {
+		b.byID, b.byName = map[components.PlayerID]*Account{}, map[string]*Account{}
+	}
+	b.byID[a.ID], b.byName[strings.ToLower(a.LoginName)] = a, a
+}
+
+// ByID returns an account, or nil.
+func (b *Book) ByID(id components.PlayerID) *Account {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.byID[id]
+}
+
+// ByName returns the account with a login name in any letter case, or nil.
+func (b *Book) ByName(name string) *Account {
+	if components.LoginName.Check(name) != nil { // some letters outside ASCII fold to letters within it
+		return nil
+	}
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.byName[strings.ToLower(name)]
+}

@@ -1,0 +1,27 @@
+package action
+
+import (
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/wire"
+)
+
+func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
+	e, err := c.thing("Entity", r.Entity, components.PermitNone)
+	if err != nil {
+		return nil, err
+	}
+	rights, described := c.rights(e), c.describe(e)
+	return func(result *wire.Result) { result.Entity, result.Permissions = described, &rights }, nil
+}
+
+// describe encodes a thing as it is now, with as much as the caller may see.
+func (c *Call) describe(e ecs.Entity) []byte {
+	kinds := components.PublicKinds
+	if c.rights(e).Has(components.PermitInspect) {
+		kinds = components.AllKinds
+	}
+	doc := c.Present(e, kinds)
+	return codec.AppendEntity(nil, &doc, kinds)
+}

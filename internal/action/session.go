@@ -1,0 +1,42 @@
+package action
+
+import (
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/wire"
+)
+
+// Register makes a player, with a body on the common.
+func Register(loginName string, token account.Token) Action {
+	return func(c *Call) (Change, error) {
+		if err := account.CheckLoginName(loginName); err != nil {
+			return nil, wire.AsRefusal(err, wire.Invalid)
+		}
+		if c.Accounts.ByName(loginName) != nil {
+			return nil, wire.Refuse(wire.Conflict, "The login name %s is taken.", components.Quote(loginName))
+		}
+		if err := c.Need(c.Common(), nil); err != nil {
+			return nil, err
+		}
+		return func(*wire.Result) { c.Enrol(loginName, token) }, nil
+	}
+}
+
+// Arrive does nothing but what every action of a player does, which is to bring the body into the world.
+func Arrive() Action { return answer(nothing) }
+
+// SetSpeed changes the one clock.
+func SetSpeed(multiplier int) Action {
+	return func(c *Call) (Change, error) {
+		if !c.Local {
+			return nil, wire.Refuse(wire.Forbidden, "Only a connection from the machine that the world runs on may change its speed.")
+		}
+		speed := components.SimulationSpeed(multiplier)
+		if int(speed) != multiplier || !slices.Contains(components.Members[components.SimulationSpeed](), speed) {
+			return nil, wire.Refuse(wire.Invalid, "%d is not a SimulationSpeed (0, 1, 10, 100 or 1000).", multiplier)
+		}
+		return func(*wire.Result) { c.SetSpeed(speed) }, nil
+	}
+}

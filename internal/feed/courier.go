@@ -1,0 +1,86 @@
+package feed
+
+import (
+	"strconv"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/internal/terrain"
+)
+
+// courier turns frames into messages, off the tick.
+type courier struct {
+	terrain *terrain.Terrain
+	patch   terrain.Patch
+	joiner  joiner
+	head    []byte // how every world_update of the frame begins
+	spare   []byte
+}
+
+func newCourier(t *terrain.Terrain) *courier { return &courier{terrain: t, joiner: newJoiner()} }
+
+func (c *courier) deliver(f *frame) {
+	c.head = strconv.AppendInt(append(c.head[:0], `{"type":"world_update","Ticks":`...), int64(f.ticks), 10)
+	c.head = append(c.head, `,"Entities":[`...)
+	for i := range f.plans {
+		p := &f.plans[i]
+		for _, index := range p.before {
+			c.joiner.sendWhole(p.sink, &f.pieces[index])
+		}
+		if p.private != none && len(p.snapshots) == 0 {
+			p.entities, p.private = append(p.entities, p.private), none
+		}
+		if p.tick || p.updates() {
+			c.update(f, p.sink, p.entities, p.removed)
+		}
+		for _, index := range p.after {
+			c.joiner.sendWhole(p.sink, &f.pieces[index])
+		}
+		for _, index := range p.snapshots {
+			c.joiner.sendWhole(p.sink, c.complete(f, &f.snapshots[index]))
+		}
+		if p.private != none {
+			c.update(f, p.sink, []int32{p.private}, nil)
+		}
+		p.sink.Flush()
+	}
+}
+
+func (c *courier) update(f *frame, sink Sink, entities, removed []int32) {
+	j := &c.joiner
+	list := func(pieces []int32) {
+		for i, index := range pieces {
+			if i > 0 {
+				j.text(",")
+			}
+			j.piece(&f.pieces[index])
+		}
+	}
+	j.begin(sink.Deflates())
+	j.plain = append(j.plain, c.head...)
+	list(entities)
+	j.text(`],"Removed":[`)
+	list(removed)
+	j.text("]}")
+	sink.Queue(j.end())
+}
+
+// complete wraps a snapshot's entities in the rest of its message, once.
+func (c *courier) complete(f *frame, s *snapshot) *piece {
+	if s.whole {
+		return &s.piece
+	}
+	b := codec.AppendChunk(append(c.spare[:0], `{"type":"chunk_snapshot","Chunk":`...), s.chunk)
+	b = strconv.AppendInt(append(b, `,"Ticks":`...), int64(f.ticks), 10)
+	c.terrain.Fill(&c.patch, s.chunk)
+	b = append(b, `,"Terrain":{"Heights":[`...)
+	for _, millimetres := range c.patch.HeightsMm {
+		b = append(codec.AppendNumber(b, float64(millimetres)/1000), ',')
+	}
+	b = append(b[:len(b)-1], `],"Biomes":[`...)
+	for _, biome := range c.patch.Biomes {
+		b = append(strconv.AppendInt(b, int64(biome), 10), ',')
+	}
+	b = append(append(append(b[:len(b)-1], `]},"Entities":[`...), s.raw...), "]}"...)
+	s.raw, c.spare, s.whole = b, s.raw, true
+	return &s.piece
+}

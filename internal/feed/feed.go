@@ -1,0 +1,195 @@
+// Package feed tells watchers what they can see. Each change is encoded once and compressed once, however many see
+// it, and a change that nobody sees is not encoded at all.
+//
+// On the tick, [Feed.Publish] sorts changes into pieces, and lists for each watcher the pieces that it is owed: a
+// frame. Off the tick, a courier compresses the pieces and joins each watcher's into messages.
+//
+// Invariant: a watcher that applies its messages in order holds, as of the last frame, exactly the public
+// components of what stands in the chunks that it has been sent, and the private ones of what its player owns there.
+package feed
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+const (
+	// passesPerFrame sends updates at 10 Hz: most of a message's cost is the system call.
+	passesPerFrame  = 2
+	framesPerSecond = world.PassesPerSecond / passesPerFrame
+	// framesInFlight bounds the courier's backlog. With none free, changes wait and are merged.
+	framesInFlight = 3
+)
+
+// Feed is every watcher of a world.
+type Feed struct {
+	world    *world.World
+	watchers []*Watcher
+	byChunk  map[components.Chunk][]*Watcher
+	byPlayer map[components.PlayerID][]*Watcher
+	frames   int // published so far
+	turn     int // which watcher is first in line for snapshots
+
+	frame     *frame
+	routes    map[route]pieces
+	snapshots map[components.Chunk]int32
+	hungry    []*Watcher
+	spiral    []components.Chunk
+	doc       components.Entity
+	onChange  func(*world.Change)
+	onNotice  func(*world.Notice)
+
+	courier   *courier
+	free, out chan *frame
+	delivered sync.WaitGroup
+
+	mu       sync.Mutex // guards arriving, and each watcher's wish
+	arriving []*Watcher
+	count    atomic.Int64
+}
+
+// New starts a feed. Its courier runs until Close.
+func New(w *world.World) *Feed {
+	f := &Feed{
+		world: w, byChunk: map[components.Chunk][]*Watcher{}, byPlayer: map[components.PlayerID][]*Watcher{},
+		routes: map[route]pieces{}, snapshots: map[components.Chunk]int32{}, spiral: spiral(w.Config.World.ViewRadiusChunks),
+		courier: newCourier(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
+	}
+	f.onChange, f.onNotice = f.route, f.notify
+	for range framesInFlight {
+		f.free <- new(frame)
+	}
+	go func() {
+		for frame := range f.out {
+			f.courier.deliver(frame)
+			f.free <- frame
+			f.delivered.Done()
+		}
+	}()
+	return f
+}
+
+// Wait returns when every frame so far is with its sinks. It belongs on the world's goroutine, and not in a tick.
+func (f *Feed) Wait() { f.delivered.Wait() }
+
+// Close delivers what has been published, and ends the courier.
+func (f *Feed) Close() {
+	close(f.out)
+	f.Wait()
+}
+
+// Watchers returns the number of watchers. It is safe on any goroutine.
+func (f *Feed) Watchers() int { return int(f.count.Load()) }
+
+// Publish is the feed's part of a pass.
+func (f *Feed) Publish() {
+	if f.world.Pass()%passesPerFrame != 0 {
+		return
+	}
+	select {
+	case f.frame = <-f.free:
+	default:
+		for _, w := range f.watchers {
+			f.hold(w)
+		}
+		return
+	}
+	f.frames++
+	f.frame.reset(f.world.Now())
+	clear(f.routes)
+	clear(f.snapshots)
+
+	f.admit()
+	for _, w := range f.watchers {
+		f.look(w)
+	}
+	f.world.DrainChanges(f.onChange)
+	f.world.DrainNotices(f.onNotice)
+	f.sendSnapshots()
+	for _, w := range f.watchers {
+		f.keepTime(w)
+	}
+	f.delivered.Add(1)
+	f.out <- f.frame
+}
+
+// keepTime sends an empty update to a watcher that has had none for a second.
+func (f *Feed) keepTime(w *Watcher) {
+	if f.frames-w.updatedAt >= framesPerSecond || w.plannedAt == f.frames && f.plan(w).updates() {
+		f.plan(w).tick, w.updatedAt = true, f.frames
+	}
+}
+
+// admit takes in new watchers and their wishes, and lets go of those that have left.
+func (f *Feed) admit() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, w := range f.arriving {
+		w.updatedAt, f.watchers = f.frames, append(f.watchers, w)
+		if !w.Player.IsZero() {
+			f.byPlayer[w.Player] = append(f.byPlayer[w.Player], w)
+		}
+		if speed := f.world.Speed(); w.Speed != speed { // it changed after the watcher was greeted
+			p := f.plan(w)
+			p.before = append(p.before, f.frame.message(&wire.SimulationState{Speed: int(speed), Ticks: f.world.Now()}))
+		}
+	}
+	f.arriving = nil
+	f.watchers = slices.DeleteFunc(f.watchers, func(w *Watcher) bool {
+		if w.wanted = w.wish; w.wish.gone {
+			for chunk := range w.view.chunks() {
+				if w.sees(chunk) {
+					without(f.byChunk, chunk, w)
+				}
+			}
+			without(f.byPlayer, w.Player, w)
+		}
+		return w.wish.gone
+	})
+}
+
+func without[K comparable](lists map[K][]*Watcher, key K, w *Watcher) {
+	list := lists[key]
+	if i := slices.Index(list, w); i >= 0 && len(list) > 1 {
+		list[i], list[len(list)-1] = list[len(list)-1], nil
+		lists[key] = list[:len(list)-1]
+	} else if i >= 0 {
+		delete(lists, key)
+	}
+}
+
+func (f *Feed) notify(notice *world.Notice) {
+	if len(f.watchers) == 0 {
+		return
+	}
+	message := f.frame.message(notice.Message)
+	tell := func(watchers []*Watcher) {
+		for _, w := range watchers {
+			if p := f.plan(w); len(p.after) == 0 || p.after[len(p.after)-1] != message {
+				p.after = append(p.after, message)
+			}
+		}
+	}
+	if notice.Players == nil && notice.Chunks == nil {
+		tell(f.watchers)
+	}
+	for _, player := range notice.Players {
+		tell(f.byPlayer[player])
+	}
+	for _, chunk := range notice.Chunks {
+		tell(f.byChunk[chunk])
+	}
+}
+
+// plan returns what a watcher is owed in this frame. It is valid until the next call.
+func (f *Feed) plan(w *Watcher) *plan {
+	if w.plannedAt != f.frames {
+		w.plannedAt, w.plan = f.frames, f.frame.newPlan(w.Sink)
+	}
+	return &f.frame.plans[w.plan]
+}

@@ -1,0 +1,152 @@
+package feed
+
+import (
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/world"
+)
+
+// route is where a change came from and went to. All changes with one route go to the same watchers in the same way.
+type route struct {
+	from, to   components.Chunk
+	came, went bool // from nowhere; to nowhere
+	whole      bool
+}
+
+// pieces is where a route's changes are written for each kind of watcher, or none if there is no such watcher.
+type pieces struct {
+	changed int32 // for those who knew the entity, and still see it
+	whole   int32 // for those to whom it is new
+	removed int32 // for those who no longer see it
+}
+
+const none = -1
+
+// route writes a change into the pieces that somebody needs.
+func (f *Feed) route(c *world.Change) {
+	if len(f.byChunk) == 0 {
+		return
+	}
+	key := route{from: c.From.Value, to: c.To.Value, came: !c.From.Set, went: !c.To.Set, whole: c.Whole}
+	public := c.Kinds & components.PublicKinds
+	if public != 0 || c.From != c.To || c.Whole {
+		p, known := f.routes[key]
+		if !known {
+			p = f.open(key)
+			f.routes[key] = p
+		}
+		f.write(c, public, p)
+	}
+	if c.To.Set && (c.Kinds != public || c.From != c.To || c.Whole) && len(f.byPlayer) > 0 {
+		f.routePrivate(c, key)
+	}
+}
+
+// knew reports whether a watcher that sees where a change went can be sent only what changed.
+func (r *route) knew(w *Watcher) bool { return !r.came && !r.whole && w.sees(r.from) }
+
+// open starts the pieces of a route, and puts each in the plans of those who need it.
+func (f *Feed) open(key route) pieces {
+	p := pieces{none, none, none}
+	start := func(piece *int32) int32 {
+		if *piece == none {
+			*piece = f.frame.newPiece()
+		}
+		return *piece
+	}
+	if !key.went {
+		for _, w := range f.byChunk[key.to] {
+			piece := &p.whole
+			if key.knew(w) {
+				piece = &p.changed
+			}
+			plan := f.plan(w)
+			plan.entities = append(plan.entities, start(piece))
+		}
+	}
+	if !key.came && (key.went || key.from != key.to) {
+		for _, w := range f.byChunk[key.from] {
+			if key.went || !w.sees(key.to) {
+				plan := f.plan(w)
+				plan.removed = append(plan.removed, start(&p.removed))
+			}
+		}
+	}
+	return p
+}
+
+func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
+	if p == (pieces{none, none, none}) {
+		return
+	}
+	id := c.ID
+	if c.To.Set {
+		id = f.world.Identities.Get(c.Entity).ID
+	}
+	if p.changed != none {
+		piece := &f.frame.pieces[p.changed]
+		b := appendID(piece.next(), id)
+		if c.From != c.To {
+			b = codec.AppendChunk(append(b, `,"Chunk":`...), c.To.Value)
+		}
+		piece.raw = f.appendChanged(b, c.Entity, public)
+	}
+	if p.whole != none {
+		piece := &f.frame.pieces[p.whole]
+		f.world.View(c.Entity, components.PublicKinds, &f.doc)
+		b := codec.AppendEntity(piece.next(), &f.doc, components.PublicKinds)
+		// A walker's Position is where its leg began, so its chunk cannot be told from that.
+		piece.raw = append(codec.AppendChunk(append(b[:len(b)-1], `,"Chunk":`...), c.To.Value), '}')
+	}
+	if p.removed != none {
+		piece := &f.frame.pieces[p.removed]
+		b, _ := id.AppendText(append(piece.next(), '"'))
+		piece.raw = append(b, '"')
+	}
+}
+
+// routePrivate sends private components to the watchers of the entity's owner, after everything shared.
+func (f *Feed) routePrivate(c *world.Change, key route) {
+	held := f.world.Kinds(c.Entity) & components.PrivateKinds
+	changed := c.Kinds & components.PrivateKinds
+	if held|changed == 0 {
+		return
+	}
+	for _, w := range f.byPlayer[f.world.Steward(f.world.Identities.Get(c.Entity).Owner)] {
+		if !w.sees(key.to) {
+			continue
+		}
+		if key.knew(w) {
+			f.sendPrivate(w, c.Entity, changed)
+		} else {
+			f.sendPrivate(w, c.Entity, held)
+		}
+	}
+}
+
+func (f *Feed) sendPrivate(w *Watcher, e ecs.Entity, kinds components.Kind) {
+	if kinds == 0 {
+		return
+	}
+	plan := f.plan(w)
+	if plan.private == none {
+		plan.private = f.frame.newPiece()
+	}
+	piece := &f.frame.pieces[plan.private]
+	piece.raw = f.appendChanged(appendID(piece.next(), f.world.Identities.Get(e).ID), e, kinds)
+}
+
+func appendID(b []byte, id components.EntityID) []byte {
+	b, _ = id.AppendText(append(b, `{"Id":"`...))
+	return append(b, '"')
+}
+
+// appendChanged ends a record that appendID began.
+func (f *Feed) appendChanged(b []byte, e ecs.Entity, kinds components.Kind) []byte {
+	if kinds != 0 {
+		f.world.ViewComponents(e, kinds, &f.doc.Components)
+		b = codec.AppendComponents(append(b, `,"Components":`...), &f.doc.Components, kinds)
+	}
+	return append(b, '}')
+}

@@ -1,0 +1,176 @@
+package feed
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// Sink takes a watcher's messages. No method may block.
+type Sink interface {
+	// Deflates reports whether it takes messages that are compressed as permessage-deflate has them.
+	Deflates() bool
+	// Queue copies a message.
+	Queue(message []byte, deflated bool)
+	// Flush says that the frame's last message has been queued.
+	Flush()
+	// Queued returns the bytes that the reader has yet to take.
+	Queued() int
+}
+
+// Audience is who a watcher is.
+type Audience struct {
+	Sink   Sink
+	Player components.PlayerID        // zero if anonymous
+	Toll   world.Toll                 // for the regions that its view wakes
+	Speed  components.SimulationSpeed // what it has been told
+}
+
+// Watcher is one connection's view.
+type Watcher struct {
+	Audience
+	feed *Feed
+	wish wish // guarded by the feed's lock
+
+	wanted    wish
+	view      square
+	side      int32  // of seen
+	seen      []bool // by chunk coordinates modulo side, so that the view can slide; only within view does it count
+	unseen    int
+	next      int     // where in the spiral this frame's search for an unseen chunk has reached
+	tokens    float64 // chunks that it may be sent
+	allowance int     // bytes of snapshots that it may be sent in this frame
+	refused   bool    // it has been told that its view is waiting on a limit
+	updatedAt int
+	plannedAt int
+	plan      int
+}
+
+type wish struct {
+	centre components.Optional[components.Vec3]
+	radius int
+	gone   bool
+}
+
+// square is the chunks within a radius of one. The zero value is empty.
+type square struct {
+	min  components.Chunk
+	side int32
+}
+
+func (s square) holds(c components.Chunk) bool {
+	return uint32(c.X-s.min.X) < uint32(s.side) && uint32(c.Z-s.min.Z) < uint32(s.side)
+}
+
+func (s square) chunks() iter.Seq[components.Chunk] {
+	return func(yield func(components.Chunk) bool) {
+		for i := range s.side * s.side {
+			if !yield(components.Chunk{X: s.min.X + i%s.side, Z: s.min.Z + i/s.side}) {
+				return
+			}
+		}
+	}
+}
+
+// spiral returns the offsets of a square's chunks from its centre, nearest first.
+func spiral(radius int) []components.Chunk {
+	r := int32(radius)
+	return slices.SortedStableFunc(square{components.Chunk{X: -r, Z: -r}, 2*r + 1}.chunks(), func(a, b components.Chunk) int {
+		return cmp.Compare(a.X*a.X+a.Z*a.Z, b.X*b.X+b.Z*b.Z)
+	})
+}
+
+// Attach adds a watcher, whose view starts on its body or the origin. It is safe on any goroutine.
+func (f *Feed) Attach(audience Audience) *Watcher {
+	radius := f.world.Config.World.ViewRadiusChunks
+	w := &Watcher{
+		Audience: audience, feed: f, wish: wish{radius: radius}, side: 1,
+		tokens: float64(f.world.Config.Transport.ViewChunksPerSecond),
+	}
+	for w.side < int32(2*radius+1) {
+		w.side *= 2
+	}
+	w.seen = make([]bool, w.side*w.side)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.arriving = append(f.arriving, w)
+	f.count.Add(1)
+	return w
+}
+
+// SetView moves the view to a place, or with none has it follow the body. It is safe on any goroutine.
+func (w *Watcher) SetView(centre components.Optional[components.Vec3], radiusChunks *int) error {
+	radius := w.feed.world.Config.World.ViewRadiusChunks
+	if radiusChunks != nil {
+		if *radiusChunks < 0 || *radiusChunks > radius {
+			return wire.Refuse(wire.OverLimit, "RadiusChunks must be from 0 to World.ViewRadiusChunks (%d).", radius)
+		}
+		radius = *radiusChunks
+	}
+	w.feed.mu.Lock()
+	defer w.feed.mu.Unlock()
+	w.wish.centre, w.wish.radius = centre, radius
+	return nil
+}
+
+// Detach ends the watching. It is safe on any goroutine, once.
+func (w *Watcher) Detach() {
+	w.feed.mu.Lock()
+	defer w.feed.mu.Unlock()
+	w.wish.gone = true
+	w.feed.count.Add(-1)
+}
+
+func (w *Watcher) slot(c components.Chunk) *bool {
+	return &w.seen[c.Z&(w.side-1)*w.side+c.X&(w.side-1)]
+}
+
+func (w *Watcher) sees(c components.Chunk) bool { return w.view.holds(c) && *w.slot(c) }
+
+// look moves a watcher's view to where it should be, and unloads the chunks that fall out of it.
+func (f *Feed) look(w *Watcher) {
+	var centre components.Chunk
+	body, embodied := f.world.Seen(w.Player)
+	if at := w.wanted.centre; at.Set {
+		centre = f.world.Grid.ChunkAt(at.Value.X, at.Value.Z)
+	} else if embodied {
+		centre, _ = f.world.Grid.ChunkOf(body)
+	}
+	radius := int32(w.wanted.radius)
+	view := square{components.Chunk{X: centre.X - radius, Z: centre.Z - radius}, 2*radius + 1}
+	moved := view != w.view
+	if moved {
+		w.unseen = int(view.side * view.side)
+		for chunk := range w.view.chunks() {
+			if w.sees(chunk) && view.holds(chunk) {
+				w.unseen--
+			} else if w.sees(chunk) {
+				*w.slot(chunk) = false
+				without(f.byChunk, chunk, w)
+				p := f.plan(w)
+				p.before = append(p.before, f.frame.unload(chunk))
+			}
+		}
+		w.view = view
+	}
+	if !moved && f.frames%(framesPerSecond/2) != 0 {
+		return
+	}
+	refusal := f.hold(w)
+	if refusal != nil && !w.refused {
+		p := f.plan(w)
+		p.before = append(p.before, f.frame.message(wire.ErrorOf(refusal)))
+	}
+	w.refused = refusal != nil
+}
+
+// hold keeps the ground in a watcher's view awake, and returns why some of it cannot be loaded for now.
+func (f *Feed) hold(w *Watcher) *wire.Refusal {
+	last := components.Chunk{X: w.view.min.X + w.view.side - 1, Z: w.view.min.Z + w.view.side - 1}
+	refusal, _ := f.world.Watch(f.world.ChunkRect(w.view.min).Union(f.world.ChunkRect(last)), w.Toll).(*wire.Refusal) //nolint:errorlint // never wrapped
+	return refusal
+}

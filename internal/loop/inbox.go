@@ -1,0 +1,227 @@
+package loop
+
+import (
+	"errors"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// The bounds on actions that wait for the tick.
+const (
+	maxQueuedPerCaller = 4096
+	maxQueued          = 1 << 16
+)
+
+// Reply takes an action's result, once, on any goroutine. It must not block.
+// A result that follows a change is not released until the change is on disk.
+type Reply func(wire.Result)
+
+// inbox is the actions that wait, in a queue for each caller. Callers take turns, an action at a time.
+type inbox struct {
+	mu     sync.Mutex
+	queues map[callerKey]*queue
+	turns  []*queue // those with something in them; the first is next
+	parked []*queue
+	queued int
+	closed bool
+
+	actions *ration.Buckets[callerKey]
+	wakes   *ration.Buckets[ration.Address]
+}
+
+// callerKey is a player, or the address of one who is anonymous.
+type callerKey struct {
+	player  components.PlayerID
+	address ration.Address
+}
+
+func keyOf(caller action.Caller) callerKey {
+	if caller.Player.IsZero() {
+		return callerKey{address: caller.Address}
+	}
+	return callerKey{player: caller.Player}
+}
+
+type queue struct {
+	key      callerKey
+	requests []request
+}
+
+type request struct {
+	caller action.Caller
+	action action.Action
+	reply  Reply
+}
+
+func newInbox(settings *config.Config) inbox {
+	t := &settings.Transport
+	return inbox{
+		queues: map[callerKey]*queue{},
+		actions: ration.New[callerKey](ration.Rate{
+			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
+		}),
+		wakes: ration.New[ration.Address](ration.Rate{
+			Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute, Burst: t.RegionWakesPerMinute,
+		}),
+	}
+}
+
+// Act takes a caller's request at any door: it is charged to the caller's rate, prepared here, and queued.
+func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
+	err := l.actions.Take(keyOf(caller), l.clock())
+	var prepared action.Action
+	if err == nil {
+		prepared, err = guarded(l, func() (action.Action, error) { return action.Prepare(l.World, caller, asked) })
+	}
+	if err != nil {
+		reply(l.refuse(err))
+		return
+	}
+	l.Do(caller, prepared, reply)
+}
+
+// Do queues an action that its door has rationed. A caller's actions are carried out in the order that they were queued.
+func (l *Loop) Do(caller action.Caller, prepared action.Action, reply Reply) {
+	if err := l.push(request{caller, prepared, reply}, l.World.Behind()); err != nil {
+		reply(l.refuse(err))
+	}
+}
+
+// Toll returns the limit on the regions that an address wakes.
+func (l *Loop) Toll(address ration.Address) world.Toll {
+	return func() error {
+		if err := l.wakes.Take(address, l.clock()); err != nil {
+			return wire.AsRefusal(err, wire.RateLimited)
+		}
+		return nil
+	}
+}
+
+func busy(sentence string) error {
+	return &wire.Refusal{Code: wire.Unavailable, Sentence: sentence, RetryAfter: time.Second}
+}
+
+var errStopping = busy("The server is stopping.")
+
+func (in *inbox) push(r request, behind bool) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	key := keyOf(r.caller)
+	q := in.queues[key]
+	switch {
+	case in.closed:
+		return errStopping
+	case behind:
+		return busy("The disk has fallen behind, so nothing new is taken on until it catches up.")
+	case in.queued >= maxQueued || q != nil && len(q.requests) >= maxQueuedPerCaller:
+		return busy("Too many actions are waiting their turn.")
+	case q == nil:
+		q = &queue{key: key}
+		in.queues[key], in.turns = q, append(in.turns, q)
+	}
+	q.requests = append(q.requests, r)
+	in.queued++
+	return nil
+}
+
+// peek takes the queue whose turn it is out of the line, and returns its first request.
+func (in *inbox) peek() (*queue, request) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if len(in.turns) == 0 {
+		return nil, request{}
+	}
+	q := in.turns[0]
+	in.turns[0], in.turns = nil, in.turns[1:]
+	return q, q.requests[0]
+}
+
+// pop removes a queue's first request, and sends the queue to the back of the line.
+func (in *inbox) pop(q *queue) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.queued--
+	if q.requests[0], q.requests = (request{}), q.requests[1:]; len(q.requests) > 0 {
+		in.turns = append(in.turns, q)
+	} else {
+		delete(in.queues, q.key)
+	}
+}
+
+// serve carries out actions until none is left or the time is up. One that waits for ground parks its caller's
+// whole queue until the next pass.
+func (l *Loop) serve(deadline time.Time) {
+	for now := l.clock(); now.Before(deadline); now = l.clock() {
+		q, r := l.peek()
+		if q == nil {
+			break
+		}
+		if l.perform(r, now) {
+			l.pop(q)
+		} else {
+			l.parked = append(l.parked, q)
+		}
+	}
+	l.inbox.mu.Lock()
+	defer l.inbox.mu.Unlock()
+	l.turns, l.parked = append(l.turns, l.parked...), nil
+}
+
+// perform reports false if the request must wait. A panic in the change is not caught: the world may be half
+// changed, so the process ends with the pass uncommitted.
+func (l *Loop) perform(r request, now time.Time) (done bool) {
+	call := &action.Call{World: l.World, Caller: r.caller, WallTime: now, Toll: l.Toll(r.caller.Address)}
+	change, err := guarded(l, func() (action.Change, error) { return call.Check(r.action) })
+	result := wire.Result{Success: true}
+	switch {
+	case errors.Is(err, world.ErrWait):
+		return false
+	case err != nil:
+		result = l.refuse(err)
+	default:
+		change(&result)
+		l.actions.Charge(keyOf(r.caller), call.Surcharge, now)
+		l.succeeded.Add(1)
+	}
+	result.Ticks = l.World.Now()
+	l.World.WhenDurable(func() { r.reply(result) })
+	return true
+}
+
+// guarded turns a panic in a step that changes nothing into a refusal.
+func guarded[T any](l *Loop, step func() (T, error)) (value T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.log.Error("an action panicked while being checked", "cause", cause, "stack", string(debug.Stack()))
+			err = wire.Refuse(wire.Internal, "The server met a fault of its own while checking that, and changed nothing.")
+		}
+	}()
+	return step()
+}
+
+func (l *Loop) refuse(err error) wire.Result {
+	l.refused.Add(1)
+	result := wire.Refused(wire.AsRefusal(err, wire.Internal))
+	result.Ticks = l.Now()
+	return result
+}
+
+func (l *Loop) shut() {
+	l.inbox.mu.Lock()
+	defer l.inbox.mu.Unlock()
+	l.closed = true
+	for _, q := range l.turns {
+		for _, r := range q.requests {
+			l.World.WhenDurable(func() { r.reply(l.refuse(errStopping)) })
+		}
+	}
+	l.turns = nil
+}

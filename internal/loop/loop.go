@@ -1,0 +1,122 @@
+// Package loop is the tick: the one goroutine that owns the world, and the order in which it does things.
+// It never waits for a disk, a socket or a compiler. Doors hand actions in through [Loop.Act] and [Loop.Do].
+package loop
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/feed"
+	"github.com/throng/throng/internal/world"
+)
+
+const (
+	// Period is the real time between passes.
+	Period = time.Second / world.PassesPerSecond
+
+	inboxBudget   = 15 * time.Millisecond
+	systemsBudget = 25 * time.Millisecond
+	// strideTicks is how many ticks are simulated between looks at the budget, at the higher speeds.
+	strideTicks = 10
+	// maxLag is how far the loop may fall behind and still catch up. Time beyond that is given up, so that an
+	// overloaded world slows down and never spirals.
+	maxLag = 4 * Period
+)
+
+// Options is what a loop is handed.
+type Options struct {
+	Log   *slog.Logger
+	Clock func() time.Time // nil is the wall clock
+}
+
+// Loop runs a world.
+type Loop struct {
+	World *world.World
+	Feed  *feed.Feed
+
+	log   *slog.Logger
+	clock func() time.Time
+	inbox
+	meter
+}
+
+// New returns a loop that has not started. A test calls Pass; a server calls Run. Either calls Close.
+func New(w *world.World, options Options) *Loop {
+	l := &Loop{World: w, Feed: feed.New(w), log: cmp.Or(options.Log, slog.Default()), clock: options.Clock, inbox: newInbox(&w.Config)}
+	if l.clock == nil {
+		l.clock = time.Now
+	}
+	l.start(l.clock(), w)
+	return l
+}
+
+// Pass is one run of the loop. While the disk is behind, walkers walk and watchers watch, but nothing new is taken on.
+func (l *Loop) Pass() {
+	w, behind := l.World, l.World.Behind()
+	l.begin(l.clock())
+	if !behind {
+		l.serve(l.lapAt.Add(inboxBudget))
+	}
+	l.lap(PhaseInbox, l.clock())
+	w.RunDue()
+	l.lap(PhaseSchedule, l.clock())
+	forgone := l.advance(l.lapAt.Add(systemsBudget))
+	l.lap(PhaseSystems, l.clock())
+	w.TendRegions()
+	l.lap(PhaseRegions, l.clock())
+	if !behind {
+		w.Commit()
+	}
+	l.Feed.Publish()
+	l.lap(PhasePublish, l.clock())
+	l.end(w, forgone)
+}
+
+// advance simulates a pass's ticks, and returns how many of them there was no time for.
+func (l *Loop) advance(deadline time.Time) (forgone components.Ticks) {
+	for forgone = components.Ticks(l.World.Speed()); forgone > 0; {
+		stride := min(forgone, strideTicks)
+		l.World.Advance(stride)
+		if forgone -= stride; forgone > 0 && l.clock().After(deadline) {
+			break
+		}
+	}
+	return forgone
+}
+
+// Run makes a pass every Period until the context ends.
+func (l *Loop) Run(ctx context.Context) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var warnedAt time.Time
+	var warnedOf components.Ticks
+	for due := l.clock(); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-timer.C:
+		}
+		l.Pass()
+		now := l.clock()
+		if due = due.Add(Period); now.Sub(due) > maxLag {
+			l.forgo(components.Ticks(now.Sub(due)/Period) * components.Ticks(l.World.Speed()))
+			due = now
+		}
+		if forgone := l.stats.ForgoneTicks; forgone > warnedOf && now.Sub(warnedAt) > statsWindow {
+			l.log.Warn("the loop is overloaded, so the clock is running slow", "ticksForgone", int64(forgone-warnedOf))
+			warnedAt, warnedOf = now, forgone
+		}
+		timer.Reset(due.Sub(now))
+	}
+}
+
+// Close refuses the actions that are still queued and commits the rest. The caller then closes the store, which
+// releases the last results.
+func (l *Loop) Close() {
+	l.shut()
+	l.Feed.Close()
+	l.World.Close()
+}

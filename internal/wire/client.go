@@ -1,0 +1,169 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+)
+
+// The bounds on a client's message, beside its size.
+const (
+	MaxRequestIDLength = 64
+	MaxNesting         = 32
+)
+
+// Message is anything that crosses the socket.
+type Message interface {
+	// MessageType returns the word in its "type" field.
+	MessageType() string
+}
+
+// Hello opens a connection. With no LoginName it only watches; an unknown name with no Token registers.
+type Hello struct {
+	ProtocolVersion int
+	LoginName       string `json:",omitzero"`
+	Token           string `json:",omitzero"`
+}
+
+// ActionRequest asks for an action, and is answered by one Result.
+type ActionRequest struct {
+	RequestID string
+	Action    Action
+}
+
+// SetView moves the view to a place, or with no Center has it follow the body.
+type SetView struct {
+	Center       *Place `json:",omitzero"`
+	RadiusChunks *int   `json:",omitzero"`
+}
+
+// SimulationControl sets the world's speed, as its multiplier.
+type SimulationControl struct {
+	Speed int
+}
+
+// Ping asks for a Pong, which follows the answers to everything sent before it. Nonce is any JSON value.
+type Ping struct {
+	Nonce jsontext.Value `json:",omitzero"`
+}
+
+func (*Hello) MessageType() string             { return "hello" }
+func (*ActionRequest) MessageType() string     { return "action_request" }
+func (*SetView) MessageType() string           { return "set_view" }
+func (*SimulationControl) MessageType() string { return "simulation_control" }
+func (*Ping) MessageType() string              { return "ping" }
+
+// ClientMessages returns an empty one of each message that a client may send.
+func ClientMessages() []Message {
+	return []Message{&Hello{}, &ActionRequest{}, &SetView{}, &SimulationControl{}, &Ping{}}
+}
+
+var (
+	messageTypes = typesByName(ClientMessages(), Message.MessageType)
+	actionTypes  = typesByName(Actions(), Action.ActionName)
+)
+
+func typesByName[T any](samples []T, name func(T) string) map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for _, sample := range samples {
+		types[name(sample)] = reflect.TypeOf(sample).Elem()
+	}
+	return types
+}
+
+// envelope is an ActionRequest with its action still as text.
+type envelope struct {
+	RequestID string `json:"RequestId"`
+	Action    jsontext.Value
+}
+
+// DecodeClient reads a client's message. If an action request is refused after its id has been read, the request
+// is returned with the error, so that the answer can name it.
+func DecodeClient(data []byte) (Message, error) {
+	message, rest, err := untag[Message](data, "type", messageTypes)
+	if err != nil {
+		return nil, err
+	}
+	request, isRequest := message.(*ActionRequest)
+	if !isRequest {
+		return message, codec.Decode(rest, &message)
+	}
+	var outer envelope
+	if err := codec.Decode(rest, &outer); err != nil {
+		return nil, err
+	}
+	if utf8.RuneCountInString(outer.RequestID) > MaxRequestIDLength {
+		return nil, fmt.Errorf("RequestId is over MaxRequestIdLength (%d)", MaxRequestIDLength)
+	}
+	request.RequestID = outer.RequestID
+	if outer.Action == nil {
+		return request, errors.New("an action_request needs an Action")
+	}
+	if request.Action, rest, err = untag[Action](outer.Action, "action", actionTypes); err != nil {
+		return request, err
+	}
+	return request, codec.Decode(rest, &request.Action)
+}
+
+// untag finds an object's discriminator, wherever it stands. It returns an empty value of the type that is named,
+// and the object without the discriminator.
+func untag[T any](data []byte, tag string, types map[string]reflect.Type) (empty T, rest []byte, err error) {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))
+	if dec.PeekKind() != '{' {
+		if err = dec.SkipValue(); err != nil && len(bytes.TrimSpace(data)) > 0 {
+			return empty, nil, codec.Explain(err)
+		}
+		return empty, nil, fmt.Errorf("expected a JSON object with %q", tag)
+	}
+	var name string
+	for end := int64(0); ; end = dec.InputOffset() {
+		token, err := dec.ReadToken()
+		switch depth := dec.StackDepth(); {
+		case err != nil:
+			return empty, nil, codec.Explain(err)
+		case depth > MaxNesting:
+			return empty, nil, fmt.Errorf("the JSON is deeper than MaxNesting (%d)", MaxNesting)
+		case depth == 0 && rest == nil:
+			return empty, nil, fmt.Errorf("the object has no %q", tag)
+		case depth == 0 && types[name] == nil:
+			return empty, nil, fmt.Errorf("%s is not a known %s", components.Quote(name), tag)
+		case depth == 0:
+			return reflect.New(types[name]).Interface().(T), rest, nil
+		}
+		if _, count := dec.StackIndex(1); dec.StackDepth() == 1 && count%2 == 1 && rest == nil && token.String() == tag {
+			if err := json.UnmarshalDecode(dec, &name); err != nil {
+				return empty, nil, codec.Explain(err)
+			}
+			after := data[dec.InputOffset():]
+			if count == 1 { // the first member has no comma before it, so the one after it goes
+				after = bytes.TrimPrefix(bytes.TrimSpace(after), []byte{','})
+			}
+			rest = append(bytes.Clone(data[:end]), after...)
+		}
+	}
+}
+
+// Encode returns a message as it travels.
+func Encode(message Message) []byte {
+	if request, ok := message.(*ActionRequest); ok {
+		action := tagged("action", request.Action.ActionName(), codec.Append(nil, request.Action))
+		return tagged("type", message.MessageType(), codec.Append(nil, envelope{request.RequestID, action}))
+	}
+	return tagged("type", message.MessageType(), codec.Append(nil, message))
+}
+
+func tagged(tag, name string, object []byte) []byte {
+	b := fmt.Appendf(make([]byte, 0, len(object)+32), `{"%s":"%s"`, tag, name)
+	if len(object) > len("{}") {
+		b = append(b, ',')
+	}
+	return append(b, object[1:]...)
+}

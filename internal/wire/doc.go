@@ -1,0 +1,6 @@
+// Package wire is the protocol as data: the messages, the actions and their results. Doors, the feed and the load
+// generator share it. It holds no rule of the world.
+package wire
+
+// ProtocolVersion is the version that hello must name.
+const ProtocolVersion = 1

@@ -1,0 +1,58 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/throng/throng/internal/ration"
+)
+
+// Code is a stable word for a kind of refusal. Programs act on it; people read the sentence.
+type Code string
+
+// The codes.
+const (
+	Malformed   Code = "malformed"
+	Invalid     Code = "invalid"
+	Anonymous   Code = "anonymous"
+	Denied      Code = "sign_in_failed"
+	Forbidden   Code = "forbidden"
+	NotFound    Code = "not_found"
+	Conflict    Code = "conflict"
+	OutOfBounds Code = "out_of_bounds"
+	OverLimit   Code = "limit"
+	RateLimited Code = "rate_limited"
+	Unavailable Code = "unavailable"
+	Internal    Code = "internal"
+)
+
+// Refusal is why a request changed nothing.
+type Refusal struct {
+	Code       Code
+	Sentence   string
+	RetryAfter time.Duration
+}
+
+func (r *Refusal) Error() string { return r.Sentence }
+
+// Refuse words a refusal.
+func Refuse(code Code, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Sentence: fmt.Sprintf(format, args...)}
+}
+
+// AsRefusal returns an error as a refusal, with the given code if it has none of its own.
+func AsRefusal(err error, code Code) *Refusal {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal
+	}
+	if exceeded, ok := errors.AsType[*ration.Exceeded](err); ok {
+		return &Refusal{Code: RateLimited, Sentence: err.Error(), RetryAfter: exceeded.Wait}
+	}
+	text := strings.TrimSuffix(err.Error(), ".")
+	first, size := utf8.DecodeRuneInString(text)
+	return Refuse(code, "%c%s.", unicode.ToUpper(first), text[size:])
+}

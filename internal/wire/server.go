@@ -1,0 +1,95 @@
+package wire
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/components"
+)
+
+// Bootstrap answers Hello.
+type Bootstrap struct {
+	ProtocolVersion int
+	Ticks           components.Ticks
+	World           WorldFacts
+	Player          *Player
+}
+
+// WorldFacts is what a client must know of a world to draw it.
+type WorldFacts struct {
+	Seed             int64
+	ChunkSizeMeters  int
+	RegionSizeChunks int
+	ViewRadiusChunks int
+	Speed            int
+	Name             string
+	RadiusMeters     int
+}
+
+// Player is who a connection is. Token is sent once, on registering.
+type Player struct {
+	ID        components.PlayerID `json:"Id"`
+	LoginName string
+	Owner     components.OwnerID
+	Body      components.EntityID
+	Token     string `json:",omitzero"`
+}
+
+// ChunkSnapshot is a chunk that has come into view. The feed writes it piece by piece.
+type ChunkSnapshot struct {
+	Chunk    components.Chunk
+	Ticks    components.Ticks
+	Terrain  Terrain
+	Entities []jsontext.Value
+}
+
+// Terrain is a chunk's 17 by 17 points, X fastest.
+type Terrain struct {
+	Heights []float64
+	Biomes  []int
+}
+
+// ChunkUnload is a chunk that has left the view, with all that is in it.
+type ChunkUnload struct {
+	Chunk components.Chunk
+}
+
+// WorldUpdate is what changed within the view. The feed writes it piece by piece.
+type WorldUpdate struct {
+	Ticks    components.Ticks
+	Entities []jsontext.Value
+	Removed  []components.EntityID
+}
+
+// SimulationState tells everybody the world's speed.
+type SimulationState struct {
+	Speed int
+	Ticks components.Ticks
+}
+
+// Pong answers Ping.
+type Pong struct {
+	Nonce jsontext.Value `json:",omitzero"`
+	Ticks components.Ticks
+}
+
+// Error refuses a message that has no Result.
+type Error struct {
+	Message           string
+	Code              Code
+	RequestID         string  `json:"RequestId,omitzero"`
+	RetryAfterSeconds float64 `json:",omitzero"`
+}
+
+// ErrorOf returns a refusal as a message.
+func ErrorOf(refusal *Refusal) *Error {
+	return &Error{Message: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds()}
+}
+
+func (*Bootstrap) MessageType() string       { return "world_bootstrap" }
+func (*ChunkSnapshot) MessageType() string   { return "chunk_snapshot" }
+func (*ChunkUnload) MessageType() string     { return "chunk_unload" }
+func (*WorldUpdate) MessageType() string     { return "world_update" }
+func (*Result) MessageType() string          { return "action_result" }
+func (*SimulationState) MessageType() string { return "simulation_state" }
+func (*Pong) MessageType() string            { return "pong" }
+func (*Error) MessageType() string           { return "error" }

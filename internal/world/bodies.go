@@ -1,0 +1,133 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/geom"
+)
+
+const (
+	// lingerPasses is how long a body stays after its player's last connection or call.
+	lingerPasses = 5 * 60 * PassesPerSecond
+	// maxOwedTicks bounds how much of a walk a returning body makes up at once, after a restart cut it short.
+	maxOwedTicks = 60 * components.TicksPerSecond
+
+	// CommonRadiusChunks is how far the common reaches from the origin.
+	CommonRadiusChunks = 2
+
+	bodySlots           = 32
+	bodyHealth          = 100
+	bodyRegenPerSecond  = 1
+	arrivalSpreadMeters = 8
+	arrivalTries        = 64
+)
+
+// bodies is which players are in the world. Presence is a time last seen rather than a count of connections, so
+// that a late close of an old connection cannot end a new one.
+type bodies struct {
+	present map[components.PlayerID]*presence
+	away    map[components.EntityID][]byte // the row of each body that is not in the world
+}
+
+type presence struct {
+	body   ecs.Entity
+	seenAt Passes
+}
+
+func newBodies() bodies {
+	return bodies{map[components.PlayerID]*presence{}, map[components.EntityID][]byte{}}
+}
+
+// Common returns the ground that the world holds for newcomers.
+func (w *World) Common() geom.Rect {
+	return geom.Around(components.Vec3{}, CommonRadiusChunks*w.ChunkSize()-1e-6)
+}
+
+// SpotOnCommon returns a place to stand near the origin, with room if any can be found. The common must be loaded.
+func (w *World) SpotOnCommon() (spot components.Vec3) {
+	for try, free := 0, false; try < arrivalTries && !free; try++ {
+		spread := min(arrivalSpreadMeters+float64(try), w.Common().MaxX-1)
+		spot = components.Vec3{X: (w.Random.Float64()*2 - 1) * spread, Z: (w.Random.Float64()*2 - 1) * spread}.Rounded()
+		spot.Y = w.Terrain.HeightAt(spot.X, spot.Z)
+		spot, free = w.Ground.Surface(spot, components.OwnerID{})
+	}
+	return spot
+}
+
+// Enrol adds a player, with a new body on the common, which must be loaded.
+func (w *World) Enrol(loginName string, token account.Token) *account.Account {
+	a := &account.Account{ID: w.NewGUID(), LoginName: loginName, Body: w.NewGUID(), Tokens: []account.Token{token}}
+	w.PutAccount(a)
+	settler, _ := w.Designs.Get(shipped.Settler)
+	doc := w.Instance(settler, a.Owner(), components.Transform{Position: w.SpotOnCommon()})
+	doc.ID, doc.Name, doc.Persistence = a.Body, loginName, components.PersistenceCritical
+	doc.Components.Inventory = &components.Inventory{Slots: bodySlots}
+	doc.Components.Health = &components.Health{Current: bodyHealth, Max: bodyHealth, RegenPerSecond: bodyRegenPerSecond, Since: w.now}
+	w.arrive(a.ID, w.Create(&doc))
+	return a
+}
+
+// Summon returns a player's body, bringing it back where it was if it is away. Its errors are those of [World.Need].
+func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
+	if body, here := w.Seen(a.ID); here {
+		return body, nil
+	}
+	doc, err := codec.DecodeEntity(w.away[a.Body])
+	if err != nil {
+		return ecs.Entity{}, fmt.Errorf("the body of %s: %w", a.LoginName, err)
+	}
+	if err := w.Need(geom.Around(doc.Components.Transform.Position, 0), nil); err != nil {
+		return ecs.Entity{}, err
+	}
+	if m := doc.Components.Movement; m.Goal.Set {
+		m.Since = max(m.Since, w.now-maxOwedTicks)
+	}
+	delete(w.away, a.Body)
+	body := w.appear(&doc)
+	w.arrive(a.ID, body)
+	return body, nil
+}
+
+// Seen notes that a player is still here, and returns the body if it is in the world.
+func (w *World) Seen(player components.PlayerID) (body ecs.Entity, here bool) {
+	p := w.present[player]
+	if p == nil {
+		return body, false
+	}
+	p.seenAt = w.pass
+	return p.body, true
+}
+
+func (w *World) arrive(player components.PlayerID, body ecs.Entity) {
+	p := &presence{body, w.pass}
+	w.present[player] = p
+	var check func()
+	check = func() {
+		if due := p.seenAt + lingerPasses; due > w.pass {
+			w.chores.Add(due, check)
+			return
+		}
+		if w.Movements.Get(body).Goal.Set {
+			w.Walkers.Halt(body, w.now)
+		}
+		w.writeRow(body)
+		w.away[w.doc.ID] = slices.Clone(w.row)
+		delete(w.present, player)
+		w.vanish(body)
+	}
+	check()
+}
+
+// Steward returns the player who answers for an owner, or zero if no player does.
+func (w *World) Steward(owner components.OwnerID) components.PlayerID {
+	if owner.Kind == components.OwnerPlayer {
+		return owner.ID
+	}
+	return components.PlayerID{}
+}

@@ -1,0 +1,79 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+)
+
+// Marks hold the kinds of component that changed, and these.
+const (
+	crossed    ecs.Mask = 1 << 62
+	everything ecs.Mask = 1 << 63
+)
+
+// changes is what watchers have not been told.
+type changes struct {
+	unshown ecs.Marks
+	gone    []Change
+	change  Change
+	notices []Notice
+}
+
+// Change is how an entity differs from what watchers last heard.
+type Change struct {
+	Entity   ecs.Entity // zero if it has gone
+	ID       components.EntityID
+	From, To components.Optional[components.Chunk] // null before it came, and after it went
+	Kinds    components.Kind
+	Whole    bool // more than its components changed
+}
+
+// Changed notes that some of an entity's components were written, added or removed.
+func (w *World) Changed(e ecs.Entity, kinds components.Kind) {
+	w.unshown.Mark(e, ecs.Mask(kinds))
+	w.unsaved.Mark(e, everything)
+}
+
+func (w *World) show(e ecs.Entity) {
+	w.unshown.Mark(e, everything)
+	// A body that leaves and returns between two frames was never gone.
+	if who := w.Identities.Get(e); who.Persistence == components.PersistenceCritical {
+		if i := slices.IndexFunc(w.gone, func(c Change) bool { return c.ID == who.ID }); i >= 0 {
+			f := w.filings.Get(e)
+			f.shown, f.shownIn = true, w.gone[i].From.Value
+			w.gone = slices.Delete(w.gone, i, i+1)
+		}
+	}
+}
+
+func (w *World) hide(e ecs.Entity) {
+	if f := w.filings.Get(e); f.shown {
+		w.gone = append(w.gone, Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn)})
+	}
+}
+
+// DrainChanges reports each entity that has changed since the last call, once. The visit must change nothing.
+// A live entity's ID is left out, since most changes are never looked at.
+func (w *World) DrainChanges(visit func(*Change)) {
+	for i := range w.gone {
+		visit(&w.gone[i])
+	}
+	w.gone = w.gone[:0]
+	w.unshown.Drain(func(e ecs.Entity, mask ecs.Mask) {
+		f := w.filings.Get(e)
+		if f == nil {
+			return
+		}
+		w.change = Change{
+			Entity: e, From: components.Optional[components.Chunk]{Value: f.shownIn, Set: f.shown},
+			Kinds: components.Kind(mask) & components.AllKinds, Whole: mask&everything != 0,
+		}
+		if mask&(crossed|everything) != 0 {
+			f.shownIn, _ = w.Grid.ChunkOf(e)
+		}
+		f.shown, w.change.To = true, components.Some(f.shownIn)
+		visit(&w.change)
+	})
+}

@@ -1,0 +1,189 @@
+package world
+
+import (
+	"strconv"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/storage"
+)
+
+const (
+	// strollSavePasses is how long it takes to save every wanderer once. Nobody was promised a stroll.
+	strollSavePasses = 5 * 60 * PassesPerSecond
+	// clockSavePasses bounds how far a crash can set back the clock of a world in which nothing happens.
+	clockSavePasses = 5 * PassesPerSecond
+)
+
+// ledger is what the store has not been told. All of it goes in one batch, so the store only ever holds the world
+// as it was at the end of some pass.
+type ledger struct {
+	batch     *storage.Batch
+	unsaved   ecs.Marks
+	awaited   bool // somebody waits for the batch, even if it is empty
+	committed uint64
+	clockPass Passes
+	clockAt   components.Ticks
+
+	rowsIn tally[Region]
+	owned  tally[components.OwnerID]
+	built  tally[components.BlueprintID]
+
+	key, row []byte
+	doc      components.Entity
+}
+
+func newLedger(store *storage.Store) ledger {
+	return ledger{
+		batch:  store.NewBatch(),
+		rowsIn: newTally(regionCounts, Region.append, readRegion),
+		owned: newTally(ownerCounts,
+			func(o components.OwnerID, b []byte) []byte { return append(append(b, byte(o.Kind)), o.ID[:]...) },
+			func(b []byte) components.OwnerID {
+				return components.OwnerID{Kind: components.OwnerKind(b[0]), ID: [16]byte(b[1:])}
+			}),
+		built: newTally(designCounts,
+			func(id components.BlueprintID, b []byte) []byte { return append(b, id[:]...) },
+			func(b []byte) components.BlueprintID { return components.BlueprintID(b) }),
+	}
+}
+
+// WhenDurable has a function called, on another goroutine, once the world as it is at the next Commit is on disk.
+// Calls are made in the order that they were asked for.
+func (w *World) WhenDurable(release func()) {
+	w.batch.Then(release)
+	w.awaited = true
+}
+
+// Behind reports whether the disk has fallen so far behind that the world should take no actions.
+func (w *World) Behind() bool { return w.store.Behind() }
+
+// Commit hands all that has changed to the store as one batch, and does not wait for it.
+func (w *World) Commit() {
+	w.markStrollers(int(w.pass%strollSavePasses), strollSavePasses)
+	w.unsaved.Drain(func(e ecs.Entity, _ ecs.Mask) {
+		if w.entities.Alive(e) {
+			w.writeRow(e)
+		}
+	})
+	w.rowsIn.write(w.batch)
+	w.owned.write(w.batch)
+	w.built.write(w.batch)
+	if w.now != w.clockAt && (w.batch.Len() > 0 || w.pass-w.clockPass >= clockSavePasses) {
+		w.writeClock()
+	}
+	if w.batch.Len() > 0 || w.awaited {
+		w.committed, w.awaited = w.store.Commit(w.batch), false
+		w.batch = w.store.NewBatch()
+	}
+}
+
+// Close stops every stroll where it has got to, and commits. The caller then closes the store.
+func (w *World) Close() {
+	w.reads.wait()
+	const rowsPerBatch = 20_000
+	for table := range w.entities.Tables(w.Walkers.Mask()) {
+		for row, movement := range w.Movements.Column(table) {
+			if movement.WanderRadiusMeters > 0 && !movement.Goal.Set && w.strolling(table.Entities()[row]) {
+				w.Walkers.Halt(table.Entities()[row], w.now)
+			}
+			if w.unsaved.Len() >= rowsPerBatch {
+				w.Commit()
+				_ = w.store.Wait() // a failure is the store's to report
+			}
+		}
+	}
+	w.writeClock()
+	w.Commit()
+}
+
+// strolling reports whether a wanderer may be somewhere other than its row says.
+func (w *World) strolling(e ecs.Entity) bool {
+	chunk, _ := w.Grid.ChunkOf(e)
+	return w.Movements.Get(e).Target.Set || host{w}.Awake(chunk)
+}
+
+func (w *World) writeClock() {
+	w.clockAt, w.clockPass = w.now, w.pass
+	w.key, w.row = append(w.key[:0], byte(clockRow)), strconv.AppendInt(w.row[:0], int64(w.now), 10)
+	w.batch.Set(w.key, w.row)
+}
+
+// markStrollers marks one of several equal shares of the wanderers as unsaved.
+func (w *World) markStrollers(share, shares int) {
+	for table := range w.entities.Tables(w.Walkers.Mask()) {
+		movements := w.Movements.Column(table)
+		for row := len(movements) * share / shares; row < len(movements)*(share+1)/shares; row++ {
+			if m := &movements[row]; m.Target.Set && !m.Goal.Set {
+				w.unsaved.Mark(table.Entities()[row], everything)
+			}
+		}
+	}
+}
+
+func (w *World) writeRow(e ecs.Entity) {
+	w.View(e, components.AllKinds, &w.doc)
+	w.row = codec.AppendEntity(w.row[:0], &w.doc, components.AllKinds)
+	id, movement := w.doc.ID, w.doc.Components.Movement
+	errand := movement != nil && movement.Goal.Set
+	if !errand {
+		delete(w.errands, e)
+	}
+	if w.doc.Persistence == components.PersistenceCritical {
+		w.batch.Set(w.idKey(bodyRows, id), w.row)
+		return
+	}
+	f, at := w.filings.Get(e), w.regionAt(w.doc.Components.Transform.Position)
+	moved := !f.stored || f.storedIn != at
+	if moved {
+		w.unfile(e, f)
+		w.rowsIn.add(at, +1)
+		w.occupy(at)
+	}
+	w.batch.Set(w.rowKey(e, at), w.row)
+	w.row = at.append(w.row[:0])
+	if moved {
+		w.batch.Set(w.idKey(entityIndex, id), w.row)
+	}
+	if errand {
+		w.batch.Set(w.idKey(errandIndex, id), w.row)
+	} else if f.errand {
+		w.batch.Delete(w.idKey(errandIndex, id))
+	}
+	f.stored, f.storedIn, f.errand = true, at, errand
+}
+
+// unfile deletes an entity's row from the region that holds it.
+func (w *World) unfile(e ecs.Entity, f *filing) {
+	if f.stored {
+		w.batch.Delete(w.rowKey(e, f.storedIn))
+		w.rowsIn.add(f.storedIn, -1)
+	}
+}
+
+func (w *World) deleteRow(e ecs.Entity) {
+	f, id := w.filings.Get(e), w.Identities.Get(e).ID
+	w.unfile(e, f)
+	if f.stored {
+		w.batch.Delete(w.idKey(entityIndex, id))
+	}
+	if f.errand {
+		w.batch.Delete(w.idKey(errandIndex, id))
+	}
+}
+
+// idKey and rowKey return keys in a buffer that the next call reuses.
+func (w *World) idKey(s space, id components.EntityID) []byte {
+	w.key = append(append(w.key[:0], byte(s)), id[:]...)
+	return w.key
+}
+
+func (w *World) rowKey(e ecs.Entity, at Region) []byte {
+	s := stillRows
+	if w.Movements.Get(e) != nil {
+		s = walkerRows
+	}
+	w.key = append(at.append(append(w.key[:0], byte(s))), w.Identities.Get(e).ID[:]...)
+	return w.key
+}

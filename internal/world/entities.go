@@ -1,0 +1,182 @@
+package world
+
+import (
+	"encoding/binary"
+	"iter"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+)
+
+// Create puts a new entity in the world, on ground for which [World.Need] has returned nil.
+// The components are copied, and the world takes over the slices in them.
+func (w *World) Create(doc *components.Entity) ecs.Entity {
+	w.count(&doc.Identity, +1)
+	e := w.appear(doc)
+	w.unsaved.Mark(e, everything)
+	return e
+}
+
+// Destroy removes an entity for good.
+func (w *World) Destroy(e ecs.Entity) {
+	who := w.Identities.Get(e)
+	w.count(who, -1)
+	w.deleteRow(e)
+	w.vanish(e)
+}
+
+// appear inserts an entity in the sight of watchers and in the way of walkers.
+func (w *World) appear(doc *components.Entity) ecs.Entity {
+	e := w.insert(doc)
+	w.show(e)
+	if obstacle, solid := w.obstacleOf(e); solid {
+		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.block(e, obstacle) })
+	}
+	if doc.Components.Movement != nil {
+		w.Walkers.Rouse(e, w.now)
+	}
+	return e
+}
+
+// vanish undoes appear.
+func (w *World) vanish(e ecs.Entity) {
+	w.hide(e)
+	if obstacle, solid := w.obstacles[e]; solid {
+		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.unblock(e) })
+	}
+	w.remove(e)
+}
+
+// insert puts an entity in the tables and the grid.
+func (w *World) insert(doc *components.Entity) ecs.Entity {
+	set := &doc.Components
+	kinds := set.Kinds()
+	mask := ecs.Mask(kinds) | w.Identities.Mask() | w.filings.Mask()
+	if set.Movement != nil {
+		mask |= w.Walkers.Mask()
+	}
+	e := w.entities.Create(mask)
+	*w.Identities.Get(e), w.byID[doc.ID] = doc.Identity, e
+	for kind := range kinds.Each() {
+		w.columns[kind.Index()].put(e, set)
+	}
+	if set.Movement == nil {
+		w.Grid.PutStill(e, set.Transform.Position.X, set.Transform.Position.Z)
+		return e
+	}
+	w.Walkers.Enter(e, binary.BigEndian.Uint32(doc.ID[:])*0x9e3779b1^binary.BigEndian.Uint32(doc.ID[12:]))
+	if set.Movement.Goal.Set {
+		w.errands[e] = struct{}{}
+	}
+	return e
+}
+
+// remove undoes insert.
+func (w *World) remove(e ecs.Entity) {
+	if w.Movements.Get(e) != nil {
+		w.Walkers.Leave(e)
+		delete(w.errands, e)
+	} else {
+		w.Grid.Remove(e)
+	}
+	delete(w.byID, w.Identities.Get(e).ID)
+	w.entities.Destroy(e)
+}
+
+// obstacleOf works out what an entity blocks. Things that move block nothing.
+func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
+	if w.Movements.Get(e) != nil {
+		return obstacle, false
+	}
+	who, where := w.Identities.Get(e), w.Transforms.Get(e)
+	d, built := w.Designs.Get(who.BlueprintID)
+	if !built {
+		return obstacle, false
+	}
+	pose := geom.NewPose(where.Position, where.Yaw)
+	shape := d.Model().DrapedShape(func(localX, localZ float64) float64 {
+		at := pose.ToWorld(components.Vec3{X: localX, Z: localZ})
+		return w.Terrain.HeightAt(at.X, at.Z) - at.Y
+	})
+	return geom.Obstacle{Pose: pose, Shape: shape, Entity: who.ID}, shape != nil
+}
+
+func (w *World) block(e ecs.Entity, obstacle geom.Obstacle) {
+	w.obstacles[e] = obstacle
+	w.Ground.Add(obstacle)
+}
+
+func (w *World) unblock(e ecs.Entity) {
+	if obstacle, solid := w.obstacles[e]; solid {
+		delete(w.obstacles, e)
+		w.Ground.Remove(obstacle)
+	}
+}
+
+// count keeps the indexes of what each owner has and of which designs are in use. A body takes no one's quota.
+func (w *World) count(who *components.Identity, n int) {
+	if who.Persistence != components.PersistenceCritical {
+		w.owned.add(who.Owner, n)
+	}
+	w.built.add(who.BlueprintID, n)
+}
+
+// Owned returns how many things an owner has, in memory or not.
+func (w *World) Owned(owner components.OwnerID) int { return w.owned.counts[owner] }
+
+// BuiltFrom reports whether anything stored is built from a design.
+func (w *World) BuiltFrom(id components.BlueprintID) bool { return w.built.counts[id] > 0 }
+
+// Lookup returns the entity with an id, if it is in memory.
+func (w *World) Lookup(id components.EntityID) (ecs.Entity, bool) {
+	e, ok := w.byID[id]
+	return e, ok
+}
+
+// In yields the entities of a chunk. Nothing may be created, destroyed or moved meanwhile.
+func (w *World) In(chunk components.Chunk) iter.Seq[ecs.Entity] {
+	return func(yield func(ecs.Entity) bool) {
+		for _, list := range [...][]ecs.Entity{w.Grid.Still(chunk), w.Grid.Moving(chunk)} {
+			for _, e := range list {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the chunks that an area touches.
+func (w *World) Chunks(area geom.Rect) iter.Seq[components.Chunk] {
+	return func(yield func(components.Chunk) bool) {
+		from, to := w.Grid.ChunkAt(area.MinX, area.MinZ), w.Grid.ChunkAt(area.MaxX, area.MaxZ)
+		for z := from.Z; z <= to.Z; z++ {
+			for x := from.X; x <= to.X; x++ {
+				if !yield(components.Chunk{X: x, Z: z}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Present is View as of now: a walker's Position is where it has got to.
+func (w *World) Present(e ecs.Entity, kinds components.Kind) components.Entity {
+	var doc components.Entity
+	w.View(e, kinds|components.KindTransform|components.KindMovement, &doc)
+	if doc.Components.Movement != nil {
+		transform, movement := w.Walkers.Present(e, w.now)
+		doc.Components.Transform, doc.Components.Movement = &transform, &movement
+	}
+	return doc
+}
+
+// Position returns where an entity is now.
+func (w *World) Position(e ecs.Entity) components.Vec3 {
+	if w.Movements.Get(e) == nil {
+		return w.Transforms.Get(e).Position
+	}
+	transform, _ := w.Walkers.Present(e, w.now)
+	return transform.Position
+}

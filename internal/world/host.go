@@ -1,0 +1,49 @@
+package world
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+)
+
+// host is the world as the systems and the ground see it.
+type host struct{ *World }
+
+func (w host) Known(chunk components.Chunk) bool { return w.loaded(w.regionOf(chunk)) }
+
+func (w host) Fenced(components.Chunk) bool { return false }
+
+func (w host) Barrier(components.Chunk, components.OwnerID) components.ClaimID {
+	return components.ClaimID{}
+}
+
+func (w host) Awake(chunk components.Chunk) bool {
+	r := w.known[w.regionOf(chunk)]
+	return r != nil && r.active
+}
+
+func (w host) Approach(e ecs.Entity, area geom.Rect) components.OwnerID {
+	w.errands[e] = struct{}{}
+	_ = w.Need(area, nil) // until the ground is in, the walker waits at its edge
+	return w.Identities.Get(e).Owner
+}
+
+func (w host) Moved(e ecs.Entity, promised bool) {
+	w.unshown.Mark(e, ecs.Mask(components.KindTransform|components.KindMovement))
+	if promised {
+		w.unsaved.Mark(e, everything)
+	}
+}
+
+// Crossed restarts a leg at a region's border, so that a row's Position is always in the region that holds both
+// the row and the walker.
+func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
+	w.unshown.Mark(e, crossed)
+	at := w.regionOf(to)
+	if at == w.regionOf(from) {
+		return false
+	}
+	w.occupy(at)
+	w.unsaved.Mark(e, everything)
+	return true
+}

@@ -1,0 +1,48 @@
+package world
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/throng/throng/storage"
+)
+
+// Format is the format of a world's folder. Any change to the keys below, or to a row's JSON beyond a new field,
+// needs a new version and a migration.
+var Format = storage.Format{Kind: "world", Version: 1}
+
+// space is the first byte of a key. Ids are their 16 bytes, a region is 8 bytes, and values are JSON unless said.
+type space byte
+
+const (
+	charterRow   space = 'w'
+	clockRow     space = 't'
+	accountRows  space = 'a' // + player
+	designRows   space = 'd' // + design
+	bodyRows     space = 'b' // + entity. A body belongs to no region, since it leaves the world with its player.
+	stillRows    space = 's' // + region + entity. The region is that of the row's Position.
+	walkerRows   space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
+	entityIndex  space = 'i' // + entity: its region's bytes
+	errandIndex  space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
+	regionCounts space = 'R' // + region: the rows in it
+	ownerCounts  space = 'O' // + owner's kind and id: the things that it owns
+	designCounts space = 'D' // + design: the things built from it
+)
+
+func (s space) key(parts ...[]byte) []byte {
+	return append([]byte{byte(s)}, slices.Concat(parts...)...)
+}
+
+// Region is a square of chunks that is loaded and evicted as one.
+type Region struct{ X, Z int32 }
+
+func (r Region) append(b []byte) []byte {
+	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(b, uint32(r.X)), uint32(r.Z))
+}
+
+func readRegion(b []byte) Region {
+	return Region{int32(binary.BigEndian.Uint32(b)), int32(binary.BigEndian.Uint32(b[4:]))}
+}
+
+func (r Region) compare(o Region) int { return cmp.Or(cmp.Compare(r.Z, o.Z), cmp.Compare(r.X, o.X)) }

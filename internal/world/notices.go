@@ -1,0 +1,34 @@
+package world
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/wire"
+)
+
+// Notice is a whole message for some of those who are connected. With no field but Message set, it is for all.
+type Notice struct {
+	Message wire.Message
+	Players []components.PlayerID // only these, wherever they look
+	Chunks  []components.Chunk    // only those who see one of these
+}
+
+// Announce sends a notice with the next frame.
+func (w *World) Announce(notice Notice) { w.notices = append(w.notices, notice) }
+
+// DrainNotices reports each notice since the last call, in order.
+func (w *World) DrainNotices(visit func(*Notice)) {
+	for i := range w.notices {
+		visit(&w.notices[i])
+	}
+	clear(w.notices)
+	w.notices = w.notices[:0]
+}
+
+// SetSpeed changes the clock's speed until the server stops, and tells everybody.
+func (w *World) SetSpeed(speed components.SimulationSpeed) {
+	w.speed = speed
+	w.Announce(Notice{Message: &wire.SimulationState{Speed: int(speed), Ticks: w.now}})
+}
+
+// Speed returns the number of ticks in a pass.
+func (w *World) Speed() components.SimulationSpeed { return w.speed }

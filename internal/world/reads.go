@@ -1,0 +1,114 @@
+package world
+
+import (
+	"sync"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wire"
+)
+
+// reads is the work that waits for the disk, away from the tick.
+type reads struct {
+	inline  bool
+	workers sync.WaitGroup
+	turns   chan struct{}
+	mu      sync.Mutex
+	done    []func() // to run on the world's goroutine
+
+	searches map[components.EntityID]*search
+}
+
+// search is a look-up in the index of entities.
+type search struct {
+	done, found bool
+	region      Region
+	err         error
+}
+
+// maxReaders bounds the reads under way. More would only take the tick's core.
+const maxReaders = 2
+
+func newReads(inline bool) reads {
+	return reads{inline: inline, turns: make(chan struct{}, maxReaders), searches: map[components.EntityID]*search{}}
+}
+
+// read runs a job on a worker, and what the job returns in a later TendRegions.
+func (r *reads) read(job func() (then func())) {
+	run := func() {
+		r.turns <- struct{}{}
+		then := job()
+		<-r.turns
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.done = append(r.done, then)
+	}
+	if r.inline {
+		run()
+	} else {
+		r.workers.Go(run)
+	}
+}
+
+func (r *reads) takeReads() {
+	r.mu.Lock()
+	done := r.done
+	r.done = nil
+	r.mu.Unlock()
+	for _, then := range done {
+		then()
+	}
+}
+
+func (r *reads) wait() { r.workers.Wait() }
+
+// Find returns the entity with an id, with the ground about it in memory. Its errors are those of [World.Need],
+// and a refusal if there is no such entity.
+func (w *World) Find(id components.EntityID, toll Toll) (ecs.Entity, error) {
+	if e, ok := w.byID[id]; ok {
+		chunk, _ := w.Grid.ChunkOf(e)
+		return e, w.Need(w.ChunkRect(chunk), toll)
+	}
+	if _, away := w.away[id]; away {
+		return ecs.Entity{}, wire.Refuse(wire.NotFound, "That player is away, and their body is not in the world.")
+	}
+	s := w.searches[id]
+	if s == nil && w.unloaded > 0 && !id.IsZero() {
+		s = w.search(id)
+	}
+	switch {
+	case s != nil && !s.done:
+		return ecs.Entity{}, ErrWait
+	case s != nil && s.err != nil:
+		return ecs.Entity{}, wire.Refuse(wire.Unavailable, "The store could not be read; the server's log says why.")
+	case s != nil && s.found && !w.loaded(s.region):
+		area := w.regionRect(s.region)
+		middle := components.Vec3{X: (area.MinX + area.MaxX) / 2, Z: (area.MinZ + area.MaxZ) / 2}
+		if err := w.Need(geom.Around(middle, 0), toll); err != nil {
+			return ecs.Entity{}, err
+		}
+		return ecs.Entity{}, ErrWait
+	}
+	return ecs.Entity{}, wire.Refuse(wire.NotFound, "There is no entity %v.", id)
+}
+
+// search starts a look-up. Its answer is kept for a second: too short a time for the entity to be loaded, moved
+// and evicted again.
+func (w *World) search(id components.EntityID) *search {
+	s := new(search)
+	w.searches[id] = s
+	w.read(func() func() {
+		row, err := w.store.Get(entityIndex.key(id[:]))
+		return func() {
+			if s.done, s.err, s.found = true, err, row != nil; s.found {
+				s.region = readRegion(row)
+			}
+			if err != nil {
+				w.log.Error("the index of entities cannot be read", "error", err)
+			}
+			w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.searches, id) })
+		}
+	})
+	return s
+}

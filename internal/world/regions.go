@@ -1,0 +1,188 @@
+package world
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wire"
+)
+
+// ErrWait says that something is being read from the store, and that the caller should ask again next pass.
+var ErrWait = errors.New("the world is loading what this needs")
+
+// Toll is asked before a region is read from disk on somebody's behalf. An error refuses the read.
+type Toll func() error
+
+// regions is which ground is in memory.
+//
+// Invariant: an entity in memory stands in a region that has a record, and its row, if it has one, is in such a
+// region too. A region with no record has no entity in memory; if it also has no rows, it is as good as loaded.
+type regions struct {
+	known                      map[Region]*region
+	busy                       []*region // entering, leaving or dropping, oldest first
+	spareBusy                  []*region
+	rousing                    []Region // woken, and yet to have their wanderers set off
+	unloaded, inMemory, active int
+}
+
+// stage is how far a region is into memory. Only at resident is it Dormant or Active, and fit to be changed.
+type stage uint8
+
+const (
+	reading  stage = iota // a worker is decoding its rows
+	entering              // its entities go into the tables, some each pass
+	resident
+	leaving  // untouched, and waiting for its last batch to be durable; needing it brings it straight back
+	dropping // its entities come out of the tables, some each pass; needing it has it read again
+	broken   // its rows could not be read
+)
+
+type region struct {
+	at     Region
+	stage  stage
+	active bool
+	stored bool                        // it is counted among the unloaded
+	cause  components.RegionTransition // of its next change of state
+	// The passes at which it was last needed in memory, and last wanted Active.
+	neededAt, wantedAt Passes
+	wanted             bool
+	watched            bool // by the last one who wanted it
+
+	arrivals []arrival
+	lastSeq  uint64 // the batch that must be durable before it is dropped
+	leftAt   Passes
+}
+
+// holdEvery is how often those who keep regions in memory say so. It is under the shortest idle time.
+const holdEvery = PassesPerSecond / 2
+
+// marginChunks is how far beyond an area the ground must be loaded: parts overhang their chunk, and whether a
+// chunk's ground is known depends on its neighbours.
+const marginChunks = 2
+
+func floorDiv(a, b int32) int32 { return (a - (a%b+b)%b) / b }
+
+func (w *World) regionOf(chunk components.Chunk) Region {
+	size := int32(w.Config.World.RegionSizeChunks)
+	return Region{floorDiv(chunk.X, size), floorDiv(chunk.Z, size)}
+}
+
+func (w *World) regionAt(p components.Vec3) Region { return w.regionOf(w.Grid.ChunkAt(p.X, p.Z)) }
+
+func (w *World) regionRect(at Region) geom.Rect {
+	size := int32(w.Config.World.RegionSizeChunks)
+	first := components.Chunk{X: at.X * size, Z: at.Z * size}
+	return w.ChunkRect(first).Union(w.ChunkRect(components.Chunk{X: first.X + size - 1, Z: first.Z + size - 1}))
+}
+
+// regionsNear yields the regions that an area and its margin touch. It is safe on any goroutine.
+func (w *World) regionsNear(area geom.Rect) iter.Seq[Region] {
+	return func(yield func(Region) bool) {
+		area := area.Grown(marginChunks * w.ChunkSize())
+		from, to := w.regionAt(components.Vec3{X: area.MinX, Z: area.MinZ}), w.regionAt(components.Vec3{X: area.MaxX, Z: area.MaxZ})
+		for z := from.Z; z <= to.Z; z++ {
+			for x := from.X; x <= to.X; x++ {
+				if !yield(Region{x, z}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (w *World) loaded(at Region) bool {
+	if r := w.known[at]; r != nil {
+		return r.stage == resident
+	}
+	return w.rowsIn.counts[at] == 0
+}
+
+// Loaded reports whether all that stands in a chunk is in memory.
+func (w *World) Loaded(chunk components.Chunk) bool { return w.loaded(w.regionOf(chunk)) }
+
+// Need keeps an area and its margin in memory, and starts to read what is not. It returns nil if all is there,
+// [ErrWait] if it will be, and otherwise a refusal. The toll may be nil.
+func (w *World) Need(area geom.Rect, toll Toll) error {
+	return w.hold(area, toll, components.TransitionTouched)
+}
+
+// Watch is Need for ground that somebody can see, which must also be stepped. It holds for a second.
+func (w *World) Watch(area geom.Rect, toll Toll) error {
+	return w.hold(area, toll, components.TransitionWatched)
+}
+
+func (w *World) hold(area geom.Rect, toll Toll, why components.RegionTransition) (err error) {
+	for at := range w.regionsNear(area) {
+		if w.known[at] == nil && w.rowsIn.counts[at] > 0 && toll != nil {
+			if refusal := toll(); refusal != nil {
+				err = refusal
+				continue
+			}
+		}
+		r := w.region(at, why)
+		if why == components.TransitionWatched {
+			w.wake(r, why)
+		}
+		switch {
+		case r.stage == broken:
+			err = wire.Refuse(wire.Unavailable, "The ground there could not be read from the store; the server's log says why.")
+		case r.stage != resident && err == nil:
+			err = ErrWait
+		}
+	}
+	return err
+}
+
+// region returns a region's record, on its way into memory if it is not there.
+func (w *World) region(at Region, why components.RegionTransition) *region {
+	r := w.known[at]
+	if r == nil {
+		r = &region{at: at, cause: why, stored: w.rowsIn.counts[at] > 0}
+		w.known[at] = r
+		w.load(r)
+	}
+	if r.neededAt = w.pass; r.stage == leaving {
+		r.cause = why
+		w.settleIn(r)
+	}
+	return r
+}
+
+// occupy gives a record to the region that an entity has come into.
+func (w *World) occupy(at Region) {
+	if r := w.known[at]; r == nil || w.Config.World.KeepAwake {
+		if r = w.region(at, components.TransitionTouched); w.Config.World.KeepAwake {
+			w.wake(r, components.TransitionTouched)
+		}
+	}
+}
+
+// wake has a region stepped, now or as soon as it is in memory.
+func (w *World) wake(r *region, why components.RegionTransition) {
+	r.wanted, r.wantedAt, r.watched = true, w.pass, why == components.TransitionWatched
+	if r.stage == resident && !r.active {
+		r.active = true
+		w.active++
+		w.logRegion(r, components.RegionActive, why)
+		// Waking may be asked for in the middle of a pass over the walkers, so they are roused after it.
+		w.rousing = append(w.rousing, r.at)
+	}
+}
+
+func (w *World) logRegion(r *region, state components.RegionState, why components.RegionTransition) {
+	if w.rowsIn.counts[r.at] > 0 {
+		w.log.Debug("region", "x", r.at.X, "z", r.at.Z, "state", state, "reason", why)
+	}
+}
+
+// holdRegions keeps in memory the ground under bodies and under walkers with a goal.
+func (w *World) holdRegions() {
+	for _, p := range w.present {
+		w.holdUnder(p.body)
+	}
+	for e := range w.errands {
+		w.holdUnder(e)
+	}
+}

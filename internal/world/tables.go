@@ -1,0 +1,104 @@
+package world
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+)
+
+// Tables is the world's columns. Whoever writes through one calls [World.Changed].
+type Tables struct {
+	Transforms    *ecs.Component[components.Transform]
+	Movements     *ecs.Component[components.Movement]
+	Visuals       *ecs.Component[components.Visual]
+	Physics       *ecs.Component[components.Physics]
+	Healths       *ecs.Component[components.Health]
+	Growths       *ecs.Component[components.Growth]
+	Waters        *ecs.Component[components.Water]
+	Producers     *ecs.Component[components.EnergyProducer]
+	Consumers     *ecs.Component[components.EnergyConsumer]
+	Batteries     *ecs.Component[components.EnergyStorage]
+	Interactables *ecs.Component[components.Interactable]
+	Groups        *ecs.Component[components.Group]
+	PartStates    *ecs.Component[components.PartStates]
+	Readouts      *ecs.Component[components.Readouts]
+	Inventories   *ecs.Component[components.Inventory]
+	Ownerships    *ecs.Component[components.Ownership]
+	Computers     *ecs.Component[components.Computer]
+	Scripts       *ecs.Component[components.Script]
+	Sensors       *ecs.Component[components.Sensor]
+	Identities    *ecs.Component[components.Identity]
+
+	entities *ecs.World
+	filings  *ecs.Component[filing]
+	columns  []column // by Kind.Index
+}
+
+// filing is where the store and the watchers last saw an entity.
+type filing struct {
+	storedIn      Region
+	shownIn       components.Chunk
+	stored, shown bool
+	errand        bool // it has a row in errandIndex
+}
+
+// column joins a component's column to its field of a Set.
+type column struct {
+	put  func(ecs.Entity, *components.Set)
+	view func(ecs.Entity, *components.Set)
+}
+
+// newTables registers the components in the order of their kinds, so that a Kind is also an ecs.Mask.
+func newTables() Tables {
+	type set = components.Set
+	t := Tables{entities: ecs.NewWorld()}
+	t.Transforms = register(&t, func(s *set) **components.Transform { return &s.Transform })
+	t.Movements = register(&t, func(s *set) **components.Movement { return &s.Movement })
+	t.Visuals = register(&t, func(s *set) **components.Visual { return &s.Visual })
+	t.Physics = register(&t, func(s *set) **components.Physics { return &s.Physics })
+	t.Healths = register(&t, func(s *set) **components.Health { return &s.Health })
+	t.Growths = register(&t, func(s *set) **components.Growth { return &s.Growth })
+	t.Waters = register(&t, func(s *set) **components.Water { return &s.Water })
+	t.Producers = register(&t, func(s *set) **components.EnergyProducer { return &s.EnergyProducer })
+	t.Consumers = register(&t, func(s *set) **components.EnergyConsumer { return &s.EnergyConsumer })
+	t.Batteries = register(&t, func(s *set) **components.EnergyStorage { return &s.EnergyStorage })
+	t.Interactables = register(&t, func(s *set) **components.Interactable { return &s.Interactable })
+	t.Groups = register(&t, func(s *set) **components.Group { return &s.Group })
+	t.PartStates = register(&t, func(s *set) **components.PartStates { return &s.PartStates })
+	t.Readouts = register(&t, func(s *set) **components.Readouts { return &s.Readouts })
+	t.Inventories = register(&t, func(s *set) **components.Inventory { return &s.Inventory })
+	t.Ownerships = register(&t, func(s *set) **components.Ownership { return &s.Ownership })
+	t.Computers = register(&t, func(s *set) **components.Computer { return &s.Computer })
+	t.Scripts = register(&t, func(s *set) **components.Script { return &s.Script })
+	t.Sensors = register(&t, func(s *set) **components.Sensor { return &s.Sensor })
+	t.Identities, t.filings = ecs.Register[components.Identity](t.entities), ecs.Register[filing](t.entities)
+	return t
+}
+
+func register[T any](t *Tables, field func(*components.Set) **T) *ecs.Component[T] {
+	c := ecs.Register[T](t.entities)
+	t.columns = append(t.columns, column{
+		put:  func(e ecs.Entity, s *components.Set) { c.Add(e, **field(s)) },
+		view: func(e ecs.Entity, s *components.Set) { *field(s) = c.Get(e) },
+	})
+	return c
+}
+
+// Kinds returns the components that an entity has.
+func (t *Tables) Kinds(e ecs.Entity) components.Kind {
+	return components.Kind(t.entities.MaskOf(e) & ecs.Mask(components.AllKinds))
+}
+
+// View describes an entity with those of its components that are among kinds. They point into the tables: they are
+// for reading, and only until the world next changes.
+func (t *Tables) View(e ecs.Entity, kinds components.Kind, into *components.Entity) {
+	into.Identity = *t.Identities.Get(e)
+	t.ViewComponents(e, kinds, &into.Components)
+}
+
+// ViewComponents is View without the identity, which lies in a cold column.
+func (t *Tables) ViewComponents(e ecs.Entity, kinds components.Kind, into *components.Set) {
+	*into = components.Set{}
+	for kind := range (kinds & t.Kinds(e)).Each() {
+		t.columns[kind.Index()].view(e, into)
+	}
+}

@@ -1,0 +1,130 @@
+// Package world is the state that one goroutine owns: the tables, the regions that are in memory, and what must
+// be written to the store. It never waits for the disk: reads go to workers, and whoever needs one is told to come
+// back ([ErrWait]). It decides nothing about who may do what; that is for package action.
+//
+//   - Entities: [World.Create], [World.Destroy], [World.Find], [World.View].
+//   - Ground that must be in memory: [World.Need], [World.Watch].
+//   - The phases that the loop runs: [World.RunDue], [World.Advance], [World.TendRegions], [World.Commit].
+//   - What watchers have not been told: [World.DrainChanges].
+//
+// Accounts, Designs, Terrain and Config may be read from any goroutine. Nothing else may.
+package world
+
+import (
+	"log/slog"
+	"math/rand/v2"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/ecs/grid"
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/schedule"
+	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/storage"
+	"github.com/throng/throng/systems"
+)
+
+// Passes counts runs of the loop, 20 a second at any speed. What is about the machine rather than the simulation,
+// such as how long an idle region stays in memory, is timed in passes.
+type Passes int64
+
+// PassesPerSecond is how often the loop runs.
+const PassesPerSecond = 20
+
+func seconds(n int) Passes { return Passes(n) * PassesPerSecond }
+
+// World is a world in memory.
+type World struct {
+	Config   config.Config
+	Planet   components.PlanetID
+	Terrain  *terrain.Terrain
+	Accounts *account.Book
+	Designs  *design.Catalogue
+
+	Tables
+	Grid    *grid.Grid
+	Ground  *geom.Ground
+	Walkers *systems.Walkers
+
+	Random *rand.Rand
+
+	log    *slog.Logger
+	now    components.Ticks
+	pass   Passes
+	speed  components.SimulationSpeed
+	chores schedule.Queue[Passes, func()]
+	ids    mint
+
+	byID      map[components.EntityID]ecs.Entity
+	obstacles map[ecs.Entity]geom.Obstacle
+	errands   map[ecs.Entity]struct{} // walkers with a goal
+
+	regions
+	reads
+	bodies
+	changes
+	ledger
+	store *storage.Store
+}
+
+// Now returns the simulated time.
+func (w *World) Now() components.Ticks { return w.now }
+
+// Pass returns the number of passes since the world was opened.
+func (w *World) Pass() Passes { return w.pass }
+
+// RunDue starts a pass, and does the work that is scheduled for it.
+func (w *World) RunDue() {
+	w.pass++
+	for chore, ok := w.chores.Take(w.pass); ok; chore, ok = w.chores.Take(w.pass) {
+		chore()
+	}
+}
+
+// every runs a chore again and again.
+func (w *World) every(period Passes, chore func()) {
+	var again func()
+	again = func() {
+		chore()
+		w.chores.Add(w.pass+period, again)
+	}
+	w.chores.Add(w.pass+period, again)
+}
+
+// Advance moves the clock on, and the systems with it.
+func (w *World) Advance(ticks components.Ticks) {
+	w.now += ticks
+	w.Walkers.Advance(w.now)
+}
+
+// Bounds returns the world's square.
+func (w *World) Bounds() geom.Rect {
+	return geom.Around(components.Vec3{}, float64(w.Config.World.RadiusMeters))
+}
+
+// ChunkSize returns a chunk's side in metres.
+func (w *World) ChunkSize() float64 { return float64(w.Config.World.ChunkSizeMeters) }
+
+// ChunkRect returns the ground of a chunk, short of the edges that belong to the next.
+func (w *World) ChunkRect(c components.Chunk) geom.Rect {
+	size := w.ChunkSize()
+	x, z := float64(c.X)*size, float64(c.Z)*size
+	return geom.Rect{MinX: x, MinZ: z, MaxX: x + size - 1e-6, MaxZ: z + size - 1e-6}
+}
+
+// Census counts what is in memory.
+type Census struct {
+	Players, Entities, Walkers int
+	Unloaded, Dormant, Active  int // regions; only those that hold rows count as unloaded
+}
+
+// Census counts the world, in constant time.
+func (w *World) Census() Census {
+	return Census{
+		Players: len(w.present), Entities: w.entities.Len(), Walkers: w.Walkers.Walking(),
+		Unloaded: w.unloaded, Dormant: w.inMemory - w.active, Active: w.active,
+	}
+}

@@ -1,0 +1,102 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+)
+
+// Format names what a store holds. It is written in a file of its own, which is read before anything is opened
+// for writing, so that a folder that is refused is also untouched.
+type Format struct {
+	Kind    string // one word
+	Version int
+}
+
+const (
+	formatFile    = "FORMAT"
+	formatPattern = "throng %s %d\n"
+)
+
+// Exists reports whether a folder has been made into a store.
+func Exists(dir string) bool {
+	_, err := vfs.Default.Stat(vfs.Default.PathJoin(dir, formatFile))
+	return err == nil
+}
+
+// claim checks the folder's format, or gives an unused folder this one.
+func (f Format) claim(disk vfs.FS, dir string) error {
+	file, err := disk.Open(disk.PathJoin(dir, formatFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return f.write(disk, dir)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	var found Format
+	_, err = fmt.Fscanf(io.LimitReader(file, 256), formatPattern, &found.Kind, &found.Version)
+	switch {
+	case err != nil || found.Kind != f.Kind || found.Version < 1:
+		return fmt.Errorf("%s %w: its %s file does not say \"throng %s\" and a version", dir, ErrForeign, formatFile, f.Kind)
+	case found.Version > f.Version:
+		return fmt.Errorf("%s %w: it has format %d, and this release reads up to %d", dir, ErrNewer, found.Version, f.Version)
+	}
+	return nil
+}
+
+func (f Format) write(disk vfs.FS, dir string) error {
+	if err := makeFolder(disk, dir); err != nil {
+		return err
+	}
+	names, err := disk.List(dir)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		// What an operator or a file system puts in a folder before first use.
+		if ext := strings.ToLower(path.Ext(name)); name[0] != '.' && name != "lost+found" && ext != ".toml" && ext != ".log" {
+			return fmt.Errorf("%s %w: it holds %q and no %s file; use an empty folder", dir, ErrForeign, name, formatFile)
+		}
+	}
+	draft := disk.PathJoin(dir, "."+formatFile)
+	file, err := disk.Create(draft, vfs.WriteCategoryUnspecified)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(fmt.Appendf(nil, formatPattern, f.Kind, f.Version))
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err = disk.Rename(draft, disk.PathJoin(dir, formatFile)); err != nil {
+		return err
+	}
+	return syncFolder(disk, dir)
+}
+
+// makeFolder makes a folder and its parents so that they outlast a power cut.
+func makeFolder(disk vfs.FS, dir string) error {
+	if _, err := disk.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	parent := disk.PathDir(strings.TrimRight(dir, `/\`))
+	if err := makeFolder(disk, parent); err != nil {
+		return err
+	}
+	if err := disk.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return syncFolder(disk, parent)
+}
+
+func syncFolder(disk vfs.FS, dir string) error {
+	folder, err := disk.OpenDir(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}

@@ -1,0 +1,169 @@
+// Package storage keeps rows in Pebble, and keeps one promise: a batch is reported durable only once it, and every
+// batch before it, is on disk. After a crash the store holds some prefix of the batches, each whole.
+// It knows nothing of what the rows mean.
+//
+//   - Opening a folder, and refusing one that is not ours: [Open], [Format].
+//   - Writing, without waiting for the disk: [Store.NewBatch], [Store.Commit], [Store.Durable].
+//   - Reading: [Store.Get], [Store.Scan].
+package storage
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/vfs"
+)
+
+// The reasons for which Open refuses a folder. It has then changed nothing.
+var (
+	ErrLocked  = errors.New("is in use by another process")
+	ErrForeign = errors.New("is not a Throng store of the right kind")
+	ErrNewer   = errors.New("was written by a newer release of Throng")
+)
+
+// Options says how to open a store.
+type Options struct {
+	Format Format
+	FS     vfs.FS       // nil is the real file system
+	Log    *slog.Logger // nil is the default logger
+}
+
+// Store is an open folder. Its methods are safe for concurrent use.
+type Store struct {
+	db   *pebble.DB
+	lock *pebble.Lock
+	writer
+}
+
+const (
+	rowsFolder    = "store"
+	cacheBytes    = 8 << 20
+	memTableBytes = 16 << 20
+)
+
+// Open opens the store in a folder, making both if need be.
+func Open(dir string, options Options) (*Store, error) {
+	fs, log := cmp.Or(options.FS, vfs.Default), cmp.Or(options.Log, slog.Default())
+	if err := options.Format.claim(fs, dir); err != nil {
+		return nil, err
+	}
+	rows := fs.PathJoin(dir, rowsFolder)
+	if err := makeFolder(fs, rows); err != nil {
+		return nil, err
+	}
+	lock, err := pebble.LockDirectory(rows, fs)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w (%w)", dir, ErrLocked, err)
+	}
+	s := &Store{lock: lock}
+	s.failed, s.changed.L = make(chan struct{}), &s.mu
+	tuning := &pebble.Options{
+		FS: fs, Lock: lock, Logger: pebbleLog{log}, CacheSize: cacheBytes, MemTableSize: memTableBytes,
+		// Pinned, so that a newer Pebble does not upgrade a folder that this release must still open.
+		FormatMajorVersion: pebble.FormatValueSeparation,
+		EventListener: &pebble.EventListener{
+			// Pebble retries a failed flush for ever while commits block, so the first failure ends the store.
+			FlushEnd: func(info pebble.FlushInfo) {
+				if info.Err != nil && !isEmptyFlush(info.Err) {
+					s.fail(info.Err)
+				}
+			},
+		},
+	}
+	tuning.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	tuning.Levels[0].BlockSize = 16 << 10
+	if s.db, err = pebble.Open(rows, tuning); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", rows, err), lock.Close())
+	}
+	s.start(s.db)
+	return s, nil
+}
+
+// isEmptyFlush recognises how Pebble reports a flush in which every row had been deleted. It exports no value for it.
+func isEmptyFlush(err error) bool { return err.Error() == "pebble: empty table" }
+
+// Get returns a copy of a row, or nil if there is none. It sees durable batches, and may see later ones.
+func (s *Store) Get(key []byte) ([]byte, error) {
+	value, closer, err := s.db.Get(key)
+	if errors.Is(err, pebble.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return append([]byte{}, value...), closer.Close()
+}
+
+// Scan visits the rows whose keys start with prefix, in order. The bytes are valid only during the visit.
+func (s *Store) Scan(prefix []byte, visit func(key, value []byte) error) error {
+	return s.ScanFrom(prefix, prefix, visit)
+}
+
+// ErrStop may be returned by a visit to end a scan with no error.
+var ErrStop = errors.New("stop scanning")
+
+// ScanFrom is Scan, leaving out the keys before from.
+func (s *Store) ScanFrom(prefix, from []byte, visit func(key, value []byte) error) error {
+	rows, err := s.db.NewIter(&pebble.IterOptions{LowerBound: prefix, UpperBound: after(prefix)})
+	if err != nil {
+		return err
+	}
+	for rows.SeekGE(from); err == nil && rows.Valid(); rows.Next() {
+		var value []byte
+		if value, err = rows.ValueAndErr(); err == nil {
+			err = visit(rows.Key(), value)
+		}
+	}
+	if errors.Is(err, ErrStop) {
+		err = nil
+	}
+	return errors.Join(err, rows.Close())
+}
+
+// after returns the least key beyond all that start with prefix, or nil if there is none.
+func after(prefix []byte) []byte {
+	for i := len(prefix) - 1; i >= 0; i-- {
+		if prefix[i] != 0xff {
+			end := bytes.Clone(prefix[:i+1])
+			end[i]++
+			return end
+		}
+	}
+	return nil
+}
+
+// Close writes what has been committed and releases the folder. A failed store is left as a crash would leave it.
+func (s *Store) Close() error {
+	if err := s.stop(); err != nil {
+		return errors.Join(err, s.lock.Close())
+	}
+	// Flushing now spares the next start from replaying the log.
+	return errors.Join(s.flushTables(), s.lock.Close())
+}
+
+func (s *Store) flushTables() error {
+	flushed, err := s.db.AsyncFlush()
+	if err != nil {
+		return err
+	}
+	select {
+	case <-flushed:
+		return s.db.Close()
+	case <-s.failed:
+		return s.Err()
+	}
+}
+
+// pebbleLog passes Pebble's messages on.
+type pebbleLog struct{ log *slog.Logger }
+
+func (l pebbleLog) Infof(format string, args ...any) { l.log.Debug(fmt.Sprintf(format, args...)) }
+
+func (l pebbleLog) Errorf(format string, args ...any) { l.log.Error(fmt.Sprintf(format, args...)) }
+
+// Fatalf must not return: Pebble would go on to report the failed commit as a success.
+func (l pebbleLog) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }

@@ -1,0 +1,216 @@
+package systems
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs/grid"
+	"github.com/throng/throng/internal/geom"
+)
+
+// attend does what is due for a walker at a tick, which may be before now. It always moves the due on or starts a leg.
+func (w *Walkers) attend(k walker, at, now components.Ticks) {
+	if k.Target.Set {
+		x, z := k.pointAt(at)
+		if w.cross(k, x, z) && at < k.arrives {
+			w.interrupt(k, at)
+			w.resume(k, at, now)
+			return
+		}
+		if at < k.over {
+			w.follow(k, at)
+			return
+		}
+		w.settle(k, at)
+	}
+	switch {
+	case !k.Goal.Set:
+		w.wander(k, at)
+	case k.blocked.Reason != components.BlockNone:
+		w.finish(k, k.blocked, at)
+	default:
+		w.pursue(k, at, now)
+	}
+}
+
+// pursue sweeps the next leg towards the goal.
+func (w *Walkers) pursue(k walker, at, now components.Ticks) {
+	if k.resuming {
+		at = k.Since
+	}
+	goal, step := k.Goal.Value, k.step()
+	remaining := distance(k.Position, goal)
+	if remaining == 0 {
+		w.finish(k, components.Blocked{}, at)
+		return
+	}
+	// A leg that another follows is a whole number of steps, so that the walk does not stutter.
+	meters := max(1, math.Floor(maxLegMeters/step)) * step
+	ahead := k.Position.Add(goal.Sub(k.Position).Times(min(1, 2*meters/remaining)))
+	k.who = w.host.Approach(k.entity, geom.Between(k.Position, ahead))
+	k.aimX, k.aimZ = goal.X, goal.Z
+	swept := w.ground.Sweep(k.retrace(meters))
+	switch {
+	case distance(k.Position, swept.End) > 0:
+		k.blocked, k.resuming = swept.Blocked, false
+		w.launch(k, swept.End, at)
+		k.over = k.arrives
+		w.follow(k, at)
+		w.host.Moved(k.entity, true)
+	case swept.Unknown: // it waits for the ground to load, and asks again each pass
+		k.blocked = components.Blocked{}
+		w.wait(k, at, now+1)
+	default:
+		w.finish(k, swept.Blocked, at)
+	}
+}
+
+// wait has a walker stand until a later tick, and says so if it was last seen walking.
+func (w *Walkers) wait(k walker, at, until components.Ticks) {
+	w.stand(k, k.Position)
+	w.schedule(k, until)
+	if k.announced {
+		k.Since, k.announced = at, false
+		w.host.Moved(k.entity, k.Goal.Set)
+	}
+}
+
+// finish ends a walk that has come to rest. A wanderer makes its home where it was sent.
+func (w *Walkers) finish(k walker, cause components.Blocked, at components.Ticks) {
+	if k.Goal.Set && k.WanderRadiusMeters > 0 {
+		k.Home = k.Position
+	}
+	k.Goal, k.Since, k.blocked, k.resuming = components.Optional[components.Vec3]{}, at, components.Blocked{}, false
+	k.Blocked = components.Optional[components.Blocked]{Value: cause, Set: cause.Reason != components.BlockNone}
+	w.stand(k, k.Position)
+	*k.due, k.announced = never, false
+	if k.WanderRadiusMeters > 0 {
+		w.schedule(k, w.afterPause(k, at))
+	}
+	w.host.Moved(k.entity, true)
+}
+
+// launch starts a leg from Position. The caller sets when it is over, then has it followed.
+func (w *Walkers) launch(k walker, target components.Vec3, at components.Ticks) {
+	w.walking++
+	k.Target, k.Since, k.announced = components.Some(target), at, true
+	dx, dz := target.X-k.Position.X, target.Z-k.Position.Z
+	meters, step := math.Sqrt(dx*dx+dz*dz), k.step()
+	ticks := max(1, math.Ceil((meters-roundingMeters)/step))
+	k.arrives, k.overshoots = at+components.Ticks(ticks), ticks*step-meters > roundingMeters
+	k.Yaw = math.Floor(math.Atan2(dx, dz)*(180/math.Pi) + 0.5)
+}
+
+// roundingMeters is the most by which rounding a leg's ends changes its length.
+const roundingMeters = 0.001
+
+// follow files a walker's track in the grid, and sets when it next needs attention.
+func (w *Walkers) follow(k walker, at components.Ticks) {
+	target := k.Target.Value
+	if at >= k.arrives {
+		w.stand(k, target)
+		w.schedule(k, k.over)
+		return
+	}
+	scale := k.step() / distance(k.Position, target)
+	vx, vz, ticks := (target.X-k.Position.X)*scale, (target.Z-k.Position.Z)*scale, float64(k.arrives-k.Since)
+	w.Grid.PutMoving(k.entity, k.chunk, grid.Track{
+		X: k.Position.X + vx*ticks, Z: k.Position.Z + vz*ticks, VX: vx, VZ: vz, End: int64(k.arrives),
+	})
+	due := k.over
+	if k.overshoots {
+		due = k.arrives
+	}
+	if w.Grid.ChunkAt(target.X, target.Z) != k.chunk {
+		// Never late; if it is a tick early, the walker is looked at again.
+		leaves := min(w.ticksToEdge(k.Position.X, vx, k.chunk.X), w.ticksToEdge(k.Position.Z, vz, k.chunk.Z), ticks)
+		due = max(at+1, k.Since+components.Ticks(math.Ceil(leaves-1e-6)))
+	}
+	w.schedule(k, due)
+}
+
+func (w *Walkers) ticksToEdge(from, perTick float64, chunk int32) float64 {
+	switch {
+	case perTick > 0:
+		return (float64(chunk+1)*w.chunkSize - from) / perTick
+	case perTick < 0:
+		return (float64(chunk)*w.chunkSize - from) / perTick
+	}
+	return math.Inf(1)
+}
+
+// cross notes the chunk of a walker's place, and reports whether the host wants its leg restarted.
+func (w *Walkers) cross(k walker, x, z float64) (restart bool) {
+	from := k.chunk
+	k.chunk = w.Grid.ChunkAt(x, z)
+	if k.chunk == from {
+		return false
+	}
+	if restart = w.host.Crossed(k.entity, from, k.chunk); restart && k.Target.Set && k.Target.Value.X == x && k.Target.Value.Z == z {
+		k.over = k.arrives // nothing is left to restart, but Position must be in the new chunk: skip the pause
+	}
+	return restart
+}
+
+// settle ends the present leg where the walker is at a tick. The caller files it in the grid.
+func (w *Walkers) settle(k walker, at components.Ticks) {
+	if k.Target.Set {
+		w.walking--
+		k.Position, k.Target = w.place(k, at), components.Optional[components.Vec3]{}
+		w.cross(k, k.Position.X, k.Position.Z)
+	}
+}
+
+// interrupt settles a walker, and remembers for resume where its leg would have ended.
+func (w *Walkers) interrupt(k walker, at components.Ticks) {
+	target := k.Target.Value
+	w.settle(k, at)
+	k.aimX, k.aimZ = target.X, target.Z
+}
+
+func (w *Walkers) resume(k walker, at, now components.Ticks) {
+	if k.Goal.Set {
+		w.pursue(k, at, now)
+	} else {
+		w.stroll(k, w.ground.Sweep(k.retrace(maxLegMeters)).End, at)
+	}
+}
+
+// place returns where a walker on a leg is. Only a sweep knows its height, and gives a point that is fit to rest at.
+func (w *Walkers) place(k walker, at components.Ticks) components.Vec3 {
+	if at >= k.arrives {
+		return k.Target.Value
+	}
+	return w.ground.Sweep(k.retrace(k.step() * float64(at-k.Since))).End
+}
+
+func (w *Walkers) stand(k walker, at components.Vec3) {
+	w.Grid.PutMoving(k.entity, k.chunk, grid.Track{X: at.X, Z: at.Z})
+}
+
+func (w *Walkers) schedule(k walker, due components.Ticks) {
+	*k.due, w.earliest = due, min(w.earliest, due)
+}
+
+// retrace returns the walk along the leg's line, for a distance.
+func (k walker) retrace(meters float64) Walk {
+	return Walk{From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set}
+}
+
+// step returns the metres walked in a tick.
+func (k walker) step() float64 { return k.SpeedMetersPerSecond / components.TicksPerSecond }
+
+func (k walker) pointAt(at components.Ticks) (x, z float64) {
+	target := k.Target.Value
+	if at >= k.arrives {
+		return target.X, target.Z
+	}
+	part := k.step() * float64(at-k.Since) / distance(k.Position, target)
+	return k.Position.X + (target.X-k.Position.X)*part, k.Position.Z + (target.Z-k.Position.Z)*part
+}
+
+// distance is measured on the ground plane.
+func distance(a, b components.Vec3) float64 {
+	dx, dz := b.X-a.X, b.Z-a.Z
+	return math.Sqrt(dx*dx + dz*dz)
+}

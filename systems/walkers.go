@@ -1,0 +1,217 @@
+// Package systems holds the hot passes over the tables. It does no I/O, reads no clock and takes no lock.
+//
+// A walk is a series of straight legs. Each is swept against the ground once, when it starts; from then on the
+// walker's place is a function of the time, and costs nothing until the leg ends or enters another chunk.
+// Walkers do not affect each other, so the outcome is the same however many ticks each Advance covers.
+//
+//   - The pass: [Walkers.Advance].
+//   - Orders: [Walkers.Send], [Walkers.Halt], [Walkers.Rouse].
+//   - Changing the ground under legs that are already swept: [Walkers.Disturb].
+//   - Where a walker is now: [Walkers.Present].
+package systems
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/ecs/grid"
+	"github.com/throng/throng/internal/geom"
+)
+
+type (
+	// Walk asks how far a walker gets along a straight line.
+	Walk = geom.Walk
+	// Leg is the answer to a Walk.
+	Leg = geom.Leg
+	// Rect is a rectangle on the ground.
+	Rect = geom.Rect
+)
+
+// Ground judges walks.
+type Ground interface {
+	Sweep(walk Walk) Leg
+}
+
+// Host is the world that walkers are in. Its methods must not create, destroy or reshape entities.
+type Host interface {
+	// Awake reports whether wanderers in a chunk should stroll.
+	Awake(chunk components.Chunk) bool
+	// Approach says that a walker with a goal is heading through an area, and returns who it walks as.
+	Approach(e ecs.Entity, area Rect) components.OwnerID
+	// Moved says that a walker's transform and movement changed, and whether by more than strolling.
+	Moved(e ecs.Entity, promised bool)
+	// Crossed says that a walker entered another chunk. If it returns true, the leg starts anew from there.
+	Crossed(e ecs.Entity, from, to components.Chunk) (restart bool)
+}
+
+// Tables is the data that the systems work on.
+type Tables struct {
+	World      *ecs.World
+	Grid       *grid.Grid
+	Transforms *ecs.Component[components.Transform]
+	Movements  *ecs.Component[components.Movement]
+}
+
+const never = components.Ticks(math.MaxInt64)
+
+// maxLegMeters is how far ahead a walk is swept.
+const maxLegMeters = 32
+
+// leg is what the system remembers of a walker's present leg. None of it is stored.
+type leg struct {
+	aimX, aimZ float64          // the line that was swept, which Target may stop short of
+	arrives    components.Ticks // when it reaches Target
+	over       components.Ticks // when what follows begins: a wanderer's pause is part of its leg
+	chunk      components.Chunk
+	seed       uint32
+	overshoots bool // the grid's track passes Target in its last tick
+	announced  bool // the host last heard that it was on a leg
+	resuming   bool // it came from the store in mid-walk, and owes the distance since Movement.Since
+	blocked    components.Blocked
+	who        components.OwnerID
+}
+
+// Walkers is the wander and movement system.
+type Walkers struct {
+	Tables
+	ground    Ground
+	host      Host
+	chunkSize float64
+	legs      *ecs.Component[leg]
+	dues      *ecs.Component[components.Ticks] // when each walker next needs attention; all that a pass scans
+	earliest  components.Ticks                 // no due is before this
+	walking   int
+	disturbed []ecs.Entity
+}
+
+// walker is one entity's rows.
+type walker struct {
+	entity ecs.Entity
+	*components.Transform
+	*components.Movement
+	*leg
+	due *components.Ticks
+}
+
+// NewWalkers registers the system's own columns.
+func NewWalkers(tables Tables, chunkSizeMeters float64, ground Ground, host Host) *Walkers {
+	return &Walkers{
+		Tables: tables, ground: ground, host: host, chunkSize: chunkSizeMeters, earliest: never,
+		legs: ecs.Register[leg](tables.World), dues: ecs.Register[components.Ticks](tables.World),
+	}
+}
+
+// Mask returns the columns that a walker must be created with.
+func (w *Walkers) Mask() ecs.Mask {
+	return w.Transforms.Mask() | w.Movements.Mask() | w.legs.Mask() | w.dues.Mask()
+}
+
+// Walking returns the number of walkers that are on a leg.
+func (w *Walkers) Walking() int { return w.walking }
+
+func (w *Walkers) get(e ecs.Entity) walker {
+	return walker{e, w.Transforms.Get(e), w.Movements.Get(e), w.legs.Get(e), w.dues.Get(e)}
+}
+
+// Enter files a new walker at its Position. One with a Goal goes on from where it was at Movement.Since; any other
+// rests until it is sent or roused. The seed decides its strolls.
+func (w *Walkers) Enter(e ecs.Entity, seed uint32) {
+	k := w.get(e)
+	*k.leg = leg{seed: seed, chunk: w.Grid.ChunkAt(k.Position.X, k.Position.Z), resuming: k.Goal.Set}
+	k.Target, *k.due = components.Optional[components.Vec3]{}, never
+	w.stand(k, k.Position)
+	if k.Goal.Set {
+		w.schedule(k, k.Since)
+	}
+}
+
+// Leave forgets a walker that is about to be destroyed.
+func (w *Walkers) Leave(e ecs.Entity) {
+	if w.Movements.Get(e).Target.Set {
+		w.walking--
+	}
+	w.Grid.Remove(e)
+}
+
+// Advance brings every walker up to now.
+func (w *Walkers) Advance(now components.Ticks) {
+	if now < w.earliest {
+		return
+	}
+	earliest := never
+	for table := range w.World.Tables(w.Mask()) {
+		entities, transforms, movements, legs := table.Entities(), w.Transforms.Column(table), w.Movements.Column(table), w.legs.Column(table)
+		dues := w.dues.Column(table)
+		for row, due := range dues {
+			for ; due <= now; due = dues[row] {
+				w.attend(walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}, due, now)
+			}
+			earliest = min(earliest, due)
+		}
+	}
+	w.earliest = earliest
+}
+
+// Send starts a walker towards a goal. Its speed must be over zero.
+func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, now components.Ticks) {
+	k := w.get(e)
+	w.settle(k, now)
+	k.Goal, k.Blocked, k.resuming = components.Some(goal), components.Optional[components.Blocked]{}, false
+	w.pursue(k, now, now)
+	w.host.Moved(e, true)
+}
+
+// Halt stops a walker where it is. A wanderer strolls on after a pause.
+func (w *Walkers) Halt(e ecs.Entity, now components.Ticks) {
+	k := w.get(e)
+	w.settle(k, now)
+	w.finish(k, components.Blocked{}, now)
+}
+
+// Rouse has a resting wanderer start to stroll.
+func (w *Walkers) Rouse(e ecs.Entity, now components.Ticks) {
+	if k := w.get(e); *k.due == never && k.WanderRadiusMeters > 0 {
+		// Spread over a leg's length, so that a crowd that wakes together does not go on in step.
+		w.schedule(k, w.afterPause(k, now+components.Ticks(k.seed%rouseSpreadTicks)))
+	}
+}
+
+// Present returns a walker's transform and movement as they would be if its leg began now.
+func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transform, components.Movement) {
+	k := w.get(e)
+	transform, movement := *k.Transform, *k.Movement
+	if k.Target.Set {
+		transform.Position, movement.Since = w.place(k, now), now
+		if now >= k.arrives {
+			movement.Target = components.Optional[components.Vec3]{}
+		}
+	}
+	return transform, movement
+}
+
+// Disturb makes a change to the ground within an area, and sweeps again the legs that pass through it.
+func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
+	// A blocked leg ends just short of its obstacle, and a walker is less than a leg from any point of its leg.
+	area = area.Grown(standOffMeters)
+	near := area.Grown(maxLegMeters + 1)
+	from, to := w.Grid.ChunkAt(near.MinX, near.MinZ), w.Grid.ChunkAt(near.MaxX, near.MaxZ)
+	w.disturbed = w.disturbed[:0]
+	for z := from.Z; z <= to.Z; z++ {
+		for x := from.X; x <= to.X; x++ {
+			for _, e := range w.Grid.Moving(components.Chunk{X: x, Z: z}) {
+				// The part of a leg that is behind the walker counts too: its place is found by retracing it.
+				if k := w.get(e); k.Target.Set && now < k.arrives && geom.Between(k.Position, k.Target.Value).Touches(area) {
+					w.disturbed = append(w.disturbed, e)
+				}
+			}
+		}
+	}
+	for _, e := range w.disturbed {
+		w.interrupt(w.get(e), now)
+	}
+	change()
+	for _, e := range w.disturbed {
+		w.resume(w.get(e), now, now)
+	}
+}

@@ -1,0 +1,98 @@
+package systems
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+)
+
+const (
+	minStrollMeters = 4   // where there is room
+	standOffMeters  = 0.5 // from whatever ends a stroll, so that most ways on are open
+	strollTries     = 16
+
+	// The wanderers of a chunk set off on a shared beat. Their sweeps then find the chunk's obstacles in the cache,
+	// and their news fills one frame well enough to compress, which halves what a watcher of a crowd is sent.
+	beatTicks        = 10
+	rouseSpreadTicks = 8 * beatTicks
+)
+
+// wander starts a resting wanderer on a stroll about its home.
+func (w *Walkers) wander(k walker, at components.Ticks) {
+	if k.WanderRadiusMeters <= 0 || k.SpeedMetersPerSecond <= 0 || !w.host.Awake(k.chunk) {
+		w.finish(k, components.Blocked{}, at)
+		*k.due = never
+		return
+	}
+	var best Walk
+	var bestMeters float64
+	random := uint64(k.seed)<<32 ^ uint64(at)
+	for range strollTries {
+		x, z := inDisc(&random)
+		k.aimX, k.aimZ = k.Home.X+x*k.WanderRadiusMeters, k.Home.Z+z*k.WanderRadiusMeters
+		aimed := distance(k.Position, components.Vec3{X: k.aimX, Z: k.aimZ})
+		if aimed <= bestMeters {
+			continue
+		}
+		walk := k.retrace(k.wholeSteps(min(aimed, maxLegMeters)))
+		swept := w.ground.Sweep(walk)
+		if swept.Unknown || swept.Blocked.Reason != components.BlockNone {
+			walk.MaxMeters = k.wholeSteps(distance(k.Position, swept.End) - standOffMeters)
+		} else if walk.MaxMeters >= minStrollMeters {
+			w.stroll(k, swept.End, at)
+			return
+		}
+		if walk.MaxMeters > bestMeters {
+			if best, bestMeters = walk, walk.MaxMeters; bestMeters >= minStrollMeters {
+				break
+			}
+		}
+	}
+	k.aimX, k.aimZ = best.ToX, best.ToZ
+	w.stroll(k, w.ground.Sweep(k.retrace(bestMeters)).End, at)
+}
+
+// stroll starts a wanderer's leg to a place that has been swept to, or has it wait if that is where it stands.
+func (w *Walkers) stroll(k walker, target components.Vec3, at components.Ticks) {
+	if distance(k.Position, target) == 0 {
+		w.wait(k, at, w.afterPause(k, at))
+		return
+	}
+	k.Blocked = components.Optional[components.Blocked]{}
+	w.launch(k, target, at)
+	k.over = w.onBeat(k, w.Grid.ChunkAt(target.X, target.Z), k.arrives)
+	w.follow(k, at)
+	w.host.Moved(k.entity, false)
+}
+
+func (w *Walkers) afterPause(k walker, from components.Ticks) components.Ticks {
+	return w.onBeat(k, k.chunk, from)
+}
+
+// onBeat returns one of a chunk's next two beats after a tick, so a pause is at most a second.
+func (w *Walkers) onBeat(k walker, chunk components.Chunk, after components.Ticks) components.Ticks {
+	phase := components.Ticks(uint32(chunk.X*3+chunk.Z*7) % beatTicks)
+	random := uint64(k.seed)<<32 ^ uint64(after)
+	return after + beatTicks - (after+phase)%beatTicks + beatTicks*components.Ticks(next(&random)>>63)
+}
+
+// wholeSteps shortens a distance to what is walked in a whole number of ticks.
+func (k walker) wholeSteps(meters float64) float64 { return math.Floor(meters/k.step()) * k.step() }
+
+// inDisc returns a point of the unit disc, evenly.
+func inDisc(random *uint64) (x, z float64) {
+	for {
+		bits := next(random)
+		if x, z = float64(int32(bits))/(1<<31), float64(int32(bits>>32))/(1<<31); x*x+z*z <= 1 {
+			return x, z
+		}
+	}
+}
+
+// next is SplitMix64. Seeded by the walker and the tick, it gives strolls that do not depend on the order of rows.
+func next(state *uint64) uint64 {
+	*state += 0x9e3779b97f4a7c15
+	x := (*state ^ *state>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
