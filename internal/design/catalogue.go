@@ -22,11 +22,15 @@ func ShippedNumber(id components.BlueprintID) (uint16, bool) {
 	return binary.BigEndian.Uint16(id[len(shippedPrefix):]), [len(shippedPrefix)]byte(id[:]) == shippedPrefix
 }
 
-// Catalogue holds every design of a world. One goroutine changes it, and any may read it.
+// Catalogue holds every design of a world. One goroutine changes it, and any may read it. PlanSave and
+// CheckDelete belong to that one: they take no lock, and their answers hold only until the next change.
 type Catalogue struct {
 	mu      sync.RWMutex
 	byID    map[components.BlueprintID]*Design
 	listing []listed // shipped designs by number, then the rest by id
+
+	byAuthor  map[components.OwnerID][]*Design
+	includers map[components.BlueprintID][]*Design
 }
 
 type listed struct {
@@ -36,7 +40,11 @@ type listed struct {
 
 // NewCatalogue returns an empty catalogue.
 func NewCatalogue() *Catalogue {
-	return &Catalogue{byID: map[components.BlueprintID]*Design{}}
+	return &Catalogue{
+		byID:      map[components.BlueprintID]*Design{},
+		byAuthor:  map[components.OwnerID][]*Design{},
+		includers: map[components.BlueprintID][]*Design{},
+	}
 }
 
 // Put adds a design, in place of any with its id. It checks nothing, and designs may be put in any order.
@@ -45,11 +53,52 @@ func (c *Catalogue) Put(d *Design) {
 	defer c.mu.Unlock()
 	entry := listed{d, strings.ToLower(d.Name + "\n" + d.EntityType)}
 	if at, found := c.position(d.ID); found {
+		c.unlink(c.listing[at].design)
 		c.listing[at] = entry
 	} else {
 		c.listing = slices.Insert(c.listing, at, entry)
 	}
 	c.byID[d.ID] = d
+	c.byAuthor[d.Author] = append(c.byAuthor[d.Author], d)
+	for _, include := range d.Includes {
+		if others := c.includers[include.BlueprintID]; len(others) == 0 || others[len(others)-1] != d {
+			c.includers[include.BlueprintID] = append(others, d)
+		}
+	}
+}
+
+// Delete removes a design, if it is there. It checks nothing: see CheckDelete.
+func (c *Catalogue) Delete(id components.BlueprintID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at, found := c.position(id); found {
+		c.unlink(c.byID[id])
+		c.listing = slices.Delete(c.listing, at, at+1)
+		delete(c.byID, id)
+	}
+}
+
+func (c *Catalogue) unlink(d *Design) {
+	drop(c.byAuthor, d.Author, d)
+	for _, include := range d.Includes {
+		drop(c.includers, include.BlueprintID, d)
+	}
+}
+
+func drop[K comparable](index map[K][]*Design, key K, d *Design) {
+	if at := slices.Index(index[key], d); at >= 0 {
+		index[key] = slices.Delete(index[key], at, at+1)
+	}
+	if len(index[key]) == 0 {
+		delete(index, key)
+	}
+}
+
+// Count returns how many designs an author has, superseded ones among them.
+func (c *Catalogue) Count(author components.OwnerID) int {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return len(c.byAuthor[author])
 }
 
 // Get returns the design with an id.

@@ -26,6 +26,7 @@ type Design struct {
 	// Superseded marks a design whose name has passed to a revision. It stays for what was built from it.
 	Superseded bool `json:",omitzero"`
 
+	origin                *Design // the same design under another identity, which holds the model and digest
 	modelOnce, digestOnce sync.Once
 	model                 *Model
 	digest                Digest
@@ -99,6 +100,9 @@ type Digest [sha256.Size]byte
 
 // Digest returns the design's digest. It is worked out once, and is safe for concurrent use.
 func (d *Design) Digest() Digest {
+	if d.origin != nil {
+		return d.origin.Digest()
+	}
 	d.digestOnce.Do(func() {
 		hash := sha256.New()
 		// Only a number that is not finite or a value outside its set could fail, and neither is ever admitted.

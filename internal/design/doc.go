@@ -2,6 +2,9 @@
 // entities, the tick, storage or any door.
 //
 //   - The shape that is sent and stored: [Design], [Part].
-//   - What a design is to the world: [Design.Model].
-//   - Every design of a world: [Catalogue].
+//   - Entering, off the tick: [Admit] reads and validates, and gives a [Draft] or every [Problems]. See [Bounds].
+//   - Saving, on the tick: [Catalogue.PlanSave], [Catalogue.Put], [Catalogue.CheckDelete].
+//   - Building: [Catalogue.Pieces], [Design.Model], [CheckBody].
+//
+// Beneath it lie form (the primitives) and svg (surfaces). Above it are review, render, figure, shipped and offline.
 package design

@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/form"
+	"github.com/throng/throng/internal/design/svg"
 	"github.com/throng/throng/internal/geom"
 )
 
@@ -30,6 +31,9 @@ type Placed struct {
 
 // Model returns the design's model. It is worked out once, and is safe for concurrent use.
 func (d *Design) Model() *Model {
+	if d.origin != nil {
+		return d.origin.Model()
+	}
 	d.modelOnce.Do(func() { d.model = newModel(d) })
 	return d.model
 }
@@ -39,7 +43,11 @@ func newModel(d *Design) *Model {
 	if len(d.Parts) == 0 {
 		return m
 	}
-	var draped []geom.Solid
+	swatches := make(map[string]components.PartColour, len(d.Materials))
+	for _, material := range d.Materials {
+		swatches[material.ID] = svg.Swatch(material.SVG)
+	}
+	var solids, draped []geom.Solid
 	for i, frame := range frames(d.Parts) {
 		p := &d.Parts[i]
 		placed := &m.Parts[i]
@@ -48,11 +56,16 @@ func newModel(d *Design) *Model {
 		if p.Colour != nil {
 			placed.Colour = *p.Colour
 		}
+		if swatch, painted := swatches[p.Surface]; painted {
+			placed.Colour.R *= swatch.R
+			placed.Colour.G *= swatch.G
+			placed.Colour.B *= swatch.B
+		}
 		switch {
 		case p.Solid && p.Draped:
 			draped = placed.Form.AppendSolids(draped)
 		case p.Solid:
-			m.fixed = placed.Form.AppendSolids(m.fixed)
+			solids = placed.Form.AppendSolids(solids)
 		}
 	}
 	bounds := m.Parts[0].Bounds
@@ -60,7 +73,9 @@ func newModel(d *Design) *Model {
 		bounds = bounds.Union(m.Parts[i].Bounds)
 	}
 	m.Min, m.Max = bounds.Min.Rounded(), bounds.Max.Rounded()
-	m.Shape, m.Draped, m.Colour = geom.NewShape(append(m.fixed, draped...)), len(draped) > 0, m.fromAbove()
+	solids = append(solids, draped...)
+	m.Shape, m.fixed = geom.NewShape(solids), solids[:len(solids)-len(draped)]
+	m.Draped, m.Colour = len(draped) > 0, m.fromAbove()
 	return m
 }
 
@@ -79,7 +94,7 @@ func frames(parts []Part) []form.Frame {
 	placed := slices.Clone(own)
 	for i := range parts {
 		parent, ok := index[parts[i].Parent]
-		for depth := 0; ok && depth < MaxDepth; depth++ {
+		for depth := 0; ok && depth < maxDepth.count(); depth++ {
 			placed[i] = own[parent].Carry(placed[i])
 			parent, ok = index[parts[parent].Parent]
 		}

@@ -12,6 +12,18 @@ const (
 	sheetMeters = 0.002
 )
 
+// Solids returns how many solids AppendSolids appends.
+func (f *Form) Solids() int {
+	switch f.Shape {
+	case components.ShapeRibbon:
+		return max(len(f.Path)-1, 0)
+	case components.ShapeTorus:
+		return solidSides
+	default:
+		return 1
+	}
+}
+
 // AppendSolids appends what the form is to a walker: one convex solid, or one a link for a ribbon or a torus.
 func (f *Form) AppendSolids(solids []geom.Solid) []geom.Solid {
 	plain := *f

@@ -1,0 +1,76 @@
+package design
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/internal/design/svg"
+)
+
+// Spelling is one of the ways that a design is written.
+type Spelling uint8
+
+const (
+	// Socket is the stored shape: PascalCase, exact names from the closed sets, and whole components.
+	Socket Spelling = iota
+	// MCP is written for a person or a model: camelCase, names in any case, and a capability in place of components.
+	MCP
+)
+
+// Draft is a design that has passed every check and is ready to save. Only Admit makes one.
+type Draft struct{ design *Design }
+
+// Design returns what would be saved, to review or draw. Its Id is the one that the author named, if any.
+func (d *Draft) Design() *Design { return d.design }
+
+// Admit reads and validates a design, and does all the costly work of saving it. Any goroutine may call it.
+// The caller bounds the size of the JSON. It gives either a draft or at least one problem.
+func Admit(raw []byte, spelling Spelling, limits Limits, catalogue *Catalogue) (*Draft, Problems) {
+	var tree any
+	if err := json.Unmarshal(raw, &tree); err != nil {
+		return nil, Problems{notJSON(raw, err)}
+	}
+	r := &reader{spelling: spelling}
+	root, ok := r.object(tree, "", "the design")
+	if !ok {
+		return nil, r.problems
+	}
+	d := r.design(root)
+	v := validator{Problems: r.problems, design: d, limits: limits, partial: r.partial}
+	v.check()
+	v.Problems = append(v.Problems, catalogue.checkIncludes(d)...)
+	if len(v.Problems) > 0 {
+		return nil, v.Problems
+	}
+	bindSurfaces(d)
+	d.Digest()
+	d.Model()
+	return &Draft{d}, nil
+}
+
+func notJSON(raw []byte, err error) string {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return "the design holds a number that is not finite"
+	}
+	line := 1 + strings.Count(string(raw[:min(int(syntax.ByteOffset), len(raw))]), "\n")
+	return fmt.Sprintf("the design is not readable as JSON: on line %d, %.200v", line, syntax.Err)
+}
+
+// bindSurfaces swaps the names that an author gave its drawings for their digests. Problems are found first, so that
+// they speak of a drawing by the name that its author knows.
+func bindSurfaces(d *Design) {
+	digests := make(map[string]string, len(d.Materials))
+	for i := range d.Materials {
+		m := &d.Materials[i]
+		digests[m.ID] = svg.Digest(m.SVG)
+		m.ID = digests[m.ID]
+	}
+	for i := range d.Parts {
+		d.Parts[i].Surface = digests[d.Parts[i].Surface]
+	}
+}
