@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"context"
 	"errors"
 	"runtime/debug"
 	"sync"
@@ -95,6 +96,24 @@ func (l *Loop) Do(caller action.Caller, prepared action.Action, reply Reply) {
 	}
 }
 
+// Await is Do for a caller that can wait. It returns the action's refusal, if any.
+func (l *Loop) Await(ctx context.Context, caller action.Caller, prepared action.Action) error {
+	done := make(chan *wire.Refusal, 1)
+	l.Do(caller, prepared, func(result wire.Result) { done <- result.Refusal() })
+	var refusal *wire.Refusal
+	select {
+	case refusal = <-done:
+	case <-ctx.Done():
+		if refusal = ErrStopping; len(done) > 0 { // a new player's only token must not be lost to a tie
+			refusal = <-done
+		}
+	}
+	if refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
 // Toll returns the limit on the regions that an address wakes.
 func (l *Loop) Toll(address ration.Address) world.Toll {
 	return func() error {
@@ -105,11 +124,12 @@ func (l *Loop) Toll(address ration.Address) world.Toll {
 	}
 }
 
-func busy(sentence string) error {
+func busy(sentence string) *wire.Refusal {
 	return &wire.Refusal{Code: wire.Unavailable, Sentence: sentence, RetryAfter: time.Second}
 }
 
-var errStopping = busy("The server is stopping.")
+// ErrStopping refuses whatever comes while the server stops.
+var ErrStopping = busy("The server is stopping.")
 
 func (in *inbox) push(r request, behind bool) error {
 	in.mu.Lock()
@@ -118,7 +138,7 @@ func (in *inbox) push(r request, behind bool) error {
 	q := in.queues[key]
 	switch {
 	case in.closed:
-		return errStopping
+		return ErrStopping
 	case behind:
 		return busy("The disk has fallen behind, so nothing new is taken on until it catches up.")
 	case in.queued >= maxQueued || q != nil && len(q.requests) >= maxQueuedPerCaller:
@@ -220,7 +240,7 @@ func (l *Loop) shut() {
 	l.closed = true
 	for _, q := range l.turns {
 		for _, r := range q.requests {
-			l.World.WhenDurable(func() { r.reply(l.refuse(errStopping)) })
+			l.World.WhenDurable(func() { r.reply(l.refuse(ErrStopping)) })
 		}
 	}
 	l.turns = nil

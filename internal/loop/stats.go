@@ -99,6 +99,9 @@ func (m *meter) forgo(ticks components.Ticks) {
 // Now returns the simulated time at the end of the last pass. It is safe on any goroutine.
 func (l *Loop) Now() components.Ticks { return components.Ticks(l.ticks.Load()) }
 
+// WallTime reads the clock by which rates are measured. It is safe on any goroutine.
+func (l *Loop) WallTime() time.Time { return l.clock() }
+
 // Speed returns the world's speed at the end of the last pass. It is safe on any goroutine.
 func (l *Loop) Speed() components.SimulationSpeed { return components.SimulationSpeed(l.speed.Load()) }
 

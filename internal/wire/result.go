@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -26,6 +27,14 @@ type Result struct {
 // Refused returns the result of an action that was refused.
 func Refused(refusal *Refusal) Result {
 	return Result{Error: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds()}
+}
+
+// Refusal returns why the action was refused, or nil.
+func (r *Result) Refusal() *Refusal {
+	if r.Success {
+		return nil
+	}
+	return &Refusal{Code: r.Code, Sentence: r.Error, RetryAfter: time.Duration(r.RetryAfterSeconds * float64(time.Second))}
 }
 
 func (r *Refusal) retrySeconds() float64 { return math.Ceil(r.RetryAfter.Seconds()*1000) / 1000 }

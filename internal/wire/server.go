@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 )
 
@@ -93,3 +94,19 @@ func (*Result) MessageType() string          { return "action_result" }
 func (*SimulationState) MessageType() string { return "simulation_state" }
 func (*Pong) MessageType() string            { return "pong" }
 func (*Error) MessageType() string           { return "error" }
+
+// ServerMessages returns an empty one of each message that a server may send.
+func ServerMessages() []Message {
+	return []Message{&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &SimulationState{}, &Pong{}, &Error{}}
+}
+
+var serverTypes = typesByName(ServerMessages(), Message.MessageType)
+
+// DecodeServer reads a server's message.
+func DecodeServer(data []byte) (Message, error) {
+	message, rest, err := untag[Message](data, "type", serverTypes)
+	if err != nil {
+		return nil, err
+	}
+	return message, codec.Decode(rest, &message)
+}

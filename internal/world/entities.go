@@ -180,3 +180,8 @@ func (w *World) Position(e ecs.Entity) components.Vec3 {
 	transform, _ := w.Walkers.Present(e, w.now)
 	return transform.Position
 }
+
+// Room returns how many more things may be built in a chunk that is in memory.
+func (w *World) Room(chunk components.Chunk) int {
+	return w.Config.Limits.MaxEntitiesPerChunk - len(w.Grid.Still(chunk)) - len(w.Grid.Moving(chunk))
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+
+	"github.com/throng/throng/internal/populate"
+	"github.com/throng/throng/internal/world"
+)
+
+type populateCommand struct {
+	Walkers   int     `placeholder:"N" help:"How many wandering Townsfolk to add."`
+	Buildings int     `placeholder:"N" help:"How many Huts to add."`
+	Side      float64 `required:"" placeholder:"METRES" help:"The side of the square about the origin to fill."`
+	settings
+	reporting
+}
+
+func (c *populateCommand) Run(ctx context.Context, data dataDir) error {
+	loaded, err := c.load(data)
+	if err != nil {
+		return err
+	}
+	plan := populate.Plan{Walkers: c.Walkers, Buildings: c.Buildings, SideMeters: c.Side}
+	if err := plan.Check(&loaded); err != nil {
+		return errWrongCall{err}
+	}
+	bar := progress(plan.Walkers+plan.Buildings, "populating")
+	plan.Progress = func(placed int) { _ = bar.Set(placed) }
+	placed, err := populate.Folder(ctx, string(data), world.Options{Config: loaded}, plan)
+	_ = bar.Finish()
+	if err != nil {
+		return err
+	}
+	return report(c.reporting, placed)
+}

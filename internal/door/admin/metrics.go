@@ -1,0 +1,73 @@
+package admin
+
+import (
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/throng/throng/internal/door/socket"
+	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/storage"
+)
+
+// Sources is what the metrics are read from, at each scrape.
+type Sources struct {
+	Loop   *loop.Loop
+	Store  *storage.Store
+	Socket *socket.Door
+}
+
+func metrics(sources Sources) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		prometheus.CollectorFunc(sources.collect), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+func (s Sources) collect(out chan<- prometheus.Metric) {
+	emitter := func(kind prometheus.ValueType) func(name, help string, value float64, label ...string) {
+		return func(name, help string, value float64, label ...string) {
+			labels := prometheus.Labels{}
+			if label != nil {
+				labels[label[0]] = label[1]
+			}
+			out <- prometheus.MustNewConstMetric(prometheus.NewDesc("throng_"+name, help, nil, labels), kind, value)
+		}
+	}
+	gauge, counter := emitter(prometheus.GaugeValue), emitter(prometheus.CounterValue)
+	tick, store, sockets := s.Loop.Stats(), s.Store.Stats(), s.Socket.Stats()
+
+	counter("passes_total", "Passes of the loop.", float64(tick.Passes))
+	counter("late_passes_total", "Passes that took over 50 ms.", float64(tick.LatePasses))
+	counter("forgone_ticks_total", "Ticks by which overload has slowed the clock.", float64(tick.ForgoneTicks))
+	for phase, spent := range tick.PhaseTime {
+		counter("phase_seconds_total", "Time spent in each phase of a pass.", spent.Seconds(), "phase", loop.Phase(phase).String())
+	}
+	for quantile, took := range map[string]float64{"0.5": tick.P50.Seconds(), "0.99": tick.P99.Seconds(), "1": tick.Max.Seconds()} {
+		gauge("pass_seconds", "The length of a pass, over the last 10 s.", took, "quantile", quantile)
+	}
+	gauge("clock_ticks", "The simulated time.", float64(tick.Ticks))
+	gauge("speed", "Ticks in a pass.", float64(tick.Speed))
+	gauge("players", "Players whose bodies are in the world.", float64(tick.Players))
+	gauge("entities", "Entities in memory.", float64(tick.Entities))
+	gauge("walkers", "Entities that are on a leg.", float64(tick.Walkers))
+	for state, count := range map[string]int{"unloaded": tick.Unloaded, "dormant": tick.Dormant, "active": tick.Active} {
+		gauge("regions", "Regions in each state.", float64(count), "state", state)
+	}
+	for outcome, count := range map[string]int64{"succeeded": tick.Succeeded, "refused": tick.Refused} {
+		counter("actions_total", "Actions answered.", float64(count), "outcome", outcome)
+	}
+	gauge("queued_actions", "Actions that wait for the tick.", float64(tick.Queued))
+
+	counter("store_syncs_total", "Syncs of the write-ahead log.", float64(store.Syncs))
+	counter("store_sync_seconds_total", "Time spent writing and syncing.", store.SyncTime.Seconds())
+	counter("store_written_bytes_total", "Bytes handed to the write-ahead log.", float64(store.Bytes))
+	gauge("store_backlog_batches", "Batches that are not yet durable.", float64(store.Backlog))
+
+	gauge("connections", "Open WebSocket connections.", float64(sockets.Connections))
+	gauge("watchers", "Connections that have a view.", float64(tick.Watchers))
+	counter("sent_bytes_total", "Bytes written to WebSocket connections.", float64(sockets.SentBytes))
+	counter("dropped_readers_total", "Connections closed at Transport.MaxQueuedBytes.", float64(sockets.Dropped))
+}

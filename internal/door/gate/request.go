@@ -1,0 +1,49 @@
+package gate
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/wire"
+)
+
+// The headers by which an HTTP caller signs in.
+const (
+	playerHeader = "X-World-Player"
+	tokenHeader  = "X-World-Token"
+)
+
+// Visitor returns the sender of a request, as yet anonymous.
+func (g *Gate) Visitor(r *http.Request) action.Caller {
+	return action.Caller{
+		Address: ration.AddressOf(r.RemoteAddr),
+		Local:   len(g.loop.World.Config.Transport.PublicHosts) == 0 && fromThisMachine(r),
+	}
+}
+
+// fromThisMachine is false for whatever a proxy on this machine relays, and for a page of another site that is open
+// in a browser here, whether or not that site's name has been pointed at loopback.
+func fromThisMachine(r *http.Request) bool {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	host := (&url.URL{Host: r.Host}).Hostname()
+	hostAddress, _ := netip.ParseAddr(host)
+	origin := r.Header.Get("Origin")
+	return peer.Addr().IsLoopback() &&
+		(hostAddress.IsLoopback() || strings.EqualFold(host, "localhost")) &&
+		(origin == "" || strings.EqualFold(origin, "http://"+r.Host)) &&
+		r.Header["Forwarded"] == nil && r.Header["X-Forwarded-For"] == nil
+}
+
+// Authenticate returns the account that a request's headers name.
+func (g *Gate) Authenticate(r *http.Request) (*account.Account, error) {
+	loginName, token := r.Header.Get(playerHeader), r.Header.Get(tokenHeader)
+	if loginName == "" && token == "" {
+		return nil, wire.Refuse(wire.Anonymous, "Sign in for that: send your login name as %s and your token as %s.", playerHeader, tokenHeader)
+	}
+	return g.SignIn(g.Visitor(r), loginName, token)
+}

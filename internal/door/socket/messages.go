@@ -1,0 +1,117 @@
+package socket
+
+import (
+	"errors"
+
+	"github.com/gobwas/ws"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/feed"
+	"github.com/throng/throng/internal/wire"
+)
+
+// receive acts on a message. An error ends the connection, as any refusal does until hello is answered.
+func (c *connection) receive(text []byte, binary bool) error {
+	message, err := wire.DecodeClient(text)
+	if binary {
+		message, err = nil, errors.New("a binary frame; send JSON in text frames")
+	}
+	if err != nil {
+		err = wire.Refuse(wire.Malformed, "Malformed message: %v.", err)
+	}
+	if c.watcher == nil {
+		if err == nil {
+			err = c.greet(message)
+		}
+		if err != nil {
+			return &ending{ws.StatusPolicyViolation, wire.AsRefusal(err, wire.Internal)}
+		}
+		return c.stillThere()
+	}
+	answer, waitErr := c.answers.reserve(c.ctx)
+	if waitErr != nil {
+		return waitErr
+	}
+	if err == nil {
+		err = c.dispatch(message, answer)
+	}
+	if err != nil {
+		refusal := wire.ErrorOf(wire.AsRefusal(err, wire.Internal))
+		if request, ok := message.(*wire.ActionRequest); ok {
+			refusal.RequestID = request.RequestID
+		}
+		answer(refusal)
+	}
+	return nil
+}
+
+// dispatch either has answer called once, with nil if there is nothing to say, or returns a refusal.
+func (c *connection) dispatch(message wire.Message, answer func(wire.Message)) error {
+	switch m := message.(type) {
+	case *wire.ActionRequest:
+		c.loop.Act(c.caller, m.Action, func(result wire.Result) {
+			result.RequestID = m.RequestID
+			answer(&result)
+		})
+	case *wire.SetView:
+		if err := c.setView(m); err != nil {
+			return err
+		}
+		answer(nil)
+	case *wire.SimulationControl:
+		c.loop.Do(c.caller, action.SetSpeed(m.Speed), func(result wire.Result) {
+			if refusal := result.Refusal(); refusal != nil {
+				answer(wire.ErrorOf(refusal))
+			} else {
+				answer(nil) // the feed tells everybody
+			}
+		})
+	case *wire.Ping:
+		answer(&wire.Pong{Nonce: m.Nonce, Ticks: c.loop.Now()})
+	default:
+		return wire.Refuse(wire.Invalid, "This connection has already said hello.")
+	}
+	return nil
+}
+
+func (c *connection) setView(m *wire.SetView) (err error) {
+	centre := components.Optional[components.Vec3]{Set: m.Center != nil}
+	if centre.Set {
+		if centre.Value, err = action.Locate(c.loop.World, "Center", m.Center); err != nil {
+			return err
+		}
+	}
+	return c.watcher.SetView(centre, m.RadiusChunks)
+}
+
+func (c *connection) greet(message wire.Message) error {
+	hello, ok := message.(*wire.Hello)
+	switch {
+	case !ok:
+		return wire.Refuse(wire.Invalid, "The first message must be hello, not %s.", message.MessageType())
+	case hello.ProtocolVersion != wire.ProtocolVersion:
+		return wire.Refuse(wire.Invalid, "This server speaks ProtocolVersion %d, not %d.", wire.ProtocolVersion, hello.ProtocolVersion)
+	}
+	var player *wire.Player
+	if hello.LoginName != "" || hello.Token != "" {
+		a, secret, err := c.gate.Join(c.ctx, c.caller, hello.LoginName, hello.Token)
+		if err != nil {
+			return err
+		}
+		c.caller.Player = a.ID
+		player = &wire.Player{ID: a.ID, LoginName: a.LoginName, Owner: a.Owner(), Body: a.Body, Token: secret}
+	}
+	settings, speed := &c.loop.World.Config.World, c.loop.Speed()
+	c.outbox.Queue(wire.Encode(&wire.Bootstrap{
+		ProtocolVersion: wire.ProtocolVersion, Ticks: c.loop.Now(), Player: player,
+		World: wire.WorldFacts{
+			Seed: settings.Seed, ChunkSizeMeters: settings.ChunkSizeMeters, RegionSizeChunks: settings.RegionSizeChunks,
+			ViewRadiusChunks: settings.ViewRadiusChunks, Speed: int(speed), Name: settings.Name, RadiusMeters: settings.RadiusMeters,
+		},
+	}), false)
+	c.outbox.Flush()
+	c.outbox.pingEvery(c.idleTime() / 3)
+	c.watcher = c.loop.Feed.Attach(feed.Audience{Sink: &c.outbox, Player: c.caller.Player, Toll: c.loop.Toll(c.caller.Address), Speed: speed})
+	return nil
+}

@@ -1,0 +1,131 @@
+// Package socket is the WebSocket door. It parses, authenticates, hands actions in and words the answers; it holds
+// no rule of the world.
+//
+// A connection has one goroutine, which reads. Its writing is done by a goroutine that lives only while there is
+// something to write, so a reader that stalls holds up nobody else.
+package socket
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gobwas/ws"
+	"github.com/gobwas/ws/wsflate"
+
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/reply"
+	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/wire"
+)
+
+// Door serves /ws.
+type Door struct {
+	loop   *loop.Loop
+	gate   *gate.Gate
+	limits *config.Transport
+	log    *slog.Logger
+
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	serving sync.WaitGroup
+
+	mu        sync.Mutex
+	open      int
+	byAddress map[ration.Address]int
+
+	sentBytes, dropped atomic.Int64
+}
+
+// Stats counts the door's work since it opened.
+type Stats struct {
+	Connections int
+	SentBytes   int64
+	Dropped     int64 // readers that fell too far behind
+}
+
+// New returns a door that serves until Close.
+func New(l *loop.Loop, g *gate.Gate, log *slog.Logger) *Door {
+	d := &Door{loop: l, gate: g, limits: &l.World.Config.Transport, log: log, byAddress: map[ration.Address]int{}}
+	d.ctx, d.stop = context.WithCancelCause(context.Background())
+	return d
+}
+
+// Stats is safe on any goroutine.
+func (d *Door) Stats() Stats {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return Stats{d.open, d.sentBytes.Load(), d.dropped.Load()}
+}
+
+// Close says goodbye to every connection, and waits for them to end. Results that have been released go out first.
+func (d *Door) Close() {
+	d.mu.Lock()
+	d.stop(&ending{ws.StatusGoingAway, loop.ErrStopping})
+	d.mu.Unlock()
+	d.serving.Wait()
+}
+
+func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Upgrade") == "" {
+		w.Header().Set("Upgrade", "websocket")
+		reply.Refuse(w, http.StatusUpgradeRequired, "This route is a WebSocket: connect to it with a WebSocket client.")
+		return
+	}
+	caller := d.gate.Visitor(r)
+	if err := d.enter(caller.Address); err != nil {
+		reply.Error(w, err)
+		return
+	}
+	compression := wsflate.Extension{Parameters: wsflate.DefaultParameters}
+	conn, buffered, _, err := ws.HTTPUpgrader{Negotiate: compression.Negotiate, Timeout: farewellTime}.Upgrade(r, w)
+	if err != nil { // the upgrader has answered
+		if conn != nil {
+			_ = conn.Close()
+		}
+		d.leave(caller.Address)
+		return
+	}
+	_, deflates := compression.Accepted()
+	// On a goroutine of its own, so that the request and the HTTP server's deep stack can be freed.
+	go func() {
+		defer d.leave(caller.Address)
+		d.newConnection(conn, buffered.Reader, caller, deflates).serve()
+	}()
+}
+
+func (d *Door) enter(address ration.Address) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var refusal *wire.Refusal
+	switch {
+	case d.ctx.Err() != nil:
+		return loop.ErrStopping
+	case d.open >= d.limits.MaxConnections:
+		refusal = wire.Refuse(wire.Unavailable, "The server is full: it is at Transport.MaxConnections (%d).", d.limits.MaxConnections)
+	case d.byAddress[address] >= d.limits.MaxConnectionsPerAddress:
+		refusal = wire.Refuse(wire.RateLimited, "Your address is at Transport.MaxConnectionsPerAddress (%d).", d.limits.MaxConnectionsPerAddress)
+	default:
+		d.open++
+		d.byAddress[address]++
+		d.serving.Add(1)
+		return nil
+	}
+	refusal.RetryAfter = 10 * time.Second
+	return refusal
+}
+
+func (d *Door) leave(address ration.Address) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.open--
+	if d.byAddress[address]--; d.byAddress[address] == 0 {
+		delete(d.byAddress, address)
+	}
+	d.serving.Done()
+}

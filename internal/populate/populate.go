@@ -1,0 +1,141 @@
+// Package populate fills a stopped world with a crowd and a town, for benchmarks and for trying Throng out.
+// What it places belongs to the world.
+package populate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/world"
+	"github.com/throng/throng/storage"
+)
+
+// maxCount bounds each kind of thing in one run, all of which is in memory at once.
+const maxCount = 10_000_000
+
+// Plan is what to add.
+type Plan struct {
+	Walkers, Buildings int
+	SideMeters         float64
+	Progress           func(placed int) // may be nil
+}
+
+// Check refuses a plan that makes no sense in a world with these settings.
+func (p Plan) Check(settings *config.Config) error {
+	switch widest := 2 * settings.World.RadiusMeters; {
+	case min(p.Walkers, p.Buildings) < 0 || max(p.Walkers, p.Buildings) > maxCount:
+		return fmt.Errorf("--walkers and --buildings must each be from 0 to %d", maxCount)
+	case p.Walkers+p.Buildings == 0:
+		return errors.New("there is nothing to add: give --walkers, --buildings or both")
+	case p.SideMeters >= 1 && p.SideMeters <= float64(widest):
+		return nil
+	default:
+		return fmt.Errorf("--side must be from 1 to twice World.RadiusMeters (%d)", widest)
+	}
+}
+
+// Placed is what there was room for.
+type Placed struct {
+	Walkers        int `json:"walkers"`
+	Buildings      int `json:"buildings"`
+	WalkersAsked   int `json:"walkersAsked"`
+	BuildingsAsked int `json:"buildingsAsked"`
+}
+
+func (p Placed) String() string {
+	text := fmt.Sprintf("placed %d walkers and %d buildings", p.Walkers, p.Buildings)
+	if p.Walkers < p.WalkersAsked || p.Buildings < p.BuildingsAsked {
+		text += fmt.Sprintf(", of %d and %d asked for: the ground has room for no more", p.WalkersAsked, p.BuildingsAsked)
+	}
+	return text
+}
+
+// Folder fills the world in a folder, making it if need be. If it is interrupted, what it has placed stays.
+func Folder(ctx context.Context, dir string, options world.Options, plan Plan) (placed Placed, err error) {
+	store, err := storage.Open(dir, storage.Options{Format: world.Format, Log: options.Log})
+	if err != nil {
+		return placed, err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	options.Inline, options.Config.World.KeepAwake = true, false
+	w, err := world.Open(store, options)
+	if err != nil {
+		return placed, err
+	}
+	defer w.Close()
+	f := filler{World: w, plan: plan, ctx: ctx, store: store}
+	placed = Placed{WalkersAsked: plan.Walkers, BuildingsAsked: plan.Buildings}
+	if placed.Buildings, err = f.place(shipped.Hut, "Hut", plan.Buildings, f.lots); err == nil {
+		placed.Walkers, err = f.place(shipped.Townsfolk, "Townsfolk", plan.Walkers, f.spots)
+	}
+	return placed, err
+}
+
+type filler struct {
+	*world.World
+	plan   Plan
+	ctx    context.Context
+	store  *storage.Store
+	placed int
+	looks  int
+	err    error // why the search for room was given up
+}
+
+// perBatch is how many things are committed together, and how many places are looked at between trims of the ground.
+const perBatch = 20_000
+
+func (f *filler) place(id components.BlueprintID, name string, count int, find func() []components.Transform) (placed int, err error) {
+	if count == 0 {
+		return 0, nil
+	}
+	d, ok := f.Designs.Get(id)
+	if !ok {
+		return 0, fmt.Errorf("this world has no %s: it was made with World.StartingCatalogue Minimal", name)
+	}
+	for _, where := range find() {
+		if f.err != nil {
+			break
+		}
+		if f.Room(f.Grid.ChunkAt(where.Position.X, where.Position.Z)) <= 0 {
+			continue
+		}
+		doc := f.Instance(d, components.OwnerID{}, where)
+		doc.ID = f.NewGUID()
+		f.Create(&doc)
+		placed++
+		if f.placed++; f.placed%perBatch == 0 {
+			f.Commit()
+			f.err = errors.Join(f.store.Wait(), context.Cause(f.ctx))
+			if f.plan.Progress != nil {
+				f.plan.Progress(f.placed)
+			}
+		}
+	}
+	return placed, f.err
+}
+
+// open reports whether a walker could stand on bare ground at a place, and returns the place with its height.
+func (f *filler) open(x, z float64) (components.Vec3, bool) {
+	at := components.Vec3{X: x, Z: z}.Rounded()
+	err := f.Need(geom.Around(at, 0), nil)
+	if errors.Is(err, world.ErrWait) {
+		f.TendRegions()
+		err = f.Need(geom.Around(at, 0), nil)
+	}
+	if f.looks++; f.looks%perBatch == 0 {
+		f.Ground.Trim()
+		err = errors.Join(err, context.Cause(f.ctx))
+	}
+	if err != nil {
+		f.err = err
+		return at, false
+	}
+	at.Y = components.Round(f.Terrain.HeightAt(at.X, at.Z))
+	standing, free := f.Ground.Surface(at, components.OwnerID{})
+	return standing, free && standing.Y <= at.Y+0.01 && at.Y > 0
+}

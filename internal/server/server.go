@@ -1,0 +1,129 @@
+// Package server builds a running server from a configuration, and stops it in order.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/door/admin"
+	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/socket"
+	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/world"
+	"github.com/throng/throng/storage"
+)
+
+// Options says what to serve, and where.
+type Options struct {
+	Config              config.Config
+	DataDir             string
+	Listen, AdminListen string
+	Log                 *slog.Logger
+	FS                  vfs.FS // under the store; nil is the real file system
+}
+
+// Server is a world with its doors open.
+type Server struct {
+	URL   string
+	Admin admin.Contact
+	Loop  *loop.Loop
+	Store *storage.Store
+
+	options Options
+	socket  *socket.Door
+	web     []*http.Server
+}
+
+// Open opens the world, making it if need be, and starts to listen. The caller then calls Run, or steps the loop by
+// hand, and lastly Close.
+func Open(options Options) (s *Server, err error) {
+	options.Log = cmp.Or(options.Log, slog.Default())
+	s = &Server{options: options}
+	// Listening comes first, so that a taken port leaves no new world behind.
+	var listeners []net.Listener
+	defer func() {
+		for i := 0; err != nil && i < len(listeners); i++ {
+			_ = listeners[i].Close()
+		}
+	}()
+	for _, address := range []string{options.Listen, options.AdminListen} {
+		listener, err := net.Listen("tcp", address)
+		if err != nil {
+			return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
+		}
+		listeners = append(listeners, listener)
+	}
+	if s.Store, err = storage.Open(options.DataDir, storage.Options{Format: world.Format, FS: options.FS, Log: options.Log}); err != nil {
+		return nil, err
+	}
+	w, err := world.Open(s.Store, world.Options{Config: options.Config, Log: options.Log})
+	if err == nil {
+		s.Admin, err = admin.Publish(options.DataDir, urlOf(listeners[1]))
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Store.Close())
+	}
+	s.URL, s.Loop = urlOf(listeners[0]), loop.New(w, loop.Options{Log: options.Log})
+	entrance := gate.New(s.Loop)
+	s.socket = socket.New(s.Loop, entrance, options.Log)
+	s.serve(listeners[0], s.routes(entrance))
+	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{Loop: s.Loop, Store: s.Store, Socket: s.socket}))
+	return s, nil
+}
+
+func urlOf(listener net.Listener) string { return "http://" + listener.Addr().String() }
+
+const maxHeaderBytes = 16 << 10
+
+func (s *Server) serve(listener net.Listener, handler http.Handler) {
+	limits := &s.options.Config.Transport
+	idle := time.Duration(limits.IdleSeconds) * time.Second
+	web := &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: time.Duration(limits.HelloSeconds) * time.Second, ReadTimeout: idle, WriteTimeout: idle, IdleTimeout: idle,
+	}
+	s.web = append(s.web, web)
+	go func() { _ = web.Serve(listener) }() // it ends at Close
+}
+
+// Run ticks the world until the context ends or the store fails.
+func (s *Server) Run(ctx context.Context) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		select {
+		case <-s.Store.Failed():
+			stop()
+		case <-ctx.Done():
+		}
+	}()
+	s.Loop.Run(ctx)
+}
+
+// requestGrace is how long an HTTP request that is under way may delay a stop.
+const requestGrace = 2 * time.Second
+
+// Close saves the world, gives every action that was taken its answer, and closes the doors. It returns the store's
+// failure, if there was one.
+func (s *Server) Close() error {
+	s.Loop.Close()
+	_ = s.Store.Wait() // closing the store reports a failure
+	ctx, cancel := context.WithTimeout(context.Background(), requestGrace)
+	defer cancel()
+	for _, web := range s.web {
+		if web.Shutdown(ctx) != nil {
+			_ = web.Close()
+		}
+	}
+	s.socket.Close()
+	return errors.Join(admin.Withdraw(s.options.DataDir), s.Store.Close())
+}
