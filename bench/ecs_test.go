@@ -74,6 +74,16 @@ func iterationRatio(n int) float64 {
 	return float64(medians[0]) / float64(medians[1])
 }
 
+// BenchmarkIteration holds a loop over columns against the same loop over plain slices.
+func BenchmarkIteration(b *testing.B) {
+	var small, large float64
+	for b.Loop() {
+		small, large = iterationRatio(100_000), iterationRatio(1_000_000)
+	}
+	record(b, "100k/plain", small, ratio(1.1))
+	record(b, "1M/plain", large, ratio(1.1))
+}
+
 // BenchmarkECS times each operation on every entity of a world. Nothing is
 // preallocated: create, add-remove and destroy pay for tables that grow and shrink.
 func BenchmarkECS(b *testing.B) {

@@ -1,0 +1,27 @@
+# The race detector needs cgo; the binary does not.
+GO_BUILD := CGO_ENABLED=0 go
+BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
+
+.PHONY: build install run test lint bench bench-guard
+
+build:
+	$(GO_BUILD) build -o bin/ ./cmd/throng
+
+install:
+	$(GO_BUILD) install ./cmd/throng
+
+# make run ARGS='--set World.Terrain=Flat'
+run: build
+	exec bin/throng serve $(ARGS)
+
+test:
+	go test -race -timeout 10m ./...
+
+lint:
+	go tool -modfile=tools/go.mod golangci-lint run ./...
+
+bench:
+	$(BENCH) -bench .
+
+bench-guard:
+	$(BENCH) -bench 'Iteration|Crowd|Watch' -guard -ticks 200

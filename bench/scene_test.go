@@ -1,0 +1,123 @@
+package bench
+
+import (
+	"io"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/populate"
+	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/world"
+)
+
+const (
+	queriesPerTick    = 1000
+	queryRadiusMeters = 16
+	// warmTicks lets every wanderer set off, and end a few legs, before anything is measured.
+	warmTicks = 600
+)
+
+// scene is a real server whose loop the benchmark steps, so that it can time each tick and add queries to it.
+type scene struct {
+	*server.Server
+	b          *testing.B
+	placed     populate.Placed
+	sideMeters float64
+	queries    int
+	random     *rand.Rand
+	found      []ecs.Entity
+	due        time.Time
+}
+
+// newScene populates a world, stops it and serves it, as an operator would.
+func newScene(b *testing.B, plan populate.Plan, sets ...string) *scene {
+	b.Helper()
+	dir, log := b.TempDir(), slog.New(slog.DiscardHandler)
+	settings, err := config.Load("", dir, append([]string{
+		"World.Seed=1", "World.KeepAwake=true", "Transport.MaxConnectionsPerAddress=10000",
+		"AccountApi.RegistrationBurst=10000", "AccountApi.RegistrationsPerMinute=10000",
+	}, sets...))
+	must(b, err)
+	s := &scene{b: b, sideMeters: plan.SideMeters, random: rand.New(rand.NewPCG(1, 2))}
+	if plan.Walkers+plan.Buildings > 0 {
+		s.placed, err = populate.Folder(b.Context(), dir, world.Options{Config: settings, Log: log, Seed: [32]byte{1}}, plan)
+		must(b, err)
+	}
+	debug.FreeOSMemory()
+	s.Server, err = server.Open(server.Options{Config: settings, DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: log})
+	must(b, err)
+	for s.Loop.Stats().Unloaded > 0 {
+		s.tick()
+	}
+	return s
+}
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (s *scene) close() { must(s.b, s.Close()) }
+
+func (s *scene) warm() {
+	for range warmTicks {
+		s.Loop.Pass()
+		must(s.b, s.Store.Wait())
+	}
+}
+
+// tick waits for its turn at 20 Hz, as in service: between ticks the caches go cold, and other goroutines run.
+func (s *scene) tick() time.Duration {
+	time.Sleep(time.Until(s.due))
+	start := time.Now()
+	if s.due = s.due.Add(loop.Period); s.due.Before(start) {
+		s.due = start.Add(loop.Period)
+	}
+	s.Loop.Pass()
+	for w, i := s.Loop.World, 0; i < s.queries; i++ {
+		x, z := (s.random.Float64()-0.5)*s.sideMeters, (s.random.Float64()-0.5)*s.sideMeters
+		s.found = w.Grid.Within(s.found[:0], x, z, queryRadiusMeters, int64(w.Now()))
+	}
+	return time.Since(start)
+}
+
+// run returns the median and the 99th percentile of the measured ticks, and the time that they spanned.
+func (s *scene) run() (p50, p99, spanned time.Duration) {
+	times, start := make([]time.Duration, *ticks), time.Now()
+	for i := range times {
+		times[i] = s.tick()
+	}
+	slices.Sort(times)
+	return times[len(times)/2], times[(len(times)-1)*99/100], time.Since(start)
+}
+
+var residentMetric = regexp.MustCompile(`(?m)^process_resident_memory_bytes (.+)$`)
+
+func (s *scene) residentBytes() float64 {
+	response, err := http.Get(s.Admin.URL + "/metrics")
+	must(s.b, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	must(s.b, err)
+	found := residentMetric.FindSubmatch(text)
+	if found == nil {
+		s.b.Fatal("this platform does not report resident memory")
+	}
+	resident, err := strconv.ParseFloat(string(found[1]), 64)
+	must(s.b, err)
+	return resident
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
