@@ -6,6 +6,25 @@ import (
 	"github.com/throng/throng/components"
 )
 
+// stand puts the walker on the surface at its start, and notes the trouble that it may walk out of.
+func (s *sweep) stand(t *tile, contacts []contact, hazard bool) {
+	x, z := s.From.X, s.From.Z
+	floor := t.patch.Height(s.ground.onPatch(t, x, z))
+	support, reach := floor, max(s.From.Y, floor)+StepHeight+slack
+	for i := range contacts {
+		if c := &contacts[i]; c.first == 0 {
+			if low, high, _ := c.span(x, z); low <= high && high <= reach {
+				support = max(support, high)
+			}
+		}
+	}
+	s.From.Y = components.Round(support)
+	if s.at = s.From; hazard {
+		s.escaping = s.troubleAt(t, s.at, support == floor)
+	}
+	s.plain = support == floor && s.escaping == trouble{}
+}
+
 // judge holds the rules of walking. It moves the sweep on to a sample, or says what is in the way.
 func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocked {
 	x, z := s.point(sample)
@@ -25,7 +44,7 @@ func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocke
 		case high <= feet+StepHeight+slack:
 			if high > support {
 				// A steep face is a step if the whole solid is no higher than one.
-				climbing = steep && high > feet && c.obstacle.At.Y+c.solid.top > feet+StepHeight+slack
+				climbing = steep && high > feet && c.obstacle.At.Y+c.solid.top > feet+StepHeight+slack && c.rises(s.at, high)
 				support, onTerrain = high, false
 			}
 		case low < ceiling && !c.engulfs(s.From):
@@ -72,6 +91,13 @@ func (c *contact) span(x, z float64) (low, high float64, steep bool) {
 	return low + o.At.Y, high + o.At.Y, steep
 }
 
+// rises reports whether the solid is lower than high at the place that a walker comes from. One who walks out of a
+// steep solid meets its face from within, on the way down.
+func (c *contact) rises(from Vec3, high float64) bool {
+	low, before, _ := c.span(from.X, from.Z)
+	return low > before || before < high
+}
+
 // engulfs reports whether a walker standing at a place overlaps the solid, and so may walk out through it.
 func (c *contact) engulfs(feet Vec3) bool {
 	low, high, _ := c.span(feet.X, feet.Z)
@@ -84,18 +110,12 @@ func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free b
 	s := sweep{Walk: Walk{From: at, Who: who}, ground: g}
 	chunk, index := locate(g.cellAt(at.X, at.Z))
 	t := g.walkable(chunk)
-	floor := t.patch.Height(g.onPatch(t, at.X, at.Z))
-	contacts, support := s.gather(t.cells[index], 0, 0), floor
+	contacts := s.gather(t.cells[index], 0, 0)
+	s.stand(t, contacts, true)
 	for i := range contacts {
-		if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high <= max(at.Y, floor)+StepHeight+slack {
-			support = max(support, high)
+		if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high > s.at.Y+slack && low < s.at.Y+Headroom-slack {
+			return s.at, false
 		}
 	}
-	standing = Vec3{X: at.X, Y: components.Round(support), Z: at.Z}
-	for i := range contacts {
-		if contacts[i].engulfs(standing) {
-			return standing, false
-		}
-	}
-	return standing, s.troubleAt(t, standing, support == floor) == trouble{}
+	return s.at, s.escaping == trouble{}
 }

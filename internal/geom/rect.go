@@ -27,7 +27,9 @@ func (r Rect) Touches(o Rect) bool {
 }
 
 // Holds reports whether a point is in r or on its edge.
-func (r Rect) Holds(x, z float64) bool { return x >= r.MinX && x <= r.MaxX && z >= r.MinZ && z <= r.MaxZ }
+func (r Rect) Holds(x, z float64) bool {
+	return x >= r.MinX && x <= r.MaxX && z >= r.MinZ && z <= r.MaxZ
+}
 
 // ray is a line on the ground, with its direction inverted for slab tests.
 type ray struct{ x, z, perX, perZ float64 }

@@ -54,10 +54,16 @@ type trouble struct {
 	barrier              components.ClaimID
 }
 
-// Sweep follows a walk until it ends or is stopped.
+// Sweep follows a walk until it ends or is stopped. It starts on the [Ground.Surface] at From, since things may
+// have been built or demolished under a walker at rest.
 func (g *Ground) Sweep(walk Walk) Leg {
-	s, ok := g.begin(walk)
-	for next := 1; ok && next <= s.count; {
+	s := sweep{Walk: walk, ground: g, at: walk.From}
+	dx, dz := walk.ToX-walk.From.X, walk.ToZ-walk.From.Z
+	if length := math.Sqrt(dx*dx + dz*dz); length > 0 && walk.MaxMeters > 0 {
+		s.dirX, s.dirZ, s.length = dx/length, dz/length, min(length, walk.MaxMeters)
+		s.count = int(math.Ceil(s.length / sampleMeters))
+	}
+	for next := 0; next <= s.count; {
 		x, z := s.point(next)
 		cellX, cellZ := g.cellAt(x, z)
 		chunk, index := locate(cellX, cellZ)
@@ -66,8 +72,12 @@ func (g *Ground) Sweep(walk Walk) Leg {
 			return Leg{End: s.at, Unknown: true}
 		}
 		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
-		contacts := s.gather(t.cells[index], next, last)
-		for hazard := t.fenced || t.hazards&(1<<index) != 0; next <= last; next++ {
+		contacts, hazard := s.gather(t.cells[index], next, last), t.fenced || t.hazards&(1<<index) != 0
+		if next == 0 {
+			s.stand(t, contacts, hazard)
+			next++
+		}
+		for ; next <= last; next++ {
 			if s.plain && !hazard {
 				if next = s.skip(t, contacts, next, last); next > last {
 					break
@@ -78,26 +88,7 @@ func (g *Ground) Sweep(walk Walk) Leg {
 			}
 		}
 	}
-	return Leg{End: s.at, Unknown: !ok}
-}
-
-// begin sets up a sweep, and reports whether the ground at its start is known.
-func (g *Ground) begin(walk Walk) (sweep, bool) {
-	s := sweep{Walk: walk, ground: g, at: walk.From}
-	dx, dz := walk.ToX-walk.From.X, walk.ToZ-walk.From.Z
-	if length := math.Sqrt(dx*dx + dz*dz); length > 0 {
-		s.dirX, s.dirZ, s.length = dx/length, dz/length, min(length, walk.MaxMeters)
-		s.count = int(math.Ceil(s.length / sampleMeters))
-	}
-	chunk, index := locate(g.cellAt(walk.From.X, walk.From.Z))
-	t := g.walkable(chunk)
-	floor := t.patch.Height(g.onPatch(t, walk.From.X, walk.From.Z))
-	onTerrain := walk.From.Y <= floor+slack
-	if t.fenced || t.hazards&(1<<index) != 0 {
-		s.escaping = s.troubleAt(t, walk.From, onTerrain)
-	}
-	s.plain = onTerrain && s.escaping == trouble{}
-	return s, t.ready
+	return Leg{End: s.at}
 }
 
 func (s *sweep) point(sample int) (x, z float64) {
