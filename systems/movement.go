@@ -40,7 +40,7 @@ func (w *Walkers) pursue(k walker, at, now components.Ticks) {
 	}
 	goal, step := k.Goal.Value, k.step()
 	remaining := distance(k.Position, goal)
-	if remaining == 0 {
+	if remaining == 0 || step <= 0 {
 		w.finish(k, components.Blocked{}, at)
 		return
 	}
@@ -96,13 +96,17 @@ func (w *Walkers) launch(k walker, target components.Vec3, at components.Ticks) 
 	k.Target, k.Since, k.announced = components.Some(target), at, true
 	dx, dz := target.X-k.Position.X, target.Z-k.Position.Z
 	meters, step := math.Sqrt(dx*dx+dz*dz), k.step()
-	ticks := max(1, math.Ceil((meters-roundingMeters)/step))
+	ticks := min(max(1, math.Ceil((meters-roundingMeters)/step)), maxLegTicks)
 	k.arrives, k.overshoots = at+components.Ticks(ticks), ticks*step-meters > roundingMeters
 	k.Yaw = math.Floor(math.Atan2(dx, dz)*(180/math.Pi) + 0.5)
 }
 
-// roundingMeters is the most by which rounding a leg's ends changes its length.
-const roundingMeters = 0.001
+const (
+	// roundingMeters is the most by which rounding a leg's ends changes its length.
+	roundingMeters = 0.001
+	// maxLegTicks keeps a leg at a speed next to nothing from overflowing the clock. It is over 1,000 years.
+	maxLegTicks = 1 << 40
+)
 
 // follow files a walker's track in the grid, and sets when it next needs attention.
 func (w *Walkers) follow(k walker, at components.Ticks) {

@@ -134,12 +134,13 @@ func (w *Walkers) Leave(e ecs.Entity) {
 	w.Grid.Remove(e)
 }
 
-// Advance brings every walker up to now.
+// Advance brings every walker up to now. Call it before anything else is done at a new tick.
 func (w *Walkers) Advance(now components.Ticks) {
 	if now < w.earliest {
 		return
 	}
 	earliest := never
+	w.earliest = never // the host may give orders to a walker that the pass has left behind
 	for table := range w.World.Tables(w.Mask()) {
 		entities, transforms, movements, legs := table.Entities(), w.Transforms.Column(table), w.Movements.Column(table), w.legs.Column(table)
 		dues := w.dues.Column(table)
@@ -150,14 +151,15 @@ func (w *Walkers) Advance(now components.Ticks) {
 			earliest = min(earliest, due)
 		}
 	}
-	w.earliest = earliest
+	w.earliest = min(w.earliest, earliest)
 }
 
-// Send starts a walker towards a goal. Its speed must be over zero.
+// Send starts a walker towards a goal, which is rounded to the millimetre. One with no speed stops at once.
 func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, now components.Ticks) {
 	k := w.get(e)
 	w.settle(k, now)
-	k.Goal, k.Blocked, k.resuming = components.Some(goal), components.Optional[components.Blocked]{}, false
+	k.Goal, k.Blocked = components.Some(goal.Rounded()), components.Optional[components.Blocked]{}
+	k.Since, k.resuming = now, false
 	w.pursue(k, now, now)
 	w.host.Moved(e, true)
 }
@@ -191,6 +193,7 @@ func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transf
 }
 
 // Disturb makes a change to the ground within an area, and sweeps again the legs that pass through it.
+// The change must not destroy a walker or give it an order.
 func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 	// A blocked leg ends just short of its obstacle, and a walker is less than a leg from any point of its leg.
 	area = area.Grown(standOffMeters)
