@@ -1,45 +1,12 @@
 package grid
 
-import "github.com/throng/throng/ecs"
-
 // cell is what one occupied chunk holds. Positions in it are measured from the
 // chunk's low corner, so float32 is as precise far from the origin as near it.
 type cell struct {
 	chunk  Chunk
 	rank   uint32 // its place in cells.occupied
-	still  rows[point]
-	moving rows[path]
-}
-
-type point struct{ x, z float32 }
-
-// path is a [Track] that is measured from a chunk's corner.
-type path struct {
-	to, velocity point
-	end          int64
-}
-
-// rows is a pair of packed, pointer-free arrays of the same length.
-type rows[T any] struct {
-	entities []ecs.Entity
-	values   []T
-}
-
-// push adds a row for e, whose value the caller then sets, and returns its number.
-func (r *rows[T]) push(e ecs.Entity) uint32 {
-	var zero T
-	r.entities = append(r.entities, e)
-	r.values = append(r.values, zero)
-	return uint32(len(r.entities) - 1)
-}
-
-// remove fills row with the last one, and returns the entity that was last.
-func (r *rows[T]) remove(row uint32) ecs.Entity {
-	last := len(r.entities) - 1
-	moved := r.entities[last]
-	r.entities[row], r.values[row] = moved, r.values[last]
-	r.entities, r.values = r.entities[:last], r.values[:last]
-	return moved
+	still  rows
+	moving rows
 }
 
 func (c *cell) empty() bool { return len(c.still.entities)+len(c.moving.entities) == 0 }

@@ -54,7 +54,7 @@ func (g *Grid) PutStill(e ecs.Entity, x, z float64) {
 	chunk := g.ChunkAt(x, z)
 	c, row := g.file(e, chunk, false)
 	x, z = g.fromCorner(chunk, x, z)
-	c.still.values[row] = point{float32(x), float32(z)}
+	c.still.set(row, path{x: float32(x), z: float32(z)})
 }
 
 // PutMoving files e as following track, in place of wherever it was. The caller
@@ -63,7 +63,7 @@ func (g *Grid) PutStill(e ecs.Entity, x, z float64) {
 func (g *Grid) PutMoving(e ecs.Entity, chunk Chunk, track Track) {
 	c, row := g.file(e, chunk, true)
 	x, z := g.fromCorner(chunk, track.X, track.Z)
-	c.moving.values[row] = path{point{float32(x), float32(z)}, point{float32(track.VX), float32(track.VZ)}, track.End}
+	c.moving.set(row, path{float32(x), float32(z), float32(track.VX), float32(track.VZ), track.End})
 }
 
 // Remove takes e out of the grid, if it is there.

@@ -62,7 +62,7 @@ func TestWithinAtTheExtremes(t *testing.T) {
 }
 
 func TestWithinScansPastOneBlock(t *testing.T) {
-	for _, count := range []int{blockRows, blockRows + 1, 3*blockRows + 7} {
+	for _, count := range []int{blockRows, blockRows + 1, 24*blockRows + 7} {
 		w, g := ecs.NewWorld(), New(1024)
 		var still, moving []ecs.Entity
 		for i := range count {
@@ -92,7 +92,7 @@ func TestEmptiedChunksAreFreedAndReused(t *testing.T) {
 		}
 		warm := 0
 		for _, c := range g.cells.all {
-			warm += min(cap(c.still.values), 1)
+			warm += min(cap(c.still.blocks), 1)
 		}
 		if len(found) != count || len(g.cells.all) != count || len(g.cells.occupied) != 0 || warm != maxWarmCells {
 			t.Fatalf("found %d; %d cells, %d occupied, %d with arrays", len(found), len(g.cells.all), len(g.cells.occupied), warm)

@@ -1,14 +1,6 @@
 package grid
 
-import (
-	"math/bits"
-
-	"github.com/throng/throng/ecs"
-)
-
-// blockRows is how many rows are scanned at a time. A scan answers with a bit a
-// row, so its loop has no branch, no bounds check and no store.
-const blockRows = 64
+import "github.com/throng/throng/ecs"
 
 // circle is a query, measured from a chunk's corner.
 type circle struct{ x, z, radiusSquared float32 }
@@ -58,51 +50,5 @@ func (g *Grid) reach(chunk Chunk, x, z, radiusMeters float64) (circle, bool) {
 }
 
 func (c *cell) within(dst []ecs.Entity, q circle, now int64) []ecs.Entity {
-	for from, points := 0, c.still.values; from < len(points); from += blockRows {
-		to := min(from+blockRows, len(points))
-		dst = pick(dst, c.still.entities[from:to], scanStill(points[from:to], q))
-	}
-	for from, paths := 0, c.moving.values; from < len(paths); from += blockRows {
-		to := min(from+blockRows, len(paths))
-		dst = pick(dst, c.moving.entities[from:to], scanMoving(paths[from:to], q, now))
-	}
-	return dst
-}
-
-// pick appends the entities that a scan found inside. A scan's lowest bit is its last row.
-func pick(dst, block []ecs.Entity, inside uint64) []ecs.Entity {
-	for left := bits.Reverse64(inside) >> (blockRows - len(block)); left != 0; left &= left - 1 {
-		dst = append(dst, block[bits.TrailingZeros64(left)])
-	}
-	return dst
-}
-
-// The scans are kept out of line so that their loops have the registers to themselves.
-//
-//go:noinline
-func scanStill(points []point, q circle) (inside uint64) {
-	for _, p := range points {
-		inside = 2*inside + q.count(p.x, p.z)
-	}
-	return inside
-}
-
-//go:noinline
-func scanMoving(paths []path, q circle, now int64) (inside uint64) {
-	for _, p := range paths {
-		left := float32(ticksLeft(p.end, now))
-		inside = 2*inside + q.count(p.to.x-float32(p.velocity.x*left), p.to.z-float32(p.velocity.z*left))
-	}
-	return inside
-}
-
-// count returns 1 for a point inside the circle and 0 for one outside. It
-// compiles to a flag, not a jump. The conversions forbid a fused multiply and
-// add, so every processor finds the same entities.
-func (q circle) count(x, z float32) uint64 {
-	dx, dz := x-q.x, z-q.z
-	if float32(dx*dx)+float32(dz*dz) <= q.radiusSquared {
-		return 1
-	}
-	return 0
+	return c.moving.within(c.still.within(dst, q, now), q, now)
 }

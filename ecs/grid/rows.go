@@ -1,0 +1,101 @@
+package grid
+
+import (
+	"math"
+	"slices"
+
+	"github.com/throng/throng/ecs"
+)
+
+// blockRows is how many rows are scanned at a time: a vector register of float32.
+const blockRows = 8
+
+// path is a [Track] that is measured from a chunk's corner.
+type path struct {
+	x, z, vx, vz float32
+	end          int64
+}
+
+// block is some paths, field by field. scan_amd64.s knows its layout.
+type block struct {
+	x, z, vx, vz [blockRows]float32
+	end          [blockRows]int64
+}
+
+// rows is packed, pointer-free arrays of handles and their paths.
+//
+// Invariant: entities has capacity for every row of blocks, and a row beyond its length is at NaN, which is inside
+// no circle. So a scan can take whole blocks.
+type rows struct {
+	entities []ecs.Entity
+	blocks   []block
+}
+
+var nowhere = path{x: float32(math.NaN())}
+
+func (r *rows) get(row uint32) path {
+	b, i := &r.blocks[row/blockRows], row%blockRows
+	return path{b.x[i], b.z[i], b.vx[i], b.vz[i], b.end[i]}
+}
+
+func (r *rows) set(row uint32, p path) {
+	b, i := &r.blocks[row/blockRows], row%blockRows
+	b.x[i], b.z[i], b.vx[i], b.vz[i], b.end[i] = p.x, p.z, p.vx, p.vz, p.end
+}
+
+// push adds a row for e, whose path the caller then sets, and returns its number.
+func (r *rows) push(e ecs.Entity) uint32 {
+	row := uint32(len(r.entities))
+	if row%blockRows == 0 {
+		r.entities, r.blocks = slices.Grow(r.entities, blockRows), append(r.blocks, block{})
+		for i := range uint32(blockRows) {
+			r.set(row+i, nowhere)
+		}
+	}
+	r.entities = append(r.entities, e)
+	return row
+}
+
+// remove fills row with the last one, and returns the entity that was last.
+func (r *rows) remove(row uint32) ecs.Entity {
+	last := uint32(len(r.entities) - 1)
+	moved := r.entities[last]
+	r.entities[row] = moved
+	r.set(row, r.get(last))
+	r.set(last, nowhere)
+	r.entities, r.blocks = r.entities[:last], r.blocks[:(last+blockRows-1)/blockRows]
+	return moved
+}
+
+// within appends the entities that are inside a circle at tick now.
+func (r *rows) within(dst []ecs.Entity, q circle, now int64) []ecs.Entity {
+	if len(r.blocks) == 0 {
+		return dst
+	}
+	room := len(r.blocks) * blockRows
+	dst = slices.Grow(dst, room)
+	return dst[:len(dst)+scan(dst[len(dst):][:room], r.entities[:room], r.blocks, q, now)]
+}
+
+// longestWalk masks the ticks that are left of a path to what a vector unit can convert: millions of years.
+const longestWalk = 1<<52 - 1
+
+// scanPlainly copies the entities that are inside the circle to the front of found, and counts them. It has no
+// branch that depends on the answer, since none could be predicted.
+func scanPlainly(found, entities []ecs.Entity, blocks []block, q circle, now int64) (count int) {
+	for n := range blocks {
+		b := &blocks[n]
+		for i, e := range (*[blockRows]ecs.Entity)(entities[n*blockRows:]) {
+			// The conversions forbid a fused multiply and add, so every processor gives the same answer.
+			left := float32(ticksLeft(b.end[i], now) & longestWalk)
+			dx, dz := b.x[i]-float32(b.vx[i]*left)-q.x, b.z[i]-float32(b.vz[i]*left)-q.z
+			inside := 0
+			if float32(dx*dx)+float32(dz*dz) <= q.radiusSquared {
+				inside = 1
+			}
+			found[count] = e
+			count += inside
+		}
+	}
+	return count
+}
