@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/throng/throng/internal/design/svg"
 )
@@ -30,6 +32,7 @@ func (d *Draft) Design() *Design { return d.design }
 // Admit reads and validates a design, and does all the costly work of saving it. Any goroutine may call it.
 // The caller bounds the size of the JSON. It gives either a draft or at least one problem.
 func Admit(raw []byte, spelling Spelling, limits Limits, catalogue *Catalogue) (*Draft, Problems) {
+	raw, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // what it cannot decode is not JSON either
 	var tree any
 	if err := json.Unmarshal(raw, &tree); err != nil {
 		return nil, Problems{notJSON(raw, err)}

@@ -49,6 +49,7 @@ func NewCatalogue() *Catalogue {
 
 // Put adds a design, in place of any with its id. It checks nothing, and designs may be put in any order.
 func (c *Catalogue) Put(d *Design) {
+	d.Digest() // now, as a world loads, and not for hundreds at once in the tick that first saves beside them
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entry := listed{d, strings.ToLower(d.Name + "\n" + d.EntityType)}

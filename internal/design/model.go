@@ -38,6 +38,12 @@ func (d *Design) Model() *Model {
 	return d.model
 }
 
+// Bounds returns the least box that holds the model.
+func (m *Model) Bounds() form.Box { return form.Box{Min: m.Min, Max: m.Max} }
+
+// Size returns the three sides of its bounds.
+func (m *Model) Size() components.Vec3 { return m.Bounds().Size().Rounded() }
+
 func newModel(d *Design) *Model {
 	m := &Model{Parts: make([]Placed, len(d.Parts))}
 	if len(d.Parts) == 0 {

@@ -16,6 +16,11 @@ func (p Problems) Error() string {
 	return fmt.Sprintf("The design has %d problems: %s.", len(p), strings.Join(p, "; "))
 }
 
+// TooLarge is the problem of a design in the MCP spelling that was not read, for its size.
+func TooLarge(maxBodyBytes int) Problems {
+	return Problems{fmt.Sprintf("it is larger than Mcp.MaxBodyBytes (%d)", maxBodyBytes)}
+}
+
 // add records a problem with some piece of a design, or with the whole if where is empty.
 func (p *Problems) add(where, format string, figures ...any) {
 	switch {

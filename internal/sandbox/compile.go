@@ -19,17 +19,9 @@ import (
 // overflows cannot be recovered from.
 const MaxSyntaxDepth = 200
 
-// Program is a compiled script. It is never changed, so any number of processes may share it.
-type Program struct {
-	proto *lua.FunctionProto
-}
-
-// Path returns the file that the program was compiled from.
-func (p *Program) Path() string { return p.proto.SourceName }
-
 // Compile turns Lua 5.1 source into a program, and runs none of it. The caller bounds the size of the source.
 // An error starts with the path and the line, as Lua's own do.
-func Compile(path, source string) (program *Program, err error) {
+func Compile(path, source string) (program *lua.FunctionProto, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			program, err = nil, fmt.Errorf("%s: the script cannot be compiled: %v", path, failure)
@@ -47,7 +39,7 @@ func Compile(path, source string) (program *Program, err error) {
 	if err != nil {
 		return nil, locate(path, source, err)
 	}
-	return &Program{proto}, nil
+	return proto, nil
 }
 
 func locate(path, source string, err error) error {

@@ -79,6 +79,37 @@ func (f *Form) Furthest(direction Vec3) Vec3 {
 	return f.Frame.Place(p)
 }
 
+// Holds reports whether a point is in a convex form, or within about slackMeters of it.
+func (f *Form) Holds(point Vec3, slackMeters float64) bool {
+	p, h := f.Frame.TurnIn(point.Sub(f.Frame.At)), f.half().Add(Vec3{X: slackMeters, Y: slackMeters, Z: slackMeters})
+	// The point's depth behind the nearest side of the box, along each axis.
+	x, y, z := h.X-math.Abs(p.X), h.Y-math.Abs(p.Y), h.Z-math.Abs(p.Z)
+	if min(x, y, z) < 0 {
+		return false
+	}
+	u, v, w := p.X/h.X, p.Y/h.Y, p.Z/h.Z
+	taper := (1-v)/2 + slackMeters/min(h.X, h.Z)
+	switch f.Shape {
+	case components.ShapeBeveledCube:
+		return min(x+y, y+z, z+x) >= f.bevel() && x+y+z >= 2*f.bevel()
+	case components.ShapeSphere:
+		return u*u+v*v+w*w <= 1
+	case components.ShapeCylinder:
+		return u*u+w*w <= 1
+	case components.ShapeCone:
+		return u*u+w*w <= taper*taper
+	case components.ShapeCapsule:
+		v = max(0, 1-y/(f.capHeight()+slackMeters))
+		return u*u+v*v+w*w <= 1
+	case components.ShapeWedge:
+		return v+w <= slackMeters/min(h.Y, h.Z)
+	case components.ShapePyramid:
+		return max(math.Abs(u), math.Abs(w)) <= taper
+	default:
+		return true
+	}
+}
+
 func further(direction, a, b Vec3) Vec3 {
 	if direction.Dot(b) > direction.Dot(a) {
 		return b

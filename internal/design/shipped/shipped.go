@@ -31,7 +31,10 @@ var (
 )
 
 var all = sync.OnceValue(func() []*design.Design {
-	return []*design.Design{settler(), townsfolk(), robot(), crate(), hut(), house()}
+	return []*design.Design{
+		settler(), townsfolk(), robot(), crate(), hut(), house(), road(), bridge(), lamp(), sheep(),
+		solarPanel(), windmill(), door(), shop(), tram(), lift(), hamlet(),
+	}
 })
 
 // Catalogue returns the designs that a world starts with, by number. Every caller shares them.

@@ -1,0 +1,141 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/throng/throng/internal/design/form"
+)
+
+// tone is an sRGB colour, as 0xRRGGBB.
+type tone uint32
+
+const (
+	opaque = 256
+	// tie is the difference in nearness within which the face that is painted later wins, so that two in one plane
+	// do not speckle.
+	tie = 0.02
+	// farthest is behind everything.
+	farthest = -1e18
+	// workPerRow is what starting a row of a face costs, against filling one sample.
+	workPerRow = 24
+)
+
+func (t tone) under(over tone, opacity uint32) tone {
+	a, b := tone(opaque-opacity), tone(opacity)
+	return (t&0xff00ff*a+over&0xff00ff*b)>>8&0xff00ff | (t&0xff00*a+over&0xff00*b)>>8&0xff00
+}
+
+// canvas is a square of samples, each with the colour and nearness of what is seen there.
+type canvas struct {
+	side     int
+	tones    []tone
+	nearness []float32
+	work     int
+	from, to []float64 // for each row, where the face being filled starts and ends
+}
+
+func newCanvas(side int) *canvas {
+	return &canvas{side: side, tones: make([]tone, side*side), nearness: make([]float32, side*side), from: make([]float64, side), to: make([]float64, side)}
+}
+
+func (c *canvas) clearRow(row int, t tone, nearness float32) {
+	tones, near := c.tones[row*c.side:][:c.side], c.nearness[row*c.side:][:c.side]
+	for i := range tones {
+		tones[i], near[i] = t, nearness
+	}
+}
+
+// first returns the first sample whose middle is at or past a coordinate. Two faces that share an edge therefore
+// share no sample, and leave none out.
+func (c *canvas) first(coordinate float64) int {
+	return min(max(int(math.Ceil(coordinate-0.5)), 0), c.side)
+}
+
+// fill paints a convex face, given in samples, wherever nothing is nearer.
+func (c *canvas) fill(face *form.Face, t tone, opacity uint32) {
+	top, bottom := c.first(min(face[0].Y, face[1].Y, face[2].Y, face[3].Y)), c.first(max(face[0].Y, face[1].Y, face[2].Y, face[3].Y))
+	normal := face.Normal()
+	if top == bottom || math.Abs(normal.Z) < 1e-9 {
+		return
+	}
+	c.trace(face, top, bottom)
+	perColumn, perRow := -normal.X/normal.Z, -normal.Y/normal.Z
+	for row := top; row < bottom; row++ {
+		from, to := c.first(c.from[row]), c.first(c.to[row])
+		if c.work += workPerRow; from >= to {
+			continue
+		}
+		c.work += to - from
+		tones, near := c.tones[row*c.side:][from:to], c.nearness[row*c.side:][from:to]
+		z := face[0].Z + (float64(from)+0.5-face[0].X)*perColumn + (float64(row)+0.5-face[0].Y)*perRow
+		for i := range near {
+			switch here := float32(z); {
+			case here+tie < near[i]:
+			case opacity == opaque:
+				tones[i], near[i] = t, here
+			default:
+				tones[i] = tones[i].under(t, opacity)
+			}
+			z += perColumn
+		}
+	}
+}
+
+// trace finds where a face starts and ends in each of its rows.
+func (c *canvas) trace(face *form.Face, top, bottom int) {
+	for row := top; row < bottom; row++ {
+		c.from[row], c.to[row] = float64(c.side), 0
+	}
+	for i, a := range face {
+		b := face[(i+1)%len(face)]
+		if a.Y > b.Y {
+			a, b = b, a
+		}
+		slope := (b.X - a.X) / (b.Y - a.Y)
+		for row, end := c.first(a.Y), c.first(b.Y); row < end; row++ {
+			x := a.X + (float64(row)+0.5-a.Y)*slope
+			if x < c.from[row] {
+				c.from[row] = x
+			}
+			if x > c.to[row] {
+				c.to[row] = x
+			}
+		}
+	}
+}
+
+// outline draws a fine line round whatever stands well in front of what is behind it. Without it, a part is lost
+// against another of the same colour that faces the same way.
+func (c *canvas) outline() {
+	const ink, strength, stepSamples = 0x1c1814, 84, 5
+	for row := 1; row < c.side-1; row++ {
+		tones, near := c.tones[row*c.side:][:c.side], c.nearness[row*c.side:][:c.side]
+		above, below := c.nearness[(row-1)*c.side:][:c.side], c.nearness[(row+1)*c.side:][:c.side]
+		for i := 1; i < len(near)-1; i++ {
+			// Along a flat face, however steep, a sample lies halfway between its neighbours.
+			if twice := 2 * near[i]; twice-near[i-1]-near[i+1] > stepSamples || twice-above[i]-below[i] > stepSamples {
+				tones[i] = tones[i].under(ink, strength)
+			}
+		}
+	}
+}
+
+// shrink averages each square of fine by fine samples into a pixel.
+func (c *canvas) shrink(fine int) *image.RGBA {
+	side, count := c.side/fine, tone(fine*fine)
+	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+	for y := range side {
+		for x := range side {
+			var redBlue, green tone
+			for row := range fine {
+				for _, t := range c.tones[(y*fine+row)*c.side+x*fine:][:fine] {
+					redBlue, green = redBlue+t&0xff00ff, green+t&0xff00
+				}
+			}
+			pixel := picture.Pix[y*picture.Stride+4*x:][:4]
+			pixel[0], pixel[1], pixel[2], pixel[3] = uint8(redBlue>>16/count), uint8(green>>8/count), uint8(redBlue&0xffff/count), 255
+		}
+	}
+	return picture
+}
