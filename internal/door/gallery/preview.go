@@ -1,0 +1,115 @@
+package gallery
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/render"
+	"github.com/throng/throng/internal/design/review"
+	"github.com/throng/throng/internal/door/reply"
+	"github.com/throng/throng/internal/ration"
+)
+
+// order is what a caller wants drawn.
+type order struct {
+	views []render.View
+	size  render.Size
+	bare  bool // the answer is the one picture
+}
+
+type previewAnswer struct {
+	Findings       []review.CamelFinding  `json:"findings"`
+	Views          map[render.View]string `json:"views"` // data: URIs
+	DrawnViews     []render.View          `json:"drawnViews"`
+	AvailableViews []render.View          `json:"availableViews"`
+}
+
+func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
+	if !g.SignedIn(w, r) {
+		return
+	}
+	if over, ok := errors.AsType[*ration.Exceeded](g.previews.Take(ration.AddressOf(r.RemoteAddr), time.Now())); ok {
+		reply.TooMany(w, over.Wait, over.Error())
+		return
+	}
+	wanted, err := readOrder(w, r)
+	if err != nil {
+		reply.Refuse(w, http.StatusBadRequest, err.Error()+".")
+		return
+	}
+	d, ok := g.admit(w, r)
+	if !ok {
+		return
+	}
+	pieces := g.Designs.PiecesOf(d)
+	answer := previewAnswer{Views: map[render.View]string{}, DrawnViews: wanted.views, AvailableViews: render.Views()}
+	for _, view := range wanted.views {
+		var png []byte
+		if !g.studio.work(w, r, func() { png = render.PNG(pieces, view, wanted.size) }) {
+			return
+		}
+		if wanted.bare {
+			writePNG(w, png)
+			return
+		}
+		answer.Views[view] = "data:image/png;base64," + base64.StdEncoding.EncodeToString(png)
+	}
+	if g.studio.work(w, r, func() { answer.Findings = review.Camel(review.Of(d)) }) {
+		reply.JSON(w, http.StatusOK, answer)
+	}
+}
+
+func readOrder(w http.ResponseWriter, r *http.Request) (wanted order, err error) {
+	query := r.URL.Query()
+	wanted.bare = asksFor(w, r, "image/png") || query.Get("view") != ""
+	if wanted.size, err = sizeIn(query); err != nil {
+		return wanted, err
+	}
+	names := cmp.Or(query.Get("view"), query.Get("views"), string(render.Isometric))
+	if strings.EqualFold(names, "all") {
+		wanted.views = render.Views()
+	} else {
+		for name := range strings.SplitSeq(names, ",") {
+			var view render.View
+			if err := view.UnmarshalText([]byte(name)); err != nil {
+				return wanted, err
+			}
+			if !slices.Contains(wanted.views, view) {
+				wanted.views = append(wanted.views, view)
+			}
+		}
+	}
+	if wanted.bare && len(wanted.views) > 1 {
+		return wanted, errors.New("A PNG holds one view: name one, or ask for JSON with views=")
+	}
+	return wanted, nil
+}
+
+// admit reads the design in a request's body. It has written the refusal if it returns false.
+func (g *gallery) admit(w http.ResponseWriter, r *http.Request) (*design.Design, bool) {
+	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(g.Config.Mcp.MaxBodyBytes)))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		reply.Refuse(w, http.StatusRequestEntityTooLarge, design.TooLarge(g.Config.Mcp.MaxBodyBytes).Error())
+		return nil, false
+	} else if err != nil {
+		reply.Refuse(w, http.StatusBadRequest, "The body could not be read to its end.")
+		return nil, false
+	}
+	var draft *design.Draft
+	var problems design.Problems
+	if !g.studio.work(w, r, func() { draft, problems = design.Admit(raw, design.MCP, design.LimitsOf(g.Config), g.Designs) }) {
+		return nil, false
+	}
+	if problems != nil {
+		reply.Refuse(w, http.StatusBadRequest, problems.Error())
+		return nil, false
+	}
+	return draft.Design(), true
+}
