@@ -28,6 +28,7 @@ type cli struct {
 	Serve    serveCommand    `cmd:"" help:"Run a world, making it if need be."`
 	Populate populateCommand `cmd:"" help:"Fill a stopped or new world with wanderers and huts."`
 	Load     loadCommand     `cmd:"" help:"Play many real clients against a server, and report how it did."`
+	Design   designCommand   `cmd:"" help:"Check or draw a design file, with no world."`
 	Config   configCommand   `cmd:"" help:"Print the effective configuration, with comments."`
 	Version  versionCommand  `cmd:"" help:"Print the release, protocol and format versions."`
 }

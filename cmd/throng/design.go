@@ -1,0 +1,52 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/throng/throng/internal/design/offline"
+	"github.com/throng/throng/internal/design/render"
+)
+
+type designCommand struct {
+	Check  designCheckCommand  `cmd:"" help:"Validate and review a design file."`
+	Render designRenderCommand `cmd:"" help:"Draw a design file as a PNG."`
+}
+
+type designFile struct {
+	File string `arg:"" help:"A design, as JSON in the MCP spelling."`
+}
+
+type designCheckCommand struct {
+	designFile
+	reporting
+}
+
+func (c *designCheckCommand) Run() error {
+	verdict, err := offline.Check(c.File)
+	if err != nil {
+		return err
+	}
+	if err := report(c.reporting, verdict); err != nil || verdict.Valid {
+		return err
+	}
+	return fmt.Errorf("the design in %s was refused", c.File)
+}
+
+type designRenderCommand struct {
+	designFile
+	View render.View `default:"isometric" placeholder:"VIEW" help:"One of isometric (the default), front, back, left, right and top."`
+	Size render.Size `default:"460" placeholder:"PIXELS" help:"190 (or thumb), 256 or 460 (the default)."`
+	Out  string      `placeholder:"FILE" help:"Where to write the picture (default: NAME-VIEW.png, beside the design)."`
+}
+
+func (c *designRenderCommand) Run() error {
+	out := cmp.Or(c.Out, fmt.Sprintf("%s-%s.png", strings.TrimSuffix(c.File, filepath.Ext(c.File)), c.View))
+	if err := offline.Render(c.File, c.View, c.Size, out); err != nil {
+		return err
+	}
+	_, err := fmt.Println("wrote", out)
+	return err
+}
