@@ -83,6 +83,8 @@ type Walkers struct {
 	earliest  components.Ticks                 // no due is before this
 	walking   int
 	disturbed []ecs.Entity
+	due       [rowsAtOnce]uint16
+	warmth    float64 // never read: it keeps the compiler from dropping the reads that warm the cache
 }
 
 // walker is one entity's rows.
@@ -139,19 +141,43 @@ func (w *Walkers) Advance(now components.Ticks) {
 	if now < w.earliest {
 		return
 	}
-	earliest := never
-	w.earliest = never // the host may give orders to a walker that the pass has left behind
+	w.earliest = never
 	for table := range w.World.Tables(w.Mask()) {
 		entities, transforms, movements, legs := table.Entities(), w.Transforms.Column(table), w.Movements.Column(table), w.legs.Column(table)
 		dues := w.dues.Column(table)
-		for row, due := range dues {
-			for ; due <= now; due = dues[row] {
-				w.attend(walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}, due, now)
+		for from := 0; from < len(dues); from += rowsAtOnce {
+			rows, soonest := dueRows(&w.due, dues[from:min(from+rowsAtOnce, len(dues))], now)
+			w.earliest = min(w.earliest, soonest)
+			// Reading the rows in a tight loop overlaps their cache misses, which attending to each would take in turn.
+			for _, offset := range rows {
+				row := from + int(offset)
+				w.warmth += transforms[row].Yaw + movements[row].SpeedMetersPerSecond + movements[row].Home.X + legs[row].aimX + float64(legs[row].who.Kind)
 			}
-			earliest = min(earliest, due)
+			for _, offset := range rows {
+				row := from + int(offset)
+				for dues[row] <= now {
+					w.attend(walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}, dues[row], now)
+				}
+				w.earliest = min(w.earliest, dues[row])
+			}
 		}
 	}
-	w.earliest = min(w.earliest, earliest)
+}
+
+// rowsAtOnce is how many rows are searched for due walkers before those are attended to.
+const rowsAtOnce = 4096
+
+// dueRows lists the rows that are due by now, and returns a tick before which none of the others is.
+//
+//go:noinline
+func dueRows(list *[rowsAtOnce]uint16, dues []components.Ticks, now components.Ticks) (rows []uint16, soonest components.Ticks) {
+	count, soonest := uint(0), never
+	for row, due := range dues {
+		list[count%rowsAtOnce] = uint16(row)
+		count += uint(uint64(due-now-1) >> 63)
+		soonest = min(soonest, due)
+	}
+	return list[:count], soonest
 }
 
 // Send starts a walker towards a goal, which is rounded to the millimetre. One with no speed stops at once.

@@ -56,7 +56,17 @@ type tile struct {
 	used       bool
 	hazards    uint16 // a bit for each cell in which the terrain or the world's edge can stop a walker
 	patch      *terrain.Patch
-	cells      [cellsPerSide * cellsPerSide][]Obstacle
+	cells      [cellsPerSide * cellsPerSide]cell
+}
+
+type cell struct {
+	obstacles []filedObstacle
+	crest     float64 // the highest of its terrain
+}
+
+type filedObstacle struct {
+	reach Rect
+	Obstacle
 }
 
 // NewGround returns bare ground that reaches radiusMeters from the origin along X and Z.
@@ -69,14 +79,16 @@ func NewGround(t *terrain.Terrain, land Land, chunkSizeMeters, radiusMeters floa
 
 // Add makes an obstacle block and carry walkers.
 func (g *Ground) Add(o Obstacle) {
-	g.eachCell(o.Reach(), func(cell *[]Obstacle) { *cell = append(*cell, o) })
+	filed := filedObstacle{o.Reach(), o}
+	g.eachCell(filed.reach, func(c *cell) { c.obstacles = append(c.obstacles, filed) })
 }
 
 // Remove takes out an obstacle, given as it was added.
 func (g *Ground) Remove(o Obstacle) {
-	g.eachCell(o.Reach(), func(cell *[]Obstacle) {
-		if *cell = slices.DeleteFunc(*cell, func(held Obstacle) bool { return held.Entity == o.Entity }); len(*cell) == 0 {
-			*cell = nil
+	g.eachCell(o.Reach(), func(c *cell) {
+		c.obstacles = slices.DeleteFunc(c.obstacles, func(held filedObstacle) bool { return held.Entity == o.Entity })
+		if len(c.obstacles) == 0 {
+			c.obstacles = nil
 		}
 	})
 }
@@ -95,7 +107,7 @@ func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 // Trim frees the tiles that hold no obstacle and that nothing has walked on since the last Trim.
 func (g *Ground) Trim() {
 	for chunk, t := range g.tiles {
-		if !t.used && !slices.ContainsFunc(t.cells[:], func(cell []Obstacle) bool { return len(cell) > 0 }) {
+		if !t.used && !slices.ContainsFunc(t.cells[:], func(c cell) bool { return len(c.obstacles) > 0 }) {
 			delete(g.tiles, chunk)
 		}
 		t.used = false
@@ -116,7 +128,7 @@ func (g *Ground) cellRect(cellX, cellZ int32) Rect {
 	return Rect{x, z, x + g.cellSize, z + g.cellSize}
 }
 
-func (g *Ground) eachCell(area Rect, visit func(cell *[]Obstacle)) {
+func (g *Ground) eachCell(area Rect, visit func(*cell)) {
 	fromX, fromZ := g.cellAt(area.MinX, area.MinZ)
 	toX, toZ := g.cellAt(area.MaxX, area.MaxZ)
 	for z := fromZ; z <= toZ; z++ {
@@ -177,10 +189,15 @@ func (g *Ground) survey(t *tile, patch *terrain.Patch) {
 		}
 	}
 	for index := range int32(len(t.cells)) {
-		cell := g.cellRect(t.chunk.X*cellsPerSide+index%cellsPerSide, t.chunk.Z*cellsPerSide+index/cellsPerSide)
-		if g.world.Union(cell) != g.world {
+		u, v := index%cellsPerSide, index/cellsPerSide
+		if g.world.Union(g.cellRect(t.chunk.X*cellsPerSide+u, t.chunk.Z*cellsPerSide+v)) != g.world {
 			t.hazards |= 1 << index
 		}
+		crest := int32(math.MinInt32)
+		for row := range int32(squaresPerCell + 1) {
+			crest = max(crest, slices.Max(patch.HeightsMm[(v*squaresPerCell+row)*terrain.Points+u*squaresPerCell:][:squaresPerCell+1]))
+		}
+		t.cells[index].crest = float64(crest) / 1000
 	}
 }
 

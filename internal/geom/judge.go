@@ -107,10 +107,10 @@ func (c *contact) engulfs(feet Vec3) bool {
 // Surface returns where a walker put down at a place stands: on the highest surface no more than a step above
 // at.Y, or on the terrain. It also reports whether the walker has room there and could have walked there.
 func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free bool) {
-	s := sweep{Walk: Walk{From: at, Who: who}, ground: g}
+	s := sweep{Walk: Walk{From: at, Who: who}, ground: g, line: newRay(at.X, at.Z, 0, 0)}
 	chunk, index := locate(g.cellAt(at.X, at.Z))
 	t := g.walkable(chunk)
-	contacts := s.gather(t.cells[index], 0, 0)
+	contacts := s.gather(&t.cells[index], 0, 0)
 	s.stand(t, contacts, true)
 	for i := range contacts {
 		if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high > s.at.Y+slack && low < s.at.Y+Headroom-slack {

@@ -32,6 +32,7 @@ type contact struct {
 	obstacle    *Obstacle
 	solid       *Solid
 	first, last int
+	overhead    bool // it is out of reach of a walker on the cell's terrain
 }
 
 // sweep is a Walk under way. Sample 0 is the start, and sample count is the end.
@@ -39,6 +40,7 @@ type sweep struct {
 	Walk
 	ground     *Ground
 	dirX, dirZ float64
+	line       ray
 	length     float64
 	count      int
 	at         Vec3 // the last sample that was passed
@@ -63,6 +65,7 @@ func (g *Ground) Sweep(walk Walk) Leg {
 		s.dirX, s.dirZ, s.length = dx/length, dz/length, min(length, walk.MaxMeters)
 		s.count = int(math.Ceil(s.length / sampleMeters))
 	}
+	s.line = newRay(walk.From.X, walk.From.Z, s.dirX, s.dirZ)
 	for next := 0; next <= s.count; {
 		x, z := s.point(next)
 		cellX, cellZ := g.cellAt(x, z)
@@ -72,7 +75,7 @@ func (g *Ground) Sweep(walk Walk) Leg {
 			return Leg{End: s.at, Unknown: true}
 		}
 		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
-		contacts, hazard := s.gather(t.cells[index], next, last), t.fenced || t.hazards&(1<<index) != 0
+		contacts, hazard := s.gather(&t.cells[index], next, last), t.fenced || t.hazards&(1<<index) != 0
 		if next == 0 {
 			s.stand(t, contacts, hazard)
 			next++
@@ -91,8 +94,10 @@ func (g *Ground) Sweep(walk Walk) Leg {
 	return Leg{End: s.at}
 }
 
+func (s *sweep) meters(sample int) float64 { return min(float64(sample)*sampleMeters, s.length) }
+
 func (s *sweep) point(sample int) (x, z float64) {
-	meters := min(float64(sample)*sampleMeters, s.length)
+	meters := s.meters(sample)
 	return components.Round(s.From.X + s.dirX*meters), components.Round(s.From.Z + s.dirZ*meters)
 }
 
@@ -101,30 +106,31 @@ func (s *sweep) lastWithin(cell Rect, x, z float64, sample int) int {
 	if !cell.Grown(-2*roundingMeters).Holds(x, z) {
 		return sample
 	}
-	line, inner := newRay(s.From.X, s.From.Z, s.dirX, s.dirZ), cell.Grown(-roundingMeters)
-	if _, leave := line.through(&inner); leave < s.length {
+	inner := cell.Grown(-roundingMeters)
+	if _, leave := s.line.through(&inner); leave < s.length {
 		return max(sample, int(leave/sampleMeters))
 	}
 	return s.count
 }
 
 // gather finds the solids of a cell that the samples from first to last may touch.
-func (s *sweep) gather(cell []Obstacle, first, last int) []contact {
+func (s *sweep) gather(c *cell, first, last int) []contact {
 	contacts := s.ground.contacts[:0]
-	near, far := min(float64(first)*sampleMeters, s.length), min(float64(last)*sampleMeters, s.length)
-	for i := range cell {
-		o := &cell[i]
-		x, z := o.turnIn(s.From.X-o.At.X, s.From.Z-o.At.Z)
-		dirX, dirZ := o.turnIn(s.dirX, s.dirZ)
-		line := newRay(x, z, dirX, dirZ)
-		if enter, leave := line.through(&o.Shape.filed); enter > leave || enter > far || leave < near {
+	near, far := s.meters(first), s.meters(last)
+	for i := range c.obstacles {
+		o := &c.obstacles[i]
+		if enter, leave := s.line.through(&o.reach); !overlap(enter, leave, near, far) {
 			continue
 		}
+		x, z := o.turnIn(s.From.X-o.At.X, s.From.Z-o.At.Z)
+		dirX, dirZ := o.turnIn(s.dirX, s.dirZ)
+		line, headHeight := newRay(x, z, dirX, dirZ), max(c.crest, s.at.Y)+Headroom-o.At.Y
 		for j := range o.Shape.solids {
 			solid := &o.Shape.solids[j]
-			if enter, leave := line.through(&solid.filed); enter <= leave && enter <= far && leave >= near {
+			if enter, leave := line.through(&solid.filed); overlap(enter, leave, near, far) {
 				contacts = append(contacts, contact{
-					o, solid, int(math.Ceil(max(enter, 0) / sampleMeters)), int(math.Ceil(min(leave, far) / sampleMeters)),
+					&o.Obstacle, solid, int(math.Ceil(max(enter, 0) / sampleMeters)), int(math.Ceil(min(leave, far) / sampleMeters)),
+					solid.bottom > headHeight,
 				})
 			}
 		}
@@ -133,11 +139,13 @@ func (s *sweep) gather(cell []Obstacle, first, last int) []contact {
 	return contacts
 }
 
+func overlap(enter, leave, near, far float64) bool { return max(enter, near) <= min(leave, far) }
+
 // skip passes the samples that touch nothing, and returns the next that must be judged, or last + 1.
 func (s *sweep) skip(t *tile, contacts []contact, next, last int) int {
 	to := last + 1
 	for i := range contacts {
-		if c := &contacts[i]; c.last >= next {
+		if c := &contacts[i]; c.last >= next && !c.overhead {
 			to = min(to, max(c.first, next))
 		}
 	}
