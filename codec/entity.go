@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/throng/throng/components"
@@ -14,15 +15,15 @@ func AppendEntity(b []byte, e *components.Entity, kinds components.Kind) []byte 
 	b = appendString(append(b, `,"Name":`...), e.Name)
 	b, err := e.Owner.AppendText(append(b, `,"Owner":"`...))
 	if err != nil {
-		panic(err)
+		panic(fmt.Errorf("codec: %w", err))
 	}
 	if !e.BlueprintID.IsZero() {
 		b, _ = e.BlueprintID.AppendText(append(b, `","BlueprintId":"`...))
 	}
-	b = append(append(append(b, `","Persistence":"`...), e.Persistence.String()...), '"')
+	b = appendMember(append(b, `","Persistence":`...), e.Persistence.String())
 	if e.Natural.Set {
 		o := open(append(b, `,"Natural":`...))
-		o.text("Kind", e.Natural.Value.Kind.String())
+		o.b = appendMember(o.key("Kind"), e.Natural.Value.Kind.String())
 		o.b = appendInt(o.key("Variant"), int64(e.Natural.Value.Variant))
 		b = o.close()
 	}
@@ -76,7 +77,7 @@ func appendMovement(b []byte, m *components.Movement) []byte {
 	}
 	o.ticks("Since", m.Since)
 	if m.Blocked.Set {
-		o.b = Append(o.key("Blocked"), m.Blocked.Value)
+		o.b = appendBlocked(o.key("Blocked"), &m.Blocked.Value)
 	}
 	o.number("WanderRadiusMeters", m.WanderRadiusMeters)
 	if m.Home != (components.Vec3{}) {
@@ -86,6 +87,15 @@ func appendMovement(b []byte, m *components.Movement) []byte {
 		o.vector("Goal", m.Goal.Value)
 	}
 	return o.close()
+}
+
+func appendBlocked(b []byte, blocked *components.Blocked) []byte {
+	b = appendMember(append(b, `{"Reason":`...), blocked.Reason.String())
+	if !blocked.Entity.IsZero() {
+		b, _ = blocked.Entity.AppendText(append(b, `,"Entity":"`...))
+		b = append(b, '"')
+	}
+	return append(b, '}')
 }
 
 func appendVisual(b []byte, v *components.Visual) []byte {

@@ -58,6 +58,15 @@ func appendString(b []byte, s string) []byte {
 	return b
 }
 
+// appendMember appends what String gave for a member of a closed set. For a number outside the set that is
+// "Set(7)", which could be stored and never read back, so it panics as [Append] does.
+func appendMember(b []byte, name string) []byte {
+	if name[len(name)-1] == ')' {
+		panic("codec: " + name + " is not a member of its set")
+	}
+	return append(append(append(b, '"'), name...), '"')
+}
+
 // AppendNumber appends a finite number as [Append] would. It is quick for whole millimetres, as nearly all are.
 func AppendNumber(b []byte, x float64) []byte {
 	size := math.Abs(x)

@@ -40,4 +40,9 @@ func (v Vec3) Rounded() Vec3 { return Vec3{Round(v.X), Round(v.Y), Round(v.Z)} }
 
 // Round returns x to three decimals, and never as a negative zero. Lengths are rounded as they enter the world,
 // so that memory, the store and every client hold the same number.
-func Round(x float64) float64 { return math.Floor(x*1000+0.5) / 1000 }
+func Round(x float64) float64 {
+	if math.Abs(x) >= 1e12 { // too coarse for thousandths, and a finite number must not overflow here
+		return x
+	}
+	return math.Floor(x*1000+0.5) / 1000
+}
