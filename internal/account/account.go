@@ -71,6 +71,9 @@ func (b *Book) Put(a *Account) {
 	if b.byID == nil {
 		b.byID, b.byName = map[components.PlayerID]*Account{}, map[string]*Account{}
 	}
+	if old := b.byID[a.ID]; old != nil {
+		delete(b.byName, strings.ToLower(old.LoginName))
+	}
 	b.byID[a.ID], b.byName[strings.ToLower(a.LoginName)] = a, a
 }
 

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Rate is a limit, with the name by which a refusal calls it.
+// Rate is a limit, with the name by which a refusal calls it. Its figures must be over zero.
 type Rate struct {
 	Name  string
 	Count int
@@ -40,6 +40,7 @@ type Buckets[K comparable] struct {
 	buckets  map[K]*rate.Limiter
 	overflow *rate.Limiter
 	sweptAt  time.Time
+	latest   time.Time
 }
 
 // New returns buckets that start full.
@@ -55,7 +56,7 @@ func (b *Buckets[K]) fresh() *rate.Limiter {
 
 // Take spends a token, or returns an *Exceeded.
 func (b *Buckets[K]) Take(key K, now time.Time) error {
-	b.mu.Lock()
+	now = b.lock(now)
 	defer b.mu.Unlock()
 	bucket := b.bucket(key, now)
 	if bucket.AllowN(now, 1) {
@@ -66,7 +67,7 @@ func (b *Buckets[K]) Take(key K, now time.Time) error {
 
 // Check returns what Take would, and spends nothing.
 func (b *Buckets[K]) Check(key K, now time.Time) error {
-	b.mu.Lock()
+	now = b.lock(now)
 	defer b.mu.Unlock()
 	if bucket := b.bucket(key, now); bucket.TokensAt(now) < 1 {
 		return b.exceeded(bucket, now)
@@ -76,11 +77,21 @@ func (b *Buckets[K]) Check(key K, now time.Time) error {
 
 // Charge spends tokens whether or not they are there. The debt is paid off before the next Take succeeds.
 func (b *Buckets[K]) Charge(key K, tokens int, now time.Time) {
-	b.mu.Lock()
+	now = b.lock(now)
 	defer b.mu.Unlock()
 	for bucket := b.bucket(key, now); tokens > 0; tokens -= b.rate.Burst {
 		bucket.ReserveN(now, min(tokens, b.rate.Burst))
 	}
+}
+
+// lock returns a time that never goes back. Callers read the clock before they queue here, and a bucket that is
+// handed an earlier time refills over the same span twice.
+func (b *Buckets[K]) lock(now time.Time) time.Time {
+	b.mu.Lock()
+	if now.After(b.latest) {
+		b.latest = now
+	}
+	return b.latest
 }
 
 func (b *Buckets[K]) exceeded(bucket *rate.Limiter, now time.Time) error {
