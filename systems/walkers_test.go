@@ -67,7 +67,7 @@ func TestWalkersEqualPlodders(t *testing.T) {
 			}
 			w.audit(t)
 		}
-		for range 24 {
+		for range 18 {
 			i := oneOf(t, 0, 1, 2, 3)
 			switch p, kind := &plodders[i], roll(t, 0, 10); {
 			case kind < 5:

@@ -62,6 +62,7 @@ type tile struct {
 type cell struct {
 	obstacles []filedObstacle
 	crest     float64 // the highest of its terrain
+	level     bool    // all of its terrain is that high
 }
 
 type filedObstacle struct {
@@ -193,11 +194,12 @@ func (g *Ground) survey(t *tile, patch *terrain.Patch) {
 		if g.world.Union(g.cellRect(t.chunk.X*cellsPerSide+u, t.chunk.Z*cellsPerSide+v)) != g.world {
 			t.hazards |= 1 << index
 		}
-		crest := int32(math.MinInt32)
+		trough, crest := int32(math.MaxInt32), int32(math.MinInt32)
 		for row := range int32(squaresPerCell + 1) {
-			crest = max(crest, slices.Max(patch.HeightsMm[(v*squaresPerCell+row)*terrain.Points+u*squaresPerCell:][:squaresPerCell+1]))
+			heights := patch.HeightsMm[(v*squaresPerCell+row)*terrain.Points+u*squaresPerCell:][:squaresPerCell+1]
+			trough, crest = min(trough, slices.Min(heights)), max(crest, slices.Max(heights))
 		}
-		t.cells[index].crest = float64(crest) / 1000
+		t.cells[index].crest, t.cells[index].level = float64(crest)/1000, trough == crest
 	}
 }
 

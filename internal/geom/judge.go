@@ -7,9 +7,9 @@ import (
 )
 
 // stand puts the walker on the surface at its start, and notes the trouble that it may walk out of.
-func (s *sweep) stand(t *tile, contacts []contact, hazard bool) {
+func (s *sweep) stand(contacts []contact, hazard bool) {
 	x, z := s.From.X, s.From.Z
-	floor := t.patch.Height(s.ground.onPatch(t, x, z))
+	floor := s.floorAt(x, z)
 	support, reach := floor, max(s.From.Y, floor)+StepHeight+slack
 	for i := range contacts {
 		if c := &contacts[i]; c.first == 0 {
@@ -20,16 +20,16 @@ func (s *sweep) stand(t *tile, contacts []contact, hazard bool) {
 	}
 	s.From.Y = components.Round(support)
 	if s.at = s.From; hazard {
-		s.escaping = s.troubleAt(t, s.at, support == floor)
+		s.escaping = s.troubleAt(s.at, support == floor)
 	}
 	s.plain = support == floor && s.escaping == trouble{}
 }
 
 // judge holds the rules of walking. It moves the sweep on to a sample, or says what is in the way.
-func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocked {
+func (s *sweep) judge(contacts []contact, sample int) components.Blocked {
 	x, z := s.point(sample)
 	feet := s.at.Y
-	floor := t.patch.Height(s.ground.onPatch(t, x, z))
+	floor := s.floorAt(x, z)
 	support, onTerrain, climbing := floor, true, false
 
 	ceiling, blocker := math.Inf(1), (*Obstacle)(nil)
@@ -56,7 +56,7 @@ func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocke
 		return components.Blocked{Reason: components.BlockSolid, Entity: blocker.Entity}
 	}
 
-	found := s.troubleAt(t, to, onTerrain)
+	found := s.troubleAt(to, onTerrain)
 	switch {
 	case found.outside && !s.escaping.outside:
 		return components.Blocked{Reason: components.BlockWorldEdge}
@@ -71,8 +71,8 @@ func (s *sweep) judge(t *tile, contacts []contact, sample int) components.Blocke
 	return components.Blocked{}
 }
 
-func (s *sweep) troubleAt(t *tile, at Vec3, onTerrain bool) trouble {
-	g := s.ground
+func (s *sweep) troubleAt(at Vec3, onTerrain bool) trouble {
+	g, t := s.ground, s.tile
 	found := trouble{outside: !g.world.Holds(at.X, at.Z), deep: at.Y < -WadeDepth}
 	if onTerrain {
 		u, v := g.onPatch(t, at.X, at.Z)
@@ -109,9 +109,10 @@ func (c *contact) engulfs(feet Vec3) bool {
 func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free bool) {
 	s := sweep{Walk: Walk{From: at, Who: who}, ground: g, line: newRay(at.X, at.Z, 0, 0)}
 	chunk, index := locate(g.cellAt(at.X, at.Z))
-	t := g.walkable(chunk)
-	contacts := s.gather(&t.cells[index], 0, 0)
-	s.stand(t, contacts, true)
+	s.tile = g.walkable(chunk)
+	s.cell = &s.tile.cells[index]
+	contacts := s.gather(0, 0)
+	s.stand(contacts, true)
 	for i := range contacts {
 		if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high > s.at.Y+slack && low < s.at.Y+Headroom-slack {
 			return s.at, false

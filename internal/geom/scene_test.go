@@ -19,6 +19,7 @@ type scene struct {
 	size, radius float64
 	obstacles    []Obstacle
 	built        byte
+	sculpted     bool
 	unknown      map[components.Chunk]bool
 	claims       map[components.Chunk]components.ClaimID // closed to all but the landlord
 	patches      map[components.Chunk]*terrain.Patch
@@ -64,7 +65,7 @@ func (s *scene) sculpt(chunk components.Chunk, height func(x, z float64) float64
 		z := (float64(chunk.Z) + float64(i/terrain.Points)/(terrain.Points-1)) * s.size
 		patch.HeightsMm[i] = int32(math.Round(height(x, z) * 1000))
 	}
-	s.patches[chunk] = patch
+	s.patches[chunk], s.sculpted = patch, true
 	s.Adopt(chunk, patch)
 }
 

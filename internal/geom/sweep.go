@@ -41,6 +41,8 @@ type sweep struct {
 	ground     *Ground
 	dirX, dirZ float64
 	line       ray
+	tile       *tile // that the sweep has reached
+	cell       *cell
 	length     float64
 	count      int
 	at         Vec3 // the last sample that was passed
@@ -75,18 +77,19 @@ func (g *Ground) Sweep(walk Walk) Leg {
 			return Leg{End: s.at, Unknown: true}
 		}
 		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
-		contacts, hazard := s.gather(&t.cells[index], next, last), t.fenced || t.hazards&(1<<index) != 0
+		s.tile, s.cell = t, &t.cells[index]
+		contacts, hazard := s.gather(next, last), t.fenced || t.hazards&(1<<index) != 0
 		if next == 0 {
-			s.stand(t, contacts, hazard)
+			s.stand(contacts, hazard)
 			next++
 		}
 		for ; next <= last; next++ {
 			if s.plain && !hazard {
-				if next = s.skip(t, contacts, next, last); next > last {
+				if next = s.skip(contacts, next, last); next > last {
 					break
 				}
 			}
-			if blocked := s.judge(t, contacts, next); blocked.Reason != components.BlockNone {
+			if blocked := s.judge(contacts, next); blocked.Reason != components.BlockNone {
 				return Leg{End: s.at, Blocked: blocked}
 			}
 		}
@@ -99,6 +102,14 @@ func (s *sweep) meters(sample int) float64 { return min(float64(sample)*sampleMe
 func (s *sweep) point(sample int) (x, z float64) {
 	meters := s.meters(sample)
 	return components.Round(s.From.X + s.dirX*meters), components.Round(s.From.Z + s.dirZ*meters)
+}
+
+// floorAt returns the terrain's height at a point of the present cell.
+func (s *sweep) floorAt(x, z float64) float64 {
+	if s.cell.level {
+		return s.cell.crest
+	}
+	return s.tile.patch.Height(s.ground.onPatch(s.tile, x, z))
 }
 
 // lastWithin returns the last sample that is sure to be in the cell, given one at (x, z) that is.
@@ -114,8 +125,8 @@ func (s *sweep) lastWithin(cell Rect, x, z float64, sample int) int {
 }
 
 // gather finds the solids of a cell that the samples from first to last may touch.
-func (s *sweep) gather(c *cell, first, last int) []contact {
-	contacts := s.ground.contacts[:0]
+func (s *sweep) gather(first, last int) []contact {
+	c, contacts := s.cell, s.ground.contacts[:0]
 	near, far := s.meters(first), s.meters(last)
 	for i := range c.obstacles {
 		o := &c.obstacles[i]
@@ -142,7 +153,7 @@ func (s *sweep) gather(c *cell, first, last int) []contact {
 func overlap(enter, leave, near, far float64) bool { return max(enter, near) <= min(leave, far) }
 
 // skip passes the samples that touch nothing, and returns the next that must be judged, or last + 1.
-func (s *sweep) skip(t *tile, contacts []contact, next, last int) int {
+func (s *sweep) skip(contacts []contact, next, last int) int {
 	to := last + 1
 	for i := range contacts {
 		if c := &contacts[i]; c.last >= next && !c.overhead {
@@ -151,7 +162,7 @@ func (s *sweep) skip(t *tile, contacts []contact, next, last int) int {
 	}
 	if to > next {
 		x, z := s.point(to - 1)
-		s.at = Vec3{X: x, Y: components.Round(t.patch.Height(s.ground.onPatch(t, x, z))), Z: z}
+		s.at = Vec3{X: x, Y: components.Round(s.floorAt(x, z)), Z: z}
 	}
 	return to
 }

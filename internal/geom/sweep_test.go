@@ -163,7 +163,7 @@ func (d dice) solid() Solid {
 
 // scene returns a world and a chunk's corner in it, often by the world's edge or on a shore or a cliff.
 func (d dice) scene() (s *scene, middle Vec3) {
-	kind, size := pick(d, terrain.Flat, terrain.Natural, terrain.Natural), pick(d, 32, 32, 10, 48)
+	kind, size := pick(d, terrain.Flat, terrain.Natural), pick(d, 32, 32, 10, 48)
 	s = newScene(kind, int64(d.between(0, 9)), size, 100_000)
 	for range 200 {
 		middle = Vec3{X: math.Round(d.between(-200, 200)), Z: math.Round(d.between(-200, 200))}.Times(s.size)
@@ -171,10 +171,26 @@ func (d dice) scene() (s *scene, middle Vec3) {
 			break
 		}
 	}
-	if d.oneIn(4) {
+	if kind == terrain.Flat && d.oneIn(2) {
+		d.roughen(s, middle)
+	} else if d.oneIn(4) {
 		s = newScene(kind, 1, size, max(math.Abs(middle.X), math.Abs(middle.Z))+math.Round(d.between(0, 12)))
 	}
 	return s, middle
+}
+
+// roughen scatters lone pits and peaks, some so low that only one triangle of a square is too steep.
+func (d dice) roughen(s *scene, middle Vec3) {
+	heights, square := map[Vec3]float64{}, s.size/(terrain.Points-1)
+	for range 10 {
+		at := d.near(middle, s.size/4).Times(1 / square)
+		heights[Vec3{X: math.Round(at.X), Z: math.Round(at.Z)}] = pick(d, -2.5, 0.85*square, 0.85*square, 2*square)
+	}
+	for i := range 4 {
+		s.sculpt(grid.ChunkAt(middle.X-float64(i&1), middle.Z-float64(i>>1), s.size), func(x, z float64) float64 {
+			return 1 + heights[Vec3{X: math.Round(x / square), Z: math.Round(z / square)}]
+		})
+	}
 }
 
 // change builds, demolishes, fences, unloads or trims.
@@ -199,7 +215,7 @@ func (d dice) change(s *scene, middle Vec3) {
 	case roll < 18.5:
 		s.unknown[components.Chunk{X: chunk.X + pick[int32](d, -1, 0, 1), Z: chunk.Z + pick[int32](d, -2, -1, 1, 2)}] = true
 		s.Forget()
-	default:
+	case !s.sculpted: // the ground would make a trimmed chunk anew from the seed
 		s.Trim()
 	}
 }
@@ -216,9 +232,9 @@ func TestSweepEqualsTheSlowSweep(t *testing.T) {
 				from = d.near(middle, s.size/4)
 				from.Y = components.Round(s.column(from.X, from.Z).floor + pick(d, 0, 0, d.between(-2, 5)))
 			}
-			to := d.near(middle, s.size/4)
+			to, hair := d.near(middle, s.size/4), pick(d, 0, 0.001, -0.001, 0.003)
 			walk := Walk{
-				From: from, ToX: pick(d, to.X, to.X, to.X, from.X), ToZ: pick(d, to.Z, to.Z, to.Z, from.Z),
+				From: from, ToX: pick(d, to.X, to.X, from.X+hair), ToZ: pick(d, to.Z, to.Z, from.Z+hair),
 				MaxMeters: pick(d, 32, 32, d.between(0, 20), d.between(-0.1, 0.3)), Who: pick(d, stranger, stranger, landlord), Careful: d.oneIn(3),
 			}
 			got, want := s.Sweep(walk), s.slowSweep(walk)
@@ -264,6 +280,12 @@ func TestAThinWallIsNeverPassedAndIsMetAtTheRadius(t *testing.T) {
 			t.Fatalf("%+v is %.4f m from the wall", leg, gap)
 		}
 	})
+}
+
+func TestAWallIsMetWhereOnlyRoundingTouchesIt(t *testing.T) {
+	s := level()
+	s.build(Vec3{Y: 1}, 0, convex(corners(7, 8, 0, 3, 2, 3.0001)...))
+	ending{solid, 6.7, 1}.check(t, s.Sweep(Walk{From: Vec3{Y: 1, Z: 3.301}, ToX: 12, ToZ: 3.3, MaxMeters: 32}))
 }
 
 func TestASweepAllocatesNothing(t *testing.T) {
