@@ -12,7 +12,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
@@ -35,8 +37,10 @@ type Options struct {
 
 // Store is an open folder. Its methods are safe for concurrent use.
 type Store struct {
-	db   *pebble.DB
-	lock *pebble.Lock
+	db       *pebble.DB
+	lock     *pebble.Lock
+	closing  sync.Once
+	closeErr error
 	writer
 }
 
@@ -48,44 +52,63 @@ const (
 
 // Open opens the store in a folder, making both if need be.
 func Open(dir string, options Options) (*Store, error) {
-	fs, log := cmp.Or(options.FS, vfs.Default), cmp.Or(options.Log, slog.Default())
-	if err := options.Format.claim(fs, dir); err != nil {
+	disk, log := cmp.Or(options.FS, vfs.Default), cmp.Or(options.Log, slog.Default())
+	if err := options.Format.claim(disk, dir); err != nil {
 		return nil, err
 	}
-	rows := fs.PathJoin(dir, rowsFolder)
-	if err := makeFolder(fs, rows); err != nil {
+	rows := disk.PathJoin(dir, rowsFolder)
+	if err := makeFolder(disk, rows); err != nil {
 		return nil, err
 	}
-	lock, err := pebble.LockDirectory(rows, fs)
-	if err != nil {
+	lock, err := pebble.LockDirectory(rows, disk)
+	if _, unwritable := errors.AsType[*fs.PathError](err); unwritable {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%s %w (%w)", dir, ErrLocked, err)
 	}
 	s := &Store{lock: lock}
 	s.failed, s.changed.L = make(chan struct{}), &s.mu
 	tuning := &pebble.Options{
-		FS: fs, Lock: lock, Logger: pebbleLog{log}, CacheSize: cacheBytes, MemTableSize: memTableBytes,
+		FS: haltingFS{disk, s.fail}, Lock: lock, Logger: pebbleLog{log}, CacheSize: cacheBytes, MemTableSize: memTableBytes,
 		// Pinned, so that a newer Pebble does not upgrade a folder that this release must still open.
 		FormatMajorVersion: pebble.FormatValueSeparation,
 		EventListener: &pebble.EventListener{
-			// Pebble retries a failed flush for ever while commits block, so the first failure ends the store.
-			FlushEnd: func(info pebble.FlushInfo) {
-				if info.Err != nil && !isEmptyFlush(info.Err) {
-					s.fail(info.Err)
-				}
-			},
+			// The read returns an error. By default it would end the process, and every other row with it.
+			DataCorruption: func(info pebble.DataCorruptionInfo) { log.Error("a file of the store is damaged", "path", info.Path) },
 		},
 	}
 	tuning.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 	tuning.Levels[0].BlockSize = 16 << 10
-	if s.db, err = pebble.Open(rows, tuning); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening %s: %w", rows, err), lock.Close())
+	err = s.unlessFailed(func() (err error) {
+		s.db, err = pebble.Open(rows, tuning)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", rows, s.unlock(err))
 	}
 	s.start(s.db)
 	return s, nil
 }
 
-// isEmptyFlush recognises how Pebble reports a flush in which every row had been deleted. It exports no value for it.
-func isEmptyFlush(err error) bool { return err.Error() == "pebble: empty table" }
+// unlessFailed makes a call to Pebble that writes, and so may never return.
+func (s *Store) unlessFailed(call func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	select {
+	case err := <-done:
+		return err
+	case <-s.failed:
+		return s.Err()
+	}
+}
+
+// unlock releases the folder, unless a failure has left Pebble running in it.
+func (s *Store) unlock(cause error) error {
+	if s.Err() != nil {
+		return cause
+	}
+	return errors.Join(cause, s.lock.Close())
+}
 
 // Get returns a copy of a row, or nil if there is none. It sees durable batches, and may see later ones.
 func (s *Store) Get(key []byte) ([]byte, error) {
@@ -108,11 +131,20 @@ var ErrStop = errors.New("stop scanning")
 
 // ScanFrom is Scan, leaving out the keys before from.
 func (s *Store) ScanFrom(prefix, from []byte, visit func(key, value []byte) error) error {
-	rows, err := s.db.NewIter(&pebble.IterOptions{LowerBound: prefix, UpperBound: after(prefix)})
+	bounds := pebble.IterOptions{UpperBound: after(prefix)}
+	if len(prefix) > 0 { // under the race detector, Pebble panics at a key that is empty and not nil
+		bounds.LowerBound = prefix
+	}
+	rows, err := s.db.NewIter(&bounds)
 	if err != nil {
 		return err
 	}
-	for rows.SeekGE(from); err == nil && rows.Valid(); rows.Next() {
+	if len(from) > 0 {
+		rows.SeekGE(from)
+	} else {
+		rows.First()
+	}
+	for ; err == nil && rows.Valid(); rows.Next() {
 		var value []byte
 		if value, err = rows.ValueAndErr(); err == nil {
 			err = visit(rows.Key(), value)
@@ -136,26 +168,17 @@ func after(prefix []byte) []byte {
 	return nil
 }
 
-// Close writes what has been committed and releases the folder. A failed store is left as a crash would leave it.
+// Close writes what has been committed and releases the folder. No read may be under way or follow.
+// A failed store is left as a crash would leave it, and holds the folder until the process ends.
 func (s *Store) Close() error {
-	if err := s.stop(); err != nil {
-		return errors.Join(err, s.lock.Close())
-	}
-	// Flushing now spares the next start from replaying the log.
-	return errors.Join(s.flushTables(), s.lock.Close())
-}
-
-func (s *Store) flushTables() error {
-	flushed, err := s.db.AsyncFlush()
-	if err != nil {
-		return err
-	}
-	select {
-	case <-flushed:
-		return s.db.Close()
-	case <-s.failed:
-		return s.Err()
-	}
+	s.closing.Do(func() {
+		if s.closeErr = s.stop(); s.closeErr != nil {
+			return
+		}
+		// Flushing now spares the next start from replaying the log.
+		s.closeErr = s.unlock(s.unlessFailed(func() error { return errors.Join(s.db.Flush(), s.db.Close()) }))
+	})
+	return s.closeErr
 }
 
 // pebbleLog passes Pebble's messages on.
@@ -165,5 +188,5 @@ func (l pebbleLog) Infof(format string, args ...any) { l.log.Debug(fmt.Sprintf(f
 
 func (l pebbleLog) Errorf(format string, args ...any) { l.log.Error(fmt.Sprintf(format, args...)) }
 
-// Fatalf must not return: Pebble would go on to report the failed commit as a success.
+// Fatalf must not return: Pebble would carry on as if all were well.
 func (l pebbleLog) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -27,6 +28,7 @@ type writer struct {
 	spare       []*Batch
 	queuedBytes int
 	committed   uint64
+	dropped     bool // a batch came after Close
 	stopping    bool
 	err         error
 	stats       Stats
@@ -60,13 +62,18 @@ func (w *writer) NewBatch() *Batch {
 
 // Commit queues a batch and returns at once with its number, counting from 1.
 // Nothing bounds the queue but its caller, who should hold back while [Store.Behind].
+// After a failure or Close the batch is dropped, and never becomes durable.
 func (w *writer) Commit(b *Batch) uint64 {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.queue = append(w.queue, b)
-	w.queuedBytes += len(b.bytes)
 	w.committed++
-	w.changed.Broadcast()
+	if w.stopping {
+		w.dropped = true
+	} else if w.err == nil {
+		w.queue = append(w.queue, b)
+		w.queuedBytes += len(b.bytes)
+		w.changed.Broadcast()
+	}
 	return w.committed
 }
 
@@ -84,13 +91,16 @@ func (w *writer) Behind() bool {
 func (w *writer) Wait() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.err == nil && w.dropped {
+		return errors.New("the store is closed")
+	}
 	for target := w.committed; w.err == nil && w.Durable() < target; {
 		w.changed.Wait()
 	}
 	return w.err
 }
 
-// Failed is closed when a write has failed. From then on nothing more becomes durable.
+// Failed is closed when a write has failed. From then on no further sync is begun.
 func (w *writer) Failed() <-chan struct{} { return w.failed }
 
 // Err returns why the store failed, or nil.
@@ -164,13 +174,8 @@ func (w *writer) take(empty []*Batch) []*Batch {
 	return group
 }
 
-// write syncs a group as one. Pebble reports a failed log by panicking, itself or through pebbleLog.
+// write syncs a group as one. If the disk fails it never returns: see haltingFS.
 func write(db *pebble.DB, group []*Batch) (size int, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
 	all := db.NewBatch()
 	for _, b := range group {
 		b.copyInto(all)
