@@ -151,7 +151,9 @@ func (w *Walkers) Advance(now components.Ticks) {
 			// Reading the rows in a tight loop overlaps their cache misses, which attending to each would take in turn.
 			for _, offset := range rows {
 				row := from + int(offset)
-				w.warmth += transforms[row].Yaw + movements[row].SpeedMetersPerSecond + movements[row].Home.X + legs[row].aimX + float64(legs[row].who.Kind)
+				filed, _ := w.Grid.ChunkOf(entities[row])
+				w.warmth += transforms[row].Yaw + movements[row].SpeedMetersPerSecond + movements[row].Home.X +
+					legs[row].aimX + float64(legs[row].who.Kind) + float64(filed.X)
 			}
 			for _, offset := range rows {
 				row := from + int(offset)

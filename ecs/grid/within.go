@@ -27,15 +27,37 @@ func (g *Grid) Within(dst []ecs.Entity, x, z, radiusMeters float64, now int64) [
 		}
 		return dst
 	}
+	// A few cells are asked for before any is scanned, so that they come from memory together.
+	var found [cellsAtOnce]reached
+	count := 0
 	for row := int64(low.Z); row <= int64(high.Z); row++ {
 		for column := int64(low.X); column <= int64(high.X); column++ {
 			chunk := Chunk{int32(column), int32(row)}
 			if q, ok := g.reach(chunk, x, z, radiusMeters); ok {
 				if c := g.cells.find(chunk); c != nil {
-					dst = c.within(dst, q, now)
+					c.still.prefetch()
+					c.moving.prefetch()
+					found[count] = reached{c, q}
+					if count++; count == len(found) {
+						dst, count = scanAll(dst, found[:], now), 0
+					}
 				}
 			}
 		}
+	}
+	return scanAll(dst, found[:count], now)
+}
+
+const cellsAtOnce = 4
+
+type reached struct {
+	cell *cell
+	q    circle
+}
+
+func scanAll(dst []ecs.Entity, found []reached, now int64) []ecs.Entity {
+	for _, f := range found {
+		dst = f.cell.within(dst, f.q, now)
 	}
 	return dst
 }
