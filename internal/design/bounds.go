@@ -66,6 +66,7 @@ var (
 
 	maxScripts = bound("MaxScripts", 8, "scripts in a design")
 	_          = bound("MaxSyntaxDepth", sandbox.MaxSyntaxDepth, "nesting of a script's statements and expressions")
+	_          = bound("MaxFunctionConstants", sandbox.MaxFunctionConstants, "different names, numbers and strings in one function of a script")
 	_          = bound("MaxPathLength", components.MaxPathLength, "characters in a script's path")
 	_          = bound("MaxPathSegments", sandbox.MaxPathSegments, "names in a script's path")
 
