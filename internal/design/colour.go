@@ -9,6 +9,7 @@ import (
 	"github.com/throng/throng/components"
 )
 
+// materialColours gives the colour of a part that names none of its own.
 var materialColours = [...]components.PartColour{
 	components.MaterialWood:        {R: 0.45, G: 0.25, B: 0.10, A: 1},
 	components.MaterialDarkWood:    {R: 0.15, G: 0.07, B: 0.03, A: 1},
@@ -38,13 +39,8 @@ var materialColours = [...]components.PartColour{
 	components.MaterialLight:       {R: 1.00, G: 0.82, B: 0.38, A: 1},
 }
 
-// MaterialColour returns the colour of a part that names none of its own.
-func MaterialColour(material components.AssetMaterial) components.PartColour {
-	return materialColours[material]
-}
-
-// ParseColour reads #rgb, #rrggbb or #rrggbbaa, with or without the #. The digits are linear values, over 255.
-func ParseColour(text string) (components.PartColour, bool) {
+// parseColour reads #rgb, #rrggbb or #rrggbbaa, with or without the #. The digits are linear values, over 255.
+func parseColour(text string) (components.PartColour, bool) {
 	digits := strings.TrimPrefix(text, "#")
 	if len(digits) == 3 {
 		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})

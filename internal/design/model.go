@@ -57,7 +57,7 @@ func newModel(d *Design) *Model {
 	for i, frame := range frames(d.Parts) {
 		p := &d.Parts[i]
 		placed := &m.Parts[i]
-		*placed = Placed{Part: p, Form: p.form(frame), Colour: MaterialColour(p.Material)}
+		*placed = Placed{Part: p, Form: p.form(frame), Colour: materialColours[p.Material]}
 		placed.Bounds = placed.Form.Bounds()
 		if p.Colour != nil {
 			placed.Colour = *p.Colour

@@ -48,8 +48,8 @@ func (f *Form) IsRound() bool {
 	}
 }
 
-// Furthest returns the point of the form that lies furthest in a direction. It is exact for round shapes too.
-// It does not serve a ribbon, which is measured by its [Form.Sections].
+// Furthest returns the point of the form that lies furthest in a direction. It is exact for round shapes too,
+// though the faces of an oval torus fall a little short. It does not serve a ribbon, which is measured by its [Form.Sections].
 func (f *Form) Furthest(direction Vec3) Vec3 {
 	d, h := f.Frame.TurnIn(direction), f.half()
 	p := Vec3{X: math.Copysign(h.X, d.X), Y: math.Copysign(h.Y, d.Y), Z: math.Copysign(h.Z, d.Z)}
@@ -88,7 +88,7 @@ func (f *Form) Holds(point Vec3, slackMeters float64) bool {
 		return false
 	}
 	u, v, w := p.X/h.X, p.Y/h.Y, p.Z/h.Z
-	taper := (1-v)/2 + slackMeters/min(h.X, h.Z)
+	taper := (1-v)/2 + slackMeters/min(h.X, h.Y, h.Z)
 	switch f.Shape {
 	case components.ShapeBeveledCube:
 		return min(x+y, y+z, z+x) >= f.bevel() && x+y+z >= 2*f.bevel()

@@ -18,7 +18,11 @@ type vec = components.Vec3
 func PNG(pieces []design.Piece, view View, size Size) []byte {
 	picture, _ := draw(pieces, view, size)
 	var file bytes.Buffer
-	_ = png.Encode(&file, picture) // a buffer takes everything, and the picture is not empty
+	var encoder png.Encoder
+	if size == Full { // where packing tightly would take as long as drawing
+		encoder.CompressionLevel = png.BestSpeed
+	}
+	_ = encoder.Encode(&file, picture) // a buffer takes everything, and the picture is not empty
 	return file.Bytes()
 }
 

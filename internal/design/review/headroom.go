@@ -91,13 +91,18 @@ func (in *inspection) roomBetween(under *floor, ceiling *facet, top float64) boo
 	space.Max = vec{X: space.Max.X + geom.WalkerRadius, Y: top - clearMeters, Z: space.Max.Z + geom.WalkerRadius}
 	walls, beside := in.solidsIn(&space)
 	walker := form.Form{Shape: components.ShapeCylinder, Size: vec{X: walkerWidth - 10*slack, Y: space.Size().Y, Z: walkerWidth - 10*slack}}
+	// A wall that stops one place is likely to stop the next, so it moves to the front.
 	return slices.ContainsFunc(append(patch.samples(), beside...), func(at vec) bool {
 		if !in.spend(stepsToReach*len(patch)) || !patch.covers(at, ceiling.normal) {
 			return false
 		}
 		walker.Frame = form.NewFrame(vec{X: at.X, Y: space.Centre().Y, Z: at.Z}, vec{})
 		standing := lump{form: &walker, bounds: walker.Bounds()}
-		return !slices.ContainsFunc(walls, func(wall *lump) bool { return in.near(wall, &standing, slack) })
+		met := slices.IndexFunc(walls, func(wall *lump) bool { return in.near(wall, &standing, slack) })
+		if met > 0 {
+			walls[0], walls[met] = walls[met], walls[0]
+		}
+		return met < 0
 	})
 }
 

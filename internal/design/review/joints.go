@@ -1,6 +1,7 @@
 package review
 
 import (
+	"math"
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -87,9 +88,13 @@ func (in *inspection) protrusions() {
 
 // pokes reports a part whose end comes just out of a flat side of another, and which starts beyond the opposite side.
 func (in *inspection) pokes(p, through *part) bool {
+	centre, half := p.Bounds.Centre(), p.Bounds.Size().Times(0.5)
 	for i := 0; i < len(through.facets) && in.spend(1); i++ {
 		f := &through.facets[i]
-		if !f.lump.bounds.Near(&p.Bounds, 0) {
+		// Quicker to tell than where the part ends: that its bounds fall short of the plane, or its core is well past it.
+		n := f.normal
+		reach := centre.Dot(n) + math.Abs(n.X)*half.X + math.Abs(n.Y)*half.Y + math.Abs(n.Z)*half.Z
+		if reach < f.offset || p.core.Dot(n) > f.offset+touchMeters || !f.lump.bounds.Near(&p.Bounds, 0) {
 			continue
 		}
 		out := in.furthest(p, f.normal).Dot(f.normal) - f.offset

@@ -14,6 +14,7 @@ type vec = components.Vec3
 // part is a placed part, cut into what the checks measure.
 type part struct {
 	*design.Placed
+	core   vec // a point that it reaches to or past in every direction
 	lumps  []lump
 	facets []facet
 }
@@ -43,8 +44,10 @@ func partsOf(m *design.Model) []part {
 		p.Placed = &m.Parts[i]
 		if p.Form.IsConvex() {
 			p.lumps = []lump{{form: &p.Form, bounds: p.Bounds}}
+			p.core = p.Form.Frame.At
 		} else {
 			sections := p.Form.Sections()
+			p.core = polygon(sections.Points).centre()
 			p.lumps = make([]lump, sections.Links())
 			for j := range p.lumps {
 				p.lumps[j] = lump{corners: sections.Link(j), bounds: form.Around(sections.Link(j)...)}
@@ -113,6 +116,10 @@ const (
 )
 
 func (in *inspection) furthest(p *part, direction vec) vec {
+	if p.Form.Shape != components.ShapeRibbon {
+		in.spend(stepsToReach)
+		return p.Form.Furthest(direction)
+	}
 	in.spend(stepsToReach * len(p.lumps))
 	best := p.lumps[0].furthest(direction)
 	for i := 1; i < len(p.lumps); i++ {

@@ -37,6 +37,10 @@ func TestWhereAWalkerGets(t *testing.T) {
 		{"a house's doorway has room to one side", house(), 0.45, 8, 0, v(0.45, 0.1, 0)},
 		{"a house's doorway has room to the other", house(), -0.45, 8, 0, v(-0.45, 0.1, 0)},
 		{"a house's front wall blocks", house(), 2, 8.05, 0, v(2, 0, 4.35)},
+		{"a road carries", road(), 0, 12, 0, v(0, 0.08, 0)},
+		{"a bridge can be climbed", bridge(), 0, 12, 0, v(0, 1.46, 0)},
+		{"a bridge can be crossed", bridge(), 1, 12, -12, v(1, 0, -12)},
+		{"a door is shut", door(), 0, 3.02, -3, v(0, 0.1, 0.42)},
 		{"a crate is more than a step", crate(), 0, 3, -3, v(0, 0, 0.8)},
 	} {
 		if got := walk(c.design, c.x, c.fromZ, c.toZ); got != c.want {
