@@ -81,10 +81,15 @@ func (s *scene) warm() {
 // tick waits for its turn at 20 Hz, as in service: between ticks the caches go cold, and other goroutines run.
 func (s *scene) tick() time.Duration {
 	time.Sleep(time.Until(s.due))
-	start := time.Now()
-	if s.due = s.due.Add(loop.Period); s.due.Before(start) {
-		s.due = start.Add(loop.Period)
+	if s.due = s.due.Add(loop.Period); time.Until(s.due) < 0 {
+		s.due = time.Now().Add(loop.Period)
 	}
+	return s.work()
+}
+
+// work is one tick and its queries.
+func (s *scene) work() time.Duration {
+	start := time.Now()
 	s.Loop.Pass()
 	for w, i := s.Loop.World, 0; i < s.queries; i++ {
 		x, z := (s.random.Float64()-0.5)*s.sideMeters, (s.random.Float64()-0.5)*s.sideMeters
@@ -101,6 +106,23 @@ func (s *scene) run() (p50, p99, spanned time.Duration) {
 	}
 	slices.Sort(times)
 	return times[len(times)/2], times[(len(times)-1)*99/100], time.Since(start)
+}
+
+// inPasses returns the median tick as a multiple of the yardstick. Both run back to back, in short turns, so that
+// both have warm caches and meet the same noise.
+func (s *scene) inPasses() (p50 float64, yardstick time.Duration) {
+	const ticksPerTurn = 20
+	var ratios []float64
+	var yardsticks []time.Duration
+	for range *ticks / ticksPerTurn {
+		yardsticks = append(yardsticks, passDuration())
+		for range ticksPerTurn {
+			ratios = append(ratios, float64(s.work())/float64(yardsticks[len(yardsticks)-1]))
+		}
+	}
+	slices.Sort(ratios)
+	slices.Sort(yardsticks)
+	return ratios[len(ratios)/2], yardsticks[len(yardsticks)/2]
 }
 
 var residentMetric = regexp.MustCompile(`(?m)^process_resident_memory_bytes (.+)$`)

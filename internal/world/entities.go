@@ -3,6 +3,7 @@ package world
 import (
 	"encoding/binary"
 	"iter"
+	"maps"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -185,3 +186,6 @@ func (w *World) Position(e ecs.Entity) components.Vec3 {
 func (w *World) Room(chunk components.Chunk) int {
 	return w.Config.Limits.MaxEntitiesPerChunk - len(w.Grid.Still(chunk)) - len(w.Grid.Moving(chunk))
 }
+
+// All yields every entity in memory. Nothing may be created or destroyed meanwhile.
+func (w *World) All() iter.Seq[ecs.Entity] { return maps.Values(w.byID) }

@@ -1,0 +1,207 @@
+package feed_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/wire"
+)
+
+// agrees holds a watcher's view against the plain answer: every entity of the server's that is in one of its chunks.
+func agrees(t rig.T, r *rig.Rig, w *rig.Watcher) {
+	t.Helper()
+	view, got, want := w.View(), map[string]string{}, map[string]string{}
+	for id, seen := range view.Entities {
+		got[id.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &seen.Entity, components.AllKinds), seen.Chunk.Value))
+	}
+	for e := range r.World.All() {
+		var doc components.Entity
+		r.World.View(e, components.AllKinds, &doc)
+		kinds := components.PublicKinds
+		if !w.Player.IsZero() && doc.Owner == components.PlayerOwner(w.Player) {
+			kinds = components.AllKinds
+		}
+		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] {
+			want[doc.ID.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &doc, kinds), chunk))
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Fatalf("the view differs from the server's (-want +got):\n%s", cmp.Diff(want, got))
+	}
+}
+
+// frames steps to the end of a frame.
+func frames(r *rig.Rig, n int) { r.Step(2*n - int(r.World.Pass()%2)) }
+
+func look(t rig.T, w *rig.Watcher, x, z float64, radius int) {
+	if err := w.SetView(components.Some(components.Vec3{X: x, Z: z}), &radius); err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+func TestEveryViewEqualsTheServers(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rig.New(t, "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2", "World.ViewRadiusChunks=1",
+			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40", "World.Speed=10")
+		players := []*rig.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
+		var watchers []*rig.Watcher
+		var things []components.EntityID
+		anyone, someone := rapid.SampledFrom(players), rapid.SampledFrom(players[:2])
+		far := rapid.OneOf(rapid.Float64Range(-40, 40), rapid.SampledFrom([]float64{-16, 0, 32, 150}))
+		place := func(t *rapid.T) *wire.Place { return rig.At(far.Draw(t, "x"), far.Draw(t, "z")) }
+		watcher := func(t *rapid.T) *rig.Watcher {
+			if len(watchers) == 0 {
+				watchers = append(watchers, anyone.Draw(t, "who").Watch(true))
+			}
+			return watchers[rapid.IntRange(0, len(watchers)-1).Draw(t, "watcher")]
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"attach": func(t *rapid.T) {
+				watchers = append(watchers, anyone.Draw(t, "who").Watch(rapid.Bool().Draw(t, "deflates")))
+			},
+			"detach": func(t *rapid.T) {
+				w := watcher(t)
+				w.Detach()
+				watchers = slices.DeleteFunc(watchers, func(other *rig.Watcher) bool { return other == w })
+			},
+			"look": func(t *rapid.T) {
+				look(t, watcher(t), far.Draw(t, "x"), far.Draw(t, "z"), rapid.IntRange(0, 1).Draw(t, "radius"))
+			},
+			"stall": func(t *rapid.T) { watcher(t).Backlog ^= 1 << 22 },
+			"walk":  func(t *rapid.T) { someone.Draw(t, "who").Ask(&wire.MoveEntity{Target: place(t)}, func(wire.Result) {}) },
+			"build": func(t *rapid.T) {
+				design := rapid.SampledFrom([]components.BlueprintID{shipped.Townsfolk, shipped.Hut, shipped.Crate}).Draw(t, "design")
+				at, who := place(t), someone.Draw(t, "who")
+				for range rapid.IntRange(1, 3).Draw(t, "count") {
+					if result := who.Try(&wire.SpawnBlueprint{BlueprintID: design, At: at}); result.Success {
+						things = append(things, r.EntityOf(result).ID)
+					}
+				}
+			},
+			"demolish": func(t *rapid.T) {
+				if len(things) > 0 {
+					someone.Draw(t, "who").Try(&wire.DemolishEntity{Entity: rapid.SampledFrom(things).Draw(t, "thing")})
+				}
+			},
+			"wait": func(t *rapid.T) { r.Step(rapid.IntRange(1, 50).Draw(t, "passes")) },
+			"": func(t *rapid.T) {
+				frames(r, 1)
+				for _, w := range watchers {
+					agrees(t, r, w)
+				}
+			},
+		})
+	})
+}
+
+func TestACrowdsPiecesJoinIntoOneCompressedMessage(t *testing.T) {
+	r := rig.New(t, "World.ViewRadiusChunks=1")
+	ada := r.Join("ada")
+	for i := range 600 {
+		ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Townsfolk, At: rig.At(float64(i%30*3-40), float64(i/30*4-30))}, func(wire.Result) {})
+	}
+	packed, plain := r.Anonymous().Watch(true), r.Anonymous().Watch(false)
+	frames(r, 3)
+	before := packed.Deflated
+	frames(r, 60)
+	if packed.Deflated-before < 30 {
+		t.Errorf("only %d updates were compressed", packed.Deflated-before)
+	}
+	if diff := cmp.Diff(rig.News[*wire.WorldUpdate](plain), rig.News[*wire.WorldUpdate](packed)); diff != "" {
+		t.Errorf("the compressed updates differ from the plain ones:\n%s", diff)
+	}
+	agrees(t, r, packed)
+}
+
+func TestChunksComeNearestFirstAtTheirRate(t *testing.T) {
+	r := rig.New(t, "Transport.ViewChunksPerSecond=20")
+	w := r.Anonymous().Watch(true)
+	look(t, w, -0.1, 100, 4)
+	frames(r, 11)
+	if held := len(w.View().Chunks); held != 40 {
+		t.Errorf("%d chunks came in a second, want a burst of 20 and 20 more", held)
+	}
+	r.Seconds(3)
+	var distances []int32
+	for _, s := range rig.News[*wire.ChunkSnapshot](w) {
+		distances = append(distances, (s.Chunk.X+1)*(s.Chunk.X+1)+(s.Chunk.Z-3)*(s.Chunk.Z-3))
+		if len(s.Terrain.Heights) != 17*17 || len(s.Terrain.Biomes) != 17*17 || s.Terrain.Heights[0] != 1 {
+			t.Fatalf("chunk %v has the terrain %v", s.Chunk, s.Terrain)
+		}
+	}
+	if len(distances) != 81 || distances[0] != 0 || !slices.IsSorted(distances) {
+		t.Errorf("chunks came at the squared distances %v", distances)
+	}
+}
+
+func TestASteadyWalkCostsOnlyTheClock(t *testing.T) {
+	r := rig.New(t)
+	ada := r.Join("ada")
+	ada.Walk(1, 1)
+	w := ada.Watch(false)
+	ada.Must(&wire.MoveEntity{Target: rig.At(30, 1)})
+	frames(r, 2)
+	rig.News[*wire.WorldUpdate](w)
+	r.Seconds(5)
+	updates := rig.News[*wire.WorldUpdate](w)
+	if len(updates) != 5 || slices.ContainsFunc(updates, func(u *wire.WorldUpdate) bool { return len(u.Entities)+len(u.Removed) > 0 }) {
+		t.Errorf("five seconds of walking sent %d updates: %v", len(updates), updates)
+	}
+}
+
+func TestTheViewFollowsTheBody(t *testing.T) {
+	r := rig.New(t, "World.ViewRadiusChunks=1")
+	ada := r.Join("ada")
+	w := ada.Watch(true)
+	ada.Walk(200, 5)
+	frames(r, 2)
+	if view := w.View(); len(view.Chunks) != 9 || !view.Chunks[components.Chunk{X: 7, Z: 1}] || view.Entities[ada.Body].Components.Inventory == nil {
+		t.Errorf("the view holds %v", view.Chunks)
+	}
+	radius := 2
+	if err := w.SetView(components.Optional[components.Vec3]{}, &radius); err == nil || !strings.Contains(err.Error(), "World.ViewRadiusChunks (1)") {
+		t.Errorf("a radius over the world's gave %v", err)
+	}
+}
+
+func TestAViewThatWakesTooManyRegionsIsToldAndServedLater(t *testing.T) {
+	r := rig.New(t, "Transport.RegionWakesPerMinute=1", "World.ViewRadiusChunks=1")
+	ada := r.Join("ada")
+	first, second := ada.Build(shipped.Hut, 5300, 200), ada.Build(shipped.Hut, 9000, 200)
+	r.Restart()
+	w := r.Anonymous().Watch(true)
+	look(t, w, 5300, 200, 1)
+	frames(r, 3)
+	if w.View().Entities[first] == nil {
+		t.Fatal("the first region did not come")
+	}
+	look(t, w, 9000, 200, 1)
+	r.Seconds(2)
+	if refusals := rig.News[*wire.Error](w); len(refusals) != 1 || !strings.Contains(refusals[0].Message, "Transport.RegionWakesPerMinute") {
+		t.Errorf("the watcher was told %v", refusals)
+	}
+	r.Seconds(60)
+	if w.View().Entities[second] == nil {
+		t.Error("the second region never came")
+	}
+}
+
+func TestEverybodyHearsOfANewSpeed(t *testing.T) {
+	r := rig.New(t)
+	early := r.Anonymous().Watch(true)
+	frames(r, 1)
+	r.SetSpeed(components.SpeedPaused)
+	frames(r, 2)
+	if states := rig.News[*wire.SimulationState](early); len(states) != 1 || states[0].Speed != 0 {
+		t.Errorf("a watcher heard %v", states)
+	}
+}

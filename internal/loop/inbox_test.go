@@ -1,0 +1,105 @@
+package loop_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/wire"
+)
+
+func TestCallersTakeTurnsWithinTheBudget(t *testing.T) {
+	r := rig.New(t)
+	var order []string
+	for _, who := range []struct {
+		player *rig.Player
+		asks   int
+	}{{r.Join("ada"), 5}, {r.Join("bob"), 1}} {
+		for range who.asks {
+			r.Do(action.Caller{Player: who.player.ID}, func(*action.Call) (action.Change, error) {
+				r.Sleep(6 * time.Millisecond)
+				return func(*wire.Result) { order = append(order, who.player.LoginName) }, nil
+			}, func(wire.Result) {})
+		}
+	}
+	if r.Step(1); !slices.Equal(order, []string{"ada", "bob", "ada"}) {
+		t.Errorf("one pass served %v", order)
+	}
+	if r.Step(1); len(order) != 6 {
+		t.Errorf("two passes served %v", order)
+	}
+}
+
+func TestAnActionOnUnloadedGroundParksOnlyItsCaller(t *testing.T) {
+	r := rig.New(t)
+	ada, bob := r.Join("ada"), r.Join("bob")
+	hut := ada.Build(shipped.Hut, 9000, 9000)
+	r.Restart()
+	var order []string
+	say := func(what string) func(wire.Result) {
+		return func(result wire.Result) { order = append(order, what+result.Error) }
+	}
+	ada.Ask(&wire.DemolishEntity{Entity: hut}, say("ada far"))
+	ada.Ask(&wire.StopEntity{}, say("ada near"))
+	bob.Ask(&wire.StopEntity{}, say("bob"))
+	if r.Step(5); !slices.Equal(order, []string{"bob", "ada far", "ada near"}) {
+		t.Errorf("answers came as %q", order)
+	}
+}
+
+func TestActionsAreRationedByAccount(t *testing.T) {
+	r := rig.New(t, "Transport.ActionsPerSecond=1", "Transport.ActionBurst=2")
+	ada, bob := r.Join("ada"), r.Join("bob")
+	ada.Must(&wire.StopEntity{})
+	ada.Must(&wire.StopEntity{})
+	if got := ada.Try(&wire.StopEntity{}); got.Code != wire.RateLimited || got.RetryAfterSeconds != 0.9 || !strings.Contains(got.Error, "Transport.ActionsPerSecond") {
+		t.Errorf("a third action gave %+v", got)
+	}
+	bob.Must(&wire.StopEntity{})
+	r.Sleep(time.Second)
+	ada.Must(&wire.StopEntity{})
+}
+
+func TestAPanicWhileCheckingIsAnsweredAndOneWhileChangingIsNot(t *testing.T) {
+	r := rig.New(t)
+	var got wire.Result
+	r.Do(action.Caller{}, func(*action.Call) (action.Change, error) { panic("in a check") }, func(result wire.Result) { got = result })
+	if r.Step(1); got.Code != wire.Internal {
+		t.Errorf("the answer was %+v", got)
+	}
+	r.Do(action.Caller{}, func(*action.Call) (action.Change, error) {
+		return func(*wire.Result) { panic("in a change") }, nil
+	}, func(result wire.Result) { t.Errorf("it was answered: %+v", result) })
+	defer func() {
+		if cause := recover(); cause != "in a change" {
+			t.Errorf("the pass ended with %v", cause)
+		}
+	}()
+	r.Tick()
+}
+
+func TestEachSpeedIsThatManyTicksAPassAndAPausedWorldStillAnswers(t *testing.T) {
+	r := rig.New(t)
+	ada := r.Join("ada")
+	for _, speed := range components.Members[components.SimulationSpeed]() {
+		r.SetSpeed(speed)
+		before := r.Now()
+		if ada.Must(&wire.StopEntity{}); r.Now()-before != components.Ticks(speed) {
+			t.Errorf("at %v a pass was %d ticks", speed, r.Now()-before)
+		}
+	}
+}
+
+func TestStoppingAnswersWhatIsQueued(t *testing.T) {
+	r := rig.New(t)
+	var got wire.Result
+	r.Join("ada").Ask(&wire.StopEntity{}, func(result wire.Result) { got = result })
+	if r.Restart(); got.Code != wire.Unavailable {
+		t.Errorf("the answer was %+v", got)
+	}
+}
