@@ -33,7 +33,7 @@ func newPainter(s *scene, side int) *painter {
 	// The sun keeps behind the viewer's left shoulder, so that every view is lit and no two sides look alike.
 	behind := s.eye.X.Cross(vec{Y: 1})
 	bearing := behind.Sub(s.eye.X.Times(0.7))
-	p.sun, p.noon = form.Unit(bearing.Add(vec{Y: 1.1})), bearing.Add(vec{Y: 3.5})
+	p.sun, p.noon = form.Unit(bearing.Add(vec{Y: 1.35})), bearing.Add(vec{Y: 3.5})
 	for row := range side {
 		switch above := p.aboveGround(row); {
 		case s.overhead:
@@ -93,7 +93,7 @@ func (p *painter) paint(it *item) {
 
 // light returns how brightly the sky and the sun light a face.
 func (p *painter) light(normal vec) float64 {
-	return 0.47 + 0.1*normal.Y + 0.16*normal.Dot(p.sun) + 0.46*max(0, normal.Dot(p.sun))
+	return 0.49 + 0.16*normal.Y + 0.14*normal.Dot(p.sun) + 0.42*max(0, normal.Dot(p.sun))
 }
 
 // castShadow darkens the ground that a face keeps the sun from, and nothing that lies on that ground.

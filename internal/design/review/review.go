@@ -79,7 +79,7 @@ type inspection struct {
 // Of reviews a design that has been admitted, and returns the gravest findings first. Any goroutine may call it.
 func Of(d *design.Design) []Finding {
 	in := &inspection{design: d, parts: partsOf(d.Model()), counts: map[kind]int{}}
-	for _, check := range [...]func(){in.sizes, in.hovering, in.limbs, in.detachment, in.burials, in.headroom, in.cracks, in.protrusions} {
+	for _, check := range [...]func(){in.sizes, in.hovering, in.limbs, in.detachment, in.burials, in.cracks, in.protrusions, in.headroom} {
 		check()
 	}
 	for k, count := range in.counts {
