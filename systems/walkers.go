@@ -128,6 +128,9 @@ func (w *Walkers) Enter(e ecs.Entity, seed uint32) {
 	}
 }
 
+// WalkAs says who a walker at rest is to the ground, for its strolls. [Host.Approach] says so for an errand.
+func (w *Walkers) WalkAs(e ecs.Entity, who components.OwnerID) { w.legs.Get(e).who = who }
+
 // Leave forgets a walker that is about to be destroyed.
 func (w *Walkers) Leave(e ecs.Entity) {
 	if w.Movements.Get(e).Target.Set {
@@ -221,13 +224,13 @@ func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transf
 }
 
 // Disturb makes a change to the ground within an area, and sweeps again the legs that pass through it.
-// The change must not destroy a walker or give it an order.
+// The change may disturb another area, and must not destroy a walker or give it an order.
 func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 	// A blocked leg ends just short of its obstacle, and a walker is less than a leg from any point of its leg.
 	area = area.Grown(standOffMeters)
 	near := area.Grown(maxLegMeters + 1)
 	from, to := w.Grid.ChunkAt(near.MinX, near.MinZ), w.Grid.ChunkAt(near.MaxX, near.MaxZ)
-	w.disturbed = w.disturbed[:0]
+	first := len(w.disturbed)
 	for z := from.Z; z <= to.Z; z++ {
 		for x := from.X; x <= to.X; x++ {
 			for _, e := range w.Grid.Moving(components.Chunk{X: x, Z: z}) {
@@ -238,11 +241,12 @@ func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 			}
 		}
 	}
-	for _, e := range w.disturbed {
+	for _, e := range w.disturbed[first:] {
 		w.interrupt(w.get(e), now)
 	}
 	change()
-	for _, e := range w.disturbed {
+	for _, e := range w.disturbed[first:] {
 		w.resume(w.get(e), now, now)
 	}
+	w.disturbed = w.disturbed[:first]
 }

@@ -9,7 +9,7 @@ import (
 
 type loadCommand struct {
 	URL     string  `arg:"" help:"The server, such as http://127.0.0.1:7777."`
-	Players int     `default:"100" placeholder:"N" help:"How many players to register and play (default: ${default})."`
+	Players int     `default:"10" placeholder:"N" help:"How many players to register and play (default: ${default})."`
 	Seconds float64 `default:"30" placeholder:"S" help:"How long they play once all have joined (default: ${default})."`
 	Side    float64 `default:"100" placeholder:"METRES" help:"The side of the square about the origin in which they walk (default: ${default})."`
 	reporting

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
+	"strconv"
 
 	"github.com/throng/throng/internal/server"
 )
@@ -12,6 +14,17 @@ type serveCommand struct {
 	Listen      string `default:"127.0.0.1:7777" placeholder:"HOST:PORT" help:"Where players connect (default: ${default})."`
 	AdminListen string `default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"Where metrics and profiles are served (default: ${default})."`
 	settings
+}
+
+// Validate is called as the flags are read.
+func (c *serveCommand) Validate() error {
+	for _, address := range []string{c.Listen, c.AdminListen} {
+		_, port, err := net.SplitHostPort(address)
+		if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+			return fmt.Errorf("%q is not HOST:PORT, such as 127.0.0.1:7777 or :7777", address)
+		}
+	}
+	return nil
 }
 
 func (c *serveCommand) Run(ctx context.Context, data dataDir) error {

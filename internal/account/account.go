@@ -17,17 +17,22 @@ import (
 
 // Account is a player, as stored. One that is in a Book is never changed: a changed copy takes its place.
 type Account struct {
-	ID        components.PlayerID `json:"Id"`
-	LoginName string
-	Body      components.EntityID
-	Tokens    []Token
+	ID         components.PlayerID `json:"Id"`
+	LoginName  string
+	Body       components.EntityID
+	Tokens     []Token     // oldest first
+	Passphrase *Passphrase `json:",omitzero"`
 }
 
 // Owner returns the player as an owner.
 func (a *Account) Owner() components.OwnerID { return components.PlayerOwner(a.ID) }
 
+// MaxTokens is how many devices an account may have signed in.
+const MaxTokens = 32
+
 // Token is what is kept of one device's secret. The secret is 256 random bits, so a plain hash is enough.
 type Token struct {
+	ID        string `json:"Id"` // names it to its owner, and opens nothing
 	Hash      [sha256.Size]byte
 	CreatedAt time.Time
 }
@@ -37,16 +42,18 @@ func NewToken(now time.Time) (secret string, kept Token) {
 	var bits [32]byte
 	_, _ = rand.Read(bits[:]) // it never fails
 	secret = hex.EncodeToString(bits[:])
-	return secret, Token{sha256.Sum256([]byte(secret)), now.UTC().Truncate(time.Second)}
+	return secret, Token{strings.ToLower(rand.Text()[:12]), sha256.Sum256([]byte(secret)), now.UTC().Truncate(time.Second)}
 }
 
-// Accepts reports whether a secret is that of one of the account's tokens.
-func (a *Account) Accepts(secret string) bool {
-	hash, matches := sha256.Sum256([]byte(secret)), 0
+// Accepts returns the id of the account's token that has a secret, if any has.
+func (a *Account) Accepts(secret string) (tokenID string, ok bool) {
+	hash := sha256.Sum256([]byte(secret))
 	for i := range a.Tokens {
-		matches |= subtle.ConstantTimeCompare(hash[:], a.Tokens[i].Hash[:])
+		if subtle.ConstantTimeCompare(hash[:], a.Tokens[i].Hash[:]) == 1 {
+			return a.Tokens[i].ID, true
+		}
 	}
-	return matches == 1
+	return "", false
 }
 
 // CheckLoginName refuses a name that nobody may register.

@@ -29,7 +29,9 @@ func TestAStoredAccountAcceptsOnlyItsOwnSecrets(t *testing.T) {
 		t.Errorf("the secret %s is short, or is in %s", first, row)
 	}
 	for _, secret := range []string{first, second, foreign, "", first[:63], first + "0", hex.EncodeToString(kept.Hash[:]), string(kept.Hash[:])} {
-		if got := stored.Accepts(secret); got != (secret == first || secret == second) || new(Account).Accepts(secret) {
+		_, emptyAccepts := new(Account).Accepts(secret)
+		id, got := stored.Accepts(secret)
+		if got != (secret == first || secret == second) || id != map[string]string{first: kept.ID, second: alsoKept.ID}[secret] || emptyAccepts {
 			t.Errorf("%q is accepted: %t", secret, got)
 		}
 	}

@@ -6,11 +6,16 @@
 package action
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/chat"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -23,16 +28,32 @@ type Caller struct {
 	Local   bool // from the machine that the world runs on
 }
 
+// Rations is the limits on particular actions. Each is spent by an action's last check, so a refusal costs none.
+type Rations struct {
+	lines, questions, homecomings *ration.Buckets[components.OwnerID]
+}
+
+// NewRations returns full rations.
+func NewRations(settings *config.Config) *Rations {
+	return &Rations{
+		lines:       ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
+		questions:   ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
+		homecomings: ration.New[components.OwnerID](ration.Rate{Name: "HomecomingsPerMinute", Count: 1, Per: time.Minute, Burst: 1}),
+	}
+}
+
 // Call is one attempt at an action, on the world's goroutine.
 type Call struct {
 	*world.World
 	Caller
+	Rations  *Rations
 	WallTime time.Time
 	Toll     world.Toll
 	// Surcharge is what the action cost beyond the one token that every action does.
 	Surcharge int
 
 	account *account.Account // nil if anonymous
+	actor   access.Party
 	body    ecs.Entity
 }
 
@@ -46,6 +67,7 @@ type Change func(*wire.Result)
 func (c *Call) Check(action Action) (change Change, err error) {
 	if !c.Player.IsZero() {
 		c.account = c.Accounts.ByID(c.Player)
+		c.actor = c.Party(c.account.Owner())
 		if c.body, err = c.Summon(c.account); err != nil {
 			return nil, err
 		}
@@ -57,33 +79,92 @@ func (c *Call) Check(action Action) (change Change, err error) {
 func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error) {
 	switch r := request.(type) {
 	case *wire.InspectEntity:
-		return bind(r, inspect), nil
+		return bind(r, inspect)
 	case *wire.ListBlueprints:
 		return listDesigns(w, r)
+	case *wire.GetBlueprint:
+		return bind(r, getDesign)
 	}
 	if caller.Player.IsZero() {
-		return nil, wire.Refuse(wire.Anonymous, "An anonymous caller can only look. Sign in to use %s.", request.ActionName())
+		refusal := wire.Refuse(wire.Anonymous, "An anonymous caller can only look. Sign in to use %s.", request.ActionName())
+		if _, claims := request.(*wire.ClaimLand); claims {
+			refusal.ClaimRefusal = components.ClaimAnonymous
+		}
+		return nil, refusal
 	}
 	switch r := request.(type) {
 	case *wire.MoveEntity:
-		return bind(r, move), nil
+		return bind(r, move)
 	case *wire.StopEntity:
-		return bind(r, stop), nil
+		return bind(r, stop)
+	case *wire.ReturnHome:
+		return bind(r, returnHome)
 	case *wire.SpawnBlueprint:
-		return bind(r, spawn), nil
+		return prepareSpawn(w, r)
+	case *wire.PlaceEntity:
+		return bind(r, placeAnew)
+	case *wire.RenameEntity:
+		return prepareRename(r)
 	case *wire.DemolishEntity:
-		return bind(r, demolish), nil
+		return bind(r, demolish)
+	case *wire.TransferOwnership:
+		return bind(r, offerThing)
+	case *wire.TransferItems:
+		return prepareExchange(r.From, r.To, r.Items, nil, "Items")
+	case *wire.ExchangeItems:
+		return prepareExchange(r.From, r.To, r.Give, r.Take, "Give or Take")
+	case *wire.OfferItems:
+		return prepareOffer(r)
+	case *wire.AnswerPrompt:
+		return bind(r, answerPrompt)
+	case *wire.ClaimLand:
+		return prepareClaim(w, r)
+	case *wire.ReleaseLand:
+		return bind(r, release)
+	case *wire.GrantAccess:
+		return bind(r, grant)
+	case *wire.RevokeAccess:
+		return bind(r, revoke)
+	case *wire.SetPublicAccess:
+		return bind(r, setPublic)
+	case *wire.CreateBlueprint:
+		return prepareDesign(w, r)
+	case *wire.DeleteBlueprint:
+		return bind(r, deleteDesign)
+	case *wire.SetBody:
+		return bind(r, setBody)
+	case *wire.Say:
+		return prepareSay(w, r)
 	}
 	return nil, wire.Refuse(wire.Malformed, "This world cannot do %s.", request.ActionName())
 }
 
-func bind[R any](request R, check func(*Call, R) (Change, error)) Action {
-	return func(c *Call) (Change, error) { return check(c, request) }
+func bind[R any](request R, check func(*Call, R) (Change, error)) (Action, error) {
+	return func(c *Call) (Change, error) { return check(c, request) }, nil
 }
 
-// answer is an action whose result was worked out while it was prepared.
-func answer(fill Change) Action {
+// always is an action that has nothing to check.
+func always(fill Change) Action {
 	return func(*Call) (Change, error) { return fill, nil }
 }
 
 func nothing(*wire.Result) {}
+
+// invalid makes a refusal of a rule's own error, and keeps nil as nil.
+func invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	return wire.AsRefusal(err, wire.Invalid)
+}
+
+// record adds the caller's deed to the history. The summary follows the caller's name.
+func (c *Call) record(event history.Event, summary string, figures ...any) {
+	event.Actor, event.Summary = c.actor.OwnerID, c.account.LoginName+" "+fmt.Sprintf(summary, figures...)+"."
+	c.Record(event)
+}
+
+// about starts an event that concerns a thing.
+func (c *Call) about(kind components.WorldEventKind, e ecs.Entity) history.Event {
+	return history.Event{Kind: kind, Subject: c.Identities.Get(e).ID.String(), Position: components.Some(c.Position(e))}
+}

@@ -1,45 +1,143 @@
 package action
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
-func spawn(c *Call, r *wire.SpawnBlueprint) (Change, error) {
+func prepareSpawn(w *world.World, r *wire.SpawnBlueprint) (Action, error) {
+	where, err := pose(w, r.At, r.Yaw)
+	var name string
+	if err == nil && r.Name != "" {
+		name, err = components.CleanName(r.Name)
+	}
+	return func(c *Call) (Change, error) { return spawn(c, r, where, name) }, invalid(err)
+}
+
+func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name string) (Change, error) {
 	d, err := findDesign(c.World, r.BlueprintID)
 	if err != nil {
 		return nil, err
 	}
-	var where components.Transform
-	if where.Position, err = Locate(c.World, "At", r.At); err != nil {
+	sites := c.lay(d, where)
+	if err := c.roomFor(c.actor.OwnerID, len(sites)); err != nil {
 		return nil, err
 	}
-	if where.Yaw, err = heading(r.Yaw); err != nil {
+	if err := c.mayBuild(sites, nil); err != nil {
 		return nil, err
 	}
-	doc := c.Instance(d, c.account.Owner(), where)
-	if r.Name != "" {
-		if doc.Name, err = components.CleanName(r.Name); err != nil {
-			return nil, wire.AsRefusal(err, wire.Invalid)
+	docs, cost := make([]components.Entity, len(sites)), goods.Bundle{}
+	for i, s := range sites {
+		docs[i] = c.Instance(s.Design, c.actor.OwnerID, s.where)
+		if stock := docs[i].Components.Inventory; stock != nil {
+			*stock = goods.Stock(*stock, c.account.LoginName, cost)
 		}
 	}
-	if err := c.Need(geom.Around(where.Position, 0), c.Toll); err != nil {
-		return nil, err
+	docs[0].Name = cmp.Or(name, docs[0].Name)
+	pockets, err := goods.Trade(*c.Inventories.Get(c.body), cost, nil)
+	if err != nil {
+		return nil, wire.Refuse(wire.Conflict, "Its stock takes %v out of your inventory, which %v.", cost, err)
 	}
+	findings := c.survey(sites)
+	c.Surcharge = len(sites) - 1
 	return func(result *wire.Result) {
-		doc.ID = c.NewGUID()
-		result.Entity = c.describe(c.Create(&doc))
+		if result.Findings = findings; r.DryRun {
+			return
+		}
+		if len(cost) > 0 {
+			c.SetInventory(c.body, pockets)
+		}
+		root, ids := c.create(docs, sites)
+		result.Entity = c.describe(root)
+		event := c.about(components.EventEntityBuilt, root)
+		event.Undo = &history.Undo{Built: ids, Paid: cost}
+		c.record(event, "built %s", c.name(root))
 	}, nil
 }
 
-func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
-	e, err := c.thing("Entity", r.Entity, components.PermitDestroy)
+// create puts the pieces of one thing in the world.
+func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, ids []components.EntityID) {
+	for range docs {
+		ids = append(ids, c.NewGUID())
+	}
+	for i := range docs {
+		if docs[i].ID = ids[i]; len(docs) > 1 {
+			docs[i].Components.Group = &components.Group{Root: ids[0], Tag: sites[i].Tag}
+		}
+		if i == 0 && len(docs) > 1 {
+			docs[0].Components.Group.Pieces = ids[1:]
+		}
+		root = cmp.Or(root, c.Create(&docs[i]))
+	}
+	return root, ids
+}
+
+// roomFor refuses unless an owner may have more things.
+func (c *Call) roomFor(owner components.OwnerID, more int) error {
+	if limit := c.Config.Limits.MaxEntitiesPerPlayer; c.Owned(owner)+more > limit {
+		return wire.Refuse(wire.OverLimit, "%s owns %d things, and %d more would be over MaxEntitiesPerPlayer (%d).", c.NameOf(owner), c.Owned(owner), more, limit)
+	}
+	return nil
+}
+
+// built is composite, for what is never done to a body.
+func (c *Call) built(id components.EntityID, want components.Permission, done string) ([]ecs.Entity, error) {
+	if e, inMemory := c.Lookup(id); inMemory && c.isBody(e) {
+		return nil, wire.Refuse(wire.Forbidden, "A body is never %s.", done)
+	}
+	return c.composite(id, want)
+}
+
+func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
+	pieces, err := c.built(r.Entity, components.PermitModify, "placed anew")
 	if err != nil {
 		return nil, err
 	}
-	if c.Identities.Get(e).Persistence == components.PersistenceCritical {
-		return nil, wire.Refuse(wire.Forbidden, "A body is never demolished.")
+	who := c.Identities.Get(pieces[0])
+	where, err := pose(c.World, r.At, *cmp.Or(r.Yaw, &c.Transforms.Get(pieces[0]).Yaw))
+	if err != nil {
+		return nil, err
 	}
-	return func(*wire.Result) { c.Destroy(e) }, nil
+	d, err := findDesign(c.World, who.BlueprintID)
+	if err != nil {
+		return nil, err
+	}
+	sites := c.lay(d, where) // a design that is in use never changes, so these are the pieces that it was built with
+	for i, piece := range pieces {
+		chunk, _ := c.Grid.ChunkOf(piece)
+		if claim := c.ClaimAt(chunk); claim != nil && claim != c.ClaimAt(sites[i].chunk) && !c.actor.Holds(c.Party(who.Owner)) {
+			return nil, wire.Refuse(wire.Forbidden, "Only its owner may move %s off the claim that it stands on.", c.name(piece))
+		}
+	}
+	if err := c.mayBuild(sites, pieces); err != nil {
+		return nil, err
+	}
+	c.Surcharge = len(pieces) - 1
+	return func(result *wire.Result) {
+		for i, piece := range pieces {
+			c.Relocate(piece, sites[i].where)
+		}
+		result.Entity = c.describe(pieces[0])
+	}, nil
+}
+
+func prepareRename(r *wire.RenameEntity) (Action, error) {
+	name, err := components.CleanName(r.Name)
+	if err != nil {
+		return nil, invalid(fmt.Errorf("Name: %w", err))
+	}
+	return func(c *Call) (Change, error) {
+		e, err := c.thing("Entity", r.Entity, components.PermitModify)
+		if err == nil && c.isBody(e) {
+			err = wire.Refuse(wire.Forbidden, "A body goes by its player's login name, so that nobody can pass for another.")
+		}
+		return func(*wire.Result) { c.Rename(e, name) }, err
+	}, nil
 }

@@ -1,10 +1,13 @@
 package action
 
 import (
+	"errors"
 	"unicode/utf8"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/review"
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -17,11 +20,11 @@ func listDesigns(w *world.World, r *wire.ListBlueprints) (Action, error) {
 		return nil, wire.Refuse(wire.OverLimit, "Search is over MaxNameLength (%d).", components.MaxNameLength)
 	}
 	// In the queue, so that it sees what the same caller has just saved.
-	return answer(func(result *wire.Result) {
+	return always(func(result *wire.Result) {
 		page, next := w.Designs.List(components.CleanLine(r.Search), r.After, DesignsPerPage)
 		result.Designs, result.Next = make([]wire.DesignSummary, len(page)), next
 		for i, d := range page {
-			result.Designs[i] = wire.DesignSummary{ID: d.ID, Name: d.Name, EntityType: d.EntityType, Author: d.Author}
+			result.Designs[i] = wire.DesignSummary{ID: d.ID, Name: d.Name, EntityType: d.EntityType, Author: d.Author, Superseded: d.Superseded}
 		}
 	}), nil
 }
@@ -35,4 +38,85 @@ func findDesign(w *world.World, id components.BlueprintID) (*design.Design, erro
 		return nil, wire.Refuse(wire.NotFound, "There is no design %v.", id)
 	}
 	return d, nil
+}
+
+func getDesign(c *Call, r *wire.GetBlueprint) (Change, error) {
+	d, err := findDesign(c.World, r.BlueprintID)
+	return func(result *wire.Result) { result.Blueprint = d }, err
+}
+
+func prepareDesign(w *world.World, r *wire.CreateBlueprint) (Action, error) {
+	if r.Design == nil {
+		return nil, wire.Refuse(wire.Invalid, "Design is missing: give one with a Name and some Parts.")
+	}
+	draft, problems := design.Admit(r.Design, design.Socket, design.LimitsOf(&w.Config), w.Designs)
+	if problems != nil {
+		return nil, refuseDesign(problems)
+	}
+	findings := review.Of(draft.Design())
+	return func(c *Call) (Change, error) { return saveDesign(c, draft, findings) }, nil
+}
+
+func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change, error) {
+	plan, err := c.Designs.PlanSave(draft, c.actor.OwnerID, c.NewGUID(), c.Config.Limits.MaxDesignsPerPlayer, c.BuiltFrom)
+	if err != nil {
+		return nil, refuseDesign(err)
+	}
+	return func(result *wire.Result) {
+		saved := plan.Design
+		result.Design = &wire.SavedDesign{ID: saved.ID, Name: saved.Name, Outcome: plan.Outcome, Findings: findings}
+		if asked := draft.Design().Name; asked != saved.Name {
+			result.Design.NameAsked = asked
+		}
+		for _, d := range plan.Changed {
+			c.PutDesign(d)
+		}
+		switch plan.Outcome {
+		case components.DesignUnchanged:
+		case components.DesignReplaced:
+			c.Announce(world.Notice{Message: &wire.DesignUpdate{ID: saved.ID}})
+		default:
+			c.record(history.Event{Kind: components.EventDesignCreated, Subject: saved.ID.String()}, "designed %s", components.Quote(saved.Name))
+		}
+	}, nil
+}
+
+func deleteDesign(c *Call, r *wire.DeleteBlueprint) (Change, error) {
+	d, err := findDesign(c.World, r.BlueprintID)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.Designs.CheckDelete(d.ID, c.actor.OwnerID, c.BuiltFrom); err != nil {
+		return nil, refuseDesign(err)
+	}
+	return func(result *wire.Result) {
+		c.DeleteDesign(d.ID)
+		c.Announce(world.Notice{Message: &wire.DesignUpdate{ID: d.ID}})
+		result.Design = &wire.SavedDesign{ID: d.ID, Name: d.Name, Outcome: components.DesignDeleted}
+	}, nil
+}
+
+func setBody(c *Call, r *wire.SetBody) (Change, error) {
+	d, err := findDesign(c.World, r.BlueprintID)
+	if err != nil {
+		return nil, err
+	}
+	if err := design.CheckBody(d); err != nil {
+		return nil, refuseDesign(err)
+	}
+	return func(*wire.Result) { c.Reshape(c.body, d) }, nil
+}
+
+func refuseDesign(err error) error {
+	code := wire.Invalid
+	for kind, fitting := range map[error]wire.Code{
+		design.ErrNotFound: wire.NotFound, design.ErrForbidden: wire.Forbidden, design.ErrLimit: wire.OverLimit, design.ErrInUse: wire.Conflict,
+	} {
+		if errors.Is(err, kind) {
+			code = fitting
+		}
+	}
+	refusal := wire.AsRefusal(err, code)
+	refusal.Problems, _ = errors.AsType[design.Problems](err)
+	return refusal
 }

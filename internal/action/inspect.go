@@ -12,8 +12,11 @@ func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	rights, described := c.rights(e), c.describe(e)
-	return func(result *wire.Result) { result.Entity, result.Permissions = described, &rights }, nil
+	rights := c.rights(e)
+	described, offered := c.describe(e), c.affordances(e, rights)
+	return func(result *wire.Result) {
+		result.Entity, result.Permissions, result.Affordances = described, &rights, offered
+	}, nil
 }
 
 // describe encodes a thing as it is now, with as much as the caller may see.

@@ -1,17 +1,21 @@
 package action
 
 import (
+	"strings"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/wire"
 )
 
+// ReachMeters is how near a body must be to a thing's bounds to use it, or to move items in or out of it.
+const ReachMeters = 8
+
 // rights returns what the caller may do with a thing.
 func (c *Call) rights(e ecs.Entity) components.Permission {
-	if c.account != nil && c.Identities.Get(e).Owner == c.account.Owner() {
-		return components.PermitAll
-	}
-	return components.PermitNone
+	return access.Rights(c.actor, c.Subject(e, new(access.Property)))
 }
 
 // thing finds an entity over which the caller has some permissions.
@@ -33,5 +37,103 @@ func (c *Call) require(e ecs.Entity, want components.Permission) error {
 	return nil
 }
 
+// composite finds every piece of the thing that an id is part of, root first. Permissions given on the root itself
+// cover all of it; those that come from a claim, or are given on other pieces, must cover each piece.
+func (c *Call) composite(id components.EntityID, want components.Permission) ([]ecs.Entity, error) {
+	root, err := c.thing("Entity", id, components.PermitNone)
+	if err != nil {
+		return nil, err
+	}
+	pieces := []ecs.Entity{root}
+	if group := c.Groups.Get(root); group != nil {
+		if pieces[0], err = c.Find(group.Root, c.Toll); err != nil {
+			return nil, err
+		}
+		for _, id := range c.Groups.Get(pieces[0]).Pieces {
+			piece, failed := c.Find(id, c.Toll) // each is asked for, so that all load at once
+			pieces, err = append(pieces, piece), graver(err, failed)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	direct := c.Subject(pieces[0], new(access.Property))
+	if direct.Claim = nil; access.Rights(c.actor, direct).Has(want) {
+		return pieces, nil
+	}
+	for _, piece := range pieces {
+		if err := c.require(piece, want); err != nil {
+			return nil, err
+		}
+	}
+	return pieces, nil
+}
+
+// graver returns a refusal before a wait, and a wait before nil.
+func graver(a, b error) error {
+	if _, refused := a.(*wire.Refusal); refused || b == nil { //nolint:errorlint // never wrapped
+		return a
+	}
+	return b
+}
+
+// requireLand refuses unless the caller has some permissions on a chunk.
+func (c *Call) requireLand(chunk components.Chunk, want components.Permission) error {
+	if lacking := want &^ access.Rights(c.actor, c.Land(chunk)); lacking != 0 {
+		return wire.Refuse(wire.Forbidden, "That needs %v on chunk (%d, %d), which is %s.", lacking, chunk.X, chunk.Z, c.whose(c.ClaimAt(chunk).Owner))
+	}
+	return nil
+}
+
+func (c *Call) whose(claimant components.OwnerID) string {
+	if claimant.IsWorld() {
+		return "the world's common"
+	}
+	return "claimed by " + c.NameOf(claimant)
+}
+
+// within refuses unless a body can reach a thing.
+func (c *Call) within(body, e ecs.Entity) error {
+	box := c.Box(e)
+	if meters := components.Round(box.Distance(c.Position(body))); meters > ReachMeters {
+		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), meters, c.name(e), ReachMeters)
+	}
+	return nil
+}
+
+func (c *Call) isBody(e ecs.Entity) bool {
+	return c.Identities.Get(e).Persistence == components.PersistenceCritical
+}
+
 // name is how a refusal speaks of a thing.
 func (c *Call) name(e ecs.Entity) string { return components.Quote(c.Identities.Get(e).Name) }
+
+// somebody returns the other player whom To names, by OwnerId or by login name in any letter case.
+func (c *Call) somebody(to string) (*account.Account, error) {
+	to = strings.TrimSpace(to)
+	found := c.Accounts.ByName(to)
+	if owner := (components.OwnerID{}); owner.UnmarshalText([]byte(strings.ToLower(to))) == nil && owner.Kind == components.OwnerPlayer {
+		found = c.Accounts.ByID(owner.ID)
+	}
+	switch {
+	case to == "":
+		return nil, wire.Refuse(wire.Invalid, "To is missing: give a login name or an OwnerId.")
+	case found == nil:
+		return nil, wire.Refuse(wire.NotFound, "There is no player %s.", components.Quote(to))
+	case found.ID == c.Player:
+		return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else.")
+	}
+	return found, nil
+}
+
+// somebodyHere is somebody, for a player who must be in the world.
+func (c *Call) somebodyHere(to string) (*account.Account, error) {
+	found, err := c.somebody(to)
+	if err != nil {
+		return nil, err
+	}
+	if _, here := c.BodyOf(found.ID); !here {
+		return nil, wire.Refuse(wire.NotFound, "%s is away.", found.LoginName)
+	}
+	return found, nil
+}

@@ -40,10 +40,11 @@ func outside(w *world.World, what string) error {
 		what, w.Config.World.RadiusMeters)
 }
 
-// heading returns a yaw as the world keeps it: to a thousandth of a degree, and less than a turn.
-func heading(yaw float64) (float64, error) {
+// pose is Locate with a yaw, which the world keeps to a thousandth of a degree and under a turn.
+func pose(w *world.World, at *wire.Place, yaw float64) (components.Transform, error) {
 	if math.IsNaN(yaw) || math.IsInf(yaw, 0) {
-		return 0, wire.Refuse(wire.Invalid, "Yaw must be finite.")
+		return components.Transform{}, wire.Refuse(wire.Invalid, "Yaw must be finite.")
 	}
-	return components.Round(math.Mod(yaw, 360)), nil
+	position, err := Locate(w, "At", at)
+	return components.Transform{Position: position, Yaw: components.Round(math.Mod(yaw, 360))}, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -20,12 +21,25 @@ func Register(loginName string, token account.Token) Action {
 		if err := c.Need(c.Common(), nil); err != nil {
 			return nil, err
 		}
-		return func(*wire.Result) { c.Enrol(loginName, token) }, nil
+		return func(*wire.Result) {
+			c.account = c.Enrol(loginName, token)
+			c.actor = c.Party(c.account.Owner())
+			c.record(history.Event{Kind: components.EventPlayerJoined, Subject: c.account.ID.String()}, "joined")
+		}, nil
+	}
+}
+
+// Amend replaces an account with a changed copy. The edit may refuse.
+func Amend(player components.PlayerID, edit func(*account.Account) error) Action {
+	return func(c *Call) (Change, error) {
+		changed := *c.Accounts.ByID(player)
+		changed.Tokens = slices.Clone(changed.Tokens)
+		return func(*wire.Result) { c.PutAccount(&changed) }, edit(&changed)
 	}
 }
 
 // Arrive does nothing but what every action of a player does, which is to bring the body into the world.
-func Arrive() Action { return answer(nothing) }
+func Arrive() Action { return always(nothing) }
 
 // SetSpeed changes the one clock.
 func SetSpeed(multiplier int) Action {

@@ -3,6 +3,7 @@ package action
 import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -24,6 +25,37 @@ func stop(c *Call, r *wire.StopEntity) (Change, error) {
 		return nil, err
 	}
 	return func(*wire.Result) { c.Walkers.Halt(e, c.Now()) }, nil
+}
+
+func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {
+	spot, err := c.homeSpot(r.At)
+	if err != nil {
+		return nil, err
+	}
+	return func(*wire.Result) {
+		c.Relocate(c.body, components.Transform{Position: spot, Yaw: c.Transforms.Get(c.body).Yaw})
+	}, c.Rations.homecomings.Take(c.actor.OwnerID, c.WallTime)
+}
+
+func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
+	if place == nil {
+		if err = c.Need(c.Common(), nil); err == nil {
+			spot = c.SpotOnCommon()
+		}
+		return spot, err
+	}
+	if _, err := c.ownClaim(place); err != nil {
+		return spot, err
+	}
+	at, _ := Locate(c.World, "At", place) // ownClaim has checked it
+	if err := c.Need(geom.Around(at, 0), c.Toll); err != nil {
+		return spot, err
+	}
+	spot, free := c.Ground.Surface(at, c.actor.OwnerID)
+	if !free {
+		return spot, wire.Refuse(wire.Conflict, "There is no room to stand at At: it is in something solid, in deep water or too steep.")
+	}
+	return spot, nil
 }
 
 // walker returns a thing that the caller may send about: the one named, or else the caller's body.

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 
@@ -16,6 +17,7 @@ import (
 type View struct {
 	Ticks    components.Ticks
 	Chunks   map[components.Chunk]bool
+	Claims   map[components.Chunk]*wire.Claim
 	Entities map[components.EntityID]*Seen
 }
 
@@ -29,6 +31,7 @@ type Seen struct {
 func (v *View) Apply(message wire.Message) error {
 	if v.Chunks == nil {
 		v.Chunks, v.Entities = map[components.Chunk]bool{}, map[components.EntityID]*Seen{}
+		v.Claims = map[components.Chunk]*wire.Claim{}
 	}
 	switch m := message.(type) {
 	case *wire.ChunkSnapshot:
@@ -38,7 +41,15 @@ func (v *View) Apply(message wire.Message) error {
 			return fmt.Errorf("chunk %v is unloaded, but was not in view", m.Chunk)
 		}
 		delete(v.Chunks, m.Chunk)
+		delete(v.Claims, m.Chunk)
 		maps.DeleteFunc(v.Entities, func(_ components.EntityID, e *Seen) bool { return e.Chunk.Value == m.Chunk })
+	case *wire.ClaimUpdate:
+		maps.DeleteFunc(v.Claims, func(_ components.Chunk, c *wire.Claim) bool { return c.ID == m.Released })
+		for _, chunk := range cmp.Or(m.Claim, &wire.Claim{}).Chunks {
+			if v.Chunks[chunk] {
+				v.Claims[chunk] = m.Claim
+			}
+		}
 	case *wire.WorldUpdate:
 		v.Ticks = m.Ticks
 		for _, record := range m.Entities {
@@ -60,7 +71,9 @@ func (v *View) snapshot(m *wire.ChunkSnapshot) error {
 	if v.Chunks[m.Chunk] {
 		return fmt.Errorf("chunk %v is sent twice", m.Chunk)
 	}
-	v.Chunks[m.Chunk], v.Ticks = true, m.Ticks
+	if v.Chunks[m.Chunk], v.Ticks = true, m.Ticks; m.Claim != nil {
+		v.Claims[m.Chunk] = m.Claim
+	}
 	for _, record := range m.Entities {
 		e := &Seen{Chunk: components.Some(m.Chunk)}
 		if err := codec.Decode(record, &e.Entity); err != nil {

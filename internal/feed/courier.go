@@ -80,7 +80,10 @@ func (c *courier) complete(f *frame, s *snapshot) *piece {
 	for _, biome := range c.patch.Biomes {
 		b = append(strconv.AppendInt(b, int64(biome), 10), ',')
 	}
-	b = append(append(append(b[:len(b)-1], `]},"Entities":[`...), s.raw...), "]}"...)
+	if b = append(b[:len(b)-1], "]}"...); s.claim != nil {
+		b = append(append(b, `,"Claim":`...), s.claim...)
+	}
+	b = append(append(append(b, `,"Entities":[`...), s.raw...), "]}"...)
 	s.raw, c.spare, s.whole = b, s.raw, true
 	return &s.piece
 }

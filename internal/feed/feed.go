@@ -5,7 +5,7 @@
 // frame. Off the tick, a courier compresses the pieces and joins each watcher's into messages.
 //
 // Invariant: a watcher that applies its messages in order holds, as of the last frame, exactly the public
-// components of what stands in the chunks that it has been sent, and the private ones of what its player owns there.
+// components of what stands in the chunks that it has been sent, and the private ones of what it may inspect there.
 package feed
 
 import (
@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -41,6 +42,7 @@ type Feed struct {
 	hungry    []*Watcher
 	spiral    []components.Chunk
 	doc       components.Entity
+	thing     access.Property
 	onChange  func(*world.Change)
 	onNotice  func(*world.Notice)
 
@@ -130,9 +132,13 @@ func (f *Feed) admit() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, w := range f.arriving {
-		w.updatedAt, f.watchers = f.frames, append(f.watchers, w)
+		w.admittedAt, w.updatedAt, f.watchers = f.frames, f.frames, append(f.watchers, w)
 		if !w.Player.IsZero() {
-			f.byPlayer[w.Player] = append(f.byPlayer[w.Player], w)
+			w.actor, f.byPlayer[w.Player] = f.world.Party(components.PlayerOwner(w.Player)), append(f.byPlayer[w.Player], w)
+		}
+		for _, prompt := range f.world.PromptsFor(w.Player) {
+			p := f.plan(w)
+			p.before = append(p.before, f.frame.message(&prompt.Prompt))
 		}
 		if speed := f.world.Speed(); w.Speed != speed { // it changed after the watcher was greeted
 			p := f.plan(w)
@@ -168,8 +174,16 @@ func (f *Feed) notify(notice *world.Notice) {
 		return
 	}
 	message := f.frame.message(notice.Message)
+	var isState bool
+	switch notice.Message.(type) {
+	case *wire.Prompt, *wire.SimulationState:
+		isState = true
+	}
 	tell := func(watchers []*Watcher) {
 		for _, w := range watchers {
+			if isState && w.admittedAt == f.frames { // admit has just told it how these stand
+				continue
+			}
 			if p := f.plan(w); len(p.after) == 0 || p.after[len(p.after)-1] != message {
 				p.after = append(p.after, message)
 			}

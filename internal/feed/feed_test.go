@@ -1,6 +1,7 @@
 package feed_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
@@ -23,11 +25,23 @@ func agrees(t rig.T, r *rig.Rig, w *rig.Watcher) {
 	for id, seen := range view.Entities {
 		got[id.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &seen.Entity, components.AllKinds), seen.Chunk.Value))
 	}
+	var actor access.Party
+	if !w.Player.IsZero() {
+		actor = r.World.Party(components.PlayerOwner(w.Player))
+	}
+	for chunk := range view.Chunks {
+		if claim := r.World.ClaimAt(chunk); claim != nil {
+			want[fmt.Sprint(chunk)] = fmt.Sprint(*r.World.Describe(claim))
+		}
+	}
+	for chunk, claim := range view.Claims {
+		got[fmt.Sprint(chunk)] = fmt.Sprint(*claim)
+	}
 	for e := range r.World.All() {
 		var doc components.Entity
 		r.World.View(e, components.AllKinds, &doc)
 		kinds := components.PublicKinds
-		if !w.Player.IsZero() && doc.Owner == components.PlayerOwner(w.Player) {
+		if access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect) {
 			kinds = components.AllKinds
 		}
 		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] {
@@ -54,16 +68,21 @@ func TestEveryViewEqualsTheServers(t *testing.T) {
 			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40", "World.Speed=10")
 		players := []*rig.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
 		var watchers []*rig.Watcher
-		var things []components.EntityID
+		for i, p := range players[:2] {
+			p.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 2, Z: int32(i - 1)}}})
+		}
+		things := []components.EntityID{players[0].Body, players[1].Body, players[0].Build(shipped.Crate, 40, -8), players[1].Build(shipped.Crate, 40, 8)}
 		anyone, someone := rapid.SampledFrom(players), rapid.SampledFrom(players[:2])
-		far := rapid.OneOf(rapid.Float64Range(-40, 40), rapid.SampledFrom([]float64{-16, 0, 32, 150}))
-		place := func(t *rapid.T) *wire.Place { return rig.At(far.Draw(t, "x"), far.Draw(t, "z")) }
+		far := rapid.OneOf(rapid.Float64Range(24, 72), rapid.SampledFrom([]float64{32, 40, 48, 150}))
+		place := func(t *rapid.T) *wire.Place { return rig.At(far.Draw(t, "x"), far.Draw(t, "z")-48) }
 		watcher := func(t *rapid.T) *rig.Watcher {
 			if len(watchers) == 0 {
 				watchers = append(watchers, anyone.Draw(t, "who").Watch(true))
+				look(t, watchers[0], 40, 0, 1)
 			}
 			return watchers[rapid.IntRange(0, len(watchers)-1).Draw(t, "watcher")]
 		}
+		watcher(t)
 		t.Repeat(map[string]func(*rapid.T){
 			"attach": func(t *rapid.T) {
 				watchers = append(watchers, anyone.Draw(t, "who").Watch(rapid.Bool().Draw(t, "deflates")))
@@ -74,7 +93,7 @@ func TestEveryViewEqualsTheServers(t *testing.T) {
 				watchers = slices.DeleteFunc(watchers, func(other *rig.Watcher) bool { return other == w })
 			},
 			"look": func(t *rapid.T) {
-				look(t, watcher(t), far.Draw(t, "x"), far.Draw(t, "z"), rapid.IntRange(0, 1).Draw(t, "radius"))
+				look(t, watcher(t), far.Draw(t, "x"), far.Draw(t, "z")-48, rapid.IntRange(0, 1).Draw(t, "radius"))
 			},
 			"stall": func(t *rapid.T) { watcher(t).Backlog ^= 1 << 22 },
 			"walk":  func(t *rapid.T) { someone.Draw(t, "who").Ask(&wire.MoveEntity{Target: place(t)}, func(wire.Result) {}) },
@@ -87,9 +106,24 @@ func TestEveryViewEqualsTheServers(t *testing.T) {
 					}
 				}
 			},
-			"demolish": func(t *rapid.T) {
-				if len(things) > 0 {
-					someone.Draw(t, "who").Try(&wire.DemolishEntity{Entity: rapid.SampledFrom(things).Draw(t, "thing")})
+			"alter": func(t *rapid.T) {
+				who, thing, at := someone.Draw(t, "who"), rapid.SampledFrom(things).Draw(t, "thing"), place(t)
+				subject, other := wire.AccessSubject{Entity: thing}, someone.Draw(t, "other")
+				if rapid.Bool().Draw(t, "land") {
+					subject = wire.AccessSubject{At: at}
+				}
+				result := who.Try(rapid.SampledFrom([]wire.Action{
+					&wire.DemolishEntity{Entity: thing}, &wire.PlaceEntity{Entity: thing, At: at}, &wire.RenameEntity{Entity: thing, Name: "renamed"},
+					&wire.TransferOwnership{Entity: thing, To: other.LoginName}, &wire.TransferItems{From: thing, Items: wire.Items{"plank": 1}},
+					&wire.GrantAccess{To: other.LoginName, Permissions: components.PermitInspect, AccessSubject: subject},
+					&wire.RevokeAccess{To: other.LoginName, AccessSubject: subject},
+					&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitBuild | components.PermitInspect, AccessSubject: subject},
+					&wire.SetPublicAccess{Permissions: components.PermitUse, AccessSubject: subject},
+					&wire.ReleaseLand{At: at}, &wire.ReturnHome{At: at}, &wire.SetBody{BlueprintID: shipped.Townsfolk},
+					&wire.ClaimLand{Chunks: []components.Chunk{r.World.Grid.ChunkAt(at.X, at.Z)}},
+				}).Draw(t, "action"))
+				if !result.PromptID.IsZero() {
+					other.Must(&wire.AnswerPrompt{PromptID: result.PromptID, Option: 1})
 				}
 			},
 			"wait": func(t *rapid.T) { r.Step(rapid.IntRange(1, 50).Draw(t, "passes")) },
@@ -107,9 +141,11 @@ func TestACrowdsPiecesJoinIntoOneCompressedMessage(t *testing.T) {
 	r := rig.New(t, "World.ViewRadiusChunks=1")
 	ada := r.Join("ada")
 	for i := range 600 {
-		ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Townsfolk, At: rig.At(float64(i%30*3-40), float64(i/30*4-30))}, func(wire.Result) {})
+		ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Townsfolk, At: rig.At(float64(i%30*3+100), float64(i/30*4-30))}, func(wire.Result) {})
 	}
 	packed, plain := r.Anonymous().Watch(true), r.Anonymous().Watch(false)
+	look(t, packed, 144, 0, 1)
+	look(t, plain, 144, 0, 1)
 	frames(r, 3)
 	before := packed.Deflated
 	frames(r, 60)

@@ -38,7 +38,7 @@ func (f *Feed) route(c *world.Change) {
 		}
 		f.write(c, public, p)
 	}
-	if c.To.Set && (c.Kinds != public || c.From != c.To || c.Whole) && len(f.byPlayer) > 0 {
+	if c.Kinds != public || c.From != c.To || c.Whole || c.Regranted {
 		f.routePrivate(c, key)
 	}
 }
@@ -104,37 +104,6 @@ func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
 		b, _ := id.AppendText(append(piece.next(), '"'))
 		piece.raw = append(b, '"')
 	}
-}
-
-// routePrivate sends private components to the watchers of the entity's owner, after everything shared.
-func (f *Feed) routePrivate(c *world.Change, key route) {
-	held := f.world.Kinds(c.Entity) & components.PrivateKinds
-	changed := c.Kinds & components.PrivateKinds
-	if held|changed == 0 {
-		return
-	}
-	for _, w := range f.byPlayer[f.world.Steward(f.world.Identities.Get(c.Entity).Owner)] {
-		if !w.sees(key.to) {
-			continue
-		}
-		if key.knew(w) {
-			f.sendPrivate(w, c.Entity, changed)
-		} else {
-			f.sendPrivate(w, c.Entity, held)
-		}
-	}
-}
-
-func (f *Feed) sendPrivate(w *Watcher, e ecs.Entity, kinds components.Kind) {
-	if kinds == 0 {
-		return
-	}
-	plan := f.plan(w)
-	if plan.private == none {
-		plan.private = f.frame.newPiece()
-	}
-	piece := &f.frame.pieces[plan.private]
-	piece.raw = f.appendChanged(appendID(piece.next(), f.world.Identities.Get(e).ID), e, kinds)
 }
 
 func appendID(b []byte, id components.EntityID) []byte {

@@ -3,7 +3,6 @@ package feed
 import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/ecs"
 )
 
 const (
@@ -82,20 +81,15 @@ func (f *Feed) encodeSnapshot(chunk components.Chunk) (cost int) {
 	index := f.frame.newSnapshot(chunk)
 	f.snapshots[chunk] = index
 	s := &f.frame.snapshots[index]
+	s.claim = f.world.ClaimText(chunk)
 	for e := range f.world.In(chunk) {
 		f.world.View(e, components.PublicKinds, &f.doc)
 		s.raw = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
-		if player := f.world.Steward(f.doc.Owner); len(f.byPlayer[player]) > 0 {
-			s.owned = append(s.owned, owned{player, e})
+		if f.world.Kinds(e)&components.PrivateKinds != 0 {
+			s.guarded = append(s.guarded, e)
 		}
 	}
 	return len(s.raw) + terrainBytes
-}
-
-// owned is an entity in a snapshot whose owner is connected.
-type owned struct {
-	player components.PlayerID
-	entity ecs.Entity
 }
 
 func (f *Feed) give(w *Watcher, chunk components.Chunk) {
@@ -106,9 +100,10 @@ func (f *Feed) give(w *Watcher, chunk components.Chunk) {
 	w.unseen--
 	w.tokens--
 	w.allowance -= len(s.raw) + terrainBytes
-	for _, o := range s.owned {
-		if o.player == w.Player {
-			f.sendPrivate(w, o.entity, f.world.Kinds(o.entity)&components.PrivateKinds)
+	for _, e := range s.guarded {
+		if w.mayInspect(f.world.Subject(e, &f.thing)) {
+			w.privy[f.world.Identities.Get(e).ID] = chunk
+			f.sendPrivate(w, e, f.world.Kinds(e)&components.PrivateKinds, true)
 		}
 	}
 }

@@ -3,9 +3,11 @@ package feed
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -36,18 +38,21 @@ type Watcher struct {
 	feed *Feed
 	wish wish // guarded by the feed's lock
 
-	wanted    wish
-	view      square
-	side      int32  // of seen
-	seen      []bool // by chunk coordinates modulo side, so that the view can slide; only within view does it count
-	unseen    int
-	next      int     // where in the spiral this frame's search for an unseen chunk has reached
-	tokens    float64 // chunks that it may be sent
-	allowance int     // bytes of snapshots that it may be sent in this frame
-	refused   bool    // it has been told that its view is waiting on a limit
-	updatedAt int
-	plannedAt int
-	plan      int
+	actor      access.Party
+	privy      map[components.EntityID]components.Chunk // the entities whose private components it holds
+	wanted     wish
+	view       square
+	side       int32  // of seen
+	seen       []bool // by chunk coordinates modulo side, so that the view can slide; only within view does it count
+	unseen     int
+	next       int     // where in the spiral this frame's search for an unseen chunk has reached
+	tokens     float64 // chunks that it may be sent
+	allowance  int     // bytes of snapshots that it may be sent in this frame
+	refused    bool    // it has been told that its view is waiting on a limit
+	admittedAt int
+	updatedAt  int
+	plannedAt  int
+	plan       int
 }
 
 type wish struct {
@@ -88,7 +93,7 @@ func spiral(radius int) []components.Chunk {
 func (f *Feed) Attach(audience Audience) *Watcher {
 	radius := f.world.Config.World.ViewRadiusChunks
 	w := &Watcher{
-		Audience: audience, feed: f, wish: wish{radius: radius}, side: 1,
+		Audience: audience, feed: f, wish: wish{radius: radius}, side: 1, privy: map[components.EntityID]components.Chunk{},
 		tokens: float64(f.world.Config.Transport.ViewChunksPerSecond),
 	}
 	for w.side < int32(2*radius+1) {
@@ -156,6 +161,7 @@ func (f *Feed) look(w *Watcher) {
 			}
 		}
 		w.view = view
+		maps.DeleteFunc(w.privy, func(_ components.EntityID, in components.Chunk) bool { return !view.holds(in) })
 	}
 	if !moved && f.frames%(framesPerSecond/2) != 0 {
 		return

@@ -1,6 +1,7 @@
 package geom
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -92,6 +93,18 @@ func (g *Ground) Remove(o Obstacle) {
 			c.obstacles = nil
 		}
 	})
+}
+
+// Near yields the entities whose solids may reach into an area. It may yield one several times.
+func (g *Ground) Near(area Rect) iter.Seq[components.EntityID] {
+	return func(yield func(components.EntityID) bool) {
+		more := true
+		g.eachCell(area, func(c *cell) {
+			for i := 0; more && i < len(c.obstacles); i++ {
+				more = !c.obstacles[i].reach.Touches(area) || yield(c.obstacles[i].Entity)
+			}
+		})
+	}
 }
 
 // Forget drops what the ground remembers of its Land's answers.

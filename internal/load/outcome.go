@@ -41,7 +41,7 @@ func (o Outcome) String() string {
 		fmt.Sprintf("%d actions: p50 %.1f ms, p90 %.1f ms, p99 %.1f ms, max %.1f ms\n", o.Actions, l.P50, l.P90, l.P99, l.Max) +
 		fmt.Sprintf("%.1f kB/s received a player", o.BytesPerPlayerPerSecond/1000)
 	for _, sentence := range slices.Sorted(maps.Keys(o.Errors)) {
-		text += fmt.Sprintf("\n%d times: %s", o.Errors[sentence], sentence)
+		text += fmt.Sprintf("\n%d × %s", o.Errors[sentence], sentence)
 	}
 	return text
 }

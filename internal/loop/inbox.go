@@ -35,6 +35,7 @@ type inbox struct {
 	closed bool
 
 	actions *ration.Buckets[callerKey]
+	rations *action.Rations
 	wakes   *ration.Buckets[ration.Address]
 }
 
@@ -65,7 +66,7 @@ type request struct {
 func newInbox(settings *config.Config) inbox {
 	t := &settings.Transport
 	return inbox{
-		queues: map[callerKey]*queue{},
+		queues: map[callerKey]*queue{}, rations: action.NewRations(settings),
 		actions: ration.New[callerKey](ration.Rate{
 			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
 		}),
@@ -77,7 +78,7 @@ func newInbox(settings *config.Config) inbox {
 
 // Act takes a caller's request at any door: it is charged to the caller's rate, prepared here, and queued.
 func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
-	err := l.actions.Take(keyOf(caller), l.clock())
+	err := l.Spend(caller)
 	var prepared action.Action
 	if err == nil {
 		prepared, err = guarded(l, func() (action.Action, error) { return action.Prepare(l.World, caller, asked) })
@@ -88,6 +89,9 @@ func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
 	}
 	l.Do(caller, prepared, reply)
 }
+
+// Spend charges one action to a caller's rate, or refuses.
+func (l *Loop) Spend(caller action.Caller) error { return l.actions.Take(keyOf(caller), l.clock()) }
 
 // Do queues an action that its door has rationed. A caller's actions are carried out in the order that they were queued.
 func (l *Loop) Do(caller action.Caller, prepared action.Action, reply Reply) {
@@ -198,7 +202,7 @@ func (l *Loop) serve(deadline time.Time) {
 // perform reports false if the request must wait. A panic in the change is not caught: the world may be half
 // changed, so the process ends with the pass uncommitted.
 func (l *Loop) perform(r request, now time.Time) (done bool) {
-	call := &action.Call{World: l.World, Caller: r.caller, WallTime: now, Toll: l.Toll(r.caller.Address)}
+	call := &action.Call{World: l.World, Caller: r.caller, Rations: l.rations, WallTime: now, Toll: l.Toll(r.caller.Address)}
 	change, err := guarded(l, func() (action.Change, error) { return call.Check(r.action) })
 	result := wire.Result{Success: true}
 	switch {

@@ -3,7 +3,6 @@
 package loop
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"time"
@@ -26,12 +25,6 @@ const (
 	maxLag = 4 * Period
 )
 
-// Options is what a loop is handed.
-type Options struct {
-	Log   *slog.Logger
-	Clock func() time.Time // nil is the wall clock
-}
-
 // Loop runs a world.
 type Loop struct {
 	World *world.World
@@ -44,11 +37,8 @@ type Loop struct {
 }
 
 // New returns a loop that has not started. A test calls Pass; a server calls Run. Either calls Close.
-func New(w *world.World, options Options) *Loop {
-	l := &Loop{World: w, Feed: feed.New(w), log: cmp.Or(options.Log, slog.Default()), clock: options.Clock, inbox: newInbox(&w.Config)}
-	if l.clock == nil {
-		l.clock = time.Now
-	}
+func New(w *world.World, log *slog.Logger) *Loop {
+	l := &Loop{World: w, Feed: feed.New(w), log: log, clock: w.Clock, inbox: newInbox(&w.Config)}
 	l.start(l.clock(), w)
 	return l
 }

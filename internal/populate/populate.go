@@ -1,5 +1,5 @@
 // Package populate fills a stopped world with a crowd and a town, for benchmarks and for trying Throng out.
-// What it places belongs to the world.
+// What it places belongs to the world, and keeps off players' land.
 package populate
 
 import (
@@ -119,7 +119,7 @@ func (f *filler) place(id components.BlueprintID, name string, count int, find f
 	return placed, f.err
 }
 
-// open reports whether a walker could stand on bare ground at a place, and returns the place with its height.
+// open reports whether a walker could stand at a place, on bare ground that is no player's, and returns the place with its height.
 func (f *filler) open(x, z float64) (components.Vec3, bool) {
 	at := components.Vec3{X: x, Z: z}.Rounded()
 	err := f.Need(geom.Around(at, 0), nil)
@@ -133,6 +133,9 @@ func (f *filler) open(x, z float64) (components.Vec3, bool) {
 	}
 	if err != nil {
 		f.err = err
+		return at, false
+	}
+	if claim := f.ClaimAt(f.Grid.ChunkAt(at.X, at.Z)); claim != nil && !claim.Owner.IsWorld() {
 		return at, false
 	}
 	at.Y = components.Round(f.Terrain.HeightAt(at.X, at.Z))

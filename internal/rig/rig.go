@@ -78,9 +78,12 @@ func (r *Rig) open() {
 	var err error
 	r.Store, err = storage.Open("/world", storage.Options{Format: world.Format, FS: disk, Log: log})
 	r.must(err)
-	w, err := world.Open(r.Store, world.Options{Config: r.settings, Log: log, Inline: true, Seed: sha256.Sum256(fmt.Append(nil, r.openings))})
+	w, err := world.Open(r.Store, world.Options{
+		Config: r.settings, Log: log, Inline: true, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),
+		Clock: func() time.Time { return time.Unix(1_800_000_000, r.elapsed.Load()) },
+	})
 	r.must(err)
-	r.Loop = loop.New(w, loop.Options{Log: log, Clock: func() time.Time { return time.Unix(1_800_000_000, r.elapsed.Load()) }})
+	r.Loop = loop.New(w, log)
 }
 
 func (r *Rig) close() error {

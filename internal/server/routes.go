@@ -3,6 +3,8 @@ package server
 import (
 	"net/http"
 
+	"github.com/throng/throng/internal/door/accounts"
+	"github.com/throng/throng/internal/door/gallery"
 	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/web"
@@ -12,5 +14,17 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /ws", s.socket)
 	web.Mount(mux, s.Loop, s.Store)
+	accounts.Mount(mux, entrance)
+	w := s.Loop.World
+	gallery.Mount(mux, gallery.Options{
+		Designs: w.Designs, Config: &w.Config, AuthorName: w.NameOf,
+		SignedIn: func(answer http.ResponseWriter, r *http.Request) bool {
+			_, err := entrance.Authenticate(r)
+			if err != nil {
+				reply.Error(answer, err)
+			}
+			return err == nil
+		},
+	})
 	return reply.Routed(mux)
 }

@@ -72,7 +72,7 @@ func Open(options Options) (s *Server, err error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Store.Close())
 	}
-	s.URL, s.Loop = urlOf(listeners[0]), loop.New(w, loop.Options{Log: options.Log})
+	s.URL, s.Loop = urlOf(listeners[0]), loop.New(w, options.Log)
 	entrance := gate.New(s.Loop)
 	s.socket = socket.New(s.Loop, entrance, options.Log)
 	s.serve(listeners[0], s.routes(entrance))

@@ -18,19 +18,19 @@ import (
 )
 
 func TestAPlayerBuildsAWallAndIsSeenToStopAtIt(t *testing.T) {
-	s := serve(t, "World.Speed=10")
+	s := serve(t, "World.Speed=10", "World.ViewRadiusChunks=2")
 	ada, bystander := s.join("ada"), s.join("")
 	body, err := codec.DecodeEntity(ada.must(&wire.InspectEntity{Entity: ada.Body}).Entity)
 	check(t, err)
 	z := body.Components.Transform.Position.Z
-	hut, err := codec.DecodeEntity(ada.must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: &wire.Place{X: 20, Z: z}}).Entity)
+	hut, err := codec.DecodeEntity(ada.must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: &wire.Place{X: 70, Z: z}}).Entity)
 	check(t, err)
-	ada.must(&wire.MoveEntity{Target: &wire.Place{X: 30, Z: z}})
+	ada.must(&wire.MoveEntity{Target: &wire.Place{X: 80, Z: z}})
 	for seen := bystander.view.Entities; seen[ada.Body] == nil || !seen[ada.Body].Components.Movement.Blocked.Set; seen = bystander.view.Entities {
 		next[*wire.WorldUpdate](bystander)
 	}
 	got := bystander.view.Entities[ada.Body].Components
-	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid, Entity: hut.ID}) || x < 17.6 || x > 17.7 || got.Inventory != nil {
+	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid, Entity: hut.ID}) || x < 67.6 || x > 67.7 || got.Inventory != nil {
 		t.Errorf("a bystander sees her at %v with %+v and %v", x, got.Movement, got.Inventory)
 	}
 }
@@ -42,7 +42,7 @@ func TestBadMessagesAreAnsweredAndTheConnectionLives(t *testing.T) {
 		``:                    "Malformed message: expected a JSON object",
 		`[1]`:                 "Malformed message: expected a JSON object",
 		`{"type":"ping",}`:    "Malformed message: this is not JSON",
-		`{"type":"ping"} x`:   "Malformed message: this is not JSON",
+		`{"type":"ping"} x`:   "this is not JSON at byte 15",
 		"{\"type\":\"\xff\"}": "Malformed message",
 		`{"type":"dance"}`:    `Malformed message: "dance" is not a known type`,
 		`{"Nonce":1}`:         `has no "type"`,
@@ -66,6 +66,9 @@ func TestBadMessagesAreAnsweredAndTheConnectionLives(t *testing.T) {
 	ada.say(request(`{"action":"fly"}`))
 	if got := next[*wire.Error](ada); got.RequestID != "7" || got.Code != wire.Malformed {
 		t.Errorf("the error is %+v", got)
+	}
+	if got := next[*wire.Result](ada); got.RequestID != "7" || got.Success {
+		t.Errorf("the result is %+v", got)
 	}
 	ada.say(`{"Action":{"Target":{"Z":1,"X":2},"action":"move_entity"},"RequestId":"last","type":"action_request"}`)
 	if got := next[*wire.Result](ada); !got.Success || got.RequestID != "last" {

@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/throng/throng/components"
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/components"
+)
 
 // Action is a pointer to one of the structs in this file.
 type Action interface {
@@ -11,7 +15,12 @@ type Action interface {
 // Actions returns an empty one of each action.
 func Actions() []Action {
 	return []Action{
-		&MoveEntity{}, &StopEntity{}, &InspectEntity{}, &SpawnBlueprint{}, &DemolishEntity{}, &ListBlueprints{},
+		&MoveEntity{}, &StopEntity{}, &ReturnHome{}, &InspectEntity{},
+		&SpawnBlueprint{}, &PlaceEntity{}, &RenameEntity{}, &DemolishEntity{}, &TransferOwnership{},
+		&TransferItems{}, &ExchangeItems{}, &OfferItems{}, &AnswerPrompt{},
+		&ClaimLand{}, &ReleaseLand{}, &GrantAccess{}, &RevokeAccess{}, &SetPublicAccess{},
+		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
+		&Say{},
 	}
 }
 
@@ -22,6 +31,9 @@ type Place struct {
 	Z float64
 }
 
+// Items is a count for each item's name. A count is any number here, so that a wrong one is refused as an action is.
+type Items map[string]float64
+
 // MoveEntity sends a thing, or else the caller's body, towards a place.
 type MoveEntity struct {
 	Entity components.EntityID `json:",omitzero"`
@@ -31,6 +43,11 @@ type MoveEntity struct {
 // StopEntity stops a thing, or else the caller's body.
 type StopEntity struct {
 	Entity components.EntityID `json:",omitzero"`
+}
+
+// ReturnHome puts the caller's body on a claim of their own, or else on the common.
+type ReturnHome struct {
+	At *Place `json:",omitzero"`
 }
 
 // InspectEntity describes a thing as it is now.
@@ -47,10 +64,105 @@ type SpawnBlueprint struct {
 	DryRun      bool    `json:",omitzero"`
 }
 
+// PlaceEntity puts a built thing down elsewhere. With no Yaw it keeps the one that it has.
+type PlaceEntity struct {
+	Entity components.EntityID
+	At     *Place
+	Yaw    *float64 `json:",omitzero"`
+}
+
+// RenameEntity names a thing.
+type RenameEntity struct {
+	Entity components.EntityID
+	Name   string
+}
+
 // DemolishEntity takes down a built thing.
 type DemolishEntity struct {
 	Entity       components.EntityID
 	DiscardItems bool `json:",omitzero"`
+}
+
+// TransferOwnership offers a thing to a player, who is named by OwnerId or by login name.
+type TransferOwnership struct {
+	Entity components.EntityID
+	To     string
+}
+
+// TransferItems moves items between two things. An end that is left out is the caller's body.
+type TransferItems struct {
+	From  components.EntityID `json:",omitzero"`
+	To    components.EntityID `json:",omitzero"`
+	Items Items
+}
+
+// ExchangeItems moves items both ways at once. Give leaves From.
+type ExchangeItems struct {
+	From components.EntityID `json:",omitzero"`
+	To   components.EntityID `json:",omitzero"`
+	Give Items
+	Take Items
+}
+
+// OfferItems proposes a gift or a trade to the player whose body To is.
+type OfferItems struct {
+	To   components.EntityID
+	Give Items
+	Take Items `json:",omitempty"`
+}
+
+// AnswerPrompt picks one of a question's answers, counting from 1, and fills in its fields.
+type AnswerPrompt struct {
+	PromptID components.PromptID `json:"PromptId"`
+	Option   int
+	Values   map[string]jsontext.Value `json:",omitempty"`
+}
+
+// ClaimLand claims all of some chunks, or none.
+type ClaimLand struct {
+	Chunks []components.Chunk
+}
+
+// ReleaseLand gives up the whole claim that covers a place.
+type ReleaseLand struct {
+	At *Place
+}
+
+// AccessSubject is a thing, or else the claim that covers a place.
+type AccessSubject struct {
+	Entity components.EntityID `json:",omitzero"`
+	At     *Place              `json:",omitzero"`
+}
+
+// GrantAccess adds to what one player may do.
+type GrantAccess struct {
+	To          string
+	Permissions components.Permission
+	AccessSubject
+}
+
+// RevokeAccess takes from what one player was granted: with no Permissions, all of it.
+type RevokeAccess struct {
+	To          string
+	Permissions components.Permission `json:",omitzero"`
+	AccessSubject
+}
+
+// SetPublicAccess replaces what everybody may do.
+type SetPublicAccess struct {
+	Permissions components.Permission
+	AccessSubject
+	Sealed *bool `json:",omitzero"`
+}
+
+// CreateBlueprint saves a design.
+type CreateBlueprint struct {
+	Design jsontext.Value `json:",omitzero"`
+}
+
+// DeleteBlueprint removes a design of the caller's that is not in use.
+type DeleteBlueprint struct {
+	BlueprintID components.BlueprintID `json:"BlueprintId"`
 }
 
 // ListBlueprints returns a page of the catalogue.
@@ -59,9 +171,44 @@ type ListBlueprints struct {
 	After  components.BlueprintID `json:",omitzero"`
 }
 
-func (*MoveEntity) ActionName() string     { return "move_entity" }
-func (*StopEntity) ActionName() string     { return "stop_entity" }
-func (*InspectEntity) ActionName() string  { return "inspect_entity" }
-func (*SpawnBlueprint) ActionName() string { return "spawn_blueprint" }
-func (*DemolishEntity) ActionName() string { return "demolish_entity" }
-func (*ListBlueprints) ActionName() string { return "list_blueprints" }
+// GetBlueprint returns a whole design.
+type GetBlueprint struct {
+	BlueprintID components.BlueprintID `json:"BlueprintId"`
+}
+
+// SetBody gives the caller's body the looks and the speed of a design.
+type SetBody struct {
+	BlueprintID components.BlueprintID `json:"BlueprintId"`
+}
+
+// Say speaks a line. To names the one who hears a Direct line.
+type Say struct {
+	Scope components.ChatScope
+	Text  string
+	To    string `json:",omitzero"`
+}
+
+func (*MoveEntity) ActionName() string        { return "move_entity" }
+func (*StopEntity) ActionName() string        { return "stop_entity" }
+func (*ReturnHome) ActionName() string        { return "return_home" }
+func (*InspectEntity) ActionName() string     { return "inspect_entity" }
+func (*SpawnBlueprint) ActionName() string    { return "spawn_blueprint" }
+func (*PlaceEntity) ActionName() string       { return "place_entity" }
+func (*RenameEntity) ActionName() string      { return "rename_entity" }
+func (*DemolishEntity) ActionName() string    { return "demolish_entity" }
+func (*TransferOwnership) ActionName() string { return "transfer_ownership" }
+func (*TransferItems) ActionName() string     { return "transfer_items" }
+func (*ExchangeItems) ActionName() string     { return "exchange_items" }
+func (*OfferItems) ActionName() string        { return "offer_items" }
+func (*AnswerPrompt) ActionName() string      { return "answer_prompt" }
+func (*ClaimLand) ActionName() string         { return "claim_land" }
+func (*ReleaseLand) ActionName() string       { return "release_land" }
+func (*GrantAccess) ActionName() string       { return "grant_access" }
+func (*RevokeAccess) ActionName() string      { return "revoke_access" }
+func (*SetPublicAccess) ActionName() string   { return "set_public_access" }
+func (*CreateBlueprint) ActionName() string   { return "create_blueprint" }
+func (*DeleteBlueprint) ActionName() string   { return "delete_blueprint" }
+func (*ListBlueprints) ActionName() string    { return "list_blueprints" }
+func (*GetBlueprint) ActionName() string      { return "get_blueprint" }
+func (*SetBody) ActionName() string           { return "set_body" }
+func (*Say) ActionName() string               { return "say" }

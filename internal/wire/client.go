@@ -135,6 +135,8 @@ func untag[T any](data []byte, tag string, types map[string]reflect.Type) (empty
 			return empty, nil, fmt.Errorf("the object has no %q", tag)
 		case depth == 0 && types[name] == nil:
 			return empty, nil, fmt.Errorf("%s is not a known %s", components.Quote(name), tag)
+		case depth == 0 && len(bytes.TrimSpace(data[dec.InputOffset():])) > 0:
+			return empty, nil, fmt.Errorf("this is not JSON at byte %d: something follows the object", dec.InputOffset())
 		case depth == 0:
 			return reflect.New(types[name]).Interface().(T), rest, nil
 		}

@@ -24,6 +24,7 @@ const (
 	NotFound    Code = "not_found"
 	Conflict    Code = "conflict"
 	OutOfBounds Code = "out_of_bounds"
+	OutOfReach  Code = "out_of_reach"
 	OverLimit   Code = "limit"
 	RateLimited Code = "rate_limited"
 	Unavailable Code = "unavailable"
@@ -35,6 +36,7 @@ type Refusal struct {
 	Code       Code
 	Sentence   string
 	RetryAfter time.Duration
+	Details
 }
 
 func (r *Refusal) Error() string { return r.Sentence }

@@ -7,6 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/review"
 )
 
 // Result is the answer to an action. It shares no memory with the world, so a door may keep it.
@@ -18,15 +20,65 @@ type Result struct {
 	RetryAfterSeconds float64 `json:",omitzero"`
 	Ticks             components.Ticks
 
+	Details
+
 	Entity      jsontext.Value         `json:",omitzero"`
 	Permissions *components.Permission `json:",omitzero"`
+	Affordances []Affordance           `json:",omitzero"`
+	Findings    []Finding              `json:",omitzero"`
+	Discarded   map[string]int         `json:",omitempty"`
+	PromptID    components.PromptID    `json:"PromptId,omitzero"`
+	Claim       *Claim                 `json:",omitzero"`
+	Design      *SavedDesign           `json:",omitzero"`
+	Blueprint   *design.Design         `json:",omitzero"`
 	Designs     []DesignSummary        `json:",omitzero"`
 	Next        components.BlueprintID `json:",omitzero"`
 }
 
+// Details is what some refusals say beside their sentence.
+type Details struct {
+	Problems     []string                `json:",omitempty"` // all that is wrong with a design
+	ClaimRefusal components.ClaimRefusal `json:"Refusal,omitzero"`
+}
+
+// Affordance is something that the caller could do with a thing. Subject is the field of the action that takes the
+// thing's id, if any does, and Fields are the others that need a value.
+type Affordance struct {
+	Verb     string
+	Action   string
+	Audience components.AffordanceAudience
+	Subject  string  `json:",omitzero"`
+	Fields   []Field `json:",omitempty"`
+}
+
+// Field is a value to ask a person for.
+type Field struct {
+	Name  string
+	Label string
+	Kind  components.InputFieldKind
+}
+
+// Finding is something about a site that its builder may want to know.
+type Finding struct {
+	Severity components.RouteSeverity
+	Code     string
+	At       components.Vec3
+	Entity   components.EntityID `json:",omitzero"`
+	Message  string
+}
+
+// SavedDesign is what became of a design. NameAsked is set if the design that it turned out to be has another name.
+type SavedDesign struct {
+	ID        components.BlueprintID `json:"Id"`
+	Name      string
+	NameAsked string `json:",omitzero"`
+	Outcome   components.DesignSaveOutcome
+	Findings  []review.Finding
+}
+
 // Refused returns the result of an action that was refused.
 func Refused(refusal *Refusal) Result {
-	return Result{Error: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds()}
+	return Result{Error: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(), Details: refusal.Details}
 }
 
 // Refusal returns why the action was refused, or nil.
@@ -34,7 +86,7 @@ func (r *Result) Refusal() *Refusal {
 	if r.Success {
 		return nil
 	}
-	return &Refusal{Code: r.Code, Sentence: r.Error, RetryAfter: time.Duration(r.RetryAfterSeconds * float64(time.Second))}
+	return &Refusal{Code: r.Code, Sentence: r.Error, RetryAfter: time.Duration(r.RetryAfterSeconds * float64(time.Second)), Details: r.Details}
 }
 
 func (r *Refusal) retrySeconds() float64 { return math.Ceil(r.RetryAfter.Seconds()*1000) / 1000 }
@@ -45,4 +97,5 @@ type DesignSummary struct {
 	Name       string
 	EntityType string
 	Author     components.OwnerID
+	Superseded bool `json:",omitzero"` // its name has passed to a revision
 }

@@ -40,6 +40,7 @@ type ChunkSnapshot struct {
 	Chunk    components.Chunk
 	Ticks    components.Ticks
 	Terrain  Terrain
+	Claim    *Claim `json:",omitzero"`
 	Entities []jsontext.Value
 }
 
@@ -59,6 +60,53 @@ type WorldUpdate struct {
 	Ticks    components.Ticks
 	Entities []jsontext.Value
 	Removed  []components.EntityID
+}
+
+// Claim is what anyone may know of land that is held.
+type Claim struct {
+	ID        components.ClaimID `json:"Id"`
+	Owner     components.OwnerID
+	OwnerName string
+	Chunks    []components.Chunk
+	Public    components.Permission
+}
+
+// ClaimUpdate is a claim that is new or changed, or the id of one that has ended.
+type ClaimUpdate struct {
+	Claim    *Claim             `json:",omitzero"`
+	Released components.ClaimID `json:",omitzero"`
+}
+
+// DesignUpdate names a design that has been replaced or deleted, so that a copy of it is out of date.
+type DesignUpdate struct {
+	ID components.BlueprintID `json:"Id"`
+}
+
+// Chat is a line that somebody said. A Direct one names who it was for, since its speaker is sent it too.
+type Chat struct {
+	ID       components.EventID `json:"Id"`
+	Scope    components.ChatScope
+	From     components.OwnerID
+	FromName string
+	ToName   string `json:",omitzero"`
+	Text     string
+	Ticks    components.Ticks
+}
+
+// Prompt is a question that a thing puts to a player.
+type Prompt struct {
+	PromptID  components.PromptID `json:"PromptId"`
+	From      components.EntityID
+	Question  string
+	Answers   []string
+	Fields    []Field `json:",omitempty"`
+	ExpiresAt components.Ticks
+}
+
+// PromptClosed tells both sides that a question is over. With no Option, it had no answer.
+type PromptClosed struct {
+	PromptID components.PromptID `json:"PromptId"`
+	Option   int                 `json:",omitzero"`
 }
 
 // SimulationState tells everybody the world's speed.
@@ -91,13 +139,21 @@ func (*ChunkSnapshot) MessageType() string   { return "chunk_snapshot" }
 func (*ChunkUnload) MessageType() string     { return "chunk_unload" }
 func (*WorldUpdate) MessageType() string     { return "world_update" }
 func (*Result) MessageType() string          { return "action_result" }
+func (*ClaimUpdate) MessageType() string     { return "claim_update" }
+func (*DesignUpdate) MessageType() string    { return "design_update" }
+func (*Chat) MessageType() string            { return "chat" }
+func (*Prompt) MessageType() string          { return "prompt" }
+func (*PromptClosed) MessageType() string    { return "prompt_closed" }
 func (*SimulationState) MessageType() string { return "simulation_state" }
 func (*Pong) MessageType() string            { return "pong" }
 func (*Error) MessageType() string           { return "error" }
 
 // ServerMessages returns an empty one of each message that a server may send.
 func ServerMessages() []Message {
-	return []Message{&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &SimulationState{}, &Pong{}, &Error{}}
+	return []Message{
+		&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &ClaimUpdate{}, &DesignUpdate{},
+		&Chat{}, &Prompt{}, &PromptClosed{}, &SimulationState{}, &Pong{}, &Error{},
+	}
 }
 
 var serverTypes = typesByName(ServerMessages(), Message.MessageType)

@@ -78,9 +78,9 @@ func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
 	if body, here := w.Seen(a.ID); here {
 		return body, nil
 	}
-	doc, err := codec.DecodeEntity(w.away[a.Body])
+	doc, err := w.awayBody(a)
 	if err != nil {
-		return ecs.Entity{}, fmt.Errorf("the body of %s: %w", a.LoginName, err)
+		return ecs.Entity{}, err
 	}
 	if err := w.Need(geom.Around(doc.Components.Transform.Position, 0), nil); err != nil {
 		return ecs.Entity{}, err
@@ -124,10 +124,38 @@ func (w *World) arrive(player components.PlayerID, body ecs.Entity) {
 	check()
 }
 
-// Steward returns the player who answers for an owner, or zero if no player does.
-func (w *World) Steward(owner components.OwnerID) components.PlayerID {
-	if owner.Kind == components.OwnerPlayer {
-		return owner.ID
+// BodyOf returns a player's body if it is in the world, and does not count as their being seen.
+func (w *World) BodyOf(player components.PlayerID) (body ecs.Entity, here bool) {
+	if p := w.present[player]; p != nil {
+		return p.body, true
 	}
-	return components.PlayerID{}
+	return body, false
+}
+
+// Pockets returns what a player's body holds, in the world or away, and a function that replaces it.
+func (w *World) Pockets(player components.PlayerID) (held components.Inventory, replace func(components.Inventory), err error) {
+	if body, here := w.BodyOf(player); here {
+		return *w.Inventories.Get(body), func(next components.Inventory) { w.SetInventory(body, next) }, nil
+	}
+	a := w.Accounts.ByID(player)
+	if a == nil {
+		return held, func(components.Inventory) {}, nil // the world has no pockets, so nothing fits
+	}
+	doc, err := w.awayBody(a)
+	if err != nil {
+		return held, nil, err
+	}
+	return *doc.Components.Inventory, func(next components.Inventory) {
+		doc.Components.Inventory = &next
+		w.away[a.Body] = codec.AppendEntity(nil, &doc, components.AllKinds)
+		w.batch.Set(w.idKey(bodyRows, a.Body), w.away[a.Body])
+	}, nil
+}
+
+func (w *World) awayBody(a *account.Account) (components.Entity, error) {
+	doc, err := codec.DecodeEntity(w.away[a.Body])
+	if err != nil {
+		return doc, fmt.Errorf("the body of %s: %w", a.LoginName, err)
+	}
+	return doc, nil
 }

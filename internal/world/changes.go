@@ -9,6 +9,7 @@ import (
 
 // Marks hold the kinds of component that changed, and these.
 const (
+	regranted  ecs.Mask = 1 << 61 // the claim under it changed
 	crossed    ecs.Mask = 1 << 62
 	everything ecs.Mask = 1 << 63
 )
@@ -23,11 +24,12 @@ type changes struct {
 
 // Change is how an entity differs from what watchers last heard.
 type Change struct {
-	Entity   ecs.Entity // zero if it has gone
-	ID       components.EntityID
-	From, To components.Optional[components.Chunk] // null before it came, and after it went
-	Kinds    components.Kind
-	Whole    bool // more than its components changed
+	Entity    ecs.Entity // zero if it has gone
+	ID        components.EntityID
+	From, To  components.Optional[components.Chunk] // null before it came, and after it went
+	Kinds     components.Kind                       // that changed; of one that has gone, all that it had
+	Whole     bool                                  // more than its components changed
+	Regranted bool                                  // who may inspect it may have changed
 }
 
 // Changed notes that some of an entity's components were written, added or removed.
@@ -50,7 +52,7 @@ func (w *World) show(e ecs.Entity) {
 
 func (w *World) hide(e ecs.Entity) {
 	if f := w.filings.Get(e); f.shown {
-		w.gone = append(w.gone, Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn)})
+		w.gone = append(w.gone, Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e)})
 	}
 }
 
@@ -68,7 +70,7 @@ func (w *World) DrainChanges(visit func(*Change)) {
 		}
 		w.change = Change{
 			Entity: e, From: components.Optional[components.Chunk]{Value: f.shownIn, Set: f.shown},
-			Kinds: components.Kind(mask) & components.AllKinds, Whole: mask&everything != 0,
+			Kinds: components.Kind(mask) & components.AllKinds, Whole: mask&everything != 0, Regranted: mask&regranted != 0,
 		}
 		if mask&(crossed|everything) != 0 {
 			f.shownIn, _ = w.Grid.ChunkOf(e)

@@ -70,6 +70,7 @@ func (w *World) Commit() {
 	w.rowsIn.write(w.batch)
 	w.owned.write(w.batch)
 	w.built.write(w.batch)
+	w.annals.Seal(w.batch)
 	if w.now != w.clockAt && (w.batch.Len() > 0 || w.pass-w.clockPass >= clockSavePasses) {
 		w.writeClock()
 	}

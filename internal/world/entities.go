@@ -31,22 +31,31 @@ func (w *World) Destroy(e ecs.Entity) {
 func (w *World) appear(doc *components.Entity) ecs.Entity {
 	e := w.insert(doc)
 	w.show(e)
+	w.setUp(e)
+	return e
+}
+
+// setUp has a thing that is in place block walkers, or stroll.
+func (w *World) setUp(e ecs.Entity) {
 	if obstacle, solid := w.obstacleOf(e); solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.block(e, obstacle) })
 	}
-	if doc.Components.Movement != nil {
+	if w.Movements.Get(e) != nil {
 		w.Walkers.Rouse(e, w.now)
 	}
-	return e
 }
 
 // vanish undoes appear.
 func (w *World) vanish(e ecs.Entity) {
 	w.hide(e)
+	w.clearAway(e)
+	w.remove(e)
+}
+
+func (w *World) clearAway(e ecs.Entity) {
 	if obstacle, solid := w.obstacles[e]; solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.unblock(e) })
 	}
-	w.remove(e)
 }
 
 // insert puts an entity in the tables and the grid.
@@ -62,25 +71,36 @@ func (w *World) insert(doc *components.Entity) ecs.Entity {
 	for kind := range kinds.Each() {
 		w.columns[kind.Index()].put(e, set)
 	}
-	if set.Movement == nil {
-		w.Grid.PutStill(e, set.Transform.Position.X, set.Transform.Position.Z)
-		return e
-	}
-	w.Walkers.Enter(e, binary.BigEndian.Uint32(doc.ID[:])*0x9e3779b1^binary.BigEndian.Uint32(doc.ID[12:]))
-	if set.Movement.Goal.Set {
-		w.errands[e] = struct{}{}
-	}
+	w.place(e)
 	return e
 }
 
-// remove undoes insert.
-func (w *World) remove(e ecs.Entity) {
+// place files an entity in the grid, by its transform.
+func (w *World) place(e ecs.Entity) {
+	who, movement := w.Identities.Get(e), w.Movements.Get(e)
+	if movement == nil {
+		at := w.Transforms.Get(e).Position
+		w.Grid.PutStill(e, at.X, at.Z)
+		return
+	}
+	w.Walkers.Enter(e, binary.BigEndian.Uint32(who.ID[:])*0x9e3779b1^binary.BigEndian.Uint32(who.ID[12:]))
+	if w.Walkers.WalkAs(e, who.Owner); movement.Goal.Set {
+		w.errands[e] = struct{}{}
+	}
+}
+
+func (w *World) unplace(e ecs.Entity) {
 	if w.Movements.Get(e) != nil {
 		w.Walkers.Leave(e)
 		delete(w.errands, e)
 	} else {
 		w.Grid.Remove(e)
 	}
+}
+
+// remove undoes insert.
+func (w *World) remove(e ecs.Entity) {
+	w.unplace(e)
 	delete(w.byID, w.Identities.Get(e).ID)
 	w.entities.Destroy(e)
 }

@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/geom"
 )
 
@@ -11,10 +12,15 @@ type host struct{ *World }
 
 func (w host) Known(chunk components.Chunk) bool { return w.loaded(w.regionOf(chunk)) }
 
-func (w host) Fenced(components.Chunk) bool { return false }
+func (w host) Fenced(chunk components.Chunk) bool {
+	return !w.Barrier(chunk, components.OwnerID{}).IsZero()
+}
 
-func (w host) Barrier(components.Chunk, components.OwnerID) components.ClaimID {
-	return components.ClaimID{}
+func (w host) Barrier(chunk components.Chunk, who components.OwnerID) components.ClaimID {
+	if access.Rights(w.Party(who), w.Land(chunk)).Has(components.PermitUse) {
+		return components.ClaimID{}
+	}
+	return w.claims[chunk].ID
 }
 
 func (w host) Awake(chunk components.Chunk) bool {

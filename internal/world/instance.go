@@ -18,7 +18,7 @@ func (w *World) Instance(d *design.Design, owner components.OwnerID, where compo
 	set.Transform, set.Visual = &where, &components.Visual{Key: designKey, Scale: 1}
 	if declared := set.Movement; declared != nil {
 		set.Movement = &components.Movement{
-			SpeedMetersPerSecond: cmp.Or(declared.SpeedMetersPerSecond, components.DefaultWalkSpeedMetersPerSecond),
+			SpeedMetersPerSecond: speedOf(d),
 			WanderRadiusMeters:   declared.WanderRadiusMeters, Since: w.now,
 		}
 		if declared.WanderRadiusMeters > 0 {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/storage"
 )
 
@@ -20,6 +21,9 @@ const (
 	clockRow     space = 't'
 	accountRows  space = 'a' // + player
 	designRows   space = 'd' // + design
+	claimRows    space = 'c' // + claim
+	promptRows   space = 'p' // + prompt
+	_            space = history.Space
 	bodyRows     space = 'b' // + entity. A body belongs to no region, since it leaves the world with its player.
 	stillRows    space = 's' // + region + entity. The region is that of the row's Position.
 	walkerRows   space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.

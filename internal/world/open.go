@@ -4,11 +4,13 @@ import (
 	"cmp"
 	cryptorand "crypto/rand"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
@@ -19,6 +21,7 @@ import (
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/storage"
 	"github.com/throng/throng/systems"
@@ -28,6 +31,7 @@ import (
 type Options struct {
 	Config config.Config
 	Log    *slog.Logger
+	Clock  func() time.Time // nil is the wall clock
 	// Seed drives ids and other choices, and must differ at each opening. Zero draws one.
 	Seed [32]byte
 	// Inline has reads from the store done at once, on the world's goroutine, for tests and offline commands.
@@ -46,11 +50,15 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	if options.Seed == ([32]byte{}) {
 		_, _ = cryptorand.Read(options.Seed[:]) // it never fails
 	}
+	if options.Clock == nil {
+		options.Clock = time.Now
+	}
 	w := &World{
 		Config: options.Config, Accounts: new(account.Book), Designs: design.NewCatalogue(),
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]geom.Obstacle{}, errands: map[ecs.Entity]struct{}{},
 		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline), bodies: newBodies(), ledger: newLedger(store),
+		land: land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}}, prompts: newPrompts(), Clock: options.Clock,
 	}
 	founding, err := w.readCharter()
 	if err != nil {
@@ -64,8 +72,15 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w.Walkers = systems.NewWalkers(
 		systems.Tables{World: w.entities, Grid: w.Grid, Transforms: w.Transforms, Movements: w.Movements},
 		w.ChunkSize(), w.Ground, host{w})
-	if err := w.readIndexes(); err != nil {
+	if w.annals, err = history.Open(store, settings.HistoryDays, settings.HistoryMaxBytes); err == nil {
+		err = w.readIndexes()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("reading the world: %w", err)
+	}
+	if w.ClaimAt(components.Chunk{}) == nil {
+		w.claimCommon()
+		w.Record(history.Event{Kind: components.EventWorldCreated, Subject: w.Planet.String(), Summary: "The world was made."})
 	}
 	// Shipped designs are stored, so that a later release cannot reshape what has been built.
 	for _, d := range shipped.Catalogue(founding.StartingCatalogue) {
@@ -73,23 +88,41 @@ func Open(store *storage.Store, options Options) (*World, error) {
 			w.PutDesign(d)
 		}
 	}
+	w.chores.Add(PassesPerSecond, w.pruneHistory)
 	w.every(holdEvery, w.holdRegions)
 	w.every(seconds(30), w.Ground.Trim)
 	w.Commit()
 	return w, store.Wait()
 }
 
-func (w *World) readCharter() (charter, error) {
-	var c charter
-	row, err := w.store.Get(charterRow.key())
-	if err != nil {
-		return c, err
+// Adopt gives settings the values that were fixed when the world in a folder was made, if there is one.
+func Adopt(dir string, settings *config.Config) error {
+	if !storage.Exists(dir) {
+		return nil
 	}
-	if row != nil {
-		if err := codec.Decode(row, &c); err != nil {
-			return c, fmt.Errorf("reading the world's charter: %w", err)
-		}
-		return c, w.Config.Adopt(c.Fixed)
+	store, err := storage.Open(dir, storage.Options{Format: Format})
+	if err != nil {
+		return err
+	}
+	_, _, err = adopt(store, settings)
+	return errors.Join(err, store.Close())
+}
+
+func adopt(store *storage.Store, settings *config.Config) (c charter, made bool, err error) {
+	row, err := store.Get(charterRow.key())
+	if row == nil {
+		return c, false, err
+	}
+	if err := codec.Decode(row, &c); err != nil {
+		return c, true, fmt.Errorf("reading the world's charter: %w", err)
+	}
+	return c, true, settings.Adopt(c.Fixed)
+}
+
+func (w *World) readCharter() (charter, error) {
+	c, made, err := adopt(w.store, &w.Config)
+	if made || err != nil {
+		return c, err
 	}
 	w.Config.ChooseSeed()
 	c = charter{w.randomGUID(), w.Config.Fixed(), w.Config.World.StartingCatalogue}
@@ -103,6 +136,8 @@ func (w *World) readIndexes() error {
 		w.store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) }),
 		scanRows(w.store, accountRows, w.Accounts.Put),
 		scanRows(w.store, designRows, w.Designs.Put),
+		scanRows(w.store, claimRows, w.file),
+		scanRows(w.store, promptRows, w.await),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
 			w.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil
@@ -139,12 +174,6 @@ func scanRows[T any](store *storage.Store, rows space, visit func(*T)) error {
 func (w *World) PutAccount(a *account.Account) {
 	w.Accounts.Put(a)
 	w.batch.Set(accountRows.key(a.ID[:]), codec.Append(nil, a))
-}
-
-// PutDesign adds or replaces a design.
-func (w *World) PutDesign(d *design.Design) {
-	w.Designs.Put(d)
-	w.batch.Set(designRows.key(d.ID[:]), codec.Append(nil, d))
 }
 
 // mint makes ids: a counter, then 90 random bits that last until it wraps or the world is opened again. The ids of

@@ -3,16 +3,18 @@
 // back ([ErrWait]). It decides nothing about who may do what; that is for package action.
 //
 //   - Entities: [World.Create], [World.Destroy], [World.Find], [World.View].
+//   - Land, and the facts that decide rights: [World.PutClaim], [World.Land], [World.Subject].
 //   - Ground that must be in memory: [World.Need], [World.Watch].
 //   - The phases that the loop runs: [World.RunDue], [World.Advance], [World.TendRegions], [World.Commit].
 //   - What watchers have not been told: [World.DrainChanges].
 //
-// Accounts, Designs, Terrain and Config may be read from any goroutine. Nothing else may.
+// Accounts, Designs, Terrain, Clock and Config may be read from any goroutine. Nothing else may.
 package world
 
 import (
 	"log/slog"
 	"math/rand/v2"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -21,6 +23,7 @@ import (
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/storage"
@@ -50,13 +53,16 @@ type World struct {
 	Walkers *systems.Walkers
 
 	Random *rand.Rand
+	Clock  func() time.Time // the wall clock
 
 	log    *slog.Logger
 	now    components.Ticks
 	pass   Passes
 	speed  components.SimulationSpeed
 	chores schedule.Queue[Passes, func()]
+	timers schedule.Queue[components.Ticks, func()]
 	ids    mint
+	annals *history.Log
 
 	byID      map[components.EntityID]ecs.Entity
 	obstacles map[ecs.Entity]geom.Obstacle
@@ -65,6 +71,8 @@ type World struct {
 	regions
 	reads
 	bodies
+	land
+	prompts
 	changes
 	ledger
 	store *storage.Store
@@ -81,6 +89,9 @@ func (w *World) RunDue() {
 	w.pass++
 	for chore, ok := w.chores.Take(w.pass); ok; chore, ok = w.chores.Take(w.pass) {
 		chore()
+	}
+	for timer, ok := w.timers.Take(w.now); ok; timer, ok = w.timers.Take(w.now) {
+		timer()
 	}
 }
 

@@ -19,13 +19,19 @@ type Gate struct {
 	loop          *loop.Loop
 	registrations *ration.Buckets[ration.Address]
 	failures      *ration.Buckets[ration.Address]
+	hashings      *ration.Buckets[ration.Address]
+	hashing       chan struct{}
+	codes         codes
+	attendance    attendance
 }
 
 // New returns the gate of a world.
 func New(l *loop.Loop) *Gate {
 	limits := &l.World.Config.AccountApi
 	return &Gate{
-		loop: l,
+		loop: l, hashings: ration.New[ration.Address](Hashings), hashing: make(chan struct{}, maxHashing),
+		codes:      codes{live: map[string]code{}, wrong: ration.New[struct{}](WrongCodes)},
+		attendance: attendance{byPlayer: map[components.PlayerID][]*attendee{}},
 		registrations: ration.New[ration.Address](ration.Rate{
 			Name: "AccountApi.RegistrationsPerMinute", Count: limits.RegistrationsPerMinute, Per: time.Minute, Burst: limits.RegistrationBurst,
 		}),
@@ -35,47 +41,65 @@ func New(l *loop.Loop) *Gate {
 	}
 }
 
-// Join signs in, or registers an unknown name that comes with no token. Only then does it return a secret.
-// The player's body is in the world when it returns.
-func (g *Gate) Join(ctx context.Context, caller action.Caller, loginName, token string) (a *account.Account, secret string, err error) {
-	if token == "" && g.loop.World.Accounts.ByName(loginName) == nil {
-		return g.Register(ctx, caller, loginName)
-	}
-	if a, err = g.SignIn(caller, loginName, token); err != nil {
-		return nil, "", err
-	}
-	caller.Player = a.ID
-	return a, "", g.loop.Await(ctx, caller, action.Arrive())
+// Session is a caller who has signed in, on one device.
+type Session struct {
+	action.Caller
+	Account *account.Account // as it was then
+	TokenID string
 }
 
-// Register makes an account, and returns once it is on disk. A malformed attempt is counted like any other.
-func (g *Gate) Register(ctx context.Context, caller action.Caller, loginName string) (a *account.Account, secret string, err error) {
-	if !g.loop.World.Config.AccountApi.OpenRegistration {
-		return nil, "", wire.Refuse(wire.Forbidden, "This world takes no new players: AccountApi.OpenRegistration is false.")
+func newSession(visitor action.Caller, a *account.Account, tokenID string) Session {
+	visitor.Player = a.ID
+	return Session{visitor, a, tokenID}
+}
+
+// Join signs in, or registers an unknown name that comes with no token. Only then does it return a secret.
+// The player's body is in the world when it returns.
+func (g *Gate) Join(ctx context.Context, visitor action.Caller, loginName, token string) (s Session, secret string, err error) {
+	if token == "" && g.loop.World.Accounts.ByName(loginName) == nil {
+		return g.Register(ctx, visitor, loginName)
 	}
-	if err := g.registrations.Take(caller.Address, g.loop.WallTime()); err != nil {
-		return nil, "", err
+	if s, err = g.SignIn(visitor, loginName, token); err != nil {
+		return s, "", err
+	}
+	return s, "", g.loop.Await(ctx, s.Caller, action.Arrive())
+}
+
+// CountRegistration spends a try. A malformed one counts too, or rubbish would be the way round the limit.
+func (g *Gate) CountRegistration(visitor action.Caller) error {
+	return g.registrations.Take(visitor.Address, g.loop.WallTime())
+}
+
+// Register makes an account, and returns once it is on disk.
+func (g *Gate) Register(ctx context.Context, visitor action.Caller, loginName string) (s Session, secret string, err error) {
+	if !g.loop.World.Config.AccountApi.OpenRegistration {
+		return s, "", wire.Refuse(wire.Forbidden, "This world takes no new players: AccountApi.OpenRegistration is false.")
+	}
+	if err := g.CountRegistration(visitor); err != nil {
+		return s, "", err
 	}
 	secret, kept := account.NewToken(g.loop.WallTime())
-	if err := g.loop.Await(ctx, caller, action.Register(loginName, kept)); err != nil {
-		return nil, "", err
+	if err := g.loop.Await(ctx, visitor, action.Register(loginName, kept)); err != nil {
+		return s, "", err
 	}
-	return g.loop.World.Accounts.ByName(loginName), secret, nil
+	return newSession(visitor, g.loop.World.Accounts.ByName(loginName), kept.ID), secret, nil
 }
 
 // SignIn checks a token.
-func (g *Gate) SignIn(caller action.Caller, loginName, token string) (*account.Account, error) {
+func (g *Gate) SignIn(visitor action.Caller, loginName, token string) (Session, error) {
 	now := g.loop.WallTime()
-	if err := g.failures.Check(caller.Address, now); err != nil {
-		return nil, err
+	if err := g.failures.Check(visitor.Address, now); err != nil {
+		return Session{}, err
 	}
 	a := g.loop.World.Accounts.ByName(loginName)
-	if a != nil && a.Accepts(token) {
-		return a, nil
+	if a != nil {
+		if id, ok := a.Accepts(token); ok {
+			return newSession(visitor, a, id), nil
+		}
 	}
-	g.failures.Charge(caller.Address, 1, now)
+	g.failures.Charge(visitor.Address, 1, now)
 	if a != nil && token == "" {
-		return nil, wire.Refuse(wire.Denied, "The login name %s is taken. Give its token to sign in, or choose another.", components.Quote(loginName))
+		return Session{}, wire.Refuse(wire.Denied, "The login name %s is taken. Give its token to sign in, or choose another.", components.Quote(loginName))
 	}
-	return nil, wire.Refuse(wire.Denied, "That login name and token do not match an account.")
+	return Session{}, wire.Refuse(wire.Denied, "That login name and token do not match an account.")
 }

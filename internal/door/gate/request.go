@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
@@ -39,11 +38,11 @@ func fromThisMachine(r *http.Request) bool {
 		r.Header["Forwarded"] == nil && r.Header["X-Forwarded-For"] == nil
 }
 
-// Authenticate returns the account that a request's headers name.
-func (g *Gate) Authenticate(r *http.Request) (*account.Account, error) {
+// Authenticate signs in by a request's headers.
+func (g *Gate) Authenticate(r *http.Request) (Session, error) {
 	loginName, token := r.Header.Get(playerHeader), r.Header.Get(tokenHeader)
 	if loginName == "" && token == "" {
-		return nil, wire.Refuse(wire.Anonymous, "Sign in for that: send your login name as %s and your token as %s.", playerHeader, tokenHeader)
+		return Session{}, wire.Refuse(wire.Anonymous, "Sign in for that: send your login name as %s and your token as %s.", playerHeader, tokenHeader)
 	}
 	return g.SignIn(g.Visitor(r), loginName, token)
 }

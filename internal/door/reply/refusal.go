@@ -12,6 +12,7 @@ var statuses = map[wire.Code]int{
 	wire.Malformed: http.StatusBadRequest, wire.Invalid: http.StatusBadRequest, wire.OutOfBounds: http.StatusBadRequest,
 	wire.OverLimit: http.StatusBadRequest, wire.Anonymous: http.StatusUnauthorized, wire.Denied: http.StatusUnauthorized,
 	wire.Forbidden: http.StatusForbidden, wire.NotFound: http.StatusNotFound, wire.Conflict: http.StatusConflict,
+	wire.OutOfReach:  http.StatusConflict,
 	wire.Unavailable: http.StatusServiceUnavailable, wire.Internal: http.StatusInternalServerError,
 }
 
@@ -45,7 +46,11 @@ type unrouted struct {
 }
 
 func (u *unrouted) WriteHeader(status int) {
-	Refuse(u.ResponseWriter, status, "There is no route "+components.Quote(u.request.Method+" "+u.request.URL.Path)+".")
+	sentence := "There is no route " + components.Quote(u.request.URL.Path) + "."
+	if status == http.StatusMethodNotAllowed {
+		sentence = "That route takes only " + u.Header().Get("Allow") + "."
+	}
+	Refuse(u.ResponseWriter, status, sentence)
 }
 
 func (*unrouted) Write(body []byte) (int, error) { return len(body), nil }

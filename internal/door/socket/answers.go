@@ -21,12 +21,12 @@ type answers struct {
 }
 
 type answer struct {
-	text  []byte
+	texts [][]byte
 	ready bool
 }
 
-// reserve takes the next place in line, and returns what fills it: once, on any goroutine, and with nil for silence.
-func (a *answers) reserve(ctx context.Context) (fill func(wire.Message), err error) {
+// reserve takes the next place in line, and returns what fills it: once, on any goroutine, and perhaps with nothing.
+func (a *answers) reserve(ctx context.Context) (fill func(...wire.Message), err error) {
 	select {
 	case a.room <- struct{}{}:
 	case <-ctx.Done():
@@ -36,19 +36,19 @@ func (a *answers) reserve(ctx context.Context) (fill func(wire.Message), err err
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.owed = append(a.owed, place)
-	return func(message wire.Message) { a.fill(place, message) }, nil
+	return func(messages ...wire.Message) { a.fill(place, messages) }, nil
 }
 
-func (a *answers) fill(place *answer, message wire.Message) {
-	var text []byte
-	if message != nil {
-		text = wire.Encode(message)
+func (a *answers) fill(place *answer, messages []wire.Message) {
+	var texts [][]byte
+	for _, message := range messages {
+		texts = append(texts, wire.Encode(message))
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	*place = answer{text, true}
+	*place = answer{texts, true}
 	for len(a.owed) > 0 && a.owed[0].ready {
-		if text := a.owed[0].text; text != nil {
+		for _, text := range a.owed[0].texts {
 			a.outbox.Queue(text, false)
 		}
 		a.owed[0], a.owed = nil, a.owed[1:]

@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"context"
 	"errors"
 
 	"github.com/gobwas/ws"
@@ -37,17 +38,25 @@ func (c *connection) receive(text []byte, binary bool) error {
 		err = c.dispatch(message, answer)
 	}
 	if err != nil {
-		refusal := wire.ErrorOf(wire.AsRefusal(err, wire.Internal))
-		if request, ok := message.(*wire.ActionRequest); ok {
-			refusal.RequestID = request.RequestID
-		}
-		answer(refusal)
+		answer(refuse(message, wire.AsRefusal(err, wire.Internal), c.loop.Now())...)
 	}
 	return nil
 }
 
-// dispatch either has answer called once, with nil if there is nothing to say, or returns a refusal.
-func (c *connection) dispatch(message wire.Message, answer func(wire.Message)) error {
+// refuse answers a message with an error. A request whose id could be read gets its result too, like any other.
+func refuse(message wire.Message, refusal *wire.Refusal, now components.Ticks) []wire.Message {
+	told := wire.ErrorOf(refusal)
+	request, ok := message.(*wire.ActionRequest)
+	if !ok {
+		return []wire.Message{told}
+	}
+	result := wire.Refused(refusal)
+	told.RequestID, result.RequestID, result.Ticks = request.RequestID, request.RequestID, now
+	return []wire.Message{told, &result}
+}
+
+// dispatch either has answer called once, with all that there is to say, or returns a refusal.
+func (c *connection) dispatch(message wire.Message, answer func(...wire.Message)) error {
 	switch m := message.(type) {
 	case *wire.ActionRequest:
 		c.loop.Act(c.caller, m.Action, func(result wire.Result) {
@@ -58,13 +67,13 @@ func (c *connection) dispatch(message wire.Message, answer func(wire.Message)) e
 		if err := c.setView(m); err != nil {
 			return err
 		}
-		answer(nil)
+		answer()
 	case *wire.SimulationControl:
 		c.loop.Do(c.caller, action.SetSpeed(m.Speed), func(result wire.Result) {
 			if refusal := result.Refusal(); refusal != nil {
 				answer(wire.ErrorOf(refusal))
 			} else {
-				answer(nil) // the feed tells everybody
+				answer() // the feed tells everybody
 			}
 		})
 	case *wire.Ping:
@@ -95,11 +104,15 @@ func (c *connection) greet(message wire.Message) error {
 	}
 	var player *wire.Player
 	if hello.LoginName != "" || hello.Token != "" {
-		a, secret, err := c.gate.Join(c.ctx, c.caller, hello.LoginName, hello.Token)
+		s, secret, err := c.gate.Join(c.ctx, c.caller, hello.LoginName, hello.Token)
 		if err != nil {
 			return err
 		}
-		c.caller.Player = a.ID
+		a := s.Account
+		c.caller = s.Caller
+		context.AfterFunc(c.ctx, c.gate.Attend(s, func() {
+			c.outbox.abandon(&ending{ws.StatusPolicyViolation, wire.Refuse(wire.Denied, "This device has been signed out.")})
+		}))
 		player = &wire.Player{ID: a.ID, LoginName: a.LoginName, Owner: a.Owner(), Body: a.Body, Token: secret}
 	}
 	settings, speed := &c.loop.World.Config.World, c.loop.Speed()

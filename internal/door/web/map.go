@@ -3,6 +3,8 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"hash/crc32"
+	"image/color"
 	"image/png"
 	"net/http"
 	"net/url"
@@ -19,6 +21,7 @@ import (
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
 const (
@@ -137,10 +140,28 @@ func (m *maps) draw(area atlas.Area) ([]byte, error) {
 		}
 		return len(buildings) < maxMapBuildings
 	})
+	var plots []atlas.Plot
+	err = cmp.Or(err, w.SurveyClaims(func(claim *world.Claim) {
+		for _, chunk := range claim.Chunks {
+			if r := w.ChunkRect(chunk); r.Touches(square) {
+				plots = append(plots, atlas.Plot{MinX: r.MinX, MinZ: r.MinZ, MaxX: r.MinX + w.ChunkSize(), MaxZ: r.MinZ + w.ChunkSize(), Colour: livery(claim.Owner)})
+			}
+		}
+	}))
 	if err != nil {
 		return nil, err
 	}
 	var picture bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&picture, atlas.Draw(w.Terrain, area, buildings, nil))
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&picture, atlas.Draw(w.Terrain, area, buildings, plots))
 	return picture.Bytes(), err
+}
+
+// livery returns the colour of an owner's land: white for the world's, and otherwise a bright one that is always theirs.
+func livery(owner components.OwnerID) color.RGBA {
+	if owner.IsWorld() {
+		return color.RGBA{255, 255, 255, 255}
+	}
+	hash := crc32.ChecksumIEEE(owner.ID[:])
+	r, g, b := color.YCbCrToRGB(130, uint8(hash), uint8(hash>>8)|0x80)
+	return color.RGBA{r, g, b, 255}
 }

@@ -1,4 +1,4 @@
-// Package web is the HTTP door to a world's public facts: its status, its health and its map. Nothing here waits
+// Package web is the HTTP door to a world's public facts: its status, its health, its history and its map. Nothing here waits
 // for the tick.
 package web
 
@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/storage"
 )
@@ -20,16 +21,18 @@ import (
 const maxSilence = 5 * time.Second
 
 type door struct {
-	loop  *loop.Loop
-	store *storage.Store
+	loop       *loop.Loop
+	store      *storage.Store
+	eventPages *ration.Buckets[ration.Address]
 }
 
 // Mount adds the door's routes.
 func Mount(mux *http.ServeMux, l *loop.Loop, store *storage.Store) {
-	d := &door{l, store}
+	d := &door{l, store, ration.New[ration.Address](EventPages)}
 	mux.HandleFunc("GET /{$}", d.status)
 	mux.HandleFunc("GET /healthz", d.health)
 	mux.HandleFunc("GET /world", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, d.facts()) })
+	mux.HandleFunc("GET /events", d.events)
 	mux.Handle("GET /map.png", newMaps(l))
 	mux.HandleFunc("GET "+reply.StylesheetPath, reply.Stylesheet)
 }

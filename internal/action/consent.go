@@ -1,0 +1,135 @@
+package action
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/chat"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// MaxOpenOffers is how many of one player's offers may await an answer. While the world is paused, none expires.
+const MaxOpenOffers = 32
+
+// yes is the option that accepts an offer.
+const yes = 1
+
+// propose puts a question that the server has worded to somebody who did not ask for it.
+func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
+	question, err := chat.Question(question, &c.Config.Limits)
+	if err != nil {
+		return nil, wire.AsRefusal(err, wire.OverLimit)
+	}
+	if c.Asking(c.actor.OwnerID) >= MaxOpenOffers {
+		return nil, wire.Refuse(wire.OverLimit, "You are at MaxOpenOffers (%d). Wait for one to be answered or to expire.", MaxOpenOffers)
+	}
+	return func(result *wire.Result) {
+		prompt.Asker, prompt.Question, prompt.Answers = c.actor.OwnerID, question, []string{"Yes", "No"}
+		c.Ask(prompt)
+		result.PromptID = prompt.PromptID
+	}, c.Rations.questions.Take(c.actor.OwnerID, c.WallTime)
+}
+
+func prepareOffer(r *wire.OfferItems) (Action, error) {
+	deal, err := parseDeal(r.Give, r.Take, "Give")
+	return func(c *Call) (Change, error) {
+		other, err := c.thing("To", r.To, components.PermitNone)
+		switch {
+		case err != nil:
+			return nil, err
+		case other == c.body:
+			return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else's body.")
+		case !c.isBody(other):
+			return nil, wire.Refuse(wire.Invalid, "%s is not a player's body, so it cannot answer an offer.", c.name(other))
+		}
+		if err := c.within(c.body, other); err != nil {
+			return nil, err
+		}
+		// Only the caller's own end is checked, or offers could be used to probe another's inventory.
+		if _, err := c.trade(c.body, deal.Give, deal.Take); err != nil {
+			return nil, err
+		}
+		terms := fmt.Sprintf("offers you %v for your %v", deal.Give, deal.Take)
+		if len(deal.Take) == 0 {
+			terms = "offers you " + deal.Give.String()
+		} else if len(deal.Give) == 0 {
+			terms = "asks for your " + deal.Take.String() + ", for nothing"
+		}
+		prompt := &world.Prompt{Prompt: wire.Prompt{From: c.account.Body}, To: c.Steward(c.Identities.Get(other).Owner), Offer: &deal}
+		return c.propose(prompt, fmt.Sprintf("%s %s. Accept?", c.account.LoginName, terms))
+	}, err
+}
+
+var noMarkup = strings.NewReplacer("<", "‹", ">", "›", `"`, "'")
+
+func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
+	pieces, err := c.built(r.Entity, components.PermitTransfer, "handed over")
+	if err != nil {
+		return nil, err
+	}
+	receiver, err := c.somebodyHere(r.To)
+	if err == nil {
+		err = c.roomFor(receiver.Owner(), len(pieces))
+	}
+	if err != nil {
+		return nil, err
+	}
+	who, at := c.Identities.Get(pieces[0]), c.Position(pieces[0])
+	return c.propose(&world.Prompt{Prompt: wire.Prompt{From: who.ID}, To: receiver.ID, Handover: true}, fmt.Sprintf(
+		`%s offers to make you the owner of "%s" (%s, at X %.0f, Z %.0f). Accept?`, c.account.LoginName, noMarkup.Replace(who.Name), who.Type, at.X, at.Z))
+}
+
+func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
+	prompt, then := c.Prompt(r.PromptID), Change(nothing)
+	var err error
+	switch {
+	case prompt == nil || prompt.To != c.Player:
+		err = wire.Refuse(wire.NotFound, "No question %v awaits your answer: it may have been answered, or have expired.", r.PromptID)
+	case r.Option < 1 || r.Option > len(prompt.Answers):
+		err = wire.Refuse(wire.Invalid, "Option must be from 1 to %d.", len(prompt.Answers))
+	case len(r.Values) > 0:
+		err = wire.Refuse(wire.Invalid, "This question has no fields, so it takes no Values.")
+	case r.Option == yes && prompt.Offer != nil:
+		then, err = c.acceptItems(prompt)
+	case r.Option == yes && prompt.Handover:
+		then, err = c.acceptThing(prompt)
+	}
+	return func(result *wire.Result) {
+		then(result)
+		c.ClosePrompt(prompt, r.Option)
+	}, err
+}
+
+// acceptItems checks an offer anew: nothing was set aside when it was made.
+func (c *Call) acceptItems(prompt *world.Prompt) (Change, error) {
+	giver, err := c.Find(prompt.From, c.Toll)
+	if err == nil {
+		err = c.within(giver, c.body)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.swap(giver, c.body, *prompt.Offer)
+}
+
+func (c *Call) acceptThing(prompt *world.Prompt) (Change, error) {
+	pieces, err := c.composite(prompt.From, components.PermitNone)
+	if err != nil {
+		return nil, err
+	}
+	if !c.Party(prompt.Asker).Holds(c.Party(c.Identities.Get(pieces[0]).Owner)) {
+		return nil, wire.Refuse(wire.Conflict, "%s no longer owns %s.", c.NameOf(prompt.Asker), c.name(pieces[0]))
+	}
+	c.Surcharge = len(pieces) - 1
+	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, c.roomFor(c.actor.OwnerID, len(pieces))
+}
+
+func (c *Call) takeOver(pieces []ecs.Entity, from components.OwnerID) {
+	for _, piece := range pieces {
+		c.HandOver(piece, c.actor.OwnerID)
+	}
+	c.record(c.about(components.EventOwnerChanged, pieces[0]), "took over %s from %s", c.name(pieces[0]), c.NameOf(from))
+}

@@ -1,0 +1,118 @@
+package action
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/wire"
+)
+
+// OpenRadiusChunks is how far from the origin land always stays open, so that nobody can wall newcomers in.
+const OpenRadiusChunks = 8
+
+// holding is a thing or a claim of the caller's, whose access is being changed.
+type holding struct {
+	access.Property
+	isLand   bool
+	keepOpen bool
+	replace  func(components.Ownership) Change
+}
+
+func (c *Call) holding(subject wire.AccessSubject) (h holding, err error) {
+	switch {
+	case subject.Entity.IsZero() && subject.At == nil:
+		return h, wire.Refuse(wire.Invalid, "Give an Entity, or an At on one of your claims.")
+	case subject.Entity.IsZero():
+		return c.heldLand(subject.At)
+	}
+	e, err := c.thing("Entity", subject.Entity, components.PermitNone)
+	if err != nil {
+		return h, err
+	}
+	if c.Subject(e, &h.Property); !c.actor.Holds(h.Owner) {
+		return h, wire.Refuse(wire.Forbidden, "Only its owner may change who can do what with %s.", c.name(e))
+	}
+	h.replace = func(next components.Ownership) Change {
+		return func(*wire.Result) {
+			c.SetOwnership(e, next)
+			c.record(c.about(components.EventAccessChanged, e), "changed the access to %s", c.name(e))
+		}
+	}
+	return h, nil
+}
+
+func (c *Call) heldLand(at *wire.Place) (holding, error) {
+	held, err := c.ownClaim(at)
+	if err != nil {
+		return holding{}, err
+	}
+	return holding{
+		Property: *c.Land(held.Chunks[0]).Claim, isLand: true,
+		keepOpen: slices.ContainsFunc(held.Chunks, func(chunk components.Chunk) bool {
+			return max(chunk.X, -chunk.X, chunk.Z, -chunk.Z) <= OpenRadiusChunks
+		}),
+		replace: func(next components.Ownership) Change {
+			return func(result *wire.Result) {
+				changed := *held
+				changed.Ownership = next
+				c.PutClaim(&changed)
+				result.Claim = c.Describe(&changed)
+				c.record(c.aboutClaim(components.EventAccessChanged, held), "changed the access to a claim")
+			}
+		},
+	}, nil
+}
+
+func grantable(permissions components.Permission) error {
+	if kept := permissions &^ access.Grantable; kept != 0 {
+		return wire.Refuse(wire.Invalid, "%v cannot be given away. What can is %v.", kept, access.Grantable)
+	}
+	return nil
+}
+
+func grant(c *Call, r *wire.GrantAccess) (Change, error) {
+	if r.Permissions == components.PermitNone {
+		return nil, wire.Refuse(wire.Invalid, "Permissions is missing: name some of %v.", access.Grantable)
+	}
+	if err := grantable(r.Permissions); err != nil {
+		return nil, err
+	}
+	return c.regrant(r.AccessSubject, r.To, r.Permissions, components.PermitNone)
+}
+
+func revoke(c *Call, r *wire.RevokeAccess) (Change, error) {
+	return c.regrant(r.AccessSubject, r.To, components.PermitNone, cmp.Or(r.Permissions, components.PermitAll))
+}
+
+func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove components.Permission) (Change, error) {
+	h, err := c.holding(subject)
+	if err != nil {
+		return nil, err
+	}
+	grantee, err := c.somebody(to)
+	if err != nil {
+		return nil, err
+	}
+	next := h.Regranted(grantee.Owner(), add, remove)
+	if len(next.Grants) > components.MaxGrants {
+		return nil, wire.Refuse(wire.OverLimit, "Another grantee would be over MaxGrants (%d).", components.MaxGrants)
+	}
+	return h.replace(next), nil
+}
+
+func setPublic(c *Call, r *wire.SetPublicAccess) (Change, error) {
+	h, err := c.holding(r.AccessSubject)
+	switch err = cmp.Or(err, grantable(r.Permissions)); {
+	case err != nil:
+		return nil, err
+	case h.isLand && r.Sealed != nil && *r.Sealed:
+		return nil, wire.Refuse(wire.Invalid, "Only a thing can be Sealed. To close land, leave Use out of its Permissions.")
+	case h.keepOpen && !r.Permissions.Has(components.PermitUse):
+		return nil, wire.Refuse(wire.Forbidden, "A claim within OpenRadiusChunks (%d) of the origin cannot lose public Use.", OpenRadiusChunks)
+	}
+	next := h.Ownership
+	next.Public, next.Sealed = r.Permissions, *cmp.Or(r.Sealed, &next.Sealed)
+	return h.replace(next), nil
+}

@@ -1,0 +1,81 @@
+package action
+
+import (
+	"cmp"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+func parseDeal(give, take wire.Items, fields string) (deal world.Offer, err error) {
+	if len(give)+len(take) == 0 {
+		return deal, wire.Refuse(wire.Invalid, `There is nothing to move: name some items in %s, such as {"wood": 3}.`, fields)
+	}
+	if deal.Give, err = goods.Parse(give); err == nil {
+		deal.Take, err = goods.Parse(take)
+	}
+	return deal, invalid(err)
+}
+
+func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fields string) (Action, error) {
+	deal, err := parseDeal(give, take, fields)
+	return func(c *Call) (Change, error) {
+		from, err := c.container(fromID)
+		if err != nil {
+			return nil, err
+		}
+		to, err := c.container(toID)
+		if err != nil {
+			return nil, err
+		}
+		return c.swap(from, to, deal)
+	}, err
+}
+
+// container returns a thing whose items the caller may move from where they stand: the one named, or their body.
+func (c *Call) container(id components.EntityID) (ecs.Entity, error) {
+	e, err := c.thing("", cmp.Or(id, c.account.Body), components.PermitNone)
+	if err != nil {
+		return e, err
+	}
+	if err := c.require(e, components.PermitHandle); err != nil && c.isBody(e) {
+		return e, wire.Refuse(wire.Forbidden, "%v To give to somebody or trade with them, make an offer.", err)
+	} else if err != nil {
+		return e, err
+	}
+	if c.Inventories.Get(e) == nil {
+		return e, wire.Refuse(wire.Invalid, "%s holds no items: its design has no inventory.", c.name(e))
+	}
+	return e, c.within(c.body, e)
+}
+
+// swap checks both ends of a deal between two things that have inventories.
+func (c *Call) swap(from, to ecs.Entity, deal world.Offer) (Change, error) {
+	if from == to {
+		return nil, wire.Refuse(wire.Invalid, "From and To are the same thing, so nothing would move.")
+	}
+	giver, err := c.trade(from, deal.Give, deal.Take)
+	if err != nil {
+		return nil, err
+	}
+	taker, err := c.trade(to, deal.Take, deal.Give)
+	return func(*wire.Result) {
+		c.SetInventory(from, giver)
+		c.SetInventory(to, taker)
+	}, err
+}
+
+// trade is one end of a deal. Its refusal says what a thing holds only to a caller who could find that out anyway.
+func (c *Call) trade(e ecs.Entity, out, in goods.Bundle) (components.Inventory, error) {
+	next, err := goods.Trade(*c.Inventories.Get(e), out, in)
+	switch {
+	case err == nil:
+		return next, nil
+	case c.rights(e)&(components.PermitInspect|components.PermitHandle) == 0:
+		return next, wire.Refuse(wire.Conflict, "%s can no longer keep their side of that.", c.name(e))
+	}
+	return next, wire.Refuse(wire.Conflict, "%s %v.", c.name(e), err)
+}

@@ -1,0 +1,133 @@
+package action
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/history"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+func refuseClaim(why components.ClaimRefusal, code wire.Code, format string, figures ...any) error {
+	refusal := wire.Refuse(code, format, figures...)
+	refusal.ClaimRefusal = why
+	return refusal
+}
+
+func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
+	chunks := slices.Compact(slices.SortedFunc(slices.Values(r.Chunks), func(a, b components.Chunk) int {
+		return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X))
+	}))
+	switch limit := w.Config.Limits.MaxChunksPerClaim; {
+	case len(chunks) == 0:
+		return nil, refuseClaim(components.ClaimEmpty, wire.Invalid, `Chunks is empty: name at least one, such as {"X": 3, "Z": -5}.`)
+	case len(chunks) > limit:
+		return nil, refuseClaim(components.ClaimTooLarge, wire.OverLimit, "A claim of %d chunks is over MaxChunksPerClaim (%d).", len(chunks), limit)
+	}
+	for _, chunk := range chunks {
+		if !w.Bounds().Touches(w.ChunkRect(chunk).Grown(-0.001)) {
+			return nil, refuseClaim(components.ClaimOutOfBounds, wire.OutOfBounds, "%v", outside(w, fmt.Sprintf("Chunk (%d, %d)", chunk.X, chunk.Z)))
+		}
+	}
+	return bind(chunks, claim)
+}
+
+func claim(c *Call, chunks []components.Chunk) (Change, error) {
+	for _, chunk := range chunks {
+		if held := c.ClaimAt(chunk); held != nil {
+			return nil, refuseClaim(components.ClaimAlreadyClaimed, wire.Conflict, "Chunk (%d, %d) is already %s.", chunk.X, chunk.Z, c.whose(held.Owner))
+		}
+	}
+	if held, limit := c.ClaimedChunks(c.actor.Player), c.Config.Limits.MaxClaimedChunksPerPlayer; held+len(chunks) > limit {
+		return nil, refuseClaim(components.ClaimLimitReached, wire.OverLimit,
+			"You hold %d chunks, and %d more would be over MaxClaimedChunksPerPlayer (%d).", held, len(chunks), limit)
+	}
+	var err error
+	for _, chunk := range chunks {
+		err = graver(err, c.Need(c.ChunkRect(chunk), c.Toll))
+	}
+	if err == nil {
+		err = c.unoccupied(chunks)
+	}
+	return func(result *wire.Result) {
+		held := &world.Claim{ID: c.NewGUID(), Owner: c.actor.OwnerID, Chunks: chunks, Ownership: components.Ownership{Public: components.PermitUse}}
+		c.PutClaim(held)
+		result.Claim = c.Describe(held)
+		c.record(c.aboutClaim(components.EventLandClaimed, held), "claimed %s", countChunks(held))
+	}, err
+}
+
+// unoccupied refuses land that a stranger's building stands on or overhangs, since a claim could shut its owner out.
+func (c *Call) unoccupied(chunks []components.Chunk) error {
+	wanted, searched := map[components.Chunk]bool{}, map[components.Chunk]bool{}
+	for _, chunk := range chunks {
+		wanted[chunk] = true
+	}
+	for _, chunk := range chunks {
+		for near := range c.Chunks(c.ChunkRect(chunk).Grown(c.ChunkSize() / 2)) {
+			if searched[near] {
+				continue
+			}
+			searched[near] = true
+			for _, e := range c.Grid.Still(near) {
+				who := c.Identities.Get(e)
+				if who.Natural.Set || c.actor.Holds(c.Party(who.Owner)) {
+					continue
+				}
+				box := c.Box(e)
+				err := c.footing(&box, func(under components.Chunk) error {
+					if !wanted[under] {
+						return nil
+					}
+					return refuseClaim(components.ClaimOccupied, wire.Conflict, "%s, which belongs to %s, stands on chunk (%d, %d).", c.name(e), c.NameOf(who.Owner), under.X, under.Z)
+				})
+				if err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func release(c *Call, r *wire.ReleaseLand) (Change, error) {
+	held, err := c.ownClaim(r.At)
+	return func(*wire.Result) {
+		c.ReleaseClaim(held)
+		c.record(c.aboutClaim(components.EventLandReleased, held), "released %s", countChunks(held))
+	}, err
+}
+
+// ownClaim returns the claim that covers a place, if it is the caller's.
+func (c *Call) ownClaim(place *wire.Place) (*world.Claim, error) {
+	at, err := Locate(c.World, "At", place)
+	if err != nil {
+		return nil, err
+	}
+	chunk := c.Grid.ChunkAt(at.X, at.Z)
+	switch held := c.ClaimAt(chunk); {
+	case held == nil:
+		return nil, wire.Refuse(wire.NotFound, "At is in chunk (%d, %d), which nobody has claimed.", chunk.X, chunk.Z)
+	case !c.actor.Holds(c.Party(held.Owner)):
+		return nil, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, and chunk (%d, %d) is %s.", chunk.X, chunk.Z, c.whose(held.Owner))
+	default:
+		return held, nil
+	}
+}
+
+func (c *Call) aboutClaim(kind components.WorldEventKind, held *world.Claim) history.Event {
+	area := c.ChunkRect(held.Chunks[0])
+	at := components.Vec3{X: (area.MinX + area.MaxX) / 2, Z: (area.MinZ + area.MaxZ) / 2}
+	at.Y = c.Terrain.HeightAt(at.X, at.Z)
+	return history.Event{Kind: kind, Subject: held.ID.String(), Position: components.Some(at.Rounded())}
+}
+
+func countChunks(held *world.Claim) string {
+	if len(held.Chunks) == 1 {
+		return "a chunk"
+	}
+	return fmt.Sprintf("%d chunks", len(held.Chunks))
+}

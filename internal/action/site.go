@@ -1,0 +1,118 @@
+package action
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// site is where one piece of a design is to stand.
+type site struct {
+	design.Piece
+	where components.Transform
+	box   geom.Box
+	chunk components.Chunk
+}
+
+// lay works out where each piece of a design goes. Each stands on its own ground, as high above it as the root is.
+func (c *Call) lay(d *design.Design, root components.Transform) []site {
+	pose := geom.NewPose(root.Position, root.Yaw)
+	rootGround := components.Round(c.Terrain.HeightAt(root.Position.X, root.Position.Z))
+	var sites []site
+	for i, piece := range c.Designs.PiecesOf(d) {
+		where := root
+		if i > 0 {
+			at := pose.ToWorld(piece.Offset).Rounded()
+			at.Y = components.Round(at.Y - rootGround + c.Terrain.HeightAt(at.X, at.Z))
+			where = components.Transform{Position: at, Yaw: components.Round(math.Mod(root.Yaw+piece.YawDegrees, 360))}
+		}
+		sites = append(sites, site{piece, where, world.BoxOf(piece.Design, where), c.Grid.ChunkAt(where.Position.X, where.Position.Z)})
+	}
+	return sites
+}
+
+// footing calls visit for the chunk that a thing is filed in, and each that its box covers. It may repeat one.
+func (c *Call) footing(box *geom.Box, visit func(components.Chunk) error) error {
+	home := c.Grid.ChunkAt(box.At.X, box.At.Z)
+	for chunk := range c.Chunks(box.Footprint()) {
+		if chunk != home && box.Covers(c.ChunkRect(chunk)) {
+			if err := visit(chunk); err != nil {
+				return err
+			}
+		}
+	}
+	return visit(home)
+}
+
+// mayBuild checks that every site is in the world, on land where the caller may build, in memory and in a chunk
+// with room. leaving is the things that are moving to the sites, if they are not new.
+func (c *Call) mayBuild(sites []site, leaving []ecs.Entity) (err error) {
+	for i := range sites {
+		s := &sites[i]
+		if area := s.box.Footprint().Union(geom.Around(s.where.Position, 0)); c.Bounds().Union(area) != c.Bounds() {
+			return outside(c.World, "Part of it")
+		}
+		if err := c.footing(&s.box, func(chunk components.Chunk) error { return c.requireLand(chunk, components.PermitBuild) }); err != nil {
+			return err
+		}
+	}
+	arriving := map[components.Chunk]int{}
+	for i := range sites {
+		err = graver(err, c.Need(sites[i].box.Footprint().Union(geom.Around(sites[i].where.Position, 0)), c.Toll))
+		arriving[sites[i].chunk]++
+	}
+	if err != nil {
+		return err
+	}
+	for _, e := range leaving {
+		chunk, _ := c.Grid.ChunkOf(e)
+		arriving[chunk]--
+	}
+	for i := range sites {
+		if chunk := sites[i].chunk; arriving[chunk] > max(0, c.Room(chunk)) {
+			return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxEntitiesPerChunk (%d).", chunk.X, chunk.Z, c.Config.Limits.MaxEntitiesPerChunk)
+		}
+	}
+	return nil
+}
+
+// maxFindings bounds what is said of a large composite.
+const maxFindings = 32
+
+// survey says what a builder may want to know of sites that are in memory. It refuses nothing.
+func (c *Call) survey(sites []site) []wire.Finding {
+	findings := []wire.Finding{}
+	for i := 0; i < len(sites) && len(findings) < maxFindings; i++ {
+		s := &sites[i]
+		note := func(severity components.RouteSeverity, code string, other components.EntityID, what string) {
+			findings = append(findings, wire.Finding{
+				Severity: severity, Code: code, At: s.where.Position, Entity: other, Message: components.Quote(s.Design.Name) + " " + what + ".",
+			})
+		}
+		for id := range c.Ground.Near(s.box.Footprint()) {
+			other, _ := c.Lookup(id)
+			if box := c.Box(other); box.Overlaps(&s.box) {
+				note(components.RouteWarning, "overlap", id, "overlaps "+c.name(other))
+				break
+			}
+		}
+		lowest := c.Terrain.HeightAt(s.where.Position.X, s.where.Position.Z)
+		highest := lowest
+		for _, corner := range s.box.Corners(geom.Between(s.box.Min, s.box.Max)) {
+			height := c.Terrain.HeightAt(corner.X, corner.Z)
+			lowest, highest = min(lowest, height), max(highest, height)
+		}
+		if lowest < 0 {
+			note(components.RouteWarning, "water", components.EntityID{}, "stands in or over water")
+		}
+		if highest-lowest > geom.StepHeight && !s.Design.Model().Draped {
+			note(components.RouteNote, "uneven_ground", components.EntityID{}, "stands on ground that rises by more than a step")
+		}
+	}
+	return findings[:min(len(findings), maxFindings)]
+}

@@ -1,0 +1,44 @@
+// Package chat holds the rules for what is said and asked: how a line is cleaned, how long it may be and how often
+// one may speak. It does not know who hears.
+package chat
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/ration"
+)
+
+// Line cleans a line, and then measures it.
+func Line(text string, limits *config.Chat) (string, error) {
+	line := components.CleanLine(text)
+	switch length := utf8.RuneCountInString(line); {
+	case length == 0:
+		return "", errors.New("there is nothing to say: Text has no visible character")
+	case length > limits.MaxLength:
+		return "", fmt.Errorf("That is %d characters; %d is the most one message may be. The limit is Chat.MaxLength.", length, limits.MaxLength)
+	}
+	return line, nil
+}
+
+// Question cleans a question as a line is cleaned, and refuses one that is too long or could pass for markup.
+func Question(text string, limits *config.Limits) (string, error) {
+	question := components.CleanLine(text)
+	switch length := utf8.RuneCountInString(question); {
+	case length > limits.MaxPromptQuestionLength:
+		return "", fmt.Errorf("the question would be %d characters, which is over MaxPromptQuestionLength (%d)", length, limits.MaxPromptQuestionLength)
+	case length == 0 || strings.ContainsAny(question, "<>"):
+		return "", errors.New("a question needs some text, and may not hold < or >")
+	}
+	return question, nil
+}
+
+// PlayerRate is how often a player may speak, and how often one may put a question to somebody unasked.
+func PlayerRate(limits *config.Chat) ration.Rate {
+	return ration.Rate{Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst}
+}

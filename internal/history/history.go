@@ -1,0 +1,89 @@
+// Package history is the log of what happened in a world, kept in its store and bounded in age and bytes.
+// [Log] writes it, in the batch of the change that it records; [Read] pages through it on any goroutine.
+//
+// Events are numbered, and neither of an event's times is before those of the one before. So the rows are their own
+// index by time. Two more indexes, of empty rows, find an actor's events and those of a kind.
+package history
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/components"
+)
+
+// Event is one entry, as it is stored.
+type Event struct {
+	ID       components.EventID `json:"Id"` // starts with its number
+	Kind     components.WorldEventKind
+	Ticks    components.Ticks
+	Time     time.Time
+	Actor    components.OwnerID
+	Subject  string                               `json:",omitzero"` // the id of a thing, a claim, a design or a player
+	Position components.Optional[components.Vec3] `json:",omitzero"`
+	Summary  string
+	Undo     *Undo `json:",omitzero"`
+}
+
+// Undo is what it would take to reverse a building or a demolition. It holds private components, so it is never served.
+type Undo struct {
+	Built      []components.EntityID `json:",omitempty"`
+	Paid       map[string]int        `json:",omitempty"` // out of the builder's inventory
+	Demolished []jsontext.Value      `json:",omitempty"` // each piece, whole
+	Discarded  map[string]int        `json:",omitempty"` // what the pieces held and their owner did not receive
+}
+
+// Space is the first byte of every key of the history.
+const Space = 'h'
+
+// The second byte of a key. A number is 6 bytes, and an actor is its kind and its id.
+const (
+	extentRow  = 'x'
+	eventRows  = 'e' // + number
+	actorIndex = 'a' // + actor + number
+	kindIndex  = 'k' // + kind + number
+)
+
+const numberBytes = 6
+
+type number uint64
+
+func (n number) append(b []byte) []byte {
+	var whole [8]byte
+	binary.BigEndian.PutUint64(whole[:], uint64(n))
+	return append(b, whole[8-numberBytes:]...)
+}
+
+func readNumber(b []byte) number {
+	var whole [8]byte
+	copy(whole[8-numberBytes:], b)
+	return number(binary.BigEndian.Uint64(whole[:]))
+}
+
+func eventPrefix() []byte { return []byte{Space, eventRows} }
+
+func actorPrefix(actor components.OwnerID) []byte {
+	return append([]byte{Space, actorIndex, byte(actor.Kind)}, actor.ID[:]...)
+}
+
+func kindPrefix(kind components.WorldEventKind) []byte { return []byte{Space, kindIndex, byte(kind)} }
+
+// keys returns the key of an event's row, and then those of its indexes.
+func (e *Event) keys() [3][]byte {
+	n := readNumber(e.ID[:])
+	return [3][]byte{n.append(eventPrefix()), n.append(actorPrefix(e.Actor)), n.append(kindPrefix(e.Kind))}
+}
+
+// size is what an event counts for against the bound in bytes.
+func size(keys [3][]byte, row []byte) int64 {
+	return int64(len(keys[0]) + len(keys[1]) + len(keys[2]) + len(row))
+}
+
+// extent is which events are kept.
+type extent struct {
+	First, Next number
+	Bytes       int64
+	Latest      time.Time
+}

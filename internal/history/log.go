@@ -1,0 +1,110 @@
+package history
+
+import (
+	"time"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/storage"
+)
+
+// Log writes a world's history. It belongs to the world's goroutine.
+type Log struct {
+	store    *storage.Store
+	maxAge   time.Duration
+	maxBytes int64
+	extent   extent
+	unsaved  bool
+	oldest   time.Time // no event is before this
+}
+
+// Open returns the log in a store.
+func Open(store *storage.Store, days int, maxBytes int64) (*Log, error) {
+	kept, err := readExtent(store)
+	return &Log{store: store, maxAge: time.Duration(days) * 24 * time.Hour, maxBytes: maxBytes, extent: kept}, err
+}
+
+func readExtent(store *storage.Store) (extent, error) {
+	kept := extent{First: 1, Next: 1}
+	row, err := store.Get([]byte{Space, extentRow})
+	if row != nil {
+		err = codec.Decode(row, &kept)
+	}
+	return kept, err
+}
+
+// Append numbers an event, in the first bytes of its id, and writes it.
+func (l *Log) Append(batch *storage.Batch, event *Event) {
+	l.extent.Next.append(event.ID[:0])
+	if event.Time = event.Time.UTC().Truncate(time.Millisecond); event.Time.Before(l.extent.Latest) {
+		event.Time = l.extent.Latest
+	}
+	keys, row := event.keys(), codec.Append(nil, event)
+	batch.Set(keys[0], row)
+	batch.Set(keys[1], nil)
+	batch.Set(keys[2], nil)
+	l.extent.Next++
+	l.extent.Bytes += size(keys, row)
+	l.extent.Latest, l.unsaved = event.Time, true
+}
+
+// Seal ends the log's part of a batch.
+func (l *Log) Seal(batch *storage.Batch) {
+	if l.unsaved {
+		batch.Set([]byte{Space, extentRow}, codec.Append(nil, l.extent))
+		l.unsaved = false
+	}
+}
+
+// maxPruned bounds the events that one batch deletes.
+const maxPruned = 2000
+
+// Pruning is old events on their way out. One must be finished before the next is begun.
+type Pruning struct {
+	log    *Log
+	from   number
+	excess int64
+	before time.Time
+
+	keys   [][3][]byte
+	bytes  int64
+	oldest time.Time
+}
+
+// Prune begins a pruning, or returns nil if the history is within its bounds.
+func (l *Log) Prune(now time.Time) *Pruning {
+	p := &Pruning{log: l, from: l.extent.First, excess: l.extent.Bytes - l.maxBytes, before: now.Add(-l.maxAge), oldest: l.oldest}
+	if l.extent.First == l.extent.Next || p.excess <= 0 && !l.oldest.Before(p.before) {
+		return nil
+	}
+	return p
+}
+
+// Find reads the events that are to go. It waits for the disk, so it is for a worker.
+func (p *Pruning) Find() error {
+	return p.log.store.ScanFrom(eventPrefix(), p.from.append(eventPrefix()), func(_, row []byte) error {
+		var event Event
+		if err := codec.Decode(row, &event); err != nil {
+			return err
+		}
+		if p.oldest = event.Time; len(p.keys) == maxPruned || p.bytes >= p.excess && !event.Time.Before(p.before) {
+			return storage.ErrStop
+		}
+		p.keys, p.bytes = append(p.keys, event.keys()), p.bytes+size(event.keys(), row)
+		return nil
+	})
+}
+
+// Finish deletes what was found, and reports whether there may be more.
+func (p *Pruning) Finish(batch *storage.Batch) (more bool) {
+	l := p.log
+	for _, keys := range p.keys {
+		for _, key := range keys {
+			batch.Delete(key)
+		}
+		l.unsaved = true
+	}
+	l.extent.First += number(len(p.keys))
+	l.extent.Bytes -= p.bytes
+	l.oldest = p.oldest
+	return len(p.keys) == maxPruned
+}

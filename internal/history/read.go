@@ -1,0 +1,75 @@
+package history
+
+import (
+	"sort"
+	"time"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/storage"
+)
+
+// Query picks events. Its zero fields pick all.
+type Query struct {
+	After components.EventID
+	Since time.Time
+	Actor components.Optional[components.OwnerID]
+	Kind  components.Optional[components.WorldEventKind]
+	Limit int // must be over zero
+}
+
+// maxLooks bounds the rows that one page reads, where an actor has many events and few are of the kind.
+const maxLooks = 10_000
+
+// Read returns a page of events, oldest first. If there may be more, next is the After that continues it.
+func Read(store *storage.Store, q Query) (page []Event, next components.EventID, err error) {
+	kept, err := readExtent(store)
+	if err != nil {
+		return nil, next, err
+	}
+	from := max(kept.First, readNumber(q.After[:])+1)
+	if !q.Since.IsZero() && from < kept.Next {
+		from += number(sort.Search(int(kept.Next-from), func(i int) bool {
+			event, failed := get(store, from+number(i))
+			if failed != nil {
+				err = failed
+			}
+			return event != nil && !event.Time.Before(q.Since)
+		}))
+	}
+	if err != nil {
+		return nil, next, err
+	}
+	prefix := eventPrefix()
+	if q.Actor.Set {
+		prefix = actorPrefix(q.Actor.Value)
+	} else if q.Kind.Set {
+		prefix = kindPrefix(q.Kind.Value)
+	}
+	var last components.EventID
+	looks := 0
+	err = store.ScanFrom(prefix, from.append(prefix), func(key, _ []byte) error {
+		if looks++; len(page) == q.Limit || looks > maxLooks {
+			next = last
+			return storage.ErrStop
+		}
+		event, err := get(store, readNumber(key[len(prefix):]))
+		if event == nil { // it has just been pruned
+			return err
+		}
+		if last = event.ID; !q.Kind.Set || event.Kind == q.Kind.Value {
+			page = append(page, *event)
+		}
+		return err
+	})
+	return page, next, err
+}
+
+func get(store *storage.Store, n number) (*Event, error) {
+	row, err := store.Get(n.append(eventPrefix()))
+	if row == nil {
+		return nil, err
+	}
+	event := new(Event)
+	return event, codec.Decode(row, event)
+}

@@ -1,0 +1,39 @@
+package world
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/history"
+)
+
+// Record adds an event to the history, as of now.
+func (w *World) Record(event history.Event) {
+	event.ID, event.Ticks, event.Time = w.NewGUID(), w.now, w.Clock()
+	w.annals.Append(w.batch, &event)
+}
+
+// History returns a page of events. It reads the store, so it is for any goroutine but the world's.
+func (w *World) History(query history.Query) ([]history.Event, components.EventID, error) {
+	return history.Read(w.store, query)
+}
+
+// pruneHistory looks each second for events to drop, and goes straight on while there are many.
+func (w *World) pruneHistory() {
+	pruning := w.annals.Prune(w.Clock())
+	if pruning == nil {
+		w.chores.Add(w.pass+PassesPerSecond, w.pruneHistory)
+		return
+	}
+	w.read(func() func() {
+		err := pruning.Find()
+		return func() {
+			wait := seconds(1)
+			if err != nil {
+				w.log.Error("the history cannot be pruned", "error", err)
+				wait = seconds(3600)
+			} else if pruning.Finish(w.batch) {
+				wait = 1
+			}
+			w.chores.Add(w.pass+wait, w.pruneHistory)
+		}
+	})
+}

@@ -1,0 +1,77 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/wire"
+)
+
+// Prompt is an open question, as it is stored: what its player is shown, and what a yes would do.
+type Prompt struct {
+	wire.Prompt
+	To    components.PlayerID
+	Asker components.OwnerID
+	// Offer is a deal between the asker's body, which From names, and the player's.
+	Offer *Offer `json:",omitzero"`
+	// Handover is set if the thing that From names is being given away.
+	Handover bool `json:",omitzero"`
+}
+
+// Offer is what the asker would give and take.
+type Offer struct {
+	Give, Take goods.Bundle `json:",omitempty"`
+}
+
+type prompts struct {
+	open    map[components.PromptID]*Prompt
+	putTo   map[components.PlayerID][]*Prompt // oldest first
+	askedBy map[components.OwnerID]int
+}
+
+func newPrompts() prompts {
+	return prompts{map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{}}
+}
+
+// Prompt returns an open question, or nil.
+func (w *World) Prompt(id components.PromptID) *Prompt { return w.open[id] }
+
+// PromptsFor returns the questions that await a player's answer. The caller must not keep the slice.
+func (w *World) PromptsFor(player components.PlayerID) []*Prompt { return w.putTo[player] }
+
+// Asking returns how many of an asker's questions are open.
+func (w *World) Asking(asker components.OwnerID) int { return w.askedBy[asker] }
+
+// Ask gives a question its id and its lifetime, and puts it to its player.
+func (w *World) Ask(p *Prompt) {
+	p.PromptID, p.ExpiresAt = w.NewGUID(), w.now+components.Ticks(w.Config.Limits.PromptLifetime)*components.TicksPerSecond
+	w.await(p)
+	w.batch.Set(promptRows.key(p.PromptID[:]), codec.Append(nil, p))
+	w.Announce(Notice{Message: &p.Prompt, Players: []components.PlayerID{p.To}})
+}
+
+func (w *World) await(p *Prompt) {
+	w.open[p.PromptID], w.putTo[p.To] = p, append(w.putTo[p.To], p)
+	w.askedBy[p.Asker]++
+	id := p.PromptID
+	w.timers.Add(p.ExpiresAt, func() {
+		if p := w.open[id]; p != nil {
+			w.ClosePrompt(p, 0)
+		}
+	})
+}
+
+// ClosePrompt ends a question, and tells both sides which answer it had: zero if none.
+func (w *World) ClosePrompt(p *Prompt, option int) {
+	delete(w.open, p.PromptID)
+	if w.putTo[p.To] = slices.DeleteFunc(w.putTo[p.To], func(other *Prompt) bool { return other == p }); len(w.putTo[p.To]) == 0 {
+		delete(w.putTo, p.To)
+	}
+	if w.askedBy[p.Asker]--; w.askedBy[p.Asker] == 0 {
+		delete(w.askedBy, p.Asker)
+	}
+	w.batch.Delete(promptRows.key(p.PromptID[:]))
+	w.Announce(Notice{Message: &wire.PromptClosed{PromptID: p.PromptID, Option: option}, Players: []components.PlayerID{p.To, w.Steward(p.Asker)}})
+}

@@ -1,0 +1,60 @@
+package world
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
+)
+
+// holding is a claim, with what is often asked of it worked out.
+type holding struct {
+	*Claim
+	property access.Property
+	text     []byte
+}
+
+// Steward returns the player who answers for an owner, or zero if no player does.
+func (w *World) Steward(owner components.OwnerID) components.PlayerID {
+	if owner.Kind == components.OwnerPlayer {
+		return owner.ID
+	}
+	return components.PlayerID{}
+}
+
+// Party returns an owner as the rules of access know it.
+func (w *World) Party(owner components.OwnerID) access.Party {
+	return access.Party{OwnerID: owner, Player: w.Steward(owner)}
+}
+
+// NameOf returns what people call an owner. It is safe on any goroutine.
+func (w *World) NameOf(owner components.OwnerID) string {
+	if a := w.Accounts.ByID(owner.ID); a != nil && owner.Kind == components.OwnerPlayer {
+		return a.LoginName
+	}
+	return owner.String()
+}
+
+func (w *World) property(owner components.OwnerID, ownership *components.Ownership) access.Property {
+	p := access.Property{Owner: w.Party(owner)}
+	if ownership != nil {
+		p.Ownership = *ownership
+	}
+	return p
+}
+
+// Land returns a chunk's ground as a subject of [access.Rights].
+func (w *World) Land(chunk components.Chunk) access.Subject {
+	if h := w.claims[chunk]; h != nil {
+		return access.Subject{Claim: &h.property}
+	}
+	return access.Subject{}
+}
+
+// Subject returns a thing, on the ground where it now stands, as a subject of [access.Rights]. The subject points
+// to thing, which it fills in.
+func (w *World) Subject(e ecs.Entity, thing *access.Property) access.Subject {
+	who := w.Identities.Get(e)
+	chunk, _ := w.Grid.ChunkOf(e)
+	*thing = w.property(who.Owner, w.Ownerships.Get(e))
+	return access.Subject{Thing: thing, Body: who.Persistence == components.PersistenceCritical, Claim: w.Land(chunk).Claim}
+}
