@@ -78,7 +78,7 @@ linters:
             - github.com/throng/throng/storage
         parts:
           list-mode: lax
-          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**']
+          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '!$test']
           deny: [{pkg: github.com/throng/throng/}]
           allow:
             - github.com/throng/throng/ecs
@@ -92,6 +92,7 @@ linters:
             - github.com/throng/throng/internal/chat
             - github.com/throng/throng/internal/config
             - github.com/throng/throng/internal/design
+            - github.com/throng/throng/internal/goods
             - github.com/throng/throng/internal/history
             - github.com/throng/throng/internal/ration
             - github.com/throng/throng/internal/sandbox
@@ -136,3 +137,7 @@ linters:
           files: ['${config-path}/internal/door/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/server
+        rig:
+          files: ['$all', '!$test', '!${config-path}/internal/rig/**']
+          deny:
+            - pkg: github.com/throng/throng/internal/rig

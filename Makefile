@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test lint bench bench-guard
+.PHONY: build install run test lint generate bench bench-guard
 
 build:
 	$(GO_BUILD) build -o bin/ ./cmd/throng
@@ -19,6 +19,10 @@ test:
 
 lint:
 	go tool -modfile=tools/go.mod golangci-lint run ./...
+
+generate:
+	go generate ./...
+	go test ./internal/door/schema -update
 
 bench:
 	$(BENCH) -bench .

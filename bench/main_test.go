@@ -38,7 +38,7 @@ var rows []string
 func record(b *testing.B, unit string, value float64, goal ...target) {
 	b.Helper()
 	b.ReportMetric(value, unit)
-	row := fmt.Sprintf("%s\t%s\t%.4g\t", strings.TrimPrefix(b.Name(), "Benchmark"), unit, value)
+	row := fmt.Sprintf("%s\t%s\t%.2f\t", strings.TrimPrefix(b.Name(), "Benchmark"), unit, value)
 	if goal == nil {
 		row += "\t"
 	}

@@ -33,12 +33,15 @@ type Rations struct {
 	lines, questions, homecomings *ration.Buckets[components.OwnerID]
 }
 
+// Homecomings is how often a player may return home.
+var Homecomings = ration.Rate{Name: "HomecomingsPerMinute", Count: 1, Per: time.Minute, Burst: 1}
+
 // NewRations returns full rations.
 func NewRations(settings *config.Config) *Rations {
 	return &Rations{
 		lines:       ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
 		questions:   ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
-		homecomings: ration.New[components.OwnerID](ration.Rate{Name: "HomecomingsPerMinute", Count: 1, Per: time.Minute, Burst: 1}),
+		homecomings: ration.New[components.OwnerID](Homecomings),
 	}
 }
 

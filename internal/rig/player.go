@@ -1,10 +1,15 @@
 package rig
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/wire"
 )
@@ -100,4 +105,53 @@ func (p *Player) Walk(x, z float64) components.Entity {
 		}
 		p.World.Advance(10)
 	}
+}
+
+// Design saves a design that is one solid cube standing on its origin, with some more fields in the socket's spelling.
+func (p *Player) Design(name string, sideMeters float64, fields string) components.BlueprintID {
+	p.t.Helper()
+	if fields != "" {
+		fields = "," + fields
+	}
+	text := fmt.Appendf(nil, `{"Name":%q,"EntityType":"thing","Parts":[{"Position":{"X":0,"Y":%v,"Z":0},"Scale":{"X":%[3]v,"Y":%[3]v,"Z":%[3]v}}]%s}`,
+		name, sideMeters/2, sideMeters, fields)
+	return p.Must(&wire.CreateBlueprint{Design: text}).Design.ID
+}
+
+// Claim claims the chunk that holds a place.
+func (p *Player) Claim(x, z float64) {
+	p.t.Helper()
+	p.Must(&wire.ClaimLand{Chunks: []components.Chunk{p.World.Grid.ChunkAt(x, z)}})
+}
+
+// Stand puts the body down at a place, whatever is there.
+func (p *Player) Stand(x, z float64) {
+	p.t.Helper()
+	p.Do(action.Caller{Player: p.ID}, func(c *action.Call) (action.Change, error) {
+		at := components.Vec3{X: x, Y: components.Round(c.Terrain.HeightAt(x, z)), Z: z}
+		body, _ := c.BodyOf(p.ID)
+		return func(*wire.Result) { c.Relocate(body, components.Transform{Position: at}) }, c.Need(geom.Around(at, 0), nil)
+	}, func(wire.Result) {})
+	p.Must(&wire.StopEntity{})
+}
+
+// Holds returns what a thing in memory holds, as "2 stone, 3 wood".
+func (r *Rig) Holds(id components.EntityID) string {
+	held := goods.Bundle{}
+	held.Collect(r.Entities()[id].Components.Inventory)
+	return held.String()
+}
+
+// Refused holds that an action is refused with a code and some words, and that it changes nothing at all.
+func (p *Player) Refused(asked wire.Action, code wire.Code, words string) wire.Result {
+	p.t.Helper()
+	before := p.Hash()
+	result := p.Try(asked)
+	if result.Code != code || !strings.Contains(result.Error, words) {
+		p.t.Fatalf("%s gave %q (%s), want %q (%s)", codec.Append(nil, asked), result.Error, result.Code, words, code)
+	}
+	if p.Hash() != before {
+		p.t.Fatalf("%s was refused, and changed the world", codec.Append(nil, asked))
+	}
+	return result
 }

@@ -53,7 +53,7 @@ func New(t T, sets ...string) *Rig {
 	}, sets...))
 	r.must(err)
 	r.open()
-	t.Cleanup(func() { _ = r.close() }) // a test may have broken the disk
+	t.Cleanup(r.Stop)
 	return r
 }
 
@@ -87,9 +87,16 @@ func (r *Rig) open() {
 }
 
 func (r *Rig) close() error {
+	if r.Loop == nil {
+		return nil
+	}
 	r.Close()
+	r.Loop = nil
 	return r.Store.Close()
 }
+
+// Stop ends the world before the test does, to free its memory.
+func (r *Rig) Stop() { _ = r.close() } // a test may have broken the disk
 
 // OnDisk has a function called before each operation on the disk, until the world is next opened. It may fail it.
 func (r *Rig) OnDisk(hook func(errorfs.Op) error) { r.onDisk.Store(&hook) }
@@ -132,7 +139,7 @@ func (r *Rig) Wreck(random *rand.Rand) *vfs.MemFS {
 func (r *Rig) Recover(wreck *vfs.MemFS) {
 	r.t.Helper()
 	r.OnDisk(nil)
-	_ = r.close() // that disk is thrown away
+	r.Stop()
 	r.Disk = wreck
 	r.open()
 }
@@ -144,7 +151,8 @@ func (r *Rig) Hash() string {
 	sum := sha256.New()
 	r.must(r.Store.Scan(nil, func(key, value []byte) error {
 		if string(key) != "t" {
-			_, _ = fmt.Fprintf(sum, "%q%q", key, value)
+			sum.Write(fmt.Appendf(nil, "%q %d ", key, len(value)))
+			sum.Write(value)
 		}
 		return nil
 	}))

@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/internal/door/gallery"
 	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/reply"
+	"github.com/throng/throng/internal/door/schema"
 	"github.com/throng/throng/internal/door/web"
 )
 
@@ -16,6 +17,7 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 	web.Mount(mux, s.Loop, s.Store)
 	accounts.Mount(mux, entrance)
 	w := s.Loop.World
+	schema.Mount(mux, &w.Config)
 	gallery.Mount(mux, gallery.Options{
 		Designs: w.Designs, Config: &w.Config, AuthorName: w.NameOf,
 		SignedIn: func(answer http.ResponseWriter, r *http.Request) bool {

@@ -157,7 +157,7 @@ type SetPublicAccess struct {
 
 // CreateBlueprint saves a design.
 type CreateBlueprint struct {
-	Design jsontext.Value `json:",omitzero"`
+	Design jsontext.Value `json:",omitzero" shape:"Design"`
 }
 
 // DeleteBlueprint removes a design of the caller's that is not in use.

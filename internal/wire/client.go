@@ -35,7 +35,7 @@ type Hello struct {
 
 // ActionRequest asks for an action, and is answered by one Result.
 type ActionRequest struct {
-	RequestID string
+	RequestID string `json:"RequestId"`
 	Action    Action
 }
 

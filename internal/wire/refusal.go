@@ -31,6 +31,31 @@ const (
 	Internal    Code = "internal"
 )
 
+// Meaning explains a code.
+type Meaning struct {
+	Code  Code   `json:"code"`
+	About string `json:"about"`
+}
+
+// Codes lists every code.
+func Codes() []Meaning {
+	return []Meaning{
+		{Malformed, "the message could not be read"},
+		{Invalid, "a field is missing or makes no sense"},
+		{Anonymous, "it needs a caller who is signed in"},
+		{Denied, "a token, passphrase or code is wrong"},
+		{Forbidden, "the caller lacks a permission"},
+		{NotFound, "what it names is not there"},
+		{Conflict, "the world as it now is does not allow it"},
+		{OutOfBounds, "a place is outside the world"},
+		{OutOfReach, "a body is too far away"},
+		{OverLimit, "it is over the limit that the sentence names"},
+		{RateLimited, "it is too soon; RetryAfterSeconds says how long to wait"},
+		{Unavailable, "the server cannot take it now"},
+		{Internal, "the server met a fault of its own, and changed nothing"},
+	}
+}
+
 // Refusal is why a request changed nothing.
 type Refusal struct {
 	Code       Code

@@ -22,7 +22,7 @@ type Result struct {
 
 	Details
 
-	Entity      jsontext.Value         `json:",omitzero"`
+	Entity      jsontext.Value         `json:",omitzero" shape:"Entity"`
 	Permissions *components.Permission `json:",omitzero"`
 	Affordances []Affordance           `json:",omitzero"`
 	Findings    []Finding              `json:",omitzero"`

@@ -40,8 +40,8 @@ type ChunkSnapshot struct {
 	Chunk    components.Chunk
 	Ticks    components.Ticks
 	Terrain  Terrain
-	Claim    *Claim `json:",omitzero"`
-	Entities []jsontext.Value
+	Claim    *Claim           `json:",omitzero"`
+	Entities []jsontext.Value `shape:"list of Entity"`
 }
 
 // Terrain is a chunk's 17 by 17 points, X fastest.
@@ -58,7 +58,7 @@ type ChunkUnload struct {
 // WorldUpdate is what changed within the view. The feed writes it piece by piece.
 type WorldUpdate struct {
 	Ticks    components.Ticks
-	Entities []jsontext.Value
+	Entities []jsontext.Value `shape:"list of Entity"`
 	Removed  []components.EntityID
 }
 

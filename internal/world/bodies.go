@@ -90,6 +90,7 @@ func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
 	}
 	delete(w.away, a.Body)
 	body := w.appear(&doc)
+	w.Walkers.Advance(w.now) // it makes up its walk before anybody acts on it
 	w.arrive(a.ID, body)
 	return body, nil
 }

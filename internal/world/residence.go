@@ -108,6 +108,7 @@ func (w *World) TendRegions() {
 		}
 	}
 	w.rousing = w.rousing[:0]
+	w.Walkers.Advance(w.now) // those read in mid-walk make it up before anybody acts on them
 }
 
 func (w *World) enter(r *region, budget int) (spent int) {

@@ -45,7 +45,7 @@ func Mount(mux *http.ServeMux, g *gate.Gate) {
 	}
 }
 
-var errTooLarge = wire.Refuse(wire.OverLimit, "The request is over AccountApi's MaxBodyBytes (%d).", MaxBodyBytes)
+var errTooLarge = wire.Refuse(wire.OverLimit, "The request is over MaxApiBodyBytes (%d).", MaxBodyBytes)
 
 func read[T any](r *http.Request, into *T) error {
 	text, err := io.ReadAll(r.Body)

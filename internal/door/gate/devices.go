@@ -19,7 +19,7 @@ import (
 // guesser who never rests hits one about every two days, and with one in use, every six years. So no setting loosens these.
 const (
 	codeDigits     = 8
-	maxDeviceCodes = 1000
+	MaxDeviceCodes = 1000
 )
 
 // WrongCodes is how often the whole world together may get a device code wrong.
@@ -46,8 +46,8 @@ func (g *Gate) NewCode(s Session) (digits string, lifetime time.Duration, err er
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	maps.DeleteFunc(c.live, func(_ string, old code) bool { return old.Player == s.Player || !now.Before(old.expires) })
-	if len(c.live) >= maxDeviceCodes {
-		return "", 0, &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Minute, Sentence: fmt.Sprintf("The world is at MaxDeviceCodes (%d).", maxDeviceCodes)}
+	if len(c.live) >= MaxDeviceCodes {
+		return "", 0, &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Minute, Sentence: fmt.Sprintf("The world is at MaxDeviceCodes (%d).", MaxDeviceCodes)}
 	}
 	for taken := true; taken; _, taken = c.live[digits] {
 		n, _ := rand.Int(rand.Reader, big.NewInt(1e8)) // it never fails

@@ -26,12 +26,15 @@ import (
 
 const (
 	defaultMapSideMeters = 1024
-	minMapSideMeters     = 16
-	maxMapSideMeters     = 32768
+	MinMapSideMeters     = 16
+	MaxMapSideMeters     = 32768
 	maxMapBuildings      = 100_000
 	mapsKept             = 32
 	mapLifetime          = 10 * time.Second
 )
+
+// Maps is how often an address may have a map drawn.
+var Maps = ration.Rate{Name: "MapsPerMinute", Count: 60, Per: time.Minute, Burst: 20}
 
 // maps draws maps one at a time, so that they never take more than one core.
 type maps struct {
@@ -52,7 +55,7 @@ type drawnMap struct {
 func newMaps(l *loop.Loop) *maps {
 	return &maps{
 		loop: l, turn: make(chan struct{}, 1),
-		drawings: ration.New[ration.Address](ration.Rate{Name: "MapsPerMinute", Count: 60, Per: time.Minute, Burst: 20}),
+		drawings: ration.New[ration.Address](Maps),
 	}
 }
 
@@ -120,8 +123,8 @@ func (m *maps) areaOf(query url.Values) (atlas.Area, error) {
 	if err := cmp.Or(number("x", &area.X), number("z", &area.Z), number("side", &area.SideMeters)); err != nil {
 		return area, err
 	}
-	if within := area.SideMeters >= minMapSideMeters && area.SideMeters <= maxMapSideMeters; !within {
-		return area, wire.Refuse(wire.OverLimit, "side must be from MinMapSideMeters (%d) to MaxMapSideMeters (%d).", minMapSideMeters, maxMapSideMeters)
+	if within := area.SideMeters >= MinMapSideMeters && area.SideMeters <= MaxMapSideMeters; !within {
+		return area, wire.Refuse(wire.OverLimit, "side must be from MinMapSideMeters (%d) to MaxMapSideMeters (%d).", MinMapSideMeters, MaxMapSideMeters)
 	}
 	_, err := action.Locate(m.loop.World, "The map's centre", &wire.Place{X: area.X, Z: area.Z})
 	return area, err

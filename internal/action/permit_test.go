@@ -1,0 +1,248 @@
+package action_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/wire"
+)
+
+// A chunk's middle, far enough out for land to be closed.
+const midX, midZ = 1008, 1008
+
+var mid = rig.At(midX, midZ)
+
+func land() wire.AccessSubject { return wire.AccessSubject{At: mid} }
+
+func thing(id components.EntityID) wire.AccessSubject { return wire.AccessSubject{Entity: id} }
+
+// town is a cart (it moves, and holds planks) on some kind of ground, with everybody standing by.
+// Its owner has granted the grantee all that can be granted over it.
+type town struct {
+	*rig.Rig
+	owner, grantee, stranger, landholder, bystander *rig.Player
+	cart                                            components.EntityID
+	spare                                           components.BlueprintID
+	offer                                           components.PromptID
+}
+
+// grounds is every kind of ground that the cart can stand on.
+var grounds = []struct {
+	name string
+	lay  func(*town)
+}{
+	{"unclaimed", func(*town) {}},
+	{"common", func(t *town) {
+		t.owner.Must(&wire.MoveEntity{Entity: t.cart, Target: rig.At(16, 16)})
+		t.World.Advance(1e5)
+	}},
+	{"own", func(t *town) { t.owner.Claim(midX, midZ) }},
+	{"own-open", func(t *town) { t.owner.Claim(midX, midZ); t.open(t.owner, access.Grantable) }},
+	{"own-open-sealed", func(t *town) {
+		t.owner.Claim(midX, midZ)
+		t.open(t.owner, access.Grantable)
+		t.owner.Must(&wire.SetPublicAccess{AccessSubject: thing(t.cart), Sealed: new(true)})
+	}},
+	{"foreign", func(t *town) { t.landholder.Claim(midX, midZ) }},
+	{"foreign-open", func(t *town) { t.landholder.Claim(midX, midZ); t.open(t.landholder, access.Grantable) }},
+	{"foreign-closed", func(t *town) { t.landholder.Claim(midX, midZ); t.open(t.landholder, 0) }},
+}
+
+func (t *town) open(holder *rig.Player, public components.Permission) {
+	holder.Must(&wire.SetPublicAccess{Permissions: public, AccessSubject: land()})
+}
+
+func newTown(t *testing.T, lay func(*town)) *town {
+	t.Helper()
+	r := rig.New(t)
+	w := &town{Rig: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"), landholder: r.Join("landholder"), bystander: r.Join("bystander")}
+	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}}`)
+	w.cart, w.spare = w.owner.Build(design, midX, midZ), w.owner.Design("Spare", 2, "")
+	w.owner.Must(&wire.GrantAccess{To: "grantee", Permissions: access.Grantable, AccessSubject: thing(w.cart)})
+	lay(w)
+	at := w.here()
+	for _, p := range []*rig.Player{w.owner, w.grantee, w.stranger, w.landholder, w.bystander} {
+		p.Stand(at.X+2, at.Z)
+	}
+	w.offer = w.bystander.Must(&wire.OfferItems{To: w.owner.Body, Take: wire.Items{"plank": 1}}).PromptID
+	return w
+}
+
+func (t *town) here() *wire.Place {
+	at := t.Entities()[t.cart].Components.Transform.Position
+	return rig.At(at.X, at.Z)
+}
+
+// rules says who may do each action: on each kind of ground that is named, and otherwise as "" says.
+// The actors are (o)wner, (g)rantee, (s)tranger, (l)andholder and (a)nonymous.
+var rules = []struct {
+	ask     func(*town) wire.Action
+	allowed map[string]string
+}{
+	{func(t *town) wire.Action { return &wire.InspectEntity{Entity: t.cart} }, map[string]string{"": "ogsla"}},
+	{func(*town) wire.Action { return &wire.ListBlueprints{} }, map[string]string{"": "ogsla"}},
+	{func(t *town) wire.Action { return &wire.GetBlueprint{BlueprintID: t.spare} }, map[string]string{"": "ogsla"}},
+	{func(*town) wire.Action { return &wire.Say{Text: "hello"} }, map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return &wire.SetBody{BlueprintID: shipped.Townsfolk} }, map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return &wire.CreateBlueprint{Design: []byte(`{"Name":"New","Parts":[{}]}`)} }, map[string]string{"": "ogsl"}},
+	{func(t *town) wire.Action { return &wire.OfferItems{To: t.bystander.Body, Take: wire.Items{"plank": 1}} }, map[string]string{"": "ogsl"}},
+	{func(t *town) wire.Action { return &wire.DeleteBlueprint{BlueprintID: t.spare} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.AnswerPrompt{PromptID: t.offer, Option: 2} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.MoveEntity{Entity: t.cart, Target: t.here()} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.StopEntity{Entity: t.cart} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.TransferOwnership{Entity: t.cart, To: "bystander"} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action {
+		return &wire.GrantAccess{To: "bystander", Permissions: components.PermitUse, AccessSubject: thing(t.cart)}
+	}, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.RevokeAccess{To: "bystander", AccessSubject: thing(t.cart)} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.SetPublicAccess{AccessSubject: thing(t.cart)} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.RenameEntity{Entity: t.cart, Name: "Wain"} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.DemolishEntity{Entity: t.cart} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.TransferItems{From: t.cart, Items: wire.Items{"plank": 1}} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.ExchangeItems{To: t.cart, Take: wire.Items{"plank": 1}} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: t.here(), Yaw: new(90.0)} }, map[string]string{
+		"": "og", "common": "", "own": "o", "own-open": "ogsl", "foreign": "", "foreign-closed": "",
+	}},
+	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: rig.At(2000, 0)} }, map[string]string{"": "o", "unclaimed": "og"}},
+	{func(t *town) wire.Action { return &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: t.here()} }, map[string]string{
+		"": "ogsl", "common": "", "own": "o", "foreign": "l", "foreign-closed": "l",
+	}},
+	{func(t *town) wire.Action {
+		return &wire.ClaimLand{Chunks: []components.Chunk{t.World.Grid.ChunkAt(t.here().X, t.here().Z)}}
+	}, map[string]string{"": "", "unclaimed": "ogsl"}},
+	{func(t *town) wire.Action { return &wire.ReleaseLand{At: t.here()} }, holderOnly},
+	{func(t *town) wire.Action { return &wire.ReturnHome{At: t.here()} }, holderOnly},
+	{func(t *town) wire.Action {
+		return &wire.GrantAccess{To: "bystander", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: t.here()}}
+	}, holderOnly},
+	{func(t *town) wire.Action {
+		return &wire.RevokeAccess{To: "bystander", AccessSubject: wire.AccessSubject{At: t.here()}}
+	}, holderOnly},
+	{func(t *town) wire.Action {
+		return &wire.SetPublicAccess{Permissions: components.PermitUse, AccessSubject: wire.AccessSubject{At: t.here()}}
+	}, holderOnly},
+}
+
+var (
+	reachedByOwnClaim = map[string]string{"": "og", "own-open": "ogsl"}
+	holderOnly        = map[string]string{"": "l", "unclaimed": "", "common": "", "own": "o", "own-open": "o", "own-open-sealed": "o"}
+)
+
+func TestEveryActionByEveryActorOnEveryGround(t *testing.T) {
+	for _, ground := range grounds {
+		t.Run(ground.name, func(t *testing.T) {
+			t.Parallel()
+			w, covered := newTown(t, ground.lay), map[string]bool{}
+			for _, rule := range rules {
+				allowed, named := rule.allowed[ground.name]
+				if !named {
+					allowed = rule.allowed[""]
+				}
+				for i, letter := range "ogsla" {
+					actor, asked, before := []*rig.Player{w.owner, w.grantee, w.stranger, w.landholder, w.Anonymous()}[i], rule.ask(w), w.Hash()
+					result, changed := actor.Try(asked), w.Hash() != before
+					covered[asked.ActionName()] = true
+					if result.Success != strings.ContainsRune(allowed, letter) || changed && (!result.Success || letter == 'a') {
+						t.Errorf("%c's %s %+v: success %v, changed %v: %s", letter, asked.ActionName(), asked, result.Success, changed, result.Error)
+					}
+					if changed {
+						w.Stop()
+						w = newTown(t, ground.lay)
+					}
+				}
+			}
+			for _, a := range wire.Actions() {
+				if !covered[a.ActionName()] {
+					t.Errorf("%s has no rule here", a.ActionName())
+				}
+			}
+		})
+	}
+}
+
+func TestNoClaimLetsAnyoneEmptyABody(t *testing.T) {
+	r := rig.New(t)
+	holder, visitor, friend := r.Join("holder"), r.Join("visitor"), r.Join("friend")
+	for _, p := range []*rig.Player{holder, visitor, friend} {
+		p.Stand(midX, midZ)
+		p.Must(&wire.DemolishEntity{Entity: p.Build(shipped.Crate, 2000, 0)})
+	}
+	holder.Claim(midX, midZ)
+	holder.Must(&wire.GrantAccess{To: "friend", Permissions: access.Grantable, AccessSubject: land()})
+	for public := range components.PermitAll + 1 {
+		if result := holder.Try(&wire.SetPublicAccess{Permissions: public, AccessSubject: land()}); result.Success != (public&^access.Grantable == 0) {
+			t.Fatalf("public %v gave %+v", public, result)
+		} else if !result.Success {
+			continue
+		}
+		for _, pair := range [][2]*rig.Player{{holder, visitor}, {friend, visitor}, {visitor, holder}, {friend, holder}} {
+			thief, victim := pair[0], pair[1]
+			if result := thief.Try(&wire.TransferItems{From: victim.Body, Items: wire.Items{"plank": 1}}); result.Code != wire.Forbidden {
+				t.Fatalf("with public %v, %s robbing %s gave %+v", public, thief.LoginName, victim.LoginName, result)
+			}
+			if rights := *thief.Must(&wire.InspectEntity{Entity: victim.Body}).Permissions; rights&^(components.PermitInspect|components.PermitUse) != 0 {
+				t.Fatalf("with public %v, %s has %v over %s", public, thief.LoginName, rights, victim.LoginName)
+			}
+		}
+	}
+}
+
+func TestPrivateComponentsFollowInspect(t *testing.T) {
+	r := rig.New(t)
+	ada, bob := r.Join("ada"), r.Join("bob")
+	crate := ada.Build(shipped.Crate, 100, 0)
+	w := bob.Watch(true)
+	for _, step := range []struct {
+		asked wire.Action
+		sees  bool
+	}{
+		{&wire.StopEntity{}, false},
+		{&wire.GrantAccess{To: "BOB", Permissions: components.PermitInspect, AccessSubject: thing(crate)}, true},
+		{&wire.RevokeAccess{To: bob.Owner().String(), AccessSubject: thing(crate)}, false},
+		{&wire.ClaimLand{Chunks: []components.Chunk{{X: 3}, {X: 3, Z: -1}}}, false},
+		{&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitInspect, AccessSubject: wire.AccessSubject{At: rig.At(100, 0)}}, true},
+		{&wire.SetPublicAccess{AccessSubject: thing(crate), Sealed: new(true)}, false},
+	} {
+		ada.Must(step.asked)
+		r.Step(2)
+		if fed, told := w.View().Entities[crate].Components.Inventory != nil, bob.Inspect(crate).Components.Inventory != nil; fed != step.sees || told != step.sees {
+			t.Errorf("after %+v the feed shows the inventory: %v, and inspecting does: %v", step.asked, fed, told)
+		}
+	}
+}
+
+func TestAffordancesFollowRights(t *testing.T) {
+	w := newTown(t, func(*town) {})
+	for _, c := range []struct {
+		who   *rig.Player
+		what  components.EntityID
+		verbs string
+	}{
+		{w.owner, w.cart, "Take Put Send Stop Move Rename Demolish Hand over Grant Revoke Open to all"},
+		{w.grantee, w.cart, "Take Put Move Rename Demolish"},
+		{w.stranger, w.cart, ""},
+		{w.stranger, w.owner.Body, "Offer"},
+		{w.Anonymous(), w.owner.Body, ""},
+		{w.owner, w.owner.Body, "Send Stop Return home Change body Grant Revoke Open to all"},
+	} {
+		var verbs []string
+		for _, a := range c.who.Must(&wire.InspectEntity{Entity: c.what}).Affordances {
+			verbs = append(verbs, a.Verb)
+			i := slices.IndexFunc(wire.Actions(), func(known wire.Action) bool { return known.ActionName() == a.Action })
+			for _, f := range append(slices.Clip(a.Fields), wire.Field{Name: a.Subject}) {
+				if shape := strings.ToLower(fmt.Sprintf("%+v", wire.Actions()[i])); !strings.Contains(shape, strings.ToLower(f.Name)+":") && f.Name != "" {
+					t.Errorf("%s has no field %s", a.Action, f.Name)
+				}
+			}
+		}
+		if got := strings.Join(verbs, " "); got != c.verbs {
+			t.Errorf("%q is offered %q, want %q", c.who.LoginName, got, c.verbs)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/door/accounts"
+	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/web"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/wire"
+)
+
+type setting struct {
+	Name  string         `json:"name"`
+	Value jsontext.Value `json:"value"`
+	About string         `json:"about"`
+}
+
+// publicSettings is an allowlist, so that a new setting that holds a secret or a path is not served by default: the
+// numbers and switches of these sections, and all of World.
+func publicSettings(settings *config.Config) (public []setting) {
+	for _, s := range settings.Settings() {
+		value := reflect.ValueOf(settings).Elem().FieldByName(s.Section).FieldByName(s.Key)
+		isFigure := value.CanInt() || value.Kind() == reflect.Bool
+		if s.Section == "World" || isFigure && slices.Contains([]string{"Limits", "Chat", "AccountApi", "Transport", "Mcp"}, s.Section) {
+			public = append(public, setting{s.Section + "." + s.Key, codec.Append(nil, value.Interface()), s.Help})
+		}
+	}
+	return public
+}
+
+// fixedLimits is the figures that no setting changes, by the names that refusals give them.
+func fixedLimits() []design.Bound {
+	limit := func(name string, value int, about string) design.Bound {
+		return design.Bound{Name: name, Value: float64(value), About: about}
+	}
+	rate := func(r ration.Rate, about string) design.Bound { return limit(r.Name, r.Count, about) }
+	return []design.Bound{
+		limit("MaxRequestIdLength", wire.MaxRequestIDLength, "characters in a RequestId"),
+		limit("MaxNesting", wire.MaxNesting, "the depth of a message's JSON"),
+		limit("MaxNameLength", components.MaxNameLength, "characters in the name of a thing or a design"),
+		limit("MaxHeightMeters", action.MaxHeightMeters, "how far above or below sea level a place may be"),
+		limit("ReachMeters", action.ReachMeters, "how near a body must be to a thing's bounds to use it or move its items"),
+		limit("MaxStackCount", components.MaxStackCount, "one item in one inventory"),
+		limit("MaxItemKinds", goods.MaxKinds, "kinds of item in one field of a request"),
+		limit("MaxGrants", components.MaxGrants, "grantees of one thing or claim"),
+		limit("OpenRadiusChunks", action.OpenRadiusChunks, "how far from the origin a claim cannot lose public Use"),
+		limit("MaxOpenOffers", action.MaxOpenOffers, "one player's offers that await an answer"),
+		rate(action.Homecomings, "uses of return_home by one player"),
+		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
+		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),
+		limit("MaxTokens", account.MaxTokens, "devices signed in to one account; beyond it the oldest is signed out"),
+		limit("MaxApiBodyBytes", accounts.MaxBodyBytes, "one request under /api"),
+		rate(gate.Hashings, "passphrases set or tried by one address"),
+		rate(gate.WrongCodes, "wrong device codes, for the whole world together"),
+		limit("MaxDeviceCodes", gate.MaxDeviceCodes, "device codes that are live at once"),
+		limit("MaxEventsPerPage", web.MaxEventsPerPage, "events in one answer from /events"),
+		rate(web.EventPages, "pages of /events for one address"),
+		limit("MinMapSideMeters", web.MinMapSideMeters, "the side of a map, at least"),
+		limit("MaxMapSideMeters", web.MaxMapSideMeters, "the side of a map, at most"),
+		rate(web.Maps, "maps drawn for one address"),
+	}
+}
