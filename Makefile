@@ -25,7 +25,8 @@ generate:
 	go test ./internal/door/schema -update
 
 bench:
-	$(BENCH) -bench .
+	$(BENCH) -bench ECS
+	$(BENCH) -bench . -skip ECS -benchtime 1x
 
 bench-guard:
-	$(BENCH) -bench 'Iteration|Crowd|Watch' -guard -ticks 200
+	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/throng/throng/internal/populate"
@@ -46,20 +47,20 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 }
 
-// systemsAllocations counts as go test -benchmem does, in whole allocations a tick: a chunk's arrays still grow
-// on the rare tick that brings it more walkers than it has ever held.
+// systemsAllocations returns the median over some ticks. The count is the whole process's, so a tick that meets the
+// store's background work has others' allocations in it; and a chunk's arrays grow when it holds more than ever before.
 func (s *scene) systemsAllocations() float64 {
-	const rounds = 100
 	var before, after runtime.MemStats
-	var count uint64
-	for range rounds {
+	counts := make([]uint64, 101)
+	for i := range counts {
 		s.Loop.Pass()
 		s.Loop.Feed.Wait()
 		must(s.b, s.Store.Wait())
 		runtime.ReadMemStats(&before)
 		s.Loop.World.Advance(1)
 		runtime.ReadMemStats(&after)
-		count += after.Mallocs - before.Mallocs
+		counts[i] = after.Mallocs - before.Mallocs
 	}
-	return float64(count / rounds)
+	slices.Sort(counts)
+	return float64(counts[len(counts)/2])
 }

@@ -97,7 +97,7 @@ func (f *Feed) Publish() {
 	case f.frame = <-f.free:
 	default:
 		for _, w := range f.watchers {
-			f.hold(w)
+			_ = f.hold(w) // a later frame tells the watcher
 		}
 		return
 	}
