@@ -1,52 +1,79 @@
-// Package sandbox prepares untrusted Lua to be run: it compiles source and checks the paths of a machine's files.
-// It knows nothing of the world or the tick, and never touches the host's files.
 package sandbox
 
 import (
-	"errors"
-	"fmt"
-	"reflect"
-	"strings"
+	"crypto/sha256"
+	"sync"
 
-	lua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/parse"
-
-	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/sandbox/emit"
+	"github.com/throng/throng/internal/sandbox/vm"
 )
 
+const (
+	// MaxSyntaxDepth is how deeply statements and expressions may nest.
+	MaxSyntaxDepth = emit.MaxSyntaxDepth
+	// MaxFunctionConstants is how many different names, numbers and strings one function may mention.
+	MaxFunctionConstants = emit.MaxFunctionConstants
+
+	// generationBytes is half of what the cache of programs may hold.
+	generationBytes = 16 << 20
+)
+
+// Program is a compiled file. It never changes, and any number of states may run it at once.
+type Program struct{ chunk *vm.Chunk }
+
+// Path is the name that the program's errors give.
+func (p *Program) Path() string { return p.chunk.Path }
+
 // Compile turns Lua 5.1 source into a program, and runs none of it. The caller bounds the size of the source.
-// An error starts with the path and the line, as Lua's own do.
-func Compile(path, source string) (program *lua.FunctionProto, err error) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			program, err = nil, fmt.Errorf("%s: the script cannot be compiled: %v", path, failure)
-		}
-	}()
-	source = strings.TrimPrefix(source, "\uFEFF")
-	chunk, err := parse.Parse(strings.NewReader(source), path)
+// An error starts with the path and the line, as Lua's own do. The same path and source give the same program for
+// as long as it is cached.
+func Compile(path, source string) (*Program, error) {
+	key := keyOf(path, source)
+	if program := programs.share(key, nil); program != nil {
+		return program, nil
+	}
+	chunk, err := emit.Chunk(path, source)
 	if err != nil {
-		return nil, locate(path, source, err)
+		return nil, err
 	}
-	if err := checkSyntax(reflect.ValueOf(chunk), 0, 1, map[string]bool{}); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
-	}
-	proto, err := lua.Compile(chunk, path)
-	if err != nil {
-		return nil, locate(path, source, err)
-	}
-	return proto, nil
+	return programs.share(key, &Program{chunk}), nil
 }
 
-func locate(path, source string, err error) error {
-	if syntax, ok := errors.AsType[*parse.Error](err); ok {
-		if syntax.Pos.Line == parse.EOF {
-			lastLine := strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1
-			return fmt.Errorf("%s:%d: %s at the end of the file", path, lastLine, syntax.Message)
-		}
-		return fmt.Errorf("%s:%d: %s near %s", path, syntax.Pos.Line, syntax.Message, components.Quote(syntax.Token))
+// Cached gives what Compile would, if that needs no compiling, and otherwise nil. It only hashes the source.
+func Cached(path, source string) *Program { return programs.share(keyOf(path, source), nil) }
+
+type programKey struct{ path, source [sha256.Size]byte }
+
+func keyOf(path, source string) programKey {
+	return programKey{sha256.Sum256([]byte(path)), sha256.Sum256([]byte(source))}
+}
+
+// cache keeps two generations. When the young one is full the old one is dropped, but for what was used meanwhile.
+type cache struct {
+	mutex      sync.Mutex
+	young, old map[programKey]*Program
+	youngBytes int
+}
+
+var programs cache
+
+// share gives the program cached under a key, or else caches the one offered, which may be nil.
+func (c *cache) share(key programKey, offered *Program) *Program {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if program := c.young[key]; program != nil {
+		return program
 	}
-	if compile, ok := errors.AsType[*lua.CompileError](err); ok {
-		return fmt.Errorf("%s:%d: %s", path, compile.Line, compile.Message)
+	if program := c.old[key]; program != nil {
+		offered = program
 	}
-	return fmt.Errorf("%s: %w", path, err)
+	if offered == nil {
+		return nil
+	}
+	if c.young == nil || c.youngBytes+offered.chunk.Bytes > generationBytes {
+		c.young, c.old, c.youngBytes = map[programKey]*Program{}, c.young, 0
+	}
+	c.young[key] = offered
+	c.youngBytes += offered.chunk.Bytes
+	return offered
 }

@@ -9,7 +9,7 @@ import (
 func TestCompileRunsNothingAndReadsFilesAsSaved(t *testing.T) {
 	const source = "local n = 0\nwhile true do\n  n = n + 1\nend\n"
 	for _, saved := range []string{source, "\uFEFF" + source, strings.ReplaceAll(source, "\n", "\r\n")} {
-		if program, err := Compile("/main.lua", saved); err != nil || program.SourceName != "/main.lua" || len(program.Code) == 0 {
+		if program, err := Compile("/main.lua", saved); err != nil || program.Path() != "/main.lua" {
 			t.Errorf("%q: %v", saved, err)
 		}
 	}

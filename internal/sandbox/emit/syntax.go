@@ -1,4 +1,4 @@
-package sandbox
+package emit
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ const (
 	// overflows cannot be recovered from.
 	MaxSyntaxDepth = 200
 	// MaxFunctionConstants is how many different names, numbers and strings one function may mention, beside those
-	// of the functions inside it. The compiler searches them all at each mention, which takes quadratic time.
+	// of the functions inside it. More is data, and belongs in a file.
 	MaxFunctionConstants = 1024
 )
 

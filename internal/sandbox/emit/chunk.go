@@ -1,0 +1,87 @@
+// Package emit turns Lua 5.1 source into code for package vm.
+//
+// gopher-lua parses it. The tree is then lowered here, and not by the library's compiler, for two reasons: all that
+// must be charged has to become a call of a gate, and that compiler gets ordinary Lua wrong (swaps, constructors,
+// `local f = function`, upvalues at a break) and takes 12 KB for every function.
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/sandbox/vm"
+)
+
+// refusal is what is wrong with a script. It is raised as a panic, and starts with the line.
+type refusal string
+
+// file is a chunk being made.
+type file struct {
+	*vm.Chunk
+	names map[vm.Name]uint16
+}
+
+// Chunk compiles a file. An error starts with the path and the line, as Lua's own do.
+func Chunk(path, source string) (chunk *vm.Chunk, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			chunk, err = nil, fmt.Errorf("%s: the script cannot be compiled: %v", path, failure)
+			if why, ok := failure.(refusal); ok {
+				err = fmt.Errorf("%s:%s", path, why)
+			}
+		}
+	}()
+	source = withoutHeader(source)
+	tree, err := parse.Parse(strings.NewReader(source), path)
+	if err != nil {
+		return nil, locate(path, source, err)
+	}
+	if err := checkSyntax(reflect.ValueOf(tree), 0, 1, map[string]bool{}); err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	f := &file{&vm.Chunk{Path: strings.Clone(path), Names: []vm.Name{{}}, Bytes: 128 + len(path)}, map[vm.Name]uint16{{}: 0}}
+	f.Main = newFunction(f, nil).finish(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: tree})
+	return f.Chunk, nil
+}
+
+// withoutHeader drops a byte-order mark, and empties a first line such as #!/usr/bin/lua.
+func withoutHeader(source string) string {
+	source = strings.TrimPrefix(source, "\uFEFF")
+	if !strings.HasPrefix(source, "#") {
+		return source
+	}
+	if end := strings.IndexAny(source, "\r\n"); end >= 0 {
+		return source[end:]
+	}
+	return ""
+}
+
+func locate(path, source string, err error) error {
+	syntax, ok := errors.AsType[*parse.Error](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if syntax.Pos.Line == parse.EOF {
+		lastLine := strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1
+		return fmt.Errorf("%s:%d: %s at the end of the file", path, lastLine, syntax.Message)
+	}
+	return fmt.Errorf("%s:%d: %s near %s", path, syntax.Pos.Line, syntax.Message, components.Quote(syntax.Token))
+}
+
+// number gives a name its place in the chunk. Past the last place, errors go without names.
+func (f *file) number(name vm.Name) uint16 {
+	i, known := f.names[name]
+	if !known && len(f.Names) <= math.MaxUint16 {
+		i = uint16(len(f.Names))
+		f.names[name], f.Names = i, append(f.Names, name)
+		f.Bytes += 48 + len(name.Text)
+	}
+	return i
+}

@@ -1,0 +1,76 @@
+package sandbox
+
+import (
+	"errors"
+
+	"github.com/throng/throng/internal/sandbox/vm"
+)
+
+// MaxPrintBytes is how much of one print is kept.
+const MaxPrintBytes = 4096
+
+// ErrNotReady is the answer of a Require hook whose module is still being compiled.
+var ErrNotReady = errors.New("the module is not ready yet")
+
+func printer(hook func(t *vm.Thread, line string)) *vm.Function {
+	return vm.NewBuiltin(func(t *vm.Thread) int {
+		line := vm.Buffer{Thread: t}
+		add := func(text string) { line.Add(text[:min(len(text), MaxPrintBytes+1-line.Len())]) }
+		for i := range t.Count() {
+			text, ok := t.ToText(t.Describe(t.Arg(i + 1)))
+			if !ok {
+				t.Errorf("'tostring' must return a string to 'print'")
+			}
+			if i > 0 {
+				add("\t")
+			}
+			add(text)
+			t.Spend(1)
+		}
+		t.Spend(2*hostCallInstructions + line.Len()/8)
+		hook(t, vm.Shorten(line.Value().String(), MaxPrintBytes))
+		return 0
+	})
+}
+
+// loading marks a module whose top level has not returned. No script can get hold of it.
+var loading = vm.NewBuiltin(nil)
+
+func requirer(hook func(t *vm.Thread, name string) (*Program, error)) *vm.Function {
+	return vm.NewBuiltin(func(t *vm.Thread) int {
+		name := t.TextArg(1)
+		key, loaded := t.NewString(name), t.Heap.Loaded
+		if module := t.RawGet(loaded, key); module == vm.Value(loading) {
+			t.Errorf("module '%s' requires itself, directly or through others", vm.Shorten(name, 256))
+		} else if module != vm.Nil {
+			return t.Return(module)
+		}
+		program := await(t, name, hook)
+		t.L.SetTop(0)
+		t.Return(key, t.Load(program.chunk), key)
+		// A module that fails or is abandoned may be required again.
+		module := vm.Nil
+		defer func() { loaded.Replace(key, module) }()
+		t.RawSet(loaded, key, loading)
+		t.Call(1, 1)
+		if module = t.Arg(2); module == vm.Nil {
+			module = vm.Bool(true)
+		}
+		return t.Return(module)
+	})
+}
+
+func await(t *vm.Thread, name string, hook func(t *vm.Thread, name string) (*Program, error)) *Program {
+	const findingInstructions = 100
+	for s := t.Heap.Owner.(*State); ; s.waiting = false {
+		t.Spend(findingInstructions)
+		program, err := hook(t, name)
+		if err == nil {
+			return program
+		} else if !errors.Is(err, ErrNotReady) {
+			t.Errorf("module '%s' cannot be loaded: %v", vm.Shorten(name, 256), err)
+		}
+		s.waiting = true
+		t.Park()
+	}
+}

@@ -1,0 +1,122 @@
+package sandbox
+
+import (
+	"iter"
+	"math"
+
+	"github.com/throng/throng/internal/sandbox/vm"
+)
+
+// Kind is a Lua type, spelt as Lua spells it.
+type Kind string
+
+// The types that a script's values have.
+const (
+	KindNil      Kind = "nil"
+	KindBool     Kind = "boolean"
+	KindNumber   Kind = "number"
+	KindString   Kind = "string"
+	KindTable    Kind = "table"
+	KindFunction Kind = "function"
+)
+
+// Ref looks at a script's value where it lies, and is good until the script runs again. It forgives everything:
+// the field of what is no table is nil, and the zero Ref is nil. It runs no metamethod. Inside a [Func], looking is
+// charged to the script.
+type Ref struct {
+	value  vm.Value
+	thread *vm.Thread
+}
+
+func (r Ref) charge(instructions int) {
+	if r.thread != nil {
+		r.thread.Owe(instructions, 0)
+	}
+}
+
+// Kind is the value's type.
+func (r Ref) Kind() Kind {
+	if r.value == nil {
+		return KindNil
+	}
+	return Kind(vm.TypeName(r.value))
+}
+
+// IsNil says whether there is no value.
+func (r Ref) IsNil() bool { return r.Kind() == KindNil }
+
+// Truthy is false for nil and false, as in a condition.
+func (r Ref) Truthy() bool { return r.value != nil && vm.Truthy(r.value) }
+
+// Number is the value if it is a number, which may be infinite or NaN.
+func (r Ref) Number() (float64, bool) {
+	n, ok := r.value.(vm.Number)
+	return float64(n), ok
+}
+
+// Int is the value if it is a whole number of at most 2^53 in size.
+func (r Ref) Int() (int64, bool) {
+	if n, ok := r.Number(); ok && isWhole(n) {
+		return int64(n), true
+	}
+	return 0, false
+}
+
+func isWhole(n float64) bool { return n == math.Trunc(n) && math.Abs(n) <= 1<<53 }
+
+// Text is the value if it is a string, which may be any bytes.
+func (r Ref) Text() (string, bool) {
+	text, ok := r.value.(vm.String)
+	r.charge(len(text) / 32)
+	return string(text), ok
+}
+
+// Field is a table's value under a name.
+func (r Ref) Field(name string) Ref {
+	r.charge(1)
+	if tb, ok := r.value.(*vm.Table); ok {
+		return Ref{tb.Get(vm.String(name)), r.thread}
+	}
+	return Ref{}
+}
+
+// Len is a table's length as a list, and otherwise 0.
+func (r Ref) Len() int {
+	if tb, ok := r.value.(*vm.Table); ok {
+		return tb.Len()
+	}
+	return 0
+}
+
+// Index is a table's value at a position, counting from 1.
+func (r Ref) Index(i int) Ref {
+	r.charge(1)
+	if tb, ok := r.value.(*vm.Table); ok {
+		return Ref{tb.At(i), r.thread}
+	}
+	return Ref{}
+}
+
+// Pairs visits a table's keys and values: the list, and then the rest in the order of their making.
+func (r Ref) Pairs() iter.Seq2[Ref, Ref] {
+	return func(yield func(key, value Ref) bool) {
+		tb, ok := r.value.(*vm.Table)
+		for place := 0; ok; {
+			key, value, next := tb.From(place)
+			r.charge(1 + (next-place)/8)
+			place, ok = next, key != vm.Nil && yield(Ref{key, r.thread}, Ref{value, r.thread})
+		}
+	}
+}
+
+// Value copies plain data out of the script. A table whose keys are positions, at least half of them filled, is a
+// List, and any other a Map, with number keys spelt out. An empty table is a Map, unless it was made from a List.
+// The error says where the fault is: a function, a cycle, a number that is not finite, a key of another type, or
+// more than MaxValueDepth, MaxValueNodes or MaxValueBytes. What is shared counts each time.
+func (r Ref) Value() (Value, error) {
+	if r.value == nil {
+		return nil, nil
+	}
+	e := exporter{spend: r.charge}
+	return e.export(r.value)
+}

@@ -1,0 +1,215 @@
+// Package stdlib is the part of Lua 5.1's library that a script may have: the base functions, string, table and
+// math. Each function charges for its work as it goes, so it can be parked or ended in the middle.
+package stdlib
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/throng/throng/internal/sandbox/vm"
+)
+
+// MaxResults is how many values unpack and string.byte may give, as in Lua.
+const MaxResults = 8000
+
+// Globals makes the globals that states are copied from.
+func Globals() *vm.Table {
+	globals := tableOf(map[string]vm.Builtin{
+		"assert": assert, "error": raise, "pcall": pcall, "xpcall": xpcall, "select": selectArguments, "unpack": unpack,
+		"getmetatable": getMetatable, "setmetatable": setMetatable, "tonumber": toNumber, "next": next,
+		"pairs": iterate(vm.NewBuiltin(next), vm.Nil), "ipairs": iterate(vm.NewBuiltin(nextPosition), vm.Int(0)),
+		"tostring": func(t *vm.Thread) int { return t.Return(t.Describe(t.AnyArg(1))) },
+		"type":     func(t *vm.Thread) int { return t.Return(vm.String(vm.TypeName(t.AnyArg(1)))) },
+		"rawequal": func(t *vm.Thread) int { return t.Return(vm.Bool(t.AnyArg(1) == t.AnyArg(2))) },
+		"rawget":   func(t *vm.Thread) int { return t.Return(t.RawGet(t.TableArg(1), t.AnyArg(2))) },
+		"rawset":   func(t *vm.Thread) int { t.RawSet(t.TableArg(1), t.AnyArg(2), t.AnyArg(3)); return t.Return(t.Arg(1)) },
+	})
+	globals.Define("_VERSION", vm.String("Lua 5.1"))
+	globals.Define("_G", vm.Bool(true))
+	globals.Define("string", stringTable())
+	globals.Define("table", tableTable())
+	globals.Define("math", mathTable())
+	return globals
+}
+
+// NewHeap copies globals and their tables, so that no script can change another's.
+func NewHeap(globals *vm.Table) *vm.Heap {
+	h := &vm.Heap{Globals: globals.Clone(), StringMeta: &vm.Table{}, Loaded: &vm.Table{}}
+	for name, value, place := globals.From(0); name != vm.Nil; name, value, place = globals.From(place) {
+		if tb, ok := value.(*vm.Table); ok {
+			h.Globals.Replace(name, tb.Clone())
+		}
+	}
+	h.Globals.Define("_G", h.Globals)
+	h.StringMeta.Define("__index", h.Globals.Get(vm.String("string")))
+	return h
+}
+
+func tableOf(functions map[string]vm.Builtin) *vm.Table {
+	tb := &vm.Table{}
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		tb.Define(name, vm.NewBuiltin(functions[name]))
+	}
+	return tb
+}
+
+func assert(t *vm.Thread) int {
+	if vm.Truthy(t.AnyArg(1)) {
+		return t.Count()
+	}
+	if t.Given(2) {
+		t.Errorf("%s", t.TextArg(2))
+	}
+	t.Errorf("assertion failed!")
+	return 0
+}
+
+func raise(t *vm.Thread) int {
+	value, level := t.Arg(1), t.IntArgOr(2, 1)
+	if text, ok := t.ToText(value); ok && level > 0 {
+		value = t.NewString(t.Where(level) + text)
+	}
+	t.Throw(value)
+	return 0
+}
+
+func pcall(t *vm.Thread) int {
+	t.AnyArg(1)
+	t.L.Insert(vm.Bool(true), 1)
+	if thrown := t.Protect(t.Count()-2, nil); thrown != nil {
+		return t.Return(vm.Bool(false), thrown)
+	}
+	return t.Count()
+}
+
+func xpcall(t *vm.Thread) int {
+	handler := t.AnyArg(2)
+	t.L.SetTop(2)
+	t.Return(vm.Bool(true), t.Arg(1))
+	if thrown := t.Protect(0, handler); thrown != nil {
+		return t.Return(vm.Bool(false), thrown)
+	}
+	return t.Count() - 2
+}
+
+func selectArguments(t *vm.Thread) int {
+	count := t.Count()
+	if text, ok := t.Arg(1).(vm.String); ok && strings.HasPrefix(string(text), "#") {
+		return t.Return(vm.Int(count - 1))
+	}
+	i := t.IntArg(1)
+	if i < 0 {
+		i += count
+	}
+	if i < 1 {
+		t.BadArg(1, "index out of range")
+	}
+	return max(count-i, 0)
+}
+
+func unpack(t *vm.Thread) int {
+	tb := t.TableArg(1)
+	first, last := t.IntArgOr(2, 1), t.IntArgOr(3, tb.Len())
+	count := max(last-first+1, 0)
+	if count > MaxResults {
+		t.Errorf("too many results to unpack: over MaxLuaResults (%d)", MaxResults)
+	}
+	t.Spend(count / 4)
+	for i := range count {
+		t.Return(tb.At(first + i))
+	}
+	return count
+}
+
+func getMetatable(t *vm.Thread) int {
+	if shown := t.Metamethod(t.AnyArg(1), vm.EventMetatable); shown != nil {
+		return t.Return(shown)
+	}
+	if meta := t.Metatable(t.Arg(1)); meta != nil {
+		return t.Return(meta)
+	}
+	return t.Return(vm.Nil)
+}
+
+func setMetatable(t *vm.Thread) int {
+	tb := t.TableArg(1)
+	meta, ok := t.Arg(2).(*vm.Table)
+	if !ok && (t.Given(2) || t.Count() < 2) {
+		t.BadArg(2, "nil or table expected")
+	}
+	if t.Metamethod(tb, vm.EventMetatable) != nil {
+		t.Errorf("cannot change a protected metatable")
+	}
+	tb.Meta = meta
+	return t.Return(tb)
+}
+
+func toNumber(t *vm.Thread) int {
+	var n float64
+	var ok bool
+	if base := t.IntArgOr(2, 10); base == 10 {
+		n, ok = t.ToNumber(t.AnyArg(1))
+	} else {
+		text := t.TextArg(1)
+		if base < 2 || base > 36 {
+			t.BadArg(2, "base out of range")
+		}
+		t.Spend(len(text) / 2)
+		n, ok = parseInBase(text, base)
+	}
+	if !ok {
+		return t.Return(vm.Nil)
+	}
+	return t.Return(vm.Number(n))
+}
+
+// parseInBase is C's strtoul, which wraps a negative number round and stops at the greatest.
+func parseInBase(text string, base int) (float64, bool) {
+	text, negative := strings.CutPrefix(strings.Trim(text, vm.Spaces), "-")
+	if !negative {
+		text = strings.TrimPrefix(text, "+")
+	}
+	if base == 16 && len(text) > 2 && strings.EqualFold(text[:2], "0x") {
+		text = text[2:]
+	}
+	n, err := strconv.ParseUint(text, base, 64)
+	if negative && err == nil {
+		n = -n
+	}
+	return float64(n), err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+func iterate(step *vm.Function, start vm.Value) vm.Builtin {
+	return func(t *vm.Thread) int { return t.Return(step, t.TableArg(1), start) }
+}
+
+func next(t *vm.Thread) int {
+	if key, value := nextEntry(t, t.TableArg(1), t.Arg(2)); key != vm.Nil {
+		return t.Return(key, value)
+	}
+	return t.Return(vm.Nil)
+}
+
+func nextEntry(t *vm.Thread, tb *vm.Table, previous vm.Value) (key, value vm.Value) {
+	if text, ok := previous.(vm.String); ok {
+		t.SpendBytes(len(text))
+	}
+	place, known := tb.After(previous)
+	if !known {
+		t.Throw(vm.String("invalid key to 'next'"))
+	}
+	key, value, after := tb.From(place)
+	t.SpendSteps(after - place)
+	return key, value
+}
+
+func nextPosition(t *vm.Thread) int {
+	i := t.IntArg(2) + 1
+	if value := t.TableArg(1).At(i); value != vm.Nil {
+		return t.Return(vm.Int(i), value)
+	}
+	return 0
+}
