@@ -43,6 +43,9 @@ func Decode[T any](data []byte, into *T) error {
 
 // DecodeEntity reads an entity. Derived fields are sent but never read back, so they come out as zero.
 func DecodeEntity(data []byte) (components.Entity, error) {
+	if e, ok := decodeQuickly(data); ok {
+		return e, nil
+	}
 	var e components.Entity
 	if err := Decode(data, &e); err != nil {
 		return components.Entity{}, err

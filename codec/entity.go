@@ -86,6 +86,8 @@ func appendMovement(b []byte, m *components.Movement) []byte {
 	if m.Goal.Set {
 		o.vector("Goal", m.Goal.Value)
 	}
+	o.flag("Routed", m.Routed)
+	o.flag("Flying", m.Flying)
 	return o.close()
 }
 
@@ -110,8 +112,9 @@ func appendPhysics(b []byte, p *components.Physics) []byte {
 	o.number("MassKilograms", p.MassKilograms)
 	o.number("Gravity", p.Gravity)
 	o.number("VerticalSpeed", p.VerticalSpeed)
-	if p.Grounded {
-		o.b = append(o.key("Grounded"), "true"...)
+	o.flag("Grounded", p.Grounded)
+	if p.Fall.Set {
+		o.b = Append(o.key("Fall"), p.Fall.Value)
 	}
 	return o.close()
 }

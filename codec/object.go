@@ -39,6 +39,12 @@ func (o *object) ticks(name string, t components.Ticks) {
 	}
 }
 
+func (o *object) flag(name string, set bool) {
+	if set {
+		o.b = append(o.key(name), "true"...)
+	}
+}
+
 func (o *object) text(name, s string) {
 	if s != "" {
 		o.b = appendString(o.key(name), s)

@@ -1,5 +1,5 @@
 // Package components is the world's vocabulary as plain data: the 19 components, the ids, the closed sets and the
-// rules for names. It holds no behaviour and does no I/O.
+// rules for names. It changes nothing and does no I/O.
 //
 //   - An entity and its components: [Entity], [Set], [Kind].
 //   - Space and time: [Vec3], [Chunk], [Ticks].

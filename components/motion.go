@@ -21,6 +21,8 @@ type Movement struct {
 	WanderRadiusMeters   float64           `json:",omitzero"`
 	Home                 Vec3              `json:",omitzero"`
 	Goal                 Optional[Vec3]    `json:",omitzero"` // where it was told to go; null on a stroll
+	Routed               bool              `json:",omitzero"` // it is finding its way round whatever lies before Goal
+	Flying               bool              `json:",omitzero"` // the leg is straight through the air, and its speed is along it
 }
 
 // Blocked says what stopped a walker.
@@ -31,8 +33,15 @@ type Blocked struct {
 
 // Physics makes a thing fall when what held it up goes.
 type Physics struct {
-	MassKilograms float64 `json:",omitzero"`
-	Gravity       float64 `json:",omitzero"`
-	VerticalSpeed float64 `json:",omitzero"`
-	Grounded      bool    `json:",omitzero" throng:"derived"`
+	MassKilograms float64        `json:",omitzero"`
+	Gravity       float64        `json:",omitzero"`
+	VerticalSpeed float64        `json:",omitzero"`
+	Grounded      bool           `json:",omitzero" throng:"derived"`
+	Fall          Optional[Fall] `json:",omitzero"`
+}
+
+// Fall is a drop under way: from rest at FromY at the moment Since, down to ToY.
+type Fall struct {
+	FromY, ToY float64
+	Since      Ticks
 }

@@ -35,6 +35,13 @@ func (t *Table) Len() int { return len(t.entities) }
 // Mask returns the components that every entity in the table has.
 func (t *Table) Mask() Mask { return t.mask }
 
+// Reserve makes room for more entities, so that the copying is done now and not as they are created.
+func (t *Table) Reserve(more int) {
+	if rows := len(t.entities); rows+more > cap(t.entities) {
+		t.resize(max(rows+more, grown(rows)))
+	}
+}
+
 func (t *Table) push(e Entity) {
 	if len(t.entities) == cap(t.entities) {
 		t.grow()

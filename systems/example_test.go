@@ -31,6 +31,9 @@ type lookout struct{}
 func (lookout) Awake(components.Chunk) bool                          { return true }
 func (lookout) Approach(ecs.Entity, systems.Rect) components.OwnerID { return components.OwnerID{} }
 func (lookout) Moved(ecs.Entity, bool)                               {}
+func (lookout) Fall(ecs.Entity, float64, components.Ticks)           {}
+func (lookout) Steer(ecs.Entity) (next components.Vec3)              { return next }
+func (lookout) Reroute(ecs.Entity, components.Ticks) bool            { return false }
 
 func (lookout) Crossed(_ ecs.Entity, _, to components.Chunk) (restart bool) {
 	fmt.Println("entered chunk", to)

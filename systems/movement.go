@@ -5,7 +5,6 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs/grid"
-	"github.com/throng/throng/internal/geom"
 )
 
 // attend does what is due for a walker at a tick, which may be before now. It always moves the due on or starts a leg.
@@ -24,44 +23,14 @@ func (w *Walkers) attend(k walker, at, now components.Ticks) {
 		w.settle(k, at)
 	}
 	switch {
+	case k.held:
+		w.wait(k, at, never)
 	case !k.Goal.Set:
 		w.wander(k, at)
 	case k.blocked.Reason != components.BlockNone:
-		w.finish(k, k.blocked, at)
+		w.giveUp(k, k.blocked, at)
 	default:
 		w.pursue(k, at, now)
-	}
-}
-
-// pursue sweeps the next leg towards the goal.
-func (w *Walkers) pursue(k walker, at, now components.Ticks) {
-	if k.resuming {
-		at = k.Since
-	}
-	goal, step := k.Goal.Value, k.step()
-	remaining := distance(k.Position, goal)
-	if remaining == 0 || step <= 0 {
-		w.finish(k, components.Blocked{}, at)
-		return
-	}
-	// A leg that another follows is a whole number of steps, so that the walk does not stutter.
-	meters := max(1, math.Floor(maxLegMeters/step)) * step
-	ahead := k.Position.Add(goal.Sub(k.Position).Times(min(1, 2*meters/remaining)))
-	k.who = w.host.Approach(k.entity, geom.Between(k.Position, ahead))
-	k.aimX, k.aimZ = goal.X, goal.Z
-	swept := w.ground.Sweep(k.retrace(meters))
-	switch {
-	case distance(k.Position, swept.End) > 0:
-		k.blocked, k.resuming = swept.Blocked, false
-		w.launch(k, swept.End, at)
-		k.over = k.arrives
-		w.follow(k, at)
-		w.host.Moved(k.entity, true)
-	case swept.Unknown: // it waits for the ground to load, and asks again each pass
-		k.blocked = components.Blocked{}
-		w.wait(k, at, now+1)
-	default:
-		w.finish(k, swept.Blocked, at)
 	}
 }
 
@@ -80,11 +49,12 @@ func (w *Walkers) finish(k walker, cause components.Blocked, at components.Ticks
 	if k.Goal.Set && k.WanderRadiusMeters > 0 {
 		k.Home = k.Position
 	}
+	k.Routed, k.Flying = false, false
 	k.Goal, k.Since, k.blocked, k.resuming = components.Optional[components.Vec3]{}, at, components.Blocked{}, false
 	k.Blocked = components.Optional[components.Blocked]{Value: cause, Set: cause.Reason != components.BlockNone}
 	w.stand(k, k.Position)
 	*k.due, k.announced = never, false
-	if k.WanderRadiusMeters > 0 {
+	if k.WanderRadiusMeters > 0 && !k.held {
 		w.schedule(k, w.afterPause(k, at))
 	}
 	w.host.Moved(k.entity, true)
@@ -95,10 +65,12 @@ func (w *Walkers) launch(k walker, target components.Vec3, at components.Ticks) 
 	w.walking++
 	k.Target, k.Since, k.announced = components.Some(target), at, true
 	dx, dz := target.X-k.Position.X, target.Z-k.Position.Z
-	meters, step := math.Sqrt(dx*dx+dz*dz), k.step()
+	meters, step := k.span(target), k.step()
 	ticks := min(max(1, math.Ceil((meters-roundingMeters)/step)), maxLegTicks)
 	k.arrives, k.overshoots = at+components.Ticks(ticks), ticks*step-meters > roundingMeters
-	k.Yaw = math.Floor(math.Atan2(dx, dz)*(180/math.Pi) + 0.5)
+	if dx != 0 || dz != 0 {
+		k.Yaw = math.Floor(math.Atan2(dx, dz)*(180/math.Pi) + 0.5)
+	}
 }
 
 const (
@@ -116,7 +88,7 @@ func (w *Walkers) follow(k walker, at components.Ticks) {
 		w.schedule(k, k.over)
 		return
 	}
-	scale := k.step() / distance(k.Position, target)
+	scale := k.step() / k.span(target)
 	vx, vz, ticks := (target.X-k.Position.X)*scale, (target.Z-k.Position.Z)*scale, float64(k.arrives-k.Since)
 	w.Grid.PutMoving(k.entity, k.chunk, grid.Track{
 		X: k.Position.X + vx*ticks, Z: k.Position.Z + vz*ticks, VX: vx, VZ: vz, End: int64(k.arrives),
@@ -173,9 +145,12 @@ func (w *Walkers) interrupt(k walker, at components.Ticks) {
 }
 
 func (w *Walkers) resume(k walker, at, now components.Ticks) {
-	if k.Goal.Set {
+	switch {
+	case k.Goal.Set:
 		w.pursue(k, at, now)
-	} else {
+	case w.drops(k, at):
+		w.wait(k, at, never)
+	default:
 		w.stroll(k, w.ground.Sweep(k.retrace(maxLegMeters)).End, at)
 	}
 }
@@ -184,6 +159,10 @@ func (w *Walkers) resume(k walker, at, now components.Ticks) {
 func (w *Walkers) place(k walker, at components.Ticks) components.Vec3 {
 	if at >= k.arrives {
 		return k.Target.Value
+	}
+	if k.Flying {
+		line := k.Target.Value.Sub(k.Position)
+		return k.Position.Add(line.Times(k.step() * float64(at-k.Since) / line.Length())).Rounded()
 	}
 	return w.ground.Sweep(k.retrace(k.step() * float64(at-k.Since))).End
 }
@@ -198,7 +177,7 @@ func (w *Walkers) schedule(k walker, due components.Ticks) {
 
 // retrace returns the walk along the leg's line, for a distance.
 func (k walker) retrace(meters float64) Walk {
-	return Walk{From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set}
+	return Walk{From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set, Heavy: k.heavy, Flies: k.Flying}
 }
 
 // step returns the metres walked in a tick.
@@ -209,8 +188,16 @@ func (k walker) pointAt(at components.Ticks) (x, z float64) {
 	if at >= k.arrives {
 		return target.X, target.Z
 	}
-	part := k.step() * float64(at-k.Since) / distance(k.Position, target)
+	part := k.step() * float64(at-k.Since) / k.span(target)
 	return k.Position.X + (target.X-k.Position.X)*part, k.Position.Z + (target.Z-k.Position.Z)*part
+}
+
+// span returns the length of a leg: through the air for a flight, and otherwise on the ground plane.
+func (k walker) span(target components.Vec3) float64 {
+	if k.Flying {
+		return target.Sub(k.Position).Length()
+	}
+	return distance(k.Position, target)
 }
 
 // distance is measured on the ground plane.

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"testing"
@@ -72,6 +73,12 @@ func (w *town) Known(c components.Chunk) bool                    { return !w.unk
 func (w *town) Fenced(c components.Chunk) bool                   { return w.closed[c] }
 func (w *town) Awake(components.Chunk) bool                      { return !w.asleep }
 func (w *town) Approach(e ecs.Entity, _ Rect) components.OwnerID { return ownerOf(e) }
+func (w *town) Wild(components.Chunk) iter.Seq[geom.Obstacle] {
+	return func(func(geom.Obstacle) bool) {}
+}
+func (w *town) Fall(ecs.Entity, float64, components.Ticks) {}
+func (w *town) Steer(e ecs.Entity) components.Vec3         { return w.Movements.Get(e).Goal.Value }
+func (w *town) Reroute(ecs.Entity, components.Ticks) bool  { return false }
 
 func (w *town) Barrier(_ components.Chunk, who components.OwnerID) components.ClaimID {
 	if who == ownerOf(w.folk[0]) {

@@ -5,7 +5,7 @@
 // Walkers do not affect each other, so the outcome is the same however many ticks each Advance covers.
 //
 //   - The pass: [Walkers.Advance].
-//   - Orders: [Walkers.Send], [Walkers.Halt], [Walkers.Rouse].
+//   - Orders: [Walkers.Send], [Walkers.Halt], [Walkers.Hold], [Walkers.Rouse].
 //   - Changing the ground under legs that are already swept: [Walkers.Disturb].
 //   - Where a walker is now: [Walkers.Present].
 package systems
@@ -43,6 +43,12 @@ type Host interface {
 	Moved(e ecs.Entity, promised bool)
 	// Crossed says that a walker entered another chunk. If it returns true, the leg starts anew from there.
 	Crossed(e ecs.Entity, from, to components.Chunk) (restart bool)
+	// Fall says that a heavy walker has nothing under it down to a height. It is held until the host lets it go.
+	Fall(e ecs.Entity, toY float64, at components.Ticks)
+	// Steer returns the next point on the way of a routed walker that is at rest, or at last its goal.
+	Steer(e ecs.Entity) components.Vec3
+	// Reroute says that a routed walker has been stopped. If it returns true, the walker is held.
+	Reroute(e ecs.Entity, at components.Ticks) bool
 }
 
 // Tables is the data that the systems work on.
@@ -68,6 +74,8 @@ type leg struct {
 	overshoots bool // the grid's track passes Target in its last tick
 	announced  bool // the host last heard that it was on a leg
 	resuming   bool // it came from the store in mid-walk, and owes the distance since Movement.Since
+	heavy      bool // it falls
+	held       bool
 	blocked    components.Blocked
 	who        components.OwnerID
 }
@@ -131,6 +139,9 @@ func (w *Walkers) Enter(e ecs.Entity, seed uint32) {
 // WalkAs says who a walker at rest is to the ground, for its strolls. [Host.Approach] says so for an errand.
 func (w *Walkers) WalkAs(e ecs.Entity, who components.OwnerID) { w.legs.Get(e).who = who }
 
+// Weigh has a walker fall from a drop, where another is at once at the bottom.
+func (w *Walkers) Weigh(e ecs.Entity) { w.legs.Get(e).heavy = true }
+
 // Leave forgets a walker that is about to be destroyed.
 func (w *Walkers) Leave(e ecs.Entity) {
 	if w.Movements.Get(e).Target.Set {
@@ -185,26 +196,9 @@ func dueRows(list *[rowsAtOnce]uint16, dues []components.Ticks, now components.T
 	return list[:count], soonest
 }
 
-// Send starts a walker towards a goal, which is rounded to the millimetre. One with no speed stops at once.
-func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, now components.Ticks) {
-	k := w.get(e)
-	w.settle(k, now)
-	k.Goal, k.Blocked = components.Some(goal.Rounded()), components.Optional[components.Blocked]{}
-	k.Since, k.resuming = now, false
-	w.pursue(k, now, now)
-	w.host.Moved(e, true)
-}
-
-// Halt stops a walker where it is. A wanderer strolls on after a pause.
-func (w *Walkers) Halt(e ecs.Entity, now components.Ticks) {
-	k := w.get(e)
-	w.settle(k, now)
-	w.finish(k, components.Blocked{}, now)
-}
-
 // Rouse has a resting wanderer start to stroll.
 func (w *Walkers) Rouse(e ecs.Entity, now components.Ticks) {
-	if k := w.get(e); *k.due == never && k.WanderRadiusMeters > 0 {
+	if k := w.get(e); *k.due == never && k.WanderRadiusMeters > 0 && !k.held {
 		// Spread over a leg's length, so that a crowd that wakes together does not go on in step.
 		w.schedule(k, w.afterPause(k, now+components.Ticks(k.seed%rouseSpreadTicks)))
 	}

@@ -87,6 +87,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return listDesigns(w, r)
 	case *wire.GetBlueprint:
 		return bind(r, getDesign)
+	case *wire.SurveyRoute:
+		return prepareSurvey(w, r)
 	}
 	if caller.Player.IsZero() {
 		refusal := wire.Refuse(wire.Anonymous, "An anonymous caller can only look. Sign in to use %s.", request.ActionName())
@@ -110,6 +112,10 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return prepareRename(r)
 	case *wire.DemolishEntity:
 		return bind(r, demolish)
+	case *wire.RemoveNatural:
+		return bind(r, removeNatural)
+	case *wire.UseEntity:
+		return bind(r, use)
 	case *wire.TransferOwnership:
 		return bind(r, offerThing)
 	case *wire.TransferItems:
@@ -141,6 +147,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 	}
 	return nil, wire.Refuse(wire.Malformed, "This world cannot do %s.", request.ActionName())
 }
+
+func (c *Call) signedIn() bool { return !c.actor.IsWorld() }
 
 func bind[R any](request R, check func(*Call, R) (Change, error)) (Action, error) {
 	return func(c *Call) (Change, error) { return check(c, request) }, nil

@@ -68,8 +68,11 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 		}
 	}
 	offered := []wire.Affordance{}
+	if use := c.Interactables.Get(e); use != nil && c.signedIn() && rights.Has(components.PermitUse) {
+		offered = append(offered, useAffordance(use))
+	}
 	for _, v := range verbs {
-		if c.account != nil && rights.Has(v.needs) && is&v.when != 0 && is&v.unless == 0 {
+		if c.signedIn() && rights.Has(v.needs) && is&v.when != 0 && is&v.unless == 0 {
 			offered = append(offered, wire.Affordance{Verb: v.verb, Action: v.action.ActionName(), Audience: v.audience, Subject: v.subject, Fields: v.fields})
 		}
 	}

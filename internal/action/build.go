@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
@@ -45,19 +46,24 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	if err != nil {
 		return nil, wire.Refuse(wire.Conflict, "Its stock takes %v out of your inventory, which %v.", cost, err)
 	}
-	findings := c.survey(sites)
+	felled, spared := c.clearing(sites)
+	findings := c.survey(sites, spared)
 	c.Surcharge = len(sites) - 1
 	return func(result *wire.Result) {
-		if result.Findings = findings; r.DryRun {
+		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
 			return
 		}
 		if len(cost) > 0 {
 			c.SetInventory(c.body, pockets)
 		}
+		c.Fell(felled...)
 		root, ids := c.create(docs, sites)
 		result.Entity = c.describe(root)
 		event := c.about(components.EventEntityBuilt, root)
 		event.Undo = &history.Undo{Built: ids, Paid: cost}
+		for _, t := range felled {
+			event.Undo.Felled = append(event.Undo.Felled, t.ID)
+		}
 		c.record(event, "built %s", c.name(root))
 	}, nil
 }
@@ -67,6 +73,7 @@ func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, 
 	for range docs {
 		ids = append(ids, c.NewGUID())
 	}
+	energy.Wire(docs, c.Now())
 	for i := range docs {
 		if docs[i].ID = ids[i]; len(docs) > 1 {
 			docs[i].Components.Group = &components.Group{Root: ids[0], Tag: sites[i].Tag}
@@ -120,7 +127,10 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 		return nil, err
 	}
 	c.Surcharge = len(pieces) - 1
+	felled, _ := c.clearing(sites)
 	return func(result *wire.Result) {
+		c.Fell(felled...)
+		result.Cleared = len(felled)
 		for i, piece := range pieces {
 			c.Relocate(piece, sites[i].where)
 		}

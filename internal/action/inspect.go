@@ -8,6 +8,12 @@ import (
 )
 
 func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
+	switch t, err := c.FindWild(r.Entity, c.Toll); {
+	case err != nil:
+		return nil, err
+	case t != nil:
+		return inspectWild(c, t), nil
+	}
 	e, err := c.thing("Entity", r.Entity, components.PermitNone)
 	if err != nil {
 		return nil, err

@@ -74,7 +74,7 @@ func (c *Call) unoccupied(chunks []components.Chunk) error {
 			searched[near] = true
 			for _, e := range c.Grid.Still(near) {
 				who := c.Identities.Get(e)
-				if who.Natural.Set || c.actor.Holds(c.Party(who.Owner)) {
+				if c.actor.Holds(c.Party(who.Owner)) {
 					continue
 				}
 				box := c.Box(e)

@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -22,6 +23,9 @@ func (c *Call) rights(e ecs.Entity) components.Permission {
 func (c *Call) thing(field string, id components.EntityID, want components.Permission) (ecs.Entity, error) {
 	if id.IsZero() {
 		return ecs.Entity{}, wire.Refuse(wire.Invalid, "%s is missing: give an entity's id.", field)
+	}
+	if err := c.refuseWild(id, want); err != nil {
+		return ecs.Entity{}, err
 	}
 	e, err := c.Find(id, c.Toll)
 	if err != nil {
@@ -40,6 +44,9 @@ func (c *Call) require(e ecs.Entity, want components.Permission) error {
 // composite finds every piece of the thing that an id is part of, root first. Permissions given on the root itself
 // cover all of it; those that come from a claim, or are given on other pieces, must cover each piece.
 func (c *Call) composite(id components.EntityID, want components.Permission) ([]ecs.Entity, error) {
+	if err := c.refuseWild(id, want); err != nil {
+		return nil, err
+	}
 	root, err := c.thing("Entity", id, components.PermitNone)
 	if err != nil {
 		return nil, err
@@ -93,10 +100,11 @@ func (c *Call) whose(claimant components.OwnerID) string {
 }
 
 // within refuses unless a body can reach a thing.
-func (c *Call) within(body, e ecs.Entity) error {
-	box := c.Box(e)
+func (c *Call) within(body, e ecs.Entity) error { return c.reaches(body, c.Box(e), c.name(e)) }
+
+func (c *Call) reaches(body ecs.Entity, box geom.Box, name string) error {
 	if meters := components.Round(box.Distance(c.Position(body))); meters > ReachMeters {
-		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), meters, c.name(e), ReachMeters)
+		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), meters, name, ReachMeters)
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func newTown(t *testing.T, lay func(*town)) *town {
 	t.Helper()
 	r := rig.New(t)
 	w := &town{Rig: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"), landholder: r.Join("landholder"), bystander: r.Join("bystander")}
-	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}}`)
+	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}}`)
 	w.cart, w.spare = w.owner.Build(design, midX, midZ), w.owner.Design("Spare", 2, "")
 	w.owner.Must(&wire.GrantAccess{To: "grantee", Permissions: access.Grantable, AccessSubject: thing(w.cart)})
 	lay(w)
@@ -88,6 +88,11 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.InspectEntity{Entity: t.cart} }, map[string]string{"": "ogsla"}},
 	{func(*town) wire.Action { return &wire.ListBlueprints{} }, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.GetBlueprint{BlueprintID: t.spare} }, map[string]string{"": "ogsla"}},
+	{func(t *town) wire.Action {
+		return &wire.SurveyRoute{Points: []wire.Place{*mid, *rig.At(midX+40, midZ)}}
+	}, map[string]string{"": "ogsla"}},
+	{func(t *town) wire.Action { return &wire.RemoveNatural{Entity: t.cart} }, map[string]string{"": ""}},
+	{func(t *town) wire.Action { return &wire.UseEntity{Entity: t.cart} }, map[string]string{"": "ogsl", "own-open-sealed": "og"}},
 	{func(*town) wire.Action { return &wire.Say{Text: "hello"} }, map[string]string{"": "ogsl"}},
 	{func(*town) wire.Action { return &wire.SetBody{BlueprintID: shipped.Townsfolk} }, map[string]string{"": "ogsl"}},
 	{func(*town) wire.Action { return &wire.CreateBlueprint{Design: []byte(`{"Name":"New","Parts":[{}]}`)} }, map[string]string{"": "ogsl"}},
@@ -224,9 +229,9 @@ func TestAffordancesFollowRights(t *testing.T) {
 		what  components.EntityID
 		verbs string
 	}{
-		{w.owner, w.cart, "Take Put Send Stop Move Rename Demolish Hand over Grant Revoke Open to all"},
-		{w.grantee, w.cart, "Take Put Move Rename Demolish"},
-		{w.stranger, w.cart, ""},
+		{w.owner, w.cart, "Ring Take Put Send Stop Move Rename Demolish Hand over Grant Revoke Open to all"},
+		{w.grantee, w.cart, "Ring Take Put Move Rename Demolish"},
+		{w.stranger, w.cart, "Ring"},
 		{w.stranger, w.owner.Body, "Offer"},
 		{w.Anonymous(), w.owner.Body, ""},
 		{w.owner, w.owner.Body, "Send Stop Return home Change body Grant Revoke Open to all"},

@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -85,8 +86,14 @@ func (c *Call) mayBuild(sites []site, leaving []ecs.Entity) (err error) {
 const maxFindings = 32
 
 // survey says what a builder may want to know of sites that are in memory. It refuses nothing.
-func (c *Call) survey(sites []site) []wire.Finding {
+func (c *Call) survey(sites []site, spared []wild.Thing) []wire.Finding {
 	findings := []wire.Finding{}
+	for _, t := range spared {
+		findings = append(findings, wire.Finding{
+			Severity: components.RouteWarning, Code: "overlap", At: t.At, Entity: t.ID,
+			Message: components.Quote(t.Name()) + " stays in the way: clearing it needs Destroy on the claim.",
+		})
+	}
 	for i := 0; i < len(sites) && len(findings) < maxFindings; i++ {
 		s := &sites[i]
 		note := func(severity components.RouteSeverity, code string, other components.EntityID, what string) {

@@ -1,10 +1,14 @@
 package action
 
 import (
+	"math"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/systems"
 )
 
 func move(c *Call, r *wire.MoveEntity) (Change, error) {
@@ -16,7 +20,27 @@ func move(c *Call, r *wire.MoveEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(*wire.Result) { c.Walkers.Send(e, goal, c.Now()) }, nil
+	if !c.Powered(e) {
+		return nil, wire.Refuse(wire.Conflict, "%s has no power, so it cannot move.", c.name(e))
+	}
+	if r.Route {
+		return func(*wire.Result) { c.SendRound(e, goal, r.Target.Y != nil) }, c.mayRoute(e, goal)
+	}
+	return func(*wire.Result) { c.Send(e, goal, systems.Straight) }, nil
+}
+
+// MaxRoutesPlanning is how many of one player's walkers may wait for a route at once.
+const MaxRoutesPlanning = 16
+
+func (c *Call) mayRoute(e ecs.Entity, goal components.Vec3) error {
+	trip := route.Trip{From: c.Position(e), To: goal}
+	if meters := along(trip.From, goal); meters > route.MaxMeters {
+		return wire.Refuse(wire.OverLimit, "Target is %.0f m away, which for a Route is over MaxRouteMeters (%d).", math.Ceil(meters), route.MaxMeters)
+	}
+	if c.Planning(c.actor.Player, e) >= MaxRoutesPlanning {
+		return wire.Refuse(wire.OverLimit, "You are at MaxRoutesPlanning (%d). Wait for one of your walkers to set off.", MaxRoutesPlanning)
+	}
+	return c.Need(trip.Area(), c.Toll)
 }
 
 func stop(c *Call, r *wire.StopEntity) (Change, error) {
@@ -24,7 +48,7 @@ func stop(c *Call, r *wire.StopEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(*wire.Result) { c.Walkers.Halt(e, c.Now()) }, nil
+	return func(*wire.Result) { c.Halt(e) }, nil
 }
 
 func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/terrain"
 )
 
@@ -64,7 +65,7 @@ func (c *courier) update(f *frame, sink Sink, entities, removed []int32) {
 	sink.Queue(j.end())
 }
 
-// complete wraps a snapshot's entities in the rest of its message, once.
+// complete adds the terrain and the natural objects to a snapshot's entities and makes a message of them, once.
 func (c *courier) complete(f *frame, s *snapshot) *piece {
 	if s.whole {
 		return &s.piece
@@ -82,6 +83,10 @@ func (c *courier) complete(f *frame, s *snapshot) *piece {
 	}
 	if b = append(b[:len(b)-1], "]}"...); s.claim != nil {
 		b = append(append(b, `,"Claim":`...), s.claim...)
+	}
+	for thing := range s.scars.In(c.terrain, s.area) {
+		doc := thing.Entity(f.ticks)
+		s.raw = codec.AppendEntity(s.next(), &doc, components.PublicKinds)
 	}
 	b = append(append(append(b, `,"Entities":[`...), s.raw...), "]}"...)
 	s.raw, c.spare, s.whole = b, s.raw, true

@@ -6,6 +6,8 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -28,6 +30,8 @@ type snapshot struct {
 	piece   // the entities; then, from the courier, the whole message
 	chunk   components.Chunk
 	claim   []byte
+	area    geom.Rect
+	scars   wild.Scars
 	guarded []ecs.Entity // those with private components
 	whole   bool
 }

@@ -81,7 +81,7 @@ func (f *Feed) encodeSnapshot(chunk components.Chunk) (cost int) {
 	index := f.frame.newSnapshot(chunk)
 	f.snapshots[chunk] = index
 	s := &f.frame.snapshots[index]
-	s.claim = f.world.ClaimText(chunk)
+	s.claim, s.area, s.scars = f.world.ClaimText(chunk), f.world.ChunkRect(chunk).Within(f.world.Bounds()), f.world.Scars(chunk)
 	for e := range f.world.In(chunk) {
 		f.world.View(e, components.PublicKinds, &f.doc)
 		s.raw = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)

@@ -4,6 +4,7 @@
 //   - What a design blocks: [Solid], [Shape]. Things turn only about Y, so all things of one design share a Shape.
 //   - Where things stand: [Obstacle], [Ground.Add], [Ground.Remove].
 //   - Walking: [Ground.Sweep], [Ground.Surface].
+//   - What holds a thing up: [Ground.Top].
 package geom
 
 import "github.com/throng/throng/components"

@@ -17,6 +17,8 @@ type Land interface {
 	Fenced(chunk components.Chunk) bool
 	// Barrier returns the claim that keeps who out of a fenced chunk, or zero.
 	Barrier(chunk components.Chunk, who components.OwnerID) components.ClaimID
+	// Wild yields the natural obstacles that may reach into a known chunk.
+	Wild(chunk components.Chunk) iter.Seq[Obstacle]
 }
 
 // Obstacle is a shape standing in the world.
@@ -24,6 +26,7 @@ type Obstacle struct {
 	Pose
 	Shape  *Shape
 	Entity components.EntityID
+	Wild   bool // it comes from [Land.Wild], so the ground may forget it
 }
 
 // Reach returns the ground on which a walker could touch the obstacle.
@@ -55,6 +58,7 @@ type tile struct {
 	ready      bool   // this chunk and its neighbours, whose parts may overhang, are known
 	fenced     bool
 	used       bool
+	planted    bool   // it holds its natural obstacles
 	hazards    uint16 // a bit for each cell in which the terrain or the world's edge can stop a walker
 	patch      *terrain.Patch
 	cells      [cellsPerSide * cellsPerSide]cell
@@ -95,13 +99,13 @@ func (g *Ground) Remove(o Obstacle) {
 	})
 }
 
-// Near yields the entities whose solids may reach into an area. It may yield one several times.
+// Near yields the built things whose solids may reach into an area. It may yield one several times.
 func (g *Ground) Near(area Rect) iter.Seq[components.EntityID] {
 	return func(yield func(components.EntityID) bool) {
 		more := true
 		g.eachCell(area, func(c *cell) {
 			for i := 0; more && i < len(c.obstacles); i++ {
-				more = !c.obstacles[i].reach.Touches(area) || yield(c.obstacles[i].Entity)
+				more = c.obstacles[i].Wild || !c.obstacles[i].reach.Touches(area) || yield(c.obstacles[i].Entity)
 			}
 		})
 	}
@@ -118,15 +122,19 @@ func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 	}
 }
 
-// Trim frees the tiles that hold no obstacle and that nothing has walked on since the last Trim.
+// Trim frees the tiles that hold nothing built and that nothing has walked on since the last Trim.
 func (g *Ground) Trim() {
 	for chunk, t := range g.tiles {
-		if !t.used && !slices.ContainsFunc(t.cells[:], func(c cell) bool { return len(c.obstacles) > 0 }) {
+		if !t.used && !slices.ContainsFunc(t.cells[:], cell.builtOn) {
 			delete(g.tiles, chunk)
 		}
 		t.used = false
 	}
 	g.recent = nil
+}
+
+func (c cell) builtOn() bool {
+	return slices.ContainsFunc(c.obstacles, func(o filedObstacle) bool { return !o.Wild })
 }
 
 func (g *Ground) cellAt(x, z float64) (cellX, cellZ int32) {
@@ -181,7 +189,22 @@ func (g *Ground) walkable(chunk components.Chunk) *tile {
 		g.terrain.Fill(patch, chunk)
 		g.survey(t, patch)
 	}
+	if t.ready && !t.planted {
+		g.plant(t)
+	}
 	return t
+}
+
+func (g *Ground) plant(t *tile) {
+	t.planted = true
+	for o := range g.land.Wild(t.chunk) {
+		filed := filedObstacle{o.Reach(), o}
+		for index := range int32(len(t.cells)) {
+			if filed.reach.Touches(g.cellRect(t.chunk.X*cellsPerSide+index%cellsPerSide, t.chunk.Z*cellsPerSide+index/cellsPerSide)) {
+				t.cells[index].obstacles = append(t.cells[index].obstacles, filed)
+			}
+		}
+	}
 }
 
 // survey marks the cells in which a sweep must look at every sample of the terrain. A square's neighbours count

@@ -56,18 +56,40 @@ func (s *sweep) judge(contacts []contact, sample int) components.Blocked {
 		return components.Blocked{Reason: components.BlockSolid, Entity: blocker.Entity}
 	}
 
-	found := s.troubleAt(to, onTerrain)
-	switch {
-	case found.outside && !s.escaping.outside:
-		return components.Blocked{Reason: components.BlockWorldEdge}
-	case !found.barrier.IsZero() && found.barrier != s.escaping.barrier:
-		return components.Blocked{Reason: components.BlockClosedLand}
+	found, drops := s.troubleAt(to, onTerrain), to.Y < feet-StepHeight-slack && !s.escaping.steep
+	switch border := s.border(found); {
+	case border != components.BlockNone:
+		return components.Blocked{Reason: border}
 	case found.deep && !s.escaping.deep:
 		return components.Blocked{Reason: components.BlockWater}
-	case found.steep && !s.escaping.steep, climbing, s.Careful && to.Y < feet-StepHeight-slack && !s.escaping.steep:
+	case found.steep && !s.escaping.steep, climbing, s.Careful && drops:
 		return components.Blocked{Reason: components.BlockSlope}
+	case s.Heavy && drops:
+		to.Y, s.hanging = feet, true
 	}
 	s.at, s.escaping, s.plain = to, found, onTerrain && found == trouble{}
+	return components.Blocked{}
+}
+
+// border returns which of the bounds that hold in the air too is being crossed.
+func (s *sweep) border(found trouble) components.BlockReason {
+	switch {
+	case found.outside && !s.escaping.outside:
+		return components.BlockWorldEdge
+	case !found.barrier.IsZero() && found.barrier != s.escaping.barrier:
+		return components.BlockClosedLand
+	}
+	return components.BlockNone
+}
+
+// fly is judge for a flight.
+func (s *sweep) fly(x, z float64, sample int) components.Blocked {
+	to := Vec3{X: x, Y: s.From.Y, Z: z}
+	found := s.troubleAt(to, false)
+	if border := s.border(found); sample > 0 && border != components.BlockNone {
+		return components.Blocked{Reason: border}
+	}
+	s.at, s.escaping = to, found
 	return components.Blocked{}
 }
 
@@ -119,4 +141,22 @@ func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free b
 		}
 	}
 	return s.at, s.escaping == trouble{}
+}
+
+// Top returns the highest top of a solid at a place that is no higher than at.Y, or minus infinity. It leaves out
+// one thing's own solids.
+func (g *Ground) Top(at Vec3, except components.EntityID) float64 {
+	top := math.Inf(-1)
+	chunk, index := locate(g.cellAt(at.X, at.Z))
+	obstacles := g.walkable(chunk).cells[index].obstacles
+	for i := range obstacles {
+		o := &obstacles[i]
+		for j := 0; j < len(o.Shape.solids) && o.Entity != except && o.reach.Holds(at.X, at.Z); j++ {
+			c := contact{obstacle: &o.Obstacle, solid: &o.Shape.solids[j]}
+			if low, high, _ := c.span(at.X, at.Z); low <= high && high <= at.Y {
+				top = max(top, high)
+			}
+		}
+	}
+	return top
 }

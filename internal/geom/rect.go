@@ -21,6 +21,11 @@ func (r Rect) Union(o Rect) Rect {
 	return Rect{min(r.MinX, o.MinX), min(r.MinZ, o.MinZ), max(r.MaxX, o.MaxX), max(r.MaxZ, o.MaxZ)}
 }
 
+// Within returns the part of r that is in o. If there is none, it holds no point.
+func (r Rect) Within(o Rect) Rect {
+	return Rect{max(r.MinX, o.MinX), max(r.MinZ, o.MinZ), min(r.MaxX, o.MaxX), min(r.MaxZ, o.MaxZ)}
+}
+
 // Touches reports whether the rectangles share a point.
 func (r Rect) Touches(o Rect) bool {
 	return r.MinX <= o.MaxX && o.MinX <= r.MaxX && r.MinZ <= o.MaxZ && o.MinZ <= r.MaxZ

@@ -1,7 +1,9 @@
 package geom
 
 import (
+	"iter"
 	"math"
+	"slices"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/terrain"
@@ -38,6 +40,8 @@ func newScene(kind terrain.Kind, seed int64, chunkSize int, radius float64) *sce
 // level is ground at 1 m that ends 100 m from the origin.
 func level() *scene { return newScene(terrain.Flat, 0, 32, 100) }
 
+func (s *scene) Wild(components.Chunk) iter.Seq[Obstacle] { return slices.Values([]Obstacle{}) }
+
 func (s *scene) Known(c components.Chunk) bool  { return !s.unknown[c] }
 func (s *scene) Fenced(c components.Chunk) bool { return !s.claims[c].IsZero() }
 
@@ -51,7 +55,7 @@ func (s *scene) Barrier(c components.Chunk, who components.OwnerID) components.C
 // build numbers its obstacles from 1.
 func (s *scene) build(at Vec3, yaw float64, solids ...Solid) Obstacle {
 	s.built++
-	o := Obstacle{NewPose(at, yaw), NewShape(solids), components.EntityID{s.built}}
+	o := Obstacle{NewPose(at, yaw), NewShape(solids), components.EntityID{s.built}, false}
 	s.obstacles = append(s.obstacles, o)
 	s.Add(o)
 	return o

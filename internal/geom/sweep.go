@@ -17,6 +17,8 @@ type Walk struct {
 	MaxMeters float64 // go no further than this
 	Who       components.OwnerID
 	Careful   bool // stop at a drop of more than a step, as at a slope
+	Heavy     bool // stop in the air just past such a drop, from where the walker falls
+	Flies     bool // heed only closed land and the world's edge, and keep the height
 }
 
 // Leg is the answer to a Walk. End is always a point that was judged, to the millimetre: a walker that rests only
@@ -50,6 +52,7 @@ type sweep struct {
 	// or hazard need not be judged.
 	plain    bool
 	escaping trouble
+	hanging  bool // at is in the air
 }
 
 // trouble is the ways in which a place stops walkers, solids aside. One who starts in trouble may walk out of it.
@@ -76,8 +79,15 @@ func (g *Ground) Sweep(walk Walk) Leg {
 		if !t.ready {
 			return Leg{End: s.at, Unknown: true}
 		}
-		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
 		s.tile, s.cell = t, &t.cells[index]
+		if walk.Flies {
+			if blocked := s.fly(x, z, next); blocked.Reason != components.BlockNone {
+				return Leg{End: s.at, Blocked: blocked}
+			}
+			next++
+			continue
+		}
+		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
 		contacts, hazard := s.gather(next, last), t.fenced || t.hazards&(1<<index) != 0
 		if next == 0 {
 			s.stand(contacts, hazard)
@@ -89,7 +99,7 @@ func (g *Ground) Sweep(walk Walk) Leg {
 					break
 				}
 			}
-			if blocked := s.judge(contacts, next); blocked.Reason != components.BlockNone {
+			if blocked := s.judge(contacts, next); blocked.Reason != components.BlockNone || s.hanging {
 				return Leg{End: s.at, Blocked: blocked}
 			}
 		}

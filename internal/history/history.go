@@ -31,6 +31,7 @@ type Event struct {
 type Undo struct {
 	Built      []components.EntityID `json:",omitempty"`
 	Paid       map[string]int        `json:",omitempty"` // out of the builder's inventory
+	Felled     []components.EntityID `json:",omitempty"` // natural objects
 	Demolished []jsontext.Value      `json:",omitempty"` // each piece, whole
 	Discarded  map[string]int        `json:",omitempty"` // what the pieces held and their owner did not receive
 }

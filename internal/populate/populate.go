@@ -106,6 +106,10 @@ func (f *filler) place(id components.BlueprintID, name string, count int, find f
 		}
 		doc := f.Instance(d, components.OwnerID{}, where)
 		doc.ID = f.NewGUID()
+		if doc.Components.Movement == nil {
+			f.Fell(f.Under(world.BoxOf(d, where), false)...)
+			f.DrainNotices(func(*world.Notice) {}) // nobody is watching
+		}
 		f.Create(&doc)
 		placed++
 		if f.placed++; f.placed%perBatch == 0 {

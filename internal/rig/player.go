@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -78,8 +79,8 @@ func At(x, z float64) *wire.Place { return &wire.Place{X: x, Z: z} }
 // EntityOf returns the entity in a result.
 func (r *Rig) EntityOf(result wire.Result) components.Entity {
 	r.t.Helper()
-	doc, err := codec.DecodeEntity(result.Entity)
-	r.must(err)
+	var doc components.Entity
+	r.must(codec.Decode(result.Entity, &doc))
 	return doc
 }
 
@@ -99,12 +100,31 @@ func (p *Player) Inspect(id components.EntityID) components.Entity {
 func (p *Player) Walk(x, z float64) components.Entity {
 	p.t.Helper()
 	p.Must(&wire.MoveEntity{Target: At(x, z)})
-	for {
-		if body := p.Inspect(p.Body); !body.Components.Movement.Goal.Set {
-			return body
+	return p.AtRest(p.Body)
+}
+
+// AtRest runs the clock until a thing has no goal and is not falling, and returns it.
+func (p *Player) AtRest(id components.EntityID) components.Entity {
+	p.t.Helper()
+	for range 10_000 {
+		doc := p.Inspect(id)
+		if m, physics := doc.Components.Movement, doc.Components.Physics; (m == nil || !m.Goal.Set) && (physics == nil || physics.Grounded) {
+			return doc
 		}
 		p.World.Advance(10)
 	}
+	p.t.Fatalf("%v never came to rest", id)
+	return components.Entity{}
+}
+
+// Wild returns the natural object of a kind that is nearest the origin, outside the common.
+func (r *Rig) Wild(kind components.NaturalObjectKind) (nearest terrain.Object) {
+	for o := range r.World.Terrain.Objects(-400, -400, 400, 400) {
+		if o.Kind == kind && !r.World.Common().Grown(8).Holds(o.At.X, o.At.Z) && (nearest.ID.IsZero() || o.At.Length() < nearest.At.Length()) {
+			nearest = o
+		}
+	}
+	return nearest
 }
 
 // Design saves a design that is one solid cube standing on its origin, with some more fields in the socket's spelling.

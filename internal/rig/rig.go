@@ -35,6 +35,7 @@ type Rig struct {
 	*loop.Loop
 	Store *storage.Store
 	Disk  *vfs.MemFS
+	Log   *Log
 
 	t        T
 	settings config.Config
@@ -46,7 +47,7 @@ type Rig struct {
 // New makes a flat world with no limit on the rate of actions, unless the settings say otherwise.
 func New(t T, sets ...string) *Rig {
 	t.Helper()
-	r := &Rig{t: t, Disk: vfs.NewCrashableMem()}
+	r := &Rig{t: t, Disk: vfs.NewCrashableMem(), Log: new(Log)}
 	var err error
 	r.settings, err = config.Load("", "no such folder", append([]string{
 		"World.Seed=1", "World.Terrain=Flat", "Transport.ActionBurst=1000000", "Transport.RegionWakesPerMinute=1000000",
@@ -68,7 +69,7 @@ func (r *Rig) open() {
 	r.t.Helper()
 	r.openings++
 	r.OnDisk(nil)
-	log := slog.New(slog.DiscardHandler)
+	log := slog.New(slog.NewTextHandler(r.Log, nil))
 	disk := errorfs.Wrap(r.Disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if hook := *r.onDisk.Load(); hook != nil {
 			return hook(op)

@@ -1,7 +1,10 @@
 // Package schedule orders work that is due later. It knows nothing of what the work is, or of what counts time.
 package schedule
 
-import "container/heap"
+import (
+	"container/heap"
+	"slices"
+)
 
 // Queue holds events until they are due. Events due at one moment come out in the order that they went in.
 // The zero value is empty.
@@ -39,6 +42,12 @@ func (q *Queue[Moment, Event]) Take(now Moment) (event Event, ok bool) {
 	event = q.entries[0].event
 	heap.Pop(&q.entries)
 	return event, true
+}
+
+// DeleteFunc removes the events that are no longer wanted.
+func (q *Queue[Moment, Event]) DeleteFunc(unwanted func(Event) bool) {
+	q.entries = slices.DeleteFunc(q.entries, func(e entry[Moment, Event]) bool { return unwanted(e.event) })
+	heap.Init(&q.entries)
 }
 
 // Len returns the number of events waiting.

@@ -1,11 +1,12 @@
 // Package terrain makes the ground from a seed: its height and biome at any
-// point, and the mesh of a chunk that walkers stand on and clients draw.
+// point, the mesh of a chunk that walkers stand on and clients draw, and the
+// natural objects on it.
 //
 // The ground is never stored, so it must come out the same, bit for bit, on
 // every platform and in every release. Heights and biomes therefore use integer
 // arithmetic alone, and every figure in this package is part of the format of a
 // saved world. The package reads no clock, file or random source, and knows
-// nothing of what stands on the ground.
+// nothing of what has been built or felled.
 package terrain
 
 import (
@@ -61,6 +62,7 @@ func (k *Kind) UnmarshalText(text []byte) error {
 type Terrain struct {
 	chunkMm int64
 	land    *landscape // nil where the world is flat
+	salt    uint64     // of its natural objects
 }
 
 // New returns the ground for a seed. The chunk size, which must be positive,
@@ -68,7 +70,8 @@ type Terrain struct {
 func New(kind Kind, seed int64, chunkSizeMeters int) *Terrain {
 	t := &Terrain{chunkMm: int64(chunkSizeMeters) * meter}
 	if kind == Natural {
-		t.land = newLandscape(seed)
+		d := dice(^seed)
+		t.land, t.salt = newLandscape(seed), d.roll()
 	}
 	return t
 }

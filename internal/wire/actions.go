@@ -20,7 +20,7 @@ func Actions() []Action {
 		&TransferItems{}, &ExchangeItems{}, &OfferItems{}, &AnswerPrompt{},
 		&ClaimLand{}, &ReleaseLand{}, &GrantAccess{}, &RevokeAccess{}, &SetPublicAccess{},
 		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
-		&Say{},
+		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
 	}
 }
 
@@ -34,10 +34,11 @@ type Place struct {
 // Items is a count for each item's name. A count is any number here, so that a wrong one is refused as an action is.
 type Items map[string]float64
 
-// MoveEntity sends a thing, or else the caller's body, towards a place.
+// MoveEntity sends a thing, or else the caller's body, towards a place. With Route it finds a way round.
 type MoveEntity struct {
 	Entity components.EntityID `json:",omitzero"`
 	Target *Place
+	Route  bool `json:",omitzero"`
 }
 
 // StopEntity stops a thing, or else the caller's body.
@@ -188,6 +189,25 @@ type Say struct {
 	To    string `json:",omitzero"`
 }
 
+// UseEntity operates a thing, or gathers from it.
+type UseEntity struct {
+	Entity components.EntityID
+}
+
+// RemoveNatural fells or clears a natural object. With DiscardItems it does so even if what that gives does not fit.
+type RemoveNatural struct {
+	Entity       components.EntityID
+	DiscardItems bool `json:",omitzero"`
+}
+
+// SurveyRoute says what lies along the straight lines between some places.
+type SurveyRoute struct {
+	Points []Place
+}
+
+func (*UseEntity) ActionName() string         { return "use_entity" }
+func (*RemoveNatural) ActionName() string     { return "remove_natural" }
+func (*SurveyRoute) ActionName() string       { return "survey_route" }
 func (*MoveEntity) ActionName() string        { return "move_entity" }
 func (*StopEntity) ActionName() string        { return "stop_entity" }
 func (*ReturnHome) ActionName() string        { return "return_home" }

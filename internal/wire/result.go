@@ -26,6 +26,8 @@ type Result struct {
 	Permissions *components.Permission `json:",omitzero"`
 	Affordances []Affordance           `json:",omitzero"`
 	Findings    []Finding              `json:",omitzero"`
+	Gained      map[string]int         `json:",omitempty"`
+	Cleared     int                    `json:",omitzero"` // natural objects that gave way to a building
 	Discarded   map[string]int         `json:",omitempty"`
 	PromptID    components.PromptID    `json:"PromptId,omitzero"`
 	Claim       *Claim                 `json:",omitzero"`
@@ -39,6 +41,18 @@ type Result struct {
 type Details struct {
 	Problems     []string                `json:",omitempty"` // all that is wrong with a design
 	ClaimRefusal components.ClaimRefusal `json:"Refusal,omitzero"`
+	Kind         components.RefusalKind  `json:"-"`
+}
+
+// PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's door names the two.
+func (r *Result) PointOn(removeNatural, demolish string) {
+	switch r.Kind {
+	case components.RefusalIsNatural:
+		r.Error += " Use " + removeNatural + "."
+	case components.RefusalIsBuilt:
+		r.Error += " Use " + demolish + "."
+	case components.RefusalNone:
+	}
 }
 
 // Affordance is something that the caller could do with a thing. Subject is the field of the action that takes the

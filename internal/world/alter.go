@@ -2,10 +2,12 @@ package world
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/geom"
 )
 
 // Relocate puts a thing down elsewhere, at rest, on ground for which [World.Need] has returned nil.
@@ -13,15 +15,18 @@ func (w *World) Relocate(e ecs.Entity, where components.Transform) {
 	w.clearAway(e)
 	movement := w.Movements.Get(e)
 	if movement != nil {
-		w.Walkers.Halt(e, w.now)
+		w.Halt(e)
 	}
+	w.ground(e)
 	w.unplace(e)
 	*w.Transforms.Get(e) = where
 	if movement != nil && movement.WanderRadiusMeters > 0 {
 		movement.Home = where.Position
 	}
 	w.place(e)
+	w.restrain(e, w.now)
 	w.setUp(e)
+	w.weighLater(e)
 	w.unshown.Mark(e, crossed)
 	w.Changed(e, components.KindTransform)
 }
@@ -37,7 +42,7 @@ func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed}
 	}
 	if w.Movements.Get(e) != nil {
-		w.Walkers.Halt(e, w.now)
+		w.Halt(e)
 		w.Walkers.WalkAs(e, to)
 	}
 	w.amend(e, func(who *components.Identity) { who.Owner = to })
@@ -45,12 +50,9 @@ func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 
 // Reshape gives a body the looks and the speed of a design. One that is walking goes on.
 func (w *World) Reshape(body ecs.Entity, d *design.Design) {
-	movement := w.Movements.Get(body)
-	goal := movement.Goal
-	w.Walkers.Halt(body, w.now)
-	if movement.SpeedMetersPerSecond = speedOf(d); goal.Set {
-		w.Walkers.Send(body, goal.Value, w.now)
-	}
+	w.Walkers.Hold(body, true, w.now)
+	w.Movements.Get(body).SpeedMetersPerSecond = speedOf(d)
+	w.restrain(body, w.now)
 	w.amend(body, func(who *components.Identity) { who.BlueprintID = d.ID })
 }
 
@@ -78,4 +80,50 @@ func (w *World) SetInventory(e ecs.Entity, inventory components.Inventory) {
 func (w *World) SetOwnership(e ecs.Entity, ownership components.Ownership) {
 	w.Ownerships.Add(e, ownership)
 	w.Changed(e, components.KindOwnership)
+}
+
+// SetParts replaces the state of a thing's parts.
+func (w *World) SetParts(e ecs.Entity, parts []components.PartState) {
+	solid := func(states []components.PartState) (kept []components.PartState) {
+		for _, s := range states {
+			if design.Collides(s) {
+				kept = append(kept, components.PartState{PartID: s.PartID, Hidden: s.Hidden, Offset: s.Offset, Rotation: s.Rotation})
+			}
+		}
+		return kept
+	}
+	reshaped := !slices.Equal(solid(parts), solid(cmp.Or(w.PartStates.Get(e), &components.PartStates{}).Parts))
+	if w.PartStates.Add(e, components.PartStates{Parts: parts}); len(parts) == 0 {
+		w.PartStates.Remove(e)
+	}
+	w.Changed(e, components.KindPartStates)
+	if !reshaped {
+		return
+	}
+	// Both at once, or whoever is walking on the thing would fall between the two.
+	old, was := w.obstacles[e]
+	next, is := w.obstacleOf(e)
+	var areas []geom.Rect
+	if was {
+		areas = append(areas, old.Reach())
+	}
+	if is {
+		areas = append(areas, next.Reach())
+	}
+	w.disturb(areas, func() {
+		if w.unblock(e); is {
+			w.block(e, next)
+		}
+	})
+	for _, area := range areas {
+		w.unsettle(area)
+	}
+}
+
+// SetReadouts replaces what a thing shows.
+func (w *World) SetReadouts(e ecs.Entity, items []components.Readout) {
+	if w.Readouts.Add(e, components.Readouts{Items: items}); len(items) == 0 {
+		w.Readouts.Remove(e)
+	}
+	w.Changed(e, components.KindReadouts)
 }

@@ -22,6 +22,7 @@ const (
 	CommonRadiusChunks = 2
 
 	bodySlots           = 32
+	bodyKilograms       = 70
 	bodyHealth          = 100
 	bodyRegenPerSecond  = 1
 	arrivalSpreadMeters = 8
@@ -68,6 +69,7 @@ func (w *World) Enrol(loginName string, token account.Token) *account.Account {
 	doc := w.Instance(settler, a.Owner(), components.Transform{Position: w.SpotOnCommon()})
 	doc.ID, doc.Name, doc.Persistence = a.Body, loginName, components.PersistenceCritical
 	doc.Components.Inventory = &components.Inventory{Slots: bodySlots}
+	doc.Components.Physics = &components.Physics{MassKilograms: bodyKilograms, Gravity: components.EarthGravity}
 	doc.Components.Health = &components.Health{Current: bodyHealth, Max: bodyHealth, RegenPerSecond: bodyRegenPerSecond, Since: w.now}
 	w.arrive(a.ID, w.Create(&doc))
 	return a
@@ -87,6 +89,9 @@ func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
 	}
 	if m := doc.Components.Movement; m.Goal.Set {
 		m.Since = max(m.Since, w.now-maxOwedTicks)
+	}
+	if at := &doc.Components.Transform.Position; !doc.Components.Physics.Fall.Set { // its floor may have gone, and that is no fall
+		*at, _ = w.Ground.Surface(*at, a.Owner())
 	}
 	delete(w.away, a.Body)
 	body := w.appear(&doc)
@@ -115,7 +120,7 @@ func (w *World) arrive(player components.PlayerID, body ecs.Entity) {
 			return
 		}
 		if w.Movements.Get(body).Goal.Set {
-			w.Walkers.Halt(body, w.now)
+			w.Halt(body)
 		}
 		w.writeRow(body)
 		w.away[w.doc.ID] = slices.Clone(w.row)

@@ -83,6 +83,14 @@ func (w *World) Commit() {
 // Close stops every stroll where it has got to, and commits. The caller then closes the store.
 func (w *World) Close() {
 	w.reads.wait()
+	for len(w.unsettled) > 0 {
+		w.weighSome()
+	}
+	for at, r := range w.known {
+		if r.stage == resident {
+			w.resetAlarm(at)
+		}
+	}
 	const rowsPerBatch = 20_000
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
 		for row, movement := range w.Movements.Column(table) {
@@ -131,6 +139,9 @@ func (w *World) writeRow(e ecs.Entity) {
 	if !errand {
 		delete(w.errands, e)
 	}
+	if len(w.journeys) > 0 {
+		w.writeJourney(id, errand && movement.Routed)
+	}
 	if w.doc.Persistence == components.PersistenceCritical {
 		w.batch.Set(w.idKey(bodyRows, id), w.row)
 		return
@@ -143,6 +154,7 @@ func (w *World) writeRow(e ecs.Entity) {
 		w.occupy(at)
 	}
 	w.batch.Set(w.rowKey(e, at), w.row)
+	w.noteEvent(e, at)
 	w.row = at.append(w.row[:0])
 	if moved {
 		w.batch.Set(w.idKey(entityIndex, id), w.row)

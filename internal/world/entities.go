@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"maps"
@@ -24,6 +25,7 @@ func (w *World) Destroy(e ecs.Entity) {
 	who := w.Identities.Get(e)
 	w.count(who, -1)
 	w.deleteRow(e)
+	w.endJourney(who.ID)
 	w.vanish(e)
 }
 
@@ -31,14 +33,37 @@ func (w *World) Destroy(e ecs.Entity) {
 func (w *World) appear(doc *components.Entity) ecs.Entity {
 	e := w.insert(doc)
 	w.show(e)
+	w.quicken(e)
 	w.setUp(e)
+	w.weighLater(e)
 	return e
+}
+
+// quicken takes up whatever is under way for a thing that has come into memory.
+func (w *World) quicken(e ecs.Entity) {
+	if physics := w.Physics.Get(e); physics != nil {
+		if physics.Grounded = !physics.Fall.Set; physics.Fall.Set {
+			w.airborne[e] = true
+			w.appoint(e, w.landing(e), w.alight)
+			w.restrain(e, w.now)
+		}
+	}
+	if m := w.Movements.Get(e); m != nil && m.Routed {
+		if j := w.journeys[w.Identities.Get(e).ID]; j != nil && !j.Planned {
+			w.plan(e, j, w.now)
+			w.restrain(e, w.now)
+		}
+	}
+	w.energise(e)
 }
 
 // setUp has a thing that is in place block walkers, or stroll.
 func (w *World) setUp(e ecs.Entity) {
 	if obstacle, solid := w.obstacleOf(e); solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.block(e, obstacle) })
+		if len(w.airborne) > 0 {
+			w.unsettle(obstacle.Reach())
+		}
 	}
 	if w.Movements.Get(e) != nil {
 		w.Walkers.Rouse(e, w.now)
@@ -55,6 +80,7 @@ func (w *World) vanish(e ecs.Entity) {
 func (w *World) clearAway(e ecs.Entity) {
 	if obstacle, solid := w.obstacles[e]; solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.unblock(e) })
+		w.unsettle(obstacle.Reach())
 	}
 }
 
@@ -84,6 +110,9 @@ func (w *World) place(e ecs.Entity) {
 		return
 	}
 	w.Walkers.Enter(e, binary.BigEndian.Uint32(who.ID[:])*0x9e3779b1^binary.BigEndian.Uint32(who.ID[12:]))
+	if w.Physics.Get(e) != nil {
+		w.Walkers.Weigh(e)
+	}
 	if w.Walkers.WalkAs(e, who.Owner); movement.Goal.Set {
 		w.errands[e] = struct{}{}
 	}
@@ -101,13 +130,14 @@ func (w *World) unplace(e ecs.Entity) {
 // remove undoes insert.
 func (w *World) remove(e ecs.Entity) {
 	w.unplace(e)
+	delete(w.airborne, e)
 	delete(w.byID, w.Identities.Get(e).ID)
 	w.entities.Destroy(e)
 }
 
-// obstacleOf works out what an entity blocks. Things that move block nothing.
+// obstacleOf works out what an entity blocks. Things that move or fall block nothing.
 func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Get(e) != nil || w.falling(e) {
 		return obstacle, false
 	}
 	who, where := w.Identities.Get(e), w.Transforms.Get(e)
@@ -116,7 +146,7 @@ func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
 		return obstacle, false
 	}
 	pose := geom.NewPose(where.Position, where.Yaw)
-	shape := d.Model().DrapedShape(func(localX, localZ float64) float64 {
+	shape := d.Posed(cmp.Or(w.PartStates.Get(e), &components.PartStates{}).Parts).DrapedShape(func(localX, localZ float64) float64 {
 		at := pose.ToWorld(components.Vec3{X: localX, Z: localZ})
 		return w.Terrain.HeightAt(at.X, at.Z) - at.Y
 	})
@@ -180,26 +210,6 @@ func (w *World) Chunks(area geom.Rect) iter.Seq[components.Chunk] {
 			}
 		}
 	}
-}
-
-// Present is View as of now: a walker's Position is where it has got to.
-func (w *World) Present(e ecs.Entity, kinds components.Kind) components.Entity {
-	var doc components.Entity
-	w.View(e, kinds|components.KindTransform|components.KindMovement, &doc)
-	if doc.Components.Movement != nil {
-		transform, movement := w.Walkers.Present(e, w.now)
-		doc.Components.Transform, doc.Components.Movement = &transform, &movement
-	}
-	return doc
-}
-
-// Position returns where an entity is now.
-func (w *World) Position(e ecs.Entity) components.Vec3 {
-	if w.Movements.Get(e) == nil {
-		return w.Transforms.Get(e).Position
-	}
-	transform, _ := w.Walkers.Present(e, w.now)
-	return transform.Position
 }
 
 // Room returns how many more things may be built in a chunk that is in memory.

@@ -1,10 +1,13 @@
 package world
 
 import (
+	"iter"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wild"
 )
 
 // host is the world as the systems and the ground see it.
@@ -22,6 +25,18 @@ func (w host) Barrier(chunk components.Chunk, who components.OwnerID) components
 	}
 	return w.claims[chunk].ID
 }
+
+func (w host) Wild(chunk components.Chunk) iter.Seq[geom.Obstacle] {
+	return func(yield func(geom.Obstacle) bool) {
+		for t := range w.World.Wild(w.ChunkRect(chunk).Grown(wild.ReachMeters)) {
+			if obstacle, solid := t.Obstacle(); solid && !yield(obstacle) {
+				return
+			}
+		}
+	}
+}
+
+func (w host) Fall(e ecs.Entity, toY float64, at components.Ticks) { w.fall(e, toY, at) }
 
 func (w host) Awake(chunk components.Chunk) bool {
 	r := w.known[w.regionOf(chunk)]

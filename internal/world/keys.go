@@ -27,6 +27,9 @@ const (
 	bodyRows     space = 'b' // + entity. A body belongs to no region, since it leaves the world with its player.
 	stillRows    space = 's' // + region + entity. The region is that of the row's Position.
 	walkerRows   space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
+	scarRows     space = 'n' // + region + natural object: that it is gone, or has been gathered from
+	journeyRows  space = 'j' // + entity that is routed: the rest of its way
+	alarmIndex   space = 'e' // + region: the tick at which it must wake
 	entityIndex  space = 'i' // + entity: its region's bytes
 	errandIndex  space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
 	regionCounts space = 'R' // + region: the rows in it

@@ -23,6 +23,7 @@ import (
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
 	"github.com/throng/throng/systems"
 )
@@ -59,6 +60,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]geom.Obstacle{}, errands: map[ecs.Entity]struct{}{},
 		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline), bodies: newBodies(), ledger: newLedger(store),
 		land: land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}}, prompts: newPrompts(), Clock: options.Clock,
+		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
+		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]bool{}},
+		journeying: journeying{journeys: map[components.EntityID]*journey{}},
 	}
 	founding, err := w.readCharter()
 	if err != nil {
@@ -138,6 +142,8 @@ func (w *World) readIndexes() error {
 		scanRows(w.store, designRows, w.Designs.Put),
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),
+		scanRows(w.store, journeyRows, func(j *journey) { w.journeys[j.Entity] = j }),
+		w.readAlarms(),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
 			w.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil
@@ -160,7 +166,11 @@ func (w *World) readIndexes() error {
 
 // scanRows decodes each row of a space.
 func scanRows[T any](store *storage.Store, rows space, visit func(*T)) error {
-	return store.Scan(rows.key(), func(key, value []byte) error {
+	return scanPrefix(store, rows.key(), visit)
+}
+
+func scanPrefix[T any](store *storage.Store, prefix []byte, visit func(*T)) error {
+	return store.Scan(prefix, func(key, value []byte) error {
 		row := new(T)
 		if err := codec.Decode(value, row); err != nil {
 			return fmt.Errorf("row %x: %w", key, err)

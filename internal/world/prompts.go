@@ -56,7 +56,7 @@ func (w *World) await(p *Prompt) {
 	w.open[p.PromptID], w.putTo[p.To] = p, append(w.putTo[p.To], p)
 	w.askedBy[p.Asker]++
 	id := p.PromptID
-	w.timers.Add(p.ExpiresAt, func() {
+	w.At(p.ExpiresAt, func() {
 		if p := w.open[id]; p != nil {
 			w.ClosePrompt(p, 0)
 		}

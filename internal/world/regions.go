@@ -24,6 +24,7 @@ type regions struct {
 	busy                       []*region // entering, leaving or dropping, oldest first
 	spareBusy                  []*region
 	rousing                    []Region // woken, and yet to have their wanderers set off
+	expected                   int      // rows in the largest region whose reading has just begun
 	unloaded, inMemory, active int
 }
 
@@ -50,7 +51,7 @@ type region struct {
 	wanted             bool
 	watched            bool // by the last one who wanted it
 
-	arrivals []arrival
+	arrivals []*arrival
 	lastSeq  uint64 // the batch that must be durable before it is dropped
 	leftAt   Passes
 }
@@ -173,7 +174,7 @@ func (w *World) wake(r *region, why components.RegionTransition) {
 
 func (w *World) logRegion(r *region, state components.RegionState, why components.RegionTransition) {
 	if w.rowsIn.counts[r.at] > 0 {
-		w.log.Debug("region", "x", r.at.X, "z", r.at.Z, "state", state, "reason", why)
+		w.log.Info("region", "x", r.at.X, "z", r.at.Z, "state", state, "reason", why)
 	}
 }
 

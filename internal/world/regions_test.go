@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -81,6 +82,10 @@ func TestWhatIsBuiltOnEdgesAndSleepingGroundIsKeptOnce(t *testing.T) {
 	for id := range built {
 		ada.Inspect(id)
 	}
+	for _, doc := range built { // the first to be found may have been evicted since
+		_ = r.World.Need(geom.Around(doc.Components.Transform.Position, 0), nil)
+	}
+	r.Step(1)
 	got := r.Entities()
 	delete(got, ada.Body)
 	if diff := cmp.Diff(built, got); diff != "" || r.World.Owned(ada.Owner()) != len(built) {

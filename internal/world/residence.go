@@ -2,9 +2,10 @@ package world
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"unique"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
@@ -13,7 +14,7 @@ import (
 )
 
 // entitiesPerPass bounds the entities that one pass takes into memory or out of it.
-const entitiesPerPass = 8000
+const entitiesPerPass = 11_000
 
 // arrival is a stored entity, decoded by a worker. The first in each chunk brings the chunk's terrain.
 type arrival struct {
@@ -29,56 +30,81 @@ func (w *World) load(r *region) {
 		w.settleIn(r)
 		return
 	}
+	w.expected = max(w.expected, rows)
 	w.read(func() func() {
 		arrivals, err := w.readRows(r.at, rows)
+		scars, failed := w.readScars(r.at)
 		return func() {
-			if err != nil {
+			if err = cmp.Or(err, failed); err != nil {
 				r.stage = broken
 				w.log.Error("a region cannot be read, and is closed until the server restarts", "x", r.at.X, "z", r.at.Z, "error", err)
 				return
 			}
+			maps.Copy(w.scars, scars)
 			r.stage, r.arrivals, w.busy = entering, arrivals, append(w.busy, r)
 		}
 	})
 }
 
 // readRows runs on a worker. It sorts by chunk, so that neighbours in the world are neighbours in the tables.
-func (w *World) readRows(at Region, rows int) ([]arrival, error) {
-	arrivals := make([]arrival, 0, rows)
+func (w *World) readRows(at Region, rows int) ([]*arrival, error) {
+	byChunk := map[components.Chunk][]*arrival{}
 	for _, s := range []space{stillRows, walkerRows} {
 		err := w.store.Scan(s.key(at.append(nil)), func(key, value []byte) error {
 			doc, err := codec.DecodeEntity(value)
 			if err != nil {
 				return fmt.Errorf("row %x: %w", key, err)
 			}
-			doc.Type, doc.Name = unique.Make(doc.Type).Value(), unique.Make(doc.Name).Value()
 			p := doc.Components.Transform.Position
-			arrivals = append(arrivals, arrival{doc: doc, chunk: w.Grid.ChunkAt(p.X, p.Z)})
+			chunk := w.Grid.ChunkAt(p.X, p.Z)
+			byChunk[chunk] = append(byChunk[chunk], &arrival{doc: doc, chunk: chunk})
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	slices.SortFunc(arrivals, func(a, b arrival) int {
-		if a.chunk == b.chunk {
-			return a.doc.ID.Compare(b.doc.ID)
+	arrivals := make([]*arrival, 0, rows)
+	for chunk := range w.Chunks(w.regionRect(at)) {
+		if found := byChunk[chunk]; found != nil {
+			found[0].patch, arrivals = new(terrain.Patch), append(arrivals, found...)
+			w.Terrain.Fill(found[0].patch, chunk)
+			delete(byChunk, chunk)
 		}
-		return cmp.Or(cmp.Compare(a.chunk.Z, b.chunk.Z), cmp.Compare(a.chunk.X, b.chunk.X))
-	})
-	for i := range arrivals {
-		if a := &arrivals[i]; i == 0 || a.chunk != arrivals[i-1].chunk {
-			a.patch = new(terrain.Patch)
-			w.Terrain.Fill(a.patch, a.chunk)
-		}
+	}
+	if len(byChunk) > 0 {
+		return nil, errors.New("a row is filed under a region that it does not stand in")
 	}
 	return arrivals, nil
 }
 
 // TendRegions takes in what workers have read, and moves regions into and out of memory within a pass's budget.
 func (w *World) TendRegions() {
+	for w.moveRegions(); w.inline && len(w.done) > 0; {
+		w.moveRegions()
+	}
+	for _, at := range w.rousing {
+		for chunk := range w.Chunks(w.regionRect(at)) {
+			for _, e := range w.Grid.Moving(chunk) {
+				w.Walkers.Rouse(e, w.now)
+			}
+		}
+	}
+	w.rousing = w.rousing[:0]
+	w.Walkers.Advance(w.now) // those read in mid-walk make it up before anybody acts on them
+}
+
+func (w *World) moveRegions() {
 	w.takeReads()
 	budget := entitiesPerPass
+	if w.expected > 0 && len(w.busy) == 0 { // growing a large table takes most of a pass, so it is done while the worker reads
+		for table := range w.entities.Tables(0) {
+			if table.Len() > w.expected {
+				table.Reserve(w.expected)
+			}
+		}
+	}
+	w.expected = 0
 	if w.inline {
 		budget = 1 << 30
 	}
@@ -100,21 +126,11 @@ func (w *World) TendRegions() {
 	}
 	clear(busy)
 	w.spareBusy = busy
-	for _, at := range w.rousing {
-		for chunk := range w.Chunks(w.regionRect(at)) {
-			for _, e := range w.Grid.Moving(chunk) {
-				w.Walkers.Rouse(e, w.now)
-			}
-		}
-	}
-	w.rousing = w.rousing[:0]
-	w.Walkers.Advance(w.now) // those read in mid-walk make it up before anybody acts on them
 }
 
 func (w *World) enter(r *region, budget int) (spent int) {
 	spent = min(budget, len(r.arrivals))
-	for i := range r.arrivals[:spent] {
-		a := &r.arrivals[i]
+	for _, a := range r.arrivals[:spent] {
 		if a.patch != nil {
 			w.Ground.Adopt(a.chunk, a.patch)
 		}
@@ -123,6 +139,9 @@ func (w *World) enter(r *region, budget int) (spent int) {
 		*w.filings.Get(e) = filing{stored: true, storedIn: r.at, shown: true, shownIn: a.chunk, errand: errand}
 		if obstacle, solid := w.obstacleOf(e); solid {
 			w.block(e, obstacle) // no leg has been swept here: the ground is not yet known
+		}
+		if w.quicken(e); errand {
+			w.holdUnder(e)
 		}
 	}
 	if r.arrivals = r.arrivals[spent:]; len(r.arrivals) == 0 {
@@ -187,10 +206,12 @@ func (w *World) leave(r *region) bool {
 				return false
 			}
 		}
+		w.resetAlarm(r.at)
 		w.inMemory--
 		delete(w.known, r.at)
 		return true
 	}
+	w.resetAlarm(r.at)
 	// Legs that lead into it are cut short at ground that is no longer known. That may bring the region straight back.
 	w.Walkers.Disturb(area.Grown(w.ChunkSize()), w.now, func() {
 		r.stage, r.lastSeq, w.awaited, w.busy = leaving, w.committed+1, true, append(w.busy, r)
@@ -215,6 +236,7 @@ func (w *World) drop(r *region, budget int) (spent int) {
 				spent++
 			}
 		}
+		delete(w.scars, chunk)
 	}
 	w.logRegion(r, components.RegionUnloaded, components.TransitionEvicted)
 	if r.neededAt >= r.leftAt || w.rowsIn.counts[r.at] == 0 {

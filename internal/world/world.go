@@ -3,6 +3,8 @@
 // back ([ErrWait]). It decides nothing about who may do what; that is for package action.
 //
 //   - Entities: [World.Create], [World.Destroy], [World.Find], [World.View].
+//   - Natural objects: [World.Wild], [World.FindWild], [World.Fell].
+//   - Orders to walkers: [World.Send], [World.SendRound], [World.Halt].
 //   - Land, and the facts that decide rights: [World.PutClaim], [World.Land], [World.Subject].
 //   - Ground that must be in memory: [World.Need], [World.Watch].
 //   - The phases that the loop runs: [World.RunDue], [World.Advance], [World.TendRegions], [World.Commit].
@@ -26,6 +28,7 @@ import (
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
 	"github.com/throng/throng/systems"
 )
@@ -55,19 +58,24 @@ type World struct {
 	Random *rand.Rand
 	Clock  func() time.Time // the wall clock
 
-	log    *slog.Logger
-	now    components.Ticks
-	pass   Passes
-	speed  components.SimulationSpeed
-	chores schedule.Queue[Passes, func()]
-	timers schedule.Queue[components.Ticks, func()]
-	ids    mint
-	annals *history.Log
+	log        *slog.Logger
+	now        components.Ticks
+	pass       Passes
+	speed      components.SimulationSpeed
+	chores     schedule.Queue[Passes, func()]
+	timers     schedule.Queue[components.Ticks, timer]
+	timersKept int // when they were last weeded
+	alarms     map[Region]components.Ticks
+	ids        mint
+	annals     *history.Log
 
 	byID      map[components.EntityID]ecs.Entity
 	obstacles map[ecs.Entity]geom.Obstacle
 	errands   map[ecs.Entity]struct{} // walkers with a goal
+	scars     map[components.Chunk]wild.Scars
 
+	gravity
+	journeying
 	regions
 	reads
 	bodies
@@ -90,9 +98,7 @@ func (w *World) RunDue() {
 	for chore, ok := w.chores.Take(w.pass); ok; chore, ok = w.chores.Take(w.pass) {
 		chore()
 	}
-	for timer, ok := w.timers.Take(w.now); ok; timer, ok = w.timers.Take(w.now) {
-		timer()
-	}
+	w.Advance(0)
 }
 
 // every runs a chore again and again.
@@ -105,10 +111,29 @@ func (w *World) every(period Passes, chore func()) {
 	w.chores.Add(w.pass+period, again)
 }
 
-// Advance moves the clock on, and the systems with it.
+// Advance moves the clock on, and the systems with it. It stops at each timer on the way, so what happens does not
+// depend on how many ticks it covers.
 func (w *World) Advance(ticks components.Ticks) {
-	w.now += ticks
-	w.Walkers.Advance(w.now)
+	const inlineStride = 10 // too short for a walker to reach ground that it has only just asked for
+	for end := w.now + ticks; ; {
+		for w.Walkers.Advance(w.now); w.runTimers(); {
+			w.Walkers.Advance(w.now)
+		}
+		if w.inline && len(w.done) > 0 {
+			w.TendRegions()
+		}
+		if w.now == end {
+			return
+		}
+		next := end
+		if due, waiting := w.timers.Next(); waiting {
+			next = min(next, max(due, w.now))
+		}
+		if w.inline {
+			next = min(next, w.now+inlineStride)
+		}
+		w.now = next
+	}
 }
 
 // Bounds returns the world's square.

@@ -73,6 +73,7 @@ func robot() *design.Design {
 		s.trim("foot"+side, beveled, plastic, v(0, -0.16, 0.04), v(0.18, 0.1, 0.28)).on("lower_leg" + side).painted(orange)
 	}
 	s.Components.Movement = &components.Movement{SpeedMetersPerSecond: 3}
+	s.Components.Physics = &components.Physics{MassKilograms: 90, Gravity: components.EarthGravity}
 	s.Components.Inventory = &components.Inventory{Slots: bodySlots}
 	return s.Design
 }
@@ -100,5 +101,6 @@ func sheep() *design.Design {
 		s.trim("pupil"+side, sphere, darkMetal, v(x*0.006, 0.008, 0.026), ball(0.04)).on("eye" + side)
 	}
 	s.Components.Movement = &components.Movement{SpeedMetersPerSecond: 0.8, WanderRadiusMeters: 8}
+	s.Components.Physics = &components.Physics{MassKilograms: 60, Gravity: components.EarthGravity}
 	return s.Design
 }

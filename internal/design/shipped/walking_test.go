@@ -1,6 +1,7 @@
 package shipped
 
 import (
+	"iter"
 	"testing"
 
 	"github.com/throng/throng/components"
@@ -11,6 +12,9 @@ import (
 
 type openLand struct{}
 
+func (openLand) Wild(components.Chunk) iter.Seq[geom.Obstacle] {
+	return func(func(geom.Obstacle) bool) {}
+}
 func (openLand) Known(components.Chunk) bool  { return true }
 func (openLand) Fenced(components.Chunk) bool { return false }
 func (openLand) Barrier(components.Chunk, components.OwnerID) components.ClaimID {

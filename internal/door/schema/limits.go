@@ -15,9 +15,12 @@ import (
 	"github.com/throng/throng/internal/door/accounts"
 	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/web"
+	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
 type setting struct {
@@ -56,6 +59,12 @@ func fixedLimits() []design.Bound {
 		limit("MaxGrants", components.MaxGrants, "grantees of one thing or claim"),
 		limit("OpenRadiusChunks", action.OpenRadiusChunks, "how far from the origin a claim cannot lose public Use"),
 		limit("MaxOpenOffers", action.MaxOpenOffers, "one player's offers that await an answer"),
+		limit("MaxRouteMeters", route.MaxMeters, "how far away the Target of a Route may be"),
+		limit("MaxRoutesPlanning", action.MaxRoutesPlanning, "one player's walkers that wait for a route"),
+		limit("MaxSurveyPoints", action.MaxSurveyPoints, "points in one survey"),
+		limit("MaxSurveyMeters", action.MaxSurveyMeters, "the length of one survey"),
+		limit("SafeFallMeters", world.SafeFallMeters, "the furthest that a body falls unhurt"),
+		limit("MinRunSeconds", energy.MinRunSeconds, "how long a full battery must be able to run a circuit that makes less than it draws"),
 		rate(action.Homecomings, "uses of return_home by one player"),
 		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
 		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),

@@ -61,6 +61,7 @@ func (c *connection) dispatch(message wire.Message, answer func(...wire.Message)
 	case *wire.ActionRequest:
 		c.loop.Act(c.caller, m.Action, func(result wire.Result) {
 			result.RequestID = m.RequestID
+			result.PointOn(new(wire.RemoveNatural).ActionName(), new(wire.DemolishEntity).ActionName())
 			answer(&result)
 		})
 	case *wire.SetView:

@@ -1,0 +1,52 @@
+package codec
+
+import (
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/throng/throng/components"
+)
+
+func sameAsGeneral(t interface{ Fatalf(string, ...any) }, row []byte) (quickly bool) {
+	got, quickly := decodeQuickly(row)
+	var want components.Entity
+	if err := Decode(row, &want); quickly && (err != nil || !reflect.DeepEqual(got, want)) {
+		t.Fatalf("%s\nread quickly is %+v\nand in general %+v, %v", row, got, want, err)
+	}
+	return quickly
+}
+
+func TestACrowdsRowIsReadQuicklyAndTheSameEvenIfDamaged(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		length := rapid.Map(rapid.IntRange(-1e9, 1e9), func(mm int) float64 { return float64(mm) / 1000 })
+		vector := func() components.Vec3 {
+			return components.Vec3{X: length.Draw(t, "x"), Y: length.Draw(t, "y"), Z: length.Draw(t, "z")}
+		}
+		e := components.Entity{
+			Identity: components.Identity{
+				ID: components.EntityID{1}, Type: "character", Name: "Townsfolk", BlueprintID: components.BlueprintID{2}, Persistence: components.PersistencePersistent,
+			},
+			Components: components.Set{
+				Transform: &components.Transform{Position: vector(), Yaw: length.Draw(t, "yaw")}, Visual: &components.Visual{Key: "design", Scale: 1},
+			},
+		}
+		if rapid.Bool().Draw(t, "walks") {
+			e.Owner, e.Components.Movement = components.PlayerOwner(components.PlayerID{3}), &components.Movement{
+				SpeedMetersPerSecond: 1.4, Target: components.Some(vector()), Since: components.Ticks(rapid.IntRange(0, 1e11).Draw(t, "since")),
+				WanderRadiusMeters: length.Draw(t, "radius"), Home: vector(),
+			}
+		}
+		row := AppendEntity(nil, &e, components.AllKinds)
+		if !sameAsGeneral(t, row) {
+			t.Fatalf("%s was left to the general decoder", row)
+		}
+		damage := rapid.SampledFrom([]byte(`09-.e,"\\} ` + "\x00\xff")).Draw(t, "damage")
+		for i, was := range row {
+			row[i] = damage
+			sameAsGeneral(t, row)
+			row[i] = was
+		}
+	})
+}

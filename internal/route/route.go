@@ -1,0 +1,212 @@
+// Package route finds a way round obstacles, a little at a time. It knows the ground only by asking it for sweeps, so
+// a route obeys the rules of walking without repeating them.
+//
+// The search is a weighted A* over a lattice laid from the start. It takes strides across open ground, and short
+// steps near whatever has stopped it, which is how it finds a doorway. A place is a lattice point and a storey.
+package route
+
+import (
+	"math"
+	"slices"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/schedule"
+)
+
+const (
+	// MaxMeters is how far away a goal may be.
+	MaxMeters = 256
+	// DetourMeters is how far a route may stray from the rectangle between its ends.
+	DetourMeters = 96
+
+	stepMeters   = 0.5
+	strideSteps  = 4
+	storeyMeters = 1.5
+	// greed is the weight of the distance left. It trades a slightly longer route for a much shorter search.
+	greed = 1.4
+	// maxPlaces bounds a search's memory, and maxIdle how long it goes on getting no nearer to a goal where nobody
+	// could stand.
+	maxPlaces = 120_000
+	maxIdle   = 1500
+	// maxLineMeters keeps each straight line within one leg, which is then swept just as it was here.
+	maxLineMeters = 24
+)
+
+// Ground judges walks.
+type Ground interface {
+	Sweep(geom.Walk) geom.Leg
+	Surface(at geom.Vec3, who components.OwnerID) (standing geom.Vec3, free bool)
+}
+
+// Trip is what is asked for.
+type Trip struct {
+	From, To geom.Vec3
+	Level    bool // To.Y says which storey
+	Who      components.OwnerID
+}
+
+// Area returns the ground that a search may use.
+func (t *Trip) Area() geom.Rect { return geom.Between(t.From, t.To).Grown(DetourMeters) }
+
+type key struct{ x, z, storey int16 }
+
+type place struct {
+	key
+	at       geom.Vec3
+	meters   float64
+	parent   int32
+	patience int8 // how many more short steps may follow with nothing in the way
+	done     bool
+}
+
+// Search is a search under way.
+type Search struct {
+	Trip
+	ground  Ground
+	places  []place
+	index   map[key]int32
+	open    schedule.Queue[int64, int32]
+	nearest int32
+	idle    int
+	doomed  bool
+
+	path, via []geom.Vec3 // what is left to straighten, and what has been
+	reach     int         // how far along path a straight line is known to go
+	// Found says, once the search is over, whether it reached the goal.
+	Found bool
+}
+
+// New starts a search.
+func New(ground Ground, trip Trip) *Search {
+	s := &Search{Trip: trip, ground: ground, index: map[key]int32{}}
+	_, free := ground.Surface(trip.To, trip.Who)
+	s.doomed = !free
+	s.visit(place{at: trip.From, parent: -1})
+	return s
+}
+
+// Run goes on for about so many sweeps. When it is over, it returns the points to walk through: to the goal, or else
+// to the nearest place that can be reached.
+func (s *Search) Run(sweeps int) (via []geom.Vec3, over bool) {
+	for sweeps > 0 && s.path == nil {
+		sweeps -= s.expand()
+	}
+	for sweeps > 0 && len(s.path) > 1 {
+		sweeps -= s.straighten()
+	}
+	return s.via, len(s.path) == 1
+}
+
+func flat(a, b geom.Vec3) float64 { return math.Hypot(a.X-b.X, a.Z-b.Z) }
+
+func (s *Search) left(from geom.Vec3) float64 {
+	if s.Level {
+		return flat(from, s.To) + math.Abs(from.Y-s.To.Y)
+	}
+	return flat(from, s.To)
+}
+
+// walk returns where a straight walk ends, and whether that is where it was aimed.
+func (s *Search) walk(from, to geom.Vec3) (geom.Vec3, bool) {
+	leg := s.ground.Sweep(geom.Walk{From: from, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true})
+	return leg.End, !leg.Unknown && leg.Blocked.Reason == components.BlockNone
+}
+
+func (s *Search) visit(p place) {
+	p.storey = int16(math.Round((p.at.Y - s.From.Y) / storeyMeters))
+	i, seen := s.index[p.key]
+	switch {
+	case !seen:
+		i, s.places = int32(len(s.places)), append(s.places, p)
+		s.index[p.key] = i
+	case !s.places[i].done && p.meters < s.places[i].meters:
+		p.patience = max(p.patience, s.places[i].patience)
+		s.places[i] = p
+	default:
+		return
+	}
+	s.open.Add(int64((p.meters+greed*s.left(p.at))*1000), i)
+}
+
+var headings = [...]struct{ x, z int16 }{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
+
+// expand looks on from the most promising place, and returns the sweeps that it took.
+func (s *Search) expand() (sweeps int) {
+	i, more := s.open.Take(math.MaxInt64)
+	if !more || len(s.places) > maxPlaces || s.doomed && s.idle > maxIdle {
+		s.trace(s.nearest)
+		return 1
+	}
+	p := s.places[i]
+	if p.done {
+		return 1
+	}
+	s.places[i].done = true
+	if s.idle++; s.left(p.at) < s.left(s.places[s.nearest].at) {
+		s.nearest, s.idle = i, 0
+	}
+	if meters := flat(p.at, s.To); meters <= 2*strideSteps*stepMeters || i == 0 && meters <= maxLineMeters {
+		if end, clear := s.walk(p.at, s.To); clear && (!s.Level || math.Abs(end.Y-s.To.Y) <= storeyMeters/2) {
+			s.trace(i)
+			s.path, s.Found = append(s.path, end), true
+			return 1
+		}
+	}
+	if p.x%strideSteps == 0 && p.z%strideSteps == 0 {
+		if sweeps += 2 * len(headings); s.spread(i, strideSteps, 0) {
+			p.patience = strideSteps
+		}
+	}
+	if p.patience > 0 {
+		sweeps += len(headings)
+		s.spread(i, 1, p.patience-1)
+	}
+	return max(sweeps, 1)
+}
+
+// spread walks some steps each way from a place, and reports whether anything was in the way.
+func (s *Search) spread(from int32, steps int16, patience int8) (hindered bool) {
+	p, area := s.places[from], s.Area()
+	var reached [len(headings)]place
+	found := reached[:0]
+	for _, h := range headings {
+		k := key{x: p.x + h.x*steps, z: p.z + h.z*steps}
+		to := geom.Vec3{X: s.From.X + float64(k.x)*stepMeters, Z: s.From.Z + float64(k.z)*stepMeters}
+		if !area.Holds(to.X, to.Z) {
+			continue
+		}
+		if end, clear := s.walk(p.at, to); clear {
+			found = append(found, place{key: k, at: end, meters: p.meters + flat(p.at, end), parent: from, patience: patience})
+		} else {
+			hindered = true
+		}
+	}
+	for _, next := range found {
+		if hindered {
+			next.patience = strideSteps
+		}
+		s.visit(next)
+	}
+	return hindered
+}
+
+func (s *Search) trace(end int32) {
+	for i := end; i >= 0; i = s.places[i].parent {
+		s.path = append(s.path, s.places[i].at)
+	}
+	slices.Reverse(s.path)
+	s.places, s.index, s.reach = nil, nil, 1
+}
+
+// straighten tries to stretch the present line by one more point, and returns what that cost in sweeps of a step.
+func (s *Search) straighten() (sweeps int) {
+	if next := s.reach + 1; next < len(s.path) && flat(s.path[0], s.path[next]) <= maxLineMeters {
+		if end, clear := s.walk(s.path[0], s.path[next]); clear && end == s.path[next] {
+			s.reach = next
+			return 8
+		}
+	}
+	s.via, s.path, s.reach = append(s.via, s.path[s.reach]), s.path[s.reach:], 1
+	return 8
+}

@@ -1,0 +1,66 @@
+package wild
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/goods"
+)
+
+func (t *Thing) growth() components.Growth {
+	switch {
+	case t.scar.Growth != nil:
+		return *t.scar.Growth
+	case t.Kind == components.NaturalBush:
+		return components.Growth{PlantedAt: -bushSeconds * components.TicksPerSecond, SecondsToMature: bushSeconds}
+	}
+	return components.Growth{PlantedAt: -treeSeconds * components.TicksPerSecond / 100 * components.Ticks(t.Maturity), SecondsToMature: treeSeconds}
+}
+
+func (t *Thing) water() components.Water {
+	if t.scar.Water != nil {
+		return *t.scar.Water
+	}
+	return components.Water{Litres: springLitres, CapacityLitres: springLitres, LitresPerSecond: springLitresPerSecond}
+}
+
+// Ripe reports whether a tree is grown, a bush can be picked or a spring can be drawn from.
+func (t *Thing) Ripe(now components.Ticks) bool {
+	if t.Kind == components.NaturalSpring {
+		return t.water().At(now).Litres >= 1
+	}
+	return t.Kind != components.NaturalRock && t.growth().At(now).Progress == 1
+}
+
+// Gather returns what using the thing gives, and the scar that it leaves. An error continues a sentence that starts
+// with the thing's name.
+func (t *Thing) Gather(now components.Ticks) (goods.Bundle, Scar, error) {
+	growth, water := t.growth(), t.water().At(now)
+	switch {
+	case t.Kind == components.NaturalBush && t.Ripe(now):
+		return goods.Bundle{"berries": berriesPerPicking}, Scar{ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}}, nil
+	case t.Kind == components.NaturalBush:
+		return nil, Scar{}, fmt.Errorf("is not ripe for another %v s", math.Ceil(growth.SecondsToMature-(now-growth.PlantedAt).Seconds()))
+	case t.Kind == components.NaturalSpring && t.Ripe(now):
+		water.Litres = components.Round(water.Litres - 1)
+		return goods.Bundle{"water": 1}, Scar{ID: t.ID, Water: &water}, nil
+	case t.Kind == components.NaturalSpring:
+		return nil, Scar{}, fmt.Errorf("has run dry for another %v s", math.Ceil((1-water.Litres)/water.LitresPerSecond))
+	}
+	return nil, Scar{}, fmt.Errorf("has nothing to gather: removing it gives %v", t.Remains(now))
+}
+
+// Remains returns what removing the thing gives to somebody who is near it.
+func (t *Thing) Remains(now components.Ticks) goods.Bundle {
+	switch t.Kind {
+	case components.NaturalTree:
+		return goods.Bundle{"wood": max(1, int(float64(t.Size)*t.growth().At(now).Progress/2))}
+	case components.NaturalRock:
+		return goods.Bundle{"stone": t.Size / 2}
+	case components.NaturalBush:
+		return goods.Bundle{"wood": 1}
+	default:
+		return goods.Bundle{"stone": 1}
+	}
+}
