@@ -2,17 +2,40 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test lint generate bench bench-guard
+.PHONY: build install run test lint generate bench bench-guard client demo
 
-build:
+BUNDLE := web/static/bundle/main.js
+PACKAGES := web/node_modules/.package-lock.json
+
+build: client
 	$(GO_BUILD) build -o bin/ ./cmd/throng
 
-install:
+install: client
 	$(GO_BUILD) install ./cmd/throng
+
+# The server is whole without its browser client, which alone needs Node.js.
+ifeq ($(shell command -v npm),)
+client:
+	@echo 'npm was not found, so the browser client is left out. It needs Node.js 20 or later.' >&2
+else
+client: $(BUNDLE)
+endif
+
+$(PACKAGES): web/package-lock.json
+	cd web && npm ci --ignore-scripts
+
+$(BUNDLE): $(PACKAGES) web/package.json $(shell find web/src)
+	rm -rf $(@D)
+	cd web && npm run --silent build
 
 # make run ARGS='--set World.Terrain=Flat'
 run: build
 	exec bin/throng serve $(ARGS)
+
+# A town with a crowd of 10,000, kept in ./demo.
+demo: build
+	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 150 --side 240 --set World.Seed=7 --set World.Name=Demo
+	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
 test:
 	go test -race -timeout 10m ./...

@@ -17,7 +17,7 @@ func TestTheWorldsFacts(t *testing.T) {
 	s.join("ada").must(&wire.StopEntity{})
 	s.get("/healthz").expect(t, http.StatusOK)
 	s.get("/world").expect(t, http.StatusOK, `"seed":42,`, `"players":1,`, `"entities":1,`, `"at":"T+0d 00:`, `"tickMs":{"p50":`, `"regions":{"unloaded":0,`)
-	page := s.get("/")
+	page := s.get("/status")
 	if page.expect(t, http.StatusOK, "<h1>&lt;script&gt;&amp;</h1>", "/map.png"); strings.Contains(page.body, "<script>") {
 		t.Error("the world's name is markup")
 	}

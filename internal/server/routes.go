@@ -9,6 +9,7 @@ import (
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/schema"
 	"github.com/throng/throng/internal/door/web"
+	client "github.com/throng/throng/web"
 )
 
 func (s *Server) routes(entrance *gate.Gate) http.Handler {
@@ -19,7 +20,7 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 	w := s.Loop.World
 	schema.Mount(mux, &w.Config)
 	gallery.Mount(mux, gallery.Options{
-		Designs: w.Designs, Config: &w.Config, AuthorName: w.NameOf,
+		Designs: w.Designs, Config: &w.Config, AuthorName: w.NameOf, Patterned: client.Built(client.Files),
 		SignedIn: func(answer http.ResponseWriter, r *http.Request) bool {
 			_, err := entrance.Authenticate(r)
 			if err != nil {

@@ -21,6 +21,8 @@ type Options struct {
 	Designs    *design.Catalogue
 	Config     *config.Config
 	AuthorName func(components.OwnerID) string
+	// Patterned says that the browser client is served, so that a design's page can be drawn by it too.
+	Patterned bool
 	// SignedIn checks the two X-World- headers. It has written the refusal if it returns false.
 	SignedIn func(w http.ResponseWriter, r *http.Request) bool
 }
@@ -79,10 +81,11 @@ func visual(w http.ResponseWriter, _ *http.Request, d *design.Design) {
 		ID         components.BlueprintID `json:"Id"`
 		Name       string
 		EntityType string
+		Author     components.OwnerID
 		Parts      []design.Part
 		Materials  []design.Material `json:",omitempty"`
 		Includes   []design.Include  `json:",omitempty"`
-	}{d.ID, d.Name, d.EntityType, d.Parts, d.Materials, d.Includes})
+	}{d.ID, d.Name, d.EntityType, d.Author, d.Parts, d.Materials, d.Includes})
 }
 
 // asksFor reports whether a request's Accept header names a type, and notes that the answer depends on it.

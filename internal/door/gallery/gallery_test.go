@@ -149,6 +149,16 @@ func TestWhatAnAuthorWritesStaysText(t *testing.T) {
 	}
 }
 
+func TestAPageLoadsThePatternedPreviewOnlyIfItIsServed(t *testing.T) {
+	s := newSite(t, 1)
+	path := s.save(1, kite)
+	for _, s.Patterned = range []bool{false, true} {
+		if page := s.get(path, 200).Body.String(); strings.Contains(page, "gallery.js") != s.Patterned {
+			t.Errorf("with Patterned %v: %s", s.Patterned, page)
+		}
+	}
+}
+
 func TestWhatIsNotThereIsRefusedInJSON(t *testing.T) {
 	s, hut := newSite(t, 1), fmt.Sprint("/designs/", shipped.Hut)
 	for _, c := range []struct {

@@ -108,6 +108,7 @@ type detail struct {
 	Findings   []review.CamelFinding  `json:"findings"`
 	Views      map[render.View]string `json:"views"` // where each picture is
 	ViewOrder  []render.View          `json:"-"`
+	Patterned  bool                   `json:"-"`
 }
 
 func (g *gallery) page(w http.ResponseWriter, r *http.Request, d *design.Design) {
@@ -116,6 +117,7 @@ func (g *gallery) page(w http.ResponseWriter, r *http.Request, d *design.Design)
 		return
 	}
 	page := detail{card: g.cardOf(d), Size: tripleOf(d.Model().Size()), Findings: findings, Views: map[render.View]string{}, ViewOrder: render.Views()}
+	page.Patterned = g.Patterned
 	for _, view := range page.ViewOrder {
 		page.Views[view] = fmt.Sprintf("/designs/%v/%s.png", d.ID, view)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/render"
 	"github.com/throng/throng/internal/design/review"
@@ -19,9 +20,10 @@ import (
 
 // order is what a caller wants drawn.
 type order struct {
-	views []render.View
-	size  render.Size
-	bare  bool // the answer is the one picture
+	views    []render.View
+	size     render.Size
+	bare     bool // the answer is the one picture
+	spelling design.Spelling
 }
 
 type previewAnswer struct {
@@ -29,6 +31,7 @@ type previewAnswer struct {
 	Views          map[render.View]string `json:"views"` // data: URIs
 	DrawnViews     []render.View          `json:"drawnViews"`
 	AvailableViews []render.View          `json:"availableViews"`
+	Design         *design.Design         `json:"design,omitzero"` // as the socket spells it, where no picture is wanted
 }
 
 func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
@@ -44,12 +47,15 @@ func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusBadRequest, err.Error()+".")
 		return
 	}
-	d, ok := g.admit(w, r)
+	d, ok := g.admit(w, r, wanted.spelling)
 	if !ok {
 		return
 	}
 	pieces := g.Designs.PiecesOf(d)
 	answer := previewAnswer{Views: map[render.View]string{}, DrawnViews: wanted.views, AvailableViews: render.Views()}
+	if len(wanted.views) == 0 {
+		answer.Design = d
+	}
 	for _, view := range wanted.views {
 		var png []byte
 		if !g.studio.work(w, r, func() { png = render.PNG(pieces, view, wanted.size) }) {
@@ -72,10 +78,18 @@ func readOrder(w http.ResponseWriter, r *http.Request) (wanted order, err error)
 	if wanted.size, err = sizeIn(query); err != nil {
 		return wanted, err
 	}
+	switch spelling := cmp.Or(query.Get("spelling"), "mcp"); strings.ToLower(spelling) {
+	case "mcp":
+		wanted.spelling = design.MCP
+	case "socket":
+		wanted.spelling = design.Socket
+	default:
+		return wanted, errors.New(components.Quote(spelling) + " is not a spelling: give mcp or socket")
+	}
 	names := cmp.Or(query.Get("view"), query.Get("views"), string(render.Isometric))
 	if strings.EqualFold(names, "all") {
 		wanted.views = render.Views()
-	} else {
+	} else if !strings.EqualFold(names, "none") {
 		for name := range strings.SplitSeq(names, ",") {
 			var view render.View
 			if err := view.UnmarshalText([]byte(name)); err != nil {
@@ -86,14 +100,14 @@ func readOrder(w http.ResponseWriter, r *http.Request) (wanted order, err error)
 			}
 		}
 	}
-	if wanted.bare && len(wanted.views) > 1 {
+	if wanted.bare && len(wanted.views) != 1 {
 		return wanted, errors.New("A PNG holds one view: name one, or ask for JSON with views=")
 	}
 	return wanted, nil
 }
 
 // admit reads the design in a request's body. It has written the refusal if it returns false.
-func (g *gallery) admit(w http.ResponseWriter, r *http.Request) (*design.Design, bool) {
+func (g *gallery) admit(w http.ResponseWriter, r *http.Request, spelling design.Spelling) (*design.Design, bool) {
 	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(g.Config.Mcp.MaxBodyBytes)))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		reply.Refuse(w, http.StatusRequestEntityTooLarge, design.TooLarge(g.Config.Mcp.MaxBodyBytes).Error())
@@ -104,7 +118,7 @@ func (g *gallery) admit(w http.ResponseWriter, r *http.Request) (*design.Design,
 	}
 	var draft *design.Draft
 	var problems design.Problems
-	if !g.studio.work(w, r, func() { draft, problems = design.Admit(raw, design.MCP, design.LimitsOf(g.Config), g.Designs) }) {
+	if !g.studio.work(w, r, func() { draft, problems = design.Admit(raw, spelling, design.LimitsOf(g.Config), g.Designs) }) {
 		return nil, false
 	}
 	if problems != nil {

@@ -43,6 +43,14 @@ func TestAPreviewDrawsTheViewsAskedFor(t *testing.T) {
 	}
 }
 
+func TestAPreviewWithNoViewsRespellsTheDesign(t *testing.T) {
+	s := newSite(t, 30)
+	for query, body := range map[string]string{"?views=none": kite, "?views=none&spelling=socket": `{"Name":"Kite","Parts":[{"Position":{"Y":2.5}}]}`} {
+		w := s.send(previewOf(query, body), 200)
+		wantText(t, w, `"drawnViews":[]`, `"code":"hovers"`, `"Id":"part_1","Shape":"Cube","Material":"Wood","Position":{"X":0,"Y":2.5,"Z":0}`)
+	}
+}
+
 func TestAPreviewIsRefusedInTheValidatorsWords(t *testing.T) {
 	s := newSite(t, 30)
 	const bad = `{"name":"","parts":[{"shape":"blob","position":[99,0,0]}]}`
@@ -50,7 +58,8 @@ func TestAPreviewIsRefusedInTheValidatorsWords(t *testing.T) {
 	if got := decode[map[string]string](t, s.send(previewOf("", bad), 400)); len(problems) != 3 || got["refused"] != problems.Error() {
 		t.Errorf("got %q, want %q", got, problems)
 	}
-	for query, words := range map[string]string{"?view=under": "is not a view", "?views=top,": "is not a view", "?view=all": "one view", "?size=1": "is not a size"} {
+	for query, words := range map[string]string{"?view=under": "is not a view", "?views=top,": "is not a view", "?view=all": "one view", "?size=1": "is not a size",
+		"?view=none": "one view", "?spelling=lua": "is not a spelling"} {
 		wantText(t, s.send(previewOf(query, kite), 400), words)
 	}
 }

@@ -1,5 +1,5 @@
-// Package web is the HTTP door to a world's public facts: its status, its health, its history and its map. Nothing here waits
-// for the tick.
+// Package web is the HTTP door to the browser client and a world's public facts: its status, its health, its history and
+// its map. Nothing here waits for the tick.
 package web
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/storage"
+	client "github.com/throng/throng/web"
 )
 
 // maxSilence is how long the loop may go without a pass, or the store be in one sync, and still be healthy.
@@ -29,7 +30,8 @@ type door struct {
 // Mount adds the door's routes.
 func Mount(mux *http.ServeMux, l *loop.Loop, store *storage.Store) {
 	d := &door{l, store, ration.New[ration.Address](EventPages)}
-	mux.HandleFunc("GET /{$}", d.status)
+	mountClient(mux, client.Files, d.status)
+	mux.HandleFunc("GET /status", d.status)
 	mux.HandleFunc("GET /healthz", d.health)
 	mux.HandleFunc("GET /world", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, d.facts()) })
 	mux.HandleFunc("GET /events", d.events)
@@ -100,9 +102,10 @@ func (d *door) status(w http.ResponseWriter, r *http.Request) {
 	var body bytes.Buffer
 	now := d.facts()
 	err := statusPage.Execute(&body, struct {
-		World facts
-		Host  string
-	}{now, r.Host})
+		World     facts
+		Host      string
+		HasClient bool
+	}{now, r.Host, client.Built(client.Files)})
 	if err != nil {
 		reply.Error(w, err)
 		return

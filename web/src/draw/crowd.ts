@@ -1,0 +1,74 @@
+// Moves every thing in view to where it now is, and lists those that can be seen for drawing. This is the hot loop: it
+// allocates nothing for a thing that stands or walks.
+import { Frustum, Matrix4, type PerspectiveCamera, Sphere, type Vector3 } from "three";
+import { farMeters, type Level, middleMeters } from "../model/mesher";
+import type { Thing } from "../world/thing";
+import type { View } from "../world/view";
+import type { Batches } from "./batches";
+
+/** Things this near the place that is watched are drawn even out of sight, for the shadows that they cast into it. */
+const SHADOW_METERS = 24;
+/** Radians of stride for each metre of a slow walk. A quicker walker takes longer steps. */
+const STRIDE_PER_METER = 6.2;
+
+export interface Moment {
+  ticks: number;
+  nowMs: number;
+  elapsedMs: number;
+}
+
+export class Crowd {
+  /** Scales the distances at which things are drawn more simply. */
+  detail = 1;
+
+  private readonly frustum = new Frustum();
+  private readonly sphere = new Sphere();
+  private readonly frame = new Matrix4();
+  private readonly boneFrame = new Matrix4();
+
+  constructor(
+    private readonly view: View,
+    private readonly batches: Batches,
+    private readonly camera: PerspectiveCamera,
+    private readonly origin: Vector3,
+  ) {}
+
+  /** `focus` is relative to the origin, and nothing beyond `sightMeters` of it shows through the haze. */
+  list(moment: Moment, focus: Vector3, sightMeters: number): void {
+    const { sphere, origin, camera } = this;
+    const { ground, things } = this.view;
+    this.frustum.setFromProjectionMatrix(this.frame.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
+    for (const thing of things.values()) {
+      const { rig, walk } = thing;
+      if (!rig) continue;
+      if (thing.moves || thing.falls) walk.advance(moment.ticks, moment.nowMs, ground);
+      if (thing.growing) thing.dress(rig.model, moment.ticks);
+      sphere.center.set(walk.x - origin.x, walk.y, walk.z - origin.z);
+      sphere.radius = rig.model.reach * thing.scale;
+      const dx = sphere.center.x - focus.x;
+      const dz = sphere.center.z - focus.z;
+      const fromFocus = Math.sqrt(dx * dx + dz * dz) - sphere.radius;
+      if (fromFocus > sightMeters || (fromFocus > SHADOW_METERS && !this.frustum.intersectsSphere(sphere))) continue;
+      const meters = sphere.center.distanceTo(camera.position) / this.detail;
+      this.place(thing, meters < middleMeters(rig.model) ? 0 : meters < farMeters(rig.model) ? 1 : 2, moment);
+    }
+    this.batches.flush();
+  }
+
+  private place({ rig, walk, scale, quirk }: Thing, level: Level, moment: Moment): void {
+    if (!rig) return;
+    const { x, y, z } = this.sphere.center;
+    const sin = Math.sin(walk.yaw) * scale;
+    const cos = Math.cos(walk.yaw) * scale;
+    this.frame.set(cos, 0, sin, x, 0, scale, 0, y, -sin, 0, cos, z, 0, 0, 0, 1);
+    const phase = ((walk.strodeMeters * STRIDE_PER_METER) / (1 + 0.3 * walk.speedMetersPerSecond) + 9 * quirk) % (2 * Math.PI);
+    const hueTurn = (quirk - 0.5) * 2 * Math.PI;
+    this.batches.of(rig.trunk, level).place(this.frame, phase, walk.pace, hueTurn);
+    for (const bone of rig.bones) {
+      bone.advance(moment.ticks, moment.elapsedMs);
+      this.batches
+        .of(bone.piece, level)
+        .place(this.boneFrame.multiplyMatrices(this.frame, bone.shift), phase, walk.pace, hueTurn);
+    }
+  }
+}

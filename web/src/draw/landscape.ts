@@ -1,0 +1,91 @@
+// The ground, the sea and the sky: one draw call each.
+import {
+  BackSide,
+  BoxGeometry,
+  type BufferGeometry,
+  Group,
+  InstancedMesh,
+  type Material,
+  Matrix4,
+  Mesh,
+  MeshLambertMaterial,
+  MeshPhongMaterial,
+  PlaneGeometry,
+  ShaderMaterial,
+  type Vector3,
+} from "three";
+import type { Ground } from "../world/ground";
+import { SQUARES } from "../world/patch";
+import type { Air } from "./air";
+import { PLOTS, SKY_FRAGMENT, SKY_VERTEX, TERRAIN_COLOUR, TERRAIN_NORMAL, WATER_COLOUR } from "./shaders";
+import { SUNWARD } from "./stage";
+
+/** The chunks in the widest view that a world can be set to, with those that it is about to lose. */
+const MAX_CHUNKS = 35 * 35;
+
+/** A level chunk, measured in squares. The quarter turn lays each diagonal as the server does, from the low corner. */
+const chunkGrid = (cuts: number) =>
+  new PlaneGeometry(SQUARES, SQUARES, cuts, cuts)
+    .rotateX(-Math.PI / 2)
+    .rotateY(Math.PI / 2)
+    .translate(SQUARES / 2, 0, SQUARES / 2);
+
+function tiles(grid: BufferGeometry, material: Material): InstancedMesh {
+  return Object.assign(new InstancedMesh(grid, material, MAX_CHUNKS), { frustumCulled: false, receiveShadow: true });
+}
+
+function land(air: Air): InstancedMesh {
+  const vertex = {
+    common: "varying vec3 vGround;",
+    beginnormal_vertex: TERRAIN_NORMAL,
+    begin_vertex: "vec3 transformed = vec3(position.x * squareMeters, sampled.a, position.z * squareMeters);",
+  };
+  const fragment = { common: `varying vec3 vGround;\n${PLOTS}`, color_fragment: TERRAIN_COLOUR };
+  return tiles(chunkGrid(SQUARES), air.splice(new MeshLambertMaterial(), "land", vertex, fragment));
+}
+
+function sea(air: Air): InstancedMesh {
+  const vertex = { begin_vertex: "vec3 transformed = position * squareMeters;" };
+  const fragment = {
+    common: PLOTS,
+    color_fragment: WATER_COLOUR,
+    normal_fragment_maps: "normal = normalize(normal + mat3(viewMatrix) * vec3(ripple.x, 0, ripple.y) * 0.3);",
+  };
+  const material = new MeshPhongMaterial({ transparent: true, specular: 0x666666, shininess: 220 });
+  return Object.assign(tiles(chunkGrid(1), air.splice(material, "sea", vertex, fragment)), { renderOrder: -1 });
+}
+
+function sky(air: Air): Mesh {
+  const uniforms = { ...air.uniforms, sunward: { value: SUNWARD } };
+  const material = new ShaderMaterial({
+    uniforms,
+    vertexShader: SKY_VERTEX,
+    fragmentShader: SKY_FRAGMENT,
+    side: BackSide,
+    depthWrite: false,
+  });
+  // Drawn last of all that is opaque, it shades only what nothing covers.
+  return Object.assign(new Mesh(new BoxGeometry(99, 99, 99), material), { frustumCulled: false, renderOrder: 1 });
+}
+
+export class Landscape extends Group {
+  private readonly land: InstancedMesh;
+  private readonly sea: InstancedMesh;
+
+  constructor(air: Air) {
+    super();
+    [this.land, this.sea] = [land(air), sea(air)];
+    this.add(this.land, this.sea, sky(air));
+  }
+
+  update(ground: Ground, origin: Vector3): void {
+    const corner = new Matrix4();
+    this.land.count = this.sea.count = 0;
+    for (const { chunk, wet } of ground.patches.values()) {
+      corner.setPosition(chunk.X * ground.chunkMeters - origin.x, 0, chunk.Z * ground.chunkMeters - origin.z);
+      this.land.setMatrixAt(this.land.count++, corner);
+      if (wet) this.sea.setMatrixAt(this.sea.count++, corner);
+    }
+    this.land.instanceMatrix.needsUpdate = this.sea.instanceMatrix.needsUpdate = true;
+  }
+}

@@ -1,0 +1,83 @@
+// What the player is pointing at: rings on the ground, and the ghost of a thing about to be put down.
+import { Group, Matrix4, Mesh, MeshBasicMaterial, type MeshPhongMaterial, RingGeometry, Vector3 } from "three";
+import type { Member } from "../model/library";
+import { setFrame } from "../model/model";
+import { plainRig } from "../model/rig";
+import { vec } from "../protocol/designs";
+import type { Place } from "../protocol/entities";
+import type { Ground } from "../world/ground";
+import type { Thing } from "../world/thing";
+import { Batches } from "./batches";
+import type { Paints } from "./paints";
+
+export interface Ghost {
+  members: Member[];
+  at: Place;
+  yaw: number;
+  refused: boolean;
+}
+
+/** Lifts a ring clear of what it lies on. */
+const LIFT_METERS = 0.08;
+
+function ring(colour: number): Mesh {
+  const material = new MeshBasicMaterial({
+    color: colour,
+    transparent: true,
+    opacity: 0.9,
+    depthWrite: false,
+    toneMapped: false,
+  });
+  Object.assign(material, { polygonOffset: true, polygonOffsetFactor: -4, polygonOffsetUnits: -4 });
+  return new Mesh(new RingGeometry(1, 1.09, 56).rotateX(-Math.PI / 2), material);
+}
+
+export class Marks extends Group {
+  private readonly selection = ring(0xffd24a);
+  private readonly goal = ring(0xffffff);
+  private readonly ghostPaint: MeshPhongMaterial;
+  private readonly ghosts: Batches;
+
+  constructor(
+    paints: Paints,
+    private readonly ground: Ground,
+    private readonly stageOrigin: Vector3,
+  ) {
+    super();
+    this.ghostPaint = paints.make({ transparent: true, opacity: 0.72 });
+    this.ghosts = new Batches(paints, this.ghostPaint);
+    this.goal.scale.setScalar(0.4);
+    this.add(this.selection, this.goal, this.ghosts);
+  }
+
+  showSelected(thing?: Thing): void {
+    const bounds = thing?.rig?.model.bounds;
+    this.selection.visible = bounds !== undefined;
+    if (!bounds) return;
+    const { x, z } = bounds.getSize(new Vector3());
+    this.selection.scale.setScalar((Math.hypot(x, z) / 2) * thing.scale + 0.15);
+    this.selection.position.set(thing.walk.x, thing.walk.y + LIFT_METERS, thing.walk.z).sub(this.stageOrigin);
+  }
+
+  showGoal(point?: Vector3): void {
+    this.goal.visible = point !== undefined;
+    if (point) this.goal.position.copy(point).sub(this.stageOrigin).y += LIFT_METERS;
+  }
+
+  showGhost(ghost?: Ghost): void {
+    if (ghost) this.placeGhost(ghost);
+    this.ghosts.flush(0);
+  }
+
+  private placeGhost({ members, at, yaw, refused }: Ghost): void {
+    this.ghostPaint.emissive.set(refused ? 0xc01808 : 0x16482c);
+    this.ghostPaint.color.set(refused ? 0xff7060 : 0xffffff);
+    const root = setFrame(new Matrix4(), vec(at.X, 0, at.Z), vec(0, yaw));
+    for (const { model, frame } of members) {
+      const placed = root.clone().multiply(frame);
+      const point = new Vector3().setFromMatrixPosition(placed);
+      point.y += at.Y ?? (this.ground.heightAt(point.x, point.z) || 0);
+      this.ghosts.of(plainRig(model).trunk, 0).place(placed.setPosition(point.sub(this.stageOrigin)));
+    }
+  }
+}

@@ -1,0 +1,133 @@
+// The world on a stage: the camera's place in it, and one frame's drawing.
+import { MathUtils, Vector3 } from "three";
+import type { Chunk } from "../protocol/entities";
+import { type Hit, pickGround, pickThing } from "../world/picking";
+import type { Thing } from "../world/thing";
+import type { View } from "../world/view";
+import { Crowd, type Moment } from "./crowd";
+import { Cutaway } from "./cutaway";
+import { Landscape } from "./landscape";
+import { Marks } from "./marks";
+import { Orbit } from "./orbit";
+import type { Quality } from "./quality";
+import { type Plot, Relief } from "./relief";
+import { Stage } from "./stage";
+
+/**
+ * The GPU's floats are too coarse for a place 100 km out, so all is drawn from an origin near the camera. It moves in
+ * steps over which the shaders' noise repeats.
+ */
+const ORIGIN_STEP_METERS = 1024;
+const EYE_METERS = 1.5;
+
+export class Scenery {
+  /** The place that is watched, on the ground. */
+  readonly focus = new Vector3();
+  readonly orbit = new Orbit(15, 2.5, 400);
+  readonly marks: Marks;
+
+  private readonly stage: Stage;
+  private readonly origin = new Vector3();
+  private readonly landscape: Landscape;
+  private readonly crowd: Crowd;
+  private readonly cutaway: Cutaway;
+  private relief: Relief;
+  private plotOn: (chunk: Chunk) => Plot | undefined = () => undefined;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly view: View,
+    quality: Quality,
+  ) {
+    // The world is drawn again before long whatever happens, so it need not be told that a surface has loaded.
+    this.stage = new Stage(canvas, () => {}, { antialias: quality.antialias });
+    const { air, batches, camera, paints, scene } = this.stage;
+    this.relief = new Relief(view, air);
+    this.landscape = new Landscape(air);
+    this.crowd = new Crowd(view, batches, camera, this.origin);
+    this.cutaway = new Cutaway(air.uniforms.cutaway.value);
+    this.marks = new Marks(paints, view.ground, this.origin);
+    scene.add(this.landscape, this.marks);
+  }
+
+  /** How far the view is sure to reach. */
+  get sightMeters(): number {
+    return this.view.radiusChunks * this.view.ground.chunkMeters;
+  }
+
+  get eye(): Vector3 {
+    return this.stage.camera.position.clone().add(this.origin);
+  }
+
+  /** Starts again, for a view that may be of another size. */
+  reset(): void {
+    this.relief.discard();
+    this.relief = new Relief(this.view, this.stage.air);
+    this.orbit.furthestMeters = 2.5 * this.sightMeters;
+  }
+
+  /** Marks chunks with borders. While `surveying` they are filled too, and the grid shows. */
+  markPlots(plotOn: (chunk: Chunk) => Plot | undefined, surveying: boolean): void {
+    this.plotOn = plotOn;
+    this.relief.mark(plotOn);
+    this.stage.air.uniforms.surveying.value = Number(surveying);
+  }
+
+  draw(moment: Moment, quality: Quality, body?: Thing): void {
+    const { stage, view, origin, orbit, sightMeters } = this;
+    origin.copy(this.focus).setY(0).divideScalar(ORIGIN_STEP_METERS).round().multiplyScalar(ORIGIN_STEP_METERS);
+    const focus = this.focus.clone().sub(origin);
+    const above = orbit.offset().add(this.focus);
+    stage.fit(Math.min(devicePixelRatio, quality.pixelRatio));
+    orbit.aim(
+      stage.camera,
+      focus.clone().setY(focus.y + EYE_METERS),
+      Math.max(view.ground.heightAt(above.x, above.z) || 0, 0) + 0.8,
+    );
+    stage.sun.castShadow = quality.shadows;
+    // Shadows reach further as the camera draws back, in steps, since each change of their scale is a flicker.
+    const shadowMeters = Math.min(40 * 1.5 ** Math.max(0, Math.ceil(Math.log2(orbit.meters / 16))), sightMeters);
+    stage.shade(
+      orbit
+        .heading(1, 0)
+        .multiplyScalar(0.5 * Math.min(shadowMeters, sightMeters - shadowMeters))
+        .add(focus),
+      shadowMeters,
+    );
+
+    const { uniforms } = stage.air;
+    uniforms.focus.value.copy(focus);
+    uniforms.hazeMeters.value.set(0.55 * sightMeters, sightMeters);
+    uniforms.seconds.value = moment.nowMs / 1000;
+    if (this.relief.update(origin)) this.relief.mark(this.plotOn);
+    this.landscape.update(view.ground, origin);
+    this.crowd.list(moment, focus, sightMeters);
+    this.cutaway.update(view, this.eye, body && this.focus.clone().setY(this.focus.y + 1), origin, moment.elapsedMs);
+    stage.draw();
+    this.keepToBudget(quality.triangles);
+  }
+
+  /** Finds what is at a point of the page. Only things that `counts` passes are looked at. */
+  pick(clientX: number, clientY: number, counts: (thing: Thing) => boolean = () => true): Hit | undefined {
+    const ray = this.stage.rayThrough(clientX, clientY);
+    ray.origin.add(this.origin);
+    const furthest = this.orbit.meters + 1.5 * this.sightMeters;
+    const ground = pickGround(ray, this.view.ground, furthest);
+    const things = [...this.view.things.values()].filter(counts);
+    return pickThing(ray, things, ground?.meters ?? furthest, (point) => !this.cutaway.hides(point)) ?? ground;
+  }
+
+  /** Takes a point of the world to the canvas, in place: X and Y from 0 to 1. Returns whether it can be seen. */
+  project(point: Vector3): boolean {
+    point.sub(this.origin).project(this.stage.camera);
+    const seen = Math.max(Math.abs(point.x), Math.abs(point.y), Math.abs(point.z)) < 1;
+    point.set((point.x + 1) / 2, (1 - point.y) / 2, 0);
+    return seen;
+  }
+
+  private keepToBudget(triangles: number): void {
+    const load = this.stage.renderer.info.render.triangles / triangles;
+    if (load > 1 || load < 0.7)
+      this.crowd.detail = MathUtils.clamp(this.crowd.detail * (load > 1 ? Math.max(0.7, load ** -0.25) : 1.01), 0.15, 1);
+  }
+}

@@ -1,0 +1,44 @@
+// The server's HTTP routes. A refusal becomes an Error with the server's own sentence.
+import type { Design } from "../protocol/designs";
+
+export interface Credentials {
+  loginName: string;
+  token: string;
+}
+
+interface Call {
+  method?: "GET" | "POST" | "PUT" | "DELETE";
+  /** An object is sent as JSON, and text as it is. */
+  body?: object | string;
+  as?: Credentials;
+}
+
+export async function call<Answer = undefined>(path: string, { method, body, as }: Call = {}): Promise<Answer> {
+  const response = await fetch(path, {
+    method: method ?? (body === undefined ? "GET" : "POST"),
+    headers: { Accept: "application/json", ...(as && { "X-World-Player": as.loginName, "X-World-Token": as.token }) },
+    body: typeof body === "object" ? JSON.stringify(body) : body,
+  }).catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  if (response.ok) return response.status === 204 ? (undefined as Answer) : response.json();
+  const refusal: { refused?: string } = await response.json().catch(() => ({}));
+  throw new Error(refusal.refused ?? `The server answered with status ${response.status}.`);
+}
+
+export const sentenceOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
+
+/** Fetches as much of a design as is needed to draw it. */
+export const fetchDesign = (id: string): Promise<Design> => call(`/designs/${id}/visual.json`);
+
+export interface Review {
+  /** The design as the socket spells it, with its defaults filled in. */
+  design: Design;
+  findings: { severity: string; message: string; parts?: string[] }[];
+}
+
+/** Checks and reviews a design in either spelling, and saves nothing. */
+export function reviewDesign(json: string, as?: Credentials): Promise<Review> {
+  const spelling = /"(Name|Parts)"\s*:/.test(json) ? "socket" : "mcp";
+  return call(`/designs/preview?views=none&spelling=${spelling}`, { body: json, as });
+}

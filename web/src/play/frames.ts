@@ -1,0 +1,43 @@
+// The frame loop: it moves the player and the camera, and draws as often as the chosen quality allows.
+import { effect } from "@preact/signals";
+import { Labels } from "../draw/labels";
+import type { Scenery } from "../draw/scenery";
+import { Controls } from "./controls";
+import type { Game } from "./game";
+
+/** The player counts as busy for this long after doing something. */
+const BUSY_MS = 600;
+
+export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement): void {
+  const { view, steering, session, survey } = game;
+  const controls = new Controls(game, scenery);
+  const labels = new Labels(labelLayer, view, scenery);
+  session.connection.on("chat", ({ Scope, From, Text }) => Scope !== "Direct" && labels.say(From, Text));
+  session.connection.on("world_bootstrap", () => scenery.reset());
+  effect(() => {
+    void [view.claims.all.value, survey.chosen.value];
+    scenery.markPlots(survey.plotOn, game.panel.value?.name === "land");
+    controls.touch();
+  });
+
+  let [steppedAtMs, drawnAtMs] = [0, 0];
+  requestAnimationFrame(function frame(nowMs) {
+    requestAnimationFrame(frame);
+    const ticks = view.clock.at(nowMs);
+    controls.advance(nowMs, nowMs - steppedAtMs);
+    steering.advance(ticks, nowMs, nowMs - steppedAtMs);
+    steppedAtMs = nowMs;
+
+    const { quality, selected } = game;
+    if (steering.focus.distanceTo(scenery.focus) > 0.01) controls.touch();
+    if (nowMs - drawnAtMs < (nowMs - controls.touchedAtMs < BUSY_MS ? quality.busyFrameMs : quality.idleFrameMs)) return;
+    const moment = { ticks, nowMs, elapsedMs: nowMs - drawnAtMs };
+    drawnAtMs = nowMs;
+    scenery.focus.copy(steering.focus);
+    scenery.marks.showSelected(selected);
+    scenery.marks.showGoal(steering.goal);
+    scenery.marks.showGhost(game.placing.peek()?.ghost.peek());
+    scenery.draw(moment, quality, steering.body);
+    labels.update(moment, selected);
+  });
+}

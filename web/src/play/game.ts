@@ -1,0 +1,116 @@
+// The client's state, joined up: the session feeds the view, and the panels and the controls act through this.
+import { signal } from "@preact/signals";
+import { Vector3 } from "three";
+import { QUALITIES, type Quality, type QualityName } from "../draw/quality";
+import { Library } from "../model/library";
+import { fetchDesign } from "../net/http";
+import { isBody, REACH_METERS } from "../protocol/entities";
+import type { Hit } from "../world/picking";
+import type { Thing } from "../world/thing";
+import { View } from "../world/view";
+import { Bench } from "./bench";
+import { Notices } from "./notices";
+import { Placing } from "./placing";
+import { Session } from "./session";
+import { Steering } from "./steering";
+import { stored } from "./stored";
+import { Survey } from "./survey";
+import { Talk } from "./talk";
+
+export type Panel =
+  | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" }
+  | { name: "inspector" | "machine"; entityId: string };
+
+export class Game {
+  readonly notices = new Notices();
+  readonly session = new Session(this.notices);
+  readonly view = new View(new Library(fetchDesign));
+  readonly talk = new Talk(this.session, this.notices);
+  readonly survey = new Survey(this.session, this.view.claims);
+  readonly steering = new Steering(this.session, this.view, this.notices);
+
+  readonly panel = signal<Panel | undefined>(undefined);
+  readonly placing = signal<Placing | undefined>(undefined);
+  /** While it is set, the next click on the world goes to a form that asked for a place or a thing. */
+  readonly pointing = signal<((hit: Hit) => void) | undefined>(undefined);
+  readonly bench = new Bench();
+  readonly qualityName = stored<QualityName>("quality", "high");
+
+  constructor() {
+    const { view } = this;
+    const { connection } = this.session;
+    connection.on("world_bootstrap", (message) => view.begin(message, performance.now()));
+    connection.on("chunk_snapshot", (message) => view.load(message));
+    connection.on("chunk_unload", ({ Chunk }) => view.unload(Chunk));
+    connection.on("world_update", (message) => view.update(message, performance.now()));
+    connection.on("simulation_state", ({ Ticks = 0, Speed = 0 }) => view.clock.set(Ticks, Speed, performance.now()));
+    connection.on("design_update", ({ Id }) => view.library.forget(Id));
+    connection.on("claim_update", ({ Claim, Released = "" }) => (Claim ? view.claims.put(Claim) : view.claims.release(Released)));
+  }
+
+  get quality(): Quality {
+    return QUALITIES[this.qualityName.value] ?? QUALITIES.high;
+  }
+
+  get selected(): Thing | undefined {
+    const panel = this.panel.value;
+    return panel && "entityId" in panel ? this.view.things.get(panel.entityId) : undefined;
+  }
+
+  open(panel?: Panel): void {
+    this.panel.value = panel;
+    this.pointing.value = undefined;
+    if (panel) this.placing.value = undefined;
+    if (panel?.name !== "land") this.survey.chosen.value = [];
+  }
+
+  inspect(entityId: string): void {
+    this.open({ name: "inspector", entityId });
+  }
+
+  async openInStudio(BlueprintId: string): Promise<void> {
+    const design = (await this.session.act({ action: "get_blueprint", BlueprintId }))?.Blueprint;
+    if (!design) return;
+    this.bench.replace(design);
+    this.open({ name: "studio" });
+  }
+
+  /** Takes up a design's ghost. With `moved`, it is that thing which is put down. */
+  async startPlacing(designId: string, moved?: Thing): Promise<void> {
+    const { library, ground } = this.view;
+    const model = await library.model(designId);
+    if (!model) return this.notices.refuse("That design could not be fetched.");
+    const what = { name: model.design.Name, designId, members: await library.members(model), entityId: moved?.entity.Id };
+    const placing = new Placing(what, this.session, ground);
+    placing.yaw.value = moved?.entity.Components.transform?.Yaw ?? 0;
+    this.open(undefined);
+    this.placing.value = placing;
+  }
+
+  async confirmPlacing(): Promise<void> {
+    const placing = this.placing.peek();
+    if (!(await placing?.confirm()) || !placing) return;
+    if (placing.what.entityId) this.inspect(placing.what.entityId);
+    else this.notices.tell(`Built: ${placing.what.name}.`);
+  }
+
+  /** The things within some distance of the place that is watched, nearest first. */
+  nearby(meters: number): { thing: Thing; meters: number }[] {
+    const { focus, body } = this.steering;
+    const middle = new Vector3(0, 0.9, 0).add(focus);
+    const around = [...this.view.around(focus.x, focus.z, meters + this.view.ground.chunkMeters / 2)];
+    const measured = around.filter((thing) => thing !== body).map((thing) => ({ thing, meters: thing.metersFrom(middle) }));
+    return measured.filter((near) => near.meters <= meters).sort((a, b) => a.meters - b.meters);
+  }
+
+  /** The thing that the use key would use. */
+  usable(): Thing | undefined {
+    if (!this.steering.body || this.placing.peek()) return undefined;
+    const canBeUsed = ({ entity }: Thing) => entity.Components.interactable && !isBody(entity);
+    return this.nearby(REACH_METERS / 2).find(({ thing }) => canBeUsed(thing))?.thing;
+  }
+
+  use(thing = this.usable()): void {
+    if (thing) void this.session.act({ action: "use_entity", Entity: thing.entity.Id });
+  }
+}

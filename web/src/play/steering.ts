@@ -1,0 +1,131 @@
+// Getting about. A player's body is sent walking; a watcher has none, and their view glides instead.
+import { Vector3 } from "three";
+import { type BlockReason, nameOf, type Stack } from "../protocol/entities";
+import { chunkKey } from "../world/claims";
+import type { Thing } from "../world/thing";
+import type { View } from "../world/view";
+import type { Notices } from "./notices";
+import type { Session } from "./session";
+
+/** A held key sends the body this far ahead, and again before it gets there. A page that dies leaves it no further. */
+const AHEAD_METERS = 12;
+const RENEW_MS = 700;
+const LEAST_BETWEEN_MS = 100;
+const GLIDE_MS = 250;
+/** The server finds a way round only within this distance. */
+const ROUTE_METERS = 256;
+
+const BLOCKED: Record<BlockReason, string> = {
+  Solid: "Something is in the way.",
+  Slope: "That is too steep to climb.",
+  Water: "The water is too deep.",
+  ClosedLand: "That land is closed to you.",
+  WorldEdge: "This is the edge of the world.",
+};
+
+export class Steering {
+  /** The place that is watched: the body's feet, if there is one. */
+  readonly focus = new Vector3();
+  /** Where a click sent the body, until it stops. */
+  goal?: Vector3;
+
+  private readonly glideTo = new Vector3();
+  private viewedChunk?: string;
+  private heading?: Vector3;
+  private sentAtMs = 0;
+  private unwatch?: () => void;
+
+  constructor(
+    private readonly session: Session,
+    private readonly view: View,
+    private readonly notices: Notices,
+  ) {
+    session.connection.on("world_bootstrap", ({ Player }) => {
+      this.viewedChunk = this.goal = undefined;
+      this.unwatch?.();
+      if (Player) this.unwatch = this.watchBody(Player.Body);
+    });
+  }
+
+  get body(): Thing | undefined {
+    return this.view.things.get(this.session.player.peek()?.Body ?? "");
+  }
+
+  /** Puts a watcher's view somewhere at once. */
+  lookAt(x: number, z: number): void {
+    this.glideTo.copy(this.focus.set(x, 0, z));
+  }
+
+  async goTo(point: Vector3): Promise<void> {
+    if (!this.session.player.peek()) return void this.glideTo.copy(point);
+    this.goal = point;
+    const Target = { X: point.x, Z: point.z };
+    // Where there is no way round, the body goes straight, and as far as it can.
+    const routed =
+      point.distanceTo(this.focus) < ROUTE_METERS &&
+      (await this.session.connection.ask({ action: "move_entity", Target, Route: true })).Success;
+    if (!routed && this.goal === point && !(await this.session.act({ action: "move_entity", Target }))) this.goal = undefined;
+  }
+
+  /** Walks in a direction, or with none stops walking so. A watcher glides `glideMeters` ahead. */
+  head(heading: Vector3 | undefined, glideMeters: number, nowMs: number): void {
+    const before = this.heading;
+    if (!this.body) {
+      if (heading) this.glideTo.copy(this.focus).addScaledVector(heading, glideMeters);
+    } else if (!heading) {
+      this.heading = undefined;
+      if (before) void this.session.act({ action: "stop_entity" });
+    } else if (!before || nowMs - this.sentAtMs > (heading.angleTo(before) > 0.04 ? LEAST_BETWEEN_MS : RENEW_MS)) {
+      const { x, z } = this.focus.clone().addScaledVector(heading, AHEAD_METERS);
+      [this.heading, this.sentAtMs, this.goal] = [heading, nowMs, undefined];
+      void this.session.act({ action: "move_entity", Target: { X: x, Z: z } });
+    }
+  }
+
+  advance(ticks: number, nowMs: number, elapsedMs: number): void {
+    const { ground } = this.view;
+    const walk = this.body?.walk;
+    if (walk) {
+      walk.advance(ticks, nowMs, ground);
+      this.glideTo.copy(this.focus.copy(walk));
+    } else if (!this.session.player.peek()) {
+      const edge = this.session.world.peek()?.RadiusMeters ?? Infinity;
+      this.glideTo.clampScalar(-edge, edge).setY(Math.max(ground.heightAt(this.focus.x, this.focus.z) || this.focus.y, 0));
+      this.focus.lerp(this.glideTo, 1 - Math.exp(-elapsedMs / GLIDE_MS));
+      const chunk = chunkKey(ground.chunkAt(this.focus.x, this.focus.z));
+      if (chunk !== this.viewedChunk)
+        this.session.connection.send({ type: "set_view", Center: { X: this.focus.x, Z: this.focus.z } });
+      this.viewedChunk = chunk;
+    }
+  }
+
+  /** Tells the player what stopped their body, and what it has gained or lost. */
+  private watchBody(id: string): () => void {
+    let before = this.view.things.get(id)?.entity.Components;
+    return this.view.watch(id, () => {
+      const now = this.view.things.get(id)?.entity.Components;
+      if (!now) return;
+      if (before && now.movement !== before.movement && !now.movement?.Target) this.stopped(now.movement?.Blocked);
+      if (before?.inventory && now.inventory && now.inventory !== before.inventory)
+        this.tellItems(before.inventory.Stacks, now.inventory.Stacks);
+      before = now;
+    });
+  }
+
+  private stopped(blocked?: { Reason: BlockReason; Entity?: string } | null): void {
+    const met = this.view.things.get(blocked?.Entity ?? "");
+    // Somebody who steers into a wall can see that they have.
+    if (blocked && (this.goal || blocked.Reason !== "Solid"))
+      this.notices.tell(met ? `${nameOf(met.entity)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid));
+    this.goal = undefined;
+  }
+
+  private tellItems(before: Stack[] = [], now: Stack[] = []): void {
+    const count = (stacks: Stack[], item: string) => stacks.find(({ Item }) => Item === item)?.Count ?? 0;
+    const changes = [...new Set([...now, ...before].map(({ Item }) => Item))].flatMap((item) => {
+      const gained = count(now, item) - count(before, item);
+      return gained === 0 ? [] : [`${gained > 0 ? "+" : "−"}${Math.abs(gained)} ${item}`];
+    });
+    if (changes.length > 0) this.notices.tell(changes.join(", "));
+  }
+}

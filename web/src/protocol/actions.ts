@@ -1,0 +1,108 @@
+// What a client asks of the world, and the answers.
+import type { Design, DesignSummary, SavedDesign } from "./designs";
+import type { Chunk, Entity, Grant, Place } from "./entities";
+
+export type ChatScope = "Public" | "Local" | "Direct";
+
+/** A thing, or the claim that covers a place. */
+export type AccessSubject = { Entity: string } | { At: Place };
+
+export type Action =
+  | { action: "move_entity"; Target: Place; Route?: boolean }
+  | { action: "stop_entity" }
+  | { action: "return_home"; At?: Place }
+  | { action: "inspect_entity" | "use_entity"; Entity: string }
+  | { action: "spawn_blueprint"; BlueprintId: string; At: Place; Yaw: number; DryRun?: boolean }
+  | { action: "place_entity"; Entity: string; At: Place; Yaw: number }
+  | { action: "answer_prompt"; PromptId: string; Option: number; Values?: Values }
+  | { action: "claim_land"; Chunks: Chunk[] }
+  | { action: "release_land"; At: Place }
+  | ({ action: "grant_access" | "revoke_access"; To: string; Permissions?: string } & AccessSubject)
+  | ({ action: "set_public_access"; Permissions: string; Sealed?: boolean } & AccessSubject)
+  | { action: "create_blueprint"; Design: Design }
+  | { action: "get_blueprint" | "delete_blueprint" | "set_body"; BlueprintId: string }
+  | { action: "list_blueprints"; Search?: string; After?: string }
+  | { action: "say"; Scope: ChatScope; Text: string; To?: string }
+  | { action: "program_entity"; Entity: string; Path: string; Source: string }
+  | { action: "read_machine" | "delete_file" | "start_script"; Entity: string; Path?: string }
+  | { action: "stop_script"; Entity: string; ProcessId?: number }
+  | { action: "create_agent"; Name: string; Brain?: string; Script?: string }
+  | { action: "remove_agent"; Agent: string }
+  | ({ action: OfferedAction } & Values);
+
+/** The name of an action that the server offered, which the client need not know. */
+export type OfferedAction = `offered:${string}`;
+
+export type Value = string | number | Place | Record<string, number>;
+export type Values = Record<string, Value | undefined>;
+
+export interface Field {
+  Name: string;
+  Label?: string;
+  Kind: "Text" | "Number" | "Position" | "Entity" | "Owner" | "Design" | "Item" | "Permissions";
+}
+
+export interface Affordance {
+  Verb: string;
+  Action: string;
+  Audience: "Play" | "Authoring" | "Everything";
+  Subject?: string;
+  Fields?: Field[];
+}
+
+/** The action that carries out an affordance on a thing. */
+export function actionOf(offer: Affordance, entityId: string, values: Values = {}): Action {
+  return { ...values, ...(offer.Subject && { [offer.Subject]: entityId }), action: offer.Action as OfferedAction };
+}
+
+export interface Claim {
+  Id: string;
+  Owner: string;
+  OwnerName?: string;
+  Chunks: Chunk[];
+  Public?: string;
+  Grants?: Grant[];
+}
+
+export interface OutputLine {
+  ProcessId?: number;
+  Level?: string;
+  Text?: string;
+}
+
+export interface Machine {
+  Files?: { Path: string; Bytes?: number }[];
+  Processes?: { Id: number; Path: string; State: string; Error?: string }[];
+  Output?: OutputLine[];
+}
+
+export interface Agent {
+  Id: string;
+  Name: string;
+  Owner: string;
+  Body: string;
+  Brain: string;
+  State: string;
+  LastTrigger?: string;
+}
+
+export interface Result {
+  Success?: boolean;
+  Error?: string;
+  Code?: string;
+  Problems?: string[];
+  Entity?: Entity;
+  Permissions?: string;
+  Affordances?: Affordance[];
+  Names?: Record<string, string>;
+  Findings?: { Code: string; Message: string }[];
+  PromptId?: string;
+  Claim?: Claim;
+  Design?: SavedDesign;
+  Blueprint?: Design;
+  Designs?: DesignSummary[];
+  Next?: string;
+  Machine?: Machine;
+  Source?: string;
+  Agent?: Agent;
+}

@@ -1,0 +1,62 @@
+// The messages of the socket.
+import type { Action, Agent, ChatScope, Claim, Field, OutputLine, Result } from "./actions";
+import type { Chunk, Entity, EntityChange, Place } from "./entities";
+
+export const PROTOCOL_VERSION = 1;
+
+export type ClientMessage =
+  | { type: "hello"; ProtocolVersion: number; LoginName?: string; Token?: string }
+  | { type: "action_request"; RequestId: string; Action: Action }
+  | { type: "set_view"; Center: Place | null }
+  | { type: "agent_list_request" }
+  | { type: "ping" };
+
+export interface WorldFacts {
+  Name: string;
+  ChunkSizeMeters: number;
+  ViewRadiusChunks: number;
+  RadiusMeters: number;
+  Speed?: number;
+}
+
+export interface Player {
+  LoginName: string;
+  Owner: string;
+  Body: string;
+}
+
+export interface ChatLine {
+  Id: string;
+  Scope: ChatScope;
+  From: string;
+  FromName: string;
+  ToName?: string;
+  Text: string;
+}
+
+export interface Prompt {
+  PromptId: string;
+  From: string;
+  Question: string;
+  Answers: string[];
+  Fields?: Field[];
+  ExpiresAt: number;
+}
+
+/** Each message that a server sends, by its type. */
+export interface ServerMessages {
+  world_bootstrap: { Ticks?: number; World: WorldFacts; Player?: Player | null };
+  chunk_snapshot: { Chunk: Chunk; Terrain: { Heights: number[]; Biomes: number[] }; Claim?: Claim | null; Entities?: Entity[] };
+  chunk_unload: { Chunk: Chunk };
+  world_update: { Ticks?: number; Entities?: ((Entity & { Chunk: Chunk }) | EntityChange)[]; Removed?: string[] };
+  action_result: Result & { RequestId: string };
+  claim_update: { Claim?: Claim; Released?: string };
+  design_update: { Id: string };
+  chat: ChatLine;
+  prompt: Prompt;
+  prompt_closed: { PromptId: string; Option?: number };
+  script_output: OutputLine & { Entity: string };
+  agent_list: { Agents?: Agent[] };
+  simulation_state: { Speed?: number; Ticks?: number };
+  error: { Message: string; Code?: string; RequestId?: string };
+}

@@ -1,0 +1,134 @@
+// All that lies over the world, and the keys that open and close it.
+import {
+  Backpack,
+  Bot,
+  CircleQuestionMark,
+  Hammer,
+  LandPlot,
+  type LucideIcon,
+  PencilRuler,
+  ScanEye,
+  UserRound,
+} from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import type { Scenery } from "../draw/scenery";
+import { isTyping } from "../play/controls";
+import type { Game, Panel } from "../play/game";
+import { Chat } from "./chat";
+import { FirstSteps } from "./first-steps";
+import { useGame } from "./hooks";
+import { Minimap, Notices, PlacingBar, UseHint, Whereabouts } from "./hud";
+import { MachinePanel } from "./machine/machine";
+import { Account } from "./panels/account";
+import { Agents } from "./panels/agents";
+import { Bag } from "./panels/bag";
+import { Catalogue } from "./panels/catalogue";
+import { Help } from "./panels/help";
+import { Inspector } from "./panels/inspector";
+import { Land } from "./panels/land";
+import { Nearby } from "./panels/nearby";
+import { Prompts } from "./prompts";
+import { Studio } from "./studio/studio";
+import { Welcome } from "./welcome";
+
+type Docked = Exclude<Panel["name"], "inspector" | "machine">;
+
+/** A watcher is offered only those that are `open`. */
+const DOCK: { name: Docked; label: string; key: string; icon: LucideIcon; open?: boolean }[] = [
+  { name: "nearby", label: "Nearby", key: "n", icon: ScanEye, open: true },
+  { name: "bag", label: "Bag", key: "i", icon: Backpack },
+  { name: "build", label: "Build", key: "b", icon: Hammer },
+  { name: "land", label: "Land", key: "l", icon: LandPlot },
+  { name: "studio", label: "Studio", key: "m", icon: PencilRuler },
+  { name: "agents", label: "Agents", key: "g", icon: Bot },
+  { name: "account", label: "You", key: "y", icon: UserRound },
+  { name: "help", label: "Help", key: "h", icon: CircleQuestionMark, open: true },
+];
+
+const PANELS = {
+  nearby: Nearby,
+  bag: Bag,
+  build: Catalogue,
+  land: Land,
+  studio: Studio,
+  agents: Agents,
+  account: Account,
+  help: Help,
+};
+
+const docked = (game: Game) => DOCK.filter(({ open }) => open || game.session.player.value);
+
+function toggle(game: Game, name: Docked): void {
+  game.open(game.panel.peek()?.name === name ? undefined : { name });
+}
+
+function press(game: Game, event: KeyboardEvent): void {
+  if (event.key === "Escape" && !event.defaultPrevented) {
+    if (game.pointing.peek()) game.pointing.value = undefined;
+    else if (game.placing.peek()) game.placing.value = undefined;
+    else game.open(undefined);
+  }
+  const entry = !isTyping(event) && !event.repeat && docked(game).find(({ key }) => key === event.key.toLowerCase());
+  if (entry) toggle(game, entry.name);
+}
+
+function Dock() {
+  const game = useGame();
+  return (
+    <nav class="card dock" aria-label="Panels">
+      {docked(game).map(({ name, label, key, icon: Icon }) => (
+        <button
+          type="button"
+          key={name}
+          title={`${label} (${key.toUpperCase()})`}
+          aria-pressed={game.panel.value?.name === name}
+          onClick={() => toggle(game, name)}
+        >
+          <Icon />
+          {label}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+function OpenPanel() {
+  const panel = useGame().panel.value;
+  if (!panel) return null;
+  if (!("entityId" in panel)) {
+    const Shown = PANELS[panel.name];
+    return <Shown />;
+  }
+  const Shown = panel.name === "inspector" ? Inspector : MachinePanel;
+  return <Shown key={panel.entityId} entityId={panel.entityId} />;
+}
+
+export function App({ scenery }: { scenery: Scenery }) {
+  const game = useGame();
+  const { player, world } = game.session;
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => press(game, event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, [game]);
+  useEffect(() => {
+    document.title = world.value?.Name ?? "Throng";
+  }, [world.value]);
+  return (
+    <>
+      <div class="corner">
+        <Whereabouts />
+        {player.value ? <FirstSteps /> : world.value && <Welcome />}
+      </div>
+      <Minimap scenery={scenery} />
+      <Notices />
+      <div class="foot">
+        <Prompts />
+        {game.placing.value ? <PlacingBar placing={game.placing.value} /> : <UseHint />}
+      </div>
+      <Chat />
+      <Dock />
+      <OpenPanel />
+    </>
+  );
+}

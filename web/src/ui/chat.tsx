@@ -1,0 +1,73 @@
+// What has been said, and a line to say more.
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { ChatScope } from "../protocol/actions";
+import type { ChatLine } from "../protocol/messages";
+import { useGame } from "./hooks";
+import { Form, Log, textIn } from "./parts";
+
+function Line({ line }: { line: ChatLine }) {
+  return (
+    <p class={line.Scope.toLowerCase()}>
+      <b>
+        <bdi>{line.FromName}</bdi>
+        {line.Scope === "Direct" && (
+          <>
+            {" "}
+            to <bdi>{line.ToName}</bdi>
+          </>
+        )}
+      </b>
+      {line.Scope === "Local" && <small> nearby</small>} <bdi>{line.Text}</bdi>
+    </p>
+  );
+}
+
+const toWorld = () => document.getElementById("world")?.focus();
+
+export function Chat() {
+  const { talk, session } = useGame();
+  const [scope, setScope] = useState<ChatScope>("Public");
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      if (event.key !== "Enter" || !(event.target === document.body || event.target instanceof HTMLCanvasElement)) return;
+      event.preventDefault();
+      input.current?.focus();
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+  const say = async (data: FormData) => {
+    const [text, field] = [textIn(data, "text").trim(), input.current];
+    if (field) field.value = "";
+    toWorld();
+    // A refused line comes back, to be mended.
+    if (text && !(await talk.say(scope, text)) && field) field.value ||= text;
+  };
+  return (
+    <section class="chat" aria-label="Chat">
+      <Log label="What has been said">
+        {talk.lines.value.map((line) => (
+          <Line key={line.Id} line={line} />
+        ))}
+      </Log>
+      {session.player.value && (
+        <Form class="card" onSubmit={say}>
+          <select aria-label="Who hears" value={scope} onChange={(event) => setScope(event.currentTarget.value as ChatScope)}>
+            <option value="Public">All</option>
+            <option value="Local">Near</option>
+          </select>
+          <input
+            ref={input}
+            name="text"
+            aria-label="Say"
+            placeholder="Say something…"
+            autocomplete="off"
+            enterkeyhint="send"
+            onKeyDown={(event) => event.key === "Escape" && toWorld()}
+          />
+        </Form>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,128 @@
+// What is always on the screen: where the player is, the map, notices, and what can be done on the spot.
+import { RotateCcw, RotateCw } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Vector3 } from "three";
+import { drawMinimap } from "../draw/minimap";
+import type { Scenery } from "../draw/scenery";
+import { type Placing, TURN_DEGREES } from "../play/placing";
+import type { Claim } from "../protocol/actions";
+import { nameOf } from "../protocol/entities";
+import { useBeat, useGame } from "./hooks";
+import { Button, IconButton } from "./parts";
+
+const MAP_PIXELS = 296;
+const MAP_EVERY_MS = 250;
+
+export function landName(claim: Claim | undefined, me?: string): string {
+  if (!claim) return "Unclaimed land";
+  return claim.Owner === "world" ? "The common" : claim.Owner === me ? "Your land" : `${claim.OwnerName}’s land`;
+}
+
+export function Whereabouts() {
+  const { session, view, steering } = useGame();
+  useBeat(400);
+  const { x, z } = steering.focus;
+  const world = session.world.value;
+  return (
+    <header class="card whereabouts">
+      <h1>
+        <bdi>{world?.Name ?? "Throng"}</bdi>
+      </h1>
+      {session.connection.live.value ? (
+        <p>
+          <bdi>{landName(view.claims.on(view.ground.chunkAt(x, z)), session.player.value?.Owner)}</bdi> · {Math.round(x)},{" "}
+          {Math.round(z)}
+        </p>
+      ) : (
+        <p class="waiting" role="status">
+          {world ? "Reconnecting…" : "Connecting…"}
+        </p>
+      )}
+    </header>
+  );
+}
+
+export function Minimap({ scenery }: { scenery: Scenery }) {
+  const game = useGame();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const everyMs = Math.max(MAP_EVERY_MS, game.quality.idleFrameMs);
+  useEffect(() => {
+    const pen = canvas.current?.getContext("2d");
+    const timer = setInterval(() => pen && !document.hidden && drawMinimap(pen, game.view, scenery, game.survey.plotOn), everyMs);
+    return () => clearInterval(timer);
+  }, [game, scenery, everyMs]);
+  const go = ({ offsetX, offsetY, currentTarget }: MouseEvent & { currentTarget: HTMLCanvasElement }) => {
+    const point = new Vector3(offsetX, 0, offsetY).divideScalar(currentTarget.clientWidth / 2).sub(new Vector3(1, 0, 1));
+    point.multiplyScalar(scenery.sightMeters).add(scenery.focus);
+    void game.steering.goTo(point.setY(game.view.ground.heightAt(point.x, point.z) || 0));
+  };
+  return (
+    <canvas
+      ref={canvas}
+      class="minimap"
+      width={MAP_PIXELS}
+      height={MAP_PIXELS}
+      aria-label="Map. Click a place to go there."
+      onClick={go}
+    />
+  );
+}
+
+export function Notices() {
+  const { notices } = useGame();
+  return (
+    <div class="notices" role="status" aria-label="Notices">
+      {notices.shown.value.map((notice) => (
+        <button type="button" key={notice.text} class={notice.kind} onClick={() => notices.dismiss(notice)}>
+          {notice.text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function UseHint() {
+  const game = useGame();
+  useBeat(300);
+  if (game.pointing.value) return <p class="card hint">Click in the world to choose.</p>;
+  const thing = game.talk.prompts.value.length === 0 ? game.usable() : undefined;
+  if (!thing) return null;
+  const { Verb, Hint } = thing.entity.Components.interactable ?? {};
+  return (
+    <button type="button" class="card hint" onClick={() => game.use(thing)}>
+      <kbd>E</kbd>
+      <span>
+        <strong>
+          <bdi>{Verb || "Use"}</bdi> · <bdi>{nameOf(thing.entity)}</bdi>
+        </strong>
+        {Hint && <small>{Hint}</small>}
+      </span>
+    </button>
+  );
+}
+
+export function PlacingBar({ placing }: { placing: Placing }) {
+  const game = useGame();
+  const confirm = useRef<HTMLButtonElement>(null);
+  useEffect(() => confirm.current?.focus(), []);
+  const { refused, text } = placing.verdict.value;
+  const stop = () => {
+    game.placing.value = undefined;
+  };
+  return (
+    <section class="card placing" aria-label="Placing">
+      <div class="row">
+        <strong>
+          <bdi>{placing.what.name}</bdi> <small>{placing.yaw.value}°</small>
+        </strong>
+        <IconButton icon={RotateCcw} label="Turn left (R)" onClick={() => placing.turn(TURN_DEGREES)} />
+        <IconButton icon={RotateCw} label="Turn right (Shift R)" onClick={() => placing.turn(-TURN_DEGREES)} />
+        <button type="button" ref={confirm} class="primary" onClick={() => game.confirmPlacing()}>
+          {placing.what.entityId ? "Put here" : "Build here"}
+        </button>
+        <Button onClick={stop}>Done</Button>
+      </div>
+      <p class={refused ? "problem" : "faint"}>{text || "Point at the ground to choose the spot."}</p>
+    </section>
+  );
+}

@@ -1,0 +1,52 @@
+// What the player's body carries.
+import { Cherry, Coins, Droplet, Logs, type LucideIcon, Mountain, Package } from "lucide-preact";
+import type { Components } from "../../protocol/entities";
+import { useGame, useThing } from "../hooks";
+import { Button, Panel } from "../parts";
+
+const ICONS = new Map<string, LucideIcon>([
+  ["wood", Logs],
+  ["plank", Logs],
+  ["stone", Mountain],
+  ["berries", Cherry],
+  ["water", Droplet],
+]);
+
+export function Stacks({ inventory: { Stacks: stacks = [], Slots = 0 } }: { inventory: NonNullable<Components["inventory"]> }) {
+  return (
+    <>
+      <ul class="stacks" aria-label="Items">
+        {stacks.map(({ Item, Count }) => {
+          const Icon = ICONS.get(Item) ?? (/:|coin/.test(Item) ? Coins : Package);
+          return (
+            <li key={Item}>
+              <Icon />
+              <b>{Count.toLocaleString("en")}</b> <span>{Item}</span>
+            </li>
+          );
+        })}
+      </ul>
+      <p class="faint">
+        {stacks.length} of {Slots} slots are in use.
+      </p>
+    </>
+  );
+}
+
+export function Bag() {
+  const game = useGame();
+  const body = useThing(game.session.player.value?.Body);
+  const inventory = body?.entity.Components.inventory;
+  return (
+    <Panel title="Bag">
+      {inventory && <Stacks inventory={inventory} />}
+      {!inventory?.Stacks?.length && <p>Your bag is empty. Pick berries, fell a tree or take what a crate holds.</p>}
+      <p class="faint">To put things in a crate or offer them to somebody, click on that crate or person.</p>
+      {body && (
+        <div class="chips">
+          <Button onClick={() => game.inspect(body.entity.Id)}>Inspect your body</Button>
+        </div>
+      )}
+    </Panel>
+  );
+}

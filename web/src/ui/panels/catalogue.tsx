@@ -1,0 +1,58 @@
+// The world's designs, to build from or to take to the studio.
+import { PencilRuler } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { DesignSummary } from "../../protocol/designs";
+import { TextField } from "../fields";
+import { useGame, useLoaded } from "../hooks";
+import { Button, IconButton, Panel, Thumbnail } from "../parts";
+
+function Card({ design: { Id, Name } }: { design: DesignSummary }) {
+  const game = useGame();
+  return (
+    <li>
+      <Button onClick={() => game.startPlacing(Id)}>
+        <Thumbnail designId={Id} />
+        <bdi>{Name}</bdi>
+      </Button>
+      <IconButton icon={PencilRuler} label={`Open ${Name} in the studio`} onClick={() => game.openInStudio(Id)} />
+    </li>
+  );
+}
+
+function Page({ search, after }: { search?: string; after?: string }) {
+  const { session } = useGame();
+  const [more, setMore] = useState(false);
+  const page = useLoaded(
+    search ?? "",
+    () => session.act({ action: "list_blueprints", Search: search, After: after }),
+    search ? 150 : 0,
+  );
+  return (
+    <>
+      {page?.Designs?.filter(({ Superseded }) => !Superseded).map((design) => (
+        <Card key={design.Id} design={design} />
+      ))}
+      {page && !page.Designs?.length && <li class="whole faint">No design was found.</li>}
+      {page?.Next &&
+        (more ? (
+          <Page search={search} after={page.Next} />
+        ) : (
+          <li class="whole">
+            <Button onClick={() => setMore(true)}>More designs</Button>
+          </li>
+        ))}
+    </>
+  );
+}
+
+export function Catalogue() {
+  const [search, setSearch] = useState<string>();
+  return (
+    <Panel title="Build">
+      <TextField label="Find a design" value={search} onChange={setSearch} />
+      <ul class="catalogue">
+        <Page search={search} />
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,61 @@
+// The controls, and how finely the world is drawn.
+import { QUALITIES, type QualityName } from "../../draw/quality";
+import { firstStepsShown } from "../first-steps";
+import { useGame } from "../hooks";
+import { Check, Choice, Panel } from "../parts";
+
+const CONTROLS = [
+  ["Walk", "Click or tap the ground or the map, or hold W, A, S, D"],
+  ["Look", "Drag, or hold the arrow keys"],
+  ["Zoom", "Scroll or pinch, or hold + and −"],
+  ["Inspect", "Click a thing. For a floor or a road, right-click or hold"],
+  ["Use", "E, when you are next to something"],
+  ["Talk", "Enter. To one player: /tell NAME TEXT"],
+  ["Turn a ghost", "R, or Shift R"],
+  ["Panels", "N nearby, I bag, B build, L land, M studio, G agents, Y you, H help. Esc closes"],
+];
+
+const QUALITY_LABELS = Object.fromEntries(Object.entries(QUALITIES).map(([name, { label }]) => [name, label])) as Record<
+  QualityName,
+  string
+>;
+
+export function Help() {
+  const { qualityName } = useGame();
+  return (
+    <Panel title="Help">
+      <dl>
+        {CONTROLS.map(([what, how]) => (
+          <div key={what}>
+            <dt>{what}</dt>
+            <dd>{how}</dd>
+          </div>
+        ))}
+      </dl>
+      <Choice
+        label="Graphics"
+        value={qualityName.value}
+        options={QUALITY_LABELS}
+        onChange={(name) => {
+          qualityName.value = name;
+        }}
+      />
+      <Check
+        label="Show the first steps"
+        checked={firstStepsShown.value}
+        onChange={(shown) => {
+          firstStepsShown.value = shown;
+        }}
+      />
+      <p>
+        <a href="/designs" target="_blank" rel="noopener">
+          Gallery of designs
+        </a>{" "}
+        ·{" "}
+        <a href="/status" target="_blank" rel="noopener">
+          The world’s status
+        </a>
+      </p>
+    </Panel>
+  );
+}

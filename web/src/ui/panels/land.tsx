@@ -1,0 +1,60 @@
+// Claiming land, and looking after what is claimed. While this is open, a click on the ground chooses a chunk.
+import type { Claim } from "../../protocol/actions";
+import { useGame } from "../hooks";
+import { Button, counted, Panel, SureButton } from "../parts";
+import { Access } from "./access";
+
+function Holding({ claim }: { claim: Claim }) {
+  const { session, view } = useGame();
+  const At = view.ground.middleOf(claim.Chunks[0] ?? { X: 0, Z: 0 });
+  const release = async () => (await session.act({ action: "release_land", At })) && view.claims.release(claim.Id);
+  return (
+    <li class="inset">
+      <strong>
+        {counted(claim.Chunks.length, "plot")} at {At.X}, {At.Z}
+      </strong>
+      <div class="chips">
+        <Button onClick={() => session.act({ action: "return_home", At })}>Go there</Button>
+        <SureButton onClick={release}>Give up</SureButton>
+      </div>
+      <Access subject={{ At }} access={claim} onChange={({ Claim }) => Claim && view.claims.put(Claim)} />
+    </li>
+  );
+}
+
+export function Land() {
+  const { survey, view, steering, session, notices } = useGame();
+  const chosen = survey.chosen.value;
+  const own = view.claims.all.value
+    .filter(({ Owner }) => Owner === session.player.value?.Owner)
+    .sort((a, b) => a.Id.localeCompare(b.Id));
+  const chooseNearest = () => {
+    const chunk = survey.nearestFree(view.ground.chunkAt(steering.focus.x, steering.focus.z));
+    if (chunk) survey.toggle(chunk);
+    else notices.refuse("All the land near here is claimed. Walk further out.");
+  };
+  const claim = async () => (await survey.claim()) && notices.tell("The land is yours.");
+  return (
+    <Panel title="Land">
+      <p>
+        Click the ground to choose plots, each {view.ground.chunkMeters} m square. Nobody else may build on land that you claim.
+      </p>
+      <div class="chips">
+        <Button onClick={chooseNearest}>Choose the nearest free plot</Button>
+        <Button kind="primary" disabled={chosen.length === 0} onClick={claim}>
+          Claim {chosen.length > 0 && counted(chosen.length, "plot")}
+        </Button>
+      </div>
+      <h3>Your land</h3>
+      {own.length === 0 && <p class="faint">You hold none yet.</p>}
+      <ul class="stack" aria-label="Your land">
+        {own.map((held) => (
+          <Holding key={held.Id} claim={held} />
+        ))}
+      </ul>
+      <div class="chips">
+        <Button onClick={() => session.act({ action: "return_home" })}>Return to the common</Button>
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,51 @@
+// Questions that things and other players have put to this one, oldest first.
+import { X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Values } from "../protocol/actions";
+import { nameOf, TICKS_PER_SECOND } from "../protocol/entities";
+import type { Prompt } from "../protocol/messages";
+import { Fields } from "./fields";
+import { useBeat, useGame, useThing } from "./hooks";
+import { Form, IconButton } from "./parts";
+
+function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
+  const { session, talk, view } = useGame();
+  const asker = useThing(prompt.From);
+  const [values, setValues] = useState<Values>({});
+  useBeat(1000);
+  const secondsLeft = Math.max(0, Math.round((prompt.ExpiresAt - view.clock.now()) / TICKS_PER_SECOND));
+  const answer = (data: FormData) =>
+    session.act({ action: "answer_prompt", PromptId: prompt.PromptId, Option: Number(data.get("option")), Values: values });
+  return (
+    // It never takes the focus: a key meant for something else must not accept a trade.
+    <section class="card prompt" aria-label="A question">
+      <header>
+        <h2>
+          <bdi>{asker ? nameOf(asker.entity) : "Something"}</bdi> asks
+        </h2>
+        <small>
+          {secondsLeft} s{waiting > 0 && ` · ${waiting} more`}
+        </small>
+        <IconButton icon={X} label="Leave it unanswered" onClick={() => talk.close(prompt.PromptId)} />
+      </header>
+      <Form onSubmit={answer}>
+        <p role="alert" dir="auto">
+          {prompt.Question}
+        </p>
+        <Fields fields={prompt.Fields ?? []} values={values} onChange={setValues} />
+        <div class="chips">
+          {prompt.Answers.map((text, i) => (
+            <button type="submit" key={i} name="option" value={i + 1} class={i === 0 ? "primary" : ""}>
+              {text}
+            </button>
+          ))}
+        </div>
+      </Form>
+    </section>
+  );
+}
+
+export function Prompts() {
+  const [first, ...rest] = useGame().talk.prompts.value;
+  return first ? <Question key={first.PromptId} prompt={first} waiting={rest.length} /> : null;
+}
