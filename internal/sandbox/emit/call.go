@@ -87,7 +87,7 @@ func (f *function) call(e *ast.FuncCallExpr, op, results int) {
 		name = f.nameOf(e.Func)
 	} else {
 		receiver := f.register(e.Receiver)
-		f.free = base
+		f.free, f.line = base, f.file.nextMethodLine()
 		f.reserve(2)
 		f.emit(lua.OP_MOVE, base+1, receiver, 0)
 		f.emit(lua.OP_GETTABLE, base, base+1, f.constantOperand(vm.String(e.Method)), f.nameOf(e.Receiver))

@@ -26,6 +26,10 @@ type refusal string
 type file struct {
 	*vm.Chunk
 	names map[vm.Name]uint16
+	// inScope counts the locals of each name, in all the functions being compiled. It spares a global a search of them.
+	inScope map[string]int
+	// methodLines are the lines of the names after colons that are still to be compiled.
+	methodLines []int
 }
 
 // Chunk compiles a file. An error starts with the path and the line, as Lua's own do.
@@ -46,7 +50,10 @@ func Chunk(path, source string) (chunk *vm.Chunk, err error) {
 	if err := checkSyntax(reflect.ValueOf(tree), 0, 1, map[string]bool{}); err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
-	f := &file{&vm.Chunk{Path: strings.Clone(path), Names: []vm.Name{{}}, Bytes: 128 + len(path)}, map[vm.Name]uint16{{}: 0}}
+	f := &file{
+		Chunk: &vm.Chunk{Path: strings.Clone(path), Names: []vm.Name{{}}, Bytes: 128 + len(path)},
+		names: map[vm.Name]uint16{{}: 0}, inScope: map[string]int{}, methodLines: methodLines(source),
+	}
 	f.Main = newFunction(f, nil).finish(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: tree})
 	return f.Chunk, nil
 }
@@ -72,7 +79,31 @@ func locate(path, source string, err error) error {
 		lastLine := strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1
 		return fmt.Errorf("%s:%d: %s at the end of the file", path, lastLine, syntax.Message)
 	}
+	if syntax.Message == "unterminated string" {
+		syntax.Pos.Line-- // The scanner has passed the end of the line.
+	}
 	return fmt.Errorf("%s:%d: %s near %s", path, syntax.Pos.Line, syntax.Message, components.Quote(syntax.Token))
+}
+
+// methodLines finds what the tree leaves out: it puts a whole chain of method calls on the line where it starts.
+func methodLines(source string) (lines []int) {
+	scanner, lexer := parse.NewScanner(strings.NewReader(source), ""), &parse.Lexer{}
+	for afterColon := false; ; {
+		token, err := scanner.Scan(lexer)
+		if err != nil || token.Type == parse.EOF {
+			return lines
+		}
+		if afterColon {
+			lines = append(lines, token.Pos.Line)
+		}
+		afterColon = token.Type == ':'
+	}
+}
+
+// nextMethodLine relies on the compiler's meeting methods in the order in which they are written.
+func (f *file) nextMethodLine() (line int) {
+	line, f.methodLines = f.methodLines[0], f.methodLines[1:]
+	return line
 }
 
 // number gives a name its place in the chunk. Past the last place, errors go without names.

@@ -77,6 +77,7 @@ func (f *function) finish(body *ast.FunctionExpr) *lua.FunctionProto {
 	}
 	f.statements(body.Stmts)
 	f.emit(lua.OP_RETURN, 0, 1, 0)
+	f.forget(0)
 	p.NumUpvalues = uint8(len(f.upvalues))
 	p.Code, p.Constants, f.notes.Sites = slices.Clone(p.Code), slices.Clone(p.Constants), slices.Clone(f.notes.Sites)
 	p.DbgSourcePositions = noLines[:len(p.Code)]
@@ -134,6 +135,7 @@ func (f *function) reserve(count int) int {
 func (f *function) declare(names ...string) {
 	for _, name := range names {
 		f.locals = append(f.locals, local{name: name})
+		f.file.inScope[name]++
 	}
 	if len(f.locals) > maxLocals {
 		f.refuse("one function has more than %d local variables", maxLocals)
@@ -179,16 +181,20 @@ func (f *function) findLocal(name string) int {
 	return -1
 }
 
+// findUpvalue is for a name that is no local of this function. It gives -1 for a global.
 func (f *function) findUpvalue(name string) int {
-	if i := slices.IndexFunc(f.upvalues, func(u upvalue) bool { return u.name == name }); i >= 0 || f.outer == nil {
+	if f.file.inScope[name] == 0 {
+		return -1
+	}
+	if i := slices.IndexFunc(f.upvalues, func(u upvalue) bool { return u.name == name }); i >= 0 {
 		return i
 	}
 	u := upvalue{name: name, index: f.outer.findLocal(name)}
 	if u.isLocal = u.index >= 0; u.isLocal {
 		f.outer.locals[u.index].captured = true
 		f.notes.Opens |= 1 << len(f.upvalues)
-	} else if u.index = f.outer.findUpvalue(name); u.index < 0 {
-		return -1
+	} else {
+		u.index = f.outer.findUpvalue(name)
 	}
 	if f.upvalues = append(f.upvalues, u); len(f.upvalues) > maxUpvalues {
 		f.refuse("one function has more than %d upvalues", maxUpvalues)
@@ -206,5 +212,12 @@ func (f *function) closeFrom(first int) {
 // leave ends the scope of the locals from one on.
 func (f *function) leave(first int) {
 	f.closeFrom(first)
+	f.forget(first)
+}
+
+func (f *function) forget(first int) {
+	for _, l := range f.locals[first:] {
+		f.file.inScope[l.name]--
+	}
 	f.locals, f.free = f.locals[:first], first
 }

@@ -69,7 +69,7 @@ func (f *function) define(s *ast.FuncDefStmt) {
 	target := s.Name.Func
 	if target == nil {
 		target = &ast.AttrGetExpr{Object: s.Name.Receiver, Key: &ast.StringExpr{Value: s.Name.Method}}
-		target.SetLine(s.Line())
+		target.SetLine(f.file.nextMethodLine())
 		s.Func.ParList.Names = append([]string{"self"}, s.Func.ParList.Names...)
 	}
 	f.assign([]ast.Expr{target}, []ast.Expr{s.Func})

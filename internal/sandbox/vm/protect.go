@@ -101,14 +101,23 @@ func guarded(t *Thread) int {
 		}
 		if !t.unwinding {
 			if value := recover(); value != nil {
-				t.crash = &Crash{Value: value, Stack: debug.Stack()}
-				t.unwind()
+				t.panicked(value)
 			}
 		}
 	}()
 	t.Call(t.L.GetTop()-1, lua.MultRet)
 	returned = true
 	return t.L.GetTop()
+}
+
+// panicked takes a panic that is not one of unwind's.
+func (t *Thread) panicked(value any) {
+	// When the stack overflows in a tail call, the library panics as it looks for the line of instruction -1.
+	if f := *t.stack.current; !f.Fn.IsG && f.Pc == 0 {
+		t.FailStackValues()
+	}
+	t.crash = &Crash{Value: value, Stack: debug.Stack()}
+	t.unwind()
 }
 
 func (t *Thread) unwind() {
@@ -139,12 +148,21 @@ func (t *Thread) Throw(value Value) {
 	const unwindingInstructions = 64
 	t.Spend(unwindingInstructions)
 	if handler := t.guards[len(t.guards)-1].handler; handler != nil {
-		t.Return(handler, value)
-		top := t.L.GetTop() - 2
-		if value = String("error in error handling"); t.Protect(1, nil) == nil {
-			value = t.L.Get(top + 1)
-		}
+		value = t.handle(handler, value)
 	}
 	t.thrown = value
 	t.unwind()
+}
+
+// handle gives what a handler makes of an error. As in Lua, one that fails is given its own error, until that
+// would have nested too deeply.
+func (t *Thread) handle(handler, value Value) Value {
+	top := t.Count()
+	for range MaxHostDepth {
+		t.Return(handler, value)
+		if value = t.Protect(1, nil); value == nil {
+			return t.Arg(top + 1)
+		}
+	}
+	return String("error in error handling")
 }

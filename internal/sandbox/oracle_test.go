@@ -1,0 +1,71 @@
+package sandbox
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func corpus(tb testing.TB) (all []section) {
+	files, _ := filepath.Glob("testdata/programs/*.lua")
+	for _, file := range files {
+		for _, s := range sections(tb, file) {
+			all = append(all, section{strings.TrimSuffix(filepath.Base(file), ".lua") + "/" + s.name, s.source})
+		}
+	}
+	if len(all) < 300 {
+		tb.Fatalf("there are only %d programs", len(all))
+	}
+	return all
+}
+
+func TestProgramsRunAsUnderLua(t *testing.T) {
+	lua, host := newOracle(t), newHost(t)
+	// Slices of a few instructions park each program in the middle of whatever it does.
+	chopped := untimed()
+	chopped.SliceInstructions = 7
+	for _, program := range corpus(t) {
+		t.Run(program.name, func(t *testing.T) {
+			got := lua.compare(t, host, untimed(), program.source)
+			if failed := strings.Contains("\n"+got, "\nerror: "); got == "" || failed != strings.Contains(program.name, "uncaught") {
+				t.Errorf("the program did not run as it was meant to: %q", got)
+			}
+			if again := transcript(host, chopped, program.source); again != got {
+				t.Errorf("in short slices: %q, and not %q", again, got)
+			}
+		})
+	}
+}
+
+// These need no lua5.1. The library on its own gets each of them wrong.
+func TestTheLibrarysWrongAnswersArePutRight(t *testing.T) {
+	host := newHost(t)
+	for source, want := range map[string]string{
+		`local a,b=1,2 a,b=b,a return a,b`:                                       "2\t1",
+		`local n=0 local function f() n=n+1 end pcall(error,"x") f() return n`:   "1",
+		`local n=0 local function f() n=n+1 end xpcall(error,type) f() return n`: "1",
+		`local function f() return 1,2 end return #{1,x=f()}`:                    "1",
+		`return tonumber("1e3"), "010"+0, math.huge==1/0`:                        "1000\t10\ttrue",
+		`return ("abc"):byte()`:                                                  "97",
+		`local t={1,2,3} t[3]=nil return table.remove(t)`:                        "2",
+		`return ("THE (quick)"):find("%f[%a]%a+")`:                               "1\t3",
+	} {
+		if got := transcript(host, untimed(), "print((function() "+source+" end)())"); got != want+"\n" {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestSyntaxErrorsAreOnLuasLine(t *testing.T) {
+	lua := newOracle(t)
+	for _, source := range []string{
+		"x = 1\ny = = 2", "\n\nlocal 1", "x = 'open\ny = 2", "\nfor i = 1 do end", "\nx = }", "\nreturn 1\nx = 2", "\nx = 1 ~ 2", "\nx = 1 != 2",
+		"\nf(\n1,\n)", "\nfunction f() return ... end", "\nx = 0x", "\nx = 1e", "\n\nx += 1", "\n::top::", "x = 1\r\n\r\nx = @", "\nif x then else else end",
+	} {
+		line := func(refusal string) []string { return strings.SplitN(refusal+":::", ":", 4)[:3] }
+		got, want := transcript(nil, Limits{}, source), lua.ask(t, "compile", source)
+		if strings.Join(line(got), ":") != strings.Join(line(want), ":") {
+			t.Errorf("%q\n  here: %s\nlua5.1: %s", source, got, want)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+-- Runs programs under the real Lua 5.1, each with globals of its own. A request is three texts: "run" or "compile",
+-- a path and a source. The answer is one. Each text follows a line with its length.
+local function read()
+  local length = tonumber(io.read("*l") or os.exit(0))
+  return length > 0 and io.read(length) or ""
+end
+
+local function copy(from)
+  local to = {}
+  for key, value in pairs(from) do to[key] = value end
+  return to
+end
+
+local strings, concat, gmatch = getmetatable(""), table.concat, string.gmatch
+
+local function run(chunk)
+  local lines, env = {}, {string = copy(string), table = copy(table), math = copy(math)}
+  for name in gmatch([[assert error pcall xpcall select unpack getmetatable setmetatable tonumber tostring next pairs
+    ipairs type rawequal rawget rawset _VERSION]], "%S+") do env[name] = _G[name] end
+  env._G = env
+  function env.print(...)
+    local words = {...}
+    for i = 1, select("#", ...) do words[i] = tostring(words[i]) end
+    lines[#lines + 1] = concat(words, "\t") .. "\n"
+  end
+  local loaded = {}
+  function env.require(name)
+    if not loaded[name] then
+      local file = assert(io.open("testdata/lib/" .. name .. ".lua"))
+      loaded[name] = setfenv(assert(loadstring(file:read("*a"), "=/" .. name .. ".lua")), env)(name)
+      file:close()
+    end
+    return loaded[name]
+  end
+  debug.setmetatable("", {__index = env.string})
+  local ok, why = pcall(setfenv(chunk, env))
+  debug.setmetatable("", strings)
+  return concat(lines) .. (ok and "" or "error: " .. tostring(why) .. "\n")
+end
+
+while true do
+  local verb, path = read(), read()
+  local chunk, why = loadstring(read(), "=" .. path)
+  local answer = not chunk and "refused: " .. why or verb == "run" and run(chunk) or ""
+  io.write(#answer, "\n", answer)
+  io.flush()
+end
