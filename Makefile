@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test lint generate bench bench-guard client demo
+.PHONY: build install run test fuzz lint generate bench bench-guard client demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
@@ -39,6 +39,17 @@ demo: build
 
 test:
 	go test -race -timeout 10m ./...
+
+# Every fuzz target in turn, on one worker: make fuzz FUZZTIME=1m
+FUZZTIME := 10s
+fuzz:
+	set -e; for package in $$(go list ./...); do \
+		listed=$$(go test -list '^Fuzz' $$package); \
+		for target in $$(echo "$$listed" | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s -parallel 1; \
+		done; \
+	done
 
 lint:
 	go tool -modfile=tools/go.mod golangci-lint run ./...

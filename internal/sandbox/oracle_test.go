@@ -69,3 +69,22 @@ func TestSyntaxErrorsAreOnLuasLine(t *testing.T) {
 		}
 	}
 }
+
+// These are the differences that docs/sandbox.md lists. One that is put right comes off both lists.
+func TestTheListedDifferencesAreReal(t *testing.T) {
+	lua, host := newOracle(t), newHost(t)
+	for source, want := range map[string]string{
+		`local t = {z = 1, y = 2, x = 3} for k in pairs(t) do print(k) end`: "z\ny\nx\n",
+		`local t = {1, 2, 3, 4} t[2] = nil t[4] = nil print(#t)`:            "3\n",
+		`local zero = 0 print(zero * -1)`:                                   "0\n",
+		`print((function(...) return type(arg) end)())`:                     "nil\n",
+		`print(#("%s"):format("a\0b"), ("a\0b"):match("a\0."):byte(-1))`:    "3\t98\n",
+		"local t\nt.x =\n1":                 "error: /main.lua:2: attempt to index local 't' (a nil value)\n",
+		`local goto = 1`:                    `refused: /main.lua:1: syntax error near "goto"`,
+		`print(1);; print(("\300"):byte())`: "1\n44\n",
+	} {
+		if got := transcript(host, untimed(), source); got != want || got == lua.ask(t, "run", source) {
+			t.Errorf("%s: got %q, want %q, and lua5.1 gives %q", source, got, want, lua.ask(t, "run", source))
+		}
+	}
+}

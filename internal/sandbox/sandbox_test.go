@@ -6,11 +6,22 @@ import (
 	"testing"
 )
 
-func TestCompileRunsNothingAndReadsFilesAsSaved(t *testing.T) {
-	const source = "local n = 0\nwhile true do\n  n = n + 1\nend\n"
-	for _, saved := range []string{source, "\uFEFF" + source, strings.ReplaceAll(source, "\n", "\r\n")} {
-		if program, err := Compile("/main.lua", saved); err != nil || program.Path() != "/main.lua" {
-			t.Errorf("%q: %v", saved, err)
+func TestCompileRunsNothing(t *testing.T) {
+	const source = "while true do end"
+	if program := compiled(t, source); program.Path() != "/main.lua" || Cached("/main.lua", source) != program || Cached("/other.lua", source) != nil {
+		t.Error("a program is shared by its path and its source")
+	}
+}
+
+func TestAFileAsSavedGivesTheCleanResult(t *testing.T) {
+	host := newHost(t)
+	for _, program := range append(corpus(t), section{"unfinished", "if x then\n\n  y = 1\n"}, section{"open string", "\nx = 'a\ny = 1"}) {
+		clean := "\n" + program.source
+		want, windows := transcript(host, untimed(), clean), strings.ReplaceAll(clean, "\n", "\r\n")
+		for _, saved := range []string{windows, strings.ReplaceAll(clean, "\n", "\r"), "\uFEFF" + clean, "#!/usr/bin/lua" + clean, "\uFEFF#!/usr/bin/env lua" + windows} {
+			if got := transcript(host, untimed(), saved); got != want {
+				t.Errorf("%s as %.40q: got %q, want %q", program.name, saved, got, want)
+			}
 		}
 	}
 }
@@ -27,6 +38,7 @@ func TestAnErrorNamesItsLine(t *testing.T) {
 	for source, want := range map[string]string{
 		"x = 1\r\ny = = 2":     `/a:2: syntax error near "="`,
 		"if x then\n  y = 1\n": "/a:2: syntax error at the end of the file",
+		"\xFF\xFEx\x00":        "/a:1: the file is UTF-16: save it as UTF-8",
 		"\nbreak":              "/a:2: no loop to break",
 		"\nx = " + strings.Repeat("not ", 1e4) + "x": "/a:2: statements and expressions nest deeper than MaxSyntaxDepth (200)",
 		"\n\nx = " + numbers(0, 1024):                "/a:3: one function has more different names, numbers and strings than MaxFunctionConstants (1024): split it up",

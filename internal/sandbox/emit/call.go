@@ -99,14 +99,11 @@ func (f *function) call(e *ast.FuncCallExpr, op, results int) {
 	f.invoke(op, base, open, results, name)
 }
 
-// callGate calls a gate with one value of each operand, at a node's line or else the last operand's.
-func (f *function) callGate(node ast.PositionHolder, gate *vm.Function, operands []ast.Expr, results int, names ...vm.Name) int {
+// callGate calls a gate with one value of each operand, at the last one's line.
+func (f *function) callGate(gate *vm.Function, operands []ast.Expr, results int, names ...vm.Name) int {
 	base := f.load(gate)
 	for _, e := range operands {
 		f.push(e)
-	}
-	if node != nil {
-		f.at(node)
 	}
 	f.invoke(lua.OP_CALL, base, false, results, names...)
 	return base
@@ -123,7 +120,7 @@ func (f *function) concat(e *ast.StringConcatOpExpr) {
 		names[i] = f.nameOf(operand)
 	}
 	f.file.Bytes += gateBytes + 32*len(names)
-	f.callGate(nil, vm.ConcatGate(names), operands, 1)
+	f.callGate(vm.ConcatGate(names), operands, 1)
 }
 
 func (f *function) closure(e *ast.FunctionExpr) {

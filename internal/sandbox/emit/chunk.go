@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -42,6 +43,9 @@ func Chunk(path, source string) (chunk *vm.Chunk, err error) {
 			}
 		}
 	}()
+	if strings.HasPrefix(source, "\xFF\xFE") || strings.HasPrefix(source, "\xFE\xFF") {
+		return nil, fmt.Errorf("%s:1: the file is UTF-16: save it as UTF-8", path)
+	}
 	source = withoutHeader(source)
 	tree, err := parse.Parse(strings.NewReader(source), path)
 	if err != nil {
@@ -70,13 +74,15 @@ func withoutHeader(source string) string {
 	return ""
 }
 
+var lineEnd = regexp.MustCompile(`\r\n?|\n\r?`)
+
 func locate(path, source string, err error) error {
 	syntax, ok := errors.AsType[*parse.Error](err)
 	if !ok {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if syntax.Pos.Line == parse.EOF {
-		lastLine := strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1
+		lastLine := len(lineEnd.FindAllStringIndex(strings.TrimRight(source, "\r\n"), -1)) + 1
 		return fmt.Errorf("%s:%d: %s at the end of the file", path, lastLine, syntax.Message)
 	}
 	if syntax.Message == "unterminated string" {

@@ -151,7 +151,7 @@ func (f *function) stacked(e ast.Expr) {
 	case *ast.FuncCallExpr, *ast.Comma3Expr:
 		f.spread(e, 1)
 	case *ast.ArithmeticOpExpr:
-		f.callGate(nil, vm.ModuloGate, []ast.Expr{e.Lhs, e.Rhs}, 1, f.nameOf(e.Lhs), f.nameOf(e.Rhs))
+		f.callGate(vm.ModuloGate, []ast.Expr{e.Lhs, e.Rhs}, 1, f.nameOf(e.Lhs), f.nameOf(e.Rhs))
 	case *ast.LogicalOpExpr:
 		r := f.push(e.Lhs)
 		f.emit(lua.OP_TEST, r, 0, flag(e.Operator == "or"))
@@ -218,7 +218,7 @@ var orderGates = map[string]*vm.Function{"<": vm.LessGate, "<=": vm.AtMostGate, 
 
 func (f *function) compare(wanted bool, e *ast.RelationalOpExpr) {
 	if gate, ordered := orderGates[e.Operator]; ordered {
-		f.emit(lua.OP_TEST, f.callGate(nil, gate, []ast.Expr{e.Lhs, e.Rhs}, 1), 0, flag(wanted))
+		f.emit(lua.OP_TEST, f.callGate(gate, []ast.Expr{e.Lhs, e.Rhs}, 1), 0, flag(wanted))
 		return
 	}
 	f.emit(lua.OP_EQ, flag(wanted == (e.Operator == "==")), f.operand(e.Lhs), f.operand(e.Rhs))

@@ -200,7 +200,7 @@ func (f *function) numericFor(s *ast.NumberForStmt) {
 	}
 	base, bounds := f.free, []ast.Expr{s.Init, s.Limit, s.Step}
 	if slices.ContainsFunc(bounds, func(e ast.Expr) bool { return !isNumber(e) }) {
-		f.callGate(s, vm.ForGate, bounds, 3)
+		f.callGate(vm.ForGate, bounds, 3)
 	} else {
 		f.pushExactly(bounds, 3)
 	}
@@ -215,6 +215,7 @@ func (f *function) genericFor(s *ast.GenericForStmt) {
 	enter := f.jump()
 	f.forBody(s, s.Names, s.Stmts)
 	f.land(enter)
+	f.at(s.Exprs[0])
 	f.emit(lua.OP_TFORLOOP, base, 0, len(s.Names))
 	f.aim(enter+1, f.jump())
 }

@@ -23,7 +23,7 @@ func Globals() *vm.Table {
 		"pairs": iterate(vm.NewBuiltin(next), vm.Nil), "ipairs": iterate(vm.NewBuiltin(nextPosition), vm.Int(0)),
 		"tostring": func(t *vm.Thread) int { return t.Return(t.Describe(t.AnyArg(1))) },
 		"type":     func(t *vm.Thread) int { return t.Return(vm.String(vm.TypeName(t.AnyArg(1)))) },
-		"rawequal": func(t *vm.Thread) int { return t.Return(vm.Bool(t.AnyArg(1) == t.AnyArg(2))) },
+		"rawequal": rawEqual,
 		"rawget":   func(t *vm.Thread) int { return t.Return(t.RawGet(t.TableArg(1), t.AnyArg(2))) },
 		"rawset":   func(t *vm.Thread) int { t.RawSet(t.TableArg(1), t.AnyArg(2), t.AnyArg(3)); return t.Return(t.Arg(1)) },
 	})
@@ -122,6 +122,14 @@ func unpack(t *vm.Thread) int {
 		t.Return(tb.At(first + i))
 	}
 	return count
+}
+
+func rawEqual(t *vm.Thread) int {
+	a, b := t.AnyArg(1), t.AnyArg(2)
+	if text, ok := a.(vm.String); ok {
+		t.SpendBytes(len(text))
+	}
+	return t.Return(vm.Bool(a == b))
 }
 
 func getMetatable(t *vm.Thread) int {

@@ -13,6 +13,17 @@ end
 
 local strings, concat, gmatch = getmetatable(""), table.concat, string.gmatch
 
+-- The sandbox gives a place to an uncaught error that has none: the innermost line of the script's.
+local function locate(why)
+  why = tostring(why)
+  if string.find(why, "^[^%s:]+:%d+: ") then return why end
+  for level = 2, math.huge do
+    local info = debug.getinfo(level, "Sl")
+    if not info then return why end
+    if info.currentline > 0 then return info.short_src .. ":" .. info.currentline .. ": " .. why end
+  end
+end
+
 local function run(chunk)
   local lines, env = {}, {string = copy(string), table = copy(table), math = copy(math)}
   for name in gmatch([[assert error pcall xpcall select unpack getmetatable setmetatable tonumber tostring next pairs
@@ -33,7 +44,7 @@ local function run(chunk)
     return loaded[name]
   end
   debug.setmetatable("", {__index = env.string})
-  local ok, why = pcall(setfenv(chunk, env))
+  local ok, why = xpcall(setfenv(chunk, env), locate)
   debug.setmetatable("", strings)
   return concat(lines) .. (ok and "" or "error: " .. tostring(why) .. "\n")
 end

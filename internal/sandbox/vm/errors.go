@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -109,6 +110,9 @@ func (t *Thread) refuseType(operation string, v Value, name Name) {
 	t.refuse(fmt.Sprintf("attempt to %s %s '%s' (a %s value)", operation, name.Kind, name.Text, TypeName(v)))
 }
 
+// located is a message that starts with a file and a line.
+var located = regexp.MustCompile(`^[^\s:]+:\d+: `)
+
 // describeError words an error that nothing caught, while the line that raised it is still known.
 var describeError Value
 
@@ -118,19 +122,15 @@ func init() {
 		if handler := t.Metamethod(v, EventToString); handler != nil {
 			v = t.Apply(handler, v)
 		}
-		if _, ok := t.ToText(v); !ok {
-			v = String(fmt.Sprintf("%sthe error is a %s value", t.position(), TypeName(v)))
+		text, ok := t.ToText(v)
+		if !ok {
+			text = fmt.Sprintf("the error is a %s value", TypeName(v))
 		}
-		return t.Return(v)
+		if text = Shorten(text, MaxMessageBytes); !located.MatchString(text) {
+			text = t.position() + text
+		}
+		return t.Return(String(text))
 	})
-}
-
-func runtimeFailure(thrown Value) *Failure {
-	text, _ := thrown.(String)
-	if n, ok := thrown.(Number); ok {
-		text = String(FormatNumber(float64(n)))
-	}
-	return &Failure{Kind: components.ScriptRuntime, Message: Shorten(string(text), MaxMessageBytes)}
 }
 
 // Shorten makes a script's text fit to be shown: valid UTF-8, cut after so many bytes, sharing no memory.

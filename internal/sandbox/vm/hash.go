@@ -97,7 +97,8 @@ func (h *hash) enter(i int) {
 	}
 	mask := len(h.index) - 1
 	slot := hashOf(h.nodes[i].key) & mask
-	for h.index[slot] != 0 {
+	// The slot of a taken key is used again, or one key that came and went would make every search near it long.
+	for h.index[slot] != 0 && h.nodes[h.index[slot]-1].key != nil {
 		slot = (slot + 1) & mask
 	}
 	h.index[slot] = int32(i + 1)

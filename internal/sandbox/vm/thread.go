@@ -6,6 +6,8 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/throng/throng/components"
 )
 
 const (
@@ -135,7 +137,7 @@ var runBody = gate(func(t *Thread) int {
 func (t *Thread) run() {
 	t.L.Push(runBody)
 	if !t.protect(0, describeError) && t.Failure == nil && t.crash == nil {
-		t.Failure = runtimeFailure(t.thrown)
+		t.Failure = &Failure{Kind: components.ScriptRuntime, Message: t.thrown.String()}
 	}
 	t.L.SetTop(0)
 	t.releaseCaptures(0)

@@ -1,0 +1,146 @@
+package sandbox
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/throng/throng/components"
+)
+
+func TestAScriptSeesOnlyItsOwnState(t *testing.T) {
+	host := newHost(t)
+	transcript(host, untimed(), `x, string.rep, host.echo, getmetatable("").__index, math.pi = 1, nil, nil, {}, 3 setmetatable(_G, {__index = print})`)
+	const look = `print(x, ("a"):rep(2), host.echo(1), math.pi > 3, getmetatable(_G), getmetatable(print), getmetatable(1))
+		for name in ("dofile loadfile load loadstring getfenv setfenv module collectgarbage coroutine os io debug package newproxy"):gmatch("%S+") do
+			assert(_G[name] == nil, name)
+		end`
+	if got := transcript(host, untimed(), look); got != "nil\taa\t1\ttrue\tnil\tnil\tnil\n" {
+		t.Error(got)
+	}
+}
+
+func TestParkedExecutionsTakeTurnsAndLeaveNoGoroutine(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	host := newHost(t)
+	defer host.Close()
+	program := compiled(t, `local n = 0
+		host.hold(function() n = n + 1 return n end)
+		while true do pcall(table.sort, {1, 2}, function() while true do n = n + 1 seen = n end end) end`)
+	var all []*script
+	for range 2 * maxIdleThreads {
+		all = append(all, started(host, untimed(), program))
+	}
+	for range 3 {
+		for _, s := range all {
+			if outcome := s.Step(); outcome.Status != Parked || outcome.Instructions > untimed().SliceInstructions+10 {
+				t.Fatalf("%+v", outcome)
+			}
+		}
+	}
+	first, _ := all[0].Global("seen").Int()
+	for _, s := range all[:maxIdleThreads] {
+		s.Abandon()
+		s.StartCallback(s.held[0])
+		s.finish()
+		if n, _ := s.Result().Int(); first == 0 || n != first+1 && n != first+2 {
+			t.Errorf("it had counted to %d, and goes on with %d", first, n)
+		}
+	}
+	for _, s := range all {
+		s.Close()
+	}
+}
+
+func TestTheClocksParkAndEndAnExecution(t *testing.T) {
+	host, limits, program := newHost(t), untimed(), compiled(t, "\nwhile true do pcall(function() while true do end end) end")
+	limits.SliceTime = time.Nanosecond
+	s := started(host, limits, program)
+	defer s.Close()
+	if outcome := s.Step(); outcome.Status != Parked || outcome.Instructions >= limits.SliceInstructions {
+		t.Errorf("%+v", outcome)
+	}
+	limits.RunningTime, limits.Instructions = time.Millisecond, 1<<60
+	s = started(host, limits, program)
+	defer s.Close()
+	if outcome := s.finish(); outcome.Kind != components.ScriptTimeLimit || !strings.HasSuffix(outcome.Message, "MaxLuaRunningTime (1ms)") {
+		t.Errorf("%+v", outcome)
+	}
+}
+
+func TestAnAllowanceNamesItsLimitAndReleasingFreesMemory(t *testing.T) {
+	s := started(newHost(t), untimed(), compiled(t, `local t = {} host.hold(function() return t end) for i = 1, 1e9 do t[i] = ("x"):rep(999) end`))
+	defer s.Close()
+	const allowance = 100_000
+	s.Allow(allowance, "MaxPerOwner", 5)
+	if outcome := s.finish(); outcome.Message != "/main.lua:1: the script holds more memory than MaxPerOwner (5) allows" {
+		t.Errorf("%+v", outcome)
+	}
+	if held := s.Measure(); held < allowance*7/8 || held > allowance*5/4 {
+		t.Errorf("it holds %d bytes", held)
+	}
+	if s.Release(s.held[0]); s.Measure() > allowance/5 {
+		t.Errorf("it still holds %d bytes", s.Measure())
+	}
+}
+
+func TestRequireWaitsForItsModule(t *testing.T) {
+	answer, asked := ErrNotReady, 0
+	host := NewHost(Library[int]{Require: func(_ int, name string) (*Program, error) {
+		asked++
+		return compiled(t, map[string]string{"seven": "return 7", "circle": "require 'circle'"}[name]), answer
+	}})
+	defer host.Close()
+	s := &script{State: host.NewState(0, untimed(), 1)}
+	defer s.Close()
+	s.Start(compiled(t, "return require 'seven' + require 'seven'"))
+	if outcome := s.Step(); !outcome.Waiting {
+		t.Errorf("%+v", outcome)
+	}
+	answer = nil
+	outcome := s.Step()
+	if n, _ := s.Result().Int(); outcome.Status != Finished || outcome.Waiting || n != 14 || asked != 2 {
+		t.Errorf("%+v gave %d after %d askings", outcome, n, asked)
+	}
+	s.Start(compiled(t, "require 'circle'"))
+	if outcome := s.finish(); !strings.Contains(outcome.Message, "'circle' requires itself") {
+		t.Errorf("%+v", outcome)
+	}
+	answer = errors.New("no such file")
+	s.Start(compiled(t, "\nrequire 'circle'"))
+	if outcome := s.finish(); outcome.Message != "/main.lua:2: module 'circle' cannot be loaded: no such file" {
+		t.Errorf("%+v", outcome)
+	}
+}
+
+func TestNoScriptCatchesTheHostsPanic(t *testing.T) {
+	s := started(newHost(t), untimed(), compiled(t, "pcall(host.crash) print('caught')"))
+	defer func() {
+		if crash, ok := recover().(*Crash); !ok || crash.Value != "the host's own fault" || s.output.Len() > 0 {
+			t.Errorf("%v, after %q", crash, s.output.String())
+		}
+		s.Close()
+	}()
+	s.finish()
+}
+
+func TestValuesCrossAsPlainData(t *testing.T) {
+	host := newHost(t)
+	for expression, want := range map[string]string{
+		`json.encode(host.echo{1, nil, {b = true, a = "é\n"}, 0.5})`: `[1,null,{"a":"é\n","b":true},0.5]`,
+		`json.encode{json.decode("[]"), {}, {[100] = 1}}`:            `[[],{},{"100":1}]`,
+		`json.decode('\239\187\191{"a": [1e2]}\r\n').a[1]`:           "100",
+		`json.decode("[1] 2")`:                                       "nil\tnot JSON: more follows the value after byte 3",
+		`json.encode{a = {0/0}}`:                                     "nil\tthe value at [\"a\"][1] is not a finite number",
+		`json.encode{[1] = 1, ["1"] = 2}`:                            "nil\tthe value has two keys that are spelt 1",
+		`host.echo{f = print}`:                                       "nil\tbad argument #1 to 'host.echo' (the value at [\"f\"] is a function, which is not data)",
+		`json.encode((function(t) t.t = t return t end){})`:          "nil\tthe value at [\"t\"] contains itself",
+	} {
+		if got := transcript(host, untimed(), "print("+expression+")"); got != want+"\n" {
+			t.Errorf("%s: got %q, want %q", expression, got, want)
+		}
+	}
+}
