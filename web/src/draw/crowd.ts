@@ -2,6 +2,7 @@
 // allocates nothing for a thing that stands or walks.
 import { Frustum, Matrix4, type PerspectiveCamera, Sphere, type Vector3 } from "three";
 import { farMeters, type Level, middleMeters } from "../model/mesher";
+import type { Model } from "../model/model";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
 import type { Batches } from "./batches";
@@ -10,6 +11,10 @@ import type { Batches } from "./batches";
 const SHADOW_METERS = 24;
 /** Radians of stride for each metre of a slow walk. A quicker walker takes longer steps. */
 const STRIDE_PER_METER = 6.2;
+
+/** A far figure is moved on only once it has gone this many radians across the screen, which is about a pixel. */
+const LEAST_SHIFT_ANGLE = 0.001;
+const STROLL_METERS_PER_SECOND = 1.4;
 
 export interface Moment {
   ticks: number;
@@ -36,13 +41,12 @@ export class Crowd {
   /** `focus` is relative to the origin, and nothing beyond `sightMeters` of it shows through the haze. */
   list(moment: Moment, focus: Vector3, sightMeters: number): void {
     const { sphere, origin, camera } = this;
-    const { ground, things } = this.view;
+    const { things } = this.view;
     this.frustum.setFromProjectionMatrix(this.frame.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
     for (const thing of things.values()) {
       const { rig, walk } = thing;
       if (!rig) continue;
-      if (thing.moves || thing.falls) walk.advance(moment.ticks, moment.nowMs, ground);
-      if (thing.growing) thing.dress(rig.model, moment.ticks);
+      if (moment.nowMs >= thing.dueMs && (thing.moves || thing.falls || thing.growing)) this.advance(thing, rig.model, moment);
       sphere.center.set(walk.x - origin.x, walk.y, walk.z - origin.z);
       sphere.radius = rig.model.reach * thing.scale;
       const dx = sphere.center.x - focus.x;
@@ -53,6 +57,16 @@ export class Crowd {
       this.place(thing, meters < middleMeters(rig.model) ? 0 : meters < farMeters(rig.model) ? 1 : 2, moment);
     }
     this.batches.flush();
+  }
+
+  private advance(thing: Thing, model: Model, { ticks, nowMs }: Moment): void {
+    const { walk } = thing;
+    if (thing.moves || thing.falls) walk.advance(ticks, nowMs, this.view.ground);
+    if (thing.growing) thing.dress(model, ticks);
+    const meters = this.sphere.center.copy(walk).sub(this.origin).distanceTo(this.camera.position);
+    const restMs = (1000 * LEAST_SHIFT_ANGLE * meters) / Math.max(walk.speedMetersPerSecond, STROLL_METERS_PER_SECOND);
+    // Rests of different lengths spread a crowd over the frames.
+    if (meters > farMeters(model)) thing.dueMs = nowMs + restMs * (0.75 + thing.quirk / 2);
   }
 
   private place({ rig, walk, scale, quirk }: Thing, level: Level, moment: Moment): void {

@@ -10,7 +10,7 @@ import type { Scenery } from "./scenery";
 
 const MAX_LABELS = 32;
 const NAME_METERS = 60;
-const READOUT_METERS = 28;
+const READOUT_METERS = 34;
 const CHOOSE_EVERY_MS = 200;
 const SPEECH_MS = 7000;
 
@@ -65,16 +65,11 @@ export class Labels {
     const { eye, focus } = this.scenery;
     const near: { thing: Thing; meters: number }[] = [];
     for (const thing of this.view.around(focus.x, focus.z, NAME_METERS)) {
-      const reach =
-        thing === selected
-          ? Infinity
-          : isBody(thing.entity)
-            ? NAME_METERS
-            : thing.entity.Components.readouts
-              ? READOUT_METERS
-              : 0;
-      const meters = reach && eye.distanceTo(thing.walk);
-      if (meters < reach) near.push({ thing, meters });
+      // A name shows from any height, so that people can be found from above.
+      if (thing === selected) near.push({ thing, meters: 0 });
+      else if (isBody(thing.entity)) near.push({ thing, meters: focus.distanceTo(thing.walk) });
+      else if (thing.entity.Components.readouts && eye.distanceTo(thing.walk) < READOUT_METERS)
+        near.push({ thing, meters: focus.distanceTo(thing.walk) });
     }
     const chosen = near.sort((a, b) => a.meters - b.meters).slice(0, MAX_LABELS);
     this.shown.clear();

@@ -2,12 +2,17 @@
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 
 const RADIANS_PER_PIXEL = 0.006;
+const GLIDE_MS = 160;
+
+export type Vantage = Pick<Orbit, "meters" | "pitch">;
 
 export class Orbit {
   /** The bearing from the target to the camera, in radians from +Z towards +X. */
   yaw = 0.35;
   /** Radians above the level. */
   pitch = 0.34;
+  /** Where it is gliding to, until it is there or the player takes over. */
+  bound?: Vantage;
 
   constructor(
     public meters: number,
@@ -16,12 +21,22 @@ export class Orbit {
   ) {}
 
   drag(pixelsRight: number, pixelsDown: number): void {
+    if (pixelsDown !== 0) this.bound = undefined;
     this.yaw -= pixelsRight * RADIANS_PER_PIXEL;
     this.pitch = MathUtils.clamp(this.pitch + pixelsDown * RADIANS_PER_PIXEL, -0.15, 1.5);
   }
 
   zoom(factor: number): void {
+    if (factor !== 1) this.bound = undefined;
     this.meters = MathUtils.clamp(this.meters * factor, this.nearestMeters, this.furthestMeters);
+  }
+
+  glide(elapsedMs: number): void {
+    if (!this.bound) return;
+    const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
+    this.meters *= (this.bound.meters / this.meters) ** share;
+    this.pitch += (this.bound.pitch - this.pitch) * share;
+    if (Math.abs(this.bound.meters / this.meters - 1) + Math.abs(this.bound.pitch - this.pitch) < 0.005) this.bound = undefined;
   }
 
   /** Where the camera stands, seen from its target. */

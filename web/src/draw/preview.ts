@@ -1,5 +1,17 @@
 // One design on a turntable, for the studio and the gallery. It is drawn only when something changes.
-import { Box3, Box3Helper, CircleGeometry, GridHelper, Group, Mesh, ShadowMaterial, Sphere } from "three";
+import {
+  Box3,
+  Box3Helper,
+  BoxGeometry,
+  Color,
+  Group,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  PlaneGeometry,
+  Sphere,
+  SRGBColorSpace,
+} from "three";
 import type { Library } from "../model/library";
 import { Model, ownBounds } from "../model/model";
 import { plainRig } from "../model/rig";
@@ -7,13 +19,19 @@ import type { Design } from "../protocol/designs";
 import { firstPart } from "../world/picking";
 import { listenForGestures } from "./gestures";
 import { Orbit } from "./orbit";
+import { FLOOR_COLOUR } from "./shaders";
 import { Stage } from "./stage";
+
+const OUTLINE = 0x1769ff;
+/** How many of its own radii from a design the floor has faded into the haze. */
+const FLOOR_RADII = 5;
 
 export class Preview {
   private readonly stage: Stage;
   private readonly orbit = new Orbit(3, 0.2, 3000);
   private readonly sphere = new Sphere();
-  private readonly outline = new Box3Helper(new Box3(), 0xff7a1a);
+  private readonly outline = new Box3Helper(new Box3(), OUTLINE);
+  private readonly floor: Mesh;
   private readonly outlineFrame = new Group().add(this.outline);
   private readonly resizes = new ResizeObserver(() => this.redraw());
   private model?: Model;
@@ -24,18 +42,24 @@ export class Preview {
     private readonly library: Library,
     chosen?: (partId: string) => void,
   ) {
-    this.stage = new Stage(canvas, () => this.redraw(), { antialias: true, alpha: true });
-    const floor = new Mesh(
-      new CircleGeometry(600).rotateX(-Math.PI / 2),
-      new ShadowMaterial({ opacity: 0.22, depthWrite: false }),
+    this.stage = new Stage(canvas, () => this.redraw(), { antialias: true });
+    const { air, scene } = this.stage;
+    const placed = { fog_vertex: "vPlace = (modelMatrix * vec4(transformed, 1)).xyz;" };
+    const lawn = air.splice(new MeshLambertMaterial({ color: 0xa9c290 }), "floor", placed, { color_fragment: FLOOR_COLOUR });
+    this.floor = new Mesh(new PlaneGeometry(2, 2, 8, 8).rotateX(-Math.PI / 2), lawn);
+    this.floor.receiveShadow = true;
+    scene.background = new Color().setRGB(...air.uniforms.hazeColour.value.toArray(), SRGBColorSpace);
+    // The helper is a box two units wide, scaled to the part.
+    this.outline.add(
+      new Mesh(
+        new BoxGeometry(2, 2, 2),
+        new MeshBasicMaterial({ color: OUTLINE, transparent: true, opacity: 0.16, depthTest: false }),
+      ),
     );
-    floor.receiveShadow = true;
-    const metres = new GridHelper(32, 32, 0x7d8a82, 0xb6c0b8);
-    Object.assign(metres.material, { transparent: true, opacity: 0.5, depthWrite: false });
     Object.assign(this.outline.material, { transparent: true, depthTest: false });
     this.outlineFrame.matrixAutoUpdate = false;
-    this.stage.scene.add(floor, metres, this.outlineFrame);
-    this.orbit.yaw = 0.7;
+    scene.add(this.floor, this.outlineFrame);
+    this.orbit.yaw = -0.55;
     this.orbit.pitch = 0.45;
     listenForGestures(canvas, this.orbit, { moved: () => this.redraw(), tap: (event) => chosen?.(this.partAt(event)) });
     this.resizes.observe(canvas);
@@ -55,7 +79,12 @@ export class Preview {
     this.stage.batches.flush(0);
     const before = this.sphere.radius;
     bounds.getBoundingSphere(this.sphere).radius = Math.max(this.sphere.radius, 0.1);
-    this.orbit.zoom(this.sphere.radius / (before > 0 ? before : 1.2));
+    this.orbit.zoom(this.sphere.radius / (before > 0 ? before : 1.05));
+    const { center, radius } = this.sphere;
+    this.floor.position.set(center.x, -0.002 * radius, center.z);
+    this.floor.scale.setScalar(FLOOR_RADII * radius);
+    this.stage.air.uniforms.focus.value.copy(center);
+    this.stage.air.uniforms.hazeMeters.value.set(1.5 * radius, FLOOR_RADII * radius);
     const outlined = model.parts[outlinedIndex];
     this.outlineFrame.visible = outlined !== undefined;
     if (outlined) {

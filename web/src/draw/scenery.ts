@@ -8,7 +8,7 @@ import { Crowd, type Moment } from "./crowd";
 import { Cutaway } from "./cutaway";
 import { Landscape } from "./landscape";
 import { Marks } from "./marks";
-import { Orbit } from "./orbit";
+import { Orbit, type Vantage } from "./orbit";
 import type { Quality } from "./quality";
 import { type Plot, Relief } from "./relief";
 import { Stage } from "./stage";
@@ -19,12 +19,17 @@ import { Stage } from "./stage";
  */
 const ORIGIN_STEP_METERS = 1024;
 const EYE_METERS = 1.5;
+const SURVEY_PITCH = 1.15;
+/** The shares of the distance in sight at which the haze begins. */
+const CLEAR = { playing: 0.62, surveying: 0.85 };
 
 export class Scenery {
   /** The place that is watched, on the ground. */
   readonly focus = new Vector3();
   readonly orbit = new Orbit(15, 2.5, 400);
   readonly marks: Marks;
+  /** How far the place that is watched is moved up the page, to be clear of a panel. */
+  liftPixels = 0;
 
   private readonly stage: Stage;
   private readonly origin = new Vector3();
@@ -32,6 +37,8 @@ export class Scenery {
   private readonly crowd: Crowd;
   private readonly cutaway: Cutaway;
   private relief: Relief;
+  /** Where the camera was before it rose to survey. */
+  private beforeSurvey?: Vantage;
   private plotOn: (chunk: Chunk) => Plot | undefined = () => undefined;
 
   constructor(
@@ -66,19 +73,29 @@ export class Scenery {
     this.orbit.furthestMeters = 2.5 * this.sightMeters;
   }
 
-  /** Marks chunks with borders. While `surveying` they are filled too, and the grid shows. */
+  /** Marks chunks with borders. While `surveying` they are filled too, the grid shows, and the camera rises to take it in. */
   markPlots(plotOn: (chunk: Chunk) => Plot | undefined, surveying: boolean): void {
     this.plotOn = plotOn;
     this.relief.mark(plotOn);
     this.stage.air.uniforms.surveying.value = Number(surveying);
+    if (surveying === (this.beforeSurvey !== undefined)) return;
+    const { orbit, stage } = this;
+    const { meters, pitch } = orbit.bound ?? orbit;
+    const halfWidth = Math.tan(MathUtils.degToRad(stage.camera.fov / 2)) * Math.min(stage.camera.aspect, 1);
+    orbit.bound = this.beforeSurvey ?? {
+      meters: Math.min((0.8 * this.sightMeters) / halfWidth, orbit.furthestMeters),
+      pitch: SURVEY_PITCH,
+    };
+    this.beforeSurvey = surveying ? { meters, pitch } : undefined;
   }
 
-  draw(moment: Moment, quality: Quality, body?: Thing): void {
+  draw(moment: Moment, quality: Quality, pixelRatio: number, body?: Thing): void {
     const { stage, view, origin, orbit, sightMeters } = this;
     origin.copy(this.focus).setY(0).divideScalar(ORIGIN_STEP_METERS).round().multiplyScalar(ORIGIN_STEP_METERS);
     const focus = this.focus.clone().sub(origin);
     const above = orbit.offset().add(this.focus);
-    stage.fit(Math.min(devicePixelRatio, quality.pixelRatio));
+    stage.fit(Math.min(devicePixelRatio, pixelRatio));
+    stage.lift(this.liftPixels);
     orbit.aim(
       stage.camera,
       focus.clone().setY(focus.y + EYE_METERS),
@@ -97,7 +114,7 @@ export class Scenery {
 
     const { uniforms } = stage.air;
     uniforms.focus.value.copy(focus);
-    uniforms.hazeMeters.value.set(0.55 * sightMeters, sightMeters);
+    uniforms.hazeMeters.value.set((this.beforeSurvey ? CLEAR.surveying : CLEAR.playing) * sightMeters, sightMeters);
     uniforms.seconds.value = moment.nowMs / 1000;
     if (this.relief.update(origin)) this.relief.mark(this.plotOn);
     this.landscape.update(view.ground, origin);
@@ -128,6 +145,6 @@ export class Scenery {
   private keepToBudget(triangles: number): void {
     const load = this.stage.renderer.info.render.triangles / triangles;
     if (load > 1 || load < 0.7)
-      this.crowd.detail = MathUtils.clamp(this.crowd.detail * (load > 1 ? Math.max(0.7, load ** -0.25) : 1.01), 0.15, 1);
+      this.crowd.detail = MathUtils.clamp(this.crowd.detail * (load > 1 ? Math.max(0.5, load ** -0.4) : 1.01), 0.15, 1);
   }
 }

@@ -45,7 +45,7 @@ vec3 withBorders(vec3 colour, vec2 place) {
   float border = min(min(toBorders.x, toBorders.y), min(toBorders.z, toBorders.w));
   float pixel = length(fwidth(place)) * 0.6;
   colour = mix(colour, vec3(1), surveying * 0.4 * smoothstep(0.06 + pixel, 0.03, edge));
-  float fill = (bits & 16) != 0 ? 0.3 * surveying : 0.0;
+  float fill = (bits & 16) != 0 ? 0.32 * surveying : 0.0;
   return mix(colour, plot.rgb, max(max(fill, 0.22 * smoothstep(1.6, 0.0, border)), 0.9 * smoothstep(0.2 + pixel, 0.18, border)));
 }`;
 
@@ -64,10 +64,14 @@ vec3 swung(vec3 v, float weight) {
   v.yz = turned(v.yz - upperHinge.xy * weight, upperHinge.z * sin(gait.x) * gait.y) + upperHinge.xy * weight;
   return v;
 }
+// A dye above 0 turns the hue, and one below 0 lightens or darkens.
 vec3 dyed(vec3 colour) {
-  const vec3 grey = vec3(0.57735);
+  if (finish.z < 0.0) return pow(colour, vec3(0.92 + 0.42 * sin(finish.z * gait.z)));
+  const vec3 grey = vec3(0.57735), bright = vec3(0.3, 0.6, 0.1);
   float angle = finish.z * gait.z;
-  return max(mix(grey * dot(grey, colour), colour, cos(angle)) + cross(grey, colour) * sin(angle), colour.bgr * 0.1 * finish.z);
+  vec3 other = max(mix(grey * dot(grey, colour), colour, cos(angle)) + cross(grey, colour) * sin(angle), 0.0);
+  // Cloth is muted, or half of these hues would glare.
+  return mix(other, vec3(dot(other + colour, bright) / 2.0), 0.3 * min(finish.z, 1.0));
 }`;
 
 export const THING_PLACE = /* glsl */ `
@@ -100,17 +104,31 @@ export const TERRAIN_COLOUR = /* glsl */ `
 float drifts = noiseAt(vPlace.xz, 16.0) + 0.5 * noiseAt(vPlace.zx, 4.0) - 0.75;
 float grain = noiseAt(vPlace.xz, 0.5) + noiseAt(vPlace.zx, 0.125) - 1.0;
 float green = smoothstep(0.0, 0.1, vGround.g - vGround.r);
-vec3 ground = vGround * (1.0 + drifts * mix(vec3(0.12), vec3(0.6, 0.25, 0.1), green) + 0.1 * grain);
+vec3 ground = vGround * (1.0 + drifts * mix(vec3(0.34, 0.36, 0.3), vec3(0.6, 0.25, 0.1), green) + 0.14 * grain);
+// Flowers in the grass, and pebbles elsewhere: at most one to a half-metre cell, in drifts, fading before they shimmer.
+vec2 cell = floor(vPlace.xz * 2.0);
+float lot = texelFetch(noise, ivec2(cell) & 63, 0).r, pixel = length(fwidth(vPlace.xz));
+float off = length(vPlace.xz * 2.0 - cell - 0.2 - 0.6 * fract(lot * vec2(37.3, 91.7))) / 2.0;
+float speck = step(fract(lot * 53.1), 0.03 + 0.9 * drifts) * smoothstep(0.04 + pixel / 2.0, 0.035 - pixel / 2.0, off) * smoothstep(0.3, 0.05, pixel);
+vec3 petal = lot < 0.5 ? vec3(0.9, 0.9, 0.8) : lot < 0.85 ? vec3(0.95, 0.7, 0.08) : vec3(0.55, 0.35, 0.85);
+ground = mix(ground, mix(ground * 0.6, petal, green), speck);
 diffuseColor.rgb = withBorders(ground * mix(0.72, 1.0, smoothstep(0.0, 0.3, vPlace.y)), vPlace.xz);`;
 
 export const WATER_COLOUR = /* glsl */ `
 float depth = -groundAt(vPlace.xz);
 vec2 ripple = vec2(noiseAt(vPlace.xz + seconds * 0.35, 1.0), noiseAt(vPlace.zx - seconds * 0.5, 2.0)) - 0.5;
-float foam = smoothstep(0.07, 0.02, depth + 0.06 * ripple.x + 0.02 * sin(seconds));
+// Foam keeps to the shore however gently that shelves.
+float shelving = clamp(fwidth(depth) / length(fwidth(vPlace.xz)), 0.01, 0.3);
+float foam = smoothstep(0.7, 0.2, depth / shelving + 0.6 * ripple.x + 0.2 * sin(seconds));
 float glancing = pow(1.0 - normalize(cameraPosition - vPlace).y, 4.0);
-vec3 water = mix(vec3(0.1, 0.45, 0.5), vec3(0.02, 0.17, 0.38), smoothstep(0.0, 4.0, depth));
+vec3 water = mix(vec3(0.05, 0.42, 0.55), vec3(0.02, 0.17, 0.38), smoothstep(0.0, 4.0, depth));
 water = mix(water, vec3(0.4, 0.6, 0.8), 0.6 * glancing) * (1.0 + 0.2 * (ripple.x + ripple.y));
-diffuseColor = vec4(withBorders(mix(water, vec3(0.9), foam), vPlace.xz), max(0.45 + 0.5 * smoothstep(0.0, 2.5, depth + 2.0 * glancing), 0.8 * foam));`;
+diffuseColor = vec4(withBorders(mix(water, vec3(0.9), foam), vPlace.xz), max(0.6 + 0.36 * smoothstep(0.0, 2.5, depth + 2.0 * glancing), 0.8 * foam));`;
+
+/** The floor under a design that is shown alone, ruled in metres. */
+export const FLOOR_COLOUR = /* glsl */ `
+vec2 blur = fwidth(vPlace.xz), toLines = abs(fract(vPlace.xz + 0.5) - 0.5) / blur;
+diffuseColor.rgb *= 1.0 - 0.3 * smoothstep(1.0, 0.0, min(toLines.x, toLines.y)) * smoothstep(0.4, 0.1, length(blur));`;
 
 export const SKY_VERTEX = /* glsl */ `
 varying vec3 vWay;

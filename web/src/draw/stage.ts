@@ -32,7 +32,7 @@ export class Stage {
   constructor(
     readonly canvas: HTMLCanvasElement,
     changed: () => void,
-    options: { antialias: boolean; alpha?: boolean },
+    options: { antialias: boolean },
   ) {
     this.renderer = new WebGLRenderer({ canvas, ...options });
     this.renderer.toneMapping = NeutralToneMapping;
@@ -69,6 +69,12 @@ export class Stage {
     // An upright phone would otherwise see through a slit.
     this.camera.fov = this.camera.aspect < 0.8 ? 66 : 50;
     this.camera.updateProjectionMatrix();
+  }
+
+  /** Moves the middle of the picture up by some pixels of the page. */
+  lift(pixels: number): void {
+    const { x, y } = this.renderer.getSize(new Vector2());
+    this.camera.setViewOffset(x, y, 0, pixels, x, y);
   }
 
   /** The ray from the camera through a point of the page. */

@@ -1,7 +1,7 @@
 // Merges a piece's parts into as few geometries as its surfaces allow, at three levels of detail.
 import { Box3, BufferAttribute, type BufferGeometry, Matrix4, Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { vec } from "../protocol/designs";
+import { type Part, vec } from "../protocol/designs";
 import { hingesOf, isLimb } from "./limbs";
 import type { Model, Placed } from "./model";
 import { COURSE_METERS, colourOf, SHINE } from "./palette";
@@ -53,11 +53,18 @@ function fill(shape: BufferGeometry, name: string, values: number[]): void {
 /** Its glow, its shine, how far its hue differs from one thing to the next, and the height of its courses. */
 function finishOf({ part }: Placed, model: Model): number[] {
   const courses = part.Surface || part.Shape === "Lump" ? 0 : (COURSE_METERS[part.Material] ?? 0);
-  // The world's own figures are met by the thousand, so each has a shirt of its own hue. A player's design is left as it is.
-  const shirt = model.design.Author === "world" && model.design.EntityType === "character" && model.tagged("torso")?.part;
-  const isShirt = shirt && JSON.stringify(colourOf(shirt)) === JSON.stringify(colourOf(part));
-  const dye = isShirt ? 1 : part.Shape === "Lump" && part.Material === "Leaves" ? 0.07 : 0;
-  return [part.Material === "Light" ? 1 : 0, SHINE[part.Material] ?? 0, dye, courses];
+  return [part.Material === "Light" ? 1 : 0, SHINE[part.Material] ?? 0, dyeOf(part, model), courses];
+}
+
+/** Each is coloured like the part with its tag. Unlike numbers keep one figure's shirt, trousers and skin from going together. */
+const DYES = { torso: 1, upper_leg_left: 5, head: -13 };
+
+/** The world's own figures are met by the thousand, so each has colours of its own. A player's design is left as it is. */
+function dyeOf(part: Part, model: Model): number {
+  if (part.Shape === "Lump" && part.Material === "Leaves") return 0.07;
+  if (model.design.Author !== "world" || model.design.EntityType !== "character") return 0;
+  const isLike = (other?: Placed) => other && JSON.stringify(colourOf(other.part)) === JSON.stringify(colourOf(part));
+  return Object.entries(DYES).find(([tag]) => isLike(model.tagged(tag)))?.[1] ?? 0;
 }
 
 function sidesOf({ part }: Placed, level: Level): number {

@@ -7,6 +7,7 @@ import type { Game } from "./game";
 
 /** The player counts as busy for this long after doing something. */
 const BUSY_MS = 600;
+const LIFT_MS = 120;
 
 export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement): void {
   const { view, steering, session, survey } = game;
@@ -21,23 +22,30 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   });
 
   let [steppedAtMs, drawnAtMs] = [0, 0];
+  let drawnWith = game.quality.busy;
   requestAnimationFrame(function frame(nowMs) {
     requestAnimationFrame(frame);
     const ticks = view.clock.at(nowMs);
     controls.advance(nowMs, nowMs - steppedAtMs);
     steering.advance(ticks, nowMs, nowMs - steppedAtMs);
+    scenery.orbit.glide(nowMs - steppedAtMs);
+    const toLift = game.coveredPixels / 2 - scenery.liftPixels;
+    scenery.liftPixels += toLift * (1 - Math.exp((steppedAtMs - nowMs) / LIFT_MS));
     steppedAtMs = nowMs;
 
     const { quality, selected } = game;
-    if (steering.focus.distanceTo(scenery.focus) > 0.01) controls.touch();
-    if (nowMs - drawnAtMs < (nowMs - controls.touchedAtMs < BUSY_MS ? quality.busyFrameMs : quality.idleFrameMs)) return;
+    if (steering.focus.distanceTo(scenery.focus) > 0.01 || scenery.orbit.bound || Math.abs(toLift) > 1) controls.touch();
+    const effort = nowMs - controls.touchedAtMs < BUSY_MS ? quality.busy : quality.idle;
+    // The first frame at rest follows at once, since it may be finer than the last.
+    if (nowMs - drawnAtMs < effort.frameMs && effort === drawnWith) return;
+    drawnWith = effort;
     const moment = { ticks, nowMs, elapsedMs: nowMs - drawnAtMs };
     drawnAtMs = nowMs;
     scenery.focus.copy(steering.focus);
     scenery.marks.showSelected(selected);
     scenery.marks.showGoal(steering.goal);
     scenery.marks.showGhost(game.placing.peek()?.ghost.peek());
-    scenery.draw(moment, quality, steering.body);
+    scenery.draw(moment, quality, effort.pixelRatio, steering.body);
     labels.update(moment, selected);
   });
 }

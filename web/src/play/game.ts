@@ -1,9 +1,10 @@
 // The client's state, joined up: the session feeds the view, and the panels and the controls act through this.
 import { signal } from "@preact/signals";
 import { Vector3 } from "three";
-import { QUALITIES, type Quality, type QualityName } from "../draw/quality";
+import { QUALITIES, type Quality, type QualityName, suitableQuality } from "../draw/quality";
 import { Library } from "../model/library";
 import { fetchDesign } from "../net/http";
+import type { Action, Result } from "../protocol/actions";
 import { isBody, REACH_METERS } from "../protocol/entities";
 import type { Hit } from "../world/picking";
 import type { Thing } from "../world/thing";
@@ -13,7 +14,7 @@ import { Notices } from "./notices";
 import { Placing } from "./placing";
 import { Session } from "./session";
 import { Steering } from "./steering";
-import { stored } from "./stored";
+import { recall, stored } from "./stored";
 import { Survey } from "./survey";
 import { Talk } from "./talk";
 
@@ -34,7 +35,9 @@ export class Game {
   /** While it is set, the next click on the world goes to a form that asked for a place or a thing. */
   readonly pointing = signal<((hit: Hit) => void) | undefined>(undefined);
   readonly bench = new Bench();
-  readonly qualityName = stored<QualityName>("quality", "high");
+  readonly qualityName = stored<QualityName>("quality", recall("quality") ?? suitableQuality());
+  /** How many pixels of the world's foot a panel lies over, from side to side. */
+  coveredPixels = 0;
 
   constructor() {
     const { view } = this;
@@ -111,6 +114,15 @@ export class Game {
   }
 
   use(thing = this.usable()): void {
-    if (thing) void this.session.act({ action: "use_entity", Entity: thing.entity.Id });
+    if (thing) void this.actOn(thing.entity.Id, { action: "use_entity", Entity: thing.entity.Id });
+  }
+
+  /** Acts on a thing. If that is out of reach, the body first walks up to it. */
+  async actOn(entityId: string, action: Action): Promise<Result | undefined> {
+    const { session, steering } = this;
+    const result = await session.connection.ask(action);
+    const thing = this.view.things.get(entityId);
+    if (result.Code !== "out_of_reach" || !thing) return session.heed(action, result);
+    return (await steering.approach(thing)) ? session.act(action) : undefined;
   }
 }

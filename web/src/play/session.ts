@@ -5,13 +5,15 @@ import { type Credentials, call } from "../net/http";
 import type { Action, Result } from "../protocol/actions";
 import type { Player, WorldFacts } from "../protocol/messages";
 import type { Notices } from "./notices";
-import { recall, remember } from "./stored";
+import { recall, remember, stored } from "./stored";
 
 export class Session {
   readonly connection = new Connection(() => this.identify());
   readonly world = signal<WorldFacts | undefined>(undefined);
   /** Absent while only watching. */
   readonly player = signal<Player | undefined>(undefined);
+  /** The kinds of thing that have ever been done from this browser. */
+  readonly done = stored<string[]>("done", []);
   credentials?: Credentials;
 
   /** One address may serve another world tomorrow, so a token is kept under its own world's id. */
@@ -32,10 +34,18 @@ export class Session {
 
   /** Acts, and shows the refusal if there is one. It resolves with the result only if that is a success. */
   async act(action: Action): Promise<Result | undefined> {
-    const result = await this.connection.ask(action);
-    if (result.Success) return result;
-    this.notices.refuse(result.Error ?? "That was refused.");
-    return undefined;
+    return this.heed(action, await this.connection.ask(action));
+  }
+
+  /** The second half of `act`, for a caller who first looks at the result itself. */
+  heed(action: Action, result: Result): Result | undefined {
+    if (result.Success) this.note(action.action);
+    else this.notices.refuse(result.Error ?? "That was refused.");
+    return result.Success ? result : undefined;
+  }
+
+  note(deed: string): void {
+    if (!this.done.peek().includes(deed)) this.done.value = [...this.done.peek(), deed];
   }
 
   register(loginName: string): Promise<void> {

@@ -1,9 +1,10 @@
 // Getting about. A player's body is sent walking; a watcher has none, and their view glides instead.
 import { Vector3 } from "three";
-import { type BlockReason, nameOf, type Stack } from "../protocol/entities";
+import { type BlockReason, nameOf, REACH_METERS, type Stack } from "../protocol/entities";
 import { chunkKey } from "../world/claims";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
+import { STEP_METERS } from "../world/walk";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 
@@ -34,6 +35,7 @@ export class Steering {
   private heading?: Vector3;
   private sentAtMs = 0;
   private unwatch?: () => void;
+  private errand?: { thing: Thing; goal: Vector3; ended(arrived: boolean): void };
 
   constructor(
     private readonly session: Session,
@@ -59,12 +61,21 @@ export class Steering {
   async goTo(point: Vector3): Promise<void> {
     if (!this.session.player.peek()) return void this.glideTo.copy(point);
     this.goal = point;
-    const Target = { X: point.x, Z: point.z };
-    // Where there is no way round, the body goes straight, and as far as it can.
-    const routed =
-      point.distanceTo(this.focus) < ROUTE_METERS &&
-      (await this.session.connection.ask({ action: "move_entity", Target, Route: true })).Success;
-    if (!routed && this.goal === point && !(await this.session.act({ action: "move_entity", Target }))) this.goal = undefined;
+    // A height says which storey, or that it is the bridge and not the bank beneath.
+    const raised = point.y > this.view.ground.heightAt(point.x, point.z) + STEP_METERS;
+    const Target = { X: point.x, Y: raised ? point.y : undefined, Z: point.z };
+    const sent = await this.session.act({ action: "move_entity", Target, Route: point.distanceTo(this.focus) < ROUTE_METERS });
+    if (!sent && this.goal === point) this.goal = undefined;
+  }
+
+  /** Walks up to a thing. It resolves with true where that walk ends, and with false if the player goes elsewhere. */
+  approach(thing: Thing): Promise<boolean> {
+    this.errand?.ended(false);
+    const goal = new Vector3().copy(thing.walk);
+    void this.goTo(goal);
+    return new Promise((ended) => {
+      this.errand = { thing, goal, ended };
+    });
   }
 
   /** Walks in a direction, or with none stops walking so. A watcher glides `glideMeters` ahead. */
@@ -88,6 +99,7 @@ export class Steering {
     if (walk) {
       walk.advance(ticks, nowMs, ground);
       this.glideTo.copy(this.focus.copy(walk));
+      this.followErrand();
     } else if (!this.session.player.peek()) {
       const edge = this.session.world.peek()?.RadiusMeters ?? Infinity;
       this.glideTo.clampScalar(-edge, edge).setY(Math.max(ground.heightAt(this.focus.x, this.focus.z) || this.focus.y, 0));
@@ -99,13 +111,28 @@ export class Steering {
     }
   }
 
+  private followErrand(): void {
+    if (!this.errand) return;
+    const { thing, goal, ended } = this.errand;
+    const diverted = this.heading !== undefined || (this.goal ?? goal) !== goal;
+    if (!diverted && this.goal) {
+      if (thing.metersFrom(this.focus) > REACH_METERS / 4) return;
+      this.goal = undefined;
+      void this.session.act({ action: "stop_entity" });
+    }
+    this.errand = undefined;
+    ended(!diverted);
+  }
+
   /** Tells the player what stopped their body, and what it has gained or lost. */
   private watchBody(id: string): () => void {
     let before = this.view.things.get(id)?.entity.Components;
     return this.view.watch(id, () => {
       const now = this.view.things.get(id)?.entity.Components;
       if (!now) return;
-      if (before && now.movement !== before.movement && !now.movement?.Target) this.stopped(now.movement?.Blocked);
+      // A body that has a goal and no target is waiting for its route.
+      if (before && now.movement !== before.movement && !now.movement?.Target && !now.movement?.Goal)
+        this.stopped(now.movement?.Blocked);
       if (before?.inventory && now.inventory && now.inventory !== before.inventory)
         this.tellItems(before.inventory.Stacks, now.inventory.Stacks);
       before = now;
@@ -115,7 +142,7 @@ export class Steering {
   private stopped(blocked?: { Reason: BlockReason; Entity?: string } | null): void {
     const met = this.view.things.get(blocked?.Entity ?? "");
     // Somebody who steers into a wall can see that they have.
-    if (blocked && (this.goal || blocked.Reason !== "Solid"))
+    if (blocked && !this.errand && (this.goal || blocked.Reason !== "Solid"))
       this.notices.tell(met ? `${nameOf(met.entity)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid));
     this.goal = undefined;
   }

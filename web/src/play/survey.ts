@@ -7,7 +7,7 @@ import type { Chunk } from "../protocol/entities";
 import { type Claims, chunkKey } from "../world/claims";
 import type { Session } from "./session";
 
-const CHOSEN: Plot = { id: "chosen", colour: rgb(1, 1, 1) };
+const CHOSEN: Plot = { id: "chosen", colour: rgb(0, 0.75, 1) };
 const OWN = rgb(1, 0.66, 0.08);
 const COMMON = rgb(0.7, 0.78, 0.6);
 /** How many chunks out to look for land that nobody holds. */
@@ -47,8 +47,8 @@ export class Survey {
     if (this.chosen.peek().some(({ X, Z }) => X === chunk.X && Z === chunk.Z)) return CHOSEN;
     const claim = this.claims.on(chunk);
     if (!claim) return undefined;
-    // Others' hues run from blue to red, which stand out on grass and are not the player's own gold.
-    const { r, g, b } = new Color().setHSL(0.52 + 0.46 * fractionOf(claim.Owner), 0.85, 0.5);
+    // Others' hues run from violet to red, which stand out on grass and are neither the player's gold nor the chosen blue.
+    const { r, g, b } = new Color().setHSL(0.66 + 0.34 * fractionOf(claim.Owner), 0.85, 0.5);
     return {
       id: claim.Id,
       colour: claim.Owner === "world" ? COMMON : claim.Owner === this.session.player.peek()?.Owner ? OWN : rgb(r, g, b),

@@ -16,7 +16,7 @@ import { isTyping } from "../play/controls";
 import type { Game, Panel } from "../play/game";
 import { Chat } from "./chat";
 import { FirstSteps } from "./first-steps";
-import { useGame } from "./hooks";
+import { useGame, useKeys } from "./hooks";
 import { Minimap, Notices, PlacingBar, UseHint, Whereabouts } from "./hud";
 import { MachinePanel } from "./machine/machine";
 import { Account } from "./panels/account";
@@ -106,11 +106,7 @@ function OpenPanel() {
 export function App({ scenery }: { scenery: Scenery }) {
   const game = useGame();
   const { player, world } = game.session;
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => press(game, event);
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, [game]);
+  useKeys((event) => press(game, event));
   useEffect(() => {
     document.title = world.value?.Name ?? "Throng";
   }, [world.value]);

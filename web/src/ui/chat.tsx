@@ -1,8 +1,8 @@
 // What has been said, and a line to say more.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { ChatScope } from "../protocol/actions";
 import type { ChatLine } from "../protocol/messages";
-import { useGame } from "./hooks";
+import { useGame, useKeys } from "./hooks";
 import { Form, Log, textIn } from "./parts";
 
 function Line({ line }: { line: ChatLine }) {
@@ -28,15 +28,11 @@ export function Chat() {
   const { talk, session } = useGame();
   const [scope, setScope] = useState<ChatScope>("Public");
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => {
-      if (event.key !== "Enter" || !(event.target === document.body || event.target instanceof HTMLCanvasElement)) return;
-      event.preventDefault();
-      input.current?.focus();
-    };
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, []);
+  useKeys((event) => {
+    if (event.key !== "Enter" || !(event.target === document.body || event.target instanceof HTMLCanvasElement)) return;
+    event.preventDefault();
+    input.current?.focus();
+  });
   const say = async (data: FormData) => {
     const [text, field] = [textIn(data, "text").trim(), input.current];
     if (field) field.value = "";

@@ -52,13 +52,20 @@ export function Fields({
   });
 }
 
-export function TextField({ label, value, onChange, suggestions = [] }: Control<string> & { suggestions?: string[] }) {
+export function TextField({
+  label,
+  value,
+  onChange,
+  placeholder,
+  suggestions = [],
+}: Control<string> & { placeholder?: string; suggestions?: string[] }) {
   const id = useId();
   return (
     <Labelled label={label}>
       <input
         value={value ?? ""}
         list={id}
+        placeholder={placeholder}
         autocomplete="off"
         onInput={(event) => onChange(event.currentTarget.value || undefined)}
       />
@@ -173,7 +180,7 @@ export function ItemsField({ label, value, onChange, stock }: Control<Record<str
       <legend>{label}</legend>
       {rows.map(([item, count], at) => (
         <div class="row items" key={at}>
-          <TextField label="Item" value={item} onChange={(typed = "") => set(at, [typed, count])} />
+          <TextField label="Item" value={item} placeholder="Item" onChange={(typed = "") => set(at, [typed, count])} />
           <NumberField label="Count" step={1} value={count} onChange={(typed) => set(at, [item, typed])} />
           <IconButton icon={Plus} label="Another item" onClick={() => setRows(rows.toSpliced(at + 1, 0, ["", 1]))} />
         </div>

@@ -1,6 +1,6 @@
 // How components reach the game, and keep up with it.
 import { createContext } from "preact";
-import { useContext, useEffect, useReducer, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useReducer, useState } from "preact/hooks";
 import { sentenceOf } from "../net/http";
 import type { Game } from "../play/game";
 import type { Thing } from "../world/thing";
@@ -58,4 +58,12 @@ export function useLoaded<T>(key: string, load: () => Promise<T | undefined>, de
 export function useAttempt(): <T>(task: Promise<T>) => Promise<T | undefined> {
   const { notices } = useGame();
   return (task) => task.catch((thrown) => void notices.refuse(sentenceOf(thrown)));
+}
+
+/** Listens for keys pressed anywhere on the page. The listener is the first render's. */
+export function useKeys(listener: (event: KeyboardEvent) => void): void {
+  useLayoutEffect(() => {
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
 }

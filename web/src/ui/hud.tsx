@@ -45,7 +45,7 @@ export function Whereabouts() {
 export function Minimap({ scenery }: { scenery: Scenery }) {
   const game = useGame();
   const canvas = useRef<HTMLCanvasElement>(null);
-  const everyMs = Math.max(MAP_EVERY_MS, game.quality.idleFrameMs);
+  const everyMs = Math.max(MAP_EVERY_MS, game.quality.idle.frameMs);
   useEffect(() => {
     const pen = canvas.current?.getContext("2d");
     const timer = setInterval(() => pen && !document.hidden && drawMinimap(pen, game.view, scenery, game.survey.plotOn), everyMs);

@@ -18,6 +18,18 @@ export function Panel({ title, wide, children }: Children & { title: string; wid
     element.current?.focus();
     return () => opener instanceof HTMLElement && opener.focus();
   }, []);
+  // A sheet that spans the page would hide the player's own body, so the world moves up out of its way.
+  useLayoutEffect(() => {
+    const resizes = new ResizeObserver(() => {
+      const { width = 0, top = 0 } = element.current?.getBoundingClientRect() ?? {};
+      game.coveredPixels = !wide && width > 0.9 * innerWidth ? innerHeight - top : 0;
+    });
+    if (element.current) resizes.observe(element.current);
+    return () => {
+      resizes.disconnect();
+      game.coveredPixels = 0;
+    };
+  }, [game, wide]);
   return (
     <section ref={element} class={`card panel ${wide ? "wide" : ""}`} aria-label={title} tabIndex={-1}>
       <header>

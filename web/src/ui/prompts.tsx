@@ -1,25 +1,33 @@
 // Questions that things and other players have put to this one, oldest first.
 import { X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { isTyping } from "../play/controls";
 import type { Values } from "../protocol/actions";
 import { nameOf, TICKS_PER_SECOND } from "../protocol/entities";
 import type { Prompt } from "../protocol/messages";
 import { Fields } from "./fields";
-import { useBeat, useGame, useThing } from "./hooks";
+import { useBeat, useGame, useKeys, useThing } from "./hooks";
 import { Form, IconButton } from "./parts";
 
 function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
   const { session, talk, view } = useGame();
   const asker = useThing(prompt.From);
   const [values, setValues] = useState<Values>({});
+  const card = useRef<HTMLElement>(null);
+  useKeys((event) => {
+    if (event.code !== "KeyQ" || isTyping(event)) return;
+    event.preventDefault();
+    card.current?.querySelector<HTMLElement>("form :is(input, select, button)")?.focus();
+  });
   useBeat(1000);
   const secondsLeft = Math.max(0, Math.round((prompt.ExpiresAt - view.clock.now()) / TICKS_PER_SECOND));
   const answer = (data: FormData) =>
     session.act({ action: "answer_prompt", PromptId: prompt.PromptId, Option: Number(data.get("option")), Values: values });
   return (
     // It never takes the focus: a key meant for something else must not accept a trade.
-    <section class="card prompt" aria-label="A question">
+    <section ref={card} class="card prompt" aria-label="A question">
       <header>
+        <kbd title="Q goes to the answers">Q</kbd>
         <h2>
           <bdi>{asker ? nameOf(asker.entity) : "Something"}</bdi> asks
         </h2>

@@ -25,6 +25,8 @@ export class Thing {
   falls = false;
   /** Whether its looks still change with time alone. */
   growing = false;
+  /** When it next needs to be moved on, to be drawn in the right place. */
+  dueMs = 0;
 
   constructor(
     public entity: Entity,

@@ -46,6 +46,7 @@ export function Account() {
   const setPassphrase = async (data: FormData, form: HTMLFormElement) => {
     await call("/api/accounts/me/passphrase", { method: "PUT", as, body: { passphrase: textIn(data, "passphrase") } });
     form.reset();
+    session.note("set_passphrase");
     notices.tell("Your passphrase is set.");
     refresh();
   };

@@ -1,12 +1,12 @@
 // What the player's body carries.
-import { Cherry, Coins, Droplet, Logs, type LucideIcon, Mountain, Package } from "lucide-preact";
+import { Cherry, Coins, Droplet, Fence, type LucideIcon, Mountain, Package, TreePine } from "lucide-preact";
 import type { Components } from "../../protocol/entities";
 import { useGame, useThing } from "../hooks";
 import { Button, Panel } from "../parts";
 
 const ICONS = new Map<string, LucideIcon>([
-  ["wood", Logs],
-  ["plank", Logs],
+  ["wood", TreePine],
+  ["plank", Fence],
   ["stone", Mountain],
   ["berries", Cherry],
   ["water", Droplet],

@@ -10,8 +10,9 @@ const CONTROLS = [
   ["Zoom", "Scroll or pinch, or hold + and −"],
   ["Inspect", "Click a thing. For a floor or a road, right-click or hold"],
   ["Use", "E, when you are next to something"],
+  ["Answer", "Q goes to a question’s answers"],
   ["Talk", "Enter. To one player: /tell NAME TEXT"],
-  ["Turn a ghost", "R, or Shift R"],
+  ["Turn", "R or Shift R, while placing something"],
   ["Panels", "N nearby, I bag, B build, L land, M studio, G agents, Y you, H help. Esc closes"],
 ];
 

@@ -2,8 +2,9 @@
 import { useState } from "preact/hooks";
 import type { Game } from "../../play/game";
 import { type Affordance, actionOf, type Field, type Values } from "../../protocol/actions";
-import { type Components, type Entity, nameOf } from "../../protocol/entities";
+import { type Components, type Entity, isBody, nameOf } from "../../protocol/entities";
 import { figure, gaugeOf } from "../../world/gauges";
+import type { Thing } from "../../world/thing";
 import { Fields } from "../fields";
 import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";
 import { Button, Form, Panel, SureButton, Thumbnail } from "../parts";
@@ -21,6 +22,24 @@ const GAUGES = [
   ["Water", " l"],
   ["Growth", ""],
 ] as const;
+
+function Kinship({ entity }: { entity: Entity }) {
+  const { talk, session } = useGame();
+  if (isBody(entity) && entity.Owner?.startsWith("player:"))
+    return entity.Owner === session.player.value?.Owner ? "This is you" : "A player";
+  const kind = entity.Type.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+  if (entity.Natural) return `${kind}, wild`;
+  return (
+    <>
+      {kind}, owned by <bdi>{talk.nameOf(entity.Owner)}</bdi>
+    </>
+  );
+}
+
+function Distance({ thing }: { thing: Thing }) {
+  useBeat(500);
+  return <small>{Math.round(thing.metersFrom(useGame().steering.focus))} m away</small>;
+}
 
 function Facts({ has }: { has: Components }) {
   const { view } = useGame();
@@ -99,11 +118,14 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
   const game = useGame();
   const [open, setOpen] = useState<string>();
   const send = async (offer: Affordance, values?: Values) => {
-    const result = await game.session.act(actionOf(offer, entity.Id, values));
+    const panel = game.panel.peek();
+    const result = await game.actOn(entity.Id, actionOf(offer, entity.Id, values));
     if (!result) return;
     if (result.PromptId) game.notices.tell("They have been asked.");
     setOpen(undefined);
-    if (FOR_GOOD.has(offer.Action) || offer.Action === "remove_natural") game.open(undefined);
+    // The walk there may have been long, and another panel opened meanwhile.
+    const gone = FOR_GOOD.has(offer.Action) || offer.Action === "remove_natural";
+    if (gone && game.panel.peek() === panel) game.open(undefined);
     else onDone();
   };
   const press = (offer: Affordance) => {
@@ -112,6 +134,7 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
     else void send(offer);
   };
   const plain = offers.filter(({ Action }) => !ACCESS.has(Action) && !MACHINE.has(Action));
+  const thing = game.steering.body && game.view.things.get(entity.Id);
   const opened = plain.find(({ Verb }) => Verb === open);
   return (
     <>
@@ -128,6 +151,7 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
             </Control>
           );
         })}
+        {thing && thing !== game.steering.body && <Button onClick={() => game.steering.approach(thing)}>Go to it</Button>}
         {offers.some(({ Action }) => MACHINE.has(Action)) && (
           <Button onClick={() => game.open({ name: "machine", entityId: entity.Id })}>Program</Button>
         )}
@@ -166,8 +190,8 @@ export function Inspector({ entityId }: { entityId: string }) {
       <div class="portrait">
         {entity.BlueprintId && <Thumbnail designId={entity.BlueprintId} />}
         <p>
-          {entity.Type}, owned by <bdi>{game.talk.nameOf(entity.Owner)}</bdi>
-          {seen && seen !== game.steering.body && <small>{Math.round(seen.metersFrom(game.steering.focus))} m away</small>}
+          <Kinship entity={entity} />
+          {seen && seen !== game.steering.body && <Distance thing={seen} />}
           {entity.BlueprintId && (
             <a href={`/designs/${entity.BlueprintId}`} target="_blank" rel="noopener">
               See its design

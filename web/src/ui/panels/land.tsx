@@ -36,11 +36,9 @@ export function Land() {
   const claim = async () => (await survey.claim()) && notices.tell("The land is yours.");
   return (
     <Panel title="Land">
-      <p>
-        Click the ground to choose plots, each {view.ground.chunkMeters} m square. Nobody else may build on land that you claim.
-      </p>
+      <p>Click the ground to choose plots, each {view.ground.chunkMeters}&nbsp;m square. Nobody else may build on your land.</p>
       <div class="chips">
-        <Button onClick={chooseNearest}>Choose the nearest free plot</Button>
+        <Button onClick={chooseNearest}>Nearest free plot</Button>
         <Button kind="primary" disabled={chosen.length === 0} onClick={claim}>
           Claim {chosen.length > 0 && counted(chosen.length, "plot")}
         </Button>
