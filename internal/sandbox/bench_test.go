@@ -2,9 +2,12 @@ package sandbox
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/throng/throng/internal/sandbox/emit"
 )
 
 // lampSource is a process whose callback is of about 200 instructions.
@@ -121,6 +124,21 @@ func BenchmarkAgainstStock(b *testing.B) {
 			for b.Loop() {
 				l.Push(function)
 				l.Call(0, 0)
+			}
+		})
+	}
+}
+
+// BenchmarkCompile has 64 KiB of ordinary source, and of the densest.
+func BenchmarkCompile(b *testing.B) {
+	for _, piece := range []section{{"ordinary", "do " + lampSource + " end "}, {"closures", "f=function()end "}, {"tables", "f{}"}} {
+		b.Run(piece.name, func(b *testing.B) {
+			source := strings.Repeat(piece.source, 64<<10/len(piece.source))
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := emit.Chunk("/main.lua", source); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}

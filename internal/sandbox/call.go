@@ -34,7 +34,7 @@ func hostFunction(name string, body func(*Call) (Value, error)) *vm.Function {
 		if err != nil {
 			value, c.more = nil, []Value{String(err.Error())}
 		}
-		count := pushValues(t, append([]Value{value}, c.more...)...)
+		count := pushValues(t, value) + pushValues(t, c.more...)
 		*c = Call{}
 		t.Allocate(0)
 		return count

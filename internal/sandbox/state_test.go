@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -141,6 +142,33 @@ func TestValuesCrossAsPlainData(t *testing.T) {
 	} {
 		if got := transcript(host, untimed(), "print("+expression+")"); got != want+"\n" {
 			t.Errorf("%s: got %q, want %q", expression, got, want)
+		}
+	}
+}
+
+// Wherever in a protected call the frames or the values run out, the execution ends by name, or the call is whole.
+func TestAProtectedCallAtTheBrinkOfTheStack(t *testing.T) {
+	host := newHost(t)
+	for limit, sweep := range map[string]struct {
+		source      string
+		first, last int
+	}{
+		"MaxLuaCallDepth": {`local function f(n) if n == 0 then try() else f(n - 1) end end f(%d)`, 980, 1000},
+		"MaxLuaStackValues": {`local function f(...) try() end
+			local function g(...) f(unpack({}, 1, %d)) end
+			local function h(...) g(unpack({}, 1, 5000)) end h(unpack({}, 1, 5000))`, 6290, 6380},
+	} {
+		whole, ended := 0, 0
+		for n := sweep.first; n <= sweep.last; n++ {
+			const try = `local function try() local ok, v = pcall(type, 1) print(select(2, xpcall(error, type)), ok, v) end `
+			if got := transcript(host, untimed(), try+fmt.Sprintf(sweep.source, n)); got == "nil\ttrue\tnumber\n" {
+				whole++
+			} else if ended++; !strings.HasPrefix(got, "error: /main.lua:") || !strings.Contains(got, limit) {
+				t.Errorf("%s at %d: %q", limit, n, got)
+			}
+		}
+		if whole == 0 || ended == 0 {
+			t.Errorf("%s: the sweep missed the brink: %d were whole and %d ended", limit, whole, ended)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -114,7 +113,12 @@ func pushValue(t *vm.Thread, v Value, depth int) {
 	case Map:
 		tb := t.NewTable(len(v))
 		t.Return(tb)
-		for _, key := range slices.Sorted(maps.Keys(v)) {
+		keys := make([]string, 0, 16)
+		for key := range v {
+			keys = append(keys, key)
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
 			t.Return(t.NewKey(key))
 			pushValue(t, v[key], depth+1)
 			t.RawSet(tb, t.Arg(-2), t.Arg(-1))

@@ -54,6 +54,10 @@ func (t *Thread) Apply(function Value, arguments ...Value) Value {
 // is one, has had it. It is nil if there was no error.
 func (t *Thread) Protect(arguments int, handler Value) (thrown Value) {
 	t.Spend(8)
+	// The library takes errors back into its own hands until the guard's frame is entered.
+	if (*t.stack.current).Idx+1 == MaxCallDepth {
+		t.failCallDepth()
+	}
 	if t.protect(arguments, handler) {
 		return nil
 	}
@@ -130,12 +134,16 @@ func overflow(l *lua.LState) {
 	t := l.Context().(*Thread)
 	switch message := l.Get(-1).String(); {
 	case strings.HasSuffix(message, "stack overflow"):
-		t.Fail(components.ScriptMemoryLimit, "stack overflow: calls nest deeper than MaxLuaCallDepth (%d)", MaxCallDepth)
+		t.failCallDepth()
 	case strings.HasSuffix(message, "registry overflow"):
 		t.FailStackValues()
 	default:
 		panic("the interpreter raised " + message)
 	}
+}
+
+func (t *Thread) failCallDepth() {
+	t.Fail(components.ScriptMemoryLimit, "stack overflow: calls nest deeper than MaxLuaCallDepth (%d)", MaxCallDepth)
 }
 
 // FailStackValues ends an execution that needs too long a stack.
