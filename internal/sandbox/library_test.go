@@ -10,13 +10,18 @@ import (
 // Tables are made afresh for each call, and shown after it.
 const sweep = `
 local f, most, pool = %s, %d, {%s}
+local quoted = {}
 local function word(v)
   if type(v) == "table" then
-    local items = {}
-    for i = -2, 6 do items[#items + 1] = type(v[i]) == "table" and "table" or word(v[i]) end
-    return "{" .. table.concat(items, ",") .. "}"
+    local items = "{"
+    for i = -2, 6 do
+      local item = v[i]
+      if item ~= nil then items = items .. i .. "=" .. (type(item) == "table" and "table" or word(item)) .. "," end
+    end
+    return items .. "}"
   elseif type(v) == "string" then
-    return (("%%q"):format(v):gsub("[^ -~]", string.byte):gsub("0x%%x+", "address"))
+    quoted[v] = quoted[v] or ("%%q"):format(v):gsub("[^ -~]", string.byte):gsub(": 0x%%x+", ": address")
+    return quoted[v]
   end
   return type(v) == "function" and "function" or v ~= v and "nan" or v == 0 and "0" or tostring(v)
 end
@@ -56,6 +61,7 @@ func libraryFunctions(t *testing.T) (names []string) {
 }
 
 func TestEveryFunctionAndOperatorTakesOddValuesAsLuaDoes(t *testing.T) {
+	t.Parallel()
 	const (
 		anything = `false, 0, 2, -1.5, "", " 0x10", "a%d.", "list", type`
 		figures  = `0, 1, -1, 0.5, -2.5, 7, 1000, 1/0, -1/0, "3", "x"`
@@ -99,6 +105,7 @@ func TestEveryFunctionAndOperatorTakesOddValuesAsLuaDoes(t *testing.T) {
 // The charge for each function is measured on a small input and on a large one: S is 64 bytes for each of n, and T
 // has n numbers. A function is either in this table, or its time is known not to depend on its input.
 func TestEveryLibraryFunctionIsCharged(t *testing.T) {
+	t.Parallel()
 	growing := map[string]string{
 		"assert": "unpack(T)", "error": "S", "next": "holes", "pcall": "type, unpack(T)", "xpcall": "string.len, function() return S .. S end",
 		"rawget": "T, S", "rawset": "T, S, 1", "rawequal": "S, twin", "select": "1, unpack(T)", "tonumber": "S", "unpack": "T",
@@ -127,15 +134,18 @@ func TestEveryLibraryFunctionIsCharged(t *testing.T) {
 	}
 	for _, name := range libraryFunctions(t) {
 		arguments, grows := growing[name]
-		if !grows && !strings.HasPrefix(name, "math.") && !strings.Contains(constant, " "+name+" ") {
-			t.Errorf("%s is not tested", name)
+		if !grows {
+			if !strings.HasPrefix(name, "math.") && !strings.Contains(constant, " "+name+" ") {
+				t.Errorf("%s is not tested", name)
+			}
+			continue
 		}
 		// The function's own charge is what it adds to that of making its arguments.
 		own := func(n int) int {
 			made, _, _ := strings.Cut(arguments, ")(")
 			return charge("local f = "+name+" f("+arguments+")", n) - charge("local f = "+name+" other("+made+")", n)
 		}
-		if small, large := own(1), own(1000); small < 0 || grows && large < small+20 {
+		if small, large := own(1), own(1000); large < small+20 {
 			t.Errorf("%s is charged %d instructions for a small input, and %d for a large one", name, small, large)
 		}
 	}

@@ -20,6 +20,7 @@ func corpus(tb testing.TB) (all []section) {
 }
 
 func TestProgramsRunAsUnderLua(t *testing.T) {
+	t.Parallel()
 	lua, host := newOracle(t), newHost(t)
 	// Slices of a few instructions park each program in the middle of whatever it does.
 	chopped := untimed()

@@ -45,16 +45,18 @@ func liveBytes() int {
 }
 
 func TestRunawaysEndWithANamedLimit(t *testing.T) {
+	t.Parallel()
+	runaways := sections(t, "testdata/runaways.lua")
 	if os.Getenv("THRONG_CAPPED") == "" {
-		child := exec.Command(os.Args[0], "-test.v", "-test.timeout=2m", "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), "THRONG_CAPPED=1")
+		// The capped process is built as the server is. The race detector's own memory would fill the cap.
+		child := exec.Command("go", "test", "-race=false", "-vet=off", "-count=1", "-v", "-timeout=2m", "-run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), "THRONG_CAPPED=1", "CGO_ENABLED=0")
 		if output, err := child.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+" ") {
 			t.Fatalf("%v\n%s", err, output)
 		}
 		return
 	}
-	// Most of this is the race detector's.
-	const capBytes = 768 << 20
+	const capBytes = 192 << 20
 	if err := syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: capBytes, Max: capBytes}); err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +64,7 @@ func TestRunawaysEndWithANamedLimit(t *testing.T) {
 		t.Fatal("this system does not hold a process to its memory cap")
 	}
 	host := newHost(t)
-	for i, runaway := range sections(t, "testdata/runaways.lua") {
+	for i, runaway := range runaways {
 		limit, _, _ := strings.Cut(runaway.name, ":")
 		limits, program := untimed(), runawayProgram(t, runaway)
 		if i >= specified && limit == "MaxLuaInstructionsPerExecution" {

@@ -14,6 +14,7 @@ func TestCompileRunsNothing(t *testing.T) {
 }
 
 func TestAFileAsSavedGivesTheCleanResult(t *testing.T) {
+	t.Parallel()
 	host := newHost(t)
 	for _, program := range append(corpus(t), section{"unfinished", "if x then\n\n  y = 1\n"}, section{"open string", "\nx = 'a\ny = 1"}) {
 		clean := "\n" + program.source

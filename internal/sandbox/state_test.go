@@ -148,6 +148,7 @@ func TestValuesCrossAsPlainData(t *testing.T) {
 
 // Wherever in a protected call the frames or the values run out, the execution ends by name, or the call is whole.
 func TestAProtectedCallAtTheBrinkOfTheStack(t *testing.T) {
+	t.Parallel()
 	host := newHost(t)
 	for limit, sweep := range map[string]struct {
 		source      string

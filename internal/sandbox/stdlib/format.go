@@ -163,7 +163,8 @@ func (d directive) float(out *vm.Buffer, n float64) {
 	// Many digits of a very large or small number take arithmetic on as many.
 	_, exponent := math.Frexp(n)
 	out.Thread.Spend(4 + d.precision + max(exponent, -exponent))
-	verb, digits := d.verb|0x20, ""
+	verb := d.verb | 0x20
+	var digits string
 	if d.has("#") {
 		digits = fmt.Sprintf("%#.*"+string(verb), d.precision, size)
 	} else {

@@ -148,7 +148,8 @@ func substitute(t *vm.Thread) int {
 }
 
 func (s *search) replace(out *vm.Buffer, replacement vm.Value) {
-	t, value := s.thread, vm.Nil
+	t := s.thread
+	var value vm.Value
 	switch replacement := replacement.(type) {
 	case vm.String:
 		s.expand(out, string(replacement))
