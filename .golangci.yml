@@ -78,7 +78,7 @@ linters:
             - github.com/throng/throng/storage
         parts:
           list-mode: lax
-          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/internal/energy/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
+          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/internal/energy/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
           deny: [{pkg: github.com/throng/throng/}]
           allow:
             - github.com/throng/throng/ecs
@@ -104,6 +104,8 @@ linters:
             - pkg: github.com/throng/throng/internal/world
             - pkg: github.com/throng/throng/internal/action
             - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/machine
+            - pkg: github.com/throng/throng/internal/agent
             - pkg: github.com/throng/throng/internal/loop
             - pkg: github.com/throng/throng/internal/door
             - pkg: github.com/throng/throng/internal/server
@@ -112,6 +114,8 @@ linters:
           deny:
             - pkg: github.com/throng/throng/internal/action
             - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/machine
+            - pkg: github.com/throng/throng/internal/agent
             - pkg: github.com/throng/throng/internal/loop
             - pkg: github.com/throng/throng/internal/door
             - pkg: github.com/throng/throng/internal/server
@@ -119,11 +123,13 @@ linters:
           files: ['${config-path}/internal/action/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/machine
+            - pkg: github.com/throng/throng/internal/agent
             - pkg: github.com/throng/throng/internal/loop
             - pkg: github.com/throng/throng/internal/door
             - pkg: github.com/throng/throng/internal/server
         feed:
-          files: ['${config-path}/internal/feed/**', '!$test']
+          files: ['${config-path}/internal/feed/**', '${config-path}/internal/machine/**', '${config-path}/internal/agent/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/loop
             - pkg: github.com/throng/throng/internal/door

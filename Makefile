@@ -60,7 +60,8 @@ generate:
 
 bench:
 	$(BENCH) -bench ECS
-	$(BENCH) -bench . -skip ECS -benchtime 1x
+	$(BENCH) -bench Cold -benchtime 1x
+	$(BENCH) -bench . -skip 'ECS|Cold' -benchtime 1x
 
 bench-guard:
 	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200

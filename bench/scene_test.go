@@ -37,6 +37,7 @@ type scene struct {
 	random     *rand.Rand
 	found      []ecs.Entity
 	due        time.Time
+	beforeTick func()
 }
 
 // newScene populates a world, stops it and serves it, as an operator would.
@@ -83,6 +84,9 @@ func (s *scene) tick() time.Duration {
 	time.Sleep(time.Until(s.due))
 	if s.due = s.due.Add(loop.Period); time.Until(s.due) < 0 {
 		s.due = time.Now().Add(loop.Period)
+	}
+	if s.beforeTick != nil {
+		s.beforeTick()
 	}
 	return s.work()
 }

@@ -42,7 +42,7 @@ func TestACrowdsRowIsReadQuicklyAndTheSameEvenIfDamaged(t *testing.T) {
 		if !sameAsGeneral(t, row) {
 			t.Fatalf("%s was left to the general decoder", row)
 		}
-		damage := rapid.SampledFrom([]byte(`09-.e,"\\} ` + "\x00\xff")).Draw(t, "damage")
+		damage := rapid.SampledFrom([]byte(`09-.e,"\\} `+"\x00\xff")).Draw(t, "damage")
 		for i, was := range row {
 			row[i] = damage
 			sameAsGeneral(t, row)

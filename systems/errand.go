@@ -26,6 +26,7 @@ func (w *Walkers) pursue(k walker, at, now components.Ticks) {
 	remaining := k.span(aim)
 	if remaining == 0 || step <= 0 {
 		w.finish(k, components.Blocked{}, at)
+		w.host.Ended(k.entity, components.Blocked{})
 		return
 	}
 	// A leg that another follows is a whole number of steps, so that the walk does not stutter.
@@ -69,6 +70,7 @@ func (w *Walkers) giveUp(k walker, cause components.Blocked, at components.Ticks
 		return
 	}
 	w.finish(k, cause, at)
+	w.host.Ended(k.entity, cause)
 }
 
 // drops reports whether a walker at rest has nothing under it. If so the host has it fall, and it is held.

@@ -30,6 +30,7 @@ type lookout struct{}
 
 func (lookout) Awake(components.Chunk) bool                          { return true }
 func (lookout) Approach(ecs.Entity, systems.Rect) components.OwnerID { return components.OwnerID{} }
+func (lookout) Ended(ecs.Entity, components.Blocked)                 {}
 func (lookout) Moved(ecs.Entity, bool)                               {}
 func (lookout) Fall(ecs.Entity, float64, components.Ticks)           {}
 func (lookout) Steer(ecs.Entity) (next components.Vec3)              { return next }

@@ -92,6 +92,8 @@ func (w *town) Sweep(walk Walk) Leg {
 	return w.lastSwept
 }
 
+func (w *town) Ended(ecs.Entity, components.Blocked) {}
+
 func (w *town) Moved(e ecs.Entity, promised bool) {
 	n := &w.heard[e.Index()]
 	if n.shown, n.moves = w.row(e), n.moves+1; promised {

@@ -41,6 +41,8 @@ type Host interface {
 	Approach(e ecs.Entity, area Rect) components.OwnerID
 	// Moved says that a walker's transform and movement changed, and whether by more than strolling.
 	Moved(e ecs.Entity, promised bool)
+	// Ended says that a walker has reached its goal, or has been stopped short of it by a cause.
+	Ended(e ecs.Entity, cause components.Blocked)
 	// Crossed says that a walker entered another chunk. If it returns true, the leg starts anew from there.
 	Crossed(e ecs.Entity, from, to components.Chunk) (restart bool)
 	// Fall says that a heavy walker has nothing under it down to a height. It is held until the host lets it go.
@@ -215,6 +217,15 @@ func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transf
 		}
 	}
 	return transform, movement
+}
+
+// Over returns the point of the ground plane that any entity is over. It costs no sweep, so its Y is not the entity's.
+func (w *Walkers) Over(e ecs.Entity, now components.Ticks) components.Vec3 {
+	at := w.Transforms.Get(e).Position
+	if m := w.Movements.Get(e); m != nil && m.Target.Set {
+		at.X, at.Z = w.get(e).pointAt(now)
+	}
+	return at
 }
 
 // Disturb makes a change to the ground within an area, and sweeps again the legs that pass through it.

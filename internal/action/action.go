@@ -30,7 +30,7 @@ type Caller struct {
 
 // Rations is the limits on particular actions. Each is spent by an action's last check, so a refusal costs none.
 type Rations struct {
-	lines, questions, homecomings *ration.Buckets[components.OwnerID]
+	lines, agentLines, questions, homecomings *ration.Buckets[components.OwnerID]
 }
 
 // Homecomings is how often a player may return home.
@@ -40,6 +40,7 @@ var Homecomings = ration.Rate{Name: "HomecomingsPerMinute", Count: 1, Per: time.
 func NewRations(settings *config.Config) *Rations {
 	return &Rations{
 		lines:       ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
+		agentLines:  ration.New[components.OwnerID](chat.AgentRate(&settings.Chat)),
 		questions:   ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
 		homecomings: ration.New[components.OwnerID](Homecomings),
 	}
@@ -83,6 +84,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 	switch r := request.(type) {
 	case *wire.InspectEntity:
 		return bind(r, inspect)
+	case *wire.InspectLand:
+		return bind(r, inspectLand)
 	case *wire.ListBlueprints:
 		return listDesigns(w, r)
 	case *wire.GetBlueprint:
@@ -142,6 +145,16 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return bind(r, deleteDesign)
 	case *wire.SetBody:
 		return bind(r, setBody)
+	case *wire.ProgramEntity:
+		return prepareProgram(w, r)
+	case *wire.DeleteFile:
+		return bind(r, deleteFile)
+	case *wire.StartScript:
+		return bind(r, startScript)
+	case *wire.StopScript:
+		return bind(r, stopScript)
+	case *wire.ReadMachine:
+		return bind(r, readMachine)
 	case *wire.Say:
 		return prepareSay(w, r)
 	}
@@ -171,7 +184,7 @@ func invalid(err error) error {
 
 // record adds the caller's deed to the history. The summary follows the caller's name.
 func (c *Call) record(event history.Event, summary string, figures ...any) {
-	event.Actor, event.Summary = c.actor.OwnerID, c.account.LoginName+" "+fmt.Sprintf(summary, figures...)+"."
+	event.Actor, event.Summary = c.actor.OwnerID, c.NameOf(c.actor.OwnerID)+" "+fmt.Sprintf(summary, figures...)+"."
 	c.Record(event)
 }
 

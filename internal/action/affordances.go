@@ -16,6 +16,7 @@ const (
 	isOwned
 	canMove
 	canHold
+	canCompute
 )
 
 func field(name, label string, kind components.InputFieldKind) wire.Field {
@@ -45,6 +46,7 @@ var verbs = []struct {
 	{"Stop", &wire.StopEntity{}, components.AudienceEverything, components.PermitControl, canMove, 0, "Entity", nil},
 	{"Return home", &wire.ReturnHome{}, components.AudiencePlay, 0, isOwnBody, 0, "", nil},
 	{"Change body", &wire.SetBody{}, components.AudienceEverything, 0, isOwnBody, 0, "", []wire.Field{field("BlueprintId", "Design", components.InputDesign)}},
+	{"Program", &wire.ReadMachine{}, components.AudienceAuthoring, components.PermitProgram, canCompute, 0, "Entity", nil},
 	{"Move", &wire.PlaceEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity", []wire.Field{field("At", "Where", components.InputPosition), field("Yaw", "Facing", components.InputNumber)}},
 	{"Rename", &wire.RenameEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity", []wire.Field{field("Name", "Name", components.InputText)}},
 	{"Demolish", &wire.DemolishEntity{}, components.AudienceAuthoring, components.PermitDestroy, isBuilt, 0, "Entity", nil},
@@ -61,7 +63,7 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 		isOwnBody: e == c.body, isOthersBody: e != c.body && c.isBody(e),
 		isBuilt: c.Identities.Get(e).Persistence == components.PersistencePersistent,
 		isOwned: c.actor.Holds(c.Party(c.Identities.Get(e).Owner)),
-		canMove: c.Movements.Get(e) != nil, canHold: c.Inventories.Get(e) != nil,
+		canMove: c.Movements.Get(e) != nil, canHold: c.Inventories.Get(e) != nil, canCompute: c.Computers.Get(e) != nil,
 	} {
 		if holds {
 			is |= flag

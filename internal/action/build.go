@@ -58,6 +58,11 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		}
 		c.Fell(felled...)
 		root, ids := c.create(docs, sites)
+		for _, id := range ids {
+			piece, _ := c.Lookup(id)
+			findings = append(findings, c.autoStart(piece)...)
+		}
+		result.Findings = findings[:min(len(findings), 2*maxFindings)]
 		result.Entity = c.describe(root)
 		event := c.about(components.EventEntityBuilt, root)
 		event.Undo = &history.Undo{Built: ids, Paid: cost}

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -17,6 +18,8 @@ const MaxOpenOffers = 32
 // yes is the option that accepts an offer.
 const yes = 1
 
+var yesOrNo = []string{"Yes", "No"}
+
 // propose puts a question that the server has worded to somebody who did not ask for it.
 func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 	question, err := chat.Question(question, &c.Config.Limits)
@@ -27,7 +30,7 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 		return nil, wire.Refuse(wire.OverLimit, "You are at MaxOpenOffers (%d). Wait for one to be answered or to expire.", MaxOpenOffers)
 	}
 	return func(result *wire.Result) {
-		prompt.Asker, prompt.Question, prompt.Answers = c.actor.OwnerID, question, []string{"Yes", "No"}
+		prompt.Asker, prompt.Question, prompt.Answers = c.actor.OwnerID, question, yesOrNo
 		c.Ask(prompt)
 		result.PromptID = prompt.PromptID
 	}, c.Rations.questions.Take(c.actor.OwnerID, c.WallTime)
@@ -52,15 +55,22 @@ func prepareOffer(r *wire.OfferItems) (Action, error) {
 		if _, err := c.trade(c.body, deal.Give, deal.Take); err != nil {
 			return nil, err
 		}
-		terms := fmt.Sprintf("offers you %v for your %v", deal.Give, deal.Take)
-		if len(deal.Take) == 0 {
-			terms = "offers you " + deal.Give.String()
-		} else if len(deal.Give) == 0 {
-			terms = "asks for your " + deal.Take.String() + ", for nothing"
-		}
-		prompt := &world.Prompt{Prompt: wire.Prompt{From: c.account.Body}, To: c.Steward(c.Identities.Get(other).Owner), Offer: &deal}
-		return c.propose(prompt, fmt.Sprintf("%s %s. Accept?", c.account.LoginName, terms))
+		prompt, question := offerOf(c.account.LoginName, c.account.Body, deal)
+		prompt.To = c.Steward(c.Identities.Get(other).Owner)
+		return c.propose(prompt, question)
 	}, err
+}
+
+// offerOf words a deal, so that what is agreed to is exactly what is done.
+func offerOf(name string, from components.EntityID, deal world.Offer) (prompt *world.Prompt, question string) {
+	terms := fmt.Sprintf("offers you %v for your %v", deal.Give, deal.Take)
+	if len(deal.Take) == 0 {
+		terms = "offers you " + deal.Give.String()
+	} else if len(deal.Give) == 0 {
+		terms = "asks for your " + deal.Take.String() + ", for nothing"
+	}
+	shown := wire.Prompt{From: from, Answers: yesOrNo, Give: deal.Give, Take: deal.Take}
+	return &world.Prompt{Prompt: shown, Offer: &deal}, fmt.Sprintf("%s %s. Accept?", name, terms)
 }
 
 var noMarkup = strings.NewReplacer("<", "‹", ">", "›", `"`, "'")
@@ -90,6 +100,8 @@ func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 		err = wire.Refuse(wire.NotFound, "No question %v awaits your answer: it may have been answered, or have expired.", r.PromptID)
 	case r.Option < 1 || r.Option > len(prompt.Answers):
 		err = wire.Refuse(wire.Invalid, "Option must be from 1 to %d.", len(prompt.Answers))
+	case !prompt.Machine.IsZero():
+		then, err = c.answerScript(prompt, r)
 	case len(r.Values) > 0:
 		err = wire.Refuse(wire.Invalid, "This question has no fields, so it takes no Values.")
 	case r.Option == yes && prompt.Offer != nil:
@@ -98,8 +110,8 @@ func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 		then, err = c.acceptThing(prompt)
 	}
 	return func(result *wire.Result) {
-		then(result)
 		c.ClosePrompt(prompt, r.Option)
+		then(result)
 	}, err
 }
 
@@ -107,7 +119,7 @@ func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 func (c *Call) acceptItems(prompt *world.Prompt) (Change, error) {
 	giver, err := c.Find(prompt.From, c.Toll)
 	if err == nil {
-		err = c.within(giver, c.body)
+		err = c.within(c.body, giver)
 	}
 	if err != nil {
 		return nil, err
@@ -124,7 +136,13 @@ func (c *Call) acceptThing(prompt *world.Prompt) (Change, error) {
 		return nil, wire.Refuse(wire.Conflict, "%s no longer owns %s.", c.NameOf(prompt.Asker), c.name(pieces[0]))
 	}
 	c.Surcharge = len(pieces) - 1
-	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, c.roomFor(c.actor.OwnerID, len(pieces))
+	files := 0
+	for _, piece := range pieces {
+		if m := c.Machine(piece); m != nil && c.Steward(prompt.Asker) != c.Player {
+			files += m.Disk.Stored()
+		}
+	}
+	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, cmp.Or(c.roomFor(c.actor.OwnerID, len(pieces)), refuseFile(c.diskRoom(c.Player, files)))
 }
 
 func (c *Call) takeOver(pieces []ecs.Entity, from components.OwnerID) {

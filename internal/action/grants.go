@@ -58,7 +58,7 @@ func (c *Call) heldLand(at *wire.Place) (holding, error) {
 				changed := *held
 				changed.Ownership = next
 				c.PutClaim(&changed)
-				result.Claim = c.Describe(&changed)
+				c.showClaim(&changed, result)
 				c.record(c.aboutClaim(components.EventAccessChanged, held), "changed the access to a claim")
 			}
 		},

@@ -4,7 +4,9 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
 func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
@@ -22,6 +24,10 @@ func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
 	described, offered := c.describe(e), c.affordances(e, rights)
 	return func(result *wire.Result) {
 		result.Entity, result.Permissions, result.Affordances = described, &rights, offered
+		result.Names = c.names(c.Identities.Get(e).Owner, nil)
+		if granted := c.Ownerships.Get(e); granted != nil && rights.Has(components.PermitInspect) {
+			result.Names = c.names(c.Identities.Get(e).Owner, granted.Grants)
+		}
 	}, nil
 }
 
@@ -33,4 +39,31 @@ func (c *Call) describe(e ecs.Entity) []byte {
 	}
 	doc := c.Present(e, kinds)
 	return codec.AppendEntity(nil, &doc, kinds)
+}
+
+// names says what people call an owner and some grantees.
+func (c *Call) names(owner components.OwnerID, grants []components.Grant) map[components.OwnerID]string {
+	names := map[components.OwnerID]string{owner: c.NameOf(owner)}
+	for _, grant := range grants {
+		names[grant.To] = c.NameOf(grant.To)
+	}
+	return names
+}
+
+// showClaim describes a claim, with its grants if the caller holds it.
+func (c *Call) showClaim(held *world.Claim, result *wire.Result) {
+	if result.Claim = c.Describe(held); c.actor.Holds(c.Party(held.Owner)) {
+		result.Claim.Grants = held.Grants
+	}
+	result.Names = c.names(held.Owner, result.Claim.Grants)
+}
+
+func inspectLand(c *Call, r *wire.InspectLand) (Change, error) {
+	at, err := Locate(c.World, "At", r.At)
+	return func(result *wire.Result) {
+		chunk := c.Grid.ChunkAt(at.X, at.Z)
+		if result.Permissions = new(access.Rights(c.actor, c.Land(chunk))); c.ClaimAt(chunk) != nil {
+			c.showClaim(c.ClaimAt(chunk), result)
+		}
+	}, err
 }

@@ -46,10 +46,14 @@ func (c *Call) container(id components.EntityID) (ecs.Entity, error) {
 	} else if err != nil {
 		return e, err
 	}
+	return e, cmp.Or(c.holdsItems(e), c.within(c.body, e))
+}
+
+func (c *Call) holdsItems(e ecs.Entity) error {
 	if c.Inventories.Get(e) == nil {
-		return e, wire.Refuse(wire.Invalid, "%s holds no items: its design has no inventory.", c.name(e))
+		return wire.Refuse(wire.Invalid, "%s holds no items: its design has no inventory.", c.name(e))
 	}
-	return e, c.within(c.body, e)
+	return nil
 }
 
 // swap checks both ends of a deal between two things that have inventories.

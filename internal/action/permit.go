@@ -128,7 +128,7 @@ func (c *Call) somebody(to string) (*account.Account, error) {
 		return nil, wire.Refuse(wire.Invalid, "To is missing: give a login name or an OwnerId.")
 	case found == nil:
 		return nil, wire.Refuse(wire.NotFound, "There is no player %s.", components.Quote(to))
-	case found.ID == c.Player:
+	case found.ID == c.Player: // a script has none, and may speak to its owner
 		return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else.")
 	}
 	return found, nil

@@ -62,7 +62,7 @@ func newTown(t *testing.T, lay func(*town)) *town {
 	t.Helper()
 	r := rig.New(t)
 	w := &town{Rig: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"), landholder: r.Join("landholder"), bystander: r.Join("bystander")}
-	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}}`)
+	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"computer":{},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}},"Scripts":[{"Path":"/a.lua","Source":"events.on('x', print)"}]`)
 	w.cart, w.spare = w.owner.Build(design, midX, midZ), w.owner.Design("Spare", 2, "")
 	w.owner.Must(&wire.GrantAccess{To: "grantee", Permissions: access.Grantable, AccessSubject: thing(w.cart)})
 	lay(w)
@@ -86,9 +86,10 @@ var rules = []struct {
 	allowed map[string]string
 }{
 	{func(t *town) wire.Action { return &wire.InspectEntity{Entity: t.cart} }, map[string]string{"": "ogsla"}},
+	{func(t *town) wire.Action { return &wire.InspectLand{At: t.here()} }, map[string]string{"": "ogsla"}},
 	{func(*town) wire.Action { return &wire.ListBlueprints{} }, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.GetBlueprint{BlueprintID: t.spare} }, map[string]string{"": "ogsla"}},
-	{func(t *town) wire.Action {
+	{func(*town) wire.Action {
 		return &wire.SurveyRoute{Points: []wire.Place{*mid, *rig.At(midX+40, midZ)}}
 	}, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.RemoveNatural{Entity: t.cart} }, map[string]string{"": ""}},
@@ -108,6 +109,11 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.RevokeAccess{To: "bystander", AccessSubject: thing(t.cart)} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.SetPublicAccess{AccessSubject: thing(t.cart)} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.RenameEntity{Entity: t.cart, Name: "Wain"} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.ProgramEntity{Entity: t.cart, Path: "/b"} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.DeleteFile{Entity: t.cart, Path: "/a.lua"} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.StartScript{Entity: t.cart, Path: "/a.lua"} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.StopScript{Entity: t.cart} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.ReadMachine{Entity: t.cart, Path: "/a.lua"} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.DemolishEntity{Entity: t.cart} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.TransferItems{From: t.cart, Items: wire.Items{"plank": 1}} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.ExchangeItems{To: t.cart, Take: wire.Items{"plank": 1}} }, reachedByOwnClaim},
@@ -229,8 +235,8 @@ func TestAffordancesFollowRights(t *testing.T) {
 		what  components.EntityID
 		verbs string
 	}{
-		{w.owner, w.cart, "Ring Take Put Send Stop Move Rename Demolish Hand over Grant Revoke Open to all"},
-		{w.grantee, w.cart, "Ring Take Put Move Rename Demolish"},
+		{w.owner, w.cart, "Ring Take Put Send Stop Program Move Rename Demolish Hand over Grant Revoke Open to all"},
+		{w.grantee, w.cart, "Ring Take Put Program Move Rename Demolish"},
 		{w.stranger, w.cart, "Ring"},
 		{w.stranger, w.owner.Body, "Offer"},
 		{w.Anonymous(), w.owner.Body, ""},

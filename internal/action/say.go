@@ -2,42 +2,73 @@ package action
 
 import (
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/chat"
+	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
-func prepareSay(w *world.World, r *wire.Say) (Action, error) {
+func cleanLine(w *world.World, r *wire.Say) (string, error) {
 	if r.To != "" && r.Scope != components.ChatDirect {
-		return nil, wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.", r.Scope)
+		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.", r.Scope)
 	}
 	line, err := chat.Line(r.Text, &w.Config.Chat)
-	return func(c *Call) (Change, error) {
-		message := &wire.Chat{Scope: r.Scope, From: c.actor.OwnerID, FromName: c.account.LoginName, Text: line, Ticks: c.Now()}
-		notice := world.Notice{Message: message}
-		if r.Scope == components.ChatDirect {
-			hearer, err := c.somebodyHere(r.To)
-			if err != nil {
-				return nil, err
-			}
-			message.ToName, notice.Players = hearer.LoginName, []components.PlayerID{c.Player, hearer.ID}
-		}
-		return func(*wire.Result) {
-			if message.ID = c.NewGUID(); r.Scope == components.ChatLocal {
-				notice.Players = c.inEarshot()
-			}
-			c.Announce(notice)
-		}, c.Rations.lines.Take(c.actor.OwnerID, c.WallTime)
-	}, invalid(err)
+	return line, invalid(err)
 }
 
-// inEarshot returns the caller and the players whose bodies are near, measured along the ground.
-func (c *Call) inEarshot() []components.PlayerID {
-	at, players := c.Position(c.body), []components.PlayerID{c.Player}
-	for _, e := range c.Grid.Within(nil, at.X, at.Z, float64(c.Config.Chat.LocalRadiusMeters), int64(c.Now())) {
-		if c.isBody(e) {
-			players = append(players, c.Steward(c.Identities.Get(e).Owner))
+func prepareSay(w *world.World, r *wire.Say) (Action, error) {
+	line, err := cleanLine(w, r)
+	return func(c *Call) (Change, error) {
+		return c.speak(r, line, wire.Chat{FromName: c.account.LoginName}, c.Rations.lines, c.actor.OwnerID)
+	}, err
+}
+
+// speak checks a line in somebody's voice, and spends their ration.
+func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.Buckets[components.OwnerID], speaker components.OwnerID) (Change, error) {
+	message.Scope, message.From, message.Text, message.Ticks = r.Scope, c.actor.OwnerID, line, c.Now()
+	notice := world.Notice{Message: &message}
+	if !c.Player.IsZero() && r.Scope != components.ChatPublic {
+		notice.Players = []components.PlayerID{c.Player}
+	}
+	if r.Scope == components.ChatDirect {
+		hearer, err := c.somebodyHere(r.To)
+		if err != nil {
+			return nil, err
+		}
+		message.ToName, notice.Players = hearer.LoginName, append(notice.Players, hearer.ID)
+	}
+	return func(*wire.Result) {
+		var near []ecs.Entity
+		if message.ID = c.NewGUID(); r.Scope == components.ChatLocal {
+			at := c.Position(c.body)
+			near = c.Grid.Within(nil, at.X, at.Z, float64(c.Config.Chat.LocalRadiusMeters), int64(c.Now()))
+		}
+		for _, e := range near {
+			if owner := c.Identities.Get(e).Owner; c.isBody(e) && owner.Kind == components.OwnerPlayer {
+				notice.Players = append(notice.Players, owner.ID)
+			}
+		}
+		if notice.Players != nil || r.Scope == components.ChatPublic {
+			c.Announce(notice)
+		}
+		// A script's line goes out under its owner's id, so no script may take it for the owner's word.
+		if message.Entity.IsZero() {
+			c.overhear(&message, near)
+		}
+	}, lines.Take(speaker, c.WallTime)
+}
+
+// overhear tells scripts of a line: all of them if it is public, and otherwise those of the things that are near.
+func (c *Call) overhear(line *wire.Chat, near []ecs.Entity) {
+	heard := []sandbox.Value{sandbox.Word(line.Scope), sandbox.Text(line.From), sandbox.String(line.Text), sandbox.Text(line.ID)}
+	if line.Scope == components.ChatPublic {
+		c.Raise(components.EntityID{}, world.EventChat, heard...)
+	}
+	for _, e := range near {
+		if c.Computers.Get(e) != nil {
+			c.Raise(c.Identities.Get(e).ID, world.EventChat, heard...)
 		}
 	}
-	return players
 }

@@ -25,5 +25,5 @@ func use(c *Call, r *wire.UseEntity) (Change, error) {
 	if c.Interactables.Get(e) == nil {
 		return nil, wire.Refuse(wire.Invalid, "%s cannot be used: its design is not interactable.", c.name(e))
 	}
-	return nothing, cmp.Or(c.require(e, components.PermitUse), c.within(c.body, e))
+	return func(*wire.Result) { c.operate(e) }, cmp.Or(c.require(e, components.PermitUse), c.within(c.body, e), c.powered(e))
 }

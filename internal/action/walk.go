@@ -20,8 +20,8 @@ func move(c *Call, r *wire.MoveEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !c.Powered(e) {
-		return nil, wire.Refuse(wire.Conflict, "%s has no power, so it cannot move.", c.name(e))
+	if err := c.powered(e); err != nil {
+		return nil, err
 	}
 	if r.Route {
 		return func(*wire.Result) { c.SendRound(e, goal, r.Target.Y != nil) }, c.mayRoute(e, goal)
@@ -88,8 +88,22 @@ func (c *Call) walker(id components.EntityID) (ecs.Entity, error) {
 		id = c.account.Body
 	}
 	e, err := c.thing("Entity", id, components.PermitControl)
-	if err == nil && c.Movements.Get(e) == nil {
-		err = wire.Refuse(wire.Invalid, "%s cannot move: its design has no movement.", c.name(e))
+	if err != nil {
+		return e, err
 	}
-	return e, err
+	return e, c.mobile(e)
+}
+
+func (c *Call) mobile(e ecs.Entity) error {
+	if c.Movements.Get(e) == nil {
+		return wire.Refuse(wire.Invalid, "%s cannot move: its design has no movement.", c.name(e))
+	}
+	return nil
+}
+
+func (c *Call) powered(e ecs.Entity) error {
+	if !c.Powered(e) {
+		return wire.Refuse(wire.Conflict, "%s has no power, so it cannot move or be used.", c.name(e))
+	}
+	return nil
 }

@@ -28,17 +28,31 @@ func Line(text string, limits *config.Chat) (string, error) {
 
 // Question cleans a question as a line is cleaned, and refuses one that is too long or could pass for markup.
 func Question(text string, limits *config.Limits) (string, error) {
-	question := components.CleanLine(text)
-	switch length := utf8.RuneCountInString(question); {
-	case length > limits.MaxPromptQuestionLength:
-		return "", fmt.Errorf("the question would be %d characters, which is over MaxPromptQuestionLength (%d)", length, limits.MaxPromptQuestionLength)
-	case length == 0 || strings.ContainsAny(question, "<>"):
-		return "", errors.New("a question needs some text, and may not hold < or >")
+	return plain("a question", text, "MaxPromptQuestionLength", limits.MaxPromptQuestionLength)
+}
+
+// Answer is Question for an answer that is offered, or the label of a field.
+func Answer(text string, limits *config.Limits) (string, error) {
+	return plain("an answer or a label", text, "MaxPromptAnswerLength", limits.MaxPromptAnswerLength)
+}
+
+func plain(noun, text, limitName string, limit int) (string, error) {
+	line := components.CleanLine(text)
+	switch length := utf8.RuneCountInString(line); {
+	case length > limit:
+		return "", fmt.Errorf("%s of %d characters is over %s (%d)", noun, length, limitName, limit)
+	case length == 0 || strings.ContainsAny(line, "<>"):
+		return "", fmt.Errorf("%s needs some text, and may not hold < or >", noun)
 	}
-	return question, nil
+	return line, nil
 }
 
 // PlayerRate is how often a player may speak, and how often one may put a question to somebody unasked.
 func PlayerRate(limits *config.Chat) ration.Rate {
 	return ration.Rate{Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst}
+}
+
+// AgentRate is how often an agent may speak, and all of one player's scripts together.
+func AgentRate(limits *config.Chat) ration.Rate {
+	return ration.Rate{Name: "Chat.AgentPerMinute", Count: limits.AgentPerMinute, Per: time.Minute, Burst: limits.AgentBurst}
 }

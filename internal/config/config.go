@@ -48,14 +48,34 @@ type World struct {
 	HistoryDays        int                          `default:"30" range:"1..36500" help:"How long the world's history is kept."`
 	HistoryMaxBytes    int64                        `default:"1073741824" range:"1024..1125899906842624" help:"The most disk space that history may take."`
 	Ruleset            string                       `default:"standard" shape:"word" help:"Characters move only between worlds of one ruleset."`
+	Scripts            bool                         `default:"true" help:"False starts no script and lets no agent think. Those that were alive start again once it is true."`
 }
 
 // Limits bounds what one script, prompt or player may take.
 type Limits struct {
 	MaxLuaInstructionsPerExecution int `default:"1000000" range:"1..1000000000" help:"The instructions that a script may run without waiting."`
-	LuaInstructionSlice            int `default:"10000" range:"1..1000000000" help:"The instructions that a script runs between checks of its budget."`
+	LuaInstructionSlice            int `default:"10000" range:"1..1000000000" help:"The instructions that a process runs in one tick."`
 	MaxLuaMemoryBytes              int `default:"1048576" range:"1024..1073741824" help:"The memory of one process."`
+	MaxLuaMemoryBytesPerPlayer     int `default:"33554432" range:"1024..1099511627776" help:"The memory of all of one player's processes."`
+	MaxLuaMemoryBytesTotal         int `default:"536870912" range:"1024..1099511627776" help:"The memory of all the world's processes."`
+	MaxLuaProcessesPerComputer     int `default:"4" range:"1..256" help:"The processes alive on one machine."`
+	MaxLuaProcessesPerPlayer       int `default:"256" range:"1..100000" help:"The processes alive on all that a player and their agents own."`
+	MaxScriptedRegionsPerPlayer    int `default:"8" range:"1..10000" help:"The regions that one player's processes may keep in memory."`
+	LuaMillisecondsPerTick         int `default:"15" range:"1..50" help:"The time that all scripts together get in a tick."`
+	MaxScheduledEventsPerScript    int `default:"32" range:"1..10000" help:"The timers of one process."`
 	MaxScriptSizeBytes             int `default:"65536" range:"1..16777216" help:"The size of one script's source."`
+	MaxVirtualFileSize             int `default:"65536" range:"1..1048576" help:"The size of one file on a machine."`
+	MaxVirtualFilesPerComputer     int `default:"128" range:"1..10000" help:"The files and folders on one machine."`
+	MaxDiskBytesPerPlayer          int `default:"16777216" range:"1024..1099511627776" help:"The files written on all that a player and their agents own."`
+	MaxQueryResults                int `default:"100" range:"1..1000" help:"The things that one look about returns to a script or an agent."`
+
+	MaxAgentActionsPerThought int `default:"8" range:"1..64" help:"The actions of one thought that are carried out."`
+	MinAgentThinkInterval     int `default:"1" range:"1..86400" help:"Seconds between two thoughts of one agent, at least."`
+	MaxAgentsPerPlayer        int `default:"8" range:"1..10000" help:"The agents that a player may keep."`
+	MaxAgentMemoryKeys        int `default:"64" range:"1..4096" help:"The keys in an agent's memory."`
+	MaxAgentMemoryKeyLength   int `default:"64" range:"1..1024" help:"The bytes in one such key."`
+	MaxAgentMemoryValueLength int `default:"1024" range:"1..65536" help:"The bytes in one such value, as JSON."`
+	MaxAgentHistory           int `default:"16" range:"1..256" help:"The results, and the lines heard, that an agent is shown."`
 
 	PromptLifetime          int `default:"60" range:"1..86400" help:"Seconds that a question stays open, and that a use or an answer counts as dealing with a thing."`
 	MaxPromptQuestionLength int `default:"240" range:"1..4096" help:"The characters in a question."`
@@ -109,7 +129,10 @@ type Transport struct {
 
 // Mcp is the Model Context Protocol endpoint.
 type Mcp struct {
-	MaxBodyBytes int `default:"262144" range:"1024..67108864" help:"The size of one request."`
+	Enabled        bool `default:"true" help:"Serves /mcp."`
+	ReadOnly       bool `default:"false" help:"Offers only the tools that change nothing, and registers nobody."`
+	SessionMinutes int  `default:"720" range:"1..525600" help:"How long a session from world_join lasts after its last use."`
+	MaxBodyBytes   int  `default:"262144" range:"1024..67108864" help:"The size of one request."`
 }
 
 // Default returns the settings of a server that was told nothing.

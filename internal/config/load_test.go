@@ -152,7 +152,7 @@ func TestRefusedSets(t *testing.T) {
 		"World.Name=\xff":                         "1 to 64 characters",
 		"World.Ruleset=9lives":                    "starting with a letter",
 		"Transport.PublicHosts=https://a.example": "no scheme",
-		"Mcp.Colour=red":                          "that section has MaxBodyBytes",
+		"Mcp.Colour=red":                          "that section has Enabled, ReadOnly, SessionMinutes, MaxBodyBytes",
 		"Weather.Rain=1":                          "the sections are World, Limits, Chat, AccountApi, Transport, Mcp",
 		strings.Repeat("x", 1<<20) + "=1":         `x…"`,
 	} {

@@ -110,10 +110,11 @@ func TestEachBoundAtItsEdge(t *testing.T) {
 }
 
 func TestEveryPublishedBoundHasAnEdge(t *testing.T) {
-	// These need a catalogue, a body or a flood of problems, and are tested with them.
+	// These need a catalogue, a body, a script or a flood of problems, and are tested with them.
 	tested := map[string]bool{
 		"MaxIncludes (64)": true, "MaxIncludeDepth (4)": true, "MaxEntitiesPerSpawn (256)": true,
 		"MaxIncludeOffsetMeters (256)": true, "MaxBodySizeMeters (3)": true, "MaxProblems (2048)": true,
+		"MaxPartStates (128)": true, "MaxMotionDegrees (3600)": true, "MinMotionPeriodSeconds (0.05)": true,
 	}
 	for _, edge := range edges {
 		tested[edge.bound] = true

@@ -39,8 +39,8 @@ var materialColours = [...]components.PartColour{
 	components.MaterialLight:       {R: 1.00, G: 0.82, B: 0.38, A: 1},
 }
 
-// parseColour reads #rgb, #rrggbb or #rrggbbaa, with or without the #. The digits are linear values, over 255.
-func parseColour(text string) (components.PartColour, bool) {
+// ParseColour reads #rgb, #rrggbb or #rrggbbaa, with or without the #. The digits are linear values, over 255.
+func ParseColour(text string) (components.PartColour, bool) {
 	digits := strings.TrimPrefix(text, "#")
 	if len(digits) == 3 {
 		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})

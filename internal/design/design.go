@@ -119,3 +119,6 @@ func (d *Design) content() *Design {
 		Components: d.Components, Shows: d.Shows, Scripts: d.Scripts,
 	}
 }
+
+// SeatTag marks the part on which a thing's riders stand. Without one they stand on top of its bounds.
+const SeatTag = "seat"

@@ -240,7 +240,7 @@ func (o *object) colour(field string) *components.PartColour {
 		if digits == "" {
 			return nil
 		}
-		if c, ok := parseColour(digits); ok {
+		if c, ok := ParseColour(digits); ok {
 			return &c
 		}
 	}

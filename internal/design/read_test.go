@@ -119,12 +119,12 @@ func TestHexColours(t *testing.T) {
 	for text, want := range map[string]components.PartColour{
 		"#f30": {R: 1, G: 0.2, A: 1}, "F30": {R: 1, G: 0.2, A: 1}, "#336699": {R: 0.2, G: 0.4, B: 0.6, A: 1}, "00000033": {A: 0.2},
 	} {
-		if got, ok := parseColour(text); !ok || got != want {
+		if got, ok := ParseColour(text); !ok || got != want {
 			t.Errorf("%s is %v, want %v", text, got, want)
 		}
 	}
 	for _, text := range []string{"red", "#", "#ff", "#ffff", "#fffff", "#fffffff", "#fffffffff", "##fff", "#gg0000"} {
-		if got, ok := parseColour(text); ok {
+		if got, ok := ParseColour(text); ok {
 			t.Errorf("%s is %v, want nothing", text, got)
 		}
 	}

@@ -145,13 +145,7 @@ func (v *validator) shows() {
 	shows := v.design.Shows
 	for i := range shows {
 		shown, where := &shows[i], "readout "+strconv.Itoa(i+1)
-		shown.Label, shown.Text = components.CleanLine(shown.Label), components.CleanLine(shown.Text)
-		v.length(where, "label", shown.Label, maxLabel)
-		v.length(where, "text", shown.Text, maxReadoutText)
-		v.colour(where, shown.Colour)
-		if shown.Max < 0 {
-			v.add(where, "its maximum may not be under 0")
-		}
+		v.readout(where, shown)
 		if slices.ContainsFunc(shows[:i], func(e components.Readout) bool { return e.Label == shown.Label }) {
 			v.add(where, "an earlier readout has the label %s", components.Quote(shown.Label))
 		}
@@ -161,5 +155,15 @@ func (v *validator) shows() {
 		} else if bound && v.design.Components.Kinds()&kind == 0 {
 			v.add(where, "it reads %v, which the design does not declare", kind)
 		}
+	}
+}
+
+func (v *validator) readout(where string, shown *components.Readout) {
+	shown.Label, shown.Text = components.CleanLine(shown.Label), components.CleanLine(shown.Text)
+	v.length(where, "label", shown.Label, maxLabel)
+	v.length(where, "text", shown.Text, maxReadoutText)
+	v.colour(where, shown.Colour)
+	if shown.Max < 0 {
+		v.add(where, "its maximum may not be under 0")
 	}
 }

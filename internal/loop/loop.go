@@ -9,6 +9,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/feed"
+	"github.com/throng/throng/internal/machine"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -30,8 +31,9 @@ type Loop struct {
 	World *world.World
 	Feed  *feed.Feed
 
-	log   *slog.Logger
-	clock func() time.Time
+	machines *machine.Machines
+	log      *slog.Logger
+	clock    func() time.Time
 	inbox
 	meter
 }
@@ -39,6 +41,7 @@ type Loop struct {
 // New returns a loop that has not started. A test calls Pass; a server calls Run. Either calls Close.
 func New(w *world.World, log *slog.Logger) *Loop {
 	l := &Loop{World: w, Feed: feed.New(w), log: log, clock: w.Clock, inbox: newInbox(&w.Config)}
+	l.machines = machine.New(w, l.rations)
 	l.start(l.clock(), w)
 	return l
 }
@@ -55,6 +58,12 @@ func (l *Loop) Pass() {
 	l.lap(PhaseSchedule, l.clock())
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
 	l.lap(PhaseSystems, l.clock())
+	scriptsBudget := time.Duration(w.Config.Limits.LuaMillisecondsPerTick) * time.Millisecond
+	if behind {
+		scriptsBudget = 0
+	}
+	l.machines.Run(scriptsBudget)
+	l.lap(PhaseScripts, l.clock())
 	w.TendRegions()
 	l.lap(PhaseRegions, l.clock())
 	if !behind {
@@ -62,7 +71,7 @@ func (l *Loop) Pass() {
 	}
 	l.Feed.Publish()
 	l.lap(PhasePublish, l.clock())
-	l.end(w, forgone)
+	l.end(w, l.machines, forgone)
 }
 
 // advance simulates a pass's ticks, and returns how many of them there was no time for.
@@ -107,6 +116,7 @@ func (l *Loop) Run(ctx context.Context) {
 // releases the last results.
 func (l *Loop) Close() {
 	l.shut()
+	l.machines.Close()
 	l.Feed.Close()
 	l.World.Close()
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/machine"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -18,13 +19,14 @@ const (
 	PhaseInbox Phase = iota
 	PhaseSchedule
 	PhaseSystems
+	PhaseScripts
 	PhaseRegions
 	PhasePublish
 	phases
 )
 
 func (p Phase) String() string {
-	return [phases]string{"inbox", "schedule", "systems", "regions", "publish"}[p]
+	return [phases]string{"inbox", "schedule", "systems", "scripts", "regions", "publish"}[p]
 }
 
 // statsWindow is the time over which percentiles are taken.
@@ -41,6 +43,8 @@ type Stats struct {
 	ForgoneTicks  components.Ticks // by which overload has slowed the clock
 	PhaseTime     [phases]time.Duration
 	P50, P99, Max time.Duration // of a pass, over the last 10 s
+
+	Processes, ScriptBytes int
 
 	Succeeded, Refused int64 // actions
 	Queued, Watchers   int
@@ -68,12 +72,13 @@ func (m *meter) begin(now time.Time) { m.beganAt, m.lapAt = now, now }
 
 func (m *meter) lap(phase Phase, now time.Time) { m.laps[phase], m.lapAt = now.Sub(m.lapAt), now }
 
-func (m *meter) end(w *world.World, forgone components.Ticks) {
+func (m *meter) end(w *world.World, machines *machine.Machines, forgone components.Ticks) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	s, took := &m.stats, m.lapAt.Sub(m.beganAt)
 	m.recent[s.Passes%int64(len(m.recent))] = took
 	s.Passes++
+	s.Processes, s.ScriptBytes = machines.Census()
 	s.ForgoneTicks += forgone
 	if took > Period {
 		s.LatePasses++

@@ -133,7 +133,7 @@ func (p *Player) Design(name string, sideMeters float64, fields string) componen
 	if fields != "" {
 		fields = "," + fields
 	}
-	text := fmt.Appendf(nil, `{"Name":%q,"EntityType":"thing","Parts":[{"Position":{"X":0,"Y":%v,"Z":0},"Scale":{"X":%[3]v,"Y":%[3]v,"Z":%[3]v}}]%s}`,
+	text := fmt.Appendf(nil, `{"Name":%q,"EntityType":"thing","Parts":[{"Id":"box","Position":{"X":0,"Y":%v,"Z":0},"Scale":{"X":%[3]v,"Y":%[3]v,"Z":%[3]v}}]%s}`,
 		name, sideMeters/2, sideMeters, fields)
 	return p.Must(&wire.CreateBlueprint{Design: text}).Design.ID
 }

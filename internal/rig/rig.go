@@ -38,6 +38,7 @@ type Rig struct {
 	Log   *Log
 
 	t        T
+	sets     []string
 	settings config.Config
 	openings int
 	elapsed  atomic.Int64
@@ -48,14 +49,21 @@ type Rig struct {
 func New(t T, sets ...string) *Rig {
 	t.Helper()
 	r := &Rig{t: t, Disk: vfs.NewCrashableMem(), Log: new(Log)}
-	var err error
-	r.settings, err = config.Load("", "no such folder", append([]string{
+	r.Set(append([]string{
 		"World.Seed=1", "World.Terrain=Flat", "Transport.ActionBurst=1000000", "Transport.RegionWakesPerMinute=1000000",
-	}, sets...))
-	r.must(err)
+	}, sets...)...)
 	r.open()
 	t.Cleanup(r.Stop)
 	return r
+}
+
+// Set changes settings for the next time that the world is opened.
+func (r *Rig) Set(sets ...string) {
+	r.t.Helper()
+	var err error
+	r.sets = append(r.sets, sets...)
+	r.settings, err = config.Load("", "no such folder", r.sets)
+	r.must(err)
 }
 
 func (r *Rig) must(err error) {

@@ -6,7 +6,7 @@ import (
 	"github.com/throng/throng/components"
 )
 
-// Action is a pointer to one of the structs in this file.
+// Action is a pointer to one of the structs that [Actions] lists.
 type Action interface {
 	// ActionName returns the word that names the action on the socket.
 	ActionName() string
@@ -15,12 +15,13 @@ type Action interface {
 // Actions returns an empty one of each action.
 func Actions() []Action {
 	return []Action{
-		&MoveEntity{}, &StopEntity{}, &ReturnHome{}, &InspectEntity{},
+		&MoveEntity{}, &StopEntity{}, &ReturnHome{}, &InspectEntity{}, &InspectLand{},
 		&SpawnBlueprint{}, &PlaceEntity{}, &RenameEntity{}, &DemolishEntity{}, &TransferOwnership{},
 		&TransferItems{}, &ExchangeItems{}, &OfferItems{}, &AnswerPrompt{},
 		&ClaimLand{}, &ReleaseLand{}, &GrantAccess{}, &RevokeAccess{}, &SetPublicAccess{},
 		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
 		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
+		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{},
 	}
 }
 
@@ -54,6 +55,11 @@ type ReturnHome struct {
 // InspectEntity describes a thing as it is now.
 type InspectEntity struct {
 	Entity components.EntityID
+}
+
+// InspectLand describes the claim that covers a place, if any does, and what the caller may do there.
+type InspectLand struct {
+	At *Place
 }
 
 // SpawnBlueprint builds a thing from a design.
@@ -205,6 +211,7 @@ type SurveyRoute struct {
 	Points []Place
 }
 
+func (*InspectLand) ActionName() string       { return "inspect_land" }
 func (*UseEntity) ActionName() string         { return "use_entity" }
 func (*RemoveNatural) ActionName() string     { return "remove_natural" }
 func (*SurveyRoute) ActionName() string       { return "survey_route" }

@@ -22,26 +22,32 @@ type Result struct {
 
 	Details
 
-	Entity      jsontext.Value         `json:",omitzero" shape:"Entity"`
-	Permissions *components.Permission `json:",omitzero"`
-	Affordances []Affordance           `json:",omitzero"`
-	Findings    []Finding              `json:",omitzero"`
-	Gained      map[string]int         `json:",omitempty"`
-	Cleared     int                    `json:",omitzero"` // natural objects that gave way to a building
-	Discarded   map[string]int         `json:",omitempty"`
-	PromptID    components.PromptID    `json:"PromptId,omitzero"`
-	Claim       *Claim                 `json:",omitzero"`
-	Design      *SavedDesign           `json:",omitzero"`
-	Blueprint   *design.Design         `json:",omitzero"`
-	Designs     []DesignSummary        `json:",omitzero"`
-	Next        components.BlueprintID `json:",omitzero"`
+	Entity      jsontext.Value                `json:",omitzero" shape:"Entity"`
+	Permissions *components.Permission        `json:",omitzero"`
+	Affordances []Affordance                  `json:",omitzero"`
+	Findings    []Finding                     `json:",omitzero"`
+	Gained      map[string]int                `json:",omitempty"`
+	Cleared     int                           `json:",omitzero"` // natural objects that gave way to a building
+	Discarded   map[string]int                `json:",omitempty"`
+	PromptID    components.PromptID           `json:"PromptId,omitzero"`
+	Claim       *Claim                        `json:",omitzero"`
+	Design      *SavedDesign                  `json:",omitzero"`
+	Blueprint   *design.Design                `json:",omitzero"`
+	Designs     []DesignSummary               `json:",omitzero"`
+	Next        components.BlueprintID        `json:",omitzero"`
+	ProcessID   int64                         `json:"ProcessId,omitzero"`
+	Machine     *Machine                      `json:",omitzero"`
+	Source      *string                       `json:",omitzero"`
+	Names       map[components.OwnerID]string `json:",omitempty"` // of the owners and grantees in Entity and Claim
 }
 
 // Details is what some refusals say beside their sentence.
 type Details struct {
-	Problems     []string                `json:",omitempty"` // all that is wrong with a design
-	ClaimRefusal components.ClaimRefusal `json:"Refusal,omitzero"`
-	Kind         components.RefusalKind  `json:"-"`
+	Problems     []string                   `json:",omitempty"` // all that is wrong with a design
+	ClaimRefusal components.ClaimRefusal    `json:"Refusal,omitzero"`
+	ScriptError  components.ScriptError     `json:",omitzero"`
+	FileError    components.FileSystemError `json:",omitzero"`
+	Kind         components.RefusalKind     `json:"-"`
 }
 
 // PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's door names the two.

@@ -69,6 +69,7 @@ type Claim struct {
 	OwnerName string
 	Chunks    []components.Chunk
 	Public    components.Permission
+	Grants    []components.Grant `json:",omitempty"` // only in a result, to its holder
 }
 
 // ClaimUpdate is a claim that is new or changed, or the id of one that has ended.
@@ -89,18 +90,23 @@ type Chat struct {
 	From     components.OwnerID
 	FromName string
 	ToName   string `json:",omitzero"`
-	Text     string
-	Ticks    components.Ticks
+	// Entity is the thing whose script spoke, and OwnerName who answers for a thing or an agent. Only they have one.
+	Entity    components.EntityID `json:",omitzero"`
+	OwnerName string              `json:",omitzero"`
+	Text      string
+	Ticks     components.Ticks
 }
 
 // Prompt is a question that a thing puts to a player.
 type Prompt struct {
-	PromptID  components.PromptID `json:"PromptId"`
-	From      components.EntityID
-	Question  string
-	Answers   []string
-	Fields    []Field `json:",omitempty"`
-	ExpiresAt components.Ticks
+	PromptID components.PromptID `json:"PromptId"`
+	From     components.EntityID
+	Question string
+	Answers  []string
+	Fields   []Field `json:",omitempty"`
+	// Give and Take are what a yes would move. A script's own question has neither, whatever its words.
+	Give, Take map[string]int `json:",omitempty"`
+	ExpiresAt  components.Ticks
 }
 
 // PromptClosed tells both sides that a question is over. With no Option, it had no answer.
@@ -152,7 +158,7 @@ func (*Error) MessageType() string           { return "error" }
 func ServerMessages() []Message {
 	return []Message{
 		&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &ClaimUpdate{}, &DesignUpdate{},
-		&Chat{}, &Prompt{}, &PromptClosed{}, &SimulationState{}, &Pong{}, &Error{},
+		&Chat{}, &Prompt{}, &PromptClosed{}, &ScriptOutput{}, &SimulationState{}, &Pong{}, &Error{},
 	}
 }
 

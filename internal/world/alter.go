@@ -12,6 +12,7 @@ import (
 
 // Relocate puts a thing down elsewhere, at rest, on ground for which [World.Need] has returned nil.
 func (w *World) Relocate(e ecs.Entity, where components.Transform) {
+	w.unload(e)
 	w.clearAway(e)
 	movement := w.Movements.Get(e)
 	if movement != nil {
@@ -38,6 +39,7 @@ func (w *World) Rename(e ecs.Entity, name string) {
 
 // HandOver gives a thing another owner. Nothing that the last one allowed goes with it, but for public use.
 func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
+	w.rehome(e, w.Steward(to))
 	if o := w.Ownerships.Get(e); o != nil {
 		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed}
 	}
@@ -50,6 +52,7 @@ func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 
 // Reshape gives a body the looks and the speed of a design. One that is walking goes on.
 func (w *World) Reshape(body ecs.Entity, d *design.Design) {
+	w.dismount(body)
 	w.Walkers.Hold(body, true, w.now)
 	w.Movements.Get(body).SpeedMetersPerSecond = speedOf(d)
 	w.restrain(body, w.now)

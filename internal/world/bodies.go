@@ -87,7 +87,10 @@ func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
 	if err := w.Need(geom.Around(doc.Components.Transform.Position, 0), nil); err != nil {
 		return ecs.Entity{}, err
 	}
-	if m := doc.Components.Movement; m.Goal.Set {
+	m := doc.Components.Movement
+	if m.SpeedMetersPerSecond = w.paceOf(&doc.Identity); m.Flying { // a restart cut its ride short
+		*m = components.Movement{SpeedMetersPerSecond: m.SpeedMetersPerSecond, Since: w.now}
+	} else if m.Goal.Set {
 		m.Since = max(m.Since, w.now-maxOwedTicks)
 	}
 	if at := &doc.Components.Transform.Position; !doc.Components.Physics.Fall.Set { // its floor may have gone, and that is no fall
@@ -119,7 +122,7 @@ func (w *World) arrive(player components.PlayerID, body ecs.Entity) {
 			w.chores.Add(due, check)
 			return
 		}
-		if w.Movements.Get(body).Goal.Set {
+		if w.dismount(body); w.Movements.Get(body).Goal.Set {
 			w.Halt(body)
 		}
 		w.writeRow(body)
@@ -136,6 +139,14 @@ func (w *World) BodyOf(player components.PlayerID) (body ecs.Entity, here bool) 
 		return p.body, true
 	}
 	return body, false
+}
+
+// BodyOfOwner is BodyOf for any owner.
+func (w *World) BodyOfOwner(owner components.OwnerID) (body ecs.Entity, here bool) {
+	if owner.Kind != components.OwnerPlayer {
+		return body, false
+	}
+	return w.BodyOf(owner.ID)
 }
 
 // Pockets returns what a player's body holds, in the world or away, and a function that replaces it.

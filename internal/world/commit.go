@@ -26,9 +26,10 @@ type ledger struct {
 	clockPass Passes
 	clockAt   components.Ticks
 
-	rowsIn tally[Region]
-	owned  tally[components.OwnerID]
-	built  tally[components.BlueprintID]
+	rowsIn  tally[Region]
+	owned   tally[components.OwnerID]
+	built   tally[components.BlueprintID]
+	written tally[components.PlayerID]
 
 	key, row []byte
 	doc      components.Entity
@@ -43,9 +44,7 @@ func newLedger(store *storage.Store) ledger {
 			func(b []byte) components.OwnerID {
 				return components.OwnerID{Kind: components.OwnerKind(b[0]), ID: [16]byte(b[1:])}
 			}),
-		built: newTally(designCounts,
-			func(id components.BlueprintID, b []byte) []byte { return append(b, id[:]...) },
-			func(b []byte) components.BlueprintID { return components.BlueprintID(b) }),
+		built: newIDTally[components.BlueprintID](designCounts), written: newIDTally[components.PlayerID](diskCounts),
 	}
 }
 
@@ -70,6 +69,8 @@ func (w *World) Commit() {
 	w.rowsIn.write(w.batch)
 	w.owned.write(w.batch)
 	w.built.write(w.batch)
+	w.written.write(w.batch)
+	w.writeFiles()
 	w.annals.Seal(w.batch)
 	if w.now != w.clockAt && (w.batch.Len() > 0 || w.pass-w.clockPass >= clockSavePasses) {
 		w.writeClock()

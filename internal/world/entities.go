@@ -22,6 +22,8 @@ func (w *World) Create(doc *components.Entity) ecs.Entity {
 
 // Destroy removes an entity for good.
 func (w *World) Destroy(e ecs.Entity) {
+	w.unload(e)
+	w.scrap(e)
 	who := w.Identities.Get(e)
 	w.count(who, -1)
 	w.deleteRow(e)
@@ -131,6 +133,7 @@ func (w *World) unplace(e ecs.Entity) {
 func (w *World) remove(e ecs.Entity) {
 	w.unplace(e)
 	delete(w.airborne, e)
+	w.forgetMachine(e)
 	delete(w.byID, w.Identities.Get(e).ID)
 	w.entities.Destroy(e)
 }

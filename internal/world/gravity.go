@@ -83,7 +83,7 @@ func (w *World) weighSome() {
 // weigh starts a thing's fall if nothing holds it up, or aims its fall anew.
 func (w *World) weigh(e ecs.Entity) {
 	at := w.Position(e)
-	if m := w.Movements.Get(e); m != nil && m.Flying {
+	if m := w.Movements.Get(e); m != nil && (m.Flying || w.rides[e] != nil) {
 		return
 	}
 	if physics := w.Physics.Get(e); physics.Fall.Set {

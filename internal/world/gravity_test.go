@@ -105,6 +105,7 @@ func TestAHiddenOrMovedPartStopsBlockingWhereItWas(t *testing.T) {
 	r := rig.New(t)
 	ada := r.Join("ada")
 	door := ada.Build(shipped.Door, 200, 16)
+	ada.Must(&wire.StopScript{Entity: door}) // or it would shut itself at each restart
 	for _, c := range []struct {
 		state  components.PartState
 		blocks bool

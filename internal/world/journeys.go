@@ -39,6 +39,7 @@ type journeying struct {
 
 // SendRound starts a walker towards a goal by a way that is yet to be found.
 func (w *World) SendRound(e ecs.Entity, goal components.Vec3, level bool) {
+	w.dismount(e)
 	j := &journey{Entity: w.Identities.Get(e).ID, Level: level, Reroutes: maxReroutes}
 	w.endJourney(j.Entity)
 	w.journeys[j.Entity] = j
@@ -49,16 +50,20 @@ func (w *World) SendRound(e ecs.Entity, goal components.Vec3, level bool) {
 
 // Send starts a walker straight towards a goal.
 func (w *World) Send(e ecs.Entity, goal components.Vec3, gait systems.Gait) {
+	w.dismount(e)
 	w.endJourney(w.Identities.Get(e).ID)
 	w.restrain(e, w.now)
 	w.Walkers.SendBy(e, goal, gait, w.now)
+	w.steerRiders(e)
 }
 
 // Halt stops a walker where it is.
 func (w *World) Halt(e ecs.Entity) {
+	w.dismount(e)
 	w.endJourney(w.Identities.Get(e).ID)
 	w.Walkers.Halt(e, w.now)
 	w.restrain(e, w.now)
+	w.steerRiders(e)
 }
 
 // Planning returns how many of a player's walkers, but for one, wait for a way to be found.

@@ -29,6 +29,10 @@ const (
 	walkerRows   space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
 	scarRows     space = 'n' // + region + natural object: that it is gone, or has been gathered from
 	journeyRows  space = 'j' // + entity that is routed: the rest of its way
+	fileRows     space = 'f' // + entity + path: how it differs from the design's, as package disk spells it
+	processRows  space = 'x' // + the id of a live process, in 8 bytes
+	processCount space = 'X' // the last such id
+	diskCounts   space = 'F' // + player: the bytes of the files on what they own
 	alarmIndex   space = 'e' // + region: the tick at which it must wake
 	entityIndex  space = 'i' // + entity: its region's bytes
 	errandIndex  space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up

@@ -88,9 +88,10 @@ func (w *World) Gathered(t *wild.Thing, scar wild.Scar) {
 
 func (w *World) scar(t *wild.Thing, scar wild.Scar) components.Chunk {
 	chunk := w.Grid.ChunkAt(t.At.X, t.At.Z)
-	at, added := w.regionOf(chunk), false
+	at := w.regionOf(chunk)
 	w.occupy(at)
-	if w.scars[chunk], added = w.scars[chunk].With(scar); added {
+	scars, added := w.scars[chunk].With(scar)
+	if w.scars[chunk] = scars; added {
 		w.rowsIn.add(at, +1)
 	}
 	w.batch.Set(scarRows.key(at.append(nil), scar.ID[:]), codec.Append(nil, scar))

@@ -63,6 +63,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
 		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]bool{}},
 		journeying: journeying{journeys: map[components.EntityID]*journey{}},
+		riding:     riding{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
+		computing:  computing{machines: map[ecs.Entity]*Machine{}, printed: map[components.PlayerID]int{}},
+		processes:  processes{running: map[components.EntityID][]*Process{}, runBy: map[components.PlayerID][]*Process{}},
 	}
 	founding, err := w.readCharter()
 	if err != nil {
@@ -143,6 +146,8 @@ func (w *World) readIndexes() error {
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),
 		scanRows(w.store, journeyRows, func(j *journey) { w.journeys[j.Entity] = j }),
+		scanRows(w.store, processRows, w.enlist),
+		w.store.Scan(processCount.key(), func(_, value []byte) error { return codec.Decode(value, &w.lastProcess) }),
 		w.readAlarms(),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
 			w.away[components.EntityID(key[1:])] = slices.Clone(value)
@@ -152,7 +157,7 @@ func (w *World) readIndexes() error {
 			waking = append(waking, readRegion(value))
 			return nil
 		}),
-		w.rowsIn.read(w.store), w.owned.read(w.store), w.built.read(w.store),
+		w.rowsIn.read(w.store), w.owned.read(w.store), w.built.read(w.store), w.written.read(w.store),
 	)
 	w.unloaded = len(w.rowsIn.counts)
 	if w.Config.World.KeepAwake {

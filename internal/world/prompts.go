@@ -18,6 +18,9 @@ type Prompt struct {
 	Offer *Offer `json:",omitzero"`
 	// Handover is set if the thing that From names is being given away.
 	Handover bool `json:",omitzero"`
+	// Machine and Process say which script asked, if one did. An Offer is then with the piece that From names.
+	Machine components.EntityID `json:",omitzero"`
+	Process int64               `json:",omitzero"`
 }
 
 // Offer is what the asker would give and take.
@@ -29,10 +32,11 @@ type prompts struct {
 	open    map[components.PromptID]*Prompt
 	putTo   map[components.PlayerID][]*Prompt // oldest first
 	askedBy map[components.OwnerID]int
+	askedOn map[components.EntityID][]*Prompt // by scripts, which askedBy leaves out
 }
 
 func newPrompts() prompts {
-	return prompts{map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{}}
+	return prompts{map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{}, map[components.EntityID][]*Prompt{}}
 }
 
 // Prompt returns an open question, or nil.
@@ -46,15 +50,33 @@ func (w *World) Asking(asker components.OwnerID) int { return w.askedBy[asker] }
 
 // Ask gives a question its id and its lifetime, and puts it to its player.
 func (w *World) Ask(p *Prompt) {
-	p.PromptID, p.ExpiresAt = w.NewGUID(), w.now+components.Ticks(w.Config.Limits.PromptLifetime)*components.TicksPerSecond
+	p.PromptID, p.ExpiresAt = w.NewGUID(), w.lifetime()
 	w.await(p)
 	w.batch.Set(promptRows.key(p.PromptID[:]), codec.Append(nil, p))
 	w.Announce(Notice{Message: &p.Prompt, Players: []components.PlayerID{p.To}})
 }
 
+// lifetime returns when a question or a dealing that begins now is over.
+func (w *World) lifetime() components.Ticks {
+	return w.now + components.Ticks(w.Config.Limits.PromptLifetime)*components.TicksPerSecond
+}
+
+// withdraw closes some of the questions that a machine has asked.
+func (w *World) withdraw(machine components.EntityID, unwanted func(*Prompt) bool) {
+	for _, p := range slices.Clone(w.askedOn[machine]) {
+		if unwanted(p) {
+			w.ClosePrompt(p, 0)
+		}
+	}
+}
+
 func (w *World) await(p *Prompt) {
 	w.open[p.PromptID], w.putTo[p.To] = p, append(w.putTo[p.To], p)
-	w.askedBy[p.Asker]++
+	if p.Machine.IsZero() {
+		w.askedBy[p.Asker]++
+	} else {
+		w.askedOn[p.Machine] = append(w.askedOn[p.Machine], p)
+	}
 	id := p.PromptID
 	w.At(p.ExpiresAt, func() {
 		if p := w.open[id]; p != nil {
@@ -66,12 +88,16 @@ func (w *World) await(p *Prompt) {
 // ClosePrompt ends a question, and tells both sides which answer it had: zero if none.
 func (w *World) ClosePrompt(p *Prompt, option int) {
 	delete(w.open, p.PromptID)
-	if w.putTo[p.To] = slices.DeleteFunc(w.putTo[p.To], func(other *Prompt) bool { return other == p }); len(w.putTo[p.To]) == 0 {
-		delete(w.putTo, p.To)
-	}
-	if w.askedBy[p.Asker]--; w.askedBy[p.Asker] == 0 {
-		delete(w.askedBy, p.Asker)
+	unlist(w.putTo, p.To, p)
+	told := []components.PlayerID{p.To}
+	if p.Machine.IsZero() {
+		told = append(told, w.Steward(p.Asker))
+		if w.askedBy[p.Asker]--; w.askedBy[p.Asker] == 0 {
+			delete(w.askedBy, p.Asker)
+		}
+	} else {
+		unlist(w.askedOn, p.Machine, p)
 	}
 	w.batch.Delete(promptRows.key(p.PromptID[:]))
-	w.Announce(Notice{Message: &wire.PromptClosed{PromptID: p.PromptID, Option: option}, Players: []components.PlayerID{p.To, w.Steward(p.Asker)}})
+	w.Announce(Notice{Message: &wire.PromptClosed{PromptID: p.PromptID, Option: option}, Players: told})
 }

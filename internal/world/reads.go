@@ -9,15 +9,16 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// reads is the work that waits for the disk, away from the tick.
+// reads is the work that waits for the disk or the compiler, away from the tick.
 type reads struct {
-	inline  bool
-	workers sync.WaitGroup
-	turns   chan struct{}
-	mu      sync.Mutex
-	done    []func() // to run on the world's goroutine
+	inline             bool
+	workers            sync.WaitGroup
+	readers, compilers chan struct{} // each holds a token for a job that is under way
+	mu                 sync.Mutex
+	done               []func() // to run on the world's goroutine
 
 	searches map[components.EntityID]*search
+	compiles map[source]*compiling
 }
 
 // search is a look-up in the index of entities.
@@ -31,15 +32,20 @@ type search struct {
 const maxReaders = 2
 
 func newReads(inline bool) reads {
-	return reads{inline: inline, turns: make(chan struct{}, maxReaders), searches: map[components.EntityID]*search{}}
+	return reads{
+		inline: inline, readers: make(chan struct{}, maxReaders), compilers: make(chan struct{}, 1),
+		searches: map[components.EntityID]*search{}, compiles: map[source]*compiling{},
+	}
 }
 
 // read runs a job on a worker, and what the job returns in a later TendRegions.
-func (r *reads) read(job func() (then func())) {
+func (r *reads) read(job func() (then func())) { r.work(r.readers, job) }
+
+func (r *reads) work(turns chan struct{}, job func() (then func())) {
 	run := func() {
-		r.turns <- struct{}{}
+		turns <- struct{}{}
 		then := job()
-		<-r.turns
+		<-turns
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.done = append(r.done, then)
@@ -60,6 +66,9 @@ func (r *reads) takeReads() {
 		then()
 	}
 }
+
+// Inline reports whether the world does at once what it would give to workers. Nothing in it then depends on timing.
+func (r *reads) Inline() bool { return r.inline }
 
 func (r *reads) wait() { r.workers.Wait() }
 

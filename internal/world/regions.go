@@ -178,12 +178,15 @@ func (w *World) logRegion(r *region, state components.RegionState, why component
 	}
 }
 
-// holdRegions keeps in memory the ground under bodies and under walkers with a goal.
+// holdRegions keeps in memory the ground under bodies, walkers with a goal and live processes.
 func (w *World) holdRegions() {
 	for _, p := range w.present {
 		w.holdUnder(p.body)
 	}
 	for e := range w.errands {
 		w.holdUnder(e)
+	}
+	if w.Config.World.Scripts && len(w.runBy) > 0 {
+		w.holdMachines()
 	}
 }

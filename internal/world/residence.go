@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/terrain"
 )
 
@@ -21,6 +22,7 @@ type arrival struct {
 	doc   components.Entity
 	chunk components.Chunk
 	patch *terrain.Patch
+	files disk.Edit
 }
 
 // load starts to bring a region into memory.
@@ -57,8 +59,11 @@ func (w *World) readRows(at Region, rows int) ([]*arrival, error) {
 			}
 			p := doc.Components.Transform.Position
 			chunk := w.Grid.ChunkAt(p.X, p.Z)
-			byChunk[chunk] = append(byChunk[chunk], &arrival{doc: doc, chunk: chunk})
-			return nil
+			a := &arrival{doc: doc, chunk: chunk}
+			if byChunk[chunk] = append(byChunk[chunk], a); doc.Components.Computer != nil {
+				a.files, err = w.readFiles(doc.ID)
+			}
+			return err
 		})
 		if err != nil {
 			return nil, err
@@ -135,6 +140,9 @@ func (w *World) enter(r *region, budget int) (spent int) {
 			w.Ground.Adopt(a.chunk, a.patch)
 		}
 		e := w.insert(&a.doc)
+		if len(a.files) > 0 {
+			w.Machine(e).Disk.Apply(a.files)
+		}
 		_, errand := w.errands[e]
 		*w.filings.Get(e) = filing{stored: true, storedIn: r.at, shown: true, shownIn: a.chunk, errand: errand}
 		if obstacle, solid := w.obstacleOf(e); solid {

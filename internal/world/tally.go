@@ -20,6 +20,10 @@ func newTally[K comparable](s space, appendKey func(K, []byte) []byte, readKey f
 	return tally[K]{space: s, appendKey: appendKey, readKey: readKey, counts: map[K]int{}, unsaved: map[K]struct{}{}}
 }
 
+func newIDTally[ID ~[16]byte](s space) tally[ID] {
+	return newTally(s, func(id ID, b []byte) []byte { return append(b, id[:]...) }, func(b []byte) ID { return ID(b) })
+}
+
 func (t *tally[K]) add(key K, n int) {
 	if t.counts[key] += n; t.counts[key] == 0 {
 		delete(t.counts, key)

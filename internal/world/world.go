@@ -6,6 +6,7 @@
 //   - Natural objects: [World.Wild], [World.FindWild], [World.Fell].
 //   - Orders to walkers: [World.Send], [World.SendRound], [World.Halt].
 //   - Land, and the facts that decide rights: [World.PutClaim], [World.Land], [World.Subject].
+//   - Computers: [World.Machine], [World.StartProcess], [World.Raise].
 //   - Ground that must be in memory: [World.Need], [World.Watch].
 //   - The phases that the loop runs: [World.RunDue], [World.Advance], [World.TendRegions], [World.Commit].
 //   - What watchers have not been told: [World.DrainChanges].
@@ -72,10 +73,15 @@ type World struct {
 	byID      map[components.EntityID]ecs.Entity
 	obstacles map[ecs.Entity]geom.Obstacle
 	errands   map[ecs.Entity]struct{} // walkers with a goal
+	signals   []Signal
+	near      []ecs.Entity // a buffer
 	scars     map[components.Chunk]wild.Scars
 
 	gravity
 	journeying
+	riding
+	computing
+	processes
 	regions
 	reads
 	bodies
@@ -88,6 +94,9 @@ type World struct {
 
 // Now returns the simulated time.
 func (w *World) Now() components.Ticks { return w.now }
+
+// Log returns the server's log. It is safe on any goroutine.
+func (w *World) Log() *slog.Logger { return w.log }
 
 // Pass returns the number of passes since the world was opened.
 func (w *World) Pass() Passes { return w.pass }

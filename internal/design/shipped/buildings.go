@@ -100,6 +100,9 @@ func windmill() *design.Design {
 		}
 	}
 	s.Components.EnergyProducer = &components.EnergyProducer{Watts: 2000}
+	s.Components.EnergyStorage = &components.EnergyStorage{CapacityJoules: 7.2e6}
+	s.Shows = []components.Readout{{Label: "Charge", Kind: components.ReadoutBar, Source: components.SourceEnergy}}
+	s.runs()
 	return s.Design
 }
 
@@ -132,6 +135,9 @@ func shop() *design.Design {
 		}
 		s.trim(numbered("jar", i), capsule, glass, v(1.1*float64(i-1), 0.19, 0), v(0.26, 0.38, 0.26)).on("shelf").painted(paint)
 	}
-	s.Components.Inventory = &components.Inventory{Slots: 32}
+	s.Components.Inventory = &components.Inventory{Slots: 32, Stacks: []components.Stack{
+		{Item: "bread", Count: 1000}, {Slot: 1, Item: "lantern", Count: 200}, {Slot: 2, Item: "rope", Count: 200},
+	}}
+	s.usable("Trade", "See what is for sale")
 	return s.Design
 }

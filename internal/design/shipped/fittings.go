@@ -49,6 +49,7 @@ func lamp() *design.Design {
 			s.trim(numbered("flower"+side, i), sphere, leaves, at, ball(0.09)).on("leaves" + side).painted(red)
 		}
 	}
+	s.usable("Switch", "Turn it on or off")
 	return s.Design
 }
 
@@ -90,5 +91,6 @@ func door() *design.Design {
 	for end, z := range ends {
 		s.trim("knob"+end, sphere, gold, v(0.5, -0.08, z*0.1), ball(0.12)).on("leaf")
 	}
+	s.usable("Open", "It shuts again by itself")
 	return s.Design
 }

@@ -31,6 +31,7 @@ func hamlet() *design.Design {
 		s.Includes = append(s.Includes, design.Include{BlueprintID: id, Offset: v(x, 0, z), Rotation: v(0, yaw, 0), Tag: tag})
 	}
 	include(House, "house", 0, -11, 0)
+	include(Door, "door", 0, -7.15, 0)
 	include(Shop, "shop", -10, 0, 90)
 	include(Windmill, "mill", -12, -10.2, 40)
 	include(Hut, "east_hut", 9.8, -8.8, 0)

@@ -65,7 +65,7 @@ func tram() *design.Design {
 	s.trim("waist", cube, gold, v(0, 1.5, 0), v(2.24, 0.08, 6.04))
 	s.trim("cabin", cube, metal, v(0, 2.1, 0), v(2.1, 1.15, 5.9)).painted(cream)
 	s.trim("roof", beveled, metal, v(0, 2.78, 0), v(2.36, 0.26, 6.3)).painted(green)
-	s.trim("clerestory", beveled, metal, v(0, 3, 0), v(1.2, 0.3, 4.2)).painted(cream)
+	s.trim("clerestory", beveled, metal, v(0, 3, 0), v(1.2, 0.3, 4.2)).painted(cream).Tag = design.SeatTag
 	s.trim("pole", cylinder, darkMetal, v(0, 3.65, -0.8), v(0.06, 2, 0.06)).turned(-55, 0, 0)
 	s.trim("collector", capsule, gold, v(0, 1, 0), v(0.09, 0.9, 0.09)).on("pole").turned(0, 0, 90)
 	for corner, at := range corners {
@@ -85,13 +85,14 @@ func tram() *design.Design {
 		s.trim("board"+end, beveled, wood, v(0, 3.04, z*2.9), v(1, 0.32, 0.1)).painted(yellow)
 	}
 	s.Components.Movement = &components.Movement{SpeedMetersPerSecond: 6}
+	s.usable("Ride", "To the other end of the line")
 	return s.Design
 }
 
 // lift is a car that carries its riders through the air, under a balloon.
 func lift() *design.Design {
 	s := newSketch(Lift, "Lift", "vehicle")
-	s.trim("platform", beveled, wood, v(0, 0.09, 0), v(2.2, 0.18, 2.2)).painted(pine)
+	s.trim("platform", beveled, wood, v(0, 0.09, 0), v(2.2, 0.18, 2.2)).painted(pine).Tag = design.SeatTag
 	s.trim("canopy", beveled, metal, v(0, 2.5, 0), v(2.2, 0.14, 2.2)).painted(green)
 	s.trim("screen_back", cube, wood, v(0, 0.6, -0.98), v(1.9, 0.9, 0.06)).painted(green)
 	s.trim("rail_back", cube, gold, v(0, 1.08, -0.98), v(1.9, 0.08, 0.1))
@@ -111,5 +112,6 @@ func lift() *design.Design {
 		s.trim(numbered("gore", i), sphere, cloth, vec{}, v(3.5, 3.42, 1.7)).on("balloon").turned(0, 45*float64(i), 0).painted([]colour{red, yellow}[i%2])
 	}
 	s.Components.Movement = &components.Movement{SpeedMetersPerSecond: 2}
+	s.usable("Ride", "To another floor")
 	return s.Design
 }

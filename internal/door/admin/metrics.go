@@ -53,6 +53,8 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	gauge("players", "Players whose bodies are in the world.", float64(tick.Players))
 	gauge("entities", "Entities in memory.", float64(tick.Entities))
 	gauge("walkers", "Entities that are on a leg.", float64(tick.Walkers))
+	gauge("processes", "Lua processes that are alive.", float64(tick.Processes))
+	gauge("script_bytes", "The memory that they hold, as counted against MaxLuaMemoryBytesTotal.", float64(tick.ScriptBytes))
 	for state, count := range map[string]int{"unloaded": tick.Unloaded, "dormant": tick.Dormant, "active": tick.Active} {
 		gauge("regions", "Regions in each state.", float64(count), "state", state)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/door/web"
 	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/machine"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/wire"
@@ -65,6 +66,17 @@ func fixedLimits() []design.Bound {
 		limit("MaxSurveyMeters", action.MaxSurveyMeters, "the length of one survey"),
 		limit("SafeFallMeters", world.SafeFallMeters, "the furthest that a body falls unhurt"),
 		limit("MinRunSeconds", energy.MinRunSeconds, "how long a full battery must be able to run a circuit that makes less than it draws"),
+		limit("MaxQuestionsPerDealing", action.MaxQuestionsPerDealing, "questions from a machine for one use or answer"),
+		limit("StepOffMeters", world.StepOffMeters, "how far below a vehicle its riders will step off it"),
+		limit("MaxHandlersPerScript", machine.MaxHandlersPerScript, "event handlers of one process"),
+		limit("MaxEventNameLength", machine.MaxEventNameLength, "bytes in an event's name"),
+		limit("MaxQueuedEvents", machine.MaxQueuedEvents, "events from scripts, chat and a sensor that wait for one process"),
+		limit("MaxQueuedEventBytes", machine.MaxQueuedEventBytes, "the data in them"),
+		limit("WriteBytesPerTick", machine.WriteBytesPerTick, "what one player's scripts may add to what is stored and sent"),
+		limit("WriteBurstBytes", machine.WriteBurstBytes, "how far ahead of that they may get before they wait"),
+		limit("MaxOutputLines", world.MaxOutputLines, "lines that a machine keeps"),
+		limit("MaxOutputLineBytes", world.MaxOutputLineBytes, "what is kept of one line"),
+		limit("MaxOutputBytesPerPlayer", world.MaxOutputBytesPerPlayer, "the lines kept on all of one player's machines"),
 		rate(action.Homecomings, "uses of return_home by one player"),
 		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
 		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),

@@ -1,0 +1,179 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/disk"
+	"github.com/throng/throng/internal/wire"
+)
+
+// The bounds on what is kept of scripts' output, and on who is sent it.
+const (
+	MaxOutputLines          = 200
+	MaxOutputLineBytes      = 1024
+	MaxOutputBytesPerPlayer = 4 << 20
+	maxReadersPerMachine    = 16
+)
+
+// Machine is a thing's computer, while the thing is in memory. Only its files are stored.
+type Machine struct {
+	ID     components.EntityID
+	Entity ecs.Entity
+	Disk   *disk.Disk // changed through [World.EditDisk]
+	Output []wire.Line
+	Ended  []wire.Process // the last few, oldest first
+
+	steward     components.PlayerID
+	outputBytes int
+	readers     []components.PlayerID
+	unwritten   map[disk.Path]bool
+	dealings    map[components.OwnerID]*Dealing
+}
+
+// computing is the machines that have been touched since their things came into memory.
+type computing struct {
+	machines  map[ecs.Entity]*Machine
+	unwritten []*Machine
+	printed   map[components.PlayerID]int // bytes
+}
+
+// Machine returns a thing's computer, or nil if it has none.
+func (w *World) Machine(e ecs.Entity) *Machine {
+	if m := w.machines[e]; m != nil || w.Computers.Get(e) == nil {
+		return m
+	}
+	who, files := w.Identities.Get(e), map[disk.Path]string{}
+	if d, built := w.Designs.Get(who.BlueprintID); built {
+		for _, script := range d.Scripts {
+			files[disk.Path(script.Path)] = script.Source
+		}
+	}
+	w.machines[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(files), steward: w.Steward(who.Owner)}
+	return w.machines[e]
+}
+
+// DiskUsed returns the bytes that have been written on all that a player and their agents own.
+func (w *World) DiskUsed(player components.PlayerID) int { return w.written.counts[player] }
+
+// EditDisk changes a machine's files. It returns the bytes that this adds to the next commit.
+func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
+	w.written.add(m.steward, m.Disk.Growth(edit))
+	if len(m.unwritten) == 0 {
+		m.unwritten, w.unwritten = map[disk.Path]bool{}, append(w.unwritten, m)
+	}
+	for path, entry := range edit {
+		if bytes += len(path) + len(entry.Text); m.unwritten[path] {
+			bytes -= len(path) + min(len(entry.Text), len(m.Disk.At(path).Text))
+		}
+		m.unwritten[path] = true
+	}
+	m.Disk.Apply(edit)
+	return bytes
+}
+
+func (w *World) writeFiles() {
+	for _, m := range w.unwritten {
+		for path := range m.unwritten {
+			if key, row := fileRows.key(m.ID[:], []byte(path)), m.Disk.Row(path); row != nil {
+				w.batch.Set(key, row)
+			} else {
+				w.batch.Delete(key)
+			}
+		}
+		m.unwritten = nil
+	}
+	clear(w.unwritten)
+	w.unwritten = w.unwritten[:0]
+}
+
+// readFiles runs on a worker.
+func (w *World) readFiles(id components.EntityID) (files disk.Edit, err error) {
+	prefix, files := fileRows.key(id[:]), disk.Edit{}
+	return files, w.store.Scan(prefix, func(key, row []byte) error {
+		if len(row) == 0 {
+			return fmt.Errorf("row %x is empty", key)
+		}
+		files.Restore(disk.Path(key[len(prefix):]), row)
+		return nil
+	})
+}
+
+// scrap ends all that runs on a thing that is being destroyed, and deletes its files.
+func (w *World) scrap(e ecs.Entity) {
+	m := w.machines[e]
+	if m == nil {
+		return
+	}
+	w.shutDown(m)
+	w.written.add(m.steward, -m.Disk.Stored())
+	for _, path := range m.Disk.Rowed() {
+		if m.Disk.Row(path) != nil {
+			w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
+		}
+	}
+	for path := range m.unwritten {
+		w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
+	}
+	m.unwritten = nil
+}
+
+// shutDown ends a machine's processes and all that it had to do with anybody.
+func (w *World) shutDown(m *Machine) {
+	for _, p := range slices.Clone(w.running[m.ID]) {
+		w.EndProcess(p, components.ProcessStopped, components.ScriptNone, "")
+	}
+	w.withdraw(m.ID, func(*Prompt) bool { return true })
+	w.printed[m.steward] -= m.outputBytes
+	m.Output, m.outputBytes, m.readers, m.dealings = nil, 0, nil, nil
+}
+
+// rehome gives a thing's machine to another player, with its files.
+func (w *World) rehome(e ecs.Entity, to components.PlayerID) {
+	if m := w.Machine(e); m != nil {
+		w.shutDown(m)
+		w.written.add(m.steward, -m.Disk.Stored())
+		w.written.add(to, m.Disk.Stored())
+		m.steward = to
+	}
+}
+
+func (w *World) forgetMachine(e ecs.Entity) {
+	if m := w.machines[e]; m != nil {
+		w.printed[m.steward] -= m.outputBytes
+		delete(w.machines, e)
+	}
+}
+
+// Follow has a machine's output sent to a player for as long as they are here and may program it.
+func (m *Machine) Follow(player components.PlayerID) {
+	m.readers = append(slices.DeleteFunc(m.readers, func(other components.PlayerID) bool { return other == player }), player)
+	m.readers = m.readers[max(0, len(m.readers)-maxReadersPerMachine):]
+}
+
+// Print adds a line to a machine's output, and returns the bytes that it has sent to readers.
+func (w *World) Print(m *Machine, line wire.Line) (sent int) {
+	if len(line.Text) > MaxOutputLineBytes {
+		line.Text = strings.ToValidUTF8(line.Text[:MaxOutputLineBytes], "") + "…"
+	}
+	const overhead = 64
+	size := len(line.Text) + overhead
+	for len(m.Output) >= MaxOutputLines || len(m.Output) > 0 && w.printed[m.steward]+size > MaxOutputBytesPerPlayer {
+		dropped := len(m.Output[0].Text) + overhead
+		m.Output[0], m.Output = wire.Line{}, m.Output[1:]
+		m.outputBytes, w.printed[m.steward] = m.outputBytes-dropped, w.printed[m.steward]-dropped
+	}
+	m.Output, m.outputBytes, w.printed[m.steward] = append(m.Output, line), m.outputBytes+size, w.printed[m.steward]+size
+	m.readers = slices.DeleteFunc(m.readers, func(player components.PlayerID) bool {
+		rights := access.Rights(w.Party(components.PlayerOwner(player)), w.Subject(m.Entity, new(access.Property)))
+		return w.present[player] == nil || !rights.Has(components.PermitProgram)
+	})
+	if len(m.readers) > 0 {
+		w.Announce(Notice{Message: &wire.ScriptOutput{Entity: m.ID, Line: line}, Players: slices.Clone(m.readers)})
+	}
+	return size * len(m.readers)
+}

@@ -1,0 +1,109 @@
+package world
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/sandbox"
+	"github.com/throng/throng/internal/wild"
+)
+
+// Sight is what anybody may see of a thing nearby. It shares nothing with the world.
+type Sight struct {
+	components.Identity
+	At             components.Vec3
+	DistanceMeters float64 // along the ground
+	Ripe           bool    // of a natural object
+	Moves          bool
+	Verb           string // by which it is used
+}
+
+// Sought is which things a look about is for. What is left out matches all.
+type Sought struct {
+	Type  string // an entity type, or a kind of natural object
+	Owner components.Optional[components.OwnerID]
+	Not   ecs.Entity
+}
+
+// Table is the thing as a script or a brain sees it.
+func (s *Sight) Table() sandbox.Map {
+	table := sandbox.Map{
+		"id": sandbox.Text(s.ID), "type": sandbox.String(s.Type), "name": sandbox.String(s.Name), "owner": sandbox.Text(s.Owner),
+		"x": sandbox.Number(s.At.X), "y": sandbox.Number(s.At.Y), "z": sandbox.Number(s.At.Z), "distance": sandbox.Number(s.DistanceMeters),
+	}
+	if s.Natural.Set {
+		table["natural"], table["ripe"] = sandbox.Word(s.Natural.Value.Kind), sandbox.Bool(s.Ripe)
+	}
+	return table
+}
+
+// Apart is the distance between two places, along the ground.
+func Apart(a, b components.Vec3) float64 {
+	return components.Round(math.Sqrt((a.X-b.X)*(a.X-b.X) + (a.Z-b.Z)*(a.Z-b.Z)))
+}
+
+// See describes a thing from a place.
+func (w *World) See(e ecs.Entity, from components.Vec3) Sight {
+	s := Sight{Identity: *w.Identities.Get(e), At: w.Position(e), Moves: w.Movements.Get(e) != nil}
+	if use := w.Interactables.Get(e); use != nil {
+		s.Verb = use.Verb
+	}
+	s.DistanceMeters = Apart(from, s.At)
+	return s
+}
+
+// SeeWild is See for a natural object.
+func (w *World) SeeWild(t *wild.Thing, from components.Vec3) Sight {
+	doc := t.Entity(w.now)
+	s := Sight{Identity: doc.Identity, At: t.At, DistanceMeters: Apart(from, t.At), Ripe: t.Ripe(w.now)}
+	if use := doc.Components.Interactable; use != nil {
+		s.Verb = use.Verb
+	}
+	return s
+}
+
+// Glimpse is a thing within some distance, which has not been looked at yet.
+type Glimpse struct {
+	Entity         ecs.Entity // zero for a natural object
+	Wild           *wild.Thing
+	DistanceMeters float64
+}
+
+// Around lists what is in memory within a distance of a place, nearest first, and says how many things it considered.
+func (w *World) Around(at components.Vec3, meters float64, sought Sought) (found []Glimpse, considered int) {
+	word := strings.ToLower(sought.Type)
+	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
+	for _, e := range w.near {
+		who := w.Identities.Get(e)
+		if considered++; e != sought.Not && (word == "" || word == who.Type) && (!sought.Owner.Set || sought.Owner.Value == who.Owner) {
+			found = append(found, Glimpse{Entity: e, DistanceMeters: Apart(at, w.Walkers.Over(e, w.now))})
+		}
+	}
+	kind, err := components.ParseFold[components.NaturalObjectKind](word)
+	if (word == "" || err == nil) && sought.Owner.Value.IsWorld() {
+		for t := range w.Wild(geom.Around(at, meters)) {
+			considered++
+			apart := Apart(at, t.At)
+			if apart <= meters && (word == "" || t.Kind == kind || t.Type() == word) && w.Loaded(w.Grid.ChunkAt(t.At.X, t.At.Z)) {
+				found = append(found, Glimpse{Wild: new(t), DistanceMeters: apart})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Glimpse) int { return cmp.Compare(a.DistanceMeters, b.DistanceMeters) })
+	return found, considered
+}
+
+// Look describes what has been glimpsed.
+func (w *World) Look(g Glimpse, from components.Vec3) Sight {
+	if g.Wild != nil {
+		return w.SeeWild(g.Wild, from)
+	}
+	s := w.See(g.Entity, from)
+	s.DistanceMeters = g.DistanceMeters // by which it was put in order
+	return s
+}

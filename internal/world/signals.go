@@ -1,0 +1,110 @@
+package world
+
+import (
+	"maps"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/sandbox"
+)
+
+// Event is the name of something that only the world may tell a script.
+type Event string
+
+// The world's events.
+const (
+	EventChat     Event = "chat"
+	EventUse      Event = "use"
+	EventAnswer   Event = "answer"
+	EventTraded   Event = "traded"
+	EventDeclined Event = "declined"
+	EventArrived  Event = "arrived"
+	EventBlocked  Event = "blocked"
+	EventSensed   Event = "sensed"
+)
+
+// Events lists the world's events.
+func Events() []Event {
+	return []Event{EventChat, EventUse, EventAnswer, EventTraded, EventDeclined, EventArrived, EventBlocked, EventSensed}
+}
+
+// Signal is an event for the processes of one machine, or with no To for all that listen.
+type Signal struct {
+	To        components.EntityID
+	Event     Event
+	Arguments []sandbox.Value
+}
+
+// Raise queues a signal, if any process could take it.
+func (w *World) Raise(to components.EntityID, event Event, arguments ...sandbox.Value) {
+	if w.Config.World.Scripts && (w.running[to] != nil || to.IsZero() && len(w.running) > 0) {
+		w.signals = append(w.signals, Signal{to, event, arguments})
+	}
+}
+
+// DrainSignals reports each signal since the last call, in order.
+func (w *World) DrainSignals(visit func(*Signal)) {
+	for i := range w.signals {
+		visit(&w.signals[i])
+	}
+	clear(w.signals)
+	w.signals = w.signals[:0]
+}
+
+// Minders returns the machines that are told what happens to a thing: its own, and that of its composite's root.
+func (w *World) Minders(e ecs.Entity) (minders []*Machine) {
+	if len(w.running) == 0 {
+		return nil
+	}
+	id := w.Identities.Get(e).ID
+	if w.running[id] != nil {
+		minders = append(minders, w.Machine(e))
+	}
+	if group := w.Groups.Get(e); group != nil && group.Root != id && w.running[group.Root] != nil {
+		if root, inMemory := w.byID[group.Root]; inMemory {
+			minders = append(minders, w.Machine(root))
+		}
+	}
+	return minders
+}
+
+func (w host) Ended(e ecs.Entity, cause components.Blocked) {
+	for _, m := range w.Minders(e) {
+		if what := sandbox.Text(w.Identities.Get(e).ID); cause.Reason == components.BlockNone {
+			w.Raise(m.ID, EventArrived, what)
+		} else if cause.Entity.IsZero() {
+			w.Raise(m.ID, EventBlocked, sandbox.Word(cause.Reason), nil, what)
+		} else {
+			w.Raise(m.ID, EventBlocked, sandbox.Word(cause.Reason), sandbox.Text(cause.Entity), what)
+		}
+	}
+}
+
+// Dealing is what somebody has let a machine do, by using or answering it. It is not stored.
+type Dealing struct {
+	Through components.EntityID // the piece that they used
+	Asked   int                 // questions since
+	Agreed  bool                // they answered, and have not been carried since
+
+	until components.Ticks
+}
+
+// Deal notes that somebody has just used a machine or answered it.
+func (w *World) Deal(m *Machine, who components.OwnerID, dealing Dealing) {
+	if m.dealings == nil {
+		m.dealings = map[components.OwnerID]*Dealing{}
+	}
+	if n := len(m.dealings); m.dealings[who] == nil && n&(n-1) == 0 { // each time that they have doubled
+		maps.DeleteFunc(m.dealings, func(_ components.OwnerID, d *Dealing) bool { return d.until <= w.now })
+	}
+	dealing.until = w.lifetime()
+	m.dealings[who] = &dealing
+}
+
+// Dealing returns what somebody has let a machine do, or nil.
+func (w *World) Dealing(m *Machine, who components.OwnerID) *Dealing {
+	if d := m.dealings[who]; d != nil && d.until > w.now {
+		return d
+	}
+	return nil
+}
