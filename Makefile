@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test fuzz lint generate bench bench-guard client demo
+.PHONY: build install run test fuzz lint generate bench bench-guard client test-client lint-client bench-client demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
@@ -15,14 +15,24 @@ install: client
 
 # The server is whole without its browser client, which alone needs Node.js.
 ifeq ($(shell command -v npm),)
-client:
-	@echo 'npm was not found, so the browser client is left out. It needs Node.js 20 or later.' >&2
+client test-client lint-client bench-client:
+	@echo '!!! SKIPPED: $@. npm was not found, and the browser client needs Node.js 20 or later.' >&2
+	@test -z "$$CI"
 else
 client: $(BUNDLE)
+
+test-client: build
+	cd web && npm run --silent test
+
+lint-client: $(PACKAGES)
+	cd web && npm run --silent lint
+
+bench-client: build
+	cd web && npm run --silent bench
 endif
 
 $(PACKAGES): web/package-lock.json
-	cd web && npm ci --ignore-scripts
+	cd web && npm ci --ignore-scripts --engine-strict
 
 $(BUNDLE): $(PACKAGES) web/package.json $(shell find web/src)
 	rm -rf $(@D)
@@ -39,6 +49,7 @@ demo: build
 
 test:
 	go test -race -timeout 10m ./...
+	$(MAKE) test-client
 
 # Every fuzz target in turn, on one worker: make fuzz FUZZTIME=1m
 FUZZTIME := 10s
@@ -51,7 +62,7 @@ fuzz:
 		done; \
 	done
 
-lint:
+lint: lint-client
 	go tool -modfile=tools/go.mod golangci-lint run ./...
 
 generate:

@@ -17,5 +17,5 @@ export const NO_CHROMIUM = "Chromium was not found. Install it, or name it in CH
 export function launch(): Promise<Browser> {
   if (!CHROMIUM) throw new Error(NO_CHROMIUM);
   // It draws in software, so that a machine with no GPU gives the same pictures.
-  return chromium.launch({ executablePath: CHROMIUM, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+  return chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--enable-unsafe-swiftshader"] });
 }

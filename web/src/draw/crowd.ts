@@ -1,6 +1,6 @@
 // Moves every thing in view to where it now is, and lists those that can be seen for drawing. This is the hot loop: it
 // allocates nothing for a thing that stands or walks.
-import { Frustum, Matrix4, type PerspectiveCamera, Sphere, type Vector3 } from "three";
+import { type Frustum, Matrix4, type PerspectiveCamera, Sphere, type Vector3 } from "three";
 import { farMeters, type Level, middleMeters } from "../model/mesher";
 import type { Model } from "../model/model";
 import type { Thing } from "../world/thing";
@@ -26,7 +26,6 @@ export class Crowd {
   /** Scales the distances at which things are drawn more simply. */
   detail = 1;
 
-  private readonly frustum = new Frustum();
   private readonly sphere = new Sphere();
   private readonly frame = new Matrix4();
   private readonly boneFrame = new Matrix4();
@@ -39,10 +38,9 @@ export class Crowd {
   ) {}
 
   /** `focus` is relative to the origin, and nothing beyond `sightMeters` of it shows through the haze. */
-  list(moment: Moment, focus: Vector3, sightMeters: number): void {
+  list(moment: Moment, frustum: Frustum, focus: Vector3, sightMeters: number): void {
     const { sphere, origin, camera } = this;
     const { things } = this.view;
-    this.frustum.setFromProjectionMatrix(this.frame.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
     for (const thing of things.values()) {
       const { rig, walk } = thing;
       if (!rig) continue;
@@ -52,7 +50,7 @@ export class Crowd {
       const dx = sphere.center.x - focus.x;
       const dz = sphere.center.z - focus.z;
       const fromFocus = Math.sqrt(dx * dx + dz * dz) - sphere.radius;
-      if (fromFocus > sightMeters || (fromFocus > SHADOW_METERS && !this.frustum.intersectsSphere(sphere))) continue;
+      if (fromFocus > sightMeters || (fromFocus > SHADOW_METERS && !frustum.intersectsSphere(sphere))) continue;
       const meters = sphere.center.distanceTo(camera.position) / this.detail;
       this.place(thing, meters < middleMeters(rig.model) ? 0 : meters < farMeters(rig.model) ? 1 : 2, moment);
     }

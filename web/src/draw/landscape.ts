@@ -1,8 +1,10 @@
 // The ground, the sea and the sky: one draw call each.
 import {
   BackSide,
+  Box3,
   BoxGeometry,
   type BufferGeometry,
+  type Frustum,
   Group,
   InstancedMesh,
   type Material,
@@ -78,13 +80,16 @@ export class Landscape extends Group {
     this.add(this.land, this.sea, sky(air));
   }
 
-  update(ground: Ground, origin: Vector3): void {
-    const corner = new Matrix4();
+  update(ground: Ground, origin: Vector3, frustum: Frustum): void {
+    const [corner, box, side] = [new Matrix4(), new Box3(), ground.chunkMeters];
     this.land.count = this.sea.count = 0;
-    for (const { chunk, wet } of ground.patches.values()) {
-      corner.setPosition(chunk.X * ground.chunkMeters - origin.x, 0, chunk.Z * ground.chunkMeters - origin.z);
+    for (const { chunk, lowest, highest } of ground.patches.values()) {
+      box.min.set(chunk.X * side - origin.x, lowest, chunk.Z * side - origin.z);
+      box.max.set(box.min.x + side, Math.max(highest, 0), box.min.z + side);
+      if (!frustum.intersectsBox(box)) continue;
+      corner.setPosition(box.min.x, 0, box.min.z);
       this.land.setMatrixAt(this.land.count++, corner);
-      if (wet) this.sea.setMatrixAt(this.sea.count++, corner);
+      if (lowest < 0) this.sea.setMatrixAt(this.sea.count++, corner);
     }
     this.land.instanceMatrix.needsUpdate = this.sea.instanceMatrix.needsUpdate = true;
   }

@@ -1,17 +1,5 @@
 // One design on a turntable, for the studio and the gallery. It is drawn only when something changes.
-import {
-  Box3,
-  Box3Helper,
-  BoxGeometry,
-  Color,
-  Group,
-  Mesh,
-  MeshBasicMaterial,
-  MeshLambertMaterial,
-  PlaneGeometry,
-  Sphere,
-  SRGBColorSpace,
-} from "three";
+import { Box3, Box3Helper, Color, Group, Mesh, MeshLambertMaterial, PlaneGeometry, Sphere, SRGBColorSpace } from "three";
 import type { Library } from "../model/library";
 import { Model, ownBounds } from "../model/model";
 import { plainRig } from "../model/rig";
@@ -22,6 +10,7 @@ import { Orbit } from "./orbit";
 import { FLOOR_COLOUR } from "./shaders";
 import { Stage } from "./stage";
 
+const SHADOW_TEXELS = 1024;
 const OUTLINE = 0x1769ff;
 /** How many of its own radii from a design the floor has faded into the haze. */
 const FLOOR_RADII = 5;
@@ -49,13 +38,6 @@ export class Preview {
     this.floor = new Mesh(new PlaneGeometry(2, 2, 8, 8).rotateX(-Math.PI / 2), lawn);
     this.floor.receiveShadow = true;
     scene.background = new Color().setRGB(...air.uniforms.hazeColour.value.toArray(), SRGBColorSpace);
-    // The helper is a box two units wide, scaled to the part.
-    this.outline.add(
-      new Mesh(
-        new BoxGeometry(2, 2, 2),
-        new MeshBasicMaterial({ color: OUTLINE, transparent: true, opacity: 0.16, depthTest: false }),
-      ),
-    );
     Object.assign(this.outline.material, { transparent: true, depthTest: false });
     this.outlineFrame.matrixAutoUpdate = false;
     scene.add(this.floor, this.outlineFrame);
@@ -112,7 +94,7 @@ export class Preview {
     this.frame = requestAnimationFrame(() => {
       this.stage.fit(Math.min(devicePixelRatio, 2));
       this.orbit.aim(this.stage.camera, this.sphere.center);
-      this.stage.shade(this.sphere.center, 2 * this.sphere.radius + 2);
+      this.stage.shade(this.sphere.center, 2 * this.sphere.radius, SHADOW_TEXELS);
       this.stage.draw();
     });
   }

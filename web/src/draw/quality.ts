@@ -9,7 +9,8 @@ export interface Effort {
 export interface Quality {
   label: string;
   antialias: boolean;
-  shadows: boolean;
+  /** Along a side of the shadow map, or 0 for no shadows. */
+  shadowTexels: number;
   /** Things are drawn more simply until a frame has about this many. */
   triangles: number;
   /** While the player is moving or looking about, and while they are not. */
@@ -20,13 +21,13 @@ export interface Quality {
 const steady = (pixelRatio: number) => ({ busy: { frameMs: 0, pixelRatio }, idle: { frameMs: 0, pixelRatio } });
 
 export const QUALITIES = {
-  high: { label: "High", antialias: true, shadows: true, triangles: 4e6, ...steady(2) },
-  medium: { label: "Medium", antialias: true, shadows: true, triangles: 1.2e6, ...steady(1.5) },
-  low: { label: "Low", antialias: false, shadows: false, triangles: 6e5, ...steady(1) },
+  high: { label: "High", antialias: true, shadowTexels: 3072, triangles: 4e6, ...steady(2) },
+  medium: { label: "Medium", antialias: true, shadowTexels: 2048, triangles: 1.2e6, ...steady(1.5) },
+  low: { label: "Low", antialias: false, shadowTexels: 0, triangles: 6e5, ...steady(1) },
   least: {
     label: "For no GPU",
     antialias: false,
-    shadows: true,
+    shadowTexels: 768,
     triangles: 3e5,
     busy: { frameMs: 150, pixelRatio: 0.4 },
     idle: { frameMs: 1500, pixelRatio: 1 },

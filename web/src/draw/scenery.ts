@@ -101,7 +101,6 @@ export class Scenery {
       focus.clone().setY(focus.y + EYE_METERS),
       Math.max(view.ground.heightAt(above.x, above.z) || 0, 0) + 0.8,
     );
-    stage.sun.castShadow = quality.shadows;
     // Shadows reach further as the camera draws back, in steps, since each change of their scale is a flicker.
     const shadowMeters = Math.min(40 * 1.5 ** Math.max(0, Math.ceil(Math.log2(orbit.meters / 16))), sightMeters);
     stage.shade(
@@ -110,6 +109,7 @@ export class Scenery {
         .multiplyScalar(0.5 * Math.min(shadowMeters, sightMeters - shadowMeters))
         .add(focus),
       shadowMeters,
+      quality.shadowTexels,
     );
 
     const { uniforms } = stage.air;
@@ -117,8 +117,9 @@ export class Scenery {
     uniforms.hazeMeters.value.set((this.beforeSurvey ? CLEAR.surveying : CLEAR.playing) * sightMeters, sightMeters);
     uniforms.seconds.value = moment.nowMs / 1000;
     if (this.relief.update(origin)) this.relief.mark(this.plotOn);
-    this.landscape.update(view.ground, origin);
-    this.crowd.list(moment, focus, sightMeters);
+    const frustum = stage.frustum();
+    this.landscape.update(view.ground, origin, frustum);
+    this.crowd.list(moment, frustum, focus, sightMeters);
     this.cutaway.update(view, this.eye, body && this.focus.clone().setY(this.focus.y + 1), origin, moment.elapsedMs);
     stage.draw();
     this.keepToBudget(quality.triangles);

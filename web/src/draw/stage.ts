@@ -1,6 +1,7 @@
 // A canvas, a camera and daylight. The world and every preview are drawn on one of these.
 import {
   DirectionalLight,
+  Frustum,
   HemisphereLight,
   NeutralToneMapping,
   PerspectiveCamera,
@@ -15,7 +16,6 @@ import { Batches } from "./batches";
 import { Paints } from "./paints";
 
 export const SUNWARD = new Vector3(0.5, 0.72, 0.48).normalize();
-const SHADOW_TEXELS = 2048;
 /** How far from its target the sun's camera stands, besides the reach of the shadows. */
 const SUN_METERS = 120;
 
@@ -39,16 +39,16 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.paints = new Paints(this.air, changed);
     this.batches = new Batches(this.paints);
-    this.sun.castShadow = true;
-    this.sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.sun.shadow.radius = 1.5;
     this.scene.add(this.sun, this.sun.target, new HemisphereLight(0xd3e4ff, 0xb0a488, 1.65), this.batches);
   }
 
-  /** Casts shadows within some distance of a point. */
-  shade(point: Vector3, meters: number): void {
+  /** Casts shadows within some distance of a point, on a map with so many texels a side. With 0 there are none. */
+  shade(point: Vector3, meters: number, texels: number): void {
     const { shadow, target, position } = this.sun;
-    const texelMeters = (2 * meters) / SHADOW_TEXELS;
+    this.sun.castShadow = texels > 0;
+    if (texels > 0) shadow.mapSize.setScalar(texels);
+    const texelMeters = (2 * meters) / shadow.mapSize.x;
     // Moving by whole texels keeps the edges of shadows from crawling.
     const turn = shadow.camera.quaternion;
     target.position.copy(point).applyQuaternion(turn.clone().invert()).divideScalar(texelMeters).round();
@@ -75,6 +75,10 @@ export class Stage {
   lift(pixels: number): void {
     const { x, y } = this.renderer.getSize(new Vector2());
     this.camera.setViewOffset(x, y, 0, pixels, x, y);
+  }
+
+  frustum(): Frustum {
+    return new Frustum().setFromProjectionMatrix(this.camera.projectionMatrix.clone().multiply(this.camera.matrixWorldInverse));
   }
 
   /** The ray from the camera through a point of the page. */

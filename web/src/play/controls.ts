@@ -17,8 +17,8 @@ export function isTyping(event: KeyboardEvent): boolean {
 }
 
 export class Controls {
-  /** When the player last did something. */
-  touchedAtMs = 0;
+  /** When the player last moved the camera or a ghost. */
+  touchedAtMs = -Infinity;
   private readonly held = new Set<string>();
   private hovering?: PointerEvent;
 
@@ -85,7 +85,6 @@ export class Controls {
 
   private tap(event: PointerEvent): void {
     const { game } = this;
-    this.touch();
     if (game.placing.peek()) {
       this.pointGhost(event);
       // A finger cannot hover, so its tap only moves the ghost.
@@ -113,7 +112,6 @@ export class Controls {
   private press(event: KeyboardEvent): void {
     if (isTyping(event)) return;
     const inPanel = event.target instanceof Element && event.target.closest(".panel") !== null;
-    this.touch();
     // In a panel the arrows scroll.
     if (HELD_KEYS.test(event.code) && !(inPanel && event.code.startsWith("Arrow"))) this.held.add(event.code);
     else if (event.code === "KeyR") this.game.placing.peek()?.turn(event.shiftKey ? -TURN_DEGREES : TURN_DEGREES);

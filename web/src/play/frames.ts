@@ -15,10 +15,15 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   const labels = new Labels(labelLayer, view, scenery);
   session.connection.on("chat", ({ Scope, From, Text }) => Scope !== "Direct" && labels.say(From, Text));
   session.connection.on("world_bootstrap", () => scenery.reset());
+  /** Whether the player has changed what is shown, and so should not wait for the next frame at rest. */
+  let stale = true;
   effect(() => {
     void [view.claims.all.value, survey.chosen.value];
     scenery.markPlots(survey.plotOn, game.panel.value?.name === "land");
-    controls.touch();
+  });
+  effect(() => {
+    void [view.claims.all.value, survey.chosen.value, game.selected, game.placing.value?.ghost.value, game.qualityName.value];
+    stale = true;
   });
 
   let [steppedAtMs, drawnAtMs] = [0, 0];
@@ -36,9 +41,9 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     const { quality, selected } = game;
     if (steering.focus.distanceTo(scenery.focus) > 0.01 || scenery.orbit.bound || Math.abs(toLift) > 1) controls.touch();
     const effort = nowMs - controls.touchedAtMs < BUSY_MS ? quality.busy : quality.idle;
-    // The first frame at rest follows at once, since it may be finer than the last.
-    if (nowMs - drawnAtMs < effort.frameMs && effort === drawnWith) return;
-    drawnWith = effort;
+    // The first frame at rest may be finer than the last, so it does not wait either.
+    if (nowMs - drawnAtMs < (stale || effort !== drawnWith ? quality.busy : effort).frameMs) return;
+    [stale, drawnWith] = [false, effort];
     const moment = { ticks, nowMs, elapsedMs: nowMs - drawnAtMs };
     drawnAtMs = nowMs;
     scenery.focus.copy(steering.focus);

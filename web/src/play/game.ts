@@ -1,5 +1,5 @@
 // The client's state, joined up: the session feeds the view, and the panels and the controls act through this.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { Vector3 } from "three";
 import { QUALITIES, type Quality, type QualityName, suitableQuality } from "../draw/quality";
 import { Library } from "../model/library";
@@ -43,6 +43,11 @@ export class Game {
     const { view } = this;
     const { connection } = this.session;
     connection.on("world_bootstrap", (message) => view.begin(message, performance.now()));
+    // What one player had open is not left for a watcher, or for the next.
+    computed(() => this.session.player.value?.Owner).subscribe(() => {
+      this.open(undefined);
+      this.placing.value = undefined;
+    });
     connection.on("chunk_snapshot", (message) => view.load(message));
     connection.on("chunk_unload", ({ Chunk }) => view.unload(Chunk));
     connection.on("world_update", (message) => view.update(message, performance.now()));
@@ -85,6 +90,7 @@ export class Game {
     if (!model) return this.notices.refuse("That design could not be fetched.");
     const what = { name: model.design.Name, designId, members: await library.members(model), entityId: moved?.entity.Id };
     const placing = new Placing(what, this.session, ground);
+    placing.moveTo(this.steering.focus);
     placing.yaw.value = moved?.entity.Components.transform?.Yaw ?? 0;
     this.open(undefined);
     this.placing.value = placing;

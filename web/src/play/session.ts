@@ -18,6 +18,8 @@ export class Session {
 
   /** One address may serve another world tomorrow, so a token is kept under its own world's id. */
   private planetId?: string;
+  /** The server tells a revoked device so, which is no news to one that asked for it. */
+  private leaving = false;
 
   constructor(private readonly notices: Notices) {
     this.connection.on("world_bootstrap", ({ World, Player }) =>
@@ -28,7 +30,7 @@ export class Session {
     );
     this.connection.on("error", ({ Message, Code, RequestId }) => {
       if (Code === "sign_in_failed") this.keep(undefined);
-      if (!RequestId) notices.refuse(Message); // a request's own refusal follows
+      if (!RequestId && !this.leaving) notices.refuse(Message); // a request's own refusal follows
     });
   }
 
@@ -60,9 +62,14 @@ export class Session {
     return this.enter("/api/devices/claim", { code });
   }
 
-  signOut(): void {
+  /** The server refuses to revoke an account's only way in, so signing out cannot lose it. */
+  async signOut(revokeToken: () => Promise<unknown>): Promise<void> {
+    this.leaving = true;
+    await revokeToken().finally(() => {
+      this.leaving = false;
+    });
     this.keep(undefined);
-    void this.connection.open();
+    await this.connection.open();
   }
 
   private async enter(route: string, body: object): Promise<void> {

@@ -82,6 +82,7 @@ export interface Stack {
 
 export interface Grant {
   To: string;
+  ToName?: string;
   Permissions: string;
 }
 

@@ -27,6 +27,7 @@ import { Help } from "./panels/help";
 import { Inspector } from "./panels/inspector";
 import { Land } from "./panels/land";
 import { Nearby } from "./panels/nearby";
+import { focusWorld } from "./parts";
 import { Prompts } from "./prompts";
 import { Studio } from "./studio/studio";
 import { Welcome } from "./welcome";
@@ -82,7 +83,11 @@ function Dock() {
           key={name}
           title={`${label} (${key.toUpperCase()})`}
           aria-pressed={game.panel.value?.name === name}
-          onClick={() => toggle(game, name)}
+          onClick={({ detail: clicks }) => {
+            // After a click the keys are the world's again, or Enter would open this panel and not the chat.
+            if (clicks > 0) focusWorld();
+            toggle(game, name);
+          }}
         >
           <Icon />
           {label}

@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { ChatScope } from "../protocol/actions";
 import type { ChatLine } from "../protocol/messages";
 import { useGame, useKeys } from "./hooks";
-import { Form, Log, textIn } from "./parts";
+import { Form, focusWorld, Log, textIn } from "./parts";
 
 function Line({ line }: { line: ChatLine }) {
   return (
@@ -22,8 +22,6 @@ function Line({ line }: { line: ChatLine }) {
   );
 }
 
-const toWorld = () => document.getElementById("world")?.focus();
-
 export function Chat() {
   const { talk, session } = useGame();
   const [scope, setScope] = useState<ChatScope>("Public");
@@ -36,7 +34,7 @@ export function Chat() {
   const say = async (data: FormData) => {
     const [text, field] = [textIn(data, "text").trim(), input.current];
     if (field) field.value = "";
-    toWorld();
+    focusWorld();
     // A refused line comes back, to be mended.
     if (text && !(await talk.say(scope, text)) && field) field.value ||= text;
   };
@@ -60,7 +58,7 @@ export function Chat() {
             placeholder="Say something…"
             autocomplete="off"
             enterkeyhint="send"
-            onKeyDown={(event) => event.key === "Escape" && toWorld()}
+            onKeyDown={(event) => event.key === "Escape" && focusWorld()}
           />
         </Form>
       )}

@@ -1,6 +1,6 @@
 // What is always on the screen: where the player is, the map, notices, and what can be done on the spot.
 import { RotateCcw, RotateCw } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Vector3 } from "three";
 import { drawMinimap } from "../draw/minimap";
 import type { Scenery } from "../draw/scenery";
@@ -104,7 +104,7 @@ export function UseHint() {
 export function PlacingBar({ placing }: { placing: Placing }) {
   const game = useGame();
   const confirm = useRef<HTMLButtonElement>(null);
-  useEffect(() => confirm.current?.focus(), []);
+  useLayoutEffect(() => confirm.current?.focus(), []);
   const { refused, text } = placing.verdict.value;
   const stop = () => {
     game.placing.value = undefined;

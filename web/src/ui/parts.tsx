@@ -9,6 +9,8 @@ interface Children {
   children?: ComponentChildren;
 }
 
+export const focusWorld = (): void => document.getElementById("world")?.focus();
+
 /** It takes the keyboard's focus when it opens, and gives it back when it closes. */
 export function Panel({ title, wide, children }: Children & { title: string; wide?: boolean }) {
   const game = useGame();

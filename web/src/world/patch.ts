@@ -9,8 +9,8 @@ export const POINTS = SQUARES + 1;
 export class Patch {
   readonly things = new Set<Thing>();
   readonly heights: Float32Array;
-  /** Whether any of it is under the sea. */
-  readonly wet: boolean;
+  readonly lowest: number;
+  readonly highest: number;
 
   constructor(
     readonly chunk: Chunk,
@@ -18,7 +18,8 @@ export class Patch {
     readonly biomes: readonly number[],
   ) {
     this.heights = Float32Array.from(heights);
-    this.wet = heights.some((height) => height < 0);
+    this.lowest = Math.min(...heights);
+    this.highest = Math.max(...heights);
   }
 
   /** The height `u` squares along X and `v` along Z. Each square is split from its low corner to its high one. */

@@ -53,10 +53,10 @@ export function Access({ subject, access, onChange }: Props) {
         />
       )}
       <ul class="list" aria-label="Grants">
-        {access.Grants?.map(({ To, Permissions }) => (
+        {access.Grants?.map(({ To, ToName, Permissions }) => (
           <li key={To}>
             <span>
-              <bdi>{talk.nameOf(To)}</bdi> <small>{Permissions}</small>
+              <bdi>{ToName ?? talk.nameOf(To)}</bdi> <small>{Permissions}</small>
             </span>
             <IconButton icon={X} label="Revoke" onClick={() => change({ action: "revoke_access", ...subject, To })} />
           </li>

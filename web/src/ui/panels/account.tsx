@@ -36,8 +36,7 @@ function DeviceCode() {
 }
 
 export function Account() {
-  const game = useGame();
-  const { session, notices } = game;
+  const { session, notices } = useGame();
   const as = session.credentials;
   const attempt = useAttempt();
   const [version, refresh] = useCounter();
@@ -49,12 +48,6 @@ export function Account() {
     session.note("set_passphrase");
     notices.tell("Your passphrase is set.");
     refresh();
-  };
-  // The server refuses to revoke an account's only way in, so signing out cannot lose it.
-  const signOut = async (id: string) => {
-    await revoke(id);
-    game.open(undefined);
-    session.signOut();
   };
   const current = devices?.tokens.find((token) => token.current);
   return (
@@ -89,7 +82,7 @@ export function Account() {
       <DeviceCode />
       {current && (
         <div class="chips">
-          <SureButton onClick={() => attempt(signOut(current.id))}>Sign out</SureButton>
+          <SureButton onClick={() => attempt(session.signOut(() => revoke(current.id)))}>Sign out</SureButton>
         </div>
       )}
     </Panel>

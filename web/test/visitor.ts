@@ -1,0 +1,143 @@
+// Somebody with a browser. They act only through the page, and all that goes wrong in it is noted.
+import assert from "node:assert/strict";
+import { after, before, describe } from "node:test";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
+import { CHROMIUM, launch, NO_CHROMIUM } from "./chromium";
+import { Server } from "./server";
+
+const PATIENCE_MS = 30_000;
+// Everything is drawn, in software, on few pixels.
+export const DESKTOP = { viewport: { width: 1200, height: 720 }, deviceScaleFactor: 0.25 };
+export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 0.25, hasTouch: true, isMobile: true };
+
+/** A refusal over HTTP and a lost socket are logged by the browser, and are no fault of the page's. */
+const EXPECTED = /status of 4\d\d|ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to/;
+
+export class Visitor {
+  /** Exceptions, shaders that did not compile, breaches of the content security policy and dialogs. */
+  readonly faults: string[] = [];
+
+  constructor(readonly page: Page) {
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.faults.push(String(error.stack)));
+    page.on("console", (line) => line.type() === "error" && !EXPECTED.test(line.text()) && this.faults.push(line.text()));
+    page.on("dialog", (dialog) => this.faults.push(`a dialog: ${dialog.message()}`));
+  }
+
+  get panel(): Locator {
+    return this.page.locator(".panel");
+  }
+
+  get question(): Locator {
+    return this.page.getByRole("region", { name: "A question" });
+  }
+
+  button(name: string | RegExp, within: Page | Locator = this.page): Locator {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  press(name: string | RegExp, within?: Locator): Promise<void> {
+    return this.button(name, within).first().click();
+  }
+
+  fill(label: string, text: string): Promise<void> {
+    return this.page.getByLabel(label, { exact: true }).first().fill(text);
+  }
+
+  /** Waits until some text shows in the part of the page that a selector names. */
+  sees(selector: string, text: string | RegExp): Promise<void> {
+    return this.page.locator(selector).filter({ hasText: text }).first().waitFor();
+  }
+
+  isTold(text: string | RegExp): Promise<void> {
+    return this.sees(".notices button", text);
+  }
+
+  async join(name: string): Promise<void> {
+    await this.fill("Name", name);
+    await this.press("Join");
+    await this.sees(".label .name", name);
+  }
+
+  async open(panel: string): Promise<void> {
+    const button = this.button(panel, this.page.getByRole("navigation"));
+    if ((await button.getAttribute("aria-pressed")) === "false") await button.click();
+  }
+
+  async say(text: string): Promise<void> {
+    await this.fill("Say", text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Opens the inspector on the nearest thing with a name. */
+  async inspect(name: string): Promise<void> {
+    await this.open("Nearby");
+    await this.fill("Find", name);
+    await this.panel.getByRole("listitem").getByRole("button").first().click();
+    await this.sees(".panel h2", name);
+  }
+
+  /** Builds a design of the catalogue where its ghost first stands, or at a point of the page. */
+  async build(design: string, at?: { x: number; y: number }): Promise<void> {
+    await this.open("Build");
+    await this.press(design, this.panel);
+    await this.putDown(design, at);
+  }
+
+  async putDown(design: string, at?: { x: number; y: number }): Promise<void> {
+    await this.sees(".placing", design);
+    await (at ? this.page.mouse.click(at.x, at.y) : this.press("Build here"));
+    await this.isTold(`Built: ${design}.`);
+    await this.press("Done");
+  }
+
+  /** Waits until they have walked towards the camera as far as some Z. */
+  async passes(z: number): Promise<void> {
+    await this.page.waitForFunction(
+      (least) => Number(document.querySelector(".whereabouts")?.textContent.split(", ").at(-1)) >= least,
+      z,
+    );
+  }
+
+  async place(): Promise<{ x: number; z: number }> {
+    const [, x, z] = (await this.page.locator(".whereabouts").innerText()).match(/(-?\d+), (-?\d+)$/) ?? [];
+    return { x: Number(x), z: Number(z) };
+  }
+}
+
+export interface Outing {
+  server: Server;
+  visit(device?: BrowserContextOptions, path?: string): Promise<Visitor>;
+}
+
+/** Steps that share a new flat world and its visitors. They fail if any page had a fault. */
+export function outing(name: string, settings: string[], steps: (outing: Outing) => void): void {
+  const skip = !CHROMIUM && !process.env.CI && NO_CHROMIUM;
+  if (skip) console.error(`\n!!! SKIPPED: ${name}. ${skip}\n`);
+  describe(name, { skip }, () => {
+    const server = new Server("World.Terrain=Flat", "World.Seed=1", ...settings);
+    const visitors: Visitor[] = [];
+    let browser: Browser | undefined;
+    before(async () => {
+      [browser] = await Promise.all([launch(), server.start()]);
+    });
+    after(async () => {
+      await browser?.close();
+      await server.remove();
+      assert.deepEqual(
+        visitors.flatMap(({ faults }) => faults),
+        [],
+      );
+    });
+    steps({
+      server,
+      async visit(device = DESKTOP, path = "/") {
+        assert.ok(browser);
+        const visitor = new Visitor(await browser.newPage(device));
+        visitors.push(visitor);
+        await visitor.page.goto(server.url + path);
+        return visitor;
+      },
+    });
+  });
+}
