@@ -14,7 +14,7 @@ class Batch extends Group {
   copies = 0;
   idleFrames = 0;
   private matrices = instanced(4, 16);
-  private gaits = instanced(4, 3);
+  private gaits = instanced(4, 4);
   private readonly meshes: InstancedMesh[];
 
   constructor(
@@ -36,10 +36,10 @@ class Batch extends Group {
     });
   }
 
-  place(frame: Matrix4, phase = 0, pace = 0, hueTurn = 0): void {
+  place(frame: Matrix4, phase = 0, pace = 0, hueTurn = 0, spared = true): void {
     if (this.copies === this.matrices.count) this.grow();
     frame.toArray(this.matrices.array, 16 * this.copies);
-    this.gaits.setXYZ(this.copies++, phase, pace, hueTurn);
+    this.gaits.setXYZW(this.copies++, phase, pace, hueTurn, spared ? 1 : 0);
   }
 
   /** Hands what has been placed to the GPU, and starts a new list. */
@@ -68,7 +68,7 @@ class Batch extends Group {
 
   private grow(): void {
     this.freeBuffers();
-    const [matrices, gaits] = [instanced(this.copies * 4, 16), instanced(this.copies * 4, 3)];
+    const [matrices, gaits] = [instanced(this.copies * 4, 16), instanced(this.copies * 4, 4)];
     matrices.set(this.matrices.array);
     gaits.set(this.gaits.array);
     [this.matrices, this.gaits] = [matrices, gaits];

@@ -9,11 +9,13 @@ import type { Batches } from "./batches";
 
 /** Things this near the place that is watched are drawn even out of sight, for the shadows that they cast into it. */
 const SHADOW_METERS = 24;
-/** Radians of stride for each metre of a slow walk. A quicker walker takes longer steps. */
-const STRIDE_PER_METER = 6.2;
+/** For a slow walk. A quicker walker takes longer steps, and a far one is not seen to take any. */
+const STRIDES_PER_METER = 1;
 
 /** A far figure is moved on only once it has gone this many radians across the screen, which is about a pixel. */
 const LEAST_SHIFT_ANGLE = 0.001;
+/** One that is out of sight is moved on in steps of this. */
+const UNSEEN_SHIFT_METERS = 0.4;
 const STROLL_METERS_PER_SECOND = 1.4;
 
 export interface Moment {
@@ -50,7 +52,10 @@ export class Crowd {
       const dx = sphere.center.x - focus.x;
       const dz = sphere.center.z - focus.z;
       const fromFocus = Math.sqrt(dx * dx + dz * dz) - sphere.radius;
-      if (fromFocus > sightMeters || (fromFocus > SHADOW_METERS && !frustum.intersectsSphere(sphere))) continue;
+      const seen = fromFocus <= SHADOW_METERS || (fromFocus <= sightMeters && frustum.intersectsSphere(sphere));
+      if (seen && !thing.seen) thing.dueMs = 0;
+      thing.seen = seen;
+      if (!seen) continue;
       const meters = sphere.center.distanceTo(camera.position) / this.detail;
       this.place(thing, meters < middleMeters(rig.model) ? 0 : meters < farMeters(rig.model) ? 1 : 2, moment);
     }
@@ -62,25 +67,28 @@ export class Crowd {
     if (thing.moves || thing.falls) walk.advance(ticks, nowMs, this.view.ground);
     if (thing.growing) thing.dress(model, ticks);
     const meters = this.sphere.center.copy(walk).sub(this.origin).distanceTo(this.camera.position);
-    const restMs = (1000 * LEAST_SHIFT_ANGLE * meters) / Math.max(walk.speedMetersPerSecond, STROLL_METERS_PER_SECOND);
+    const shiftMeters = !thing.seen ? UNSEEN_SHIFT_METERS : meters > farMeters(model) ? LEAST_SHIFT_ANGLE * meters : 0;
+    const restMs = (1000 * shiftMeters) / Math.max(walk.speedMetersPerSecond, STROLL_METERS_PER_SECOND);
     // Rests of different lengths spread a crowd over the frames.
-    if (meters > farMeters(model)) thing.dueMs = nowMs + restMs * (0.75 + thing.quirk / 2);
+    thing.dueMs = nowMs + restMs * (0.75 + thing.quirk / 2);
   }
 
-  private place({ rig, walk, scale, quirk }: Thing, level: Level, moment: Moment): void {
+  private place({ rig, walk, scale, quirk, moves }: Thing, level: Level, moment: Moment): void {
     if (!rig) return;
     const { x, y, z } = this.sphere.center;
-    const sin = Math.sin(walk.yaw) * scale;
-    const cos = Math.cos(walk.yaw) * scale;
+    const sin = walk.sin * scale;
+    const cos = walk.cos * scale;
     this.frame.set(cos, 0, sin, x, 0, scale, 0, y, -sin, 0, cos, z, 0, 0, 0, 1);
-    const phase = ((walk.strodeMeters * STRIDE_PER_METER) / (1 + 0.3 * walk.speedMetersPerSecond) + 9 * quirk) % (2 * Math.PI);
+    const strides = level === 2 ? 0 : (walk.strodeMeters * STRIDES_PER_METER) / (1 + 0.3 * walk.speedMetersPerSecond) + 9 * quirk;
+    const phase = 2 * Math.PI * (strides - Math.floor(strides));
+    const pace = level === 2 ? 0 : walk.pace;
     const hueTurn = (quirk - 0.5) * 2 * Math.PI;
-    this.batches.of(rig.trunk, level).place(this.frame, phase, walk.pace, hueTurn);
+    this.batches.of(rig.trunk, level).place(this.frame, phase, pace, hueTurn, moves);
     for (const bone of rig.bones) {
       bone.advance(moment.ticks, moment.elapsedMs);
       this.batches
         .of(bone.piece, level)
-        .place(this.boneFrame.multiplyMatrices(this.frame, bone.shift), phase, walk.pace, hueTurn);
+        .place(this.boneFrame.multiplyMatrices(this.frame, bone.shift), phase, pace, hueTurn, moves);
     }
   }
 }

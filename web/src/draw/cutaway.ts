@@ -1,10 +1,11 @@
 // Keeps the player's body in sight indoors and behind things, by a hole that the shader cuts in whatever is between.
 import { Ray, Vector3, type Vector4 } from "three";
 import { pickThing } from "../world/picking";
+import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
 import { SPARED_BELOW_METERS, SPARED_METERS } from "./shaders";
 
-const RADIUS_METERS = 2.8;
+const RADIUS_METERS = 3.4;
 const EASE_MS = 120;
 
 export class Cutaway {
@@ -32,7 +33,8 @@ export class Cutaway {
   }
 
   /** Whether a point of a thing is in the hole, and so cannot be clicked. */
-  hides(point: Vector3): boolean {
+  hides(point: Vector3, thing: Thing): boolean {
+    if (thing.moves) return false;
     const [sight, here] = [this.middle.clone().sub(this.eye), point.clone().sub(this.eye)];
     const along = here.dot(sight) / sight.lengthSq();
     const before = (1 - along) * sight.length() > SPARED_METERS && point.y > this.middle.y - SPARED_BELOW_METERS;

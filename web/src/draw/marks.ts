@@ -20,7 +20,9 @@ export interface Ghost {
 /** Lifts a ring clear of what it lies on. */
 const LIFT_METERS = 0.08;
 
-function ring(colour: number): Mesh {
+const band = (radius: number) => new RingGeometry(radius, radius + 0.07 + radius / 60, 64).rotateX(-Math.PI / 2);
+
+function ring(colour: number): Mesh<RingGeometry> {
   const material = new MeshBasicMaterial({
     color: colour,
     transparent: true,
@@ -29,7 +31,7 @@ function ring(colour: number): Mesh {
     toneMapped: false,
   });
   Object.assign(material, { polygonOffset: true, polygonOffsetFactor: -4, polygonOffsetUnits: -4 });
-  return new Mesh(new RingGeometry(1, 1.09, 56).rotateX(-Math.PI / 2), material);
+  return new Mesh(band(0.35), material);
 }
 
 export class Marks extends Group {
@@ -46,7 +48,6 @@ export class Marks extends Group {
     super();
     this.ghostPaint = paints.make({ transparent: true, opacity: 0.72 });
     this.ghosts = new Batches(paints, this.ghostPaint);
-    this.goal.scale.setScalar(0.4);
     this.add(this.selection, this.goal, this.ghosts);
   }
 
@@ -55,7 +56,11 @@ export class Marks extends Group {
     this.selection.visible = bounds !== undefined;
     if (!bounds) return;
     const { x, z } = bounds.getSize(new Vector3());
-    this.selection.scale.setScalar((Math.hypot(x, z) / 2) * thing.scale + 0.15);
+    const radius = (Math.hypot(x, z) / 2) * thing.scale + 0.15;
+    if (Math.abs(radius - this.selection.geometry.parameters.innerRadius) > 0.01) {
+      this.selection.geometry.dispose();
+      this.selection.geometry = band(radius);
+    }
     this.selection.position.set(thing.walk.x, thing.walk.y + LIFT_METERS, thing.walk.z).sub(this.stageOrigin);
   }
 

@@ -29,7 +29,7 @@ export class Paints {
         begin_vertex: THING_PLACE,
       },
       {
-        common: "uniform vec4 cutaway;\nvarying vec4 vFinish;",
+        common: "uniform vec4 cutaway;\nvarying vec4 vFinish;\nvarying float vSpared;",
         color_fragment: `$&\n${THING_COLOUR}`,
         specularmap_fragment: "float specularStrength = vFinish.y;",
         emissivemap_fragment:

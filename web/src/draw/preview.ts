@@ -1,5 +1,17 @@
 // One design on a turntable, for the studio and the gallery. It is drawn only when something changes.
-import { Box3, Box3Helper, Color, Group, Mesh, MeshLambertMaterial, PlaneGeometry, Sphere, SRGBColorSpace } from "three";
+import {
+  Box3,
+  Box3Helper,
+  Color,
+  Group,
+  MathUtils,
+  Mesh,
+  MeshLambertMaterial,
+  PlaneGeometry,
+  Sphere,
+  SRGBColorSpace,
+  Vector3,
+} from "three";
 import type { Library } from "../model/library";
 import { Model, ownBounds } from "../model/model";
 import { plainRig } from "../model/rig";
@@ -11,18 +23,22 @@ import { FLOOR_COLOUR } from "./shaders";
 import { Stage } from "./stage";
 
 const SHADOW_TEXELS = 1024;
+const PITCH = 0.45;
 const OUTLINE = 0x1769ff;
 /** How many of its own radii from a design the floor has faded into the haze. */
 const FLOOR_RADII = 5;
 
 export class Preview {
   private readonly stage: Stage;
-  private readonly orbit = new Orbit(3, 0.2, 3000);
+  private readonly orbit = new Orbit(1, 0.2, 3000);
   private readonly sphere = new Sphere();
   private readonly outline = new Box3Helper(new Box3(), OUTLINE);
   private readonly floor: Mesh;
   private readonly outlineFrame = new Group().add(this.outline);
   private readonly resizes = new ResizeObserver(() => this.redraw());
+  private readonly size = new Vector3();
+  /** The distance at which the design last filled the picture. The viewer's own zoom is kept as a share of it. */
+  private fittedMeters = 1;
   private model?: Model;
   private frame = 0;
 
@@ -42,7 +58,7 @@ export class Preview {
     this.outlineFrame.matrixAutoUpdate = false;
     scene.add(this.floor, this.outlineFrame);
     this.orbit.yaw = -0.55;
-    this.orbit.pitch = 0.45;
+    this.orbit.pitch = PITCH;
     listenForGestures(canvas, this.orbit, { moved: () => this.redraw(), tap: (event) => chosen?.(this.partAt(event)) });
     this.resizes.observe(canvas);
   }
@@ -59,9 +75,8 @@ export class Preview {
       bounds.union(member.model.bounds.clone().applyMatrix4(member.frame));
     }
     this.stage.batches.flush(0);
-    const before = this.sphere.radius;
+    bounds.getSize(this.size);
     bounds.getBoundingSphere(this.sphere).radius = Math.max(this.sphere.radius, 0.1);
-    this.orbit.zoom(this.sphere.radius / (before > 0 ? before : 1.05));
     const { center, radius } = this.sphere;
     this.floor.position.set(center.x, -0.002 * radius, center.z);
     this.floor.scale.setScalar(FLOOR_RADII * radius);
@@ -88,11 +103,23 @@ export class Preview {
     return firstPart(this.stage.rayThrough(clientX, clientY), this.model?.parts ?? [])?.part.Id ?? "";
   }
 
+  /** Draws back until the design fits, whichever way it is turned. */
+  private fill(): void {
+    const { fov, aspect } = this.stage.camera;
+    const [slope, sin, cos] = [Math.tan(MathUtils.degToRad(fov / 2)), Math.sin(PITCH), Math.cos(PITCH)];
+    const [radius, half] = [Math.hypot(this.size.x, this.size.z) / 2, this.size.y / 2];
+    const [across, up] = [radius * Math.hypot(1, 1 / (slope * aspect)), (half * cos + radius * sin) / slope + (radius * cos) / 2];
+    const meters = Math.max(1.1 * across, 1.1 * up, this.orbit.nearestMeters);
+    this.orbit.zoom(meters / this.fittedMeters);
+    this.fittedMeters = meters;
+  }
+
   private redraw(): void {
     if (!this.model || this.sphere.isEmpty()) return;
     cancelAnimationFrame(this.frame);
     this.frame = requestAnimationFrame(() => {
       this.stage.fit(Math.min(devicePixelRatio, 2));
+      this.fill();
       this.orbit.aim(this.stage.camera, this.sphere.center);
       this.stage.shade(this.sphere.center, 2 * this.sphere.radius, SHADOW_TEXELS);
       this.stage.draw();

@@ -132,7 +132,7 @@ export class Scenery {
     const furthest = this.orbit.meters + 1.5 * this.sightMeters;
     const ground = pickGround(ray, this.view.ground, furthest);
     const things = [...this.view.things.values()].filter(counts);
-    return pickThing(ray, things, ground?.meters ?? furthest, (point) => !this.cutaway.hides(point)) ?? ground;
+    return pickThing(ray, things, ground?.meters ?? furthest, (point, thing) => !this.cutaway.hides(point, thing)) ?? ground;
   }
 
   /** Takes a point of the world to the canvas, in place: X and Y from 0 to 1. Returns whether it can be seen. */

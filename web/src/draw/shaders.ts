@@ -1,7 +1,7 @@
 // The GLSL that is spliced into three's own materials.
 
-/** Nothing this near the player's body, or this far below its middle, is ever cut away. */
-export const SPARED_METERS = 0.9;
+/** Nothing that moves is ever cut away, nor is anything this near the middle of the player's body, or this far below it. */
+export const SPARED_METERS = 0.1;
 export const SPARED_BELOW_METERS = 0.45;
 
 /** Shared by all that is drawn. Positions are relative to the stage's origin. */
@@ -53,8 +53,9 @@ export const THING_VERTEX = /* glsl */ `
 attribute vec4 finish;     // glow, shine, dye, height of a course
 attribute vec4 upperHinge; // y, z, swing, draped
 attribute vec4 lowerHinge; // y, z, swing, bend
-attribute vec3 gait;       // phase, pace, turn of hue
+attribute vec4 gait;       // phase, pace, turn of hue, whether it is spared from the cutaway
 varying vec4 vFinish;
+varying float vSpared;
 vec2 turned(vec2 v, float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * v; }
 // Swings a point, or with a weight of 0 a direction.
 vec3 swung(vec3 v, float weight) {
@@ -76,12 +77,13 @@ vec3 dyed(vec3 colour) {
 
 export const THING_PLACE = /* glsl */ `
 vec3 transformed = swung(position, 1.0);
+vSpared = gait.w;
 if (upperHinge.w > 0.0) transformed.y += groundAt((instanceMatrix * vec4(transformed, 1)).xz) - instanceMatrix[3].y;
 vFinish = vec4(finish.xy, finish.w > 0.0 && abs(normal.y) < 0.95 ? vec2(position.y / finish.w, 1) : vec2(0));`;
 
 export const THING_COLOUR = /* glsl */ `
 // What hides the player's body from the camera is cut away, as a screen of dots at the rim.
-if (cutaway.w > 0.0 && vPlace.y > cutaway.y - ${SPARED_BELOW_METERS}) {
+if (cutaway.w > 0.0 && vSpared == 0.0 && vPlace.y > cutaway.y - ${SPARED_BELOW_METERS}) {
   vec3 sight = cutaway.xyz - cameraPosition, here = vPlace - cameraPosition;
   float along = dot(here, sight) / dot(sight, sight);
   float off = length(here / along - sight) / cutaway.w;

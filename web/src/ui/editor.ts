@@ -26,6 +26,7 @@ export function openEditor(host: HTMLElement, { label, text, changed, save }: Ed
     extensions: [
       lineNumbers(),
       highlightActiveLine(),
+      EditorView.lineWrapping,
       history(),
       indentOnInput(),
       bracketMatching(),

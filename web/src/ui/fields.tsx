@@ -197,6 +197,16 @@ export function ItemsField({ label, value, onChange, stock }: Control<Record<str
   );
 }
 
+const MEANINGS: Record<(typeof GRANTABLE)[number], string> = {
+  Inspect: "See what it holds and how it is set up",
+  Use: "Use it; on land, walk in and gather",
+  Build: "Build on the land",
+  Modify: "Move it and rename it",
+  Destroy: "Demolish it; on land, fell and quarry",
+  Program: "Read and change its scripts",
+  Handle: "Take items out and put them in",
+};
+
 export function PermissionsField({ label, value, onChange }: Control<string>) {
   const held = permissionsIn(value);
   const toggle = (name: string, on: boolean) =>
@@ -205,7 +215,7 @@ export function PermissionsField({ label, value, onChange }: Control<string>) {
     <fieldset class="checks">
       <legend>{label}</legend>
       {GRANTABLE.map((name) => (
-        <Check key={name} label={name} checked={held.includes(name)} onChange={(on) => toggle(name, on)} />
+        <Check key={name} label={name} title={MEANINGS[name]} checked={held.includes(name)} onChange={(on) => toggle(name, on)} />
       ))}
     </fieldset>
   );

@@ -154,9 +154,19 @@ export function Choice<T extends string>({
   );
 }
 
-export function Check({ label, checked, onChange }: { label: string; checked?: boolean; onChange(checked: boolean): void }) {
+export function Check({
+  label,
+  title,
+  checked,
+  onChange,
+}: {
+  label: string;
+  title?: string;
+  checked?: boolean;
+  onChange(checked: boolean): void;
+}) {
   return (
-    <label class="check">
+    <label class="check" title={title}>
       <input type="checkbox" checked={checked ?? false} onChange={(event) => onChange(event.currentTarget.checked)} />
       {label}
     </label>

@@ -13,8 +13,6 @@ const wrapped = (x: number, z: number) => ((x & 1023) << 10) | (z & 1023);
 interface Floor {
   thing: Thing;
   treads: Tread[];
-  sin: number;
-  cos: number;
   cells: number[];
 }
 
@@ -63,7 +61,8 @@ export class Ground implements Surfaces {
     let highest = terrain;
     this.underfoot = undefined;
     if (!floors) return highest;
-    for (const { thing, treads, sin, cos } of floors) {
+    for (const { thing, treads } of floors) {
+      const { sin, cos } = thing.walk;
       const dx = x - thing.walk.x;
       const dz = z - thing.walk.z;
       for (const tread of treads) {
@@ -82,9 +81,9 @@ export class Ground implements Surfaces {
     this.lift(thing);
     const treads = thing.rig && !thing.moves ? treadsOf(thing.rig) : [];
     if (!thing.rig || treads.length === 0) return;
-    const { x, z, yaw } = thing.walk;
+    const { x, z } = thing.walk;
     const reach = treads.reduce((most, tread) => Math.max(most, tread.reach), 0) + WALKER_RADIUS_METERS;
-    const floor: Floor = { thing, treads, sin: Math.sin(yaw), cos: Math.cos(yaw), cells: [] };
+    const floor: Floor = { thing, treads, cells: [] };
     for (let column = Math.floor((x - reach) / CELL_METERS); column * CELL_METERS <= x + reach; column++) {
       for (let row = Math.floor((z - reach) / CELL_METERS); row * CELL_METERS <= z + reach; row++) {
         const key = wrapped(column, row);

@@ -40,7 +40,7 @@ export function pickThing(
   ray: Ray,
   things: Iterable<Thing>,
   furthestMeters: number,
-  counts: (point: Vector3) => boolean,
+  counts: (point: Vector3, thing: Thing) => boolean,
 ): Hit | undefined {
   let first: Hit | undefined;
   const origin = new Vector3();
@@ -53,7 +53,7 @@ export function pickThing(
     for (const { meters: ownMeters, level } of crossings(own, thing)) {
       const meters = ownMeters * thing.scale;
       const point = ray.at(meters, new Vector3());
-      if (meters < (first?.meters ?? furthestMeters) && counts(point)) first = { point, meters, thing, level };
+      if (meters < (first?.meters ?? furthestMeters) && counts(point, thing)) first = { point, meters, thing, level };
     }
   }
   return first;

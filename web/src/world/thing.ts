@@ -27,6 +27,8 @@ export class Thing {
   growing = false;
   /** When it next needs to be moved on, to be drawn in the right place. */
   dueMs = 0;
+  /** Whether it was drawn in the last frame. */
+  seen = true;
 
   constructor(
     public entity: Entity,
@@ -53,8 +55,8 @@ export class Thing {
 
   /** Takes a point of the world into the thing's own frame, in place. */
   toOwnFrame(point: Vector3): Vector3 {
-    const { x, y, z, yaw } = this.walk;
-    const [dx, dz, sin, cos] = [point.x - x, point.z - z, Math.sin(yaw), Math.cos(yaw)];
+    const { x, y, z, sin, cos } = this.walk;
+    const [dx, dz] = [point.x - x, point.z - z];
     return point.set(dx * cos - dz * sin, point.y - y, dx * sin + dz * cos).divideScalar(this.scale);
   }
 

@@ -7,6 +7,8 @@ const FEEL_METERS = 0.4;
 /** A correction under this is glided over. A larger one is a jump that the thing really made. */
 const MAX_SLIP_METERS = 6;
 const EASE_MS = 90;
+/** Radians that are not worth turning. */
+const LEAST_TURN = 0.001;
 /** After this long unseen, a thing is put where it belongs and nothing is eased. */
 const FORGET_MS = 1000;
 
@@ -55,13 +57,15 @@ export class Walk {
   x = 0;
   y = 0;
   z = 0;
-  /** Radians about Y. */
-  yaw = 0;
+  /** Of its turn about Y. */
+  sin = 0;
+  cos = 1;
   /** From 0 at rest to 1 under way. */
   pace = 0;
   /** How far it has been seen to walk, which sets where it is in its stride. */
   strodeMeters = 0;
 
+  private yaw = 0;
   private latest: Leg;
   private earlier: Leg;
   private current: Leg;
@@ -88,7 +92,8 @@ export class Walk {
     if ((has.movement || has.physics) && this.advancedAtMs > -Infinity) return;
     const leg = this.latest;
     this.earlier = this.current = leg;
-    [this.x, this.y, this.z, this.yaw, this.floorY, this.alongMeters] = [leg.x, leg.y, leg.z, leg.yaw, leg.y, 0];
+    [this.x, this.y, this.z, this.floorY, this.alongMeters] = [leg.x, leg.y, leg.z, leg.y, 0];
+    this.face(leg.yaw);
   }
 
   advance(ticks: number, nowMs: number, surfaces: Surfaces): void {
@@ -117,9 +122,15 @@ export class Walk {
     this.y = this.floorY + this.slipY;
     this.z = z + this.slipZ;
     const toTurn = leg.yaw - this.yaw;
-    this.yaw = leg.yaw - (toTurn - 2 * Math.PI * Math.round(toTurn / (2 * Math.PI))) * kept;
+    if (Math.abs(toTurn) > LEAST_TURN) this.face(leg.yaw - (toTurn - 2 * Math.PI * Math.round(toTurn / (2 * Math.PI))) * kept);
     const going = along < leg.meters ? 1 : 0;
     this.pace = going + (this.pace - going) * kept;
+  }
+
+  private face(radians: number): void {
+    this.yaw = radians;
+    this.sin = Math.sin(radians);
+    this.cos = Math.cos(radians);
   }
 
   private climb(leg: Leg, along: number, surfaces: Surfaces): void {

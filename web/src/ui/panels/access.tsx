@@ -63,8 +63,8 @@ export function Access({ subject, access, onChange }: Props) {
         ))}
       </ul>
       <Form class="inset" aria-label="Grant" onSubmit={grant}>
-        <OwnerField label="Let one player" value={grantee} onChange={setGrantee} />
-        <PermissionsField label="Also" value={granted} onChange={setGranted} />
+        <OwnerField label="One player, by name" value={grantee} onChange={setGrantee} />
+        <PermissionsField label="May also" value={granted} onChange={setGranted} />
         <button type="submit">Grant</button>
       </Form>
     </details>

@@ -151,7 +151,7 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
             </Control>
           );
         })}
-        {thing && thing !== game.steering.body && <Button onClick={() => game.steering.approach(thing)}>Go to it</Button>}
+        {thing && thing !== game.steering.body && <Button onClick={() => game.steering.approach(thing)}>Walk there</Button>}
         {offers.some(({ Action }) => MACHINE.has(Action)) && (
           <Button onClick={() => game.open({ name: "machine", entityId: entity.Id })}>Program</Button>
         )}

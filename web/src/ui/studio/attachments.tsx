@@ -75,7 +75,7 @@ export function IncludesTab() {
       {includes.map((include, at) => {
         const edit = (changes: Partial<Include>) => bench.change({ Includes: includes.with(at, { ...include, ...changes }) });
         return (
-          <div class="inset row" key={at}>
+          <div class="inset include" key={at}>
             <Thumbnail designId={include.BlueprintId} />
             <VectorField label="Offset, m" step={0.5} value={include.Offset} onChange={(Offset) => edit({ Offset })} />
             <NumberField label="Turn, °" step={15} value={include.Rotation.Y} onChange={(Y) => edit({ Rotation: vec(0, Y) })} />
@@ -112,7 +112,8 @@ export function ScriptsTab() {
           )}.lua`;
     bench.change({
       Scripts: [...scripts, { Path, Source: STARTER_SOURCE }],
-      Components: running(has?.script?.ScriptPath ?? Path),
+      // The script that it starts as answers a use.
+      Components: { ...running(has?.script?.ScriptPath ?? Path), interactable: has?.interactable ?? { Verb: "Use" } },
     });
     choose(scripts.length);
   };
