@@ -24,6 +24,7 @@ import (
 // Caller is who asks, as a door has established it.
 type Caller struct {
 	Player  components.PlayerID // zero if anonymous
+	Agent   *world.Agent        // in place of a player
 	Address ration.Address
 	Local   bool // from the machine that the world runs on
 }
@@ -56,7 +57,7 @@ type Call struct {
 	// Surcharge is what the action cost beyond the one token that every action does.
 	Surcharge int
 
-	account *account.Account // nil if anonymous
+	account *account.Account // nil unless the caller is a player
 	actor   access.Party
 	body    ecs.Entity
 }
@@ -73,6 +74,12 @@ func (c *Call) Check(action Action) (change Change, err error) {
 		c.account = c.Accounts.ByID(c.Player)
 		c.actor = c.Party(c.account.Owner())
 		if c.body, err = c.Summon(c.account); err != nil {
+			return nil, err
+		}
+	}
+	if c.Agent != nil {
+		c.actor = c.Party(c.Agent.Owner())
+		if c.body, err = c.Find(c.Agent.Body, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -93,7 +100,7 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 	case *wire.SurveyRoute:
 		return prepareSurvey(w, r)
 	}
-	if caller.Player.IsZero() {
+	if caller.Player.IsZero() && caller.Agent == nil {
 		refusal := wire.Refuse(wire.Anonymous, "An anonymous caller can only look. Sign in to use %s.", request.ActionName())
 		if _, claims := request.(*wire.ClaimLand); claims {
 			refusal.ClaimRefusal = components.ClaimAnonymous
@@ -155,6 +162,10 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return bind(r, stopScript)
 	case *wire.ReadMachine:
 		return bind(r, readMachine)
+	case *wire.CreateAgent:
+		return prepareAgent(w, r)
+	case *wire.RemoveAgent:
+		return bind(r, removeAgent)
 	case *wire.Say:
 		return prepareSay(w, r)
 	}
@@ -162,6 +173,14 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 }
 
 func (c *Call) signedIn() bool { return !c.actor.IsWorld() }
+
+// Actor returns who is acting.
+func (c *Call) Actor() access.Party { return c.actor }
+
+// Body returns the body of a caller who is signed in.
+func (c *Call) Body() ecs.Entity { return c.body }
+
+func (c *Call) bodyID() components.EntityID { return c.Identities.Get(c.body).ID }
 
 func bind[R any](request R, check func(*Call, R) (Change, error)) (Action, error) {
 	return func(c *Call) (Change, error) { return check(c, request) }, nil

@@ -6,9 +6,11 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
+	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -28,7 +30,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		return nil, err
 	}
 	sites := c.lay(d, where)
-	if err := c.roomFor(c.actor.OwnerID, len(sites)); err != nil {
+	if err := c.roomFor(components.PlayerOwner(c.actor.Player), len(sites)); err != nil {
 		return nil, err
 	}
 	if err := c.mayBuild(sites, nil); err != nil {
@@ -38,7 +40,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	for i, s := range sites {
 		docs[i] = c.Instance(s.Design, c.actor.OwnerID, s.where)
 		if stock := docs[i].Components.Inventory; stock != nil {
-			*stock = goods.Stock(*stock, c.account.LoginName, cost)
+			*stock = goods.Stock(*stock, c.NameOf(c.actor.OwnerID), cost) // no coin bears an agent's name
 		}
 	}
 	docs[0].Name = cmp.Or(name, docs[0].Name)
@@ -57,11 +59,8 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 			c.SetInventory(c.body, pockets)
 		}
 		c.Fell(felled...)
-		root, ids := c.create(docs, sites)
-		for _, id := range ids {
-			piece, _ := c.Lookup(id)
-			findings = append(findings, c.autoStart(piece)...)
-		}
+		root, ids, unstarted := c.create(docs, sites)
+		findings = append(findings, unstarted...)
 		result.Findings = findings[:min(len(findings), 2*maxFindings)]
 		result.Entity = c.describe(root)
 		event := c.about(components.EventEntityBuilt, root)
@@ -73,8 +72,8 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	}, nil
 }
 
-// create puts the pieces of one thing in the world.
-func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, ids []components.EntityID) {
+// create puts the pieces of one thing in the world, and starts their scripts.
+func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, ids []components.EntityID, unstarted []wire.Finding) {
 	for range docs {
 		ids = append(ids, c.NewGUID())
 	}
@@ -86,12 +85,33 @@ func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, 
 		if i == 0 && len(docs) > 1 {
 			docs[0].Components.Group.Pieces = ids[1:]
 		}
-		root = cmp.Or(root, c.Create(&docs[i]))
+		piece := c.Create(&docs[i])
+		root, unstarted = cmp.Or(root, piece), append(unstarted, c.autoStart(piece)...)
 	}
-	return root, ids
+	return root, ids, unstarted
 }
 
-// roomFor refuses unless an owner may have more things.
+// hamletAt is where a new world's hamlet stands: in front of newcomers, who look towards -Z.
+var hamletAt = components.Vec3{Z: -17}
+
+// Furnish builds a hamlet on the common of a new world that has natural terrain and the full catalogue.
+func Furnish(w *world.World) {
+	d, shipping := w.Designs.Get(shipped.Hamlet)
+	if !shipping || w.Config.World.Terrain != terrain.Natural || !w.Common().Holds(hamletAt.X, hamletAt.Z+d.Model().Min.Z-8) {
+		return
+	}
+	c, at := &Call{World: w}, hamletAt
+	at.Y = components.Round(w.Terrain.HeightAt(at.X, at.Z))
+	sites := c.lay(d, components.Transform{Position: at})
+	docs := make([]components.Entity, len(sites))
+	for i, s := range sites {
+		docs[i] = c.Instance(s.Design, components.OwnerID{}, s.where)
+		c.Fell(c.Under(s.box, true)...)
+	}
+	c.create(docs, sites)
+}
+
+// roomFor refuses unless a player may have more things.
 func (c *Call) roomFor(owner components.OwnerID, more int) error {
 	if limit := c.Config.Limits.MaxEntitiesPerPlayer; c.Owned(owner)+more > limit {
 		return wire.Refuse(wire.OverLimit, "%s owns %d things, and %d more would be over MaxEntitiesPerPlayer (%d).", c.NameOf(owner), c.Owned(owner), more, limit)

@@ -45,7 +45,7 @@ func prepareOffer(r *wire.OfferItems) (Action, error) {
 			return nil, err
 		case other == c.body:
 			return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else's body.")
-		case !c.isBody(other):
+		case !c.isBody(other) || c.Embodied(other) != nil:
 			return nil, wire.Refuse(wire.Invalid, "%s is not a player's body, so it cannot answer an offer.", c.name(other))
 		}
 		if err := c.within(c.body, other); err != nil {
@@ -55,7 +55,7 @@ func prepareOffer(r *wire.OfferItems) (Action, error) {
 		if _, err := c.trade(c.body, deal.Give, deal.Take); err != nil {
 			return nil, err
 		}
-		prompt, question := offerOf(c.account.LoginName, c.account.Body, deal)
+		prompt, question := offerOf(c.account.LoginName, c.bodyID(), deal)
 		prompt.To = c.Steward(c.Identities.Get(other).Owner)
 		return c.propose(prompt, question)
 	}, err
@@ -81,8 +81,11 @@ func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
 		return nil, err
 	}
 	receiver, err := c.somebodyHere(r.To)
+	if err == nil && receiver.Kind != components.OwnerPlayer {
+		err = wire.Refuse(wire.Invalid, "To is an agent, which cannot answer an offer.")
+	}
 	if err == nil {
-		err = c.roomFor(receiver.Owner(), len(pieces))
+		err = c.roomFor(receiver, len(pieces))
 	}
 	if err != nil {
 		return nil, err

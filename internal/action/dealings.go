@@ -27,6 +27,9 @@ const MaxQuestionsPerDealing = 4
 
 // operate tells the machines that mind a thing that the caller has used it. That starts their dealings afresh.
 func (c *Call) operate(e ecs.Entity) {
+	if a := c.Embodied(e); a != nil {
+		c.Stir(a, components.TriggerUsed)
+	}
 	id := c.Identities.Get(e).ID
 	for _, m := range c.Minders(e) {
 		for _, prompt := range slices.Clone(c.PromptsFor(c.actor.ID)) {

@@ -3,6 +3,7 @@ package action
 import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
@@ -25,14 +26,9 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 			}
 		}
 	}
-	pockets, replace, err := c.Pockets(c.Steward(owner))
+	left, bequeath, err := c.bequest(pieces[0], owner, held, r.DiscardItems)
 	if err != nil {
 		return nil, err
-	}
-	pockets, left := goods.Fill(pockets, held)
-	if len(left) > 0 && !r.DiscardItems {
-		return nil, wire.Refuse(wire.Conflict, "%s holds more than fits in the inventory of %s. Empty it first, or say DiscardItems.",
-			c.name(pieces[0]), c.NameOf(owner))
 	}
 	c.Surcharge = len(pieces) - 1
 	return func(result *wire.Result) {
@@ -46,8 +42,27 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 		for _, piece := range pieces {
 			c.Destroy(piece)
 		}
-		if len(held) > 0 {
-			replace(pockets)
-		}
+		bequeath()
 	}, nil
+}
+
+// bequest checks that what a thing holds can go to an owner's body, and returns what would not fit.
+func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle, discard bool) (left goods.Bundle, bequeath func(), err error) {
+	if len(held) == 0 {
+		return nil, func() {}, nil
+	}
+	pockets, replace, err := c.Pockets(c.Steward(heir))
+	if a := c.AgentOf(heir); a != nil && !a.Removed {
+		var body ecs.Entity
+		if body, err = c.Find(a.Body, c.Toll); err == nil {
+			pockets, replace = *c.Inventories.Get(body), func(next components.Inventory) { c.SetInventory(body, next) }
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if pockets, left = goods.Fill(pockets, held); len(left) > 0 && !discard {
+		err = wire.Refuse(wire.Conflict, "%s holds more than fits in the inventory of %s. Empty it first, or say DiscardItems.", c.name(e), c.NameOf(heir))
+	}
+	return left, func() { replace(pockets) }, err
 }

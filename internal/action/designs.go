@@ -49,7 +49,7 @@ func prepareDesign(w *world.World, r *wire.CreateBlueprint) (Action, error) {
 	if r.Design == nil {
 		return nil, wire.Refuse(wire.Invalid, "Design is missing: give one with a Name and some Parts.")
 	}
-	draft, problems := design.Admit(r.Design, design.Socket, design.LimitsOf(&w.Config), w.Designs)
+	draft, problems := design.Admit(r.Design, r.Spelling, design.LimitsOf(&w.Config), w.Designs)
 	if problems != nil {
 		return nil, refuseDesign(problems)
 	}
@@ -58,7 +58,11 @@ func prepareDesign(w *world.World, r *wire.CreateBlueprint) (Action, error) {
 }
 
 func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change, error) {
-	plan, err := c.Designs.PlanSave(draft, c.actor.OwnerID, c.NewGUID(), c.Config.Limits.MaxDesignsPerPlayer, c.BuiltFrom)
+	limit := c.Config.Limits.MaxDesignsPerPlayer
+	plan, err := c.Designs.PlanSave(draft, c.actor.OwnerID, c.NewGUID(), limit, c.BuiltFrom)
+	if err == nil && plan.Outcome != components.DesignUnchanged && plan.Outcome != components.DesignReplaced && c.DesignsKept(c.actor.Player) >= limit {
+		err = design.TooMany(limit)
+	}
 	if err != nil {
 		return nil, refuseDesign(err)
 	}
@@ -86,7 +90,11 @@ func deleteDesign(c *Call, r *wire.DeleteBlueprint) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.Designs.CheckDelete(d.ID, c.actor.OwnerID, c.BuiltFrom); err != nil {
+	author := c.actor.OwnerID
+	if c.actor.Holds(c.Party(d.Author)) {
+		author = d.Author
+	}
+	if err := c.Designs.CheckDelete(d.ID, author, c.BuiltFrom); err != nil {
 		return nil, refuseDesign(err)
 	}
 	return func(result *wire.Result) {

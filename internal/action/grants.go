@@ -92,10 +92,11 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 		return nil, err
 	}
 	grantee, err := c.somebody(to)
-	if err != nil {
+	// An agent that has been removed may still hold a grant, which takes up one of MaxGrants.
+	if err != nil && (add != 0 || !slices.ContainsFunc(h.Grants, func(g components.Grant) bool { return g.To == grantee })) {
 		return nil, err
 	}
-	next := h.Regranted(grantee.Owner(), add, remove)
+	next := h.Regranted(grantee, add, remove)
 	if len(next.Grants) > components.MaxGrants {
 		return nil, wire.Refuse(wire.OverLimit, "Another grantee would be over MaxGrants (%d).", components.MaxGrants)
 	}

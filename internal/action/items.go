@@ -37,7 +37,7 @@ func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fi
 
 // container returns a thing whose items the caller may move from where they stand: the one named, or their body.
 func (c *Call) container(id components.EntityID) (ecs.Entity, error) {
-	e, err := c.thing("", cmp.Or(id, c.account.Body), components.PermitNone)
+	e, err := c.thing("", cmp.Or(id, c.bodyID()), components.PermitNone)
 	if err != nil {
 		return e, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs/grid"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -15,6 +16,20 @@ func refuseClaim(why components.ClaimRefusal, code wire.Code, format string, fig
 	refusal := wire.Refuse(code, format, figures...)
 	refusal.ClaimRefusal = why
 	return refusal
+}
+
+// ChunksAbout returns the square of chunks within a radius of the one that holds a place. A square that no world would
+// give, or a place that none holds, is cut down to one that is still refused.
+func ChunksAbout(at *wire.Place, radiusChunks, chunkMeters float64) (chunks []components.Chunk) {
+	const widest, furthest = 128, 1e8
+	within := func(meters float64) float64 { return min(max(meters, -furthest), furthest) }
+	middle, radius := grid.ChunkAt(within(at.X), within(at.Z), chunkMeters), int32(min(max(radiusChunks, 0), widest))
+	for z := -radius; z <= radius; z++ {
+		for x := -radius; x <= radius; x++ {
+			chunks = append(chunks, components.Chunk{X: middle.X + x, Z: middle.Z + z})
+		}
+	}
+	return chunks
 }
 
 func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {

@@ -62,14 +62,15 @@ func (c *Call) planEdit(m *world.Machine, written string, editor Editor) (disk.E
 	if err != nil {
 		return nil, err
 	}
-	limits := &c.Config.Limits
-	edit, err := editor(m.Disk, path, disk.Limits{
-		FileBytes: limits.MaxVirtualFileSize, Entries: limits.MaxVirtualFilesPerComputer, DiskBytes: c.Computers.Get(m.Entity).DiskBytes,
-	})
+	edit, err := editor(m.Disk, path, c.diskLimits(c.Computers.Get(m.Entity)))
 	if err != nil {
 		return nil, err
 	}
 	return edit, c.diskRoom(c.Steward(c.Identities.Get(m.Entity).Owner), m.Disk.Growth(edit))
+}
+
+func (c *Call) diskLimits(computer *components.Computer) disk.Limits {
+	return disk.Limits{FileBytes: c.Config.Limits.MaxVirtualFileSize, Entries: c.Config.Limits.MaxVirtualFilesPerComputer, DiskBytes: computer.DiskBytes}
 }
 
 func (c *Call) diskRoom(player components.PlayerID, more int) error {

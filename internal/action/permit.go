@@ -6,7 +6,6 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
-	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wire"
 )
@@ -116,32 +115,32 @@ func (c *Call) isBody(e ecs.Entity) bool {
 // name is how a refusal speaks of a thing.
 func (c *Call) name(e ecs.Entity) string { return components.Quote(c.Identities.Get(e).Name) }
 
-// somebody returns the other player whom To names, by OwnerId or by login name in any letter case.
-func (c *Call) somebody(to string) (*account.Account, error) {
+// somebody returns the other player or the agent whom To names: by OwnerId, or by login name in any letter case.
+func (c *Call) somebody(to string) (owner components.OwnerID, err error) {
 	to = strings.TrimSpace(to)
-	found := c.Accounts.ByName(to)
-	if owner := (components.OwnerID{}); owner.UnmarshalText([]byte(strings.ToLower(to))) == nil && owner.Kind == components.OwnerPlayer {
-		found = c.Accounts.ByID(owner.ID)
+	known := false
+	if a := c.Accounts.ByName(to); a != nil {
+		owner, known = a.Owner(), true
+	} else if owner.UnmarshalText([]byte(strings.ToLower(to))) == nil {
+		agent := c.AgentOf(owner)
+		known = agent != nil && !agent.Removed || owner.Kind == components.OwnerPlayer && c.Accounts.ByID(owner.ID) != nil
 	}
 	switch {
 	case to == "":
-		return nil, wire.Refuse(wire.Invalid, "To is missing: give a login name or an OwnerId.")
-	case found == nil:
-		return nil, wire.Refuse(wire.NotFound, "There is no player %s.", components.Quote(to))
-	case found.ID == c.Player: // a script has none, and may speak to its owner
-		return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else.")
+		return owner, wire.Refuse(wire.Invalid, "To is missing: give a login name or an OwnerId.")
+	case !known:
+		return owner, wire.Refuse(wire.NotFound, "There is no player %s.", components.Quote(to))
+	case owner == c.actor.OwnerID && c.Caller != (Caller{}): // a script is no caller, and may speak to its owner
+		return owner, wire.Refuse(wire.Invalid, "To is yourself: name somebody else.")
 	}
-	return found, nil
+	return owner, nil
 }
 
-// somebodyHere is somebody, for a player who must be in the world.
-func (c *Call) somebodyHere(to string) (*account.Account, error) {
-	found, err := c.somebody(to)
-	if err != nil {
-		return nil, err
+// somebodyHere is somebody, who if a player must be in the world.
+func (c *Call) somebodyHere(to string) (components.OwnerID, error) {
+	owner, err := c.somebody(to)
+	if _, here := c.BodyOf(owner.ID); err == nil && owner.Kind == components.OwnerPlayer && !here {
+		err = wire.Refuse(wire.NotFound, "%s is away.", c.NameOf(owner))
 	}
-	if _, here := c.BodyOf(found.ID); !here {
-		return nil, wire.Refuse(wire.NotFound, "%s is away.", found.LoginName)
-	}
-	return found, nil
+	return owner, err
 }

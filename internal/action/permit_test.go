@@ -30,6 +30,7 @@ type town struct {
 	cart                                            components.EntityID
 	spare                                           components.BlueprintID
 	offer                                           components.PromptID
+	agent                                           components.AgentID
 }
 
 // grounds is every kind of ground that the cart can stand on.
@@ -71,6 +72,8 @@ func newTown(t *testing.T, lay func(*town)) *town {
 		p.Stand(at.X+2, at.Z)
 	}
 	w.offer = w.bystander.Must(&wire.OfferItems{To: w.owner.Body, Take: wire.Items{"plank": 1}}).PromptID
+	w.agent = w.owner.Must(&wire.CreateAgent{Name: "Idle", Brain: "lua", At: rig.At(0, 0)}).Agent.ID
+	w.Step(2)
 	return w
 }
 
@@ -101,6 +104,8 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.DeleteBlueprint{BlueprintID: t.spare} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.AnswerPrompt{PromptID: t.offer, Option: 2} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.MoveEntity{Entity: t.cart, Target: t.here()} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.RemoveAgent{Agent: t.agent} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.CreateAgent{Name: "A", Brain: "lua", At: t.here()} }, map[string]string{"": "ogsl", "foreign-closed": "l"}},
 	{func(t *town) wire.Action { return &wire.StopEntity{Entity: t.cart} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.TransferOwnership{Entity: t.cart, To: "bystander"} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action {

@@ -21,6 +21,9 @@ func cleanLine(w *world.World, r *wire.Say) (string, error) {
 func prepareSay(w *world.World, r *wire.Say) (Action, error) {
 	line, err := cleanLine(w, r)
 	return func(c *Call) (Change, error) {
+		if a := c.Agent; a != nil {
+			return c.speak(r, line, wire.Chat{FromName: a.Name, OwnerName: c.NameOf(components.PlayerOwner(a.Master))}, c.Rations.agentLines, a.Owner())
+		}
 		return c.speak(r, line, wire.Chat{FromName: c.account.LoginName}, c.Rations.lines, c.actor.OwnerID)
 	}, err
 }
@@ -32,12 +35,15 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.
 	if !c.Player.IsZero() && r.Scope != components.ChatPublic {
 		notice.Players = []components.PlayerID{c.Player}
 	}
+	var hearer components.OwnerID
 	if r.Scope == components.ChatDirect {
-		hearer, err := c.somebodyHere(r.To)
-		if err != nil {
+		var err error
+		if hearer, err = c.somebodyHere(r.To); err != nil {
 			return nil, err
 		}
-		message.ToName, notice.Players = hearer.LoginName, append(notice.Players, hearer.ID)
+		if message.ToName = c.NameOf(hearer); hearer.Kind == components.OwnerPlayer {
+			notice.Players = append(notice.Players, hearer.ID)
+		}
 	}
 	return func(*wire.Result) {
 		var near []ecs.Entity
@@ -53,22 +59,32 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.
 		if notice.Players != nil || r.Scope == components.ChatPublic {
 			c.Announce(notice)
 		}
-		// A script's line goes out under its owner's id, so no script may take it for the owner's word.
+		// A script's line goes out under its owner's id, so no script or brain may take it for the owner's word.
 		if message.Entity.IsZero() {
-			c.overhear(&message, near)
+			c.overhear(&message, near, c.AgentOf(hearer))
 		}
 	}, lines.Take(speaker, c.WallTime)
 }
 
-// overhear tells scripts of a line: all of them if it is public, and otherwise those of the things that are near.
-func (c *Call) overhear(line *wire.Chat, near []ecs.Entity) {
+// overhear tells scripts and agents of a line. Every script may hear a public one, but only the speaker's own agents:
+// all the world's would have to think.
+func (c *Call) overhear(line *wire.Chat, near []ecs.Entity, told *world.Agent) {
 	heard := []sandbox.Value{sandbox.Word(line.Scope), sandbox.Text(line.From), sandbox.String(line.Text), sandbox.Text(line.ID)}
 	if line.Scope == components.ChatPublic {
 		c.Raise(components.EntityID{}, world.EventChat, heard...)
+		for _, a := range c.AgentsOf(c.Player) {
+			c.Hear(a, line)
+		}
+	}
+	if told != nil {
+		c.Hear(told, line)
 	}
 	for _, e := range near {
-		if c.Computers.Get(e) != nil {
-			c.Raise(c.Identities.Get(e).ID, world.EventChat, heard...)
+		if c.Computers.Get(e) == nil {
+			continue
+		}
+		if c.Raise(c.Identities.Get(e).ID, world.EventChat, heard...); c.Embodied(e) != nil {
+			c.Hear(c.Embodied(e), line)
 		}
 	}
 }

@@ -61,6 +61,8 @@ func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {
 	}, c.Rations.homecomings.Take(c.actor.OwnerID, c.WallTime)
 }
 
+var errNoRoom = wire.Refuse(wire.Conflict, "There is no room to stand at At: it is in something solid, in deep water or too steep.")
+
 func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
 	if place == nil {
 		if err = c.Need(c.Common(), nil); err == nil {
@@ -77,7 +79,7 @@ func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
 	}
 	spot, free := c.Ground.Surface(at, c.actor.OwnerID)
 	if !free {
-		return spot, wire.Refuse(wire.Conflict, "There is no room to stand at At: it is in something solid, in deep water or too steep.")
+		return spot, errNoRoom
 	}
 	return spot, nil
 }
@@ -85,7 +87,7 @@ func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
 // walker returns a thing that the caller may send about: the one named, or else the caller's body.
 func (c *Call) walker(id components.EntityID) (ecs.Entity, error) {
 	if id.IsZero() {
-		id = c.account.Body
+		id = c.bodyID()
 	}
 	e, err := c.thing("Entity", id, components.PermitControl)
 	if err != nil {

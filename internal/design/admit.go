@@ -21,6 +21,8 @@ const (
 	Socket Spelling = iota
 	// MCP is written for a person or a model: camelCase, names in any case, and a capability in place of components.
 	MCP
+	// Brain is the MCP's, forgiving: a field that cannot be read keeps its default, since a thought cannot be told.
+	Brain
 )
 
 // Draft is a design that has passed every check and is ready to save. Only Admit makes one.
@@ -37,12 +39,15 @@ func Admit(raw []byte, spelling Spelling, limits Limits, catalogue *Catalogue) (
 	if err := json.Unmarshal(raw, &tree); err != nil {
 		return nil, Problems{notJSON(raw, err)}
 	}
-	r := &reader{spelling: spelling}
+	r := &reader{spelling: min(spelling, MCP)}
 	root, ok := r.object(tree, "", "the design")
 	if !ok {
 		return nil, r.problems
 	}
 	d := r.design(root)
+	if spelling == Brain && !r.partial {
+		r.problems = nil
+	}
 	v := validator{Problems: r.problems, design: d, limits: limits, partial: r.partial}
 	v.check()
 	v.Problems = append(v.Problems, catalogue.checkIncludes(d)...)

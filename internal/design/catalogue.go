@@ -149,3 +149,13 @@ func (c *Catalogue) position(id components.BlueprintID) (int, bool) {
 		}
 	})
 }
+
+// By returns the designs of some authors that have not been superseded, in the authors' order.
+func (c *Catalogue) By(authors ...components.OwnerID) (designs []*Design) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, author := range authors {
+		designs = append(designs, c.byAuthor[author]...)
+	}
+	return slices.DeleteFunc(designs, func(d *Design) bool { return d.Superseded })
+}

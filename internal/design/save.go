@@ -50,7 +50,7 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 		plan.Outcome, plan.Design.ID = components.DesignReplaced, named.ID
 	}
 	if plan.Outcome != components.DesignReplaced && len(own) >= maxDesigns {
-		return Plan{}, refuse(ErrLimit, "Another design would be over MaxDesignsPerPlayer (%d). Delete one that nothing is built from.", maxDesigns)
+		return Plan{}, TooMany(maxDesigns)
 	}
 	plan.Changed = []*Design{plan.Design}
 	for _, other := range own {
@@ -61,6 +61,11 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 		}
 	}
 	return plan, nil
+}
+
+// TooMany refuses a design that would be one over the limit.
+func TooMany(maxDesigns int) error {
+	return refuse(ErrLimit, "Another design would be over MaxDesignsPerPlayer (%d). Delete one that nothing is built from.", maxDesigns)
 }
 
 func (c *Catalogue) withDigest(digest Digest, author components.OwnerID) *Design {

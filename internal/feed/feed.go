@@ -140,6 +140,11 @@ func (f *Feed) admit() {
 			p := f.plan(w)
 			p.before = append(p.before, f.frame.message(&prompt.Prompt))
 		}
+		for _, held := range f.world.ClaimsOf(w.Player) { // they may be out of view
+			p, claim := f.plan(w), f.world.Describe(held)
+			claim.Grants = held.Grants
+			p.before = append(p.before, f.frame.message(&wire.ClaimUpdate{Claim: claim}))
+		}
 		if speed := f.world.Speed(); w.Speed != speed { // it changed after the watcher was greeted
 			p := f.plan(w)
 			p.before = append(p.before, f.frame.message(&wire.SimulationState{Speed: int(speed), Ticks: f.world.Now()}))

@@ -36,16 +36,20 @@ type inbox struct {
 
 	actions *ration.Buckets[callerKey]
 	rations *action.Rations
-	wakes   *ration.Buckets[ration.Address]
+	wakes   *ration.Buckets[callerKey]
 }
 
 // callerKey is a player, or the address of one who is anonymous.
 type callerKey struct {
 	player  components.PlayerID
 	address ration.Address
+	agents  bool // a player's agents share a rate of their own, so that they never shut the player out
 }
 
 func keyOf(caller action.Caller) callerKey {
+	if caller.Agent != nil {
+		return callerKey{player: caller.Agent.Master, agents: true}
+	}
 	if caller.Player.IsZero() {
 		return callerKey{address: caller.Address}
 	}
@@ -70,7 +74,7 @@ func newInbox(settings *config.Config) inbox {
 		actions: ration.New[callerKey](ration.Rate{
 			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
 		}),
-		wakes: ration.New[ration.Address](ration.Rate{
+		wakes: ration.New[callerKey](ration.Rate{
 			Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute, Burst: t.RegionWakesPerMinute,
 		}),
 	}
@@ -119,9 +123,11 @@ func (l *Loop) Await(ctx context.Context, caller action.Caller, prepared action.
 }
 
 // Toll returns the limit on the regions that an address wakes.
-func (l *Loop) Toll(address ration.Address) world.Toll {
+func (l *Loop) Toll(address ration.Address) world.Toll { return l.toll(callerKey{address: address}) }
+
+func (l *Loop) toll(payer callerKey) world.Toll {
 	return func() error {
-		if err := l.wakes.Take(address, l.clock()); err != nil {
+		if err := l.wakes.Take(payer, l.clock()); err != nil {
 			return wire.AsRefusal(err, wire.RateLimited)
 		}
 		return nil
@@ -188,7 +194,8 @@ func (l *Loop) serve(deadline time.Time) {
 		if q == nil {
 			break
 		}
-		if l.perform(r, now) {
+		if result, done := l.perform(r.caller, r.action, l.Toll(r.caller.Address), now); done {
+			l.World.WhenDurable(func() { r.reply(result) })
 			l.pop(q)
 		} else {
 			l.parked = append(l.parked, q)
@@ -199,25 +206,35 @@ func (l *Loop) serve(deadline time.Time) {
 	l.turns, l.parked = append(l.turns, l.parked...), nil
 }
 
-// perform reports false if the request must wait. A panic in the change is not caught: the world may be half
+// perform reports false if the action must wait. A panic in the change is not caught: the world may be half
 // changed, so the process ends with the pass uncommitted.
-func (l *Loop) perform(r request, now time.Time) (done bool) {
-	call := &action.Call{World: l.World, Caller: r.caller, Rations: l.rations, WallTime: now, Toll: l.Toll(r.caller.Address)}
-	change, err := guarded(l, func() (action.Change, error) { return call.Check(r.action) })
-	result := wire.Result{Success: true}
-	switch {
+func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.Toll, now time.Time) (result wire.Result, done bool) {
+	call := &action.Call{World: l.World, Caller: caller, Rations: l.rations, WallTime: now, Toll: toll}
+	change, err := guarded(l, func() (action.Change, error) { return call.Check(prepared) })
+	switch result.Success = true; {
 	case errors.Is(err, world.ErrWait):
-		return false
+		return result, false
 	case err != nil:
 		result = l.refuse(err)
 	default:
 		change(&result)
-		l.actions.Charge(keyOf(r.caller), call.Surcharge, now)
+		l.actions.Charge(keyOf(caller), call.Surcharge, now)
 		l.succeeded.Add(1)
 	}
 	result.Ticks = l.World.Now()
-	l.World.WhenDurable(func() { r.reply(result) })
-	return true
+	return result, true
+}
+
+// performFor is the agents' door. One that is over its rate waits, since it could not be told to try again.
+func (l *Loop) performFor(a *world.Agent, prepared action.Action) (result wire.Result, done bool) {
+	caller, now := action.Caller{Agent: a}, l.clock()
+	if l.actions.Check(keyOf(caller), now) != nil {
+		return result, false
+	}
+	if result, done = l.perform(caller, prepared, l.toll(keyOf(caller)), now); done {
+		l.actions.Charge(keyOf(caller), 1, now)
+	}
+	return result, done
 }
 
 // guarded turns a panic in a step that changes nothing into a refusal.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/feed"
 	"github.com/throng/throng/internal/machine"
 	"github.com/throng/throng/internal/world"
@@ -18,6 +19,7 @@ const (
 	Period = time.Second / world.PassesPerSecond
 
 	inboxBudget   = 15 * time.Millisecond
+	agentsBudget  = 5 * time.Millisecond
 	systemsBudget = 25 * time.Millisecond
 	// strideTicks is how many ticks are simulated between looks at the budget, at the higher speeds.
 	strideTicks = 10
@@ -32,6 +34,7 @@ type Loop struct {
 	Feed  *feed.Feed
 
 	machines *machine.Machines
+	agents   *agent.Agents
 	log      *slog.Logger
 	clock    func() time.Time
 	inbox
@@ -41,7 +44,7 @@ type Loop struct {
 // New returns a loop that has not started. A test calls Pass; a server calls Run. Either calls Close.
 func New(w *world.World, log *slog.Logger) *Loop {
 	l := &Loop{World: w, Feed: feed.New(w), log: log, clock: w.Clock, inbox: newInbox(&w.Config)}
-	l.machines = machine.New(w, l.rations)
+	l.machines, l.agents = machine.New(w, l.rations), agent.New(w, l.performFor)
 	l.start(l.clock(), w)
 	return l
 }
@@ -58,12 +61,10 @@ func (l *Loop) Pass() {
 	l.lap(PhaseSchedule, l.clock())
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
 	l.lap(PhaseSystems, l.clock())
-	scriptsBudget := time.Duration(w.Config.Limits.LuaMillisecondsPerTick) * time.Millisecond
-	if behind {
-		scriptsBudget = 0
-	}
-	l.machines.Run(scriptsBudget)
+	l.machines.Run(unless(behind, time.Duration(w.Config.Limits.LuaMillisecondsPerTick)*time.Millisecond))
 	l.lap(PhaseScripts, l.clock())
+	l.agents.Run(unless(behind, agentsBudget))
+	l.lap(PhaseAgents, l.clock())
 	w.TendRegions()
 	l.lap(PhaseRegions, l.clock())
 	if !behind {
@@ -72,6 +73,13 @@ func (l *Loop) Pass() {
 	l.Feed.Publish()
 	l.lap(PhasePublish, l.clock())
 	l.end(w, l.machines, forgone)
+}
+
+func unless(behind bool, budget time.Duration) time.Duration {
+	if behind {
+		return 0
+	}
+	return budget
 }
 
 // advance simulates a pass's ticks, and returns how many of them there was no time for.
@@ -117,6 +125,7 @@ func (l *Loop) Run(ctx context.Context) {
 func (l *Loop) Close() {
 	l.shut()
 	l.machines.Close()
+	l.agents.Close()
 	l.Feed.Close()
 	l.World.Close()
 }

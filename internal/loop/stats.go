@@ -20,13 +20,14 @@ const (
 	PhaseSchedule
 	PhaseSystems
 	PhaseScripts
+	PhaseAgents
 	PhaseRegions
 	PhasePublish
 	phases
 )
 
 func (p Phase) String() string {
-	return [phases]string{"inbox", "schedule", "systems", "scripts", "regions", "publish"}[p]
+	return [phases]string{"inbox", "schedule", "systems", "scripts", "agents", "regions", "publish"}[p]
 }
 
 // statsWindow is the time over which percentiles are taken.

@@ -45,7 +45,7 @@ func (p *process) get(call *sandbox.Call) (sandbox.Value, error) {
 	w := p.world
 	if o, natural := w.Terrain.Object(id); natural && world.Apart(o.At, p.here()) <= p.hand.SightMeters() {
 		if t, _ := w.FindWild(id, nil); t != nil {
-			sight := w.SeeWild(t, p.here())
+			sight := world.SeeWild(t, p.here(), w.Now())
 			return sight.Table(), nil
 		}
 	}

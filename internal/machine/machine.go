@@ -41,10 +41,9 @@ type Machines struct {
 	listening map[*process]bool // to chat
 	floor     time.Duration     // what the last to take a turn had had
 
-	timers     schedule.Queue[components.Ticks, *timer]
-	timersKept int
-	touched    map[components.EntityID]bool // things that scripts have changed in this pass
-	memory     int
+	timers  schedule.Queue[components.Ticks, *timer]
+	touched map[components.EntityID]bool // things that scripts have changed in this pass
+	memory  int
 }
 
 // tenant is one player's share.

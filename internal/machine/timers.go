@@ -32,10 +32,7 @@ func tickOf(moment float64) components.Ticks {
 
 func (m *Machines) arm(t *timer, due components.Ticks) {
 	m.timers.Add(due, t)
-	if m.timers.Len() > 2*m.timersKept+1024 {
-		m.timers.DeleteFunc(func(t *timer) bool { return t.process == nil || !t.process.record.Alive() })
-		m.timersKept = m.timers.Len()
-	}
+	m.timers.Weed(func(t *timer) bool { return t.process == nil || !t.process.record.Alive() })
 }
 
 // ringTimers is done once a pass, so no timer rings twice in one.

@@ -2,8 +2,6 @@ package machine_test
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/throng/throng/components"
@@ -42,13 +40,9 @@ func (y *yard) run(source string) {
 	y.Step(3)
 }
 
-// prints holds what the machine has put out since it was last asked. A * stands for any text within a line.
 func (y *yard) prints(want ...string) {
 	y.t.Helper()
-	got := strings.ReplaceAll(y.Printed(y.machine), "\t", " ")
-	if pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(want, "\n")), `\*`, ".*"); !regexp.MustCompile("^" + pattern + "$").MatchString(got) {
-		y.t.Errorf("the machine printed\n%s\nand not\n%s", got, strings.Join(want, "\n"))
-	}
+	y.Prints(y.machine, want...)
 }
 
 func (y *yard) last() wire.Process {

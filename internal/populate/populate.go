@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
@@ -62,7 +63,7 @@ func Folder(ctx context.Context, dir string, options world.Options, plan Plan) (
 		return placed, err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	options.Inline, options.Config.World.KeepAwake = true, false
+	options.Inline, options.Config.World.KeepAwake, options.Furnish = true, false, action.Furnish
 	w, err := world.Open(store, options)
 	if err != nil {
 		return placed, err

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,15 @@ func (r *Rig) Printed(machine components.EntityID) string {
 	}
 	m.Output = nil
 	return strings.Join(lines, "\n")
+}
+
+// Prints holds what Printed gives, with tabs as spaces. A * stands for any text within a line.
+func (r *Rig) Prints(machine components.EntityID, lines ...string) {
+	r.t.Helper()
+	got, want := strings.ReplaceAll(r.Printed(machine), "\t", " "), strings.Join(lines, "\n")
+	if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(want), `\*`, ".*") + "$").MatchString(got) {
+		r.t.Fatalf("the machine printed\n%s\nand not\n%s", got, want)
+	}
 }
 
 // File returns a file of a machine.

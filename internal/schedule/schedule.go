@@ -11,6 +11,7 @@ import (
 type Queue[Moment ~int64, Event any] struct {
 	entries entries[Moment, Event]
 	added   uint64
+	kept    int // by the last weeding
 }
 
 type entry[Moment ~int64, Event any] struct {
@@ -48,6 +49,15 @@ func (q *Queue[Moment, Event]) Take(now Moment) (event Event, ok bool) {
 func (q *Queue[Moment, Event]) DeleteFunc(unwanted func(Event) bool) {
 	q.entries = slices.DeleteFunc(q.entries, func(e entry[Moment, Event]) bool { return unwanted(e.event) })
 	heap.Init(&q.entries)
+}
+
+// Weed is DeleteFunc, done only when the queue has doubled since it last was. Calling it after each Add keeps events
+// that were called off, and may be years away, from outnumbering the rest.
+func (q *Queue[Moment, Event]) Weed(unwanted func(Event) bool) {
+	if len(q.entries) > 2*q.kept+1024 {
+		q.DeleteFunc(unwanted)
+		q.kept = len(q.entries)
+	}
 }
 
 // Len returns the number of events waiting.

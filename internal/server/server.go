@@ -13,6 +13,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/door/admin"
 	"github.com/throng/throng/internal/door/gate"
@@ -65,7 +66,7 @@ func Open(options Options) (s *Server, err error) {
 	if s.Store, err = storage.Open(options.DataDir, storage.Options{Format: world.Format, FS: options.FS, Log: options.Log}); err != nil {
 		return nil, err
 	}
-	w, err := world.Open(s.Store, world.Options{Config: options.Config, Log: options.Log})
+	w, err := world.Open(s.Store, world.Options{Config: options.Config, Log: options.Log, Furnish: action.Furnish})
 	if err == nil {
 		s.Admin, err = admin.Publish(options.DataDir, urlOf(listeners[1]))
 	}

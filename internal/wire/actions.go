@@ -4,6 +4,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design"
 )
 
 // Action is a pointer to one of the structs that [Actions] lists.
@@ -21,7 +22,7 @@ func Actions() []Action {
 		&ClaimLand{}, &ReleaseLand{}, &GrantAccess{}, &RevokeAccess{}, &SetPublicAccess{},
 		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
 		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
-		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{},
+		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{}, &CreateAgent{}, &RemoveAgent{},
 	}
 }
 
@@ -164,7 +165,8 @@ type SetPublicAccess struct {
 
 // CreateBlueprint saves a design.
 type CreateBlueprint struct {
-	Design jsontext.Value `json:",omitzero" shape:"Design"`
+	Design   jsontext.Value  `json:",omitzero" shape:"Design"`
+	Spelling design.Spelling `json:"-"`
 }
 
 // DeleteBlueprint removes a design of the caller's that is not in use.

@@ -63,7 +63,7 @@ func (*Ping) MessageType() string              { return "ping" }
 
 // ClientMessages returns an empty one of each message that a client may send.
 func ClientMessages() []Message {
-	return []Message{&Hello{}, &ActionRequest{}, &SetView{}, &SimulationControl{}, &Ping{}}
+	return []Message{&Hello{}, &ActionRequest{}, &SetView{}, &AgentListRequest{}, &SimulationControl{}, &Ping{}}
 }
 
 var (

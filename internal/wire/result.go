@@ -37,6 +37,7 @@ type Result struct {
 	Next        components.BlueprintID        `json:",omitzero"`
 	ProcessID   int64                         `json:"ProcessId,omitzero"`
 	Machine     *Machine                      `json:",omitzero"`
+	Agent       *Agent                        `json:",omitzero"`
 	Source      *string                       `json:",omitzero"`
 	Names       map[components.OwnerID]string `json:",omitempty"` // of the owners and grantees in Entity and Claim
 }

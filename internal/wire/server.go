@@ -69,7 +69,7 @@ type Claim struct {
 	OwnerName string
 	Chunks    []components.Chunk
 	Public    components.Permission
-	Grants    []components.Grant `json:",omitempty"` // only in a result, to its holder
+	Grants    []components.Grant `json:",omitempty"` // only for its holder, in a result or on connecting
 }
 
 // ClaimUpdate is a claim that is new or changed, or the id of one that has ended.
@@ -158,7 +158,7 @@ func (*Error) MessageType() string           { return "error" }
 func ServerMessages() []Message {
 	return []Message{
 		&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &ClaimUpdate{}, &DesignUpdate{},
-		&Chat{}, &Prompt{}, &PromptClosed{}, &ScriptOutput{}, &SimulationState{}, &Pong{}, &Error{},
+		&Chat{}, &Prompt{}, &PromptClosed{}, &ScriptOutput{}, &AgentList{}, &SimulationState{}, &Pong{}, &Error{},
 	}
 }
 

@@ -16,11 +16,7 @@ import (
 // appoint has something done to an entity at a tick, if it is still in memory.
 func (w *World) appoint(e ecs.Entity, due components.Ticks, event func(ecs.Entity)) {
 	w.timers.Add(due, timer{e, func() { event(e) }})
-	// Timers outlive their entities, perhaps by years. Those that are left over go when they outnumber the rest.
-	if w.timers.Len() > 2*w.timersKept+1024 {
-		w.timers.DeleteFunc(func(t timer) bool { return t.entity != ecs.Entity{} && !w.entities.Alive(t.entity) })
-		w.timersKept = w.timers.Len()
-	}
+	w.timers.Weed(func(t timer) bool { return t.entity != ecs.Entity{} && !w.entities.Alive(t.entity) })
 }
 
 // timer is work that is due at a tick. If it concerns an entity, it is dropped once that has gone.

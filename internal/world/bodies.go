@@ -65,14 +65,19 @@ func (w *World) SpotOnCommon() (spot components.Vec3) {
 func (w *World) Enrol(loginName string, token account.Token) *account.Account {
 	a := &account.Account{ID: w.NewGUID(), LoginName: loginName, Body: w.NewGUID(), Tokens: []account.Token{token}}
 	w.PutAccount(a)
-	settler, _ := w.Designs.Get(shipped.Settler)
-	doc := w.Instance(settler, a.Owner(), components.Transform{Position: w.SpotOnCommon()})
-	doc.ID, doc.Name, doc.Persistence = a.Body, loginName, components.PersistenceCritical
+	doc := w.newBody(shipped.Settler, a.Owner(), a.Body, loginName, w.SpotOnCommon())
+	w.arrive(a.ID, w.Create(&doc))
+	return a
+}
+
+func (w *World) newBody(looks components.BlueprintID, owner components.OwnerID, id components.EntityID, name string, at components.Vec3) components.Entity {
+	d, _ := w.Designs.Get(looks)
+	doc := w.Instance(d, owner, components.Transform{Position: at})
+	doc.ID, doc.Name, doc.Persistence = id, name, components.PersistenceCritical
 	doc.Components.Inventory = &components.Inventory{Slots: bodySlots}
 	doc.Components.Physics = &components.Physics{MassKilograms: bodyKilograms, Gravity: components.EarthGravity}
 	doc.Components.Health = &components.Health{Current: bodyHealth, Max: bodyHealth, RegenPerSecond: bodyRegenPerSecond, Since: w.now}
-	w.arrive(a.ID, w.Create(&doc))
-	return a
+	return doc
 }
 
 // Summon returns a player's body, bringing it back where it was if it is away. Its errors are those of [World.Need].
@@ -143,6 +148,9 @@ func (w *World) BodyOf(player components.PlayerID) (body ecs.Entity, here bool) 
 
 // BodyOfOwner is BodyOf for any owner.
 func (w *World) BodyOfOwner(owner components.OwnerID) (body ecs.Entity, here bool) {
+	if a := w.AgentOf(owner); a != nil {
+		return w.Lookup(a.Body)
+	}
 	if owner.Kind != components.OwnerPlayer {
 		return body, false
 	}

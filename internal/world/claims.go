@@ -19,7 +19,8 @@ type Claim struct {
 // land is every claim. All are in memory, since a walker must know of one before its ground is loaded.
 type land struct {
 	claims  map[components.Chunk]*holding
-	claimed map[components.PlayerID]int // chunks
+	claimed map[components.PlayerID]int                // chunks
+	seats   map[components.PlayerID][]components.Chunk // the first of each claim
 }
 
 // ClaimAt returns the claim on a chunk, or nil.
@@ -41,12 +42,20 @@ func (w *World) ClaimText(chunk components.Chunk) []byte {
 // ClaimedChunks returns how much land a player and their agents hold.
 func (w *World) ClaimedChunks(player components.PlayerID) int { return w.claimed[player] }
 
+// ClaimsOf returns the claims of a player and their agents.
+func (w *World) ClaimsOf(player components.PlayerID) (held []*Claim) {
+	for _, chunk := range w.seats[player] {
+		held = append(held, w.ClaimAt(chunk))
+	}
+	return held
+}
+
 // Describe returns what anyone may know of a claim.
 func (w *World) Describe(c *Claim) *wire.Claim {
 	return &wire.Claim{ID: c.ID, Owner: c.Owner, OwnerName: w.NameOf(c.Owner), Chunks: c.Chunks, Public: c.Public}
 }
 
-// PutClaim adds a claim on free land, or replaces one that has the same id, owner and chunks.
+// PutClaim adds a claim on free land, or replaces one that has the same id, steward and chunks.
 func (w *World) PutClaim(c *Claim) {
 	w.reclaim(c, func() { w.file(c) }, &wire.ClaimUpdate{Claim: w.Describe(c)})
 	w.batch.Set(claimRows.key(c.ID[:]), codec.Append(nil, c))
@@ -59,13 +68,17 @@ func (w *World) ReleaseClaim(c *Claim) {
 			delete(w.claims, chunk)
 		}
 		w.claimed[w.Steward(c.Owner)] -= len(c.Chunks)
+		unlist(w.seats, w.Steward(c.Owner), c.Chunks[0])
 	}, &wire.ClaimUpdate{Released: c.ID})
 	w.batch.Delete(claimRows.key(c.ID[:]))
 }
 
 func (w *World) file(c *Claim) {
 	if w.claims[c.Chunks[0]] == nil {
-		w.claimed[w.Steward(c.Owner)] += len(c.Chunks)
+		steward := w.Steward(c.Owner)
+		if w.claimed[steward] += len(c.Chunks); !steward.IsZero() {
+			w.seats[steward] = append(w.seats[steward], c.Chunks[0])
+		}
 	}
 	h := &holding{Claim: c, property: w.property(c.Owner, &c.Ownership), text: codec.Append(nil, w.Describe(c))}
 	for _, chunk := range c.Chunks {

@@ -143,7 +143,7 @@ func (w *World) writeRow(e ecs.Entity) {
 	if len(w.journeys) > 0 {
 		w.writeJourney(id, errand && movement.Routed)
 	}
-	if w.doc.Persistence == components.PersistenceCritical {
+	if w.doc.Persistence == components.PersistenceCritical && w.doc.Owner.Kind == components.OwnerPlayer {
 		w.batch.Set(w.idKey(bodyRows, id), w.row)
 		return
 	}

@@ -171,12 +171,14 @@ func (w *World) unblock(e ecs.Entity) {
 // count keeps the indexes of what each owner has and of which designs are in use. A body takes no one's quota.
 func (w *World) count(who *components.Identity, n int) {
 	if who.Persistence != components.PersistenceCritical {
-		w.owned.add(who.Owner, n)
+		if w.owned.add(who.Owner, n); who.Owner.Kind == components.OwnerAgent {
+			w.owned.add(components.PlayerOwner(w.Steward(who.Owner)), n)
+		}
 	}
 	w.built.add(who.BlueprintID, n)
 }
 
-// Owned returns how many things an owner has, in memory or not.
+// Owned returns how many things an owner has, in memory or not. A player's count includes their agents'.
 func (w *World) Owned(owner components.OwnerID) int { return w.owned.counts[owner] }
 
 // BuiltFrom reports whether anything stored is built from a design.

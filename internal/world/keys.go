@@ -24,7 +24,7 @@ const (
 	claimRows    space = 'c' // + claim
 	promptRows   space = 'p' // + prompt
 	_            space = history.Space
-	bodyRows     space = 'b' // + entity. A body belongs to no region, since it leaves the world with its player.
+	bodyRows     space = 'b' // + entity. A player's body belongs to no region, since it leaves the world with them.
 	stillRows    space = 's' // + region + entity. The region is that of the row's Position.
 	walkerRows   space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
 	scarRows     space = 'n' // + region + natural object: that it is gone, or has been gathered from
@@ -33,6 +33,8 @@ const (
 	processRows  space = 'x' // + the id of a live process, in 8 bytes
 	processCount space = 'X' // the last such id
 	diskCounts   space = 'F' // + player: the bytes of the files on what they own
+	agentRows    space = 'A' // + agent. Its body is filed by region, like any walker.
+	memoryRows   space = 'M' // + agent + key
 	alarmIndex   space = 'e' // + region: the tick at which it must wake
 	entityIndex  space = 'i' // + entity: its region's bytes
 	errandIndex  space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up

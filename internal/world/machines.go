@@ -73,6 +73,9 @@ func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
 		m.unwritten[path] = true
 	}
 	m.Disk.Apply(edit)
+	if a := w.Embodied(m.Entity); a != nil && edit[BrainPath].Kind == disk.File {
+		w.Stir(a, components.TriggerReprogrammed)
+	}
 	return bytes
 }
 

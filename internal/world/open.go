@@ -37,6 +37,8 @@ type Options struct {
 	Seed [32]byte
 	// Inline has reads from the store done at once, on the world's goroutine, for tests and offline commands.
 	Inline bool
+	// Furnish, if set, is called for a world that is being made, and what it does is part of the making.
+	Furnish func(*World)
 }
 
 // charter is the row that says which world this is.
@@ -59,7 +61,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]geom.Obstacle{}, errands: map[ecs.Entity]struct{}{},
 		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline), bodies: newBodies(), ledger: newLedger(store),
-		land: land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}}, prompts: newPrompts(), Clock: options.Clock,
+		roster:  roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
+		land:    land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
+		prompts: newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
 		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]bool{}},
 		journeying: journeying{journeys: map[components.EntityID]*journey{}},
@@ -85,7 +89,8 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the world: %w", err)
 	}
-	if w.ClaimAt(components.Chunk{}) == nil {
+	isNew := w.ClaimAt(components.Chunk{}) == nil
+	if isNew {
 		w.claimCommon()
 		w.Record(history.Event{Kind: components.EventWorldCreated, Subject: w.Planet.String(), Summary: "The world was made."})
 	}
@@ -94,6 +99,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		if _, held := w.Designs.Get(d.ID); !held {
 			w.PutDesign(d)
 		}
+	}
+	if isNew && options.Furnish != nil {
+		options.Furnish(w)
 	}
 	w.chores.Add(PassesPerSecond, w.pruneHistory)
 	w.every(holdEvery, w.holdRegions)
@@ -143,6 +151,7 @@ func (w *World) readIndexes() error {
 		w.store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) }),
 		scanRows(w.store, accountRows, w.Accounts.Put),
 		scanRows(w.store, designRows, w.Designs.Put),
+		w.readAgents(), // before all that they may own
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),
 		scanRows(w.store, journeyRows, func(j *journey) { w.journeys[j.Entity] = j }),

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"fmt"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
@@ -18,6 +20,9 @@ func (w *World) Steward(owner components.OwnerID) components.PlayerID {
 	if owner.Kind == components.OwnerPlayer {
 		return owner.ID
 	}
+	if a := w.AgentOf(owner); a != nil {
+		return a.Master
+	}
 	return components.PlayerID{}
 }
 
@@ -30,6 +35,9 @@ func (w *World) Party(owner components.OwnerID) access.Party {
 func (w *World) NameOf(owner components.OwnerID) string {
 	if a := w.Accounts.ByID(owner.ID); a != nil && owner.Kind == components.OwnerPlayer {
 		return a.LoginName
+	}
+	if a := w.AgentOf(owner); a != nil { // its name is free text, so it never stands alone
+		return fmt.Sprintf("%s (%s's agent)", a.Name, w.NameOf(components.PlayerOwner(a.Master)))
 	}
 	return owner.String()
 }

@@ -28,6 +28,7 @@ type Sought struct {
 	Type  string // an entity type, or a kind of natural object
 	Owner components.Optional[components.OwnerID]
 	Not   ecs.Entity
+	Made  bool // leaves out natural objects
 }
 
 // Table is the thing as a script or a brain sees it.
@@ -58,9 +59,9 @@ func (w *World) See(e ecs.Entity, from components.Vec3) Sight {
 }
 
 // SeeWild is See for a natural object.
-func (w *World) SeeWild(t *wild.Thing, from components.Vec3) Sight {
-	doc := t.Entity(w.now)
-	s := Sight{Identity: doc.Identity, At: t.At, DistanceMeters: Apart(from, t.At), Ripe: t.Ripe(w.now)}
+func SeeWild(t *wild.Thing, from components.Vec3, now components.Ticks) Sight {
+	doc := t.Entity(now)
+	s := Sight{Identity: doc.Identity, At: t.At, DistanceMeters: Apart(from, t.At), Ripe: t.Ripe(now)}
 	if use := doc.Components.Interactable; use != nil {
 		s.Verb = use.Verb
 	}
@@ -85,7 +86,7 @@ func (w *World) Around(at components.Vec3, meters float64, sought Sought) (found
 		}
 	}
 	kind, err := components.ParseFold[components.NaturalObjectKind](word)
-	if (word == "" || err == nil) && sought.Owner.Value.IsWorld() {
+	if !sought.Made && (word == "" || err == nil) && sought.Owner.Value.IsWorld() {
 		for t := range w.Wild(geom.Around(at, meters)) {
 			considered++
 			apart := Apart(at, t.At)
@@ -101,9 +102,46 @@ func (w *World) Around(at components.Vec3, meters float64, sought Sought) (found
 // Look describes what has been glimpsed.
 func (w *World) Look(g Glimpse, from components.Vec3) Sight {
 	if g.Wild != nil {
-		return w.SeeWild(g.Wild, from)
+		return SeeWild(g.Wild, from, w.now)
 	}
 	s := w.See(g.Entity, from)
 	s.DistanceMeters = g.DistanceMeters // by which it was put in order
 	return s
+}
+
+// Fairly keeps at most some things of a list, in order, with as many of each kind as of any other. So a forest or a
+// crowd cannot hide the one bush.
+func Fairly[T any](things []T, limit int, kindOf func(*T) string) []T {
+	if len(things) <= limit {
+		return things
+	}
+	ranks, seen, atRank := make([]int, len(things)), map[string]int{}, make([]int, len(things))
+	for i := range things {
+		kind := kindOf(&things[i])
+		ranks[i] = seen[kind]
+		seen[kind]++
+		atRank[ranks[i]]++
+	}
+	last := 0 // the rank at which the room runs out
+	for ; atRank[last] <= limit; last++ {
+		limit -= atRank[last]
+	}
+	kept := things[:0]
+	for i, rank := range ranks {
+		if rank == last {
+			limit--
+		}
+		if rank < last || rank == last && limit >= 0 {
+			kept = append(kept, things[i])
+		}
+	}
+	return kept
+}
+
+// KindOf returns the entity type of what has been glimpsed, or the kind of a natural object.
+func (w *World) KindOf(g *Glimpse) string {
+	if g.Wild != nil {
+		return strings.ToLower(g.Wild.Kind.String())
+	}
+	return w.Identities.Get(g.Entity).Type
 }

@@ -59,16 +59,15 @@ type World struct {
 	Random *rand.Rand
 	Clock  func() time.Time // the wall clock
 
-	log        *slog.Logger
-	now        components.Ticks
-	pass       Passes
-	speed      components.SimulationSpeed
-	chores     schedule.Queue[Passes, func()]
-	timers     schedule.Queue[components.Ticks, timer]
-	timersKept int // when they were last weeded
-	alarms     map[Region]components.Ticks
-	ids        mint
-	annals     *history.Log
+	log    *slog.Logger
+	now    components.Ticks
+	pass   Passes
+	speed  components.SimulationSpeed
+	chores schedule.Queue[Passes, func()]
+	timers schedule.Queue[components.Ticks, timer]
+	alarms map[Region]components.Ticks
+	ids    mint
+	annals *history.Log
 
 	byID      map[components.EntityID]ecs.Entity
 	obstacles map[ecs.Entity]geom.Obstacle
@@ -82,6 +81,7 @@ type World struct {
 	riding
 	computing
 	processes
+	roster
 	regions
 	reads
 	bodies
@@ -162,14 +162,14 @@ func (w *World) ChunkRect(c components.Chunk) geom.Rect {
 
 // Census counts what is in memory.
 type Census struct {
-	Players, Entities, Walkers int
-	Unloaded, Dormant, Active  int // regions; only those that hold rows count as unloaded
+	Players, Agents, Entities, Walkers int
+	Unloaded, Dormant, Active          int // regions; only those that hold rows count as unloaded
 }
 
 // Census counts the world, in constant time.
 func (w *World) Census() Census {
 	return Census{
-		Players: len(w.present), Entities: w.entities.Len(), Walkers: w.Walkers.Walking(),
+		Players: len(w.present), Agents: len(w.living), Entities: w.entities.Len(), Walkers: w.Walkers.Walking(),
 		Unloaded: w.unloaded, Dormant: w.inMemory - w.active, Active: w.active,
 	}
 }

@@ -51,6 +51,7 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	gauge("clock_ticks", "The simulated time.", float64(tick.Ticks))
 	gauge("speed", "Ticks in a pass.", float64(tick.Speed))
 	gauge("players", "Players whose bodies are in the world.", float64(tick.Players))
+	gauge("agents", "Agents.", float64(tick.Agents))
 	gauge("entities", "Entities in memory.", float64(tick.Entities))
 	gauge("walkers", "Entities that are on a leg.", float64(tick.Walkers))
 	gauge("processes", "Lua processes that are alive.", float64(tick.Processes))

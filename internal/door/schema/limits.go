@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/door/accounts"
@@ -77,6 +78,11 @@ func fixedLimits() []design.Bound {
 		limit("MaxOutputLines", world.MaxOutputLines, "lines that a machine keeps"),
 		limit("MaxOutputLineBytes", world.MaxOutputLineBytes, "what is kept of one line"),
 		limit("MaxOutputBytesPerPlayer", world.MaxOutputBytesPerPlayer, "the lines kept on all of one player's machines"),
+		limit("MaxActionsRead", agent.MaxActionsRead, "entries that are looked at in a brain's list of actions"),
+		limit("MaxFailedThoughts", agent.MaxFailedThoughts, "thoughts in a row that fail before an agent is Failed"),
+		limit("MaxLinesPerThought", agent.MaxLinesPerThought, "printed lines that are kept of one thought"),
+		limit("MaxNoteLength", agent.MaxNoteLength, "characters that are kept of a thought's note"),
+		limit("MaxAgentsListed", action.MaxAgentsListed, "other players' agents in one list"),
 		rate(action.Homecomings, "uses of return_home by one player"),
 		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
 		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),

@@ -77,6 +77,18 @@ func (c *connection) dispatch(message wire.Message, answer func(...wire.Message)
 				answer() // the feed tells everybody
 			}
 		})
+	case *wire.AgentListRequest:
+		if err := c.loop.Spend(c.caller); err != nil {
+			return err
+		}
+		list := new(wire.AgentList)
+		c.loop.Do(c.caller, action.ListAgents(list), func(result wire.Result) {
+			if refusal := result.Refusal(); refusal != nil {
+				answer(wire.ErrorOf(refusal))
+			} else {
+				answer(list)
+			}
+		})
 	case *wire.Ping:
 		answer(&wire.Pong{Nonce: m.Nonce, Ticks: c.loop.Now()})
 	default:

@@ -1,0 +1,141 @@
+package action
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/disk"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// MaxAgentsListed is how many agents one list holds, beside the caller's own.
+const MaxAgentsListed = 200
+
+// BrainNames lists the brains that an agent may start with.
+func BrainNames() []string { return slices.Sorted(maps.Keys(shipped.Brains())) }
+
+func prepareAgent(w *world.World, r *wire.CreateAgent) (Action, error) {
+	name, err := components.CleanName(r.Name)
+	if err != nil {
+		return nil, invalid(fmt.Errorf("Name: %w", err))
+	}
+	brain, source := shipped.LuaBrain, r.Script
+	if strings.TrimSpace(source) == "" {
+		brain = strings.ToLower(strings.TrimSpace(r.Brain))
+		source = shipped.Brains()[brain]
+	}
+	if source == "" {
+		return nil, wire.Refuse(wire.Invalid, "Give a brain, which is one of %s, or a script of your own.", strings.Join(BrainNames(), ", "))
+	}
+	if _, err := w.CompileScript(world.BrainPath, source); err != nil {
+		return nil, err
+	}
+	return func(c *Call) (Change, error) {
+		if limit := c.Config.Limits.MaxAgentsPerPlayer; len(c.AgentsOf(c.Player)) >= limit {
+			return nil, wire.Refuse(wire.OverLimit, "You are at MaxAgentsPerPlayer (%d). Remove one first.", limit)
+		}
+		blank := disk.New(nil)
+		files, err := blank.Write(world.BrainPath, source, c.diskLimits(shipped.Computer()))
+		if err = cmp.Or(err, c.diskRoom(c.Player, blank.Growth(files))); err != nil {
+			return nil, refuseFile(err)
+		}
+		at, err := c.birthplace(r.At)
+		c.Surcharge = len(source) / bytesPerAction
+		return func(result *wire.Result) {
+			a, body := c.CreateAgent(c.Player, name, brain, at)
+			c.EditDisk(c.Machine(body), files)
+			result.Agent = new(c.describeAgent(a))
+			event := c.about(components.EventAgentCreated, body)
+			event.Subject = a.ID.String()
+			c.record(event, "made the agent %s", c.name(body))
+		}, err
+	}, nil
+}
+
+// birthplace returns where a new agent stands: on land that is its player's, or open to all.
+func (c *Call) birthplace(place *wire.Place) (at components.Vec3, err error) {
+	at = c.Position(c.body)
+	if place != nil {
+		if at, err = Locate(c.World, "At", place); err != nil {
+			return at, err
+		}
+	} else if beside, free := c.Ground.Surface(at.Add(components.Vec3{X: 1}).Rounded(), c.actor.OwnerID); free && c.Bounds().Holds(beside.X, beside.Z) {
+		at = beside
+	}
+	if err := c.Need(geom.Around(at, 0), c.Toll); err != nil {
+		return at, err
+	}
+	chunk, newcomer := c.Grid.ChunkAt(at.X, at.Z), access.Party{OwnerID: components.OwnerID{Kind: components.OwnerAgent}, Player: c.Player}
+	at, free := c.Ground.Surface(at, c.actor.OwnerID)
+	switch {
+	case !access.Rights(newcomer, c.Land(chunk)).Has(components.PermitUse):
+		return at, wire.Refuse(wire.Forbidden, "Chunk (%d, %d) is %s, and would be closed to the agent.", chunk.X, chunk.Z, c.whose(c.ClaimAt(chunk).Owner))
+	case !free && place != nil:
+		return at, errNoRoom
+	}
+	return at, nil
+}
+
+func removeAgent(c *Call, r *wire.RemoveAgent) (Change, error) {
+	a := c.AgentOf(components.OwnerID{Kind: components.OwnerAgent, ID: r.Agent})
+	switch {
+	case a == nil || a.Removed:
+		return nil, wire.Refuse(wire.NotFound, "There is no agent %v.", r.Agent)
+	case a.Master != c.Player:
+		return nil, wire.Refuse(wire.Forbidden, "Only its player may remove %s.", c.NameOf(a.Owner()))
+	}
+	body, err := c.Find(a.Body, c.Toll)
+	if err != nil {
+		return nil, err
+	}
+	held := goods.Bundle{}
+	held.Collect(c.Inventories.Get(body))
+	left, bequeath, err := c.bequest(body, c.actor.OwnerID, held, r.DiscardItems)
+	return func(result *wire.Result) {
+		event := c.about(components.EventAgentRemoved, body)
+		event.Subject, result.Agent, result.Discarded = a.ID.String(), new(c.describeAgent(a)), left
+		c.record(event, "removed the agent %s", c.name(body))
+		c.RemoveAgent(a, body)
+		bequeath()
+	}, err
+}
+
+func (c *Call) describeAgent(a *world.Agent) wire.Agent {
+	master := components.PlayerOwner(a.Master)
+	described := wire.Agent{
+		ID: a.ID, Name: a.Name, Owner: a.Owner(), Master: master, MasterName: c.NameOf(master), Body: a.Body, Brain: a.Brain, State: a.State, LastTrigger: a.LastTrigger,
+	}
+	if a.Master == c.Player {
+		described.Note = a.Note
+	}
+	return described
+}
+
+// ListAgents fills in a list: the caller's own agents, and then the newest of the others.
+func ListAgents(list *wire.AgentList) Action {
+	return func(c *Call) (Change, error) {
+		own := c.AgentsOf(c.Player)
+		for _, a := range own {
+			list.Agents = append(list.Agents, c.describeAgent(a))
+		}
+		for _, a := range slices.Backward(c.Agents()) {
+			if len(list.Agents) == len(own)+MaxAgentsListed {
+				break
+			}
+			if a.Master != c.Player {
+				list.Agents = append(list.Agents, c.describeAgent(a))
+			}
+		}
+		list.More = len(c.Agents()) - len(list.Agents)
+		return nothing, nil
+	}
+}

@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/sandbox"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// The bounds on what is read of a brain's answer.
+const (
+	MaxActionsRead = 64
+	MaxNoteLength  = 240
+	// maxDelaySeconds keeps a wake-up within the clock's range. It is over 30,000 years.
+	maxDelaySeconds = 1e12
+)
+
+// decision is what a brain returned. All of that is hostile: what cannot be read is dropped, and the rest goes ahead.
+type decision struct {
+	plan     []step
+	memories []memory
+	delay    components.Optional[components.Ticks]
+	note     string
+}
+
+type memory struct {
+	key   string
+	value jsontext.Value // nil to forget it
+}
+
+type step struct {
+	asked      wire.Action
+	designName string // in place of the id in a SpawnBlueprint
+	prepared   action.Action
+	refusal    error
+}
+
+func noteOf(text string) string {
+	return fmt.Sprintf("%.*s", MaxNoteLength, components.CleanLine(strings.ToValidUTF8(text, "")))
+}
+
+func (t *thought) read(w *world.World, answer sandbox.Ref) {
+	limits := &w.Config.Limits
+	actions := answer.Field("actions")
+	for i := 1; i <= MaxActionsRead && len(t.plan) < limits.MaxAgentActionsPerThought; i++ {
+		kind, _ := actions.Index(i).Field("kind").Text()
+		if read, known := kinds[kind]; known {
+			f := &fields{Ref: actions.Index(i), chunkMeters: w.ChunkSize()}
+			if next := (step{asked: read(f)}); !f.unfit {
+				next.designName = f.designName
+				next.prepared, next.refusal = action.Prepare(w, action.Caller{Agent: &t.agent}, next.asked)
+				t.plan = append(t.plan, next)
+			}
+		}
+	}
+	seen := 0
+	for key, value := range answer.Field("memory").Pairs() {
+		if seen++; seen > 2*max(limits.MaxAgentMemoryKeys, MaxActionsRead) { // enough to replace every key
+			break
+		}
+		name, isText := key.Text()
+		if text, err := encodeMemory(limits, name, value); isText && err == nil {
+			t.memories = append(t.memories, memory{strings.Clone(name), text})
+		} else if isText && len(t.printed) <= MaxLinesPerThought {
+			t.printed = append(t.printed, forgotten(name, err))
+		}
+	}
+	if seconds, ok := answer.Field("thinkAgainIn").Number(); ok && !math.IsNaN(seconds) {
+		t.delay = components.Some(components.Ticks(math.Ceil(min(max(seconds, 0), maxDelaySeconds) * components.TicksPerSecond)))
+	}
+	note, _ := answer.Field("note").Text()
+	t.note = noteOf(note)
+}
+
+func encodeMemory(limits *config.Limits, key string, value sandbox.Ref) (jsontext.Value, error) {
+	if len(key) > limits.MaxAgentMemoryKeyLength {
+		return nil, fmt.Errorf("its key is over MaxAgentMemoryKeyLength (%d)", limits.MaxAgentMemoryKeyLength)
+	}
+	if !value.Truthy() {
+		return nil, nil
+	}
+	text, err := jsonOf(value)
+	if err == nil && len(text) > limits.MaxAgentMemoryValueLength {
+		err = fmt.Errorf("its %d bytes of JSON are over MaxAgentMemoryValueLength (%d)", len(text), limits.MaxAgentMemoryValueLength)
+	}
+	return text, err
+}
+
+func jsonOf(ref sandbox.Ref) (jsontext.Value, error) {
+	value, err := ref.Value()
+	if err != nil {
+		return nil, err
+	}
+	return sandbox.EncodeJSON(value)
+}
+
+func forgotten(key string, why error) wire.Line {
+	return wire.Line{Level: wire.LevelError, Text: fmt.Sprintf("%s was not remembered: %v.", components.Quote(key), why)}
+}

@@ -1,0 +1,170 @@
+package agent
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/sandbox"
+	"github.com/throng/throng/internal/wire"
+)
+
+// kinds is all that an agent can do.
+var kinds = map[string]func(*fields) wire.Action{
+	"move_entity": func(f *fields) wire.Action {
+		return &wire.MoveEntity{Entity: f.entity("entity", optional), Target: f.place(), Route: f.Field("route").Truthy()}
+	},
+	"spawn_blueprint": func(f *fields) wire.Action {
+		yaw, _ := finite(f.Field("yaw"))
+		build := &wire.SpawnBlueprint{At: f.place(), Yaw: yaw}
+		if name := strings.TrimSpace(f.text("blueprint")); build.BlueprintID.UnmarshalText([]byte(name)) != nil {
+			f.designName = name
+		}
+		return build
+	},
+	"create_blueprint": func(f *fields) wire.Action {
+		text, err := jsonOf(f.Field("design"))
+		f.need(err == nil && f.Field("design").Kind() == sandbox.KindTable)
+		return &wire.CreateBlueprint{Design: text, Spelling: design.Brain}
+	},
+	"demolish_entity": func(f *fields) wire.Action { return &wire.DemolishEntity{Entity: f.entity("entity", required)} },
+	"remove_natural":  func(f *fields) wire.Action { return &wire.RemoveNatural{Entity: f.entity("entity", required)} },
+	"use_entity":      func(f *fields) wire.Action { return &wire.UseEntity{Entity: f.entity("entity", required)} },
+	"claim_land":      func(f *fields) wire.Action { return &wire.ClaimLand{Chunks: f.chunks()} },
+	"release_land":    func(f *fields) wire.Action { return &wire.ReleaseLand{At: f.place()} },
+	"grant_access": func(f *fields) wire.Action {
+		return &wire.GrantAccess{To: f.text("to"), Permissions: f.permissions(required), AccessSubject: f.subject()}
+	},
+	"revoke_access": func(f *fields) wire.Action {
+		return &wire.RevokeAccess{To: f.text("to"), Permissions: f.permissions(optional), AccessSubject: f.subject()}
+	},
+	"set_public_access": func(f *fields) wire.Action {
+		return &wire.SetPublicAccess{Permissions: f.permissions(required), AccessSubject: f.subject()}
+	},
+	"transfer_items": func(f *fields) wire.Action {
+		return &wire.TransferItems{From: f.entity("from", optional), To: f.entity("to", optional), Items: f.items()}
+	},
+	"program_entity": func(f *fields) wire.Action {
+		source, isText := f.Field("source").Text()
+		f.need(isText)
+		return &wire.ProgramEntity{Entity: f.entity("entity", required), Path: f.text("path"), Source: strings.Clone(source)}
+	},
+	"start_script": func(f *fields) wire.Action {
+		return &wire.StartScript{Entity: f.entity("entity", required), Path: f.text("path")}
+	},
+	"say": func(f *fields) wire.Action {
+		line := &wire.Say{Text: f.text("text")}
+		if !f.Field("to").IsNil() { // a line for somebody who cannot be made out must not go to everybody
+			line.Scope, line.To = components.ChatDirect, f.text("to")
+		} else if f.Field("nearby").Truthy() {
+			line.Scope = components.ChatLocal
+		}
+		return line
+	},
+}
+
+// Kinds lists the kinds of action.
+func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
+
+const required, optional = true, false
+
+// fields reads one action, and notes whether anything that it needs is missing.
+type fields struct {
+	sandbox.Ref
+	chunkMeters float64
+	unfit       bool
+	designName  string
+}
+
+func (f *fields) need(present bool) { f.unfit = f.unfit || !present }
+
+func finite(ref sandbox.Ref) (float64, bool) {
+	if number, ok := ref.Number(); ok && !math.IsNaN(number) && !math.IsInf(number, 0) {
+		return number, true
+	}
+	return 0, false
+}
+
+func (f *fields) text(name string) string {
+	text, _ := f.Field(name).Text()
+	f.need(strings.TrimSpace(text) != "")
+	return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
+}
+
+// entity reads an id, or a thing that has one. One that is there and unreadable is never taken for the agent's body.
+func (f *fields) entity(name string, needed bool) (id components.EntityID) {
+	field := f.Field(name)
+	if field.Kind() == sandbox.KindTable {
+		field = field.Field("id")
+	}
+	text, _ := field.Text()
+	f.need(id.UnmarshalText([]byte(text)) == nil || !needed && f.Field(name).IsNil())
+	return id
+}
+
+func (f *fields) place() *wire.Place {
+	at := f.Ref
+	if f.Field("at").Kind() == sandbox.KindTable {
+		at = f.Field("at")
+	}
+	axis := func(name string, position int) (float64, bool) {
+		if at.Field(name).IsNil() {
+			return finite(at.Index(position))
+		}
+		return finite(at.Field(name))
+	}
+	x, hasX := axis("x", 1)
+	y, hasY := axis("y", 2)
+	z, hasZ := axis("z", 3)
+	if f.need(hasX && hasZ); hasY {
+		return &wire.Place{X: x, Y: &y, Z: z}
+	}
+	return &wire.Place{X: x, Z: z}
+}
+
+func (f *fields) chunks() []components.Chunk {
+	at := f.place()
+	radius, _ := finite(f.Field("radius"))
+	return action.ChunksAbout(at, radius, f.chunkMeters)
+}
+
+func (f *fields) subject() wire.AccessSubject {
+	if f.Field("entity").IsNil() {
+		return wire.AccessSubject{At: f.place()}
+	}
+	return wire.AccessSubject{Entity: f.entity("entity", required)}
+}
+
+// permissions reads a list of the seven that can be given, and passes over other words. A list of only those is unfit,
+// since it would be taken for an empty one.
+func (f *fields) permissions(needed bool) (all components.Permission) {
+	list := f.Field("permissions")
+	for i := range min(list.Len(), MaxActionsRead) {
+		word, _ := list.Index(i + 1).Text()
+		for _, one := range components.Members[components.Permission]() {
+			if access.Grantable.Has(one) && sandbox.String(word) == sandbox.Word(one) {
+				all |= one
+			}
+		}
+	}
+	f.need(list.Kind() == sandbox.KindTable && (all != 0 || list.Len() == 0) || !needed && list.IsNil())
+	return all
+}
+
+func (f *fields) items() wire.Items {
+	items := wire.Items{}
+	for key, value := range f.Field("items").Pairs() {
+		name, isText := key.Text()
+		if count, ok := finite(value); isText && ok && len(items) <= goods.MaxKinds {
+			items[strings.Clone(name)] = count
+		}
+	}
+	f.need(len(items) > 0)
+	return items
+}

@@ -1,0 +1,255 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/history"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// MaxFailedThoughts is how many thoughts in a row may fail before an agent stops until it is reprogrammed.
+const MaxFailedThoughts = 5
+
+// arrivalMeters is how near its goal a walker must have stopped to have arrived.
+const arrivalMeters = 0.5
+
+// mind is what an agent is in the middle of. None of it is stored.
+type mind struct {
+	*world.Agent
+	agents   *Agents
+	isActive bool
+	alarmAt  components.Optional[components.Ticks]
+
+	trigger  components.Optional[components.AgentTrigger]
+	freeAt   components.Ticks // when it may next think
+	thinking bool
+	decided  *thought
+	edition  int // of its brain, so that the thought of an old one is dropped
+	plan     []step
+	walk     *wire.MoveEntity // the step that it waits for the end of
+}
+
+func (m *mind) activate() {
+	if !m.isActive {
+		m.isActive, m.agents.active = true, append(m.agents.active, m)
+	}
+}
+
+// urgency says which of two triggers a thought is told of. What it has heard is in its table either way.
+var urgency = map[components.AgentTrigger]int{
+	components.TriggerSpoken: 1, components.TriggerUsed: 2,
+	components.TriggerArrived: 3, components.TriggerBlocked: 3, components.TriggerActionsFinished: 3,
+	components.TriggerRestarted: 4, components.TriggerReprogrammed: 5, components.TriggerCreated: 6,
+}
+
+func (m *mind) raise(trigger components.AgentTrigger) {
+	if trigger == components.TriggerReprogrammed {
+		m.edition++
+		m.State, m.Failures, m.plan, m.walk = components.AgentWaiting, 0, nil, nil
+		m.agents.world.SaveAgent(m.Agent)
+	}
+	if m.State != components.AgentFailed {
+		if !m.trigger.Set || urgency[trigger] > urgency[m.trigger.Value] {
+			m.trigger = components.Some(trigger)
+		}
+		m.activate()
+	}
+}
+
+// attend takes an agent as far as it can go now, and reports whether to look again next pass.
+func (m *mind) attend() (again bool) {
+	if t := m.decided; t != nil {
+		if m.decided, m.thinking = nil, false; t.edition == m.edition {
+			m.adopt(t)
+		}
+	}
+	if m.thinking || m.State == components.AgentFailed {
+		return false
+	}
+	m.work()
+	now, busy := m.agents.world.Now(), len(m.plan) > 0 || m.walk != nil
+	if !busy && !m.trigger.Set && m.WakeAt.Set && m.WakeAt.Value <= now {
+		m.trigger = components.Some(components.TriggerTimer)
+	}
+	switch m.State = components.AgentWaiting; {
+	// Only a walk is long enough to be worth interrupting.
+	case m.trigger.Set && now >= m.freeAt && (!busy || m.walk != nil):
+		return !m.think()
+	case m.walk != nil:
+		m.State = components.AgentMoving
+	case busy:
+	case m.trigger.Set:
+		m.sleep(m.freeAt)
+	case m.WakeAt.Set:
+		m.sleep(m.WakeAt.Value)
+	default:
+		m.State = components.AgentIdle
+	}
+	return busy
+}
+
+func (m *mind) sleep(until components.Ticks) {
+	if m.alarmAt != components.Some(until) {
+		m.alarmAt = components.Some(until)
+		m.agents.alarms.Add(until, alarm{m, until})
+		m.agents.alarms.Weed(func(a alarm) bool { return a.mind.Removed || a.mind.alarmAt != components.Some(a.at) })
+	}
+}
+
+// think hands out a thought, unless the agent's ground is still being read.
+func (m *mind) think() bool {
+	w := m.agents.world
+	body, err := w.Find(m.Body, nil)
+	if err == nil {
+		err = w.Need(geom.Around(w.Position(body), SightMeters-w.ChunkSize()), nil)
+	}
+	if err != nil {
+		return false
+	}
+	m.LastTrigger, m.trigger.Set, m.thinking, m.State = m.trigger.Value, false, true, components.AgentThinking
+	m.freeAt = w.Now() + components.Ticks(w.Config.Limits.MinAgentThinkInterval)*components.TicksPerSecond
+	m.agents.thinker.submit(&thought{mind: m, edition: m.edition, knowledge: know(w, m.Agent, body)})
+	m.Heard = nil
+	return true
+}
+
+// adopt takes in a thought that has been made.
+func (m *mind) adopt(t *thought) {
+	w := m.agents.world
+	defer w.SaveAgent(m.Agent)
+	m.State = components.AgentWaiting
+	lines := t.printed
+	if t.failure != "" {
+		m.Failures++
+		m.Note, lines = noteOf(t.failure), append(lines, wire.Line{Level: wire.LevelError, Text: t.failure})
+		if m.raise(m.LastTrigger); m.Failures >= MaxFailedThoughts {
+			m.State, m.plan, m.walk, m.trigger.Set = components.AgentFailed, nil, nil, false
+			w.Record(history.Event{
+				Kind: components.EventScriptFailed, Actor: m.Owner(), Subject: m.Body.String(), Summary: "The brain of " + w.NameOf(m.Owner()) + " failed.",
+			})
+		}
+	} else {
+		m.Failures, m.Note = 0, cmp.Or(t.note, m.Note)
+		lines = append(lines, m.remember(t.memories)...)
+		if t.delay.Set || m.WakeAt.Value <= t.now {
+			m.WakeAt = components.Optional[components.Ticks]{Value: w.Now() + t.delay.Value, Set: t.delay.Set}
+		}
+		if len(t.plan) > 0 {
+			m.plan, m.walk, m.Results = t.plan, nil, nil
+		}
+	}
+	if body, inMemory := w.Lookup(m.Body); inMemory {
+		for _, line := range lines {
+			w.Print(w.Machine(body), line)
+		}
+	}
+}
+
+// remember merges what a thought returned, and says what there was no room for.
+func (m *mind) remember(memories []memory) (lines []wire.Line) {
+	w := m.agents.world
+	for _, removals := range []bool{true, false} {
+		for _, kept := range memories {
+			switch limit := w.Config.Limits.MaxAgentMemoryKeys; {
+			case removals != (kept.value == nil):
+			case removals || m.Memory[kept.key] != nil || len(m.Memory) < limit:
+				w.Remember(m.Agent, kept.key, kept.value)
+			case lines == nil:
+				lines = []wire.Line{forgotten(kept.key, fmt.Errorf("the memory is at MaxAgentMemoryKeys (%d)", limit))}
+			}
+		}
+	}
+	return lines
+}
+
+// work goes on with the plan until a step must wait.
+func (m *mind) work() {
+	w := m.agents.world
+	for m.walk != nil || len(m.plan) > 0 {
+		outcome, walked := world.Outcome{Kind: new(wire.MoveEntity).ActionName()}, true
+		if m.walk != nil {
+			e, inMemory := w.Lookup(cmp.Or(m.walk.Entity, m.Body))
+			if inMemory && w.Movements.Get(e).Goal.Set {
+				return
+			}
+			outcome.Error, m.walk = m.shortfall(e, inMemory), nil
+		} else {
+			next := m.plan[0]
+			result, done := m.perform(next)
+			if !done {
+				return
+			}
+			walk, isWalk := next.asked.(*wire.MoveEntity)
+			if m.plan = m.plan[1:]; isWalk && result.Success {
+				m.walk = walk
+				continue
+			}
+			outcome, walked = outcomeOf(next.asked, &result), isWalk
+		}
+		m.Results = append(m.Results[max(0, len(m.Results)+1-w.Config.Limits.MaxAgentHistory):], outcome)
+		ending := components.TriggerActionsFinished
+		if walked && outcome.Error != "" {
+			m.plan, ending = nil, components.TriggerBlocked
+		} else if walked {
+			ending = components.TriggerArrived
+		}
+		if len(m.plan) == 0 {
+			m.raise(ending)
+			w.SaveAgent(m.Agent)
+		}
+	}
+}
+
+// shortfall says why a walk that has ended did not arrive, if it did not.
+func (m *mind) shortfall(e ecs.Entity, inMemory bool) string {
+	w := m.agents.world
+	switch {
+	case inMemory && w.Movements.Get(e).Blocked.Set:
+		return fmt.Sprintf("The way is blocked: %v.", w.Movements.Get(e).Blocked.Value.Reason)
+	case !inMemory || world.Apart(w.Position(e), components.Vec3{X: m.walk.Target.X, Z: m.walk.Target.Z}) > arrivalMeters:
+		return "The walk was stopped."
+	}
+	return ""
+}
+
+func (m *mind) perform(next step) (wire.Result, bool) {
+	w := m.agents.world
+	// A design is found by name only now, since an earlier step may have saved it.
+	if build, isBuild := next.asked.(*wire.SpawnBlueprint); isBuild && next.designName != "" {
+		known := designsOf(w, m.Agent)
+		if i := slices.IndexFunc(known, func(d *design.Design) bool { return strings.EqualFold(d.Name, next.designName) }); i >= 0 {
+			build.BlueprintID = known[i].ID
+		} else {
+			next.refusal = wire.Refuse(wire.NotFound, "There is no design %s among the agent's, its player's and the world's.", components.Quote(next.designName))
+		}
+	}
+	return m.agents.door(m.Agent, func(c *action.Call) (action.Change, error) {
+		if next.refusal != nil {
+			return nil, next.refusal
+		}
+		return next.prepared(c)
+	})
+}
+
+func outcomeOf(asked wire.Action, result *wire.Result) world.Outcome {
+	const mostKept = 1000 // characters; a design may have thousands of problems
+	result.PointOn(new(wire.RemoveNatural).ActionName(), new(wire.DemolishEntity).ActionName())
+	outcome := world.Outcome{Kind: asked.ActionName(), Error: fmt.Sprintf("%.*s", mostKept, result.Error)}
+	if doc, err := codec.DecodeEntity(result.Entity); err == nil {
+		outcome.Entity = doc.ID
+	}
+	if result.Design != nil {
+		outcome.Design = result.Design.ID
+	}
+	return outcome
+}

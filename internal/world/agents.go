@@ -1,0 +1,205 @@
+package world
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/disk"
+	"github.com/throng/throng/internal/wire"
+)
+
+// BrainPath is the file on an agent's body that it thinks with.
+const BrainPath disk.Path = "/home/agent/brain.lua"
+
+// Agent is the record of one, as it is stored. Package agent does the thinking. ID, Name and Master never change, and
+// only they may be read on another goroutine.
+type Agent struct {
+	ID     components.AgentID `json:"Id"`
+	Name   string
+	Master components.PlayerID
+	Body   components.EntityID
+	Brain  string
+	// Removed marks one that has ended. Its record stays while anything is its, to say whose that now is.
+	Removed bool `json:",omitzero"`
+
+	State       components.AgentState
+	LastTrigger components.AgentTrigger
+	WakeAt      components.Optional[components.Ticks] `json:",omitzero"`
+	Failures    int                                   `json:",omitzero"` // thoughts in a row
+	Note        string                                `json:",omitzero"`
+	Results     []Outcome                             `json:",omitempty"` // of its last plan
+
+	Memory map[string]jsontext.Value `json:"-"` // a row for each key; changed through [World.Remember]
+	Heard  []*wire.Chat              `json:"-"`
+}
+
+// Outcome is what became of one of an agent's actions.
+type Outcome struct {
+	Kind   string
+	Error  string                 `json:",omitzero"`
+	Entity components.EntityID    `json:",omitzero"`
+	Design components.BlueprintID `json:",omitzero"`
+}
+
+// Owner returns the id under which the agent owns and acts.
+func (a *Agent) Owner() components.OwnerID {
+	return components.OwnerID{Kind: components.OwnerAgent, ID: a.ID}
+}
+
+// Stir is a reason for an agent to think, or its removal.
+type Stir struct {
+	Agent   *Agent
+	Trigger components.AgentTrigger
+}
+
+type roster struct {
+	rosterLock sync.RWMutex // for agents, which only the world's goroutine writes
+	agents     map[components.AgentID]*Agent
+	keptBy     map[components.PlayerID][]*Agent // the removed among them
+	living     []*Agent                         // oldest first
+	stirs      []Stir
+}
+
+// AgentOf returns the agent that an owner is, removed or not, or nil. It is safe on any goroutine.
+func (w *World) AgentOf(owner components.OwnerID) *Agent {
+	if owner.Kind != components.OwnerAgent {
+		return nil
+	}
+	w.rosterLock.RLock()
+	defer w.rosterLock.RUnlock()
+	return w.agents[owner.ID]
+}
+
+// Embodied returns the agent whose body a thing is, or nil.
+func (w *World) Embodied(e ecs.Entity) *Agent {
+	who := w.Identities.Get(e)
+	if a := w.AgentOf(who.Owner); a != nil && a.Body == who.ID {
+		return a
+	}
+	return nil
+}
+
+// Agents returns every agent that has not been removed. The caller must not keep the slice.
+func (w *World) Agents() []*Agent { return w.living }
+
+// AgentsOf returns a player's agents that have not been removed.
+func (w *World) AgentsOf(player components.PlayerID) []*Agent {
+	return slices.DeleteFunc(slices.Clone(w.keptBy[player]), func(a *Agent) bool { return a.Removed })
+}
+
+// DesignsKept returns how many designs a player and their agents have.
+func (w *World) DesignsKept(player components.PlayerID) int {
+	count := w.Designs.Count(components.PlayerOwner(player))
+	for _, a := range w.keptBy[player] {
+		count += w.Designs.Count(a.Owner())
+	}
+	return count
+}
+
+func (w *World) enrolAgent(a *Agent, why components.AgentTrigger) {
+	w.rosterLock.Lock()
+	w.agents[a.ID] = a
+	w.rosterLock.Unlock()
+	if a.Memory, w.keptBy[a.Master] = map[string]jsontext.Value{}, append(w.keptBy[a.Master], a); !a.Removed {
+		w.living = append(w.living, a)
+		w.Stir(a, why)
+	}
+}
+
+func (w *World) readAgents() error {
+	return cmp.Or(
+		scanRows(w.store, agentRows, func(a *Agent) { w.enrolAgent(a, components.TriggerRestarted) }),
+		w.store.Scan(memoryRows.key(), func(key, value []byte) error {
+			const idEnd = 1 + len(components.AgentID{})
+			if a := w.agents[components.AgentID(key[1:idEnd])]; a != nil {
+				a.Memory[string(key[idEnd:])] = slices.Clone(value)
+			}
+			return nil
+		}))
+}
+
+// CreateAgent adds an agent, with a Robot for its body at a place that is in memory. The caller writes its brain.
+func (w *World) CreateAgent(master components.PlayerID, name, brain string, at components.Vec3) (*Agent, ecs.Entity) {
+	a := &Agent{ID: w.NewGUID(), Name: name, Master: master, Body: w.NewGUID(), Brain: brain}
+	w.enrolAgent(a, components.TriggerCreated)
+	w.SaveAgent(a)
+	doc := w.newBody(shipped.Robot, a.Owner(), a.Body, name, at)
+	doc.Components.Computer, doc.Components.Interactable = shipped.Computer(), &components.Interactable{Verb: "Greet"}
+	doc.Components.Ownership = &components.Ownership{Public: components.PermitUse}
+	return a, w.Create(&doc)
+}
+
+// SaveAgent stores all of an agent but its memory.
+func (w *World) SaveAgent(a *Agent) { w.batch.Set(agentRows.key(a.ID[:]), codec.Append(nil, a)) }
+
+// Remember sets a key of an agent's memory, or with nil removes it.
+func (w *World) Remember(a *Agent, key string, value jsontext.Value) {
+	switch row := memoryRows.key(a.ID[:], []byte(key)); {
+	case bytes.Equal(a.Memory[key], value):
+	case value == nil:
+		delete(a.Memory, key)
+		w.batch.Delete(row)
+	default:
+		a.Memory[key] = value
+		w.batch.Set(row, value)
+	}
+}
+
+// RemoveAgent destroys an agent's body, and gives its land to its player.
+func (w *World) RemoveAgent(a *Agent, body ecs.Entity) {
+	w.Destroy(body)
+	for _, held := range w.ClaimsOf(a.Master) {
+		if passed := *held; held.Owner == a.Owner() {
+			passed.Owner = components.PlayerOwner(a.Master)
+			w.PutClaim(&passed)
+		}
+	}
+	for key := range a.Memory {
+		w.Remember(a, key, nil)
+	}
+	a.Removed, a.Results, a.Heard = true, nil, nil
+	w.living = slices.DeleteFunc(w.living, func(other *Agent) bool { return other == a })
+	w.SaveAgent(a)
+	w.Stir(a, components.TriggerTimer)
+	for _, old := range slices.Clone(w.keptBy[a.Master]) {
+		if old.Removed && w.Owned(old.Owner())+w.Designs.Count(old.Owner()) == 0 {
+			unlist(w.keptBy, a.Master, old)
+			w.rosterLock.Lock()
+			delete(w.agents, old.ID)
+			w.rosterLock.Unlock()
+			w.batch.Delete(agentRows.key(old.ID[:]))
+		}
+	}
+}
+
+// Stir gives an agent a reason to think.
+func (w *World) Stir(a *Agent, trigger components.AgentTrigger) {
+	if w.Config.World.Scripts {
+		w.stirs = append(w.stirs, Stir{a, trigger})
+	}
+}
+
+// Hear adds a line to what an agent has heard since it last thought.
+func (w *World) Hear(a *Agent, line *wire.Chat) {
+	if line.From != a.Owner() {
+		a.Heard = append(a.Heard[max(0, len(a.Heard)+1-w.Config.Limits.MaxAgentHistory):], line)
+		w.Stir(a, components.TriggerSpoken)
+	}
+}
+
+// DrainStirs reports each stir since the last call, in order.
+func (w *World) DrainStirs(visit func(Stir)) {
+	for _, stir := range w.stirs {
+		visit(stir)
+	}
+	clear(w.stirs)
+	w.stirs = w.stirs[:0]
+}
