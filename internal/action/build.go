@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/energy"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/terrain"
@@ -97,7 +98,9 @@ var hamletAt = components.Vec3{Z: -17}
 // Furnish builds a hamlet on the common of a new world that has natural terrain and the full catalogue.
 func Furnish(w *world.World) {
 	d, shipping := w.Designs.Get(shipped.Hamlet)
-	if !shipping || w.Config.World.Terrain != terrain.Natural || !w.Common().Holds(hamletAt.X, hamletAt.Z+d.Model().Min.Z-8) {
+	const reachMeters = 16 // of the hamlet; with small chunks the common is too small for it
+	area := geom.Around(hamletAt, reachMeters)
+	if !shipping || w.Config.World.Terrain != terrain.Natural || w.Common().Union(area) != w.Common() || w.Need(area, nil) != nil {
 		return
 	}
 	c, at := &Call{World: w}, hamletAt
