@@ -1,10 +1,9 @@
 // One player, first with nothing but a keyboard and then on a phone.
 import assert from "node:assert/strict";
-import { it } from "node:test";
 import type { Locator } from "playwright-core";
 import { outing, PHONE, type Visitor } from "./visitor";
 
-const PANELS = { n: "Nearby", i: "Bag", b: "Build", l: "Land", m: "Studio", y: "You", h: "Help" };
+const PANELS = { n: "Nearby", i: "Bag", b: "Build", l: "Land", m: "Studio", g: "Agents", y: "You", h: "Help" };
 const MAX_TABS = 60;
 const PASSPHRASE = "a long way round";
 
@@ -32,7 +31,7 @@ const misfits = ({ page }: Visitor) =>
       .map((control) => control.outerHTML),
   );
 
-outing("two devices", [], ({ visit }) => {
+outing("two devices", [], ({ step, visit }) => {
   let desk: Visitor;
   let phone: Visitor;
   const key = (name: string) => desk.page.keyboard.press(name);
@@ -41,7 +40,7 @@ outing("two devices", [], ({ visit }) => {
     await key("Enter");
   };
 
-  it("a keyboard joins, walks and talks", async () => {
+  step("a keyboard joins, walks and talks", async () => {
     [desk, phone] = await Promise.all([visit(), visit(PHONE)]);
     await tabTo(desk, desk.page.getByLabel("Name"));
     await desk.page.keyboard.type("cleo\n");
@@ -57,7 +56,7 @@ outing("two devices", [], ({ visit }) => {
     assert.equal(await desk.panel.count(), 0);
   });
 
-  it("a key opens each panel with the focus in it, and Escape closes it", async () => {
+  step("a key opens each panel with the focus in it, and Escape closes it", async () => {
     for (const [letter, name] of Object.entries(PANELS)) {
       await key(letter);
       await desk.sees(".dock [aria-pressed=true]", name);
@@ -67,7 +66,7 @@ outing("two devices", [], ({ visit }) => {
     }
   });
 
-  it("a keyboard claims, builds, turns and demolishes", async () => {
+  step("a keyboard claims, builds, turns and demolishes", async () => {
     await key("l");
     await choose("Nearest free plot");
     await choose("Claim 1 plot");
@@ -88,7 +87,7 @@ outing("two devices", [], ({ visit }) => {
     await desk.isTold("+10 plank");
   });
 
-  it("a code signs a phone in, and a reload keeps it so", async () => {
+  step("a code signs a phone in, and a reload keeps it so", async () => {
     await key("y");
     await tabTo(desk, desk.page.getByLabel("New passphrase"));
     await desk.page.keyboard.type(`${PASSPHRASE}\n`);
@@ -104,13 +103,13 @@ outing("two devices", [], ({ visit }) => {
     await phone.sees(".label .name", "cleo");
   });
 
-  it("a tap on the ground walks there", async () => {
+  step("a tap on the ground walks there", async () => {
     const { z } = await phone.place();
     await phone.page.touchscreen.tap(195, 600);
     await phone.passes(z + 2);
   });
 
-  it("every panel fits 390 pixels, and every control has a name", async () => {
+  step("every panel fits 390 pixels, and every control has a name", async () => {
     for (const name of Object.values(PANELS)) {
       await phone.open(name);
       assert.deepEqual(await misfits(phone), [], name);
@@ -125,7 +124,28 @@ outing("two devices", [], ({ visit }) => {
     }
   });
 
-  it("signing out says nothing alarming, and the passphrase signs in again", async () => {
+  step("an agent is made, reprogrammed and removed", async () => {
+    await phone.open("Agents");
+    await phone.fill("Name", "Tock");
+    await phone.page.getByLabel("Brain").selectOption("lua");
+    await phone.press("Make an agent");
+    await phone.press("Program");
+    await phone.write(
+      "/home/agent/brain.lua",
+      `function think(world) print("Woken:", world.trigger) return { note = "Pondering" } end`,
+    );
+    await phone.press("Save");
+    await phone.sees(".editing .log", /Woken:\sreprogrammed/);
+    assert.deepEqual(await misfits(phone), [], "the editor");
+    await phone.open("Agents");
+    await phone.sees("[aria-label='Your agents']", "Pondering");
+    assert.deepEqual(await misfits(phone), [], "an agent");
+    await phone.press("Remove");
+    await phone.press(/Press again/);
+    await phone.page.getByLabel("Your agents").waitFor({ state: "hidden" });
+  });
+
+  step("signing out says nothing alarming, and the passphrase signs in again", async () => {
     await phone.open("You");
     await phone.press("Sign out");
     await phone.press(/Press again/);

@@ -1,6 +1,5 @@
 // Whatever another player writes stays text, wherever it is shown.
 import assert from "node:assert/strict";
-import { it } from "node:test";
 import { outing, type Visitor } from "./visitor";
 
 /** Markup that would run if it were parsed. Each use has its own word, to be found by. */
@@ -11,16 +10,31 @@ const DESIGN = {
   EntityType: "trap",
   Parts: [{ Id: "box", Shape: "Cube", Material: "Plastic", Position: { Y: 0.5 }, Scale: { X: 1, Y: 1, Z: 1 }, Surface: "red" }],
   Materials: [{ Id: "red", Svg: `<svg viewBox="0 0 1 1"><rect width="1" height="1" fill="#f00"/></svg>` }],
-  Components: { interactable: { Verb: "<b>Poke</b>", Hint: hostile("hint") } },
+  Components: {
+    interactable: { Verb: "<b>Poke</b>", Hint: hostile("hint") },
+    computer: {},
+    script: { ScriptPath: "/main.lua", AutoStart: true },
+  },
+  // The server lets no angle bracket into a question, so that has an entity instead.
+  Scripts: [
+    {
+      Path: "/main.lua",
+      Source: `events.on("use", function(who)
+    print([[${hostile("output")}]])
+    world.sayNearby([[${hostile("speech")}]])
+    world.ask(who, "&lt;u&gt;Well?", { '" onclick="alert(1)' })
+  end)`,
+    },
+  ],
   Shows: [{ Label: "<u>Sign</u>", Kind: "Text", Text: hostile("sign") }],
 };
 
 const planted = ({ page }: Visitor) => page.locator("img[src=x], [onerror], body u, body script:not([src])").count();
 
-outing("hostile text", [`World.Name=${hostile("world")}`], ({ visit }) => {
+outing("hostile text", [`World.Name=${hostile("world")}`], ({ step, visit }) => {
   let eve: Visitor;
 
-  it("stays text as a world's name, and in chat and speech", async () => {
+  step("stays text as a world's name, and in chat and speech", async () => {
     eve = await visit();
     await eve.sees(".whereabouts h1", hostile("world"));
     await eve.join("eve");
@@ -30,7 +44,7 @@ outing("hostile text", [`World.Name=${hostile("world")}`], ({ visit }) => {
     assert.equal(await planted(eve), 0);
   });
 
-  it("stays text in a design, opened from a file as Windows saves one", async () => {
+  step("stays text in a design, opened from a file as Windows saves one", async () => {
     await eve.open("Land");
     await eve.press("Nearest free plot");
     await eve.press("Claim 1 plot");
@@ -49,14 +63,28 @@ outing("hostile text", [`World.Name=${hostile("world")}`], ({ visit }) => {
     assert.equal(await planted(eve), 0);
   });
 
-  it("could not run even if it were taken for markup", async () => {
+  step("stays text in a script's question, speech and output", async () => {
+    await eve.press("<b>Poke</b>");
+    await eve.sees(".prompt h2", `${hostile("name")} asks`);
+    await eve.sees(".prompt p", "&lt;u&gt;Well?");
+    await eve.sees(".chat p", `eve’s ${hostile("name")} nearby ${hostile("speech")}`);
+    assert.equal(await planted(eve), 0);
+    await eve.press('" onclick="alert(1)');
+    await eve.press("Program");
+    await eve.sees(".editing .log", hostile("output"));
+    await eve.sees(".cm-line", hostile("output"));
+    assert.equal(await planted(eve), 0);
+    await eve.inspect(hostile("name"));
+  });
+
+  step("could not run even if it were taken for markup", async () => {
     const attempt = eve.page.evaluate((markup) => document.body.insertAdjacentHTML("beforeend", markup), hostile("direct"));
     await assert.rejects(attempt, /TrustedHTML/);
     await eve.page.title(); // the browser's own report of it has come by now
     assert.match(eve.faults.splice(0).join("\n"), /^[^\n]*TrustedHTML[^\n]*$/);
   });
 
-  it("stays text in the gallery, where the design's drawing is painted on it", async () => {
+  step("stays text in the gallery, where the design's drawing is painted on it", async () => {
     await eve.page.goto(new URL((await eve.page.getByText("See its design").getAttribute("href")) ?? "", eve.page.url()).href);
     await eve.sees("h1", hostile("name"));
     assert.equal(await planted(eve), 0);

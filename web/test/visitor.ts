@@ -1,11 +1,11 @@
 // Somebody with a browser. They act only through the page, and all that goes wrong in it is noted.
 import assert from "node:assert/strict";
-import { after, before, describe } from "node:test";
+import { after, before, describe, it } from "node:test";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { CHROMIUM, launch, NO_CHROMIUM } from "./chromium";
 import { Server } from "./server";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 20_000;
 // Everything is drawn, in software, on few pixels.
 export const DESKTOP = { viewport: { width: 1200, height: 720 }, deviceScaleFactor: 0.25 };
 export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 0.25, hasTouch: true, isMobile: true };
@@ -91,6 +91,13 @@ export class Visitor {
     await this.press("Done");
   }
 
+  /** Replaces what the editor holds. */
+  async write(path: string, source: string): Promise<void> {
+    await this.page.getByRole("textbox", { name: `Source of ${path}` }).press("ControlOrMeta+a");
+    await this.page.keyboard.press("Backspace");
+    await this.page.keyboard.insertText(source);
+  }
+
   /** Waits until they have walked towards the camera as far as some Z. */
   async passes(z: number): Promise<void> {
     await this.page.waitForFunction(
@@ -100,13 +107,15 @@ export class Visitor {
   }
 
   async place(): Promise<{ x: number; z: number }> {
-    const [, x, z] = (await this.page.locator(".whereabouts").innerText()).match(/(-?\d+), (-?\d+)$/) ?? [];
+    const [, x, z] = (await this.page.locator(".whereabouts").textContent())?.match(/(-?\d+), (-?\d+)$/) ?? [];
     return { x: Number(x), z: Number(z) };
   }
 }
 
 export interface Outing {
   server: Server;
+  /** A test that goes on from the last, and so is skipped if that failed. */
+  step(name: string, run: () => Promise<void>): void;
   visit(device?: BrowserContextOptions, path?: string): Promise<Visitor>;
 }
 
@@ -129,8 +138,16 @@ export function outing(name: string, settings: string[], steps: (outing: Outing)
         [],
       );
     });
+    let failed = false;
     steps({
       server,
+      step: (title, run) =>
+        void it(title, async (test) => {
+          if (failed) return test.skip("an earlier step failed");
+          failed = true;
+          await run();
+          failed = false;
+        }),
       async visit(device = DESKTOP, path = "/") {
         assert.ok(browser);
         const visitor = new Visitor(await browser.newPage(device));

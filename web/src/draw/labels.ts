@@ -1,7 +1,7 @@
 // Names, readouts and speech over the things nearest the camera. They are elements of the page, filled only with text.
 import { Vector3 } from "three";
 import { onScreen } from "../model/palette";
-import { isBody, nameOf, type Readout } from "../protocol/entities";
+import { isBody, isPlayer, nameOf, type Readout } from "../protocol/entities";
 import { figure, readingOf, shareOf } from "../world/gauges";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
@@ -36,7 +36,7 @@ function readoutElement(readout: Readout, { entity }: Thing, ticks: number): HTM
 
 export class Labels {
   private readonly shown = new Map<Thing, HTMLElement>();
-  /** By owner. */
+  /** By a body's owner, or by the id of any other thing. */
   private readonly speech = new Map<string, { text: string; untilMs: number }>();
   private chosenAtMs = -Infinity;
 
@@ -46,8 +46,9 @@ export class Labels {
     private readonly scenery: Scenery,
   ) {}
 
-  say(owner: string, text: string): void {
-    this.speech.set(owner, { text, untilMs: performance.now() + SPEECH_MS });
+  say(speaker: string, text: string): void {
+    this.speech.set(speaker, { text, untilMs: performance.now() + SPEECH_MS });
+    this.chosenAtMs = -Infinity;
   }
 
   update(moment: Moment, selected?: Thing): void {
@@ -61,13 +62,14 @@ export class Labels {
 
   private choose({ nowMs, ticks }: Moment, selected?: Thing): void {
     this.chosenAtMs = nowMs;
-    for (const [owner, { untilMs }] of this.speech) if (untilMs < nowMs) this.speech.delete(owner);
+    for (const [speaker, { untilMs }] of this.speech) if (untilMs < nowMs) this.speech.delete(speaker);
     const { eye, focus } = this.scenery;
     const near: { thing: Thing; meters: number }[] = [];
     for (const thing of this.view.around(focus.x, focus.z, NAME_METERS)) {
       // A name shows from any height, so that people can be found from above.
       if (thing === selected) near.push({ thing, meters: 0 });
-      else if (isBody(thing.entity)) near.push({ thing, meters: focus.distanceTo(thing.walk) });
+      else if (isBody(thing.entity) || (this.speech.size > 0 && this.speech.has(thing.entity.Id)))
+        near.push({ thing, meters: focus.distanceTo(thing.walk) });
       else if (thing.entity.Components.readouts && eye.distanceTo(thing.walk) < READOUT_METERS)
         near.push({ thing, meters: focus.distanceTo(thing.walk) });
     }
@@ -79,11 +81,11 @@ export class Labels {
 
   private label(thing: Thing, selected: boolean, ticks: number): HTMLElement {
     const { entity } = thing;
-    const said = isBody(entity) && this.speech.get(entity.Owner ?? "");
+    const said = this.speech.get(entity.Id) ?? (isBody(entity) && this.speech.get(entity.Owner ?? ""));
     return element(
       "label",
       said ? element("speech", said.text) : "",
-      selected || isBody(entity) ? element("name", nameOf(entity)) : "",
+      selected || isBody(entity) ? element(isPlayer(entity) ? "name" : "name made", nameOf(entity)) : "",
       ...(entity.Components.readouts?.Items ?? []).map((readout) => readoutElement(readout, thing, ticks)),
     );
   }

@@ -13,7 +13,10 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   const { view, steering, session, survey } = game;
   const controls = new Controls(game, scenery);
   const labels = new Labels(labelLayer, view, scenery);
-  session.connection.on("chat", ({ Scope, From, Text }) => Scope !== "Direct" && labels.say(From, Text));
+  session.connection.on("chat", ({ Scope, From, Entity, Text }) => {
+    if (Entity || Scope !== "Direct") labels.say(Entity ?? From, Text);
+    stale = true;
+  });
   session.connection.on("world_bootstrap", () => scenery.reset());
   /** Whether the player has changed what is shown, and so should not wait for the next frame at rest. */
   let stale = true;

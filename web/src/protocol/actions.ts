@@ -16,7 +16,7 @@ export type Action =
   | { action: "place_entity"; Entity: string; At: Place; Yaw: number }
   | { action: "answer_prompt"; PromptId: string; Option: number; Values?: Values }
   | { action: "claim_land"; Chunks: Chunk[] }
-  | { action: "release_land"; At: Place }
+  | { action: "release_land" | "inspect_land"; At: Place }
   | ({ action: "grant_access" | "revoke_access"; To: string; Permissions?: string } & AccessSubject)
   | ({ action: "set_public_access"; Permissions: string; Sealed?: boolean } & AccessSubject)
   | { action: "create_blueprint"; Design: Design }
@@ -24,7 +24,8 @@ export type Action =
   | { action: "list_blueprints"; Search?: string; After?: string }
   | { action: "say"; Scope: ChatScope; Text: string; To?: string }
   | { action: "program_entity"; Entity: string; Path: string; Source: string }
-  | { action: "read_machine" | "delete_file" | "start_script"; Entity: string; Path?: string }
+  | { action: "read_machine" | "delete_file"; Entity: string; Path?: string }
+  | { action: "start_script"; Entity: string; Path: string; Replace: boolean }
   | { action: "stop_script"; Entity: string; ProcessId?: number }
   | { action: "create_agent"; Name: string; Brain?: string; Script?: string }
   | { action: "remove_agent"; Agent: string }
@@ -74,16 +75,24 @@ export interface Machine {
   Files?: { Path: string; Bytes?: number }[];
   Processes?: { Id: number; Path: string; State: string; Error?: string }[];
   Output?: OutputLine[];
+  Limits: { DiskBytes: number };
 }
+
+/** Where an agent's body keeps its brain. */
+export const BRAIN_PATH = "/home/agent/brain.lua";
 
 export interface Agent {
   Id: string;
   Name: string;
+  /** The id under which it owns things, and its player's. */
   Owner: string;
+  Master: string;
+  MasterName: string;
   Body: string;
   Brain: string;
   State: string;
   LastTrigger?: string;
+  Note?: string;
 }
 
 export interface Result {

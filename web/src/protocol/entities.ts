@@ -82,7 +82,6 @@ export interface Stack {
 
 export interface Grant {
   To: string;
-  ToName?: string;
   Permissions: string;
 }
 
@@ -141,5 +140,8 @@ export function permissionsIn(set = "None"): string[] {
 export const permissionSet = (names: readonly string[]): string => names.join(", ") || "None";
 
 export const isBody = (entity: Entity): boolean => entity.Persistence === "Critical";
+
+/** The other bodies are agents'. */
+export const isPlayer = (entity: Entity): boolean => isBody(entity) && Boolean(entity.Owner?.startsWith("player:"));
 
 export const nameOf = (entity: Entity): string => entity.Name || entity.Natural?.Kind || entity.Type;

@@ -31,6 +31,10 @@ export interface ChatLine {
   From: string;
   FromName: string;
   ToName?: string;
+  /** The thing whose script spoke, if one did. */
+  Entity?: string;
+  /** Who answers for a thing or an agent. */
+  OwnerName?: string;
   Text: string;
 }
 
@@ -40,6 +44,9 @@ export interface Prompt {
   Question: string;
   Answers: string[];
   Fields?: Field[];
+  /** What the asker gives and takes on a yes. Only the server's own offers have these. */
+  Give?: Record<string, number>;
+  Take?: Record<string, number>;
   ExpiresAt: number;
 }
 
@@ -56,7 +63,7 @@ export interface ServerMessages {
   prompt: Prompt;
   prompt_closed: { PromptId: string; Option?: number };
   script_output: OutputLine & { Entity: string };
-  agent_list: { Agents?: Agent[] };
+  agent_list: { Agents?: Agent[]; More?: number };
   simulation_state: { Speed?: number; Ticks?: number };
   error: { Message: string; Code?: string; RequestId?: string };
 }

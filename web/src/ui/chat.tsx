@@ -8,7 +8,13 @@ import { Form, focusWorld, Log, textIn } from "./parts";
 function Line({ line }: { line: ChatLine }) {
   return (
     <p class={line.Scope.toLowerCase()}>
-      <b>
+      {/* A thing can be given any name, so it must never pass for the player who has that name. */}
+      <b class={line.OwnerName ? "made" : ""}>
+        {line.OwnerName && (
+          <>
+            <bdi>{line.OwnerName}</bdi>’s{" "}
+          </>
+        )}
         <bdi>{line.FromName}</bdi>
         {line.Scope === "Direct" && (
           <>

@@ -2,7 +2,7 @@
 import { Crosshair, Plus } from "lucide-preact";
 import { useId, useState } from "preact/hooks";
 import type { Field, Value, Values } from "../protocol/actions";
-import { GRANTABLE, isBody, nameOf, type Place, permissionSet, permissionsIn, type Stack } from "../protocol/entities";
+import { GRANTABLE, isPlayer, nameOf, type Place, permissionSet, permissionsIn, type Stack } from "../protocol/entities";
 import type { Hit } from "../world/picking";
 import { useGame, useLoaded } from "./hooks";
 import { Button, Check, Choice, IconButton, Labelled } from "./parts";
@@ -147,7 +147,9 @@ function ThingField({ label, value = "", onChange }: Control<string>) {
 
 export function OwnerField(control: Control<string>) {
   const { view, steering } = useGame();
-  const [players] = useState(() => [...view.things.values()].filter((thing) => isBody(thing.entity) && thing !== steering.body));
+  const [players] = useState(() =>
+    [...view.things.values()].filter((thing) => isPlayer(thing.entity) && thing !== steering.body),
+  );
   return <TextField {...control} suggestions={players.slice(0, 50).map(({ entity }) => nameOf(entity))} />;
 }
 

@@ -34,9 +34,7 @@ export function Whereabouts() {
           {Math.round(z)}
         </p>
       ) : (
-        <p class="waiting" role="status">
-          {world ? "Reconnecting…" : "Connecting…"}
-        </p>
+        <p class="waiting">Connecting…</p>
       )}
     </header>
   );
@@ -69,9 +67,10 @@ export function Minimap({ scenery }: { scenery: Scenery }) {
 }
 
 export function Notices() {
-  const { notices } = useGame();
+  const { notices, session } = useGame();
   return (
     <div class="notices" role="status" aria-label="Notices">
+      {session.world.value && !session.connection.live.value && <p>The connection was lost. Reconnecting…</p>}
       {notices.shown.value.map((notice) => (
         <button type="button" key={notice.text} class={notice.kind} onClick={() => notices.dismiss(notice)}>
           {notice.text}

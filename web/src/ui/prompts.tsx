@@ -7,7 +7,19 @@ import { nameOf, TICKS_PER_SECOND } from "../protocol/entities";
 import type { Prompt } from "../protocol/messages";
 import { Fields } from "./fields";
 import { useBeat, useGame, useKeys, useThing } from "./hooks";
+import { Items } from "./panels/bag";
 import { Form, IconButton } from "./parts";
+
+/** One side of an exchange. A script cannot put this on a question of its own wording. */
+function Side({ label, items = {} }: { label: string; items?: Record<string, number> }) {
+  const stacks = Object.entries(items).map(([Item, Count]) => ({ Item, Count }));
+  return (
+    <div>
+      <h3>{label}</h3>
+      {stacks.length > 0 ? <Items label={label} stacks={stacks} /> : <p class="faint">Nothing</p>}
+    </div>
+  );
+}
 
 function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
   const { session, talk, view } = useGame();
@@ -40,10 +52,22 @@ function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
         <p role="alert" dir="auto">
           {prompt.Question}
         </p>
+        {(prompt.Give || prompt.Take) && (
+          <div class="trade">
+            <Side label="You get" items={prompt.Give} />
+            <Side label="You give" items={prompt.Take} />
+          </div>
+        )}
         <Fields fields={prompt.Fields ?? []} values={values} onChange={setValues} />
         <div class="chips">
           {prompt.Answers.map((text, i) => (
-            <button type="submit" key={i} name="option" value={i + 1} class={i === 0 ? "primary" : ""}>
+            <button
+              type="submit"
+              key={i}
+              name="option"
+              value={i + 1}
+              class={i === 0 && prompt.Answers.length <= 2 ? "primary" : ""}
+            >
               {text}
             </button>
           ))}

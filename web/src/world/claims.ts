@@ -31,7 +31,7 @@ export class Claims {
   settle(chunk: Chunk, claim?: Claim | null): void {
     const known = this.on(chunk);
     if (known && known.Id !== claim?.Id) this.release(known.Id);
-    if (claim) this.put({ ...(known?.Id === claim.Id && known), ...claim });
+    if (claim) this.put(claim);
   }
 
   clear(): void {

@@ -2,7 +2,7 @@
 import { Plus, Square } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { stored } from "../../play/stored";
-import type { Machine, OutputLine } from "../../protocol/actions";
+import { BRAIN_PATH, type Machine, type OutputLine } from "../../protocol/actions";
 import { nameOf } from "../../protocol/entities";
 import { Code } from "../code";
 import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";
@@ -15,6 +15,7 @@ const MAX_LINES = 200;
 /** What has been typed and not saved, by thing and path. It outlives the panel and the page. */
 const unsaved = stored<Record<string, string | undefined>>("unsaved", {});
 
+const kilobytes = (bytes: number) => Math.ceil(bytes / 1024);
 const isAlive = ({ State }: { State: string }) => State === "Running" || State === "Waiting";
 
 function Output({ entityId, machine }: { entityId: string; machine?: Machine }) {
@@ -56,8 +57,13 @@ function File({
   const key = Entity + Path;
   const exists = machine.Files?.some((file) => file.Path === Path);
   const [version, reload] = useCounter();
+  const [problem, setProblem] = useState<string>();
   const saved = useLoaded(`${exists} ${version}`, async () =>
-    exists ? ((await session.act({ action: "read_machine", Entity, Path }))?.Source ?? "") : STARTER_SOURCE,
+    exists
+      ? ((await session.act({ action: "read_machine", Entity, Path }))?.Source ?? "")
+      : Path.endsWith(".lua")
+        ? STARTER_SOURCE
+        : "",
   );
   const typed = unsaved.value[key];
   const type = (text?: string) => {
@@ -70,18 +76,18 @@ function File({
   if (saved === undefined) return <p class="faint">Reading…</p>;
   const save = async () => {
     const done = await session.act({ action: "program_entity", Entity, Path, Source: unsaved.peek()[key] ?? saved });
+    setProblem(done?.Findings?.[0]?.Message);
     reload();
     onChange();
     return done;
   };
   const run = async () => {
-    if (!(await save())) return;
-    const running = (await session.act({ action: "read_machine", Entity }))?.Machine?.Processes ?? [];
-    for (const { Id } of running.filter((process) => process.Path === Path && isAlive(process)))
-      await session.act({ action: "stop_script", Entity, ProcessId: Id });
-    await session.act({ action: "start_script", Entity, Path });
+    const done = await save();
+    if (done && !done.Findings?.length) await session.act({ action: "start_script", Entity, Path, Replace: true });
     onChange();
   };
+  // A brain is never started: saving it makes its agent think.
+  const runs = Path.endsWith(".lua") && Path !== BRAIN_PATH;
   const remove = async () => {
     if (await session.act({ action: "delete_file", Entity, Path })) type(undefined);
     onChange();
@@ -89,14 +95,23 @@ function File({
   return (
     <>
       <div class="chips">
-        <Button kind="primary" onClick={run}>
-          Save and run
+        {runs && (
+          <Button kind="primary" onClick={run}>
+            Save and run
+          </Button>
+        )}
+        <Button kind={runs ? undefined : "primary"} onClick={save}>
+          Save
         </Button>
-        <Button onClick={save}>Save</Button>
         {typed !== undefined && <SureButton onClick={() => type(undefined)}>Discard changes</SureButton>}
         {exists && <SureButton onClick={remove}>Delete</SureButton>}
         <small>Ctrl S saves. Esc, then Tab, leaves the editor.</small>
       </div>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
       <Code label={`Source of ${Path}`} text={typed ?? saved} onChange={type} onSave={save} />
     </>
   );
@@ -110,7 +125,12 @@ export function MachinePanel({ entityId: Entity }: { entityId: string }) {
   const machine = result?.Machine;
   const [wanted, setWanted] = useState<string>();
   const files = machine?.Files?.map(({ Path }) => Path) ?? [];
-  const path = wanted ?? entity?.Components.script?.ScriptPath ?? files.find((file) => file.endsWith(".lua")) ?? STARTER_PATH;
+  const path =
+    wanted ??
+    entity?.Components.script?.ScriptPath ??
+    files.find((file) => file === BRAIN_PATH) ??
+    files.find((file) => file.endsWith(".lua")) ??
+    STARTER_PATH;
   const add = (data: FormData, form: HTMLFormElement) => {
     setWanted(textIn(data, "path").trim().replace(/^\/?/, "/"));
     form.reset();
@@ -129,6 +149,12 @@ export function MachinePanel({ entityId: Entity }: { entityId: string }) {
             </li>
           ))}
         </ul>
+        {machine && (
+          <small>
+            {kilobytes(machine.Files?.reduce((sum, { Bytes = 0 }) => sum + Bytes, 0) ?? 0)} of{" "}
+            {kilobytes(machine.Limits.DiskBytes)} KiB used
+          </small>
+        )}
         <Form class="row" onSubmit={add}>
           <input name="path" aria-label="New file" placeholder="/new.lua" autocomplete="off" autocapitalize="off" required />
           <button type="submit" class="icon" aria-label="Add the file">

@@ -1,7 +1,7 @@
 // Who may do what with a thing or a claim.
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { AccessSubject, Action, Result } from "../../protocol/actions";
+import type { AccessSubject, Action } from "../../protocol/actions";
 import type { Components } from "../../protocol/entities";
 import { OwnerField, PermissionsField } from "../fields";
 import { useGame } from "../hooks";
@@ -10,10 +10,11 @@ import { Check, Form, IconButton } from "../parts";
 interface Props {
   subject: AccessSubject;
   access: NonNullable<Components["ownership"]>;
-  onChange(result: Result): void;
+  /** Called when it is opened, and after each change. */
+  refresh(): void;
 }
 
-export function Access({ subject, access, onChange }: Props) {
+export function Access({ subject, access, refresh }: Props) {
   const { session, talk, notices } = useGame();
   const [grantee = "", setGrantee] = useState<string>();
   const [granted, setGranted] = useState<string | undefined>("Use");
@@ -22,7 +23,7 @@ export function Access({ subject, access, onChange }: Props) {
   const shown = asked ?? access;
   const change = async (action: Action) => {
     const result = await session.act(action);
-    if (result) onChange(result);
+    if (result) refresh();
     return result;
   };
   const setPublic = async (next: Props["access"]) => {
@@ -42,7 +43,7 @@ export function Access({ subject, access, onChange }: Props) {
     setGrantee("");
   };
   return (
-    <details>
+    <details onToggle={(event) => event.currentTarget.open && refresh()}>
       <summary>Access</summary>
       <PermissionsField label="Everyone may" value={shown.Public} onChange={(Public) => setPublic({ ...shown, Public })} />
       {"Entity" in subject && (
@@ -53,10 +54,10 @@ export function Access({ subject, access, onChange }: Props) {
         />
       )}
       <ul class="list" aria-label="Grants">
-        {access.Grants?.map(({ To, ToName, Permissions }) => (
+        {access.Grants?.map(({ To, Permissions }) => (
           <li key={To}>
             <span>
-              <bdi>{ToName ?? talk.nameOf(To)}</bdi> <small>{Permissions}</small>
+              <bdi>{talk.nameOf(To)}</bdi> <small>{Permissions}</small>
             </span>
             <IconButton icon={X} label="Revoke" onClick={() => change({ action: "revoke_access", ...subject, To })} />
           </li>

@@ -1,13 +1,14 @@
 // The world's agents, and making one.
 import { useEffect, useState } from "preact/hooks";
 import type { Agent } from "../../protocol/actions";
+import type { ServerMessages } from "../../protocol/messages";
 import { TextField } from "../fields";
 import { useGame } from "../hooks";
 import { Button, Choice, counted, Form, Panel, SureButton } from "../parts";
 
 const POLL_MS = 2000;
 const MAX_OTHERS_LISTED = 30;
-const BRAINS = { dummy: "Wanderer", city: "Town builder", lua: "Your own, in Lua" };
+const BRAINS = { dummy: "Wanderer", city: "Town builder", lua: "Written in Lua" };
 
 function AgentCard({ agent, own, onChange }: { agent: Agent; own: boolean; onChange(): void }) {
   const game = useGame();
@@ -21,9 +22,15 @@ function AgentCard({ agent, own, onChange }: { agent: Agent; own: boolean; onCha
         <span class={`state ${agent.State}`}>{agent.State}</span>
       </div>
       <small>
-        Brain: {agent.Brain}
-        {agent.LastTrigger && ` · last woken by ${agent.LastTrigger}`}
+        {BRAINS[agent.Brain as keyof typeof BRAINS] ?? agent.Brain}
+        {!own && (
+          <>
+            {" "}
+            · <bdi>{agent.MasterName}</bdi>’s
+          </>
+        )}
       </small>
+      {agent.Note && <p dir="auto">{agent.Note}</p>}
       <div class="chips">
         <Button onClick={() => game.inspect(agent.Body)}>Inspect</Button>
         {own && <Button onClick={() => game.open({ name: "machine", entityId: agent.Body })}>Program</Button>}
@@ -35,12 +42,12 @@ function AgentCard({ agent, own, onChange }: { agent: Agent; own: boolean; onCha
 
 export function Agents() {
   const { session } = useGame();
-  const [agents, setAgents] = useState<Agent[]>([]);
+  const [{ Agents: agents = [], More: unlisted = 0 }, setList] = useState<ServerMessages["agent_list"]>({});
   const [name, setName] = useState<string>();
   const [brain, setBrain] = useState<keyof typeof BRAINS>("dummy");
   const ask = () => session.connection.send({ type: "agent_list_request" });
   useEffect(() => {
-    const stop = session.connection.on("agent_list", ({ Agents = [] }) => setAgents(Agents));
+    const stop = session.connection.on("agent_list", setList);
     const timer = setInterval(ask, POLL_MS);
     ask();
     return () => {
@@ -53,7 +60,7 @@ export function Agents() {
     setName("");
     ask();
   };
-  const own = agents.filter(({ Owner }) => Owner === session.player.value?.Owner);
+  const own = agents.filter(({ Master }) => Master === session.player.value?.Owner);
   const others = agents.filter((agent) => !own.includes(agent));
   return (
     <Panel title="Agents">
@@ -72,7 +79,7 @@ export function Agents() {
           <AgentCard key={agent.Id} agent={agent} own onChange={ask} />
         ))}
       </ul>
-      {others.length > 0 && <h3>Others have {counted(others.length, "agent")}</h3>}
+      {others.length > 0 && <h3>Others have {counted(others.length + unlisted, "agent")}</h3>}
       <ul class="stack">
         {others.slice(0, MAX_OTHERS_LISTED).map((agent) => (
           <AgentCard key={agent.Id} agent={agent} own={false} onChange={ask} />

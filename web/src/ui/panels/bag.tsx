@@ -1,6 +1,18 @@
 // What the player's body carries.
-import { Cherry, Coins, Droplet, Fence, type LucideIcon, Mountain, Package, TreePine } from "lucide-preact";
-import type { Components } from "../../protocol/entities";
+import {
+  Cherry,
+  Coins,
+  Croissant,
+  Droplet,
+  Fence,
+  Lamp,
+  Lasso,
+  type LucideIcon,
+  Mountain,
+  Package,
+  TreePine,
+} from "lucide-preact";
+import type { Components, Stack } from "../../protocol/entities";
 import { useGame, useThing } from "../hooks";
 import { Button, Panel } from "../parts";
 
@@ -10,22 +22,31 @@ const ICONS = new Map<string, LucideIcon>([
   ["stone", Mountain],
   ["berries", Cherry],
   ["water", Droplet],
+  ["bread", Croissant],
+  ["lantern", Lamp],
+  ["rope", Lasso],
 ]);
+
+export function Items({ label, stacks }: { label: string; stacks: Stack[] }) {
+  return (
+    <ul class="stacks" aria-label={label}>
+      {stacks.map(({ Item, Count }) => {
+        const Icon = ICONS.get(Item) ?? (/:|coin/.test(Item) ? Coins : Package);
+        return (
+          <li key={Item}>
+            <Icon />
+            <b>{Count.toLocaleString("en")}</b> <span>{Item}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
 
 export function Stacks({ inventory: { Stacks: stacks = [], Slots = 0 } }: { inventory: NonNullable<Components["inventory"]> }) {
   return (
     <>
-      <ul class="stacks" aria-label="Items">
-        {stacks.map(({ Item, Count }) => {
-          const Icon = ICONS.get(Item) ?? (/:|coin/.test(Item) ? Coins : Package);
-          return (
-            <li key={Item}>
-              <Icon />
-              <b>{Count.toLocaleString("en")}</b> <span>{Item}</span>
-            </li>
-          );
-        })}
-      </ul>
+      <Items label="Items" stacks={stacks} />
       <p class="faint">
         {stacks.length} of {Slots} slots are in use.
       </p>

@@ -1,8 +1,10 @@
 // One thing: what it is, and the verbs that the server offers on it.
 import { useState } from "preact/hooks";
+import { Vector3 } from "three";
 import type { Game } from "../../play/game";
 import { type Affordance, actionOf, type Field, type Values } from "../../protocol/actions";
-import { type Components, type Entity, isBody, nameOf } from "../../protocol/entities";
+import { vec } from "../../protocol/designs";
+import { type Components, type Entity, isPlayer, nameOf } from "../../protocol/entities";
 import { figure, gaugeOf } from "../../world/gauges";
 import type { Thing } from "../../world/thing";
 import { Fields } from "../fields";
@@ -25,8 +27,7 @@ const GAUGES = [
 
 function Kinship({ entity }: { entity: Entity }) {
   const { talk, session } = useGame();
-  if (isBody(entity) && entity.Owner?.startsWith("player:"))
-    return entity.Owner === session.player.value?.Owner ? "This is you" : "A player";
+  if (isPlayer(entity)) return entity.Owner === session.player.value?.Owner ? "This is you" : "A player";
   const kind = entity.Type.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
   if (entity.Natural) return `${kind}, wild`;
   return (
@@ -134,7 +135,9 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
     else void send(offer);
   };
   const plain = offers.filter(({ Action }) => !ACCESS.has(Action) && !MACHINE.has(Action));
-  const thing = game.steering.body && game.view.things.get(entity.Id);
+  const [body, thing] = [game.steering.body, game.view.things.get(entity.Id)];
+  const { X, Y, Z } = entity.Components.transform?.Position ?? vec();
+  const walk = () => (thing ? game.steering.approach(thing) : game.steering.goTo(new Vector3(X, Y, Z)));
   const opened = plain.find(({ Verb }) => Verb === open);
   return (
     <>
@@ -151,7 +154,7 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
             </Control>
           );
         })}
-        {thing && thing !== game.steering.body && <Button onClick={() => game.steering.approach(thing)}>Walk there</Button>}
+        {body && thing !== body && <Button onClick={walk}>Walk there</Button>}
         {offers.some(({ Action }) => MACHINE.has(Action)) && (
           <Button onClick={() => game.open({ name: "machine", entityId: entity.Id })}>Program</Button>
         )}
@@ -185,6 +188,7 @@ export function Inspector({ entityId }: { entityId: string }) {
       </Panel>
     );
   const offers = result?.Affordances ?? [];
+  const at = entity.Components.transform?.Position;
   return (
     <Panel title={nameOf(entity)}>
       <div class="portrait">
@@ -192,6 +196,11 @@ export function Inspector({ entityId }: { entityId: string }) {
         <p>
           <Kinship entity={entity} />
           {seen && seen !== game.steering.body && <Distance thing={seen} />}
+          {!seen && at && (
+            <small>
+              Out of sight, at {Math.round(at.X)}, {Math.round(at.Z)}
+            </small>
+          )}
           {entity.BlueprintId && (
             <a href={`/designs/${entity.BlueprintId}`} target="_blank" rel="noopener">
               See its design
@@ -208,7 +217,7 @@ export function Inspector({ entityId }: { entityId: string }) {
         </p>
       )}
       {offers.some(({ Action }) => ACCESS.has(Action)) && (
-        <Access subject={{ Entity: entityId }} access={entity.Components.ownership ?? {}} onChange={refresh} />
+        <Access subject={{ Entity: entityId }} access={entity.Components.ownership ?? {}} refresh={refresh} />
       )}
     </Panel>
   );

@@ -1,12 +1,17 @@
 // Claiming land, and looking after what is claimed. While this is open, a click on the ground chooses a chunk.
 import type { Claim } from "../../protocol/actions";
-import { useGame } from "../hooks";
+import { useCounter, useGame, useLoaded } from "../hooks";
 import { Button, counted, Panel, SureButton } from "../parts";
 import { Access } from "./access";
 
 function Holding({ claim }: { claim: Claim }) {
   const { session, view } = useGame();
   const At = view.ground.middleOf(claim.Chunks[0] ?? { X: 0, Z: 0 });
+  // Grants come only on asking.
+  const [version, refresh] = useCounter();
+  const inspected = useLoaded(String(version), async () =>
+    version > 0 ? session.act({ action: "inspect_land", At }) : undefined,
+  );
   const release = async () => (await session.act({ action: "release_land", At })) && view.claims.release(claim.Id);
   return (
     <li class="inset">
@@ -17,7 +22,7 @@ function Holding({ claim }: { claim: Claim }) {
         <Button onClick={() => session.act({ action: "return_home", At })}>Go there</Button>
         <SureButton onClick={release}>Give up</SureButton>
       </div>
-      <Access subject={{ At }} access={claim} onChange={({ Claim }) => Claim && view.claims.put(Claim)} />
+      <Access subject={{ At }} access={{ Public: claim.Public, Grants: inspected?.Claim?.Grants }} refresh={refresh} />
     </li>
   );
 }
