@@ -94,7 +94,7 @@ try {
   await page.addInitScript(() => localStorage.setItem("throng:quality", '"high"'));
   const table: Record<string, object> = {};
   for (const { name, at, leastCopies } of VIEWS) {
-    await page.goto(`${server.url}/#${at}`);
+    await page.goto(`${server.url}/#z=0&${at}`);
     await page.waitForFunction((least) => (drawnFrames.at(-1)?.copies ?? 0) >= least, leastCopies);
     await sleep(WARM_UP_MS);
     const figures = await measure(page);

@@ -6,6 +6,9 @@ import { Game } from "./play/game";
 import { App } from "./ui/app";
 import { GameContext } from "./ui/hooks";
 
+/** A watcher starts just short of where a new world has its hamlet. */
+const HAMLET_Z = -9;
+
 /** An address may end in a viewpoint, such as #x=40&z=-12&zoom=60&turn=90&tilt=30. */
 function takeViewpoint(game: Game, { orbit }: Scenery): void {
   const asked = new URLSearchParams(location.hash.slice(1));
@@ -14,7 +17,7 @@ function takeViewpoint(game: Game, { orbit }: Scenery): void {
     return Number.isFinite(value) ? value : otherwise;
   };
   const radians = (name: string, otherwise: number) => (number(name, (otherwise * 180) / Math.PI) * Math.PI) / 180;
-  game.steering.lookAt(number("x", 0), number("z", 0));
+  game.steering.lookAt(number("x", 0), number("z", HAMLET_Z));
   Object.assign(orbit, {
     meters: number("zoom", orbit.meters),
     yaw: radians("turn", orbit.yaw),

@@ -87,6 +87,19 @@ outing("two devices", [], ({ step, visit }) => {
     await desk.isTold("+10 plank");
   });
 
+  step("Tab indents in the editor, and after Escape leaves it", async () => {
+    await key("m");
+    await choose("Scripts");
+    await choose("Add a script");
+    await desk.page.locator(".cm-content").waitFor();
+    await tabTo(desk, desk.page.locator(".code"));
+    await key("Tab");
+    await desk.sees(".cm-line", /^ {2}-- This/);
+    await key("Escape");
+    await key("Tab");
+    assert.ok(await isFocused(desk.button("Save")));
+  });
+
   step("a code signs a phone in, and a reload keeps it so", async () => {
     await key("y");
     await tabTo(desk, desk.page.getByLabel("New passphrase"));

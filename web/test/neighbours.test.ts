@@ -137,7 +137,7 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
     await Promise.all([bob.isTold("+4 plank"), ada.isTold("Your offer was accepted.")]);
   });
 
-  step("trade at her shop", async () => {
+  step("trade at her shop, whose next question is dropped by walking away", async () => {
     await bob.inspect("Shop");
     await bob.press("Trade");
     await bob.press("1 bread for 2 plank", bob.question);
@@ -145,6 +145,11 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
     await bob.press("Yes", bob.question);
     await bob.open("Bag");
     await bob.sees(".panel .stacks", /^2 plank\s*1 bread$/);
+    await bob.inspect("Shop");
+    await bob.press("Trade");
+    await bob.question.waitFor();
+    await bob.page.locator(".minimap").click({ position: { x: MAP_PIXELS / 2, y: MAP_PIXELS * 0.7 } });
+    await bob.question.waitFor({ state: "detached" });
     await ada.inspect("Shop");
     await ada.sees(".panel .stacks li", /^2 plank$/);
   });

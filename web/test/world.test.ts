@@ -86,9 +86,11 @@ it("a walker first seen halfway has still climbed the stairs, unless they are hi
   assert.deepEqual(placeAt(await viewOf("pier", STROLL, [{ PartId: "stairs", Hidden: true }]), 10), [10, 1, 10]);
 });
 
-it("a flier goes straight through the air, and a faller drops to its floor", async () => {
+it("a flier goes straight through the air with its legs still, and a faller drops to its floor", async () => {
   const flying = { ...STROLL, movement: { Target: vec(3, 5, 10), SpeedMetersPerSecond: 1, Flying: true } };
-  assert.deepEqual(placeAt(await viewOf("pier", flying), 2.5), [1.5, 3, 10]);
+  const aloft = await viewOf("pier", flying);
+  assert.deepEqual(placeAt(aloft, 2.5), [1.5, 3, 10]);
+  assert.equal(aloft.things.get("walker")?.walk.pace, 0);
   const view = await viewOf("pier", {
     transform: { Position: vec(0, 21, 0) },
     physics: { Gravity: 10, Fall: { FromY: 21, ToY: 1 } },

@@ -10,7 +10,7 @@ export class Orbit {
   /** The bearing from the target to the camera, in radians from +Z towards +X. */
   yaw = 0.35;
   /** Radians above the level. */
-  pitch = 0.34;
+  pitch = 0.3;
   /** Where it is gliding to, until it is there or the player takes over. */
   bound?: Vantage;
 

@@ -46,7 +46,7 @@ vec3 withBorders(vec3 colour, vec2 place) {
   float pixel = length(fwidth(place)) * 0.6;
   colour = mix(colour, vec3(1), surveying * 0.4 * smoothstep(0.06 + pixel, 0.03, edge));
   float fill = (bits & 16) != 0 ? 0.32 * surveying : 0.0;
-  return mix(colour, plot.rgb, max(max(fill, 0.22 * smoothstep(1.6, 0.0, border)), 0.9 * smoothstep(0.2 + pixel, 0.18, border)));
+  return mix(colour, plot.rgb, max(max(fill, 0.22 * smoothstep(1.6, 0.0, border)), (0.65 + 0.3 * surveying) * smoothstep(0.2 + pixel, 0.18, border)));
 }`;
 
 export const THING_VERTEX = /* glsl */ `

@@ -36,8 +36,8 @@ export class Game {
   readonly pointing = signal<((hit: Hit) => void) | undefined>(undefined);
   readonly bench = new Bench();
   readonly qualityName = stored<QualityName>("quality", recall("quality") ?? suitableQuality());
-  /** How many pixels of the world's foot a panel lies over, from side to side. */
-  coveredPixels = 0;
+  /** How many pixels of the world's foot each sheet or question lies over. */
+  readonly covers = new Map<object, number>();
 
   constructor() {
     const { view } = this;

@@ -48,9 +48,9 @@ export class Survey {
     const claim = this.claims.on(chunk);
     if (!claim) return undefined;
     // Others' hues run from violet to red, which stand out on grass and are neither the player's gold nor the chosen blue.
-    const { r, g, b } = new Color().setHSL(0.66 + 0.34 * fractionOf(claim.Owner), 0.85, 0.5);
+    const { r, g, b } = new Color().setHSL(0.66 + 0.34 * fractionOf(claim.Owner), 0.65, 0.5);
     return {
-      id: claim.Id,
+      id: claim.Owner,
       colour: claim.Owner === "world" ? COMMON : claim.Owner === this.session.player.peek()?.Owner ? OWN : rgb(r, g, b),
     };
   };

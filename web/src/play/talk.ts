@@ -11,7 +11,7 @@ const TELL = /^\/(?:tell|w|msg)\s+(\S+)\s+(.+)$/is;
 export class Talk {
   readonly lines = signal<readonly ChatLine[]>([]);
   readonly prompts = signal<readonly Prompt[]>([]);
-  private readonly names = new Map([["world", "the world"]]);
+  private readonly names = new Map<string, string>();
   /** The questions that this player's own offers have put to others. */
   private readonly offers = new Set<string>();
 
@@ -53,6 +53,7 @@ export class Talk {
   }
 
   nameOf(owner = "world"): string {
+    if (owner === "world") return "the world";
     if (owner === this.session.player.value?.Owner) return "you";
     return this.names.get(owner) ?? (owner.startsWith("agent:") ? "an agent" : "another player");
   }

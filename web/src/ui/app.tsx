@@ -64,7 +64,8 @@ function toggle(game: Game, name: Docked): void {
 }
 
 function press(game: Game, event: KeyboardEvent): void {
-  if (event.key === "Escape" && !event.defaultPrevented) {
+  // In the editor, Escape is what lets Tab out.
+  if (event.key === "Escape" && !(event.target instanceof Element && event.target.matches(".code"))) {
     if (game.pointing.peek()) game.pointing.value = undefined;
     else if (game.placing.peek()) game.placing.value = undefined;
     else game.open(undefined);

@@ -67,3 +67,19 @@ export function useKeys(listener: (event: KeyboardEvent) => void): void {
     return () => removeEventListener("keydown", listener);
   }, []);
 }
+
+/** Moves the world up out of the way of an element at the foot of the page, if at its width it hides the player's body. */
+export function useCover(element: { current: HTMLElement | null }, hides: (width: number) => boolean = () => true): void {
+  const { covers } = useGame();
+  useLayoutEffect(() => {
+    const resizes = new ResizeObserver(() => {
+      const { width = 0, top = 0 } = element.current?.getBoundingClientRect() ?? {};
+      covers.set(element, hides(width) ? innerHeight - top : 0);
+    });
+    if (element.current) resizes.observe(element.current);
+    return () => {
+      resizes.disconnect();
+      covers.delete(element);
+    };
+  }, []);
+}

@@ -15,6 +15,7 @@ const MAP_EVERY_MS = 250;
 
 export function landName(claim: Claim | undefined, me?: string): string {
   if (!claim) return "Unclaimed land";
+  if (claim.Owner.startsWith("agent:")) return `Land of ${claim.OwnerName}`;
   return claim.Owner === "world" ? "The common" : claim.Owner === me ? "Your land" : `${claim.OwnerName}’s land`;
 }
 

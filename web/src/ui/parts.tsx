@@ -3,7 +3,7 @@ import { type LucideIcon, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sentenceOf } from "../net/http";
-import { useGame } from "./hooks";
+import { useCover, useGame } from "./hooks";
 
 interface Children {
   children?: ComponentChildren;
@@ -20,18 +20,7 @@ export function Panel({ title, wide, children }: Children & { title: string; wid
     element.current?.focus();
     return () => opener instanceof HTMLElement && opener.focus();
   }, []);
-  // A sheet that spans the page would hide the player's own body, so the world moves up out of its way.
-  useLayoutEffect(() => {
-    const resizes = new ResizeObserver(() => {
-      const { width = 0, top = 0 } = element.current?.getBoundingClientRect() ?? {};
-      game.coveredPixels = !wide && width > 0.9 * innerWidth ? innerHeight - top : 0;
-    });
-    if (element.current) resizes.observe(element.current);
-    return () => {
-      resizes.disconnect();
-      game.coveredPixels = 0;
-    };
-  }, [game, wide]);
+  useCover(element, (width) => !wide && width > 0.9 * innerWidth);
   return (
     <section ref={element} class={`card panel ${wide ? "wide" : ""}`} aria-label={title} tabIndex={-1}>
       <header>

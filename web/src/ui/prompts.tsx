@@ -1,12 +1,13 @@
 // Questions that things and other players have put to this one, oldest first.
 import { X } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { isTyping } from "../play/controls";
 import type { Values } from "../protocol/actions";
-import { nameOf, TICKS_PER_SECOND } from "../protocol/entities";
+import { isBody, nameOf, REACH_METERS, TICKS_PER_SECOND } from "../protocol/entities";
 import type { Prompt } from "../protocol/messages";
+import type { Thing } from "../world/thing";
 import { Fields } from "./fields";
-import { useBeat, useGame, useKeys, useThing } from "./hooks";
+import { useBeat, useCover, useGame, useKeys, useThing } from "./hooks";
 import { Items } from "./panels/bag";
 import { Form, IconButton } from "./parts";
 
@@ -22,7 +23,7 @@ function Side({ label, items = {} }: { label: string; items?: Record<string, num
 }
 
 function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
-  const { session, talk, view } = useGame();
+  const { session, steering, talk, view } = useGame();
   const asker = useThing(prompt.From);
   const [values, setValues] = useState<Values>({});
   const card = useRef<HTMLElement>(null);
@@ -31,7 +32,14 @@ function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
     event.preventDefault();
     card.current?.querySelector<HTMLElement>("form :is(input, select, button)")?.focus();
   });
-  useBeat(1000);
+  useCover(card);
+  useBeat(500);
+  // A machine can be answered only from beside it, so its question does not follow somebody who walks away.
+  const [machine, setMachine] = useState<Thing>();
+  useEffect(() => {
+    if (asker && !isBody(asker.entity)) setMachine(asker);
+    if (machine && steering.body && machine.metersFrom(steering.focus) > 1.5 * REACH_METERS) talk.close(prompt.PromptId);
+  });
   const secondsLeft = Math.max(0, Math.round((prompt.ExpiresAt - view.clock.now()) / TICKS_PER_SECOND));
   const answer = (data: FormData) =>
     session.act({ action: "answer_prompt", PromptId: prompt.PromptId, Option: Number(data.get("option")), Values: values });

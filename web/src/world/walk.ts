@@ -123,7 +123,8 @@ export class Walk {
     this.z = z + this.slipZ;
     const toTurn = leg.yaw - this.yaw;
     if (Math.abs(toTurn) > LEAST_TURN) this.face(leg.yaw - (toTurn - 2 * Math.PI * Math.round(toTurn / (2 * Math.PI))) * kept);
-    const going = along < leg.meters ? 1 : 0;
+    // What is carried stands still, however it moves.
+    const going = along < leg.meters && !leg.flying ? 1 : 0;
     this.pace = going + (this.pace - going) * kept;
   }
 

@@ -1,8 +1,8 @@
 // The things about the player, as a list: the way to inspect one without pointing at it.
-import { useState } from "preact/hooks";
-import { nameOf } from "../../protocol/entities";
+import { useMemo, useState } from "preact/hooks";
+import { isBody, nameOf } from "../../protocol/entities";
 import { TextField } from "../fields";
-import { useCounter, useGame } from "../hooks";
+import { useBeat, useCounter, useGame } from "../hooks";
 import { Button, Panel } from "../parts";
 
 const NEARBY_METERS = 64;
@@ -11,11 +11,14 @@ const MAX_LISTED = 40;
 export function Nearby() {
   const game = useGame();
   const [search = "", setSearch] = useState<string>();
-  // The list holds still until it is asked for again, or rows would move from under the pointer.
-  const [, refresh] = useCounter();
-  const found = game
+  const [looks, refresh] = useCounter();
+  useBeat(500);
+  const matching = game
     .nearby(NEARBY_METERS)
     .filter(({ thing }) => `${nameOf(thing.entity)} ${thing.entity.Type}`.toLowerCase().includes(search.toLowerCase()));
+  // Strollers do not reorder the list, or rows would move from under the pointer. What else comes or goes does.
+  const settled = matching.filter(({ thing }) => !thing.moves || isBody(thing.entity)).length;
+  const found = useMemo(() => matching, [search, looks, settled]);
   return (
     <Panel title="Nearby">
       <div class="row">
