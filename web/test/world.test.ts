@@ -104,6 +104,12 @@ it("a flier goes straight through the air with its legs still, and a faller drop
   );
 });
 
+it("the way to a thing ends at its nearest side, however it is turned", async () => {
+  const view = await viewOf("pier", {});
+  view.update({ Entities: [{ Id: "pier", Components: { transform: { Position: vec(0, GROUND, 20), Yaw: 90 } } }] }, 0);
+  assert.deepEqual(rounded(view.things.get("pier")?.nearestTo(new Vector3(9, GROUND, 10)) ?? new Vector3()), [1, 1, 10]);
+});
+
 it("a change replaces whole components, null removes one, and a chunk takes its things with it", async () => {
   const view = await viewOf("pier", { ...STROLL, inventory: { Slots: 1 } });
   view.update({ Entities: [{ Id: "walker", Components: { inventory: null, movement: { SpeedMetersPerSecond: 2 } } }] }, 0);

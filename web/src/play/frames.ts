@@ -37,7 +37,7 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     controls.advance(nowMs, nowMs - steppedAtMs);
     steering.advance(ticks, nowMs, nowMs - steppedAtMs);
     scenery.orbit.glide(nowMs - steppedAtMs);
-    const toLift = Math.max(0, ...game.covers.values()) / 2 - scenery.liftPixels;
+    const toLift = (game.pointing.peek() ? 0 : Math.max(0, ...game.covers.values()) / 2) - scenery.liftPixels;
     scenery.liftPixels += toLift * (1 - Math.exp((steppedAtMs - nowMs) / LIFT_MS));
     steppedAtMs = nowMs;
 

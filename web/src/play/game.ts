@@ -126,9 +126,13 @@ export class Game {
   /** Acts on a thing. If that is out of reach, the body first walks up to it. */
   async actOn(entityId: string, action: Action): Promise<Result | undefined> {
     const { session, steering } = this;
-    const result = await session.connection.ask(action);
     const thing = this.view.things.get(entityId);
-    if (result.Code !== "out_of_reach" || !thing) return session.heed(action, result);
+    if (!thing) return session.act(action);
+    // A tree can be felled from afar, but its wood is then lost.
+    if (!thing.entity.Natural || thing.metersFrom(steering.focus) < REACH_METERS / 2) {
+      const result = await session.connection.ask(action);
+      if (result.Code !== "out_of_reach") return session.heed(action, result);
+    }
     return (await steering.approach(thing)) ? session.act(action) : undefined;
   }
 }

@@ -71,7 +71,7 @@ export class Steering {
   /** Walks up to a thing. It resolves with true where that walk ends, and with false if the player goes elsewhere. */
   approach(thing: Thing): Promise<boolean> {
     this.errand?.ended(false);
-    const goal = new Vector3().copy(thing.walk);
+    const goal = thing.nearestTo(this.focus);
     void this.goTo(goal);
     return new Promise((ended) => {
       this.errand = { thing, goal, ended };

@@ -84,7 +84,15 @@ export function Notices() {
 export function UseHint() {
   const game = useGame();
   useBeat(300);
-  if (game.pointing.value) return <p class="card hint">Click in the world to choose.</p>;
+  const cancel = () => {
+    game.pointing.value = undefined;
+  };
+  if (game.pointing.value)
+    return (
+      <p class="card hint">
+        Point in the world to choose. <Button onClick={cancel}>Cancel</Button>
+      </p>
+    );
   const thing = game.talk.prompts.value.length === 0 ? game.usable() : undefined;
   if (!thing) return null;
   const { Verb, Hint } = thing.entity.Components.interactable ?? {};

@@ -60,6 +60,13 @@ export class Thing {
     return point.set(dx * cos - dz * sin, point.y - y, dx * sin + dz * cos).divideScalar(this.scale);
   }
 
+  /** The place on the ground of its bounds that is nearest to a point. */
+  nearestTo(point: Vector3): Vector3 {
+    const { x, y, z, sin, cos } = this.walk;
+    const own = this.rig?.model.bounds.clampPoint(this.toOwnFrame(point.clone()), new Vector3()).multiplyScalar(this.scale);
+    return own ? new Vector3(x + own.x * cos + own.z * sin, y, z - own.x * sin + own.z * cos) : new Vector3(x, y, z);
+  }
+
   /** How far a point is from its bounds. */
   metersFrom({ x, y, z }: { x: number; y: number; z: number }): number {
     const point = this.toOwnFrame(new Vector3(x, y, z));

@@ -209,7 +209,7 @@ export function Inspector({ entityId }: { entityId: string }) {
         </p>
       </div>
       <Facts has={entity.Components} />
-      <Verbs offers={offers} entity={entity} onDone={refresh} />
+      {result && <Verbs offers={offers} entity={entity} onDone={refresh} />}
       {result?.Error && <p class="problem">{result.Error}</p>}
       {result?.Success && offers.length === 0 && (
         <p class="faint">
