@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"sort"
 	"time"
 
@@ -16,6 +17,9 @@ type Query struct {
 	Actor components.Optional[components.OwnerID]
 	Kind  components.Optional[components.WorldEventKind]
 	Limit int // must be over zero
+	// Backwards puts the newest first, and After then goes on in that order. Since does not apply.
+	Backwards bool
+	Only      func(*Event) bool
 }
 
 // maxLooks bounds the rows that one page reads, where an actor has many events and few are of the kind.
@@ -48,7 +52,11 @@ func Read(store *storage.Store, q Query) (page []Event, next components.EventID,
 	}
 	var last components.EventID
 	looks := 0
-	err = store.ScanFrom(prefix, from.append(prefix), func(key, _ []byte) error {
+	scan := store.ScanFrom
+	if q.Backwards {
+		scan, from = store.ScanBefore, cmp.Or(readNumber(q.After[:]), kept.Next)
+	}
+	err = scan(prefix, from.append(prefix), func(key, _ []byte) error {
 		if looks++; len(page) == q.Limit || looks > maxLooks {
 			next = last
 			return storage.ErrStop
@@ -57,7 +65,7 @@ func Read(store *storage.Store, q Query) (page []Event, next components.EventID,
 		if event == nil { // it has just been pruned
 			return err
 		}
-		if last = event.ID; !q.Kind.Set || event.Kind == q.Kind.Value {
+		if last = event.ID; (!q.Kind.Set || event.Kind == q.Kind.Value) && (q.Only == nil || q.Only(event)) {
 			page = append(page, *event)
 		}
 		return err

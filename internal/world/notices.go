@@ -13,7 +13,11 @@ type Notice struct {
 }
 
 // Announce sends a notice with the next frame.
-func (w *World) Announce(notice Notice) { w.notices = append(w.notices, notice) }
+func (w *World) Announce(notice Notice) {
+	if w.notices = append(w.notices, notice); w.Listener != nil {
+		w.Listener(notice)
+	}
+}
 
 // DrainNotices reports each notice since the last call, in order.
 func (w *World) DrainNotices(visit func(*Notice)) {

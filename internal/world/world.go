@@ -59,6 +59,10 @@ type World struct {
 	Random *rand.Rand
 	Clock  func() time.Time // the wall clock
 
+	// Listener is shown each notice, for players who have no connection to watch by. It is set before the first
+	// pass, and must not block.
+	Listener func(Notice)
+
 	log    *slog.Logger
 	now    components.Ticks
 	pass   Passes
@@ -82,6 +86,9 @@ type World struct {
 	computing
 	processes
 	roster
+	passages
+	collecting
+	moderation
 	regions
 	reads
 	bodies

@@ -40,8 +40,12 @@ type gallery struct {
 	previews *ration.Buckets[ration.Address]
 }
 
-// Mount adds the routes under /designs.
-func Mount(mux *http.ServeMux, options Options) { newGallery(options).mount(mux) }
+// Mount adds the routes under /designs, and returns the means for another door to draw within the same limits.
+func Mount(mux *http.ServeMux, options Options) Previewer {
+	g := newGallery(options)
+	g.mount(mux)
+	return Previewer{g}
+}
 
 func newGallery(options Options) *gallery {
 	perMinute := options.Config.Transport.PreviewsPerMinute

@@ -1,11 +1,13 @@
 package gallery
 
 import (
-	"fmt"
+	"context"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	"github.com/throng/throng/internal/door/reply"
+	"github.com/throng/throng/internal/wire"
 )
 
 // maxWaiting bounds the requests that are in the studio or queueing for it.
@@ -19,23 +21,31 @@ type studio struct {
 
 func newStudio(easels int) *studio { return &studio{easels: make(chan struct{}, easels)} }
 
-// work does a job in its turn. If it returns false the job was not done, and the request needs no further answer.
-func (s *studio) work(w http.ResponseWriter, r *http.Request, job func()) bool {
+// do does a job in its turn, or refuses.
+func (s *studio) do(ctx context.Context, job func()) error {
 	defer s.waiting.Add(-1)
 	if s.waiting.Add(1) > maxWaiting {
-		w.Header().Set("Retry-After", "1")
-		reply.Refuse(w, http.StatusServiceUnavailable, fmt.Sprintf("More designs are waiting to be drawn than MaxWaitingRenders (%d); try again shortly.", maxWaiting))
-		return false
+		refusal := wire.Refuse(wire.Unavailable, "More designs are waiting to be drawn than MaxWaitingRenders (%d); try again shortly.", maxWaiting)
+		refusal.RetryAfter = time.Second
+		return refusal
 	}
 	select {
 	case s.easels <- struct{}{}:
 		defer func() { <-s.easels }()
 		job()
-		return true
-	case <-r.Context().Done():
-		reply.Refuse(w, http.StatusServiceUnavailable, "The request ended before its turn came.")
-		return false
+		return nil
+	case <-ctx.Done():
+		return wire.Refuse(wire.Unavailable, "The request ended before its turn came.")
 	}
+}
+
+// work is do for a request. If it returns false the job was not done, and the request needs no further answer.
+func (s *studio) work(w http.ResponseWriter, r *http.Request, job func()) bool {
+	err := s.do(r.Context(), job)
+	if err != nil {
+		reply.Error(w, err)
+	}
+	return err == nil
 }
 
 // cached returns what a cache holds, or makes it in the studio.
