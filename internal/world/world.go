@@ -86,9 +86,6 @@ type World struct {
 	computing
 	processes
 	roster
-	passages
-	collecting
-	moderation
 	regions
 	reads
 	bodies
