@@ -6,6 +6,7 @@ import (
 	"github.com/throng/throng/internal/door/accounts"
 	"github.com/throng/throng/internal/door/gallery"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/mcp"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/schema"
 	"github.com/throng/throng/internal/door/web"
@@ -19,7 +20,7 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 	accounts.Mount(mux, entrance)
 	w := s.Loop.World
 	schema.Mount(mux, &w.Config)
-	gallery.Mount(mux, gallery.Options{
+	previewer := gallery.Mount(mux, gallery.Options{
 		Designs: w.Designs, Config: &w.Config, AuthorName: w.NameOf, Patterned: client.Built(client.Files),
 		SignedIn: func(answer http.ResponseWriter, r *http.Request) bool {
 			_, err := entrance.Authenticate(r)
@@ -29,5 +30,6 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 			return err == nil
 		},
 	})
+	mcp.Mount(mux, s.Loop, entrance, previewer)
 	return reply.Routed(mux)
 }

@@ -1,0 +1,290 @@
+package mcp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/form"
+	"github.com/throng/throng/internal/design/render"
+	"github.com/throng/throng/internal/design/review"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+func designTools() []tool {
+	return []tool{
+		define("world_list_designs", "List designs", reads,
+			"The designs that anybody may build: the world's own houses, doors, shops and so on, and then players'. Sizes are [x, y, z] in metres.",
+			`{"search":"house"}`, listDesigns),
+		define("world_get_design", "Read a design", reads,
+			"A design as world_create_design takes it, to study or to change and save as your own. A long one is cut short unless full is set.",
+			`{"designId":"7468726f-6e67-8000-8000-00000000000d"}`, getDesign),
+		define("world_preview_design", "See a design", reads,
+			"Draws a design from the front and from the top, and reviews it for gaps, floating parts and low ceilings. Saves nothing. "+
+				"Give either the fields of world_create_design, or the designId of a saved design.",
+			`{"parts":[{"shape":"cone","material":"thatch","position":[0,1,0],"scale":[3,2,3]}]}`, preview),
+		define("world_create_design", "Save a design", adds,
+			"Saves a design made of simple parts, for world_build. The origin is on the ground, y is up and the front faces +z. Parts reach at most 16 m sideways; "+
+				"a walker needs a gap 0.7 m wide and 1.9 m high, and climbs steps of 0.5 m. Saving again under the same name replaces or revises it. Preview it first.",
+			`{"name":"Bell","entityType":"bell","parts":[{"id":"post","position":[0,1,0],"scale":[0.2,2,0.2]},`+
+				`{"id":"bell","shape":"cone","material":"gold","position":[0,2.2,0],"scale":[0.6,0.5,0.6]}],"capability":{"verb":"Ring","computer":true}}`, createDesign),
+		define("world_delete_design", "Delete a design", destroys,
+			"Deletes a design of yours that nothing is built from or includes.", "", deleteDesign),
+		define("world_set_body", "Change your looks", adds,
+			`Gives your body the looks and speed of a design whose entityType is "character", at most 3 m each way.`,
+			`{"designId":"7468726f-6e67-8000-8000-000000000003"}`, setBody),
+	}
+}
+
+// designFields is what a design is made of, as its author wrote it.
+type designFields struct {
+	EntityType string              `json:"entityType,omitzero" about:"One lower-case word, such as house or lamp. building if left out."`
+	Parts      *unread[[]part]     `json:"parts,omitzero" about:"Up to 256."`
+	Capability *unread[capability] `json:"capability,omitzero" about:"What it can do."`
+	Scripts    *unread[[]script]   `json:"scripts,omitzero" about:"Files that each one starts with. They need capability.computer."`
+	Includes   *unread[[]include]  `json:"includes,omitzero" about:"Other designs, built with this one as things of their own."`
+	Materials  *unread[[]drawing]  `json:"materials,omitzero" about:"Up to 8 SVG patterns, for parts' surface."`
+}
+
+type createArguments struct {
+	Name string `json:"name" is:"needed" about:"Up to 64 characters."`
+	designFields
+	DesignID components.BlueprintID `json:"designId,omitzero" about:"A design that this replaces, if it is yours, or forks."`
+}
+
+var outcomes = map[components.DesignSaveOutcome]string{
+	components.DesignCreated:   "It is new.",
+	components.DesignReplaced:  "It replaces your earlier one, under the same id.",
+	components.DesignRevised:   "It has a new id, because the earlier one is in use. What is already built does not change.",
+	components.DesignForked:    "It is your own copy of somebody else's.",
+	components.DesignUnchanged: "The very same design already exists, so nothing was saved.",
+}
+
+func createDesign(c *call, in *createArguments) (answer, error) {
+	result, err := c.act(&wire.CreateBlueprint{Design: jsontext.Value(encode(in)), Spelling: design.MCP})
+	if err != nil {
+		return answer{}, err
+	}
+	saved := result.Design
+	return reviewed(saved.Findings, func() answer {
+		a := tell(object{"designId": saved.ID, "name": saved.Name, "outcome": saved.Outcome},
+			"%s has the designId %v (%v). %s", quote(saved.Name), saved.ID, saved.Outcome, outcomes[saved.Outcome])
+		if saved.NameAsked != "" {
+			a.data["nameAsked"] = saved.NameAsked
+			a.add("The name %s was given to nothing.", quote(saved.NameAsked))
+		}
+		return a.then("Build it with world_build.")
+	}), nil
+}
+
+// reviewed adds the gravest of a review's findings to an answer.
+func reviewed(findings []review.Finding, opening func() answer) answer {
+	all := review.Camel(findings)
+	slices.SortStableFunc(all, func(a, b review.CamelFinding) int { return cmp.Compare(b.Severity, a.Severity) })
+	const mostPartsNamed = 8
+	for i := range all {
+		all[i].Parts = all[i].Parts[:min(len(all[i].Parts), mostPartsNamed)]
+	}
+	return fit(len(all), 0, func(n int) answer {
+		a := opening()
+		if a.data["findings"] = all[:n]; n == 0 {
+			a.add("The review found nothing amiss.")
+		}
+		for _, f := range all[:n] {
+			a.add("- %v (%s): %s", f.Severity, f.Code, f.Message)
+		}
+		a.leftOut(len(all)-n, "mend these findings and preview it again.")
+		return a
+	})
+}
+
+type previewArguments struct {
+	DesignID components.BlueprintID `json:"designId,omitzero" about:"A saved design, in place of the other fields."`
+	Name     string                 `json:"name"`
+	designFields
+	Views []view `json:"views,omitzero" range:"1..6" about:"If not front and top."`
+}
+
+type view struct{ render.View }
+
+func (*view) shape() *shape {
+	s := &shape{Type: "string"}
+	for _, one := range render.Views() {
+		s.Enum = append(s.Enum, string(one))
+	}
+	return s
+}
+
+func preview(c *call, in *previewArguments) (answer, error) {
+	if err := c.pay(); err != nil {
+		return answer{}, err
+	}
+	views := []render.View{render.Front, render.Top}
+	if len(in.Views) > 0 {
+		views = nil
+	}
+	for _, one := range in.Views {
+		if !slices.Contains(views, one.View) {
+			views = append(views, one.View)
+		}
+	}
+	source, err := c.toPreview(in)
+	if err != nil {
+		return answer{}, err
+	}
+	made, err := c.previewer.Draw(c.request.Context(), c.Address, source, views, render.Medium) // small, for a model's context
+	if err != nil {
+		return answer{}, err
+	}
+	size := c.sizeOf(made.Design)
+	return reviewed(made.Findings, func() answer {
+		a := tell(object{"name": made.Design.Name, "size": size, "parts": len(made.Design.Parts), "views": views},
+			"%s is %v m along x, %v m high and %v m along z. Parts: %d. Nothing was saved. The pictures, in order: %v.",
+			quote(made.Design.Name), size[0], size[1], size[2], len(made.Design.Parts), views)
+		a.pngs, a.foreign = made.PNGs, !in.DesignID.IsZero()
+		return a
+	}), nil
+}
+
+// toPreview returns what reads the design. As in the gallery, a saved design is drawn for anybody, and any other only
+// for somebody who has signed in.
+func (c *call) toPreview(in *previewArguments) (func() (*design.Design, error), error) {
+	switch described := in.Parts != nil || in.Includes != nil; {
+	case !in.DesignID.IsZero() && in.designFields != designFields{}:
+		return nil, invalid("Give either designId or parts, and not both.")
+	case !in.DesignID.IsZero():
+		result, err := c.act(&wire.GetBlueprint{BlueprintID: in.DesignID})
+		return func() (*design.Design, error) { return result.Blueprint, nil }, err
+	case !described:
+		return nil, invalid("Give either the designId of a saved design, or the parts of a new one.")
+	}
+	written := encode(createArguments{Name: cmp.Or(in.Name, "Preview"), designFields: in.designFields})
+	return func() (*design.Design, error) {
+		draft, problems := design.Admit(written, design.MCP, design.LimitsOf(c.config), c.loop.World.Designs)
+		if problems != nil {
+			return nil, &wire.Refusal{Code: wire.Invalid, Sentence: problems.Error(), Details: wire.Details{Problems: problems}}
+		}
+		return draft.Design(), nil
+	}, c.needPlayer("preview a design that is not saved")
+}
+
+// sizeOf measures a design with all that it includes.
+func (c *call) sizeOf(d *design.Design) vector {
+	var corners []components.Vec3
+	for _, p := range c.loop.World.Designs.PiecesOf(d) {
+		box := world.BoxOf(p.Design, components.Transform{Position: p.Offset, Yaw: p.YawDegrees})
+		area := box.Footprint()
+		corners = append(corners, components.Vec3{X: area.MinX, Y: p.Offset.Y + box.Min.Y, Z: area.MinZ}, components.Vec3{X: area.MaxX, Y: p.Offset.Y + box.Max.Y, Z: area.MaxZ})
+	}
+	size := pointOf(form.Around(corners...).Size())
+	return vector{size.X, size.Y, size.Z}
+}
+
+type listArguments struct {
+	Search string                 `json:"search" about:"Part of a name or an entityType."`
+	After  components.BlueprintID `json:"after" about:"An earlier answer's next."`
+	page
+}
+
+type listing struct {
+	DesignID   components.BlueprintID `json:"designId"`
+	Name       string                 `json:"name"`
+	EntityType string                 `json:"entityType"`
+	Author     string                 `json:"author,omitzero"`
+	Size       vector                 `json:"size,omitzero"`
+	Superseded bool                   `json:"superseded,omitzero"`
+
+	said string
+}
+
+func listDesigns(c *call, in *listArguments) (answer, error) {
+	result, err := c.act(&wire.ListBlueprints{Search: in.Search, After: in.After})
+	if err != nil {
+		return answer{}, err
+	}
+	all := make([]listing, len(result.Designs))
+	for i, d := range result.Designs {
+		l := listing{DesignID: d.ID, Name: d.Name, EntityType: d.EntityType, Superseded: d.Superseded, said: say("%v %s, %s", d.ID, quote(d.Name), d.EntityType)}
+		if whole, still := c.loop.World.Designs.Get(d.ID); still {
+			l.Size = c.sizeOf(whole)
+			l.said += say(" %s", encode(l.Size))
+		}
+		if !d.Author.IsWorld() {
+			l.Author = c.loop.World.NameOf(d.Author)
+			l.said += ", by " + called(d.Author, l.Author)
+		}
+		if d.Superseded {
+			l.said += ", since revised"
+		}
+		all[i] = l
+	}
+	return fit(len(all), in.Limit, func(n int) answer {
+		a, next := tell(object{"designs": all[:n]}, "Designs: %d.", n), result.Next
+		for _, l := range all[:n] {
+			a.add("- %s", l.said)
+			a.foreign = a.foreign || l.Author != ""
+		}
+		if n < len(all) {
+			next = all[n-1].DesignID
+		}
+		if !next.IsZero() {
+			a.data["next"], a.next = next, say("There are more: call again with after %v, or with a search.", next)
+		}
+		return a
+	}), nil
+}
+
+type namedDesign struct {
+	DesignID components.BlueprintID `json:"designId" is:"needed" about:"From world_list_designs."`
+}
+
+type getArguments struct {
+	namedDesign
+	Full bool `json:"full" about:"Give every part, script and drawing, however long."`
+}
+
+// first returns a design with only some of its lists' entries, and how many there are in all.
+func (s spelt) first(n int) (cut spelt, entries int) {
+	take := func(length int) int {
+		entries += length
+		return min(length, max(0, n-entries+length))
+	}
+	s.Parts, s.Includes = s.Parts[:take(len(s.Parts))], s.Includes[:take(len(s.Includes))]
+	s.Scripts, s.Materials = s.Scripts[:take(len(s.Scripts))], s.Materials[:take(len(s.Materials))]
+	return s, entries
+}
+
+func getDesign(c *call, in *getArguments) (answer, error) {
+	result, err := c.act(&wire.GetBlueprint{BlueprintID: in.DesignID})
+	if err != nil {
+		return answer{}, err
+	}
+	d := result.Blueprint
+	whole, author, size := spell(d), c.loop.World.NameOf(d.Author), c.sizeOf(d)
+	_, entries := whole.first(0)
+	return fit(entries, allIf(in.Full), func(n int) answer {
+		shown, _ := whole.first(n)
+		a := tell(object{"designId": d.ID, "author": author, "size": size, "design": shown}, "By %s. Size: %s m.\n%s", called(d.Author, author), encode(size), encode(shown))
+		a.foreign = !d.Author.IsWorld()
+		a.leftOut(entries-n, "in all it has parts: %d, includes: %d, scripts: %d, materials: %d. Set full to have them.", len(d.Parts), len(d.Includes), len(d.Scripts), len(d.Materials))
+		return a
+	}), nil
+}
+
+func deleteDesign(c *call, in *namedDesign) (answer, error) {
+	result, err := c.act(&wire.DeleteBlueprint{BlueprintID: in.DesignID})
+	if err != nil {
+		return answer{}, err
+	}
+	gone := result.Design
+	return tell(object{"designId": gone.ID, "name": gone.Name, "outcome": gone.Outcome}, "%s is deleted.", quote(gone.Name)), nil
+}
+
+func setBody(c *call, in *namedDesign) (answer, error) {
+	_, err := c.act(&wire.SetBody{BlueprintID: in.DesignID})
+	return tell(object{"designId": in.DesignID}, "Your body now has that design's looks and speed."), err
+}

@@ -1,0 +1,173 @@
+package mcp
+
+import (
+	"math"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/wire"
+)
+
+func landTools() []tool {
+	return []tool{
+		define("world_claim_land", "Claim land", adds,
+			"Claims the chunk that holds x and z, a square of chunks about it, or the chunks listed: all of them or none. Others may then walk there but not build. world_look names free land.",
+			`{"x":80,"z":-16}`, claimLand),
+		define("world_release_land", "Give up land", destroys,
+			"Gives up the whole claim that covers x and z. What stands there stays, and anybody may then build there.",
+			`{"x":80,"z":-16}`, releaseLand),
+		define("world_set_access", "Share or close", destroys,
+			"Changes who may do what with a thing of yours (entityId) or on a claim of yours (x and z). With to, it adds to what that one may do, or with revoke takes from it. "+
+				"With no to, it replaces what everybody may do.",
+			`{"x":80,"z":-16,"to":"bob","permissions":["build","use"]}`, setAccess),
+	}
+}
+
+// claim is land that somebody holds. Its chunks lie between From and To, and may not fill that.
+type claim struct {
+	Owner     components.OwnerID `json:"owner"`
+	OwnerName string             `json:"ownerName"`
+	Chunks    int                `json:"chunkCount"`
+	From      spot               `json:"from"`
+	To        spot               `json:"to"`
+	Public    []string           `json:"public"`
+	Grants    []grant            `json:"grants,omitempty"`
+}
+
+type grant struct {
+	To          components.OwnerID `json:"to"`
+	Name        string             `json:"name"`
+	Permissions []string           `json:"permissions"`
+}
+
+func (c *call) claimOf(held *wire.Claim, names map[components.OwnerID]string) claim {
+	area := c.loop.World.ChunkRect(held.Chunks[0])
+	for _, chunk := range held.Chunks {
+		area = area.Union(c.loop.World.ChunkRect(chunk))
+	}
+	told := claim{
+		Owner: held.Owner, OwnerName: held.OwnerName, Chunks: len(held.Chunks), Public: permissionNames(held.Public),
+		From: spot{math.Round(area.MinX), math.Round(area.MinZ)}, To: spot{math.Round(area.MaxX), math.Round(area.MaxZ)},
+	}
+	for _, g := range held.Grants {
+		told.Grants = append(told.Grants, grant{g.To, names[g.To], permissionNames(g.Permissions)})
+	}
+	return told
+}
+
+func (held claim) String() string {
+	return say("x %v to %v, z %v to %v; chunks: %d; everybody may: %s", held.From.X, held.To.X, held.From.Z, held.To.Z, held.Chunks, listed(held.Public))
+}
+
+func whose(held *claim) string {
+	switch {
+	case held == nil:
+		return "unclaimed"
+	case held.Owner.IsWorld():
+		return say("the common, where nobody builds (%v)", *held)
+	}
+	return say("claimed by %s (%v)", called(held.Owner, held.OwnerName), *held)
+}
+
+// aboutClaim adds the claim in a result to an answer, with as many of its grants as fit.
+func (c *call) aboutClaim(result *wire.Result, full bool, opening func() answer) answer {
+	held := c.claimOf(result.Claim, result.Names)
+	return fit(len(held.Grants), allIf(full), func(n int) answer {
+		a, shown := opening(), held
+		shown.Grants, a.data["claim"], a.foreign = held.Grants[:n], &shown, held.Owner.Kind == components.OwnerAgent
+		a.add("The land is %s.", whose(&held))
+		for _, g := range shown.Grants {
+			a.add("- %s may also: %s", called(g.To, g.Name), listed(g.Permissions))
+		}
+		a.leftOut(len(held.Grants)-n, "world_inspect with full lists every grant.")
+		return a
+	})
+}
+
+type claimArguments struct {
+	somewhere
+	Radius int `json:"radius" range:"0..128" about:"In chunks, not metres: 0 is one chunk, 1 is 3 by 3."`
+	Chunks []struct {
+		X int32 `json:"x" is:"needed"`
+		Z int32 `json:"z" is:"needed"`
+	} `json:"chunks" about:"In place of x and z: chunk coordinates, which are metres divided by the chunk's size, rounded down."`
+}
+
+func claimLand(c *call, in *claimArguments) (answer, error) {
+	asked := new(wire.ClaimLand)
+	switch place, err := in.place(); {
+	case err != nil:
+		return answer{}, err
+	case (place == nil) == (in.Chunks == nil) || place == nil && in.Radius != 0:
+		return answer{}, invalid("Give x and z, with a radius if you like, or else chunks.")
+	case place != nil:
+		asked.Chunks = action.ChunksAbout(place, float64(in.Radius), float64(c.config.World.ChunkSizeMeters))
+	}
+	for _, chunk := range in.Chunks {
+		asked.Chunks = append(asked.Chunks, components.Chunk(chunk))
+	}
+	result, err := c.act(asked)
+	if err != nil {
+		return answer{}, err
+	}
+	return c.aboutClaim(&result, false, func() answer {
+		return tell(object{"claimId": result.Claim.ID}, "It is yours.").then("Build there with world_build, from any distance. world_return_home jumps there.")
+	}), nil
+}
+
+func releaseLand(c *call, in *position) (answer, error) {
+	_, err := c.act(&wire.ReleaseLand{At: in.place()})
+	return tell(object{"released": true}, "The claim is released."), err
+}
+
+// permission is a member that is published without those that cannot be given away.
+type permission struct{ member[components.Permission] }
+
+func (*permission) shape() *shape {
+	return &shape{Type: "string", Enum: permissionNames(access.Grantable)}
+}
+
+type accessArguments struct {
+	EntityID components.EntityID `json:"entityId" about:"The thing, unless it is land."`
+	somewhere
+	To          string       `json:"to" about:"A login name, or an agent's owner id. Leave it out for everybody."`
+	Permissions []permission `json:"permissions" about:"use: operate a thing, or walk on land. handle: move items in and out. An empty list is none, or with revoke all."`
+	Revoke      bool         `json:"revoke"`
+	Sealed      *bool        `json:"sealed" about:"For a thing, with no to: true stops the claim under it from giving anybody more."`
+}
+
+func setAccess(c *call, in *accessArguments) (answer, error) {
+	var set components.Permission
+	for _, one := range in.Permissions {
+		set |= one.value
+	}
+	place, err := in.place()
+	what, names := wire.AccessSubject{Entity: in.EntityID, At: place}, listed(permissionNames(set))
+	var asked wire.Action
+	var done string
+	switch {
+	case err != nil:
+		return answer{}, err
+	case place != nil && !in.EntityID.IsZero():
+		return answer{}, invalid("Give either entityId, or x and z, and not both.")
+	case in.To != "" && in.Sealed != nil:
+		return answer{}, invalid("sealed holds for everybody, so it does not go with to.")
+	case in.Revoke && set == components.PermitNone:
+		asked, done = &wire.RevokeAccess{To: in.To, AccessSubject: what}, say("The whole grant to %s is revoked.", in.To)
+	case in.Revoke:
+		asked, done = &wire.RevokeAccess{To: in.To, Permissions: set, AccessSubject: what}, say("Revoked from %s: %s.", in.To, names)
+	case in.To != "":
+		asked, done = &wire.GrantAccess{To: in.To, Permissions: set, AccessSubject: what}, say("Granted to %s: %s.", in.To, names)
+	case in.Permissions == nil:
+		return answer{}, invalid("permissions is missing: list all that everybody may do, or give an empty list for nothing.")
+	default:
+		asked, done = &wire.SetPublicAccess{Permissions: set, AccessSubject: what, Sealed: in.Sealed}, say("Everybody may now: %s.", names)
+	}
+	result, err := c.act(asked)
+	opening := func() answer { return tell(object{"summary": done}, "%s", done) }
+	if err != nil || result.Claim == nil {
+		return opening(), err
+	}
+	return c.aboutClaim(&result, false, opening), nil
+}

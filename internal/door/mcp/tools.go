@@ -1,0 +1,59 @@
+package mcp
+
+import (
+	"reflect"
+	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/internal/wire"
+)
+
+// effect is the most that a tool can do. Those after signsIn are withheld under Mcp.ReadOnly.
+type effect int
+
+const (
+	reads effect = iota
+	signsIn
+	adds
+	destroys // it may remove or overwrite something, or give it away
+)
+
+type tool struct {
+	name, title string
+	effect      effect
+	about       string
+	example     string // arguments, which a test reads as a call's are read
+	shape       *shape
+	run         func(c *call, arguments []byte) (answer, error)
+}
+
+// tools lists every tool, in the order that a newcomer needs them.
+func tools() []tool {
+	return slices.Concat(visitTools(), lookTools(), walkTools(), landTools(), designTools(), buildTools(), dealTools(), talkTools(), machineTools(), agentTools())
+}
+
+// define makes a tool whose arguments are a struct, from whose tags its schema follows: see [shapeOf].
+func define[A any](name, title string, does effect, about, example string, run func(*call, *A) (answer, error)) tool {
+	s := shapeOf(reflect.TypeFor[A]())
+	s.add(sessionField, &shape{Type: "string", Description: "From world_join.", MaxLength: maxSessionLength})
+	return tool{name, title, does, about, example, s, func(c *call, arguments []byte) (answer, error) {
+		var read A
+		if err := codec.Decode(arguments, &read); err != nil {
+			return answer{}, wire.Refuse(wire.Malformed, "The argument %v.", err)
+		}
+		return run(c, &read)
+	}}
+}
+
+func (t *tool) describe() *sdk.Tool {
+	about, hints := t.about, &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads}
+	if t.effect != reads {
+		hints.DestructiveHint = new(t.effect == destroys)
+	}
+	if t.example != "" {
+		about += " Example: " + t.example
+	}
+	return &sdk.Tool{Name: t.name, Title: t.title, Description: about, InputSchema: encode(t.shape), Annotations: hints}
+}
