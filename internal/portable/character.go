@@ -16,17 +16,12 @@ type Character struct {
 	ID            CharacterID `json:"id"`
 	Name          string      `json:"name"`
 	Ruleset       string      `json:"ruleset"`
-	Body
-	Items      []Item     `json:"items"`
-	Pets       []Pet      `json:"pets"`
-	Designs    []Design   `json:"designs"`
-	Extensions Extensions `json:"extensions"`
-}
-
-// Body is that of a character or a pet.
-type Body struct {
-	Looks  Ref     `json:"body"`
-	Health float64 `json:"health"`
+	Looks         Ref         `json:"body"`
+	Health        float64     `json:"health"`
+	Items         []Item      `json:"items"`
+	Pets          []Pet       `json:"pets"`
+	Designs       []Design    `json:"designs"`
+	Extensions    Extensions  `json:"extensions"`
 }
 
 // Item is a stack, in a slot of the character or of one of its pets.
@@ -40,10 +35,10 @@ type Item struct {
 
 // Pet is an agent.
 type Pet struct {
-	ID    PetID  `json:"id"`
-	Name  string `json:"name"`
-	Brain string `json:"brain"`
-	Body
+	ID     PetID     `json:"id"`
+	Name   string    `json:"name"`
+	Brain  string    `json:"brain"`
+	Health float64   `json:"health"`
 	Files  []PetFile `json:"files"`
 	Memory []Memory  `json:"memory"`
 }

@@ -47,7 +47,8 @@ func (c *Character) check() error {
 	for _, d := range c.Designs {
 		k.designs[d.Key] = true
 	}
-	k.body(c.Body)
+	k.ref(c.Looks)
+	k.health(c.Health)
 	var files, memories, includes int
 	for i := range c.Pets {
 		files, memories = files+len(c.Pets[i].Files), memories+len(c.Pets[i].Memory)
@@ -65,10 +66,9 @@ func (c *Character) check() error {
 	return k.err
 }
 
-func (k *checker) body(b Body) {
-	k.ref(b.Looks)
-	k.unless(!math.Signbit(b.Health), Malformed, "a health of %v is negative", b.Health)
-	if b.Health > float64(MaxHealth.Value) {
+func (k *checker) health(health float64) {
+	k.unless(!math.Signbit(health), Malformed, "a health of %v is negative", health)
+	if health > float64(MaxHealth.Value) {
 		k.note(MaxHealth.Exceeded())
 	}
 }
@@ -88,7 +88,7 @@ func (k *checker) pet(p *Pet) {
 	k.pets[p.ID] = true
 	k.name(p.Name)
 	k.word(components.EntityType, p.Brain)
-	k.body(p.Body)
+	k.health(p.Health)
 	for i, f := range p.Files {
 		_, err := sandbox.ParsePath(f.Path)
 		k.unless(err == nil, Malformed, "%v", err)

@@ -62,7 +62,9 @@ func (r *reader) take(size int) (taken []byte) {
 // run reads what appendRun wrote.
 func (r *reader) run(most Limit) []byte { return r.take(r.count(most)) }
 
-func appendRun(b, run []byte) []byte { return append(binary.AppendUvarint(b, uint64(len(run))), run...) }
+func appendRun(b, run []byte) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(run))), run...)
+}
 
 func (r *reader) end() error {
 	if len(r.rest) > 0 {

@@ -53,6 +53,7 @@ func (w host) Moved(e ecs.Entity, promised bool) {
 	w.unshown.Mark(e, ecs.Mask(components.KindTransform|components.KindMovement))
 	if promised {
 		w.unsaved.Mark(e, everything)
+		w.tread(e)
 	}
 }
 
