@@ -41,7 +41,7 @@ type Links struct {
 type Composed struct {
 	*portable.Character
 	Collections portable.Collections
-	Links
+	Links       Links
 	// Reused is the stacks whose slots held other items when the links were made.
 	Reused []mapping.Resolution
 }
@@ -97,7 +97,7 @@ func Compose(w *world.World, captured *action.Character, prior *portable.Charact
 // hold adds a holder's stacks to the character's items, with no ids yet, and in the same order to those seen.
 func (c *Composed) hold(seen []mapping.Mapping, holder components.OwnerID, container portable.PetID, stacks []components.Stack) []mapping.Mapping {
 	for _, s := range stacks {
-		c.Character.Items = append(c.Character.Items, portable.Item{Container: container, Slot: s.Slot, Name: s.Item, Count: s.Count})
+		c.Items = append(c.Items, portable.Item{Container: container, Slot: s.Slot, Name: s.Item, Count: s.Count})
 		seen = append(seen, mapping.Mapping{Place: mapping.Place{Holder: holder, Slot: s.Slot}, Identity: s.Item})
 	}
 	return seen

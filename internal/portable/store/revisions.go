@@ -39,7 +39,7 @@ type Commit struct {
 	Character *portable.Character
 	// Expected is the revision that it descends from, or 0 for a character that is new.
 	Expected int
-	// Profile owns a character that is new.
+	// Profile owns a character that is new. Zero is the default one.
 	Profile     portable.ProfileID
 	Source      string
 	Collections portable.Collections
@@ -73,7 +73,8 @@ func (t *txn) summaryOrNew(c *portable.Character, profile portable.ProfileID) Su
 	if held, found := get[Summary](t, characterRows.key(c.ID[:])); found {
 		return held
 	}
-	return Summary{ID: c.ID, Ruleset: c.Ruleset, Profile: profile}
+	usual, _ := get[Profile](t, profileKey(DefaultProfile))
+	return Summary{ID: c.ID, Ruleset: c.Ruleset, Profile: cmp.Or(profile, usual.ID)}
 }
 
 func (t *txn) summary(id portable.CharacterID) Summary {

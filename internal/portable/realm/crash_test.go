@@ -1,0 +1,132 @@
+package realm_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/portable"
+	"github.com/throng/throng/internal/portable/realm"
+	"github.com/throng/throng/internal/portable/store"
+	"github.com/throng/throng/internal/rig"
+)
+
+// wrecks imports a character over a guest who holds a shell, with the realm and the store on one disk. It returns that
+// disk as a power cut would leave it at each sync on the way, with none or some of what had not been synced.
+func wrecks(t *testing.T) (guest *rig.Player, id portable.CharacterID, disks []*vfs.MemFS) {
+	ada := rig.New(t).Join("ada")
+	guest = abroad(t).Join("guest")
+	settle(ada)
+	trade(guest, guest.Body, nil, goods.Bundle{"shell": 1})
+	guest.Stop()
+
+	var mu sync.Mutex
+	var watching bool
+	disk, random := guest.Disk, rand.New(rand.NewPCG(1, 2))
+	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		mu.Lock()
+		defer mu.Unlock()
+		if watching && slices.Contains([]errorfs.OpKind{errorfs.OpFileSync, errorfs.OpFileSyncData, errorfs.OpRename}, op.Kind) {
+			disks = append(disks, disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: len(disks) % 3 * 50, RNG: random}))
+		}
+		return nil
+	}))
+	watch := func(on bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		watching = on
+	}
+	s := openStore(t, watched)
+	id = export(t, ada, s).ID
+	watch(true)
+	must(folder(watched, s).Import(id, "guest", false))
+	watch(false)
+	return guest, id, append(disks, disk.CrashClone(vfs.CrashCloneCfg{}))
+}
+
+func TestACrashAtEachStepOfAnImportLeavesOneCharacterOrNone(t *testing.T) {
+	guest, id, disks := wrecks(t)
+	endings := map[string]int{}
+	for step, disk := range disks {
+		s := openStore(t, disk)
+		recovered := must(folder(disk, s).Recover())
+		guest.Recover(disk)
+		sound(t, guest.Rig)
+		planet, got := guest.World.Planet, describe(guest)
+		journal, bound := must(s.Journal(planet)), must(s.Binding(planet, id)) != nil
+		saved := strings.Count(strings.Join(must(disk.List("/store")), " "), "replaced-")
+		ending := "unbegun"
+		if len(journal) > 0 {
+			ending = string(journal[0].State) + map[bool]string{true: " by recovery"}[len(recovered.Settled) > 0]
+		}
+		endings[ending]++
+		switch mapped := len(must(s.Active(planet, id))); {
+		case strings.HasPrefix(ending, "committed") && got == settled && bound && mapped == 3 && saved == 1:
+		case (ending == "unbegun" || ending == "aborted by recovery") && got == "Settler [{0 shell 1}] []" && !bound && mapped+saved == 0:
+		default:
+			t.Fatalf("at step %d it is %s, with %d mappings and %d saved files, and the guest has %s", step, ending, mapped, saved, got)
+		}
+		if endings[ending] == 1 { // trying again gives one, either way
+			if in := bring(t, guest, s, id); in.Unchanged != bound || describe(guest) != settled {
+				t.Fatalf("after step %d, trying again gave %v, and the guest has %s", step, in, describe(guest))
+			}
+		}
+		must(0, s.Close())
+	}
+	if t.Log(endings); len(endings) != 4 {
+		t.Error("the crashes did not reach every step")
+	}
+}
+
+func TestAMarkerThatIsNeitherNeedsAttentionUntilTheNextImport(t *testing.T) {
+	s, other, ada := openStore(t, vfs.NewMem()), openStore(t, vfs.NewMem()), rig.New(t).Join("ada")
+	id, planet := export(t, ada, s).ID, ada.World.Planet
+	must(0, s.Prepare(&store.Entry{Binding: store.Binding{Character: id, Realm: planet, Player: ada.ID, Nonce: "cut off"}, Login: "ada"}))
+	// Before this store can recover, another imports into the same account.
+	bring(t, ada, other, revise(other, export(t, ada, other).ID, addWeather).ID)
+	ada.Stop()
+	f := folder(ada.Disk, s)
+	if _, err := f.Export("ada", portable.ProfileID{}); !errors.Is(err, portable.NeedsAttention) || len(must(f.Recover()).NeedAttention) != 1 {
+		t.Fatalf("exporting gave %v", err)
+	}
+	if in := must(f.Import(id, "ada", false)); in.Unchanged || len(must(f.Recover()).NeedAttention) != 0 || must(f.Export("ada", portable.ProfileID{})).ID != id {
+		t.Errorf("importing gave %v, and left %v", in, must(f.Recover()))
+	}
+}
+
+// FuzzArrival has a realm take in any character that can be read. Each is refused by name, or leaves the rows sound and can
+// leave again.
+func FuzzArrival(f *testing.F) {
+	_, c, err := portable.ReadFile(must(vfs.Default.Open("../testdata/v1.character")))
+	must(0, err)
+	for _, d := range c.Designs {
+		f.Add([]byte(d.Definition), "/notes", []byte("[1]"), 2, 50.5)
+	}
+	f.Fuzz(func(t *testing.T, definition []byte, path string, data []byte, slot int, health float64) {
+		c := must(portable.Parse(must(c.Canonical())))
+		d, _ := portable.Design{Name: "New", Definition: definition}.Keyed()
+		c.Designs, c.Items[0].Slot, c.Health = append(c.Designs, d), slot, health
+		c.Pets[0].Files, c.Pets[0].Memory[0].Value = append(c.Pets[0].Files, portable.PetFile{Path: path + "/new", Data: data}), data
+		text, err := c.Canonical()
+		if err != nil {
+			return
+		}
+		guest := rig.New(t).Join("guest")
+		plan, err := realm.PlanArrival(guest.World, capture(guest), realm.Incoming{Character: must(portable.Parse(text)), Replace: true})
+		if _, named := errors.AsType[portable.Fault](err); named {
+			return
+		}
+		must(0, errors.Join(err, do(guest.Rig, plan.Action)))
+		sound(t, guest.Rig)
+		if again := must(realm.Compose(guest.World, capture(guest), c, plan.Links)); len(must(portable.Open(must(portable.Seal(again.Character)))).Items) != len(c.Items) {
+			t.Fatalf("it leaves with %v", again.Items)
+		}
+	})
+}
