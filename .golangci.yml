@@ -98,6 +98,24 @@ linters:
             - github.com/throng/throng/internal/sandbox
             - github.com/throng/throng/internal/schedule
             - github.com/throng/throng/storage
+        portable:
+          list-mode: lax
+          files: ['${config-path}/internal/portable/**', '!${config-path}/internal/portable/realm/**', '!$test']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/components
+            - github.com/throng/throng/codec
+            - github.com/throng/throng/internal/sandbox
+            - github.com/throng/throng/internal/portable$
+            - github.com/throng/throng/internal/portable/mapping
+            - github.com/throng/throng/storage
+        realm:
+          files: ['${config-path}/internal/portable/realm/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/feed
+            - pkg: github.com/throng/throng/internal/loop
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
         wire:
           files: ['${config-path}/internal/wire/**', '!$test']
           deny:
