@@ -3,6 +3,7 @@ package portable_test
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -30,9 +31,9 @@ func TestAVersion1FileIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(c.ID, c.Name, f.Revision, must(portable.Seal(c)).Hash(), len(c.Items), len(c.Pets), len(c.Designs), c.Extensions["mod:weather"].Payload, f.Collections)
+	got := fmt.Sprintln(c.ID, c.Name, f.Revision, must(portable.Seal(c)).Hash(), len(c.Items), len(c.Pets), len(c.Designs), hex.EncodeToString(c.Extensions["mod:weather"].Payload), f.Collections)
 	if want := "01a2b15e-5aad-78be-8017-0c9f8293ae89 ada 2 f6628596c96c28a48977e5154655312de4099775723d1028ec281bc773ec9349 " +
-		"3 1 4 [0 255 7] map[mod:hats:[7] throng:biomes:[3] throng:species:[513]]\n"; got != want {
+		"3 1 4 00ff07 map[mod:hats:[7] throng:biomes:[3] throng:species:[513]]\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	if !bytes.Equal(must(f.Encode()), fixture()) {

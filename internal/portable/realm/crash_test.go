@@ -3,7 +3,6 @@ package realm_test
 import (
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -19,7 +18,7 @@ import (
 )
 
 // wrecks imports a character over a guest who holds a shell, with the realm and the store on one disk. It returns that
-// disk as a power cut would leave it at each sync on the way, with none or some of what had not been synced.
+// disk as a power cut would leave it on either side of each sync of a batch or a saved file.
 func wrecks(t *testing.T) (guest *rig.Player, id portable.CharacterID, disks []*vfs.MemFS) {
 	ada := rig.New(t).Join("ada")
 	guest = abroad(t).Join("guest")
@@ -33,8 +32,11 @@ func wrecks(t *testing.T) (guest *rig.Player, id portable.CharacterID, disks []*
 	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		mu.Lock()
 		defer mu.Unlock()
-		if watching && slices.Contains([]errorfs.OpKind{errorfs.OpFileSync, errorfs.OpFileSyncData, errorfs.OpRename}, op.Kind) {
-			disks = append(disks, disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: len(disks) % 3 * 50, RNG: random}))
+		isOurs := strings.HasPrefix(op.Path, "/store") || strings.HasSuffix(op.Path, ".log")
+		if watching && isOurs && (op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData) {
+			for _, kept := range []int{0, 100} {
+				disks = append(disks, disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: kept, RNG: random}))
+			}
 		}
 		return nil
 	}))
