@@ -2,10 +2,13 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test fuzz lint generate bench bench-guard client test-client lint-client bench-client demo
+.PHONY: build install run test fuzz lint generate bench bench-guard client test-client lint-client bench-client test-mcp demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
+# The official TypeScript client, which tests /mcp.
+MCP := internal/door/mcp/testdata/client
+MCP_PACKAGES := $(MCP)/node_modules/.package-lock.json
 
 build: client
 	$(GO_BUILD) build -o bin/ ./cmd/throng
@@ -15,8 +18,8 @@ install: client
 
 # The server is whole without its browser client, which alone needs Node.js.
 ifeq ($(shell command -v npm),)
-client test-client lint-client bench-client:
-	@echo '!!! SKIPPED: $@. npm was not found, and the browser client needs Node.js 20 or later.' >&2
+client test-client lint-client bench-client test-mcp:
+	@echo '!!! SKIPPED: $@. npm was not found, and this needs Node.js 20 or later.' >&2
 	@test -z "$$CI"
 else
 client: $(BUNDLE)
@@ -24,15 +27,19 @@ client: $(BUNDLE)
 test-client: build
 	cd web && npm run --silent test
 
-lint-client: $(PACKAGES)
+test-mcp: build $(MCP_PACKAGES)
+	cd $(MCP) && THRONG=$(CURDIR)/bin/throng npm run --silent test
+
+lint-client: $(PACKAGES) $(MCP_PACKAGES)
 	cd web && npm run --silent lint
+	cd $(MCP) && $(CURDIR)/web/node_modules/.bin/biome ci --error-on-warnings --config-path $(CURDIR)/web *.ts package.json tsconfig.json && npm run --silent lint
 
 bench-client: build
 	cd web && npm run --silent bench
 endif
 
-$(PACKAGES): web/package-lock.json
-	cd web && npm ci --ignore-scripts --engine-strict
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --engine-strict
 
 $(BUNDLE): $(PACKAGES) web/package.json $(shell find web/src)
 	rm -rf $(@D)
@@ -49,7 +56,7 @@ demo: build
 
 test:
 	go test -race -timeout 10m ./...
-	$(MAKE) test-client
+	$(MAKE) test-client test-mcp
 
 # Every fuzz target in turn, on one worker: make fuzz FUZZTIME=1m
 FUZZTIME := 10s

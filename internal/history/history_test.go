@@ -60,6 +60,13 @@ func TestQueriesEqualAPlainFilter(t *testing.T) {
 		if got := summaries(t, r, q); !slices.Equal(got, want) {
 			t.Errorf("filters %03b gave %v, want %v", filters, got, want)
 		}
+		if q.Backwards = true; q.Since.IsZero() {
+			q.Only = func(e *history.Event) bool { return len(e.Summary) == 2 }
+			want = slices.DeleteFunc(want, func(summary string) bool { return len(summary) != 2 })
+			if slices.Reverse(want); !slices.Equal(summaries(t, r, q), want) {
+				t.Errorf("backwards, filters %03b gave %v, want %v", filters, summaries(t, r, q), want)
+			}
+		}
 	}
 }
 

@@ -35,7 +35,7 @@ type agent struct {
 }
 
 func (one agent) String() string {
-	said := say("%s of %s: agent %v, body %v, brain %s, %s, last woken by %s", quote(one.Name), one.MasterName, one.ID, one.Body, one.Brain, word(one.State), word(one.LastTrigger))
+	said := say("%s of %s: id %v (owner id agent:%[3]v), body %v, brain %s, %s, last woken by %s", quote(one.Name), one.MasterName, one.ID, one.Body, one.Brain, word(one.State), word(one.LastTrigger))
 	if one.Note != "" {
 		said += ", note " + quote(one.Note)
 	}

@@ -120,9 +120,6 @@ func (*view) shape() *shape {
 }
 
 func preview(c *call, in *previewArguments) (answer, error) {
-	if err := c.pay(); err != nil {
-		return answer{}, err
-	}
 	views := []render.View{render.Front, render.Top}
 	if len(in.Views) > 0 {
 		views = nil
@@ -133,7 +130,7 @@ func preview(c *call, in *previewArguments) (answer, error) {
 		}
 	}
 	source, err := c.toPreview(in)
-	if err != nil {
+	if err = cmp.Or(c.pay(), err); err != nil {
 		return answer{}, err
 	}
 	made, err := c.previewer.Draw(c.request.Context(), c.Address, source, views, render.Medium) // small, for a model's context

@@ -51,12 +51,20 @@ func pageOf(name, text string) topic {
 	return t
 }
 
+// asAnchor spells a heading as a link to it does, apart from letter case.
+var asAnchor = strings.NewReplacer(" ", "-", "'", "", ",", "")
+
 // section finds a heading, or else the first that holds some words.
 func (t *topic) section(words string) int {
-	if i := slices.IndexFunc(t.Sections, func(heading string) bool { return strings.EqualFold(heading, words) }); i >= 0 {
+	find := func(matches func(heading, words string) bool) int {
+		return slices.IndexFunc(t.Sections, func(heading string) bool {
+			return matches(strings.ToLower(asAnchor.Replace(heading)), strings.ToLower(asAnchor.Replace(words)))
+		})
+	}
+	if i := find(strings.EqualFold); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(t.Sections, func(heading string) bool { return strings.Contains(strings.ToLower(heading), strings.ToLower(words)) })
+	return find(strings.Contains)
 }
 
 type guideArguments struct {
@@ -78,7 +86,7 @@ func guide(_ *call, in *guideArguments) (answer, error) {
 	var names []string
 	for _, t := range topics {
 		if names = append(names, t.Name); t.Name == strings.TrimSuffix(file, path.Ext(file)) {
-			return t.read(cmp.Or(in.Section, strings.ReplaceAll(anchor, "-", " ")))
+			return t.read(cmp.Or(in.Section, anchor))
 		}
 	}
 	return answer{}, wire.Refuse(wire.NotFound, "There is no topic %s. The topics are %s.", components.Quote(in.Topic), listed(names))

@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"math"
-
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/action"
@@ -48,7 +46,7 @@ func (c *call) claimOf(held *wire.Claim, names map[components.OwnerID]string) cl
 	}
 	told := claim{
 		Owner: held.Owner, OwnerName: held.OwnerName, Chunks: len(held.Chunks), Public: permissionNames(held.Public),
-		From: spot{math.Round(area.MinX), math.Round(area.MinZ)}, To: spot{math.Round(area.MaxX), math.Round(area.MaxZ)},
+		From: spot{area.MinX, area.MinZ}, To: spot{centimetres(area.MaxX), centimetres(area.MaxZ)},
 	}
 	for _, g := range held.Grants {
 		told.Grants = append(told.Grants, grant{g.To, names[g.To], permissionNames(g.Permissions)})

@@ -15,6 +15,7 @@ import (
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/door/accounts"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/mcp"
 	"github.com/throng/throng/internal/door/web"
 	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
@@ -96,5 +97,13 @@ func fixedLimits() []design.Bound {
 		limit("MinMapSideMeters", web.MinMapSideMeters, "the side of a map, at least"),
 		limit("MaxMapSideMeters", web.MaxMapSideMeters, "the side of a map, at most"),
 		rate(web.Maps, "maps drawn for one address"),
+		limit("MaxSessions", mcp.MaxSessions, "sessions from world_join; beyond it the longest unused ends"),
+		limit("MaxSessionsPerPlayer", mcp.MaxSessionsPerPlayer, "the same, for one player"),
+		limit("MaxInboxLines", mcp.MaxInboxLines, "unread lines that are kept for world_listen"),
+		limit("MaxInboxes", mcp.MaxInboxes, "players for whom they are kept; beyond it the longest unused goes"),
+		limit("MaxWaitSeconds", mcp.MaxWaitSeconds, "how long an MCP call waits, if that is within half of Transport.IdleSeconds"),
+		limit("MaxWaits", mcp.MaxWaits, "MCP calls that wait at once"),
+		limit("MaxWaitsPerPlayer", mcp.MaxWaitsPerPlayer, "the same, for one player"),
+		rate(mcp.HistorySearches, "uses of world_history by one address"),
 	}
 }
