@@ -83,3 +83,26 @@ bench:
 
 bench-guard:
 	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200
+
+# An archive for each platform in ./dist, with the client inside.
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+VERSION = $(shell git describe --tags --always --dirty)
+.PHONY: dist soak
+dist: $(BUNDLE)
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=throng-$(VERSION)-$$platform; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO_BUILD) build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/throng; \
+		cp README.md LICENSE dist/$$name/; \
+		case $$platform in linux-*) cp deploy/throng.service dist/$$name/;; esac; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+
+# The simulation over many seeds, and then the mixed town for twenty minutes. A store that has been made to fail keeps
+# its memory, so the seeds are run fifty to a process.
+SEEDS := 1000
+soak:
+	set -e; for first in $$(seq 1 50 $(SEEDS)); do go test ./internal/sim -count 1 -run Simulation -first $$first -seeds 50; done
+	$(BENCH) -bench Town -benchtime 1x -guard -ticks 24000

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
@@ -29,32 +30,47 @@ func Exists(dir string) bool {
 	return err == nil
 }
 
-// claim checks the folder's format, or gives an unused folder this one.
-func (f Format) claim(disk vfs.FS, dir string) error {
+func (f Format) String() string { return fmt.Sprintf(formatPattern, f.Kind, f.Version) }
+
+// claim returns the folder's format, and gives an unused folder this one if it may.
+func (f Format) claim(disk vfs.FS, dir string, existing bool) (Format, error) {
 	file, err := disk.Open(disk.PathJoin(dir, formatFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return f.write(disk, dir)
-	} else if err != nil {
-		return err
+	switch absent := errors.Is(err, fs.ErrNotExist); {
+	case absent && existing:
+		return f, fmt.Errorf("%s %w: it has no %s file", dir, ErrForeign, formatFile)
+	case absent:
+		if err = CheckUnused(disk, dir); err == nil {
+			err = makeFolder(disk, dir)
+		}
+		if err != nil {
+			return f, err
+		}
+		return f, f.write(disk, dir)
+	case err != nil:
+		return f, err
 	}
 	defer file.Close()
-	var found Format
-	_, err = fmt.Fscanf(io.LimitReader(file, 256), formatPattern, &found.Kind, &found.Version)
-	switch {
-	case err != nil || found.Kind != f.Kind || found.Version < 1:
-		return fmt.Errorf("%s %w: its %s file does not say \"throng %s\" and a version", dir, ErrForeign, formatFile, f.Kind)
-	case found.Version > f.Version:
-		return fmt.Errorf("%s %w: it has format %d, and this release reads up to %d", dir, ErrNewer, found.Version, f.Version)
-	}
-	return nil
+	return f.Read(file, dir)
 }
 
-func (f Format) write(disk vfs.FS, dir string) error {
-	if err := makeFolder(disk, dir); err != nil {
-		return err
+// Read reads what String writes, and refuses a format that is not this one or an earlier version of it.
+// The error starts with a name.
+func (f Format) Read(file io.Reader, name string) (Format, error) {
+	var found Format
+	_, err := fmt.Fscanf(io.LimitReader(file, 256), formatPattern, &found.Kind, &found.Version)
+	switch {
+	case err != nil || found.Kind != f.Kind || found.Version < 1:
+		return found, fmt.Errorf("%s %w: its %s file does not say \"throng %s\" and a version", name, ErrForeign, formatFile, f.Kind)
+	case found.Version > f.Version:
+		return found, fmt.Errorf("%s %w: it has format %d, and this release reads up to %d", name, ErrNewer, found.Version, f.Version)
 	}
+	return found, nil
+}
+
+// CheckUnused returns nil if a folder is absent, or holds nothing that a new store could be confused with.
+func CheckUnused(disk vfs.FS, dir string) error {
 	names, err := disk.List(dir)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, name := range names {
@@ -63,12 +79,16 @@ func (f Format) write(disk vfs.FS, dir string) error {
 			return fmt.Errorf("%s %w: it holds %q and no %s file; use an empty folder", dir, ErrForeign, name, formatFile)
 		}
 	}
+	return nil
+}
+
+func (f Format) write(disk vfs.FS, dir string) error {
 	draft := disk.PathJoin(dir, "."+formatFile)
 	file, err := disk.Create(draft, vfs.WriteCategoryUnspecified)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(fmt.Appendf(nil, formatPattern, f.Kind, f.Version))
+	_, err = file.Write([]byte(f.String()))
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
@@ -99,4 +119,13 @@ func syncFolder(disk vfs.FS, dir string) error {
 		return err
 	}
 	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// InUse reports whether a process has the store of a format open.
+func InUse(dir string, format Format) bool {
+	lock, err := pebble.LockDirectory(vfs.Default.PathJoin(dir, format.rowsFolder()), vfs.Default)
+	if err == nil {
+		_ = lock.Close() // it ends with the process at the latest
+	}
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
 }

@@ -31,21 +31,28 @@ var (
 // Options says how to open a store.
 type Options struct {
 	Format Format
-	FS     vfs.FS       // nil is the real file system
-	Log    *slog.Logger // nil is the default logger
+	// Migrations leads from each earlier version to the next: the first from 1 to 2.
+	Migrations []Migration
+	// Existing refuses a folder that is not yet a store, where Open would make one.
+	Existing bool
+	// ReadOnly changes no file, so the folder must be a store of this very version. Nothing may be committed.
+	ReadOnly bool
+	FS       vfs.FS       // nil is the real file system
+	Log      *slog.Logger // nil is the default logger
 }
 
 // Store is an open folder. Its methods are safe for concurrent use.
 type Store struct {
 	db       *pebble.DB
 	lock     *pebble.Lock
+	format   Format
+	readOnly bool
 	closing  sync.Once
 	closeErr error
 	writer
 }
 
 const (
-	rowsFolder    = "store"
 	cacheBytes    = 8 << 20
 	memTableBytes = 16 << 20
 )
@@ -53,10 +60,28 @@ const (
 // Open opens the store in a folder, making both if need be.
 func Open(dir string, options Options) (*Store, error) {
 	disk, log := cmp.Or(options.FS, vfs.Default), cmp.Or(options.Log, slog.Default())
-	if err := options.Format.claim(disk, dir); err != nil {
+	found, err := options.Format.claim(disk, dir, options.Existing || options.ReadOnly)
+	if err != nil {
 		return nil, err
 	}
-	rows := disk.PathJoin(dir, rowsFolder)
+	if options.ReadOnly && found != options.Format {
+		return nil, fmt.Errorf("%s has format %d, and must be migrated before it can be only read: run this release on it once", dir, found.Version)
+	}
+	s, err := openRows(disk, dir, found, options.ReadOnly, log)
+	for err == nil && s.format.Version < options.Format.Version {
+		s, err = s.migrate(disk, dir, options.Migrations, log)
+	}
+	return s, err
+}
+
+// Format returns what the store holds.
+func (s *Store) Format() Format { return s.format }
+
+// ReadOnly reports whether the store was opened only to be read.
+func (s *Store) ReadOnly() bool { return s.readOnly }
+
+func openRows(disk vfs.FS, dir string, format Format, readOnly bool, log *slog.Logger) (*Store, error) {
+	rows := disk.PathJoin(dir, format.rowsFolder())
 	if err := makeFolder(disk, rows); err != nil {
 		return nil, err
 	}
@@ -66,10 +91,10 @@ func Open(dir string, options Options) (*Store, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s %w (%w)", dir, ErrLocked, err)
 	}
-	s := &Store{lock: lock}
+	s := &Store{lock: lock, format: format, readOnly: readOnly}
 	s.failed, s.changed.L = make(chan struct{}), &s.mu
 	tuning := &pebble.Options{
-		FS: haltingFS{disk, s.fail}, Lock: lock, Logger: pebbleLog{log}, CacheSize: cacheBytes, MemTableSize: memTableBytes,
+		FS: haltingFS{disk, s.fail}, Lock: lock, ReadOnly: readOnly, Logger: pebbleLog{log}, CacheSize: cacheBytes, MemTableSize: memTableBytes,
 		// Pinned, so that a newer Pebble does not upgrade a folder that this release must still open.
 		FormatMajorVersion: pebble.FormatValueSeparation,
 		EventListener: &pebble.EventListener{
@@ -121,7 +146,7 @@ func (s *Store) Get(key []byte) ([]byte, error) {
 	return append([]byte{}, value...), closer.Close()
 }
 
-// Scan visits the rows whose keys start with prefix, in order. The bytes are valid only during the visit.
+// Scan visits the rows whose keys start with prefix, in order, as they all were after one batch. The bytes are valid only during the visit.
 func (s *Store) Scan(prefix []byte, visit func(key, value []byte) error) error {
 	return s.ScanFrom(prefix, prefix, visit)
 }
@@ -173,6 +198,10 @@ func after(prefix []byte) []byte {
 func (s *Store) Close() error {
 	s.closing.Do(func() {
 		if s.closeErr = s.stop(); s.closeErr != nil {
+			return
+		}
+		if s.readOnly {
+			s.closeErr = s.unlock(s.db.Close())
 			return
 		}
 		// Flushing now spares the next start from replaying the log.

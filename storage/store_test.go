@@ -153,8 +153,8 @@ func TestASecondOpenerIsRefused(t *testing.T) {
 
 func TestALockThatCannotBeMadeIsNotCalledTaken(t *testing.T) {
 	dir := t.TempDir()
-	must(t, format.claim(vfs.Default, dir))
-	must(t, os.MkdirAll(filepath.Join(dir, rowsFolder, "LOCK"), 0o700))
+	must(t, format.write(vfs.Default, dir))
+	must(t, os.MkdirAll(filepath.Join(dir, format.rowsFolder(), "LOCK"), 0o700))
 	if _, err := openAt(nil, dir); err == nil || errors.Is(err, ErrLocked) {
 		t.Errorf("got %v", err)
 	}

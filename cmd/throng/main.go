@@ -22,15 +22,22 @@ import (
 )
 
 type cli struct {
-	Data     dataDir    `default:"./world" placeholder:"DIR" help:"The world's folder (default: ${default})."`
-	LogLevel slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error."`
+	Data      dataDir    `default:"./world" placeholder:"DIR" help:"The world's folder (default: ${default})."`
+	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error."`
+	LogFormat string     `default:"text" enum:"text,json" help:"How the log is written: text or json."`
 
-	Serve    serveCommand    `cmd:"" help:"Run a world, making it if need be."`
-	Populate populateCommand `cmd:"" help:"Fill a stopped or new world with wanderers and huts."`
-	Load     loadCommand     `cmd:"" help:"Play many real clients against a server, and report how it did."`
-	Design   designCommand   `cmd:"" help:"Check or draw a design file, with no world."`
-	Config   configCommand   `cmd:"" help:"Print the effective configuration, with comments."`
-	Version  versionCommand  `cmd:"" help:"Print the release, protocol and format versions."`
+	Serve     serveCommand     `cmd:"" help:"Run a world, making it if need be."`
+	Admin     adminCommand     `cmd:"" help:"Act on the world that is running in the folder."`
+	Backup    backupCommand    `cmd:"" help:"Write a running or stopped world to one file."`
+	Restore   restoreCommand   `cmd:"" help:"Make a world of a backup, in an empty folder."`
+	Check     checkCommand     `cmd:"" help:"Verify every row and index of a stopped world."`
+	Dump      dumpCommand      `cmd:"" help:"Write a stopped world as JSON Lines."`
+	Populate  populateCommand  `cmd:"" help:"Fill a stopped or new world with wanderers and huts."`
+	Load      loadCommand      `cmd:"" help:"Play many real clients against a server, and report how it did."`
+	Design    designCommand    `cmd:"" help:"Check or draw a design file, with no world."`
+	Character characterCommand `cmd:"" help:"Keep characters outside any world, and carry them between stopped ones."`
+	Config    configCommand    `cmd:"" help:"Print the effective configuration, with comments."`
+	Version   versionCommand   `cmd:"" help:"Print the release, protocol and format versions."`
 }
 
 type dataDir string
@@ -52,7 +59,8 @@ func main() {
 		fmt.Fprintf(os.Stderr, "throng: %v\nRun \"throng --help\" for the commands and their flags.\n", err)
 		os.Exit(wrongCall)
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: flags.LogLevel})))
+	logging := &slog.HandlerOptions{Level: flags.LogLevel}
+	slog.SetDefault(slog.New(map[string]slog.Handler{"text": slog.NewTextHandler(os.Stderr, logging), "json": slog.NewJSONHandler(os.Stderr, logging)}[flags.LogFormat]))
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, restore) // a second signal ends the process at once
 	command.BindTo(ctx, (*context.Context)(nil))

@@ -12,7 +12,7 @@ import (
 
 type serveCommand struct {
 	Listen      string `default:"127.0.0.1:7777" placeholder:"HOST:PORT" help:"Where players connect (default: ${default})."`
-	AdminListen string `default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"Where metrics and profiles are served (default: ${default})."`
+	AdminListen string `default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"Where metrics, profiles and the admin commands are served (default: ${default})."`
 	settings
 }
 

@@ -8,6 +8,8 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,8 +22,24 @@ type Account struct {
 	ID         components.PlayerID `json:"Id"`
 	LoginName  string
 	Body       components.EntityID
-	Tokens     []Token     // oldest first
-	Passphrase *Passphrase `json:",omitzero"`
+	Tokens     []Token        // oldest first
+	Passphrase *Passphrase    `json:",omitzero"`
+	Ban, Mute  *Sanction      `json:",omitzero"`
+	Owed       map[string]int `json:",omitempty"` // items that wait for room in the body
+}
+
+// Sanction is something that the operator has done to a player, and lasts until it is lifted.
+type Sanction struct {
+	Since  time.Time
+	Reason string `json:",omitzero"`
+}
+
+// Explain finishes a sentence with the reason, if there is one.
+func (s *Sanction) Explain(sentence string) string {
+	if s.Reason == "" {
+		return sentence + "."
+	}
+	return sentence + ": " + s.Reason
 }
 
 // Owner returns the player as an owner.
@@ -99,4 +117,15 @@ func (b *Book) ByName(name string) *Account {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	return b.byName[strings.ToLower(name)]
+}
+
+// All returns every account, in the order of their names.
+func (b *Book) All() []*Account {
+	b.mu.RLock()
+	all := slices.Collect(maps.Values(b.byID))
+	b.mu.RUnlock()
+	slices.SortFunc(all, func(a, b *Account) int {
+		return strings.Compare(strings.ToLower(a.LoginName), strings.ToLower(b.LoginName))
+	})
+	return all
 }

@@ -7,6 +7,7 @@ package action
 
 import (
 	"fmt"
+	"net/netip"
 	"time"
 
 	"github.com/throng/throng/components"
@@ -28,6 +29,9 @@ type Caller struct {
 	Address ration.Address
 	Local   bool // from the machine that the world runs on
 }
+
+// Operator is the caller of the admin listener. It has a queue of its own, under an address that no peer has.
+var Operator = Caller{Address: ration.Address(netip.IPv6Unspecified().Next()), Local: true}
 
 // Rations is the limits on particular actions. Each is spent by an action's last check, so a refusal costs none.
 type Rations struct {
@@ -72,6 +76,9 @@ type Change func(*wire.Result)
 func (c *Call) Check(action Action) (change Change, err error) {
 	if !c.Player.IsZero() {
 		c.account = c.Accounts.ByID(c.Player)
+		if err := Admitted(c.account); err != nil {
+			return nil, err
+		}
 		c.actor = c.Party(c.account.Owner())
 		if c.body, err = c.Summon(c.account); err != nil {
 			return nil, err
@@ -106,6 +113,9 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 			refusal.ClaimRefusal = components.ClaimAnonymous
 		}
 		return nil, refusal
+	}
+	if _, reads := request.(*wire.ReadMachine); !reads && w.Starved() != nil {
+		return nil, w.Starved()
 	}
 	switch r := request.(type) {
 	case *wire.MoveEntity:

@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -31,6 +32,9 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		return nil, err
 	}
 	sites := c.lay(d, where)
+	if slices.ContainsFunc(sites, func(s site) bool { return s.Design.Hidden }) {
+		return nil, wire.Refuse(wire.Forbidden, "The operator has hidden that design, or one that it includes.")
+	}
 	if err := c.roomFor(components.PlayerOwner(c.actor.Player), len(sites)); err != nil {
 		return nil, err
 	}
@@ -65,10 +69,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		result.Findings = findings[:min(len(findings), 2*maxFindings)]
 		result.Entity = c.describe(root)
 		event := c.about(components.EventEntityBuilt, root)
-		event.Undo = &history.Undo{Built: ids, Paid: cost}
-		for _, t := range felled {
-			event.Undo.Felled = append(event.Undo.Felled, t.ID)
-		}
+		event.Undo = &history.Undo{Built: ids, Paid: cost, Felled: idsOf(felled)}
 		c.record(event, "built %s", c.name(root))
 	}, nil
 }
@@ -158,7 +159,10 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 	felled, _ := c.clearing(sites)
 	return func(result *wire.Result) {
 		c.Fell(felled...)
-		result.Cleared = len(felled)
+		if result.Cleared = len(felled); len(felled) > 0 {
+			event := history.Event{Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(where.Position), Undo: &history.Undo{Felled: idsOf(felled)}}
+			c.record(event, "cleared the ground for %s", c.name(pieces[0]))
+		}
 		for i, piece := range pieces {
 			c.Relocate(piece, sites[i].where)
 		}

@@ -23,7 +23,7 @@ var yesOrNo = []string{"Yes", "No"}
 // propose puts a question that the server has worded to somebody who did not ask for it.
 func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 	question, err := chat.Question(question, &c.Config.Limits)
-	if err != nil {
+	if err = cmp.Or(c.voiced(), err); err != nil {
 		return nil, wire.AsRefusal(err, wire.OverLimit)
 	}
 	if c.Asking(c.actor.OwnerID) >= MaxOpenOffers {

@@ -30,14 +30,11 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Surcharge = len(pieces) - 1
+	undo, files := c.keepsake(pieces)
+	c.Surcharge = len(pieces) - 1 + files/bytesPerAction
 	return func(result *wire.Result) {
 		event := c.about(components.EventEntityDemolished, pieces[0])
-		event.Undo, result.Discarded = &history.Undo{Discarded: left}, left
-		for _, piece := range pieces {
-			doc := c.Present(piece, components.AllKinds)
-			event.Undo.Demolished = append(event.Undo.Demolished, codec.AppendEntity(nil, &doc, components.AllKinds))
-		}
+		event.Undo, undo.Discarded, result.Discarded = undo, left, left
 		c.record(event, "demolished %s", c.name(pieces[0]))
 		for _, piece := range pieces {
 			c.Destroy(piece)
@@ -46,18 +43,34 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 	}, nil
 }
 
+// keepsake returns what it would take to put some pieces back, and the size of their files.
+func (c *Call) keepsake(pieces []ecs.Entity) (undo *history.Undo, fileBytes int) {
+	undo = new(history.Undo)
+	for _, piece := range pieces {
+		doc := c.Present(piece, components.AllKinds)
+		undo.Demolished = append(undo.Demolished, codec.AppendEntity(nil, &doc, components.AllKinds))
+		if m := c.Machine(piece); m != nil {
+			kept := history.Machine{Entity: m.ID, Rows: map[string][]byte{}}
+			for _, path := range m.Disk.Rowed() {
+				if row := m.Disk.Row(path); row != nil {
+					kept.Rows[string(path)] = row
+				}
+			}
+			for _, p := range c.Running(m.ID) {
+				kept.Running = append(kept.Running, string(p.Path))
+			}
+			undo.Machines, fileBytes = append(undo.Machines, kept), fileBytes+m.Disk.Stored()
+		}
+	}
+	return undo, fileBytes
+}
+
 // bequest checks that what a thing holds can go to an owner's body, and returns what would not fit.
 func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle, discard bool) (left goods.Bundle, bequeath func(), err error) {
 	if len(held) == 0 {
 		return nil, func() {}, nil
 	}
-	pockets, replace, err := c.Pockets(c.Steward(heir))
-	if a := c.AgentOf(heir); a != nil && !a.Removed {
-		var body ecs.Entity
-		if body, err = c.Find(a.Body, c.Toll); err == nil {
-			pockets, replace = *c.Inventories.Get(body), func(next components.Inventory) { c.SetInventory(body, next) }
-		}
-	}
+	pockets, replace, err := c.pocketsOf(heir, c.Steward(heir))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,4 +78,17 @@ func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle,
 		err = wire.Refuse(wire.Conflict, "%s holds more than fits in the inventory of %s. Empty it first, or say DiscardItems.", c.name(e), c.NameOf(heir))
 	}
 	return left, func() { replace(pockets) }, err
+}
+
+// pocketsOf returns what an agent's body holds, or if the owner is no living agent, what a player's does.
+func (c *Call) pocketsOf(owner components.OwnerID, player components.PlayerID) (held components.Inventory, replace func(components.Inventory), err error) {
+	a := c.AgentOf(owner)
+	if a == nil || a.Removed {
+		return c.Pockets(player)
+	}
+	body, err := c.Find(a.Body, c.Toll)
+	if err != nil {
+		return held, nil, err
+	}
+	return *c.Inventories.Get(body), func(next components.Inventory) { c.SetInventory(body, next) }, nil
 }

@@ -51,6 +51,7 @@ func gather(c *Call, t *wild.Thing) (Change, error) {
 	return func(result *wire.Result) {
 		c.SetInventory(c.body, pockets)
 		c.Gathered(t, scar)
+		c.CollectSpecies(c.Player, t.Natural)
 		result.Gained = gained
 	}, err
 }
@@ -82,11 +83,12 @@ func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
 		}
 		if len(gained) > 0 {
 			c.SetInventory(c.body, pockets)
+			c.CollectSpecies(c.Player, t.Natural)
 		}
 		c.Fell(*t)
 		result.Gained, result.Discarded = gained, left
 		c.record(history.Event{
-			Kind: components.EventNaturalRemoved, Subject: t.ID.String(), Position: components.Some(t.At), Undo: &history.Undo{Felled: []components.EntityID{t.ID}},
+			Kind: components.EventNaturalRemoved, Subject: t.ID.String(), Position: components.Some(t.At), Undo: &history.Undo{Felled: []components.EntityID{t.ID}, Gained: gained},
 		}, "removed %s", components.Quote(t.Name()))
 	}, nil
 }
@@ -136,4 +138,11 @@ func (c *Call) clearing(sites []site) (felled, spared []wild.Thing) {
 		}
 	}
 	return felled, spared
+}
+
+func idsOf(things []wild.Thing) (ids []components.EntityID) {
+	for _, t := range things {
+		ids = append(ids, t.ID)
+	}
+	return ids
 }

@@ -30,6 +30,9 @@ func prepareSay(w *world.World, r *wire.Say) (Action, error) {
 
 // speak checks a line in somebody's voice, and spends their ration.
 func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.Buckets[components.OwnerID], speaker components.OwnerID) (Change, error) {
+	if err := c.voiced(); err != nil {
+		return nil, err
+	}
 	message.Scope, message.From, message.Text, message.Ticks = r.Scope, c.actor.OwnerID, line, c.Now()
 	notice := world.Notice{Message: &message}
 	if !c.Player.IsZero() && r.Scope != components.ChatPublic {

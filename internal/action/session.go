@@ -15,6 +15,9 @@ func Register(loginName string, token account.Token) Action {
 		if err := account.CheckLoginName(loginName); err != nil {
 			return nil, wire.AsRefusal(err, wire.Invalid)
 		}
+		if err := c.Starved(); err != nil {
+			return nil, err
+		}
 		if c.Accounts.ByName(loginName) != nil {
 			return nil, wire.Refuse(wire.Conflict, "The login name %s is taken.", components.Quote(loginName))
 		}
@@ -53,4 +56,20 @@ func SetSpeed(multiplier int) Action {
 		}
 		return func(*wire.Result) { c.SetSpeed(speed) }, nil
 	}
+}
+
+// Admitted refuses an account that is banned.
+func Admitted(a *account.Account) error {
+	if a.Ban != nil {
+		return wire.Refuse(wire.Denied, "%s", a.Ban.Explain(a.LoginName+" is banned from this world"))
+	}
+	return nil
+}
+
+// voiced refuses a caller whose player is muted.
+func (c *Call) voiced() error {
+	if a := c.Accounts.ByID(c.actor.Player); a != nil && a.Mute != nil {
+		return wire.Refuse(wire.Forbidden, "%s", a.Mute.Explain(a.LoginName+" has been muted by the operator"))
+	}
+	return nil
 }

@@ -76,5 +76,15 @@ func (a *Agents) stir(stir world.Stir) {
 	m.raise(stir.Trigger)
 }
 
+// Queued returns how many thoughts wait to be made.
+func (a *Agents) Queued() (thoughts int) {
+	a.thinker.mu.Lock()
+	defer a.thinker.mu.Unlock()
+	for _, line := range a.thinker.waiting {
+		thoughts += len(line)
+	}
+	return thoughts
+}
+
 // Close waits for the thought that is under way, and drops the rest.
 func (a *Agents) Close() { a.thinker.close() }

@@ -68,6 +68,9 @@ func (m *mind) raise(trigger components.AgentTrigger) {
 
 // attend takes an agent as far as it can go now, and reports whether to look again next pass.
 func (m *mind) attend() (again bool) {
+	if m.agents.world.Silenced(m.Master) {
+		return true
+	}
 	if t := m.decided; t != nil {
 		if m.decided, m.thinking = nil, false; t.edition == m.edition {
 			m.adopt(t)
@@ -128,6 +131,7 @@ func (m *mind) adopt(t *thought) {
 	w := m.agents.world
 	defer w.SaveAgent(m.Agent)
 	m.State = components.AgentWaiting
+	m.Spent += t.took
 	lines := t.printed
 	if t.failure != "" {
 		m.Failures++

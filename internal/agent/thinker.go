@@ -26,6 +26,7 @@ type thought struct {
 	decision
 	printed []wire.Line
 	failure string
+	took    time.Duration
 }
 
 // thinker makes thoughts on one goroutine, so that brains never take more than a core. The player whose agents have
@@ -68,8 +69,9 @@ func (k *thinker) work() {
 	for t := k.next(); t != nil; t = k.next() {
 		began := k.world.Clock()
 		k.think(t)
+		t.took = k.world.Clock().Sub(began)
 		k.mu.Lock()
-		k.spent[t.agent.Master] += k.world.Clock().Sub(began)
+		k.spent[t.agent.Master] += t.took
 		k.done = append(k.done, t)
 		k.mu.Unlock()
 	}

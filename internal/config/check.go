@@ -45,5 +45,13 @@ func (c Config) conflicts(refused map[string]bool) (problems []error) {
 				pair.lesser, pair.value, most, pair.greater, pair.limit, pair.why))
 		}
 	}
+	switch t := &c.Transport; {
+	case (t.TlsCert == "") != (t.TlsKey == ""):
+		problems = append(problems, errors.New("Transport.TlsCert and Transport.TlsKey go together: give both, or neither"))
+	case t.AcmeEmail != "" && t.TlsCert != "":
+		problems = append(problems, errors.New("Transport.AcmeEmail and Transport.TlsCert are two sources of a certificate: give one"))
+	case t.AcmeEmail != "" && len(t.PublicHosts) == 0:
+		problems = append(problems, errors.New("Transport.AcmeEmail needs Transport.PublicHosts, the names to get certificates for"))
+	}
 	return problems
 }

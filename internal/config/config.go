@@ -24,6 +24,7 @@ type Config struct {
 	AccountApi AccountApi
 	Transport  Transport
 	Mcp        Mcp
+	Backup     Backup
 
 	// pinned has a bit for each field of Fixed that was given its default
 	// value. Any other value shows by itself that it was given.
@@ -47,6 +48,8 @@ type World struct {
 	KeepAwake          bool                         `default:"false" help:"Keeps every region that holds a stored entity active."`
 	HistoryDays        int                          `default:"30" range:"1..36500" help:"How long the world's history is kept."`
 	HistoryMaxBytes    int64                        `default:"1073741824" range:"1024..1125899906842624" help:"The most disk space that history may take."`
+	DiskWarnBytes      int64                        `default:"1073741824" range:"0..1125899906842624" help:"The free disk space under which the log warns."`
+	DiskFloorBytes     int64                        `default:"268435456" range:"0..1125899906842624" help:"The free disk space under which nothing that would be stored is taken on."`
 	Ruleset            string                       `default:"standard" shape:"word" help:"Characters move only between worlds of one ruleset."`
 	Scripts            bool                         `default:"true" help:"False starts no script and lets no agent think. Those that were alive start again once it is true."`
 }
@@ -125,6 +128,10 @@ type Transport struct {
 	MaxQueuedBytes           int      `default:"8388608" range:"16384..1073741824" help:"What may wait to be sent to one slow reader."`
 	PreviewsPerMinute        int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
 	PublicHosts              []string `default:"" shape:"host" help:"The host names by which others reach this server."`
+	TrustedProxies           []string `default:"" shape:"network" help:"The addresses that may speak the PROXY protocol. They are never capped or banned."`
+	TlsCert                  string   `default:"" shape:"path" help:"A PEM file of the certificate chain to serve HTTPS with. It is read again when it changes."`
+	TlsKey                   string   `default:"" shape:"path" help:"A PEM file of its private key."`
+	AcmeEmail                string   `default:"" shape:"email" help:"Gets certificates for PublicHosts from Let's Encrypt, whose terms this accepts. The server must be reached on port 443."`
 }
 
 // Mcp is the Model Context Protocol endpoint.
@@ -133,6 +140,13 @@ type Mcp struct {
 	ReadOnly       bool `default:"false" help:"Offers only the tools that change nothing, and registers nobody."`
 	SessionMinutes int  `default:"720" range:"1..525600" help:"How long a session from world_join lasts after its last use."`
 	MaxBodyBytes   int  `default:"262144" range:"1024..67108864" help:"The size of one request."`
+}
+
+// Backup is the backups that a running server makes by itself.
+type Backup struct {
+	Folder     string `default:"" shape:"path" help:"Where they go. Empty makes none."`
+	EveryHours int    `default:"6" range:"1..8760" help:"The time between two."`
+	Keep       int    `default:"8" range:"1..100000" help:"How many of the newest are kept."`
 }
 
 // Default returns the settings of a server that was told nothing.

@@ -3,13 +3,16 @@ package config
 import (
 	"encoding"
 	"fmt"
+	"net/mail"
 	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/ration"
 )
 
 // field is one setting, as its struct tags describe it.
@@ -47,6 +50,15 @@ var shapes = map[string]struct {
 }{
 	"name": {isName, fmt.Sprintf("text of 1 to %d characters on one line", components.MaxNameLength)},
 	"word": {func(text string) bool { return components.EntityType.Check(text) == nil }, "text of " + components.EntityType.Rule()},
+	"path": {func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, `a path, which if relative starts at the world's folder; in TOML, put one with \ in 'single quotes'`},
+	"email": {func(text string) bool {
+		address, err := mail.ParseAddress(text)
+		return text == "" || err == nil && address.Address == text
+	}, "an email address"},
+	"network": {func(text string) bool {
+		_, err := ration.ParseNetwork(text)
+		return err == nil
+	}, "a list of addresses or networks, such as 127.0.0.1 or 10.0.0.0/8"},
 	"host": {hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
 }
 
@@ -78,7 +90,12 @@ func (f field) allowed() string {
 // If it is not, c is left as it was.
 func (f field) set(c *Config, text string) bool {
 	value := reflect.New(f.typ)
-	if !parse(value, strings.TrimSpace(text)) || !f.holds(value.Elem()) {
+	if path, isText := value.Interface().(*string); isText && f.tag.Get("shape") == "path" {
+		*path = strings.TrimSpace(text) // spaces within it are its own
+	} else if !parse(value, strings.TrimSpace(text)) {
+		return false
+	}
+	if !f.holds(value.Elem()) {
 		return false
 	}
 	f.in(c).Set(value.Elem())

@@ -125,7 +125,7 @@ func (c *Catalogue) List(search string, after components.BlueprintID, limit int)
 	}
 	search = strings.ToLower(components.CleanLine(search))
 	for _, entry := range rest {
-		if !strings.Contains(entry.words, search) {
+		if !strings.Contains(entry.words, search) || entry.design.Hidden {
 			continue
 		}
 		if len(page) >= limit {

@@ -25,6 +25,8 @@ type Design struct {
 	Scripts    []Script             `json:",omitempty"`
 	// Superseded marks a design whose name has passed to a revision. It stays for what was built from it.
 	Superseded bool `json:",omitzero"`
+	// Hidden marks the blank that stands for a design that the operator has hidden.
+	Hidden bool `json:",omitzero"`
 
 	origin                *Design // the same design under another identity, which holds the model and digest
 	modelOnce, digestOnce sync.Once
@@ -122,3 +124,13 @@ func (d *Design) content() *Design {
 
 // SeatTag marks the part on which a thing's riders stand. Without one they stand on top of its bounds.
 const SeatTag = "seat"
+
+// Masked returns the blank that stands for a hidden design: a small grey block that does all that the design did.
+func (d *Design) Masked() *Design {
+	block := defaultPart()
+	block.ID, block.Material, block.Position.Y, block.Solid = "hidden", components.MaterialConcrete, 0.5, false
+	return &Design{
+		ID: d.ID, Name: "Hidden design", EntityType: "hidden", Author: d.Author, Superseded: true, Hidden: true,
+		Parts: []Part{block}, Includes: d.Includes, Components: d.Components, Scripts: d.Scripts,
+	}
+}

@@ -39,7 +39,7 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 	switch {
 	case named == nil:
 		plan.Outcome = components.DesignCreated
-	case named.Author != author:
+	case named.Author != author || named.Hidden:
 		plan.Outcome = components.DesignForked
 	case len(c.includers[named.ID]) > 0 || builtFrom(named.ID):
 		plan.Outcome = components.DesignRevised

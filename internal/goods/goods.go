@@ -115,6 +115,18 @@ func Fill(inventory components.Inventory, in Bundle) (filled components.Inventor
 	return inventory, left
 }
 
+// Sound reports whether an inventory is one that could have come about.
+func Sound(inventory *components.Inventory) bool {
+	slots := map[int]bool{}
+	for i, s := range inventory.Stacks {
+		if s.Count < 1 || s.Count > components.MaxStackCount || s.Slot < 0 || s.Slot >= inventory.Slots || slots[s.Slot] || stackOf(inventory, s.Item) != i {
+			return false
+		}
+		slots[s.Slot] = true
+	}
+	return true
+}
+
 // gathered is the items that only the land gives.
 var gathered = []string{"wood", "stone", "berries", "water"}
 

@@ -34,6 +34,15 @@ type Undo struct {
 	Felled     []components.EntityID `json:",omitempty"` // natural objects
 	Demolished []jsontext.Value      `json:",omitempty"` // each piece, whole
 	Discarded  map[string]int        `json:",omitempty"` // what the pieces held and their owner did not receive
+	Gained     map[string]int        `json:",omitempty"` // by whoever felled
+	Machines   []Machine             `json:",omitempty"`
+}
+
+// Machine is the computer of a piece that was demolished.
+type Machine struct {
+	Entity  components.EntityID
+	Rows    map[string][]byte `json:",omitempty"` // by path
+	Running []string          `json:",omitempty"`
 }
 
 // Space is the first byte of every key of the history.
@@ -44,6 +53,7 @@ const (
 	extentRow  = 'x'
 	eventRows  = 'e' // + number
 	actorIndex = 'a' // + actor + number
+	undoneRows = 'u' // + number: it has been rolled back
 	kindIndex  = 'k' // + kind + number
 )
 
@@ -64,6 +74,8 @@ func readNumber(b []byte) number {
 }
 
 func eventPrefix() []byte { return []byte{Space, eventRows} }
+
+func undoneKey(n number) []byte { return n.append([]byte{Space, undoneRows}) }
 
 func actorPrefix(actor components.OwnerID) []byte {
 	return append([]byte{Space, actorIndex, byte(actor.Kind)}, actor.ID[:]...)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/storage"
 )
 
@@ -45,6 +46,21 @@ func (l *Log) Append(batch *storage.Batch, event *Event) {
 	l.extent.Next++
 	l.extent.Bytes += size(keys, row)
 	l.extent.Latest, l.unsaved = event.Time, true
+}
+
+// MarkUndone notes that an event has been rolled back, so that it never is again.
+func (l *Log) MarkUndone(batch *storage.Batch, id components.EventID) {
+	if n := readNumber(id[:]); n >= l.extent.First {
+		batch.Set(undoneKey(n), nil)
+	}
+}
+
+// Undoable returns an event, or nil if it has been rolled back or pruned.
+func Undoable(store *storage.Store, id components.EventID) (*Event, error) {
+	if undone, err := store.Get(undoneKey(readNumber(id[:]))); undone != nil || err != nil {
+		return nil, err
+	}
+	return get(store, readNumber(id[:]))
 }
 
 // Seal ends the log's part of a batch.
@@ -101,6 +117,7 @@ func (p *Pruning) Finish(batch *storage.Batch) (more bool) {
 		for _, key := range keys {
 			batch.Delete(key)
 		}
+		batch.Delete(undoneKey(readNumber(keys[0][len(eventPrefix()):])))
 		l.unsaved = true
 	}
 	l.extent.First += number(len(p.keys))

@@ -249,8 +249,9 @@ func guarded[T any](l *Loop, step func() (T, error)) (value T, err error) {
 }
 
 func (l *Loop) refuse(err error) wire.Result {
-	l.refused.Add(1)
 	result := wire.Refused(wire.AsRefusal(err, wire.Internal))
+	l.refused.Add(1)
+	l.Refusals.Count(result.Code, result.Error)
 	result.Ticks = l.Now()
 	return result
 }

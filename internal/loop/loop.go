@@ -33,6 +33,8 @@ type Loop struct {
 	World *world.World
 	Feed  *feed.Feed
 
+	Refusals Refusals
+
 	machines *machine.Machines
 	agents   *agent.Agents
 	log      *slog.Logger
@@ -61,9 +63,10 @@ func (l *Loop) Pass() {
 	l.lap(PhaseSchedule, l.clock())
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
 	l.lap(PhaseSystems, l.clock())
-	l.machines.Run(unless(behind, time.Duration(w.Config.Limits.LuaMillisecondsPerTick)*time.Millisecond))
+	halted := behind || w.Starved() != nil
+	l.machines.Run(unless(halted, time.Duration(w.Config.Limits.LuaMillisecondsPerTick)*time.Millisecond))
 	l.lap(PhaseScripts, l.clock())
-	l.agents.Run(unless(behind, agentsBudget))
+	l.agents.Run(unless(halted, agentsBudget))
 	l.lap(PhaseAgents, l.clock())
 	w.TendRegions()
 	l.lap(PhaseRegions, l.clock())
@@ -72,11 +75,13 @@ func (l *Loop) Pass() {
 	}
 	l.Feed.Publish()
 	l.lap(PhasePublish, l.clock())
-	l.end(w, l.machines, forgone)
+	minds := Minds{QueuedThoughts: l.agents.Queued()}
+	minds.Processes, minds.ScriptBytes, minds.QueuedScripts = l.machines.Census()
+	l.end(w, minds, forgone)
 }
 
-func unless(behind bool, budget time.Duration) time.Duration {
-	if behind {
+func unless(halted bool, budget time.Duration) time.Duration {
+	if halted {
 		return 0
 	}
 	return budget

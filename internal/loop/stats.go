@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/machine"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -45,11 +44,14 @@ type Stats struct {
 	PhaseTime     [phases]time.Duration
 	P50, P99, Max time.Duration // of a pass, over the last 10 s
 
-	Processes, ScriptBytes int
+	Minds
 
 	Succeeded, Refused int64 // actions
 	Queued, Watchers   int
 }
+
+// Minds counts what scripts and agents hold and wait for.
+type Minds struct{ Processes, ScriptBytes, QueuedScripts, QueuedThoughts int }
 
 // meter times passes. The loop's goroutine writes it, under the lock.
 type meter struct {
@@ -73,13 +75,13 @@ func (m *meter) begin(now time.Time) { m.beganAt, m.lapAt = now, now }
 
 func (m *meter) lap(phase Phase, now time.Time) { m.laps[phase], m.lapAt = now.Sub(m.lapAt), now }
 
-func (m *meter) end(w *world.World, machines *machine.Machines, forgone components.Ticks) {
+func (m *meter) end(w *world.World, minds Minds, forgone components.Ticks) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	s, took := &m.stats, m.lapAt.Sub(m.beganAt)
 	m.recent[s.Passes%int64(len(m.recent))] = took
 	s.Passes++
-	s.Processes, s.ScriptBytes = machines.Census()
+	s.Minds = minds
 	s.ForgoneTicks += forgone
 	if took > Period {
 		s.LatePasses++

@@ -109,7 +109,7 @@ func (m *Machines) deliver(signal *world.Signal) {
 		}
 	}
 	if signal.To.IsZero() {
-		for p := range m.listening {
+		for _, p := range m.listening {
 			tell(p)
 		}
 	}
@@ -160,13 +160,20 @@ func (p *process) off(call *sandbox.Call) (sandbox.Value, error) {
 
 // attend keeps up the two events that cost something to listen for.
 func (p *process) attend() {
-	if delete(p.listening, p); p.hears(string(world.EventChat)) {
-		p.listening[p] = true
-	}
+	p.listen(p.hears(string(world.EventChat)))
 	if p.sensing == nil && p.hears(string(world.EventSensed)) && p.world.Sensors.Get(p.machine.Entity) != nil {
 		p.sensing = &timer{process: p, start: float64(p.world.Now()) - senseTicks, period: senseTicks}
 		p.arm(p.sensing, p.world.Now())
 	}
+}
+
+func (p *process) listen(on bool) {
+	if on && !p.listens {
+		p.listening = append(p.listening, p)
+	} else if !on && p.listens {
+		p.listening = slices.DeleteFunc(p.listening, func(other *process) bool { return other == p })
+	}
+	p.listens = on
 }
 
 // senseTicks is how often a sensor looks about.

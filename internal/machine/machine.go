@@ -37,9 +37,9 @@ type Machines struct {
 	processes map[*world.Process]*process
 	tenants   map[components.PlayerID]*tenant
 	turns     turns
-	resting   []*process        // to be looked at again next pass
-	listening map[*process]bool // to chat
-	floor     time.Duration     // what the last to take a turn had had
+	resting   []*process    // to be looked at again next pass
+	listening []*process    // to chat
+	floor     time.Duration // what the last to take a turn had had
 
 	timers  schedule.Queue[components.Ticks, *timer]
 	touched map[components.EntityID]bool // things that scripts have changed in this pass
@@ -71,7 +71,7 @@ func (t *turns) Pop() any {
 func New(w *world.World, rations *action.Rations) *Machines {
 	return &Machines{
 		world: w, rations: rations, host: sandbox.NewHost(library()), processes: map[*world.Process]*process{},
-		tenants: map[components.PlayerID]*tenant{}, listening: map[*process]bool{}, touched: map[components.EntityID]bool{},
+		tenants: map[components.PlayerID]*tenant{}, touched: map[components.EntityID]bool{},
 	}
 }
 
@@ -100,6 +100,7 @@ func (m *Machines) Run(budget time.Duration) {
 		}
 		now := w.Clock()
 		cost := max(now.Sub(began), time.Duration(instructions)*instructionTime)
+		p.record.Spent += cost
 		m.floor, began, budget = t.spent, now, budget-cost
 		// A turn wakes others only through rest, so the heap is as it was.
 		if t.spent += cost; waiting {
@@ -142,7 +143,7 @@ func (m *Machines) track(record *world.Process) {
 		m.wake(p)
 	case p != nil && !record.Alive():
 		delete(m.processes, record)
-		delete(m.listening, p)
+		p.listen(false)
 		p.close()
 	}
 }
@@ -153,8 +154,13 @@ func (t *tenant) owe(bytes int, pass world.Passes) int {
 	return t.debtBytes
 }
 
-// Census returns how many processes are alive, and about how many bytes they hold.
-func (m *Machines) Census() (processes, bytes int) { return len(m.processes), m.memory }
+// Census returns how many processes are alive, about how many bytes they hold, and how many wait their turn.
+func (m *Machines) Census() (processes, bytes, queued int) {
+	for _, t := range m.turns {
+		queued += len(t.ready)
+	}
+	return len(m.processes), m.memory, queued
+}
 
 // Close ends every execution. The records stay, so the processes start again with the world.
 func (m *Machines) Close() {

@@ -29,6 +29,7 @@ type process struct {
 	state   *sandbox.State
 
 	retained int
+	listens  bool // it is among those listening
 	settled  bool // its top level has run
 	changing bool // it is in a call that changes the world
 	agenda
@@ -47,7 +48,7 @@ func (p *process) turn() (instructions int) {
 		}
 	}()
 	w := p.world
-	if p.tenant.owe(0, w.Pass()) > WriteBurstBytes || p.state == nil && !p.boot() || !w.Powered(p.machine.Entity) {
+	if p.tenant.owe(0, w.Pass()) > WriteBurstBytes || w.Silenced(p.record.Steward) || p.state == nil && !p.boot() || !w.Powered(p.machine.Entity) {
 		if p.record.Alive() {
 			p.record.State = components.ProcessWaiting
 			p.rest(p)

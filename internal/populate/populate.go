@@ -58,7 +58,7 @@ func (p Placed) String() string {
 
 // Folder fills the world in a folder, making it if need be. If it is interrupted, what it has placed stays.
 func Folder(ctx context.Context, dir string, options world.Options, plan Plan) (placed Placed, err error) {
-	store, err := storage.Open(dir, storage.Options{Format: world.Format, Log: options.Log})
+	store, err := world.OpenStore(dir, storage.Options{Log: options.Log})
 	if err != nil {
 		return placed, err
 	}

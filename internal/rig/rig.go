@@ -85,7 +85,7 @@ func (r *Rig) open() {
 		return nil
 	}))
 	var err error
-	r.Store, err = storage.Open("/world", storage.Options{Format: world.Format, FS: disk, Log: log})
+	r.Store, err = world.OpenStore("/world", storage.Options{FS: disk, Log: log})
 	r.must(err)
 	w, err := world.Open(r.Store, world.Options{
 		Config: r.settings, Log: log, Inline: true, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),

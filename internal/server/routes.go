@@ -6,6 +6,7 @@ import (
 	"github.com/throng/throng/internal/door/accounts"
 	"github.com/throng/throng/internal/door/gallery"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/manual"
 	"github.com/throng/throng/internal/door/mcp"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/schema"
@@ -17,6 +18,7 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /ws", s.socket)
 	web.Mount(mux, s.Loop, s.Store)
+	manual.Mount(mux)
 	accounts.Mount(mux, entrance)
 	w := s.Loop.World
 	schema.Mount(mux, &w.Config)

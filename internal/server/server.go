@@ -4,21 +4,30 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"golang.org/x/crypto/acme"
+
 	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/door/admin"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/socket"
 	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
 )
@@ -29,7 +38,8 @@ type Options struct {
 	DataDir             string
 	Listen, AdminListen string
 	Log                 *slog.Logger
-	FS                  vfs.FS // under the store; nil is the real file system
+	FS                  vfs.FS       // under the store; nil is the real file system
+	Acme                *acme.Client // nil is Let's Encrypt
 }
 
 // Server is a world with its doors open.
@@ -39,9 +49,17 @@ type Server struct {
 	Loop  *loop.Loop
 	Store *storage.Store
 
-	options Options
-	socket  *socket.Door
-	web     []*http.Server
+	options   Options
+	socket    *socket.Door
+	web       []*http.Server
+	backups   *backup.Schedule
+	freeBytes atomic.Int64
+
+	// The store is not closed until the upkeep has ended, and each request has let go of inUse.
+	tending sync.WaitGroup
+	inUse   sync.RWMutex
+	ctx     context.Context
+	stop    context.CancelFunc
 }
 
 // Open opens the world, making it if need be, and starts to listen. The caller then calls Run, or steps the loop by
@@ -49,6 +67,10 @@ type Server struct {
 func Open(options Options) (s *Server, err error) {
 	options.Log = cmp.Or(options.Log, slog.Default())
 	s = &Server{options: options}
+	secure, err := options.secure()
+	if err != nil {
+		return nil, err
+	}
 	// Listening comes first, so that a taken port leaves no new world behind.
 	var listeners []net.Listener
 	defer func() {
@@ -63,7 +85,7 @@ func Open(options Options) (s *Server, err error) {
 		}
 		listeners = append(listeners, listener)
 	}
-	if s.Store, err = storage.Open(options.DataDir, storage.Options{Format: world.Format, FS: options.FS, Log: options.Log}); err != nil {
+	if s.Store, err = world.OpenStore(options.DataDir, storage.Options{FS: options.FS, Log: options.Log}); err != nil {
 		return nil, err
 	}
 	w, err := world.Open(s.Store, world.Options{Config: options.Config, Log: options.Log, Furnish: action.Furnish})
@@ -76,8 +98,16 @@ func Open(options Options) (s *Server, err error) {
 	s.URL, s.Loop = urlOf(listeners[0]), loop.New(w, options.Log)
 	entrance := gate.New(s.Loop)
 	s.socket = socket.New(s.Loop, entrance, options.Log)
-	s.serve(listeners[0], s.routes(entrance))
-	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{Loop: s.Loop, Store: s.Store, Socket: s.socket}))
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.startUpkeep(s.ctx)
+	var public net.Listener = &doorway{Listener: listeners[0], limits: &w.Config.Transport, proxies: ration.ParseNetworks(w.Config.Transport.TrustedProxies)}
+	if secure != nil {
+		s.URL, public = "https://"+public.Addr().String(), tls.NewListener(public, secure)
+	}
+	s.serve(public, entrance.Guard(s.routes(entrance)))
+	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{
+		Loop: s.Loop, Store: s.Store, Socket: s.socket, Gate: entrance, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
+	}))
 	return s, nil
 }
 
@@ -89,11 +119,33 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 	limits := &s.options.Config.Transport
 	idle := time.Duration(limits.IdleSeconds) * time.Second
 	web := &http.Server{
-		Handler: handler, ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
+		// Any stranger can make the HTTP server complain, so that is not logged unless asked for.
+		Handler: s.tended(handler), ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelDebug), MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: time.Duration(limits.HelloSeconds) * time.Second, ReadTimeout: idle, WriteTimeout: idle, IdleTimeout: idle,
 	}
 	s.web = append(s.web, web)
 	go func() { _ = web.Serve(listener) }() // it ends at Close
+}
+
+// tended keeps the store open until a request has ended, and logs a panic in one.
+func (s *Server) tended(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.inUse.RLock()
+		defer s.inUse.RUnlock()
+		defer func() {
+			if cause := recover(); cause != nil {
+				if cause != http.ErrAbortHandler { //nolint:errorlint // never wrapped
+					s.options.Log.Error("a request panicked", "path", r.URL.Path, "cause", cause, "stack", string(debug.Stack()))
+				}
+				panic(http.ErrAbortHandler)
+			}
+		}()
+		if s.ctx.Err() != nil {
+			reply.Error(w, loop.ErrStopping)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	})
 }
 
 // Run ticks the world until the context ends or the store fails.
@@ -125,6 +177,10 @@ func (s *Server) Close() error {
 			_ = web.Close()
 		}
 	}
+	s.stop()
 	s.socket.Close()
+	s.tending.Wait()
+	s.inUse.Lock()
+	defer s.inUse.Unlock()
 	return errors.Join(admin.Withdraw(s.options.DataDir), s.Store.Close())
 }

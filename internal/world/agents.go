@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -39,6 +40,7 @@ type Agent struct {
 
 	Memory map[string]jsontext.Value `json:"-"` // a row for each key; changed through [World.Remember]
 	Heard  []*wire.Chat              `json:"-"`
+	Spent  time.Duration             `json:"-"` // on thinking
 }
 
 // Outcome is what became of one of an agent's actions.
@@ -118,7 +120,6 @@ func (w *World) readAgents() error {
 	return cmp.Or(
 		scanRows(w.store, agentRows, func(a *Agent) { w.enrolAgent(a, components.TriggerRestarted) }),
 		w.store.Scan(memoryRows.key(), func(key, value []byte) error {
-			const idEnd = 1 + len(components.AgentID{})
 			if a := w.agents[components.AgentID(key[1:idEnd])]; a != nil {
 				a.Memory[string(key[idEnd:])] = slices.Clone(value)
 			}
@@ -129,12 +130,16 @@ func (w *World) readAgents() error {
 // CreateAgent adds an agent, with a Robot for its body at a place that is in memory. The caller writes its brain.
 func (w *World) CreateAgent(master components.PlayerID, name, brain string, at components.Vec3) (*Agent, ecs.Entity) {
 	a := &Agent{ID: w.NewGUID(), Name: name, Master: master, Body: w.NewGUID(), Brain: brain}
-	w.enrolAgent(a, components.TriggerCreated)
+	return a, w.raiseAgent(a, components.TriggerCreated, at)
+}
+
+func (w *World) raiseAgent(a *Agent, why components.AgentTrigger, at components.Vec3) ecs.Entity {
+	w.enrolAgent(a, why)
 	w.SaveAgent(a)
-	doc := w.newBody(shipped.Robot, a.Owner(), a.Body, name, at)
+	doc := w.newBody(shipped.Robot, a.Owner(), a.Body, a.Name, at)
 	doc.Components.Computer, doc.Components.Interactable = shipped.Computer(), &components.Interactable{Verb: "Greet"}
 	doc.Components.Ownership = &components.Ownership{Public: components.PermitUse}
-	return a, w.Create(&doc)
+	return w.Create(&doc)
 }
 
 // SaveAgent stores all of an agent but its memory.
@@ -162,13 +167,7 @@ func (w *World) RemoveAgent(a *Agent, body ecs.Entity) {
 			w.PutClaim(&passed)
 		}
 	}
-	for key := range a.Memory {
-		w.Remember(a, key, nil)
-	}
-	a.Removed, a.Results, a.Heard = true, nil, nil
-	w.living = slices.DeleteFunc(w.living, func(other *Agent) bool { return other == a })
-	w.SaveAgent(a)
-	w.Stir(a, components.TriggerTimer)
+	w.endAgent(a)
 	for _, old := range slices.Clone(w.keptBy[a.Master]) {
 		if old.Removed && w.Owned(old.Owner())+w.Designs.Count(old.Owner()) == 0 {
 			unlist(w.keptBy, a.Master, old)
@@ -178,6 +177,16 @@ func (w *World) RemoveAgent(a *Agent, body ecs.Entity) {
 			w.batch.Delete(agentRows.key(old.ID[:]))
 		}
 	}
+}
+
+func (w *World) endAgent(a *Agent) {
+	for key := range a.Memory {
+		w.Remember(a, key, nil)
+	}
+	a.Removed, a.Results, a.Heard = true, nil, nil
+	w.living = slices.DeleteFunc(w.living, func(other *Agent) bool { return other == a })
+	w.SaveAgent(a)
+	w.Stir(a, components.TriggerTimer)
 }
 
 // Stir gives an agent a reason to think.

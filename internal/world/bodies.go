@@ -105,6 +105,7 @@ func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
 	body := w.appear(&doc)
 	w.Walkers.Advance(w.now) // it makes up its walk before anybody acts on it
 	w.arrive(a.ID, body)
+	w.repay(a, body)
 	return body, nil
 }
 

@@ -18,6 +18,7 @@ func (w *World) PutDesign(d *design.Design) {
 func (w *World) DeleteDesign(id components.BlueprintID) {
 	w.Designs.Delete(id)
 	w.batch.Delete(designRows.key(id[:]))
+	w.batch.Delete(hiddenRows.key(id[:]))
 }
 
 // BoxOf returns the bounds of a design's own parts, put down at a place.

@@ -40,7 +40,7 @@ func newLedger(store *storage.Store) ledger {
 		batch:  store.NewBatch(),
 		rowsIn: newTally(regionCounts, Region.append, readRegion),
 		owned: newTally(ownerCounts,
-			func(o components.OwnerID, b []byte) []byte { return append(append(b, byte(o.Kind)), o.ID[:]...) },
+			appendOwner,
 			func(b []byte) components.OwnerID {
 				return components.OwnerID{Kind: components.OwnerKind(b[0]), ID: [16]byte(b[1:])}
 			}),

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/storage"
 )
@@ -13,38 +14,57 @@ import (
 // needs a new version and a migration.
 var Format = storage.Format{Kind: "world", Version: 1}
 
+// migrations leads from each released format to the next.
+var migrations []storage.Migration
+
+// OpenStore opens a world's folder, and brings it up to this release's format.
+func OpenStore(dir string, options storage.Options) (*storage.Store, error) {
+	options.Format, options.Migrations = Format, migrations
+	return storage.Open(dir, options)
+}
+
 // space is the first byte of a key. Ids are their 16 bytes, a region is 8 bytes, and values are JSON unless said.
 type space byte
 
 const (
-	charterRow   space = 'w'
-	clockRow     space = 't'
-	accountRows  space = 'a' // + player
-	designRows   space = 'd' // + design
-	claimRows    space = 'c' // + claim
-	promptRows   space = 'p' // + prompt
-	_            space = history.Space
-	bodyRows     space = 'b' // + entity. A player's body belongs to no region, since it leaves the world with them.
-	stillRows    space = 's' // + region + entity. The region is that of the row's Position.
-	walkerRows   space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
-	scarRows     space = 'n' // + region + natural object: that it is gone, or has been gathered from
-	journeyRows  space = 'j' // + entity that is routed: the rest of its way
-	fileRows     space = 'f' // + entity + path: how it differs from the design's, as package disk spells it
-	processRows  space = 'x' // + the id of a live process, in 8 bytes
-	processCount space = 'X' // the last such id
-	diskCounts   space = 'F' // + player: the bytes of the files on what they own
-	agentRows    space = 'A' // + agent. Its body is filed by region, like any walker.
-	memoryRows   space = 'M' // + agent + key
-	alarmIndex   space = 'e' // + region: the tick at which it must wake
-	entityIndex  space = 'i' // + entity: its region's bytes
-	errandIndex  space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
-	regionCounts space = 'R' // + region: the rows in it
-	ownerCounts  space = 'O' // + owner's kind and id: the things that it owns
-	designCounts space = 'D' // + design: the things built from it
+	charterRow     space = 'w'
+	clockRow       space = 't'
+	accountRows    space = 'a' // + player
+	designRows     space = 'd' // + design
+	claimRows      space = 'c' // + claim
+	promptRows     space = 'p' // + prompt
+	_              space = history.Space
+	bodyRows       space = 'b' // + entity. A player's body belongs to no region, since it leaves the world with them.
+	stillRows      space = 's' // + region + entity. The region is that of the row's Position.
+	walkerRows     space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
+	scarRows       space = 'n' // + region + natural object: that it is gone, or has been gathered from
+	journeyRows    space = 'j' // + entity that is routed: the rest of its way
+	fileRows       space = 'f' // + entity + path: how it differs from the design's, as package disk spells it
+	processRows    space = 'x' // + the id of a live process, in 8 bytes
+	processCount   space = 'X' // the last such id
+	diskCounts     space = 'F' // + player: the bytes of the files on what they own
+	agentRows      space = 'A' // + agent. Its body is filed by region, like any walker.
+	memoryRows     space = 'M' // + agent + key
+	policyRow      space = 'S' // what the operator has decided while the world ran
+	hiddenRows     space = 'H' // + design that the operator has hidden: the design as it was
+	passageRows    space = 'P' // + player: the marker of the last character to arrive in the account
+	collectionRows space = 'K' // + player: the biomes and species that they have come across
+	alarmIndex     space = 'e' // + region: the tick at which it must wake
+	entityIndex    space = 'i' // + entity: its region's bytes
+	errandIndex    space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
+	regionCounts   space = 'R' // + region: the rows in it
+	ownerCounts    space = 'O' // + owner's kind and id: the things that it owns
+	designCounts   space = 'D' // + design: the things built from it
 )
 
 func (s space) key(parts ...[]byte) []byte {
 	return append([]byte{byte(s)}, slices.Concat(parts...)...)
+}
+
+const regionBytes = 8
+
+func appendOwner(o components.OwnerID, b []byte) []byte {
+	return append(append(b, byte(o.Kind)), o.ID[:]...)
 }
 
 // Region is a square of chunks that is loaded and evicted as one.

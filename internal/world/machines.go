@@ -63,7 +63,7 @@ func (w *World) DiskUsed(player components.PlayerID) int { return w.written.coun
 // EditDisk changes a machine's files. It returns the bytes that this adds to the next commit.
 func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
 	w.written.add(m.steward, m.Disk.Growth(edit))
-	if len(m.unwritten) == 0 {
+	if m.unwritten == nil {
 		m.unwritten, w.unwritten = map[disk.Path]bool{}, append(w.unwritten, m)
 	}
 	for path, entry := range edit {

@@ -61,9 +61,10 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]geom.Obstacle{}, errands: map[ecs.Entity]struct{}{},
 		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline), bodies: newBodies(), ledger: newLedger(store),
-		roster:  roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
-		land:    land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
-		prompts: newPrompts(), Clock: options.Clock,
+		moderation: moderation{silenced: map[components.PlayerID]bool{}},
+		roster:     roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
+		land:       land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
+		prompts:    newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
 		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]bool{}},
 		journeying: journeying{journeys: map[components.EntityID]*journey{}},
@@ -106,7 +107,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w.chores.Add(PassesPerSecond, w.pruneHistory)
 	w.every(holdEvery, w.holdRegions)
 	w.every(seconds(30), w.Ground.Trim)
-	w.Commit()
+	if !store.ReadOnly() {
+		w.Commit()
+	}
 	return w, store.Wait()
 }
 
@@ -115,7 +118,7 @@ func Adopt(dir string, settings *config.Config) error {
 	if !storage.Exists(dir) {
 		return nil
 	}
-	store, err := storage.Open(dir, storage.Options{Format: Format})
+	store, err := OpenStore(dir, storage.Options{})
 	if err != nil {
 		return err
 	}
@@ -149,7 +152,8 @@ func (w *World) readIndexes() error {
 	var waking []Region
 	err := cmp.Or(
 		w.store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) }),
-		scanRows(w.store, accountRows, w.Accounts.Put),
+		scanRows(w.store, accountRows, w.fileAccount),
+		scanRows(w.store, policyRow, w.policy.Store),
 		scanRows(w.store, designRows, w.Designs.Put),
 		w.readAgents(), // before all that they may own
 		scanRows(w.store, claimRows, w.file),
@@ -157,7 +161,7 @@ func (w *World) readIndexes() error {
 		scanRows(w.store, journeyRows, func(j *journey) { w.journeys[j.Entity] = j }),
 		scanRows(w.store, processRows, w.enlist),
 		w.store.Scan(processCount.key(), func(_, value []byte) error { return codec.Decode(value, &w.lastProcess) }),
-		w.readAlarms(),
+		w.readAlarms(), w.readPassages(), w.readCollections(),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
 			w.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil
@@ -196,7 +200,7 @@ func scanPrefix[T any](store *storage.Store, prefix []byte, visit func(*T)) erro
 
 // PutAccount adds or replaces an account.
 func (w *World) PutAccount(a *account.Account) {
-	w.Accounts.Put(a)
+	w.fileAccount(a)
 	w.batch.Set(accountRows.key(a.ID[:]), codec.Append(nil, a))
 }
 

@@ -1,10 +1,12 @@
 package world
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
@@ -27,6 +29,7 @@ type Process struct {
 	Steward components.PlayerID
 
 	State components.LuaProcessState `json:"-"`
+	Spent time.Duration              `json:"-"`
 	// Program is what was checked when it was started, and is nil after a restart.
 	Program *sandbox.Program `json:"-"`
 }
@@ -159,6 +162,7 @@ func (w *World) holdMachines() {
 			}
 		}
 	}
+	slices.SortFunc(strays, func(a, b *Process) int { return cmp.Compare(a.ID, b.ID) })
 	for _, p := range strays {
 		w.EndProcess(p, components.ProcessFailed, components.ScriptTooManyProcesses,
 			fmt.Sprintf("Its owner's processes are now in more regions than MaxScriptedRegionsPerPlayer (%d).", limit))

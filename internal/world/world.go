@@ -86,6 +86,9 @@ type World struct {
 	computing
 	processes
 	roster
+	passages
+	collecting
+	moderation
 	regions
 	reads
 	bodies

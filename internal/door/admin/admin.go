@@ -1,5 +1,5 @@
-// Package admin is the operator's door, on a listener of its own: metrics for anyone who can reach it, and profiles
-// for whoever can read the data folder.
+// Package admin is the operator's door, on a listener of its own: metrics for anyone who can reach it, and profiles,
+// backups and orders for whoever can read the data folder.
 package admin
 
 import (
@@ -12,9 +12,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/door/reply"
 )
 
@@ -52,12 +54,22 @@ func Withdraw(dataDir string) error {
 func Handler(token string, sources Sources) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", metrics(sources))
+	mux.Handle("POST /admin/{command}", guarded(token, (&desk{Sources: sources}).ServeHTTP))
+	mux.Handle("POST /backup", guarded(token, sources.backup))
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"/debug/pprof/": pprof.Index, "/debug/pprof/profile": pprof.Profile, "/debug/pprof/symbol": pprof.Symbol, "/debug/pprof/trace": pprof.Trace,
 	} {
 		mux.Handle(pattern, guarded(token, handler))
 	}
 	return mux
+}
+
+func (s Sources) backup(w http.ResponseWriter, r *http.Request) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
+	if err := backup.Write(r.Context(), w, s.Store, s.DataDir); err != nil {
+		s.Loop.World.Log().Error("a backup failed", "error", err)
+		panic(http.ErrAbortHandler) // the only way to tell the reader, once the answer has begun
+	}
 }
 
 // guarded also takes the token from the query, since go tool pprof sends no header.

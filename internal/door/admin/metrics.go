@@ -2,21 +2,29 @@ package admin
 
 import (
 	"net/http"
+	"slices"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/socket"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/storage"
 )
 
-// Sources is what the metrics are read from, at each scrape.
+// Sources is the parts of a server that the door reads and commands.
 type Sources struct {
-	Loop   *loop.Loop
-	Store  *storage.Store
-	Socket *socket.Door
+	Loop      *loop.Loop
+	Store     *storage.Store
+	Socket    *socket.Door
+	Gate      *gate.Gate
+	DataDir   string
+	Backups   *backup.Schedule
+	FreeBytes *atomic.Int64 // of the disk
 }
 
 func metrics(sources Sources) http.Handler {
@@ -30,8 +38,8 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	emitter := func(kind prometheus.ValueType) func(name, help string, value float64, label ...string) {
 		return func(name, help string, value float64, label ...string) {
 			labels := prometheus.Labels{}
-			if label != nil {
-				labels[label[0]] = label[1]
+			for pair := range slices.Chunk(label, 2) {
+				labels[pair[0]] = pair[1]
 			}
 			out <- prometheus.MustNewConstMetric(prometheus.NewDesc("throng_"+name, help, nil, labels), kind, value)
 		}
@@ -62,6 +70,11 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	for outcome, count := range map[string]int64{"succeeded": tick.Succeeded, "refused": tick.Refused} {
 		counter("actions_total", "Actions answered.", float64(count), "outcome", outcome)
 	}
+	for kind, count := range s.Loop.Refusals.Counts() {
+		counter("refusals_total", "Refusals, by their code and the limit that they name.", float64(count), "code", string(kind.Code), "limit", kind.Limit)
+	}
+	gauge("queued_scripts", "Processes that the last pass had no time for.", float64(tick.QueuedScripts))
+	gauge("queued_thoughts", "Thoughts that wait for the thinker.", float64(tick.QueuedThoughts))
 	gauge("queued_actions", "Actions that wait for the tick.", float64(tick.Queued))
 
 	counter("store_syncs_total", "Syncs of the write-ahead log.", float64(store.Syncs))
@@ -69,6 +82,13 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	counter("store_written_bytes_total", "Bytes handed to the write-ahead log.", float64(store.Bytes))
 	gauge("store_backlog_batches", "Batches that are not yet durable.", float64(store.Backlog))
 
+	gauge("store_stalled_seconds", "How long the sync under way has taken.", store.StalledFor.Seconds())
+	gauge("disk_free_bytes", "The free space on the world's disk.", float64(s.FreeBytes.Load()))
+	newest, failures := s.Backups.Stats()
+	gauge("backup_timestamp_seconds", "When the newest scheduled backup was made.", float64(newest))
+	counter("backup_failures_total", "Scheduled backups that failed.", float64(failures))
+
+	gauge("queued_bytes", "Bytes that wait to be written to WebSocket connections.", float64(sockets.QueuedBytes))
 	gauge("connections", "Open WebSocket connections.", float64(sockets.Connections))
 	gauge("watchers", "Connections that have a view.", float64(tick.Watchers))
 	counter("sent_bytes_total", "Bytes written to WebSocket connections.", float64(sockets.SentBytes))

@@ -22,6 +22,7 @@ type Gate struct {
 	hashings      *ration.Buckets[ration.Address]
 	hashing       chan struct{}
 	codes         codes
+	proxies       ration.Networks
 	attendance    attendance
 }
 
@@ -29,7 +30,8 @@ type Gate struct {
 func New(l *loop.Loop) *Gate {
 	limits := &l.World.Config.AccountApi
 	return &Gate{
-		loop: l, hashings: ration.New[ration.Address](Hashings), hashing: make(chan struct{}, maxHashing),
+		proxies: ration.ParseNetworks(l.World.Config.Transport.TrustedProxies),
+		loop:    l, hashings: ration.New[ration.Address](Hashings), hashing: make(chan struct{}, maxHashing),
 		codes:      codes{live: map[string]code{}, wrong: ration.New[struct{}](WrongCodes)},
 		attendance: attendance{byPlayer: map[components.PlayerID][]*attendee{}},
 		registrations: ration.New[ration.Address](ration.Rate{
@@ -72,7 +74,10 @@ func (g *Gate) CountRegistration(visitor action.Caller) error {
 
 // Register makes an account, and returns once it is on disk.
 func (g *Gate) Register(ctx context.Context, visitor action.Caller, loginName string) (s Session, secret string, err error) {
-	if !g.loop.World.Config.AccountApi.OpenRegistration {
+	switch decided := g.loop.World.Policy().Registration; {
+	case decided.Set && !decided.Value:
+		return s, "", wire.Refuse(wire.Forbidden, "This world takes no new players: its operator has closed registration.")
+	case !decided.Set && !g.loop.World.Config.AccountApi.OpenRegistration:
 		return s, "", wire.Refuse(wire.Forbidden, "This world takes no new players: AccountApi.OpenRegistration is false.")
 	}
 	if err := g.CountRegistration(visitor); err != nil {
@@ -94,7 +99,7 @@ func (g *Gate) SignIn(visitor action.Caller, loginName, token string) (Session, 
 	a := g.loop.World.Accounts.ByName(loginName)
 	if a != nil {
 		if id, ok := a.Accepts(token); ok {
-			return newSession(visitor, a, id), nil
+			return newSession(visitor, a, id), action.Admitted(a)
 		}
 	}
 	g.failures.Charge(visitor.Address, 1, now)

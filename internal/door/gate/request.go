@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
 )
@@ -19,9 +20,10 @@ const (
 
 // Visitor returns the sender of a request, as yet anonymous.
 func (g *Gate) Visitor(r *http.Request) action.Caller {
+	limits := &g.loop.World.Config.Transport
 	return action.Caller{
 		Address: ration.AddressOf(r.RemoteAddr),
-		Local:   len(g.loop.World.Config.Transport.PublicHosts) == 0 && fromThisMachine(r),
+		Local:   len(limits.PublicHosts)+len(limits.TrustedProxies) == 0 && fromThisMachine(r),
 	}
 }
 
@@ -34,7 +36,7 @@ func fromThisMachine(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	return peer.Addr().IsLoopback() &&
 		(hostAddress.IsLoopback() || strings.EqualFold(host, "localhost")) &&
-		(origin == "" || strings.EqualFold(origin, "http://"+r.Host)) &&
+		(origin == "" || strings.EqualFold(origin, map[bool]string{false: "http://", true: "https://"}[r.TLS != nil]+r.Host)) &&
 		r.Header["Forwarded"] == nil && r.Header["X-Forwarded-For"] == nil
 }
 
@@ -45,4 +47,26 @@ func (g *Gate) Authenticate(r *http.Request) (Session, error) {
 		return Session{}, wire.Refuse(wire.Anonymous, "Sign in for that: send your login name as %s and your token as %s.", playerHeader, tokenHeader)
 	}
 	return g.SignIn(g.Visitor(r), loginName, token)
+}
+
+// ErrBannedAddress refuses whatever comes from an address that the operator has banned.
+var ErrBannedAddress = wire.Refuse(wire.Forbidden, "Your address is banned from this world.")
+
+// IsProxy reports whether a peer, given as host:port, stands for many visitors that cannot be told apart.
+func (g *Gate) IsProxy(remote string) bool { return g.proxies.Hold(remote) }
+
+// Barred reports whether a peer's address is banned.
+func (g *Gate) Barred(remote string) bool {
+	return g.loop.World.Policy().Banned.Hold(remote) && !g.IsProxy(remote)
+}
+
+// Guard keeps banned addresses from every route.
+func (g *Gate) Guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if g.Barred(r.RemoteAddr) {
+			reply.Error(w, ErrBannedAddress)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
 }

@@ -13,7 +13,8 @@ import (
 
 // Valid reports whether a session's token is still one of its account's.
 func (g *Gate) Valid(s Session) bool {
-	return slices.ContainsFunc(g.loop.World.Accounts.ByID(s.Player).Tokens, func(t account.Token) bool { return t.ID == s.TokenID })
+	a := g.loop.World.Accounts.ByID(s.Player)
+	return a.Ban == nil && slices.ContainsFunc(a.Tokens, func(t account.Token) bool { return t.ID == s.TokenID })
 }
 
 // attendance is the sessions that last, and must be ended with their tokens.
@@ -64,6 +65,9 @@ func (g *Gate) amend(ctx context.Context, visitor action.Caller, player componen
 
 // mint gives an account a token for a new device. At the limit the oldest goes, so that a passphrase always gets in.
 func (g *Gate) mint(ctx context.Context, visitor action.Caller, a *account.Account) (s Session, secret string, err error) {
+	if err := action.Admitted(a); err != nil {
+		return s, "", err
+	}
 	secret, token := account.NewToken(g.loop.WallTime())
 	return newSession(visitor, a, token.ID), secret, g.amend(ctx, visitor, a.ID, func(a *account.Account) error {
 		a.Tokens = append(a.Tokens[max(0, len(a.Tokens)+1-account.MaxTokens):], token)
@@ -84,4 +88,13 @@ func (g *Gate) Revoke(ctx context.Context, s Session, id string) error {
 		}
 		return nil
 	})
+}
+
+// Dismiss ends all that a player has open.
+func (g *Gate) Dismiss(player components.PlayerID) {
+	g.attendance.mu.Lock()
+	defer g.attendance.mu.Unlock()
+	for _, one := range g.attendance.byPlayer[player] {
+		one.end()
+	}
 }

@@ -57,7 +57,7 @@ var frame = template.Must(template.New("frame").Parse(`<!doctype html>
 <title>{{.Title}}</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="` + StylesheetPath + `">
-<nav><a href="/">Throng</a> <a href="/designs">Designs</a></nav>
+<nav><a href="/">Throng</a> <a href="/designs">Designs</a> <a href="/docs">Manual</a></nav>
 <main>{{.Body}}</main>
 </html>
 `))

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/gobwas/ws"
@@ -40,12 +41,13 @@ func (*ending) Error() string { return "the connection is being closed" }
 // connection is one client. But for its outbox and its answers, it belongs to the goroutine that reads it.
 type connection struct {
 	*Door
-	conn    net.Conn
-	reader  *frames.Reader
-	pace    *rate.Limiter
-	outbox  outbox
-	answers answers
-	ctx     context.Context
+	conn     net.Conn
+	reader   *frames.Reader
+	pace     *rate.Limiter
+	outbox   outbox
+	answers  answers
+	messages atomic.Int64
+	ctx      context.Context
 
 	caller  action.Caller
 	watcher *feed.Watcher // nil until hello is answered
@@ -70,6 +72,8 @@ func (d *Door) newConnection(conn net.Conn, source io.Reader, caller action.Call
 func (c *connection) serve() {
 	defer c.conn.Close()
 	defer c.outbox.abandon(nil)
+	c.note(c)
+	defer c.forget(c)
 	_ = c.conn.SetReadDeadline(time.Now().Add(time.Duration(c.limits.HelloSeconds) * time.Second))
 	unwatch := context.AfterFunc(c.ctx, func() { _ = c.conn.SetReadDeadline(time.Now()) })
 	err := c.read()
@@ -83,7 +87,7 @@ func (c *connection) serve() {
 	}
 	if c.outbox.close(end) {
 		// Closing with bytes unread resets the connection, and the client may then never see why it ended.
-		if tcp, ok := c.conn.(*net.TCPConn); ok {
+		if tcp, ok := c.conn.(interface{ CloseWrite() error }); ok {
 			_ = tcp.CloseWrite()
 		}
 		_ = c.conn.SetReadDeadline(time.Now().Add(farewellTime))
@@ -108,6 +112,7 @@ func (c *connection) read() (err error) {
 			err = c.pace.WaitN(c.ctx, len(text)/paceBytes)
 		}
 		if err == nil {
+			c.messages.Add(1)
 			err = c.receive(text, message.Binary)
 		}
 	}

@@ -123,6 +123,7 @@ func (c *connection) greet(message wire.Message) error {
 		}
 		a := s.Account
 		c.caller = s.Caller
+		c.note(c)
 		context.AfterFunc(c.ctx, c.gate.Attend(s, func() {
 			c.outbox.abandon(&ending{ws.StatusPolicyViolation, wire.Refuse(wire.Denied, "This device has been signed out.")})
 		}))

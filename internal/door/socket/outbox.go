@@ -21,6 +21,7 @@ type outbox struct {
 	abandon  context.CancelCauseFunc // ends the connection's reading
 
 	queued  atomic.Int64 // the bytes of pending, and of the write under way
+	sent    atomic.Int64
 	writers sync.WaitGroup
 
 	mu      sync.Mutex
@@ -111,6 +112,7 @@ func (o *outbox) write() {
 		o.mu.Unlock()
 		sent, err := o.conn.Write(*buffer)
 		o.door.sentBytes.Add(int64(sent))
+		o.sent.Add(int64(sent))
 		o.release(buffer)
 		o.mu.Lock()
 		if err != nil {

@@ -37,21 +37,22 @@ type Door struct {
 
 	mu        sync.Mutex
 	open      int
-	byAddress map[ration.Address]int
+	byAddress ration.Counts
+	served    map[*connection]*Visit
 
 	sentBytes, dropped atomic.Int64
 }
 
 // Stats counts the door's work since it opened.
 type Stats struct {
-	Connections int
-	SentBytes   int64
-	Dropped     int64 // readers that fell too far behind
+	Connections            int
+	SentBytes, QueuedBytes int64
+	Dropped                int64 // readers that fell too far behind
 }
 
 // New returns a door that serves until Close.
 func New(l *loop.Loop, g *gate.Gate, log *slog.Logger) *Door {
-	d := &Door{loop: l, gate: g, limits: &l.World.Config.Transport, log: log, byAddress: map[ration.Address]int{}}
+	d := &Door{loop: l, gate: g, limits: &l.World.Config.Transport, log: log, served: map[*connection]*Visit{}}
 	d.ctx, d.stop = context.WithCancelCause(context.Background())
 	return d
 }
@@ -60,7 +61,11 @@ func New(l *loop.Loop, g *gate.Gate, log *slog.Logger) *Door {
 func (d *Door) Stats() Stats {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return Stats{d.open, d.sentBytes.Load(), d.dropped.Load()}
+	var queued int64
+	for c := range d.served {
+		queued += c.outbox.queued.Load()
+	}
+	return Stats{d.open, d.sentBytes.Load(), queued, d.dropped.Load()}
 }
 
 // Close says goodbye to every connection, and waits for them to end. Results that have been released go out first.
@@ -78,7 +83,8 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	caller := d.gate.Visitor(r)
-	if err := d.enter(caller.Address); err != nil {
+	if err := d.enter(caller.Address, d.gate.IsProxy(r.RemoteAddr)); err != nil {
+		d.loop.Refusals.Count(wire.AsRefusal(err, wire.Internal).Code, err.Error())
 		reply.Error(w, err)
 		return
 	}
@@ -99,7 +105,11 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}()
 }
 
-func (d *Door) enter(address ration.Address) error {
+func (d *Door) enter(address ration.Address, isProxy bool) error {
+	most := d.limits.MaxConnectionsPerAddress
+	if isProxy {
+		most = d.limits.MaxConnections
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var refusal *wire.Refusal
@@ -108,11 +118,10 @@ func (d *Door) enter(address ration.Address) error {
 		return loop.ErrStopping
 	case d.open >= d.limits.MaxConnections:
 		refusal = wire.Refuse(wire.Unavailable, "The server is full: it is at Transport.MaxConnections (%d).", d.limits.MaxConnections)
-	case d.byAddress[address] >= d.limits.MaxConnectionsPerAddress:
+	case !d.byAddress.Enter(address, most):
 		refusal = wire.Refuse(wire.RateLimited, "Your address is at Transport.MaxConnectionsPerAddress (%d).", d.limits.MaxConnectionsPerAddress)
 	default:
 		d.open++
-		d.byAddress[address]++
 		d.serving.Add(1)
 		return nil
 	}
@@ -124,8 +133,6 @@ func (d *Door) leave(address ration.Address) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.open--
-	if d.byAddress[address]--; d.byAddress[address] == 0 {
-		delete(d.byAddress, address)
-	}
+	d.byAddress.Leave(address)
 	d.serving.Done()
 }

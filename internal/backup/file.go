@@ -1,0 +1,88 @@
+package backup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/throng/throng/storage"
+)
+
+// Save has a backup written to a file, which is then complete or as it was before: the backup goes to a draft, and is
+// synced and read back before it takes the name.
+func Save(ctx context.Context, file string, format storage.Format, write func(io.Writer) error) (saved Summary, err error) {
+	draft, err := os.CreateTemp(filepath.Dir(file), "."+filepath.Base(file)+draftMark+"*")
+	if err != nil {
+		return saved, err
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
+		return saved, fmt.Errorf("%s was not written: %w", file, err)
+	}
+	if saved, err = new(contents).readFile(ctx, draft.Name(), format); err == nil {
+		err = os.Rename(draft.Name(), file)
+	}
+	saved.File = file
+	return saved, cmp.Or(err, storage.SyncFolder(filepath.Dir(file)))
+}
+
+const draftMark = ".draft"
+
+func (c *contents) readFile(ctx context.Context, file string, newest storage.Format) (Summary, error) {
+	in, err := os.Open(file)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer in.Close()
+	info, err := in.Stat()
+	if err != nil {
+		return Summary{}, err
+	}
+	err = c.read(ctx, in, file, newest)
+	return Summary{file, c.format.Version, c.rows, info.Size()}, err
+}
+
+// Restore makes a store of a backup, in a folder that is empty or absent. All of the backup is checked first, so one
+// that is refused has changed nothing. The store keeps the backup's format until it is next opened.
+func Restore(ctx context.Context, file, dir string, newest storage.Format) (restored Summary, err error) {
+	if storage.CheckUnused(vfs.Default, dir) != nil {
+		return restored, fmt.Errorf("%s is not an empty folder, and a backup is restored only into one", dir)
+	}
+	var c contents
+	if restored, err = c.readFile(ctx, file, newest); err != nil {
+		return restored, err
+	}
+	draft := filepath.Join(dir, draftMark)
+	if err := os.RemoveAll(draft); err != nil {
+		return restored, err
+	}
+	defer os.RemoveAll(draft)
+	store, err := storage.Open(draft, storage.Options{Format: c.format})
+	if err != nil {
+		return restored, err
+	}
+	batch := store.NewBatch()
+	c = contents{row: func(key, value []byte) { batch.Set(key, value) }, partEnd: func() error {
+		store.Commit(batch)
+		batch = store.NewBatch()
+		return store.Wait()
+	}}
+	_, err = c.readFile(ctx, file, newest)
+	if err = errors.Join(err, store.Close()); err != nil {
+		return restored, err
+	}
+	// Settings that the operator has put there for this machine stand.
+	if _, err := os.Stat(filepath.Join(dir, settingsEntry)); c.settings != nil && errors.Is(err, fs.ErrNotExist) {
+		if err := os.WriteFile(filepath.Join(dir, settingsEntry), c.settings, 0o600); err != nil {
+			return restored, err
+		}
+	}
+	return restored, storage.Adopt(draft, dir, c.format)
+}

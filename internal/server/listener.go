@@ -1,0 +1,85 @@
+package server
+
+import (
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pires/go-proxyproto"
+
+	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/ration"
+)
+
+// spareConnections is how many connections there may be for pages and calls, beside the sockets: of one address, and
+// sixteen times that in all.
+const spareConnections = 64
+
+// doorway is the public listener. It reads the PROXY protocol from those who may speak it, and bounds the
+// connections that have not become sockets, which nothing else counts.
+type doorway struct {
+	net.Listener
+	limits    *config.Transport
+	proxies   ration.Networks
+	open      atomic.Int64
+	byAddress ration.Counts
+}
+
+func (d *doorway) Accept() (net.Conn, error) {
+	for {
+		raw, err := d.Listener.Accept()
+		if err != nil {
+			return nil, err
+		}
+		if d.open.Load() >= int64(d.limits.MaxConnections+16*spareConnections) {
+			_ = raw.Close()
+			continue
+		}
+		d.open.Add(1)
+		c := &visit{Conn: raw, raw: raw, doorway: d}
+		if d.proxies.Hold(raw.RemoteAddr().String()) {
+			c.Conn = proxyproto.NewConn(raw, proxyproto.WithPolicy(proxyproto.USE), proxyproto.SetReadHeaderTimeout(time.Duration(d.limits.HelloSeconds)*time.Second))
+		}
+		return c, nil
+	}
+}
+
+// visit is counted against its address at its first read, since learning the address may take one.
+type visit struct {
+	net.Conn
+	raw     net.Conn
+	doorway *doorway
+
+	entering, leaving sync.Once
+	address           ration.Address
+	counted, refused  bool
+}
+
+func (v *visit) Read(p []byte) (int, error) {
+	v.entering.Do(func() {
+		if d, remote := v.doorway, v.RemoteAddr().String(); !d.proxies.Hold(remote) {
+			v.address = ration.AddressOf(remote)
+			v.counted = d.byAddress.Enter(v.address, d.limits.MaxConnectionsPerAddress+spareConnections)
+			v.refused = !v.counted
+		}
+	})
+	if v.refused {
+		return 0, io.EOF
+	}
+	return v.Conn.Read(p)
+}
+
+func (v *visit) Close() error {
+	err := v.Conn.Close()
+	v.leaving.Do(func() {
+		v.entering.Do(func() {}) // waits for one that is under way
+		if v.doorway.open.Add(-1); v.counted {
+			v.doorway.byAddress.Leave(v.address)
+		}
+	})
+	return err
+}
+
+func (v *visit) CloseWrite() error { return v.raw.(*net.TCPConn).CloseWrite() }

@@ -1,0 +1,62 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/throng/throng/internal/backup"
+)
+
+const (
+	diskWatchEvery = time.Second
+	diskWarnEvery  = time.Hour
+)
+
+// startUpkeep watches the disk and makes the scheduled backups, until Close.
+func (s *Server) startUpkeep(ctx context.Context) {
+	settings, planet := &s.options.Config, s.Loop.World.Planet.String()
+	s.backups = &backup.Schedule{
+		Store: s.Store, DataDir: s.options.DataDir, Folder: s.options.path(settings.Backup.Folder), Prefix: "throng-" + planet[:8] + "-",
+		Every: time.Duration(settings.Backup.EveryHours) * time.Hour, Keep: settings.Backup.Keep, FloorBytes: settings.World.DiskFloorBytes, Log: s.options.Log,
+	}
+	if settings.Backup.Folder != "" {
+		s.tending.Go(func() { s.backups.Run(ctx) })
+	}
+	var warnedAt time.Time
+	s.watchDisk(&warnedAt)
+	s.tending.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(diskWatchEvery):
+				s.watchDisk(&warnedAt)
+			}
+		}
+	})
+}
+
+// watchDisk stops the world taking on more while there is still room to finish what it has, and to stop cleanly.
+func (s *Server) watchDisk(warnedAt *time.Time) {
+	usage, err := cmp.Or(s.options.FS, vfs.Default).GetDiskUsage(s.options.DataDir)
+	if err != nil {
+		return
+	}
+	w, log, free := s.Loop.World, s.options.Log, int64(min(usage.AvailBytes, math.MaxInt64))
+	s.freeBytes.Store(free)
+	switch starved, was := free < w.Config.World.DiskFloorBytes, w.Starved() != nil; {
+	case starved && !was:
+		log.Error("the disk is under World.DiskFloorBytes, so changes are refused and scripts wait", "freeBytes", free)
+		w.Starve(true)
+	case was && !starved:
+		log.Info("the disk has room again", "freeBytes", free)
+		w.Starve(false)
+	case free < w.Config.World.DiskWarnBytes && time.Since(*warnedAt) > diskWarnEvery:
+		log.Warn("the disk is under World.DiskWarnBytes", "freeBytes", free)
+		*warnedAt = time.Now()
+	}
+}

@@ -1,0 +1,160 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/wild"
+	"github.com/throng/throng/internal/wire"
+)
+
+// Policy is what the operator has decided while the world ran. One that is in force is never changed.
+type Policy struct {
+	// Registration, if set, stands in place of AccountApi.OpenRegistration.
+	Registration components.Optional[bool] `json:",omitzero"`
+	Banned       ration.Networks           `json:",omitempty"`
+}
+
+type moderation struct {
+	policy   atomic.Pointer[Policy]
+	starved  atomic.Bool
+	silenced map[components.PlayerID]bool
+}
+
+// Policy is safe on any goroutine.
+func (w *World) Policy() Policy { return *cmp.Or(w.policy.Load(), &Policy{}) }
+
+// SetPolicy replaces the policy.
+func (w *World) SetPolicy(p Policy) {
+	w.policy.Store(&p)
+	w.batch.Set(policyRow.key(), codec.Append(nil, p))
+}
+
+// Silenced reports whether a player is banned, so that their scripts and agents must wait.
+func (w *World) Silenced(player components.PlayerID) bool {
+	return len(w.silenced) > 0 && w.silenced[player]
+}
+
+func (w *World) fileAccount(a *account.Account) {
+	w.Accounts.Put(a)
+	if delete(w.silenced, a.ID); a.Ban != nil {
+		w.silenced[a.ID] = true
+	}
+}
+
+// Starve says whether the disk is nearly full. It is safe on any goroutine.
+func (w *World) Starve(starved bool) { w.starved.Store(starved) }
+
+// Starved returns a refusal while the disk is nearly full. It is safe on any goroutine.
+func (w *World) Starved() error {
+	if !w.starved.Load() {
+		return nil
+	}
+	return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Minute, Sentence: fmt.Sprintf(
+		"The server's disk has less free than World.DiskFloorBytes (%d), so nothing can be changed until its operator makes room.", w.Config.World.DiskFloorBytes)}
+}
+
+// Owe keeps for a player the items that their body has no room for. They are added as it next comes into the world.
+func (w *World) Owe(player components.PlayerID, items goods.Bundle) {
+	if a := w.Accounts.ByID(player); a != nil && len(items) > 0 {
+		changed := *a
+		changed.Owed = maps.Clone(items)
+		for item, count := range a.Owed {
+			changed.Owed[item] += count
+		}
+		w.PutAccount(&changed)
+	}
+}
+
+func (w *World) repay(a *account.Account, body ecs.Entity) {
+	if len(a.Owed) > 0 {
+		changed := *a
+		var held components.Inventory
+		held, changed.Owed = goods.Fill(*w.Inventories.Get(body), a.Owed)
+		w.SetInventory(body, held)
+		w.PutAccount(&changed)
+	}
+}
+
+// HideDesign puts a blank in a design's place, and keeps the design aside.
+func (w *World) HideDesign(d *design.Design) {
+	w.batch.Set(hiddenRows.key(d.ID[:]), codec.Append(nil, d))
+	w.redesign(d.Masked())
+}
+
+// ShowDesign undoes HideDesign, given what HiddenDesign returned.
+func (w *World) ShowDesign(d *design.Design) {
+	w.batch.Delete(hiddenRows.key(d.ID[:]))
+	w.redesign(d)
+}
+
+// HiddenDesign reads a design as it was before it was hidden, or gives nil. It is for any goroutine but the world's.
+func (w *World) HiddenDesign(id components.BlueprintID) (d *design.Design, err error) {
+	err = scanPrefix(w.store, hiddenRows.key(id[:]), func(found *design.Design) { d = found })
+	return d, err
+}
+
+// redesign replaces a design that things may be built from, and what they block with it.
+func (w *World) redesign(d *design.Design) {
+	w.PutDesign(d)
+	w.Announce(Notice{Message: &wire.DesignUpdate{ID: d.ID}})
+	for table := range w.entities.Tables(w.Identities.Mask()) {
+		for row, who := range w.Identities.Column(table) {
+			if e := table.Entities()[row]; who.BlueprintID == d.ID {
+				w.clearAway(e)
+				w.setUp(e)
+			}
+		}
+	}
+}
+
+// Regrow brings back a natural object that was removed, on ground that is in memory. It reports false if the object
+// is there, or something has been built in its place.
+func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
+	chunk := w.Grid.ChunkAt(o.At.X, o.At.Z)
+	if _, stands := w.scars[chunk].Of(o); stands {
+		return false
+	}
+	t, _ := wild.Scars{}.Of(o)
+	for id := range w.Ground.Near(geom.Around(o.At, wild.ReachMeters)) {
+		if e, built := w.byID[id]; built && !dryRun {
+			if box, own := w.Box(e), t.Box(); box.Overlaps(&own) {
+				return false
+			}
+		}
+	}
+	if dryRun {
+		return true
+	}
+	at := w.regionOf(chunk)
+	w.scars[chunk] = slices.DeleteFunc(slices.Clone(w.scars[chunk]), func(s wild.Scar) bool { return s.ID == o.ID })
+	w.rowsIn.add(at, -1)
+	w.batch.Delete(scarRows.key(at.append(nil), o.ID[:]))
+	if obstacle, solid := t.Obstacle(); solid {
+		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Add(obstacle) })
+	}
+	grown := struct {
+		components.Entity
+		Chunk components.Chunk
+	}{t.Entity(w.now), chunk}
+	w.Announce(Notice{Message: &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, grown)}}, Chunks: []components.Chunk{chunk}})
+	return true
+}
+
+// MarkUndone notes that an event has been rolled back.
+func (w *World) MarkUndone(id components.EventID) { w.annals.MarkUndone(w.batch, id) }
