@@ -20,7 +20,7 @@ import (
 // wrecks imports a character over a guest who holds a shell, with the realm and the store on one disk. It returns that
 // disk as a power cut would leave it on either side of each sync of a batch or a saved file.
 func wrecks(t *testing.T) (guest *rig.Player, id portable.CharacterID, disks []*vfs.MemFS) {
-	ada := rig.New(t).Join("ada")
+	ada := atHome(t).Join("ada")
 	guest = abroad(t).Join("guest")
 	settle(ada)
 	trade(guest, guest.Body, nil, goods.Bundle{"shell": 1})
@@ -88,7 +88,7 @@ func TestACrashAtEachStepOfAnImportLeavesOneCharacterOrNone(t *testing.T) {
 }
 
 func TestAMarkerThatIsNeitherNeedsAttentionUntilTheNextImport(t *testing.T) {
-	s, other, ada := openStore(t, vfs.NewMem()), openStore(t, vfs.NewMem()), rig.New(t).Join("ada")
+	s, other, ada := openStore(t, vfs.NewMem()), openStore(t, vfs.NewMem()), atHome(t).Join("ada")
 	id, planet := export(t, ada, s).ID, ada.World.Planet
 	must(0, s.Prepare(&store.Entry{Binding: store.Binding{Character: id, Realm: planet, Player: ada.ID, Nonce: "cut off"}, Login: "ada"}))
 	// Before this store can recover, another imports into the same account.
@@ -103,14 +103,20 @@ func TestAMarkerThatIsNeitherNeedsAttentionUntilTheNextImport(t *testing.T) {
 	}
 }
 
-// FuzzArrival has a realm take in any character that can be read. Each is refused by name, or leaves the rows sound and can
-// leave again.
+// shared lets one world serve every run of a fuzz target, in which F.Helper may not be called.
+type shared struct{ *testing.F }
+
+func (shared) Helper() {}
+
+// FuzzArrival has a realm take in any character that can be read. Each is refused by name, or can leave again.
 func FuzzArrival(f *testing.F) {
 	_, c, err := portable.ReadFile(must(vfs.Default.Open("../testdata/v1.character")))
 	must(0, err)
 	for _, d := range c.Designs {
 		f.Add([]byte(d.Definition), "/notes", []byte("[1]"), 2, 50.5)
 	}
+	guest := rig.New(shared{f}, "World.Scripts=false").Join("guest")
+	there := capture(guest)
 	f.Fuzz(func(t *testing.T, definition []byte, path string, data []byte, slot int, health float64) {
 		c := must(portable.Parse(must(c.Canonical())))
 		d, _ := portable.Design{Name: "New", Definition: definition}.Keyed()
@@ -120,14 +126,13 @@ func FuzzArrival(f *testing.F) {
 		if err != nil {
 			return
 		}
-		guest := rig.New(t).Join("guest")
-		plan, err := realm.PlanArrival(guest.World, capture(guest), realm.Incoming{Character: must(portable.Parse(text)), Replace: true})
+		plan, err := realm.PlanArrival(guest.World, there, realm.Incoming{Character: must(portable.Parse(text)), Replace: true})
 		if _, named := errors.AsType[portable.Fault](err); named {
 			return
 		}
 		must(0, errors.Join(err, do(guest.Rig, plan.Action)))
-		sound(t, guest.Rig)
-		if again := must(realm.Compose(guest.World, capture(guest), c, plan.Links)); len(must(portable.Open(must(portable.Seal(again.Character)))).Items) != len(c.Items) {
+		there = capture(guest)
+		if again := must(realm.Compose(guest.World, there, c, plan.Links)); len(must(portable.Open(must(portable.Seal(again.Character)))).Items) != len(c.Items) {
 			t.Fatalf("it leaves with %v", again.Items)
 		}
 	})

@@ -33,9 +33,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// abroad makes a world with another id than the one that rig.New gives.
-func abroad(t *testing.T, sets ...string) *rig.Rig {
-	r := rig.New(t, sets...)
+func atHome(t *testing.T) *rig.Rig { return rig.New(t, "World.StartingCatalogue=Minimal") }
+
+// abroad makes a world with another id than home's.
+func abroad(t *testing.T) *rig.Rig {
+	r := atHome(t)
 	r.Recover(vfs.NewCrashableMem())
 	return r
 }
@@ -123,7 +125,7 @@ func including(ids ...components.BlueprintID) string {
 func settle(ada *rig.Player) (tin wire.Agent, cart components.BlueprintID) {
 	wheel := ada.Join("wright").Design("Wheel", 0.5, "")
 	axle := ada.Design("Axle", 0.25, including(wheel)+`,"Components":{"computer":{}},"Scripts":[{"Path":"/main.lua","Source":"print(1)\r\n"}]`)
-	cart = ada.Design("Cart", 1, including(axle, shipped.Crate))
+	cart = ada.Design("Cart", 1, including(axle, shipped.Robot))
 	ada.Must(&wire.SetBody{BlueprintID: ada.Must(&wire.CreateBlueprint{Design: []byte(`{"Name":"Ghost","EntityType":"character",
 		"Materials":[{"Id":"red","Svg":"<svg viewBox='0 0 1 1'><rect width='1' height='1' fill='#f00'/></svg>"}],
 		"Parts":[{"Id":"sheet","Surface":"red","Rotation":{"X":-0,"Y":0.1,"Z":0}}],"Components":{"movement":{"SpeedMetersPerSecond":7}}}`)}).Design.ID})
@@ -157,7 +159,7 @@ func describe(p *rig.Player) string {
 }
 
 // settled is what settle leaves, in a realm that lacks the wheel. A star marks a superseded design.
-const settled = `Ghost [{0 stone 2} {1 wood 3}] [513]; Axle+Wheel; Cart+Axle+Crate; Ghost; Tin [{0 berries 5}] sunny "created"[1,2]; Wheel*`
+const settled = `Ghost [{0 stone 2} {1 wood 3}] [513]; Axle+Wheel; Cart+Axle+Robot; Ghost; Tin [{0 berries 5}] sunny "created"[1,2]; Wheel*`
 
 func has(t *testing.T, p *rig.Player, want string) {
 	t.Helper()
@@ -192,14 +194,14 @@ func files(disk vfs.FS, dir string) (all string) {
 
 func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 	storeDisk := vfs.NewMem()
-	s, ada, guest := openStore(t, storeDisk), rig.New(t).Join("ada"), abroad(t).Join("guest")
+	s, ada, guest := openStore(t, storeDisk), atHome(t).Join("ada"), abroad(t).Join("guest")
 	tin, cart := settle(ada)
 	built := ada.Build(cart, 1020, 1020)
 	ada.World.PutClaim(&world.Claim{ID: ada.World.NewGUID(), Owner: tin.Owner, Chunks: []components.Chunk{{X: 40, Z: 40}}})
 	id := export(t, ada, s).ID
 	sent := revise(s, id, addWeather)
 	_, c, _ := s.Load(id)
-	for _, local := range []fmt.Stringer{ada.ID, ada.Body, tin.ID, tin.Body, cart, shipped.Crate} {
+	for _, local := range []fmt.Stringer{ada.ID, ada.Body, tin.ID, tin.Body, cart, shipped.Robot} {
 		if strings.Contains(string(must(c.Canonical())), local.String()) {
 			t.Errorf("the local id %v travels", local)
 		}
@@ -234,7 +236,7 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 		t.Errorf("exporting the old copy gave %v", err)
 	}
 	home := bring(t, ada, s, id)
-	has(t, ada, `Ghost [{0 water 9} {1 wood 3}] [1 513]; Axle+Wheel; Cart; Cart*+Axle+Crate; Ghost; Tin [{0 berries 5}] rain "created"[1,2]; Zinc [] `+` "created"[1,2]`)
+	has(t, ada, `Ghost [{0 water 9} {1 wood 3}] [1 513]; Axle+Wheel; Cart; Cart*+Axle+Robot; Ghost; Tin [{0 berries 5}] rain "created"[1,2]; Zinc [] `+` "created"[1,2]`)
 	if agent := ada.World.AgentOf(tin.Owner); agent.Removed || ada.World.ClaimAt(components.Chunk{X: 40, Z: 40}).Owner != tin.Owner ||
 		ada.Inspect(agent.Body).Components.Transform.Position.X < 1000 || ada.Inspect(ada.Body).Components.Transform.Position.X != 1008 || ada.Inspect(built).BlueprintID != cart {
 		t.Error("something that was at home has been disturbed")
@@ -254,7 +256,7 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 }
 
 func TestWhatChangesNothingTouchesNoFileOfTheRealm(t *testing.T) {
-	s, ada, guest := openStore(t, vfs.NewMem()), rig.New(t).Join("ada"), abroad(t).Join("guest")
+	s, ada, guest := openStore(t, vfs.NewMem()), atHome(t).Join("ada"), abroad(t).Join("guest")
 	guest.Join("other")
 	settle(ada)
 	ada.Stop()
@@ -276,7 +278,7 @@ func TestWhatChangesNothingTouchesNoFileOfTheRealm(t *testing.T) {
 }
 
 func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
-	s, ada, guest := openStore(t, vfs.NewMem()), rig.New(t).Join("ada"), abroad(t).Join("guest")
+	s, ada, guest := openStore(t, vfs.NewMem()), atHome(t).Join("ada"), abroad(t).Join("guest")
 	settle(ada)
 	guest.Must(&wire.CreateAgent{Name: "Local", Brain: "lua"})
 	guest.Design("Own", 1, "")
@@ -301,7 +303,8 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 		"RulesetMismatch: ":                  {change: func(c *character) { c.Ruleset = "hard" }},
 		"MissingContent: the realm does not": {change: func(c *character) { c.Looks = "core:throng:design:65537" }},
 		"have mod:rail:design:1":             {change: add(`{"Parts":[{}]}`, portable.Include{Design: "mod:rail:design:1"})},
-		"entity type must be":                {change: func(c *character) { c.Looks = "core:throng:design:4" }},
+		"entity type must be":                {change: func(c *character) { add(`{"Parts":[{}]}`)(c); c.Looks = c.Designs[4].Key }},
+		"not have core:throng:design:4":      {change: func(c *character) { c.Looks = "core:throng:design:4" }},
 		"does not compile":                   {change: add(`{"Parts":[{}],"Components":{"computer":{}},"Scripts":[{"Path":"/a.lua","Source":"("}]}`)},
 		"MaxSidewaysMeters":                  {change: add(`{"Parts":[{"Position":{"X":99,"Y":0,"Z":0}}]}`)},
 		"ForeignId: the definition":          {change: add(`{"Parts":[{}],"Author":"world"}`)},
@@ -335,7 +338,7 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 }
 
 func TestANewcomerJoinsWhatTheAccountHasAndCanMoveToAnother(t *testing.T) {
-	s, ada, guest := openStore(t, vfs.NewMem()), rig.New(t).Join("ada"), abroad(t).Join("guest")
+	s, ada, guest := openStore(t, vfs.NewMem()), atHome(t).Join("ada"), abroad(t).Join("guest")
 	other := guest.Join("other")
 	settle(ada)
 	ada.Design("Cart (2)", 4, "")
@@ -363,7 +366,7 @@ func TestANewcomerJoinsWhatTheAccountHasAndCanMoveToAnother(t *testing.T) {
 }
 
 func TestARealmRestoredFromABackupIsStale(t *testing.T) {
-	s, ada := openStore(t, vfs.NewMem()), rig.New(t).Join("ada")
+	s, ada := openStore(t, vfs.NewMem()), atHome(t).Join("ada")
 	ada.Stop()
 	id := must(folder(ada.Disk, s).Export("ada", portable.ProfileID{})).ID
 	for range 2 { // from before any marker, and from an older one
@@ -380,7 +383,7 @@ func TestARealmRestoredFromABackupIsStale(t *testing.T) {
 }
 
 func TestACharacterMovesBetweenRunningWorlds(t *testing.T) {
-	ada, guest := rig.New(t).Join("ada"), abroad(t).Join("guest")
+	ada, guest := atHome(t).Join("ada"), abroad(t).Join("guest")
 	settle(ada)
 	var left action.Character
 	must(0, do(ada.Rig, action.RemoveCharacter(ada.ID, &left)))
