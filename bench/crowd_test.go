@@ -1,9 +1,12 @@
 package bench
 
 import (
+	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/throng/throng/internal/populate"
 )
@@ -63,4 +66,29 @@ func (s *scene) systemsAllocations() float64 {
 	}
 	slices.Sort(counts)
 	return float64(counts[len(counts)/2])
+}
+
+// BenchmarkThrong is the crowd at five and at ten times its size and the same density, queries too, beside the crowd itself.
+func BenchmarkThrong(b *testing.B) {
+	for b.Loop() {
+		var single time.Duration
+		for _, times := range []int{1, 5, 10} {
+			plan := populate.Plan{Walkers: times * crowd.Walkers, Buildings: times * crowd.Buildings, SideMeters: crowd.SideMeters * math.Sqrt(float64(times))}
+			s := newScene(b, plan, "World.Terrain=Flat")
+			s.warm()
+			served, p99, _ := s.run()
+			s.queries = times * queriesPerTick
+			p50, _, _ := s.run()
+			if name := fmt.Sprintf("x%d-", times); times == 1 {
+				single = p50
+			} else {
+				record(b, name+"p50-ms", milliseconds(served), guide(50))
+				record(b, name+"p99-ms", milliseconds(p99), guide(50))
+				record(b, name+"queried-p50-ms", milliseconds(p50))
+				record(b, name+"cost-an-entity/crowd's", float64(p50)/float64(single)/float64(times), ratio(1.5))
+				record(b, name+"resident-MB", s.residentBytes()/1e6)
+			}
+			s.close()
+		}
+	}
 }

@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 }
 
 func openAt(disk vfs.FS, dir string) (*Store, error) {
-	return Open(dir, Options{Format: format, FS: disk, Log: slog.New(slog.DiscardHandler)})
+	return Open(dir, Options{Format: format, Migrations: []Migration{func(_, _ *Store) error { return nil }}, FS: disk, Log: slog.New(slog.DiscardHandler)})
 }
 
 func must(t *testing.T, err error) {
@@ -198,7 +198,7 @@ func TestADamagedTableIsAnErrorAndNotACrash(t *testing.T) {
 	s := open(t, nil, dir)
 	put(t, s, "row")
 	must(t, s.Close())
-	tables, _ := fs.Glob(os.DirFS(dir), "store/*.sst")
+	tables, _ := fs.Glob(os.DirFS(dir), format.rowsFolder()+"/*.sst")
 	table := filepath.Join(dir, tables[0])
 	data, err := os.ReadFile(table)
 	must(t, err)

@@ -96,11 +96,13 @@ func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, 
 // hamletAt is where a new world's hamlet stands: in front of newcomers, who look towards -Z.
 var hamletAt = components.Vec3{Z: -17}
 
+// HamletArea is the ground that it takes.
+var HamletArea = geom.Around(hamletAt, 16)
+
 // Furnish builds a hamlet on the common of a new world that has natural terrain and the full catalogue.
 func Furnish(w *world.World) {
 	d, shipping := w.Designs.Get(shipped.Hamlet)
-	const reachMeters = 16 // of the hamlet; with small chunks the common is too small for it
-	area := geom.Around(hamletAt, reachMeters)
+	area := HamletArea // with small chunks the common is too small for it
 	if !shipping || w.Config.World.Terrain != terrain.Natural || w.Common().Union(area) != w.Common() || w.Need(area, nil) != nil {
 		return
 	}

@@ -1,8 +1,6 @@
 package feed_test
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -10,48 +8,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
 )
-
-// agrees holds a watcher's view against the plain answer: every entity of the server's that is in one of its chunks.
-func agrees(t rig.T, r *rig.Rig, w *rig.Watcher) {
-	t.Helper()
-	view, got, want := w.View(), map[string]string{}, map[string]string{}
-	for id, seen := range view.Entities {
-		got[id.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &seen.Entity, components.AllKinds), seen.Chunk.Value))
-	}
-	var actor access.Party
-	if !w.Player.IsZero() {
-		actor = r.World.Party(components.PlayerOwner(w.Player))
-	}
-	for chunk := range view.Chunks {
-		if claim := r.World.ClaimAt(chunk); claim != nil {
-			want[fmt.Sprint(chunk)] = fmt.Sprint(*r.World.Describe(claim))
-		}
-	}
-	for chunk, claim := range view.Claims {
-		got[fmt.Sprint(chunk)] = fmt.Sprint(*claim)
-	}
-	for e := range r.World.All() {
-		var doc components.Entity
-		r.World.View(e, components.AllKinds, &doc)
-		kinds := components.PublicKinds
-		if access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect) {
-			kinds = components.AllKinds
-		}
-		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] {
-			want[doc.ID.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &doc, kinds), chunk))
-		}
-	}
-	if !maps.Equal(got, want) {
-		t.Fatalf("the view differs from the server's (-want +got):\n%s", cmp.Diff(want, got))
-	}
-}
 
 // frames steps to the end of a frame.
 func frames(r *rig.Rig, n int) { r.Step(2*n - int(r.World.Pass()%2)) }
@@ -130,7 +91,7 @@ func TestEveryViewEqualsTheServers(t *testing.T) {
 			"": func(t *rapid.T) {
 				frames(r, 1)
 				for _, w := range watchers {
-					agrees(t, r, w)
+					w.Agrees()
 				}
 			},
 		})
@@ -155,7 +116,7 @@ func TestACrowdsPiecesJoinIntoOneCompressedMessage(t *testing.T) {
 	if diff := cmp.Diff(rig.News[*wire.WorldUpdate](plain), rig.News[*wire.WorldUpdate](packed)); diff != "" {
 		t.Errorf("the compressed updates differ from the plain ones:\n%s", diff)
 	}
-	agrees(t, r, packed)
+	packed.Agrees()
 }
 
 func TestChunksComeNearestFirstAtTheirRate(t *testing.T) {

@@ -16,7 +16,7 @@ const (
 	maxPlayers = 100_000
 	maxTime    = 24 * time.Hour
 	// joiners is how many players register at once.
-	joiners = 64
+	joiners = 1000
 	// One player in each decodeEvery decodes all that it is sent. The others only count the bytes of updates.
 	decodeEvery = 250
 	// patience is how long a player waits to be let in, or for its last answer.
@@ -50,6 +50,7 @@ func (p Plan) Check() error {
 func Run(ctx context.Context, plan Plan) Outcome {
 	var results tally
 	var reading, playing sync.WaitGroup
+	began := time.Now()
 	players := join(ctx, plan, &results, &reading)
 	start := time.Now()
 	ctx, stop := context.WithDeadline(ctx, start.Add(plan.Time))
@@ -76,7 +77,9 @@ func Run(ctx context.Context, plan Plan) Outcome {
 	}
 	playing.Wait()
 	reading.Wait()
-	return results.outcome(plan.Players, len(players), played, bytes)
+	outcome := results.outcome(plan.Players, len(players), played, bytes)
+	outcome.JoinSeconds = start.Sub(began).Seconds()
+	return outcome
 }
 
 // join stops at the first player who is not let in: the rest would meet the same limit.

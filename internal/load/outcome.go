@@ -19,6 +19,7 @@ type Outcome struct {
 	PlayersAsked int     `json:"playersAsked"`
 	Players      int     `json:"players"`
 	Dropped      int     `json:"dropped"`
+	JoinSeconds  float64 `json:"joinSeconds"`
 	Seconds      float64 `json:"seconds"`
 	Actions      int     `json:"actions"`
 	// LatencyMs runs from when a request was due to its durable result.
@@ -37,7 +38,7 @@ type Percentiles struct {
 
 func (o Outcome) String() string {
 	l := o.LatencyMs
-	text := fmt.Sprintf("%d of %d players joined and played for %.1f s; %d dropped\n", o.Players, o.PlayersAsked, o.Seconds, o.Dropped) +
+	text := fmt.Sprintf("%d of %d players joined in %.1f s and played for %.1f s; %d dropped\n", o.Players, o.PlayersAsked, o.JoinSeconds, o.Seconds, o.Dropped) +
 		fmt.Sprintf("%d actions: p50 %.1f ms, p90 %.1f ms, p99 %.1f ms, max %.1f ms\n", o.Actions, l.P50, l.P90, l.P99, l.Max) +
 		fmt.Sprintf("%.1f kB/s received a player", o.BytesPerPlayerPerSecond/1000)
 	for _, sentence := range slices.Sorted(maps.Keys(o.Errors)) {

@@ -13,8 +13,11 @@ import (
 	"github.com/throng/throng/internal/wire/frames"
 )
 
-// turnEvery is how often a player sets off for a new place.
-const turnEvery = 2 * time.Second
+// A player sets off for a new place each turn, and says a line to all once in turnsPerLine.
+const (
+	turnEvery    = 2 * time.Second
+	turnsPerLine = 30
+)
 
 type player struct {
 	conn    *client.Conn
@@ -38,7 +41,7 @@ func newPlayer(url, loginName string, results *tally) (*player, error) {
 // play sends each request at its due moment, which travels as its id. Latency is counted from that moment, so that
 // a server that holds a player up cannot hide it. A ping then marks the end, since its pong follows every answer.
 func (p *player) play(ctx context.Context, due time.Time, sideMeters float64) {
-	for ; ; due = due.Add(turnEvery) {
+	for turn := rand.IntN(turnsPerLine); ; turn, due = turn+1, due.Add(turnEvery) {
 		select {
 		case <-ctx.Done():
 			_ = p.conn.SetDeadline(time.Now().Add(patience))
@@ -47,7 +50,10 @@ func (p *player) play(ctx context.Context, due time.Time, sideMeters float64) {
 		case <-time.After(time.Until(due)):
 		}
 		target := &wire.Place{X: (rand.Float64() - 0.5) * sideMeters, Z: (rand.Float64() - 0.5) * sideMeters}
-		_ = p.conn.Send(&wire.ActionRequest{RequestID: strconv.FormatInt(due.UnixMicro(), 10), Action: &wire.MoveEntity{Target: target}})
+		id := strconv.FormatInt(due.UnixMicro(), 10)
+		if _ = p.conn.Send(&wire.ActionRequest{RequestID: id, Action: &wire.MoveEntity{Target: target}}); turn%turnsPerLine == 0 {
+			_ = p.conn.Send(&wire.ActionRequest{RequestID: id, Action: &wire.Say{Text: "Is everybody else here for the market too?"}})
+		}
 	}
 }
 

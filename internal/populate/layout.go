@@ -54,6 +54,7 @@ func (f *filler) lattice(pitch float64) (lots []components.Transform) {
 // buildable reports whether a hut's ground is dry, empty and level to within a step of its centre.
 func (f *filler) buildable(x, z float64) (components.Vec3, bool) {
 	centre, ok := f.open(x, z)
+	ok = ok && !f.hamlet.Holds(x, z)
 	for i := 0; ok && i < 4; i++ {
 		var corner components.Vec3
 		corner, ok = f.open(x+float64(i%2*2-1)*hutHalfMeters, z+float64(i/2*2-1)*hutHalfMeters)

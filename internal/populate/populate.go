@@ -70,6 +70,9 @@ func Folder(ctx context.Context, dir string, options world.Options, plan Plan) (
 	}
 	defer w.Close()
 	f := filler{World: w, plan: plan, ctx: ctx, store: store}
+	if w.BuiltFrom(shipped.Hamlet) {
+		f.hamlet = action.HamletArea.Grown(hutHalfMeters)
+	}
 	placed = Placed{WalkersAsked: plan.Walkers, BuildingsAsked: plan.Buildings}
 	if placed.Buildings, err = f.place(shipped.Hut, "Hut", plan.Buildings, f.lots); err == nil {
 		placed.Walkers, err = f.place(shipped.Townsfolk, "Townsfolk", plan.Walkers, f.spots)
@@ -80,6 +83,7 @@ func Folder(ctx context.Context, dir string, options world.Options, plan Plan) (
 type filler struct {
 	*world.World
 	plan   Plan
+	hamlet geom.Rect // kept clear of huts
 	ctx    context.Context
 	store  *storage.Store
 	placed int

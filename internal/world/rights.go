@@ -37,7 +37,7 @@ func (w *World) NameOf(owner components.OwnerID) string {
 		return a.LoginName
 	}
 	if a := w.AgentOf(owner); a != nil { // its name is free text, so it never stands alone
-		return fmt.Sprintf("%s (%s's agent)", a.Name, w.NameOf(components.PlayerOwner(a.Master)))
+		return fmt.Sprintf("%s (%s's agent)", components.Quote(a.Name), w.NameOf(components.PlayerOwner(a.Master)))
 	}
 	return owner.String()
 }

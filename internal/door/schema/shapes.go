@@ -46,7 +46,7 @@ func (s *shapes) describe(name string, t reflect.Type) shape {
 	}
 	described := shape{Name: name}
 	for _, f := range reflect.VisibleFields(t) {
-		if f.Anonymous || !f.IsExported() {
+		if f.Anonymous || !f.IsExported() || f.Tag.Get("json") == "-" {
 			continue
 		}
 		tagged, _, _ := strings.Cut(f.Tag.Get("json"), ",")

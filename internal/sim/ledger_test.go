@@ -1,0 +1,79 @@
+package sim_test
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/wire"
+)
+
+// ledger is what players have been told. Whatever a request that is under way might change is in none of its maps.
+type ledger struct {
+	things   []made
+	agents   []components.AgentID
+	standing map[components.EntityID]bool // false once it is known to be demolished
+	doomed   map[components.EntityID]bool
+	written  map[components.EntityID]int // the least that its file holds
+	claims   map[components.Chunk]components.ClaimID
+	writes   int
+	faults   []string
+	checked  int
+}
+
+type made struct {
+	id components.EntityID
+	by *rig.Player
+}
+
+func newLedger() ledger {
+	return ledger{
+		standing: map[components.EntityID]bool{}, doomed: map[components.EntityID]bool{},
+		written: map[components.EntityID]int{}, claims: map[components.Chunk]components.ClaimID{},
+	}
+}
+
+func (s *sim) demolish(p *rig.Player, id components.EntityID) {
+	s.mu.Lock()
+	s.doomed[id] = true
+	s.mu.Unlock()
+	s.ask(p, &wire.DemolishEntity{Entity: id}, func(wire.Result) { s.standing[id] = false })
+}
+
+func (s *sim) write(p *rig.Player, id components.EntityID) {
+	s.writes++
+	count := s.writes
+	s.ask(p, &wire.ProgramEntity{Entity: id, Path: "/count", Source: strconv.Itoa(count)}, func(wire.Result) { s.written[id] = max(s.written[id], count) })
+}
+
+func (s *sim) claim(p *rig.Player, at *wire.Place) {
+	chunk := s.World.Grid.ChunkAt(at.X+float64(16*s.random.IntN(4)), at.Z)
+	s.ask(p, &wire.ClaimLand{Chunks: []components.Chunk{chunk}}, func(result wire.Result) { s.claims[chunk] = result.Claim.ID })
+}
+
+func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if log := s.Log.Take(); len(s.faults) > 0 || strings.Contains(log, "a fault of the server's") || strings.Contains(log, "cannot be read") {
+		s.t.Fatalf("the server met a fault of its own: %s %s", s.faults, log)
+	}
+	for id, standing := range s.standing {
+		if _, there := stored[id]; there != standing && (there || !s.doomed[id]) {
+			s.t.Fatalf("it was acknowledged that %v stands: %v", id, standing)
+		}
+	}
+	for id, least := range s.written {
+		row, err := s.Store.Get(slices.Concat([]byte("f"), id[:], []byte("/count")))
+		if count, _ := strconv.Atoi(strings.TrimPrefix(string(row), "f")); count < least && stored[id].ID == id {
+			s.t.Fatalf("write %d to %v was acknowledged, and its file holds %q, %v", least, id, row, err)
+		}
+	}
+	for chunk, id := range s.claims {
+		if held := s.World.ClaimAt(chunk); held == nil || held.ID != id {
+			s.t.Fatalf("the claim on %v was acknowledged, and it is %+v", chunk, held)
+		}
+	}
+	s.checked += len(s.standing) + len(s.written) + len(s.claims)
+}

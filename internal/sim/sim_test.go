@@ -1,0 +1,227 @@
+package sim_test
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+var (
+	first = flag.Uint64("first", 1, "the first seed")
+	seeds = flag.Uint64("seeds", 3, "how many seeds to run")
+)
+
+const (
+	players       = 4
+	gemsEach      = 500
+	faultsPerSeed = 6
+)
+
+// sim is one run. All its choices come from the seed, and nothing in it depends on when a goroutine runs: the disk is
+// either waited for, or held still.
+type sim struct {
+	*rig.Rig
+	t        rig.T
+	random   *rand.Rand
+	players  []*rig.Player
+	watchers []*rig.Watcher
+	kit      kit
+	// hasty takes a change for acknowledged as soon as it is made, as a server would that answered before the sync.
+	hasty bool
+
+	mu sync.Mutex
+	// opening counts the times that the world has been lost. An answer from an earlier one reaches nobody.
+	opening int
+	ledger
+}
+
+func run(t rig.T, seed uint64, hasty bool) *sim {
+	random := rand.New(rand.NewPCG(seed, 0))
+	s := &sim{t: t, random: random, hasty: hasty, ledger: newLedger(), Rig: rig.New(t,
+		fmt.Sprint("World.Seed=", seed), "World.Terrain="+[]string{"Flat", "Natural"}[seed%2], "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2",
+		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000", "Limits.MaxLuaInstructionsPerExecution=50000",
+	)}
+	s.furnish()
+	for range faultsPerSeed {
+		s.watch()
+		s.play(20+random.IntN(40), true)
+		s.viewsAgree(true)
+		s.fault()
+		s.audit()
+	}
+	return s
+}
+
+func (s *sim) play(passes int, durably bool) {
+	for range passes {
+		for range s.random.IntN(4) {
+			s.act()
+		}
+		if durably {
+			s.Step(1)
+		} else {
+			s.Tick()
+		}
+	}
+}
+
+func (s *sim) watch() {
+	s.watchers = nil
+	for _, p := range append(slices.Clone(s.players), s.Anonymous()) {
+		s.watchers = append(s.watchers, p.Watch(s.random.IntN(2) == 0))
+	}
+}
+
+func (s *sim) viewsAgree(durably bool) {
+	s.play(2-int(s.World.Pass()%2), durably) // to the end of a frame
+	for _, w := range s.watchers {
+		w.Agrees()
+	}
+}
+
+func isSync(op errorfs.Op) bool {
+	return op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData || op.Kind == errorfs.OpFileSyncTo
+}
+
+// fault plays on while something goes wrong with the disk, and has the world go on afterwards.
+func (s *sim) fault() {
+	kind, met, resume := s.random.IntN(6), make(chan struct{}), make(chan struct{})
+	if kind == 0 {
+		s.Restart()
+		return
+	}
+	const slow, powerCut, cutBeforeWrite, syncFails, full = 1, 2, 3, 4, 5
+	meet := sync.OnceFunc(func() { close(met) })
+	s.OnDisk(func(op errorfs.Op) error {
+		if atWrite := kind == cutBeforeWrite || kind == full; !strings.HasSuffix(op.Path, ".log") || atWrite && op.Kind != errorfs.OpFileWrite || !atWrite && !isSync(op) {
+			return nil
+		}
+		if meet(); kind == syncFails || kind == full {
+			return errors.New("no space left on device")
+		}
+		<-resume
+		return nil
+	})
+	s.build(s.players[0])
+	s.ask(s.players[0], &wire.SetBody{BlueprintID: shipped.Settler}, nil) // so that something is surely written
+	for s.Store.Stats().Backlog == 0 {
+		s.Tick()
+	}
+	s.awaitFault(met)
+	if kind == syncFails || kind == full {
+		<-s.Store.Failed()
+	}
+	s.play(s.random.IntN(30), false)
+	if s.viewsAgree(false); kind == slow {
+		close(resume)
+		s.OnDisk(nil)
+		s.Step(1)
+		return
+	}
+	wreck := s.Disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: 100 * s.random.IntN(2), RNG: rand.New(rand.NewPCG(1, 1))})
+	s.mu.Lock()
+	s.opening++
+	s.mu.Unlock()
+	close(resume)
+	s.Recover(wreck)
+}
+
+// awaitFault ticks until a batch has reached the disk's fault. One that writes nothing goes through without.
+func (s *sim) awaitFault(met <-chan struct{}) {
+	for {
+		passed := make(chan struct{})
+		store := s.Store
+		go func() {
+			if store.Wait() == nil {
+				close(passed)
+			}
+		}()
+		select {
+		case <-met:
+			return
+		case <-passed:
+			s.Tick()
+		}
+	}
+}
+
+// audit holds the store against itself, against what players were told, and against what is in memory.
+func (s *sim) audit() {
+	s.Step(3)
+	stored, gems := map[components.EntityID]components.Entity{}, 0
+	verdict, err := world.Check(context.Background(), s.Store, func(doc *components.Entity) {
+		held := goods.Bundle{}
+		held.Collect(cmp.Or(doc.Components.Inventory, &components.Inventory{}))
+		stored[doc.ID], gems = *doc, gems+held["gem"]
+	})
+	if err != nil || len(verdict.Problems) > 0 || gems != players*gemsEach {
+		s.t.Fatalf("there are %d gems of %d: %v %v", gems, players*gemsEach, verdict, err)
+	}
+	for e := range s.World.All() {
+		var live components.Entity
+		s.World.View(e, components.KindInventory|components.KindOwnership|components.KindPartStates, &live)
+		row, at := stored[live.ID], s.World.Walkers.Over(e, s.World.Now())
+		if chunk, _ := s.World.Grid.ChunkOf(e); !s.World.ChunkRect(chunk).Grown(0.01).Holds(at.X, at.Z) {
+			s.t.Fatalf("%s is at %v, and the grid has it in %v", live.Name, at, chunk)
+		}
+		if kinds := live.Components.Kinds(); !bytes.Equal(codec.AppendEntity(nil, &live, kinds), codec.AppendEntity(nil, &row, kinds)) {
+			s.t.Fatalf("the tables have %s, and the store %s", codec.Append(nil, live), codec.Append(nil, row))
+		}
+	}
+	s.promisesHold(stored)
+}
+
+func TestSimulation(t *testing.T) {
+	for seed := *first; seed < *first+*seeds; seed++ {
+		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			if s := run(t, seed, false); s.checked < 20 {
+				t.Errorf("only %d promises were checked", s.checked)
+			}
+		})
+		if !passed {
+			t.Fatalf("to repeat it: go test ./internal/sim -run Simulation -first %d -seeds 1", seed)
+		}
+	}
+}
+
+func TestASeedAlwaysEndsTheSame(t *testing.T) {
+	if a, b := run(t, 8, false).Entities(), run(t, 8, false).Entities(); !reflect.DeepEqual(a, b) {
+		t.Errorf("two runs end with %d and %d entities, which differ", len(a), len(b))
+	}
+}
+
+// doomed is a test that is meant to fail.
+type doomed struct{ *testing.T }
+
+type failure string
+
+func (doomed) Fatalf(format string, args ...any) { panic(failure(fmt.Sprintf(format, args...))) }
+
+func TestItFailsWhenResultsAreReleasedBeforeTheSync(t *testing.T) {
+	defer func() {
+		if cause, _ := recover().(failure); !strings.Contains(string(cause), "was acknowledged") {
+			t.Errorf("it ended with %q", cause)
+		}
+	}()
+	run(doomed{t}, 2, true)
+}
