@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -75,7 +76,8 @@ func CheckUnused(disk vfs.FS, dir string) error {
 	}
 	for _, name := range names {
 		// What an operator or a file system puts in a folder before first use.
-		if ext := strings.ToLower(path.Ext(name)); name[0] != '.' && name != "lost+found" && ext != ".toml" && ext != ".log" {
+		expected := []string{".toml", ".log", ".pem", ".crt", ".key", ".creds"}
+		if name[0] != '.' && name != "lost+found" && !slices.Contains(expected, strings.ToLower(path.Ext(name))) {
 			return fmt.Errorf("%s %w: it holds %q and no %s file; use an empty folder", dir, ErrForeign, name, formatFile)
 		}
 	}

@@ -88,7 +88,7 @@ func TestEveryViewEqualsTheServers(t *testing.T) {
 				}
 			},
 			"wait": func(t *rapid.T) { r.Step(rapid.IntRange(1, 50).Draw(t, "passes")) },
-			"": func(t *rapid.T) {
+			"": func(*rapid.T) {
 				frames(r, 1)
 				for _, w := range watchers {
 					w.Agrees()

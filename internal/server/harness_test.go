@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"log/slog"
@@ -37,9 +38,16 @@ func serve(t *testing.T, sets ...string) *running {
 
 func serveIn(t *testing.T, dir string, sets ...string) *running {
 	t.Helper()
+	return serveWith(t, server.Options{DataDir: dir}, sets...)
+}
+
+func serveWith(t *testing.T, options server.Options, sets ...string) *running {
+	t.Helper()
+	dir := options.DataDir
 	settings, err := config.Load("", dir, append([]string{"World.Terrain=Flat", "World.ViewRadiusChunks=1"}, sets...))
 	check(t, err)
-	s, err := server.Open(server.Options{Config: settings, DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: slog.New(slog.DiscardHandler)})
+	options.Config, options.Listen, options.AdminListen, options.Log = settings, "127.0.0.1:0", "127.0.0.1:0", cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	s, err := server.Open(options)
 	check(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	var ticking sync.WaitGroup

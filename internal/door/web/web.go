@@ -34,6 +34,7 @@ func Mount(mux *http.ServeMux, l *loop.Loop, store *storage.Store) {
 	mux.HandleFunc("GET /status", d.status)
 	mux.HandleFunc("GET /healthz", d.health)
 	mux.HandleFunc("GET /world", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, d.facts()) })
+	mux.HandleFunc("GET /realms", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, l.Realms()) })
 	mux.HandleFunc("GET /events", d.events)
 	mux.Handle("GET /map.png", newMaps(l))
 	mux.HandleFunc("GET "+reply.StylesheetPath, reply.Stylesheet)
@@ -43,6 +44,8 @@ func (d *door) health(w http.ResponseWriter, _ *http.Request) {
 	switch {
 	case d.store.Err() != nil || d.store.Behind() || d.store.Stats().StalledFor > maxSilence:
 		reply.Error(w, wire.Refuse(wire.Unavailable, "The store is not keeping up with commits."))
+	case d.loop.World.Starved() != nil:
+		reply.Error(w, d.loop.World.Starved())
 	case d.loop.WallTime().Sub(d.loop.Stats().LastPassAt) > maxSilence:
 		reply.Error(w, wire.Refuse(wire.Unavailable, "The loop is not ticking."))
 	default:

@@ -1,0 +1,84 @@
+package world_test
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/history"
+	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+var newFixture = flag.Bool("fixture", false, "write the fixtures of this release's format, which must not exist yet")
+
+func fixtureOf(version int) string { return fmt.Sprint("testdata/format-", version) }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func writeFixture(t *testing.T) {
+	r, dir := furnished(t), fixtureOf(world.Format.Version)
+	must(t, os.Mkdir(dir, 0o700))
+	_, err := backup.Save(t.Context(), dir+".tar.zst", world.Format, func(out io.Writer) error { return backup.Write(t.Context(), out, r.Store, dir) })
+	must(t, err)
+	r.Stop()
+	_, err = vfs.Clone(r.Disk, vfs.Default, "/world", dir)
+	must(t, err)
+}
+
+// The fixtures are what releases wrote. They are never written again.
+func TestAWorldAndABackupOfEveryFormatOpenWhole(t *testing.T) {
+	if *newFixture {
+		writeFixture(t)
+	}
+	for version := 1; version <= world.Format.Version; version++ {
+		restored := t.TempDir()
+		_, err := backup.Restore(t.Context(), fixtureOf(version)+".tar.zst", restored, world.Format)
+		must(t, err)
+		for _, dir := range []string{fixtureOf(version), restored} {
+			r, disk := rig.New(t, "World.Terrain=Natural"), vfs.NewCrashableMem()
+			_, err := vfs.Clone(vfs.Default, disk, dir, "/world")
+			must(t, err)
+			r.Recover(disk)
+			isWhole(t, r)
+		}
+	}
+}
+
+func isWhole(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	named := map[string]components.EntityID{}
+	verdict, err := world.Check(t.Context(), r.Store, func(doc *components.Entity) { named[doc.Name] = doc.ID })
+	events, _, _ := r.World.History(history.Query{Limit: 100})
+	if err != nil || len(verdict.Problems) > 0 || verdict.Entities != 20 || len(events) != 10 {
+		t.Fatalf("it has %d events, and %v, %v", len(events), verdict, err)
+	}
+	ada, bob := &rig.Player{Rig: r, Account: *r.World.Accounts.ByName("ada")}, &rig.Player{Rig: r, Account: *r.World.Accounts.ByName("bob")}
+	machine, agent := ada.Must(&wire.ReadMachine{Entity: named["Machine"], Path: "/main.lua"}), r.World.AgentsOf(ada.ID)[0]
+	if *machine.Source != `events.on("x", print)` || len(machine.Machine.Processes) != 1 || agent.Name != "Tin" || agent.Memory["centre"] == nil {
+		t.Errorf("the machine is %+v, and the agent %+v", machine.Machine, agent)
+	}
+	if bob.Question().Take["wood"] != 1 || r.World.ClaimedChunks(ada.ID) != 1 || bob.Try(&wire.InspectEntity{Entity: r.Wild(components.NaturalTree).ID}).Success {
+		t.Errorf("the offer or the claim is gone, or the tree is back")
+	}
+	if at := ada.AtRest(named["Robot"]).Components.Transform.Position; at.X == 320 {
+		t.Errorf("the robot never set off")
+	}
+	bob.Stand(190, 204)
+	bob.Must(&wire.UseEntity{Entity: named["Shop"]})
+	if r.Step(2); bob.Question().Question != "What would you like?" {
+		t.Errorf("the shop asks %+v", bob.Question())
+	}
+}
