@@ -30,6 +30,7 @@ type adminCommand struct {
 	Registration  stateOrder    `cmd:"" help:"Open or close registration, in place of the setting."`
 	Speed         speedOrder    `cmd:"" help:"Set the clock's speed, until the server stops."`
 	Announce      announceOrder `cmd:"" help:"Say a line to everybody."`
+	Reclaim       reclaimOrder  `cmd:"" help:"Declare a linked realm gone for good, and bring its characters here as they last travelled."`
 }
 
 // Run is called for whichever order was chosen.
@@ -91,6 +92,10 @@ type speedOrder struct {
 	Speed string `arg:"" help:"0, 1, 10, 100 or 1000, or its name."`
 }
 
+type reclaimOrder struct {
+	Realm string `arg:"" help:"Its Cluster.Realm."`
+}
+
 type announceOrder struct {
 	Words []string `arg:"" help:"The line."`
 }
@@ -103,6 +108,7 @@ func (o hideOrder) order() admin.Order     { return admin.Order{ID: o.ID, Undo: 
 func (o releaseOrder) order() admin.Order  { return admin.Order{X: o.X, Z: o.Z} }
 func (o stateOrder) order() admin.Order    { return admin.Order{Text: o.State} }
 func (o speedOrder) order() admin.Order    { return admin.Order{Text: o.Speed} }
+func (o reclaimOrder) order() admin.Order  { return admin.Order{Text: o.Realm} }
 func (o announceOrder) order() admin.Order { return admin.Order{Text: strings.Join(o.Words, " ")} }
 
 func (o rollbackOrder) order() admin.Order {

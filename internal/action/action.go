@@ -6,6 +6,7 @@
 package action
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"time"
@@ -76,7 +77,7 @@ type Change func(*wire.Result)
 func (c *Call) Check(action Action) (change Change, err error) {
 	if !c.Player.IsZero() {
 		c.account = c.Accounts.ByID(c.Player)
-		if err := Admitted(c.account); err != nil {
+		if err := cmp.Or(Admitted(c.account), c.Frozen(c.Player)); err != nil {
 			return nil, err
 		}
 		c.actor = c.Party(c.account.Owner())
@@ -178,6 +179,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return bind(r, removeAgent)
 	case *wire.Say:
 		return prepareSay(w, r)
+	case *wire.Travel: // in a linked realm, the loop has taken it
+		return nil, wire.ErrNotLinked
 	}
 	return nil, wire.Refuse(wire.Malformed, "This world cannot do %s.", request.ActionName())
 }

@@ -98,6 +98,7 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.RemoveNatural{Entity: t.cart} }, map[string]string{"": ""}},
 	{func(t *town) wire.Action { return &wire.UseEntity{Entity: t.cart} }, map[string]string{"": "ogsl", "own-open-sealed": "og"}},
 	{func(*town) wire.Action { return &wire.Say{Text: "hello"} }, map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return &wire.Travel{Realm: "north"} }, map[string]string{"": ""}}, // a lone world
 	{func(*town) wire.Action { return &wire.SetBody{BlueprintID: shipped.Townsfolk} }, map[string]string{"": "ogsl"}},
 	{func(*town) wire.Action { return &wire.CreateBlueprint{Design: []byte(`{"Name":"New","Parts":[{}]}`)} }, map[string]string{"": "ogsl"}},
 	{func(t *town) wire.Action { return &wire.OfferItems{To: t.bystander.Body, Take: wire.Items{"plank": 1}} }, map[string]string{"": "ogsl"}},

@@ -14,6 +14,9 @@ func cleanLine(w *world.World, r *wire.Say) (string, error) {
 	if r.To != "" && r.Scope != components.ChatDirect {
 		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.", r.Scope)
 	}
+	if r.AllRealms && r.Scope != components.ChatPublic {
+		return "", wire.Refuse(wire.Invalid, "Only a Public line can go to AllRealms, and this one is %v.", r.Scope)
+	}
 	line, err := chat.Line(r.Text, &w.Config.Chat)
 	return line, invalid(err)
 }
@@ -61,6 +64,9 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.
 		}
 		if notice.Players != nil || r.Scope == components.ChatPublic {
 			c.Announce(notice)
+		}
+		if r.AllRealms && c.Relay != nil {
+			c.relay(message)
 		}
 		// A script's line goes out under its owner's id, so no script or brain may take it for the owner's word.
 		if message.Entity.IsZero() {

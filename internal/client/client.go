@@ -85,14 +85,24 @@ func Dial(ctx context.Context, server string, header http.Header) (*Conn, error)
 
 // Hello introduces the client. A refusal is a *wire.Refusal.
 func (c *Conn) Hello(loginName, token string) (*wire.Bootstrap, error) {
-	if err := c.Send(&wire.Hello{ProtocolVersion: wire.ProtocolVersion, LoginName: loginName, Token: token}); err != nil {
+	return c.greet(wire.Hello{LoginName: loginName, Token: token})
+}
+
+// Redeem is Hello for a traveller with a ticket.
+func (c *Conn) Redeem(ticket string) (*wire.Bootstrap, error) {
+	return c.greet(wire.Hello{Ticket: ticket})
+}
+
+func (c *Conn) greet(hello wire.Hello) (*wire.Bootstrap, error) {
+	hello.ProtocolVersion = wire.ProtocolVersion
+	if err := c.Send(&hello); err != nil {
 		return nil, err
 	}
 	switch message, err := c.Receive(); m := message.(type) {
 	case *wire.Bootstrap:
 		return m, nil
 	case *wire.Error:
-		return nil, &wire.Refusal{Code: m.Code, Sentence: m.Message}
+		return nil, &wire.Refusal{Code: m.Code, Sentence: m.Message, Details: wire.Details{Onward: m.Onward}}
 	case nil:
 		return nil, err
 	default:

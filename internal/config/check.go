@@ -45,6 +45,9 @@ func (c Config) conflicts(refused map[string]bool) (problems []error) {
 				pair.lesser, pair.value, most, pair.greater, pair.limit, pair.why))
 		}
 	}
+	if err := c.Cluster.conflict(); err != nil && !refused["Cluster.Realm"] && !refused["Cluster.Url"] && !refused["Cluster.Token"] && !refused["Cluster.Embedded"] {
+		problems = append(problems, err)
+	}
 	switch t := &c.Transport; {
 	case (t.TlsCert == "") != (t.TlsKey == ""):
 		problems = append(problems, errors.New("Transport.TlsCert and Transport.TlsKey go together: give both, or neither"))

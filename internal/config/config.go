@@ -25,6 +25,7 @@ type Config struct {
 	Transport  Transport
 	Mcp        Mcp
 	Backup     Backup
+	Cluster    Cluster
 
 	// pinned has a bit for each field of Fixed that was given its default
 	// value. Any other value shows by itself that it was given.

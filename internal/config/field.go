@@ -59,7 +59,12 @@ var shapes = map[string]struct {
 		_, err := ration.ParseNetwork(text)
 		return err == nil
 	}, "a list of addresses or networks, such as 127.0.0.1 or 10.0.0.0/8"},
-	"host": {hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
+	"realm":  {func(text string) bool { return text == "" || IsRealm(text) }, "up to 32 ASCII letters, digits, _ and -"},
+	"nats":   {areServers, "addresses such as nats://10.0.0.1:4222 or tls://nats.example.org, joined by commas, with no password in them"},
+	"listen": {isListenAddress, "HOST:PORT, such as 127.0.0.1:4222"},
+	"secret": {func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, "text in quotes, on one line"},
+	"site":   {func(text string) bool { return text == "" || isOrigin(text, "http", "https") }, "an address such as https://north.example.org, with no path"},
+	"host":   {hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
 }
 
 var hostPattern = regexp.MustCompile(`^([\w-][\w.-]{0,252}|\[[[:xdigit:]:.]{2,45}\])(:\d{1,5})?$`)
@@ -168,5 +173,8 @@ func (f field) holds(value reflect.Value) bool {
 
 // refusal words the problem with a value, given as it should be shown.
 func (f field) refusal(shown string) error {
+	if _, secret := f.tag.Lookup("secret"); secret {
+		shown = notShown
+	}
 	return fmt.Errorf("%s is %s, but must be %s", f.name(), shown, f.allowed())
 }

@@ -76,6 +76,9 @@ func readFile(path string) (document map[string]any, err error) {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			row, column := syntax.Position()
 			line := strings.Split(string(text), "\n")[row-1]
+			if key, _, _ := strings.Cut(line, "="); mayBeSecret(key) {
+				return nil, fmt.Errorf("%s:%d:%d: the line is not valid TOML: put its value in quotes", path, row, column)
+			}
 			return nil, fmt.Errorf("%s:%d:%d: %s is not valid TOML: %s", path, row, column,
 				show(strings.TrimSpace(line)), strings.TrimPrefix(err.Error(), "toml: "))
 		}
@@ -123,7 +126,11 @@ func (l *loader) find(key string, value any) (field, bool) {
 			return f, true
 		}
 	}
-	l.refuse(fmt.Errorf("%s (given %s) is not a setting: %s", show(key), show(value), suggest(key)))
+	shown := show(value)
+	if mayBeSecret(key) {
+		shown = notShown
+	}
+	l.refuse(fmt.Errorf("%s (given %s) is not a setting: %s", show(key), shown, suggest(key)))
 	return field{}, false
 }
 

@@ -83,6 +83,9 @@ func newInbox(settings *config.Config) inbox {
 // Act takes a caller's request at any door: it is charged to the caller's rate, prepared here, and queued.
 func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
 	err := l.Spend(caller)
+	if err == nil && l.travel(caller, asked, reply) {
+		return
+	}
 	var prepared action.Action
 	if err == nil {
 		prepared, err = guarded(l, func() (action.Action, error) { return action.Prepare(l.World, caller, asked) })

@@ -32,6 +32,7 @@ const (
 type Loop struct {
 	World *world.World
 	Feed  *feed.Feed
+	Link  Link // nil in a lone world; set before any door opens
 
 	Refusals Refusals
 

@@ -23,6 +23,7 @@ func Actions() []Action {
 		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
 		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
 		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{}, &CreateAgent{}, &RemoveAgent{},
+		&Travel{},
 	}
 }
 
@@ -195,6 +196,8 @@ type Say struct {
 	Scope components.ChatScope
 	Text  string
 	To    string `json:",omitzero"`
+	// AllRealms has a Public line relayed to the linked realms.
+	AllRealms bool `json:",omitzero"`
 }
 
 // UseEntity operates a thing, or gathers from it.

@@ -31,6 +31,7 @@ type Hello struct {
 	ProtocolVersion int
 	LoginName       string `json:",omitzero"`
 	Token           string `json:",omitzero"`
+	Ticket          string `json:",omitzero"` // from another realm, in place of both
 }
 
 // ActionRequest asks for an action, and is answered by one Result.

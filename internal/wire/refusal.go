@@ -29,6 +29,7 @@ const (
 	RateLimited Code = "rate_limited"
 	Unavailable Code = "unavailable"
 	Internal    Code = "internal"
+	Elsewhere   Code = "elsewhere"
 )
 
 // Meaning explains a code.
@@ -53,6 +54,7 @@ func Codes() []Meaning {
 		{RateLimited, "it is too soon; RetryAfterSeconds says how long to wait"},
 		{Unavailable, "the server cannot take it now"},
 		{Internal, "the server met a fault of its own, and changed nothing"},
+		{Elsewhere, "the character is in the linked realm that Realm names"},
 	}
 }
 

@@ -49,6 +49,7 @@ type Details struct {
 	ScriptError  components.ScriptError     `json:",omitzero"`
 	FileError    components.FileSystemError `json:",omitzero"`
 	Kind         components.RefusalKind     `json:"-"`
+	Onward                                  // also what travel returns
 }
 
 // PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's door names the two.

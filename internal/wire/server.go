@@ -26,7 +26,7 @@ type WorldFacts struct {
 	RadiusMeters     int
 }
 
-// Player is who a connection is. Token is sent once, on registering.
+// Player is who a connection is. Token is sent once, on registering or for a ticket.
 type Player struct {
 	ID        components.PlayerID `json:"Id"`
 	LoginName string
@@ -95,6 +95,7 @@ type Chat struct {
 	OwnerName string              `json:",omitzero"`
 	Text      string
 	Ticks     components.Ticks
+	Realm     string `json:",omitzero"` // where it was said, if that is another realm
 }
 
 // Prompt is a question that a thing puts to a player.
@@ -133,11 +134,12 @@ type Error struct {
 	Code              Code
 	RequestID         string  `json:"RequestId,omitzero"`
 	RetryAfterSeconds float64 `json:",omitzero"`
+	Onward
 }
 
 // ErrorOf returns a refusal as a message.
 func ErrorOf(refusal *Refusal) *Error {
-	return &Error{Message: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds()}
+	return &Error{Message: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(), Onward: refusal.Onward}
 }
 
 func (*Bootstrap) MessageType() string       { return "world_bootstrap" }

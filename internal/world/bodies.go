@@ -124,19 +124,30 @@ func (w *World) arrive(player components.PlayerID, body ecs.Entity) {
 	w.present[player] = p
 	var check func()
 	check = func() {
-		if due := p.seenAt + lingerPasses; due > w.pass {
+		switch due := p.seenAt + lingerPasses; {
+		case w.present[player] != p: // it was withdrawn early
+		case due > w.pass:
 			w.chores.Add(due, check)
-			return
+		default:
+			w.Withdraw(player)
 		}
-		if w.dismount(body); w.Movements.Get(body).Goal.Set {
-			w.Halt(body)
-		}
-		w.writeRow(body)
-		w.away[w.doc.ID] = slices.Clone(w.row)
-		delete(w.present, player)
-		w.vanish(body)
 	}
 	check()
+}
+
+// Withdraw takes a player's body out of the world, if it is there.
+func (w *World) Withdraw(player components.PlayerID) {
+	body, here := w.BodyOf(player)
+	if !here {
+		return
+	}
+	if w.dismount(body); w.Movements.Get(body).Goal.Set {
+		w.Halt(body)
+	}
+	w.writeRow(body)
+	w.away[w.doc.ID] = slices.Clone(w.row)
+	delete(w.present, player)
+	w.vanish(body)
 }
 
 // BodyOf returns a player's body if it is in the world, and does not count as their being seen.

@@ -174,6 +174,10 @@ func (c *checker) judge(key, value []byte) error {
 		return decoded(key, value, func(held *Claim) ([16]byte, error) { return held.ID, c.claim(held) })
 	case promptRows:
 		return decoded(key, value, func(p *Prompt) ([16]byte, error) { return p.PromptID, c.known(components.PlayerOwner(p.To)) })
+	case stayRows:
+		return decoded(key, value, func(s *Stay) ([16]byte, error) {
+			return s.Player, cmp.Or(c.known(components.PlayerOwner(s.Player)), unless(s.State == Leaving || len(s.Packed) == 0, "it holds items, and is on no journey"))
+		})
 	case journeyRows:
 		return decoded(key, value, func(j *journey) ([16]byte, error) {
 			c.wanted = append(c.wanted, reference{"a journey", j.Entity})

@@ -49,6 +49,7 @@ const (
 	hiddenRows     space = 'H' // + design that the operator has hidden: the design as it was
 	passageRows    space = 'P' // + player: the marker of the last character to arrive in the account
 	collectionRows space = 'K' // + player: the biomes and species that they have come across
+	stayRows       space = 'T' // + player: which travelling character the account is, and whether that is here
 	alarmIndex     space = 'e' // + region: the tick at which it must wake
 	entityIndex    space = 'i' // + entity: its region's bytes
 	errandIndex    space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up

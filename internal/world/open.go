@@ -161,7 +161,7 @@ func (w *World) readIndexes() error {
 		scanRows(w.store, journeyRows, func(j *journey) { w.journeys[j.Entity] = j }),
 		scanRows(w.store, processRows, w.enlist),
 		w.store.Scan(processCount.key(), func(_, value []byte) error { return codec.Decode(value, &w.lastProcess) }),
-		w.readAlarms(), w.readPassages(), w.readCollections(),
+		w.readAlarms(), w.readPassages(), w.readStays(), w.readCollections(),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
 			w.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil

@@ -45,9 +45,9 @@ func (w *World) SetPolicy(p Policy) {
 	w.batch.Set(policyRow.key(), codec.Append(nil, p))
 }
 
-// Silenced reports whether a player is banned, so that their scripts and agents must wait.
+// Silenced reports whether a player is banned or frozen, so that their scripts and agents must wait.
 func (w *World) Silenced(player components.PlayerID) bool {
-	return len(w.silenced) > 0 && w.silenced[player]
+	return len(w.silenced) > 0 && w.silenced[player] || len(w.stays) > 0 && w.detains(w.stays[player])
 }
 
 func (w *World) fileAccount(a *account.Account) {

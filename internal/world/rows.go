@@ -25,7 +25,7 @@ var rowKinds = map[space]string{
 	charterRow: "charter", clockRow: "clock", policyRow: "policy", accountRows: "account", designRows: "design", hiddenRows: "hiddenDesign",
 	claimRows: "claim", promptRows: "prompt", bodyRows: "entity", stillRows: "entity", walkerRows: "entity", scarRows: "scar",
 	journeyRows: "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory", history.Space: "event",
-	passageRows: "passage", collectionRows: "collections",
+	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
 	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", errandIndex: "", regionCounts: "", ownerCounts: "", designCounts: "",
 }
 

@@ -87,6 +87,7 @@ type World struct {
 	processes
 	roster
 	passages
+	staying
 	collecting
 	moderation
 	regions

@@ -81,7 +81,7 @@ var commands = map[string]func(*desk, context.Context, Order) (Report, error){
 	"kick": ofPlayer((*desk).kick), "reset-token": ofPlayer((*desk).resetToken), "create-account": (*desk).createAccount,
 	"ban": (*desk).ban, "unban": (*desk).ban, "mute": ofPlayer((*desk).mute), "unmute": ofPlayer((*desk).mute),
 	"demolish": (*desk).demolish, "release": (*desk).release, "hide-design": (*desk).hideDesign,
-	"registration": (*desk).registration, "speed": (*desk).speed, "announce": (*desk).announce,
+	"registration": (*desk).registration, "speed": (*desk).speed, "announce": (*desk).announce, "reclaim": (*desk).reclaim,
 }
 
 const maxOrderBytes = 64 << 10
@@ -270,6 +270,14 @@ func (d *desk) speed(ctx context.Context, order Order) (Report, error) {
 		}
 	}
 	return said(d.do(ctx, action.SetSpeed(multiplier)), "The speed is %d until the server stops.", multiplier)
+}
+
+func (d *desk) reclaim(ctx context.Context, order Order) (Report, error) {
+	if d.Loop.Link == nil {
+		return Report{}, wire.ErrNotLinked
+	}
+	report, err := d.Loop.Link.Reclaim(ctx, order.Text)
+	return Report{Message: report}, err
 }
 
 func (d *desk) announce(ctx context.Context, order Order) (Report, error) {

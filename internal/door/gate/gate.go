@@ -55,16 +55,19 @@ func newSession(visitor action.Caller, a *account.Account, tokenID string) Sessi
 	return Session{visitor, a, tokenID}
 }
 
-// Join signs in, or registers an unknown name that comes with no token. Only then does it return a secret.
+// Join signs in, redeems a ticket, or registers an unknown name that comes with no token. The last two return a secret.
 // The player's body is in the world when it returns.
-func (g *Gate) Join(ctx context.Context, visitor action.Caller, loginName, token string) (s Session, secret string, err error) {
+func (g *Gate) Join(ctx context.Context, visitor action.Caller, loginName, token, ticket string) (s Session, secret string, err error) {
+	if ticket != "" {
+		return g.redeem(ctx, visitor, ticket)
+	}
 	if token == "" && g.loop.World.Accounts.ByName(loginName) == nil {
 		return g.Register(ctx, visitor, loginName)
 	}
 	if s, err = g.SignIn(visitor, loginName, token); err != nil {
 		return s, "", err
 	}
-	return s, "", g.loop.Await(ctx, s.Caller, action.Arrive())
+	return s, "", g.enter(ctx, s)
 }
 
 // CountRegistration spends a try. A malformed one counts too, or rubbish would be the way round the limit.

@@ -141,6 +141,9 @@ func refused(t *tool, why *wire.Refusal) answer {
 	if own := advice[t.name][why.Code]; own != "" {
 		a.next = own
 	}
+	if why.Ticket != "" {
+		a.next = say("Connect to %s/mcp and call world_join with the ticket %s.", why.URL, why.Ticket)
+	}
 	if why == errReadOnly {
 		a.next = "The tools in the list still work: they only read."
 	}
@@ -154,6 +157,9 @@ func whyNot(why *wire.Refusal) object {
 	put(data, "refusal", result.ClaimRefusal)
 	put(data, "scriptError", result.ScriptError)
 	put(data, "fileError", result.FileError)
+	put(data, "realm", result.Realm)
+	put(data, "url", result.URL)
+	put(data, "ticket", result.Ticket)
 	if result.Problems != nil {
 		data["problems"] = result.Problems
 	}

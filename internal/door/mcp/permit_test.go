@@ -155,7 +155,7 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 
 	list, err := ada.ListTools(t.Context(), nil)
 	check(t, err)
-	tried := []string{"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items"} // the last five touch nobody's property
+	tried := []string{"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items", "world_travel"} // the last six touch nobody's property
 	for _, a := range append(personal, attempts...) {
 		tried = append(tried, a.tool)
 	}

@@ -21,9 +21,10 @@ func talkTools() []tool {
 }
 
 type sayArguments struct {
-	Text  string                        `json:"text" is:"needed"`
-	Scope *member[components.ChatScope] `json:"scope" about:"If left out: direct with a to, and else public."`
-	To    string                        `json:"to" about:"A login name, or an agent's owner id."`
+	Text      string                        `json:"text" is:"needed"`
+	Scope     *member[components.ChatScope] `json:"scope" about:"If left out: direct with a to, and else public."`
+	To        string                        `json:"to" about:"A login name, or an agent's owner id."`
+	AllRealms bool                          `json:"allRealms" about:"Relays a public line to the linked realms."`
 }
 
 func speak(c *call, in *sayArguments) (answer, error) {
@@ -33,7 +34,7 @@ func speak(c *call, in *sayArguments) (answer, error) {
 	} else if in.To != "" {
 		scope = components.ChatDirect
 	}
-	_, err := c.act(&wire.Say{Scope: scope, Text: in.Text, To: in.To})
+	_, err := c.act(&wire.Say{Scope: scope, Text: in.Text, To: in.To, AllRealms: in.AllRealms})
 	return tell(object{"scope": word(scope)}, "Said (%s).", word(scope)).then("world_listen with waitSeconds hears a reply."), err
 }
 
@@ -102,6 +103,7 @@ func (a *answer) asks(open []question) {
 type line struct {
 	Scope     string              `json:"scope"`
 	From      string              `json:"from"`
+	Realm     string              `json:"realm,omitzero"`
 	To        string              `json:"to,omitzero"`
 	EntityID  components.EntityID `json:"entityId,omitzero"`
 	Agent     components.OwnerID  `json:"agent,omitzero"`
@@ -181,6 +183,9 @@ func (c *call) retell(messages []wire.Message, missed int) answer {
 				voice = say("the machine %s of %s", quote(m.FromName), quote(m.OwnerName))
 			case m.From.Kind == components.OwnerAgent:
 				l.Agent, voice = m.From, say("the agent %s of %s (%v)", quote(m.FromName), m.OwnerName, m.From)
+			}
+			if l.Realm = m.Realm; m.Realm != "" {
+				voice += " in the realm " + m.Realm
 			}
 			lines, a.foreign = append(lines, l), a.foreign || !l.Yours
 			a.add("[%s] %s: %s", l.Scope, voice, quote(m.Text))

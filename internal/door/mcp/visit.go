@@ -22,18 +22,22 @@ func visitTools() []tool {
 }
 
 type joinArguments struct {
-	LoginName string `json:"loginName" is:"needed" about:"3 to 24 letters, digits, _ or -."`
+	LoginName string `json:"loginName" about:"3 to 24 letters, digits, _ or -."`
 	Token     string `json:"token" about:"The token that you were given when you registered."`
+	Ticket    string `json:"ticket" about:"From world_travel at another realm, in place of both."`
 }
 
 func join(c *call, in *joinArguments) (answer, error) {
 	if err := c.pay(); err != nil {
 		return answer{}, err
 	}
-	if c.config.Mcp.ReadOnly && in.Token == "" && c.loop.World.Accounts.ByName(in.LoginName) == nil {
+	if in.LoginName == "" && in.Ticket == "" {
+		return answer{}, wire.Refuse(wire.Invalid, "Give a loginName, or a ticket from another realm.")
+	}
+	if c.config.Mcp.ReadOnly && in.Ticket == "" && in.Token == "" && c.loop.World.Accounts.ByName(in.LoginName) == nil {
 		return answer{}, wire.Refuse(wire.Forbidden, "Nobody can register over MCP here: Mcp.ReadOnly is true.")
 	}
-	s, secret, err := c.gate.Join(c.request.Context(), c.Caller, in.LoginName, in.Token)
+	s, secret, err := c.gate.Join(c.request.Context(), c.Caller, in.LoginName, in.Token, in.Ticket)
 	if err != nil {
 		return answer{}, err
 	}

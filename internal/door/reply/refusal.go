@@ -12,7 +12,7 @@ var statuses = map[wire.Code]int{
 	wire.Malformed: http.StatusBadRequest, wire.Invalid: http.StatusBadRequest, wire.OutOfBounds: http.StatusBadRequest,
 	wire.OverLimit: http.StatusBadRequest, wire.Anonymous: http.StatusUnauthorized, wire.Denied: http.StatusUnauthorized,
 	wire.Forbidden: http.StatusForbidden, wire.NotFound: http.StatusNotFound, wire.Conflict: http.StatusConflict,
-	wire.OutOfReach:  http.StatusConflict,
+	wire.OutOfReach: http.StatusConflict, wire.Elsewhere: http.StatusConflict,
 	wire.Unavailable: http.StatusServiceUnavailable, wire.Internal: http.StatusInternalServerError,
 }
 

@@ -116,8 +116,8 @@ func (c *connection) greet(message wire.Message) error {
 		return wire.Refuse(wire.Invalid, "This server speaks ProtocolVersion %d, not %d.", wire.ProtocolVersion, hello.ProtocolVersion)
 	}
 	var player *wire.Player
-	if hello.LoginName != "" || hello.Token != "" {
-		s, secret, err := c.gate.Join(c.ctx, c.caller, hello.LoginName, hello.Token)
+	if hello.LoginName != "" || hello.Token != "" || hello.Ticket != "" {
+		s, secret, err := c.gate.Join(c.ctx, c.caller, hello.LoginName, hello.Token, hello.Ticket)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,41 @@
+package gate
+
+import (
+	"context"
+	"strings"
+
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/wire"
+)
+
+// redeem spends a ticket from another realm on a token for a new device. The body is in the world when it returns.
+func (g *Gate) redeem(ctx context.Context, visitor action.Caller, ticket string) (s Session, secret string, err error) {
+	if g.loop.Link == nil {
+		return s, "", wire.ErrNotLinked
+	}
+	if err := g.failures.Check(visitor.Address, g.loop.WallTime()); err != nil {
+		return s, "", err
+	}
+	player, ok := g.loop.Link.Redeem(strings.TrimSpace(ticket))
+	if !ok {
+		g.failures.Charge(visitor.Address, 1, g.loop.WallTime())
+		return s, "", wire.Refuse(wire.Denied, "That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
+	}
+	if s, secret, err = g.mint(ctx, visitor, g.loop.World.Accounts.ByID(player)); err != nil {
+		return s, "", err
+	}
+	return s, secret, g.enter(ctx, s)
+}
+
+// enter brings a player's body into the world, or says which realm has their character.
+func (g *Gate) enter(ctx context.Context, s Session) error {
+	if g.loop.Link != nil && g.loop.World.Frozen(s.Player) != nil {
+		if err := g.loop.Spend(s.Caller); err != nil {
+			return err
+		}
+		if err := g.loop.Link.Follow(ctx, s.Player); err != nil {
+			return err
+		}
+	}
+	return g.loop.Await(ctx, s.Caller, action.Arrive())
+}

@@ -1,0 +1,47 @@
+package loop
+
+import (
+	"context"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/wire"
+)
+
+// Link is the other realms, as the doors see them. Nothing of it is called on the tick.
+type Link interface {
+	// Travel takes a player's character to a realm. It does not block.
+	Travel(caller action.Caller, realm string, done func(wire.Onward, error))
+	// Follow returns nil if a player's character may act here. Otherwise its refusal says where that is, with a ticket
+	// if one can be had.
+	Follow(ctx context.Context, player components.PlayerID) error
+	// Redeem spends a ticket.
+	Redeem(ticket string) (player components.PlayerID, ok bool)
+	// Reclaim declares a realm gone for good, brings its characters to this one, and says what came of each.
+	Reclaim(ctx context.Context, realm string) (report string, err error)
+	Realms() wire.Realms
+}
+
+// Realms lists the linked realms, if there are any.
+func (l *Loop) Realms() wire.Realms {
+	if l.Link == nil {
+		return wire.Realms{}
+	}
+	return l.Link.Realms()
+}
+
+// travel reports whether a request is a journey, which takes many ticks and so is no single action, and starts it.
+func (l *Loop) travel(caller action.Caller, asked wire.Action, reply Reply) bool {
+	journey, is := asked.(*wire.Travel)
+	if !is || l.Link == nil || caller.Player.IsZero() {
+		return false
+	}
+	l.Link.Travel(caller, journey.Realm, func(onward wire.Onward, err error) {
+		if err != nil {
+			reply(l.refuse(err))
+		} else {
+			reply(wire.Result{Success: true, Ticks: l.Now(), Details: wire.Details{Onward: onward}})
+		}
+	})
+	return true
+}

@@ -1,0 +1,143 @@
+package world
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/account"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/portable"
+	"github.com/throng/throng/internal/portable/mapping"
+	"github.com/throng/throng/internal/wire"
+)
+
+// StayState is what an account has of its character. In any state but Here, the account is frozen.
+type StayState string
+
+// The states.
+const (
+	Here       StayState = "here"
+	Leaving    StayState = "leaving"    // it has set out, and the journey is not settled
+	Away       StayState = "away"       // nothing: the character has been taken out, or has yet to come
+	Superseded StayState = "superseded" // a copy that the registry does not count
+)
+
+// Stay ties an account to a character that travels between linked realms. One that is filed is never changed.
+type Stay struct {
+	Player    components.PlayerID
+	Character portable.CharacterID
+	Name      string // the login name that it first set out under
+	State     StayState
+	// Revision is the registry's, as of the journey that brought the character or is taking it. Zero is none.
+	Revision int
+	Realm    string                                `json:",omitzero"` // where it went
+	Pets     map[portable.PetID]components.AgentID `json:",omitempty"`
+	Items    []mapping.Mapping                     `json:",omitempty"`
+
+	// While it is Leaving, Packed is what its bodies held, where nobody can take from it. Snapshots is the names of the
+	// one before this journey's and of this journey's.
+	Packed    map[components.OwnerID][]components.Stack `json:",omitempty"`
+	Snapshots []string                                  `json:",omitempty"`
+}
+
+type staying struct {
+	stayLock    sync.RWMutex // for both maps, which only the world's goroutine writes
+	stays       map[components.PlayerID]*Stay
+	byCharacter map[portable.CharacterID]*Stay
+	doubted     atomic.Bool
+
+	// Relay, in a linked realm, is shown each line for all realms. It is set before the first pass, and must not block.
+	Relay func(wire.Chat, portable.CharacterID)
+}
+
+func (w *World) readStays() error {
+	w.stays, w.byCharacter = map[components.PlayerID]*Stay{}, map[portable.CharacterID]*Stay{}
+	return scanRows(w.store, stayRows, w.fileStay)
+}
+
+func (w *World) fileStay(s *Stay) {
+	w.stayLock.Lock()
+	defer w.stayLock.Unlock()
+	w.stays[s.Player], w.byCharacter[s.Character] = s, s
+}
+
+// PutStay adds or replaces a stay. An account's character never becomes another.
+func (w *World) PutStay(s Stay) {
+	w.fileStay(&s)
+	w.batch.Set(stayRows.key(s.Player[:]), codec.Append(nil, &s))
+}
+
+// Stay returns an account's stay, or nil if it has never travelled. It is safe on any goroutine.
+func (w *World) Stay(player components.PlayerID) *Stay {
+	w.stayLock.RLock()
+	defer w.stayLock.RUnlock()
+	return w.stays[player]
+}
+
+// StayOf returns a character's stay, or nil if it has never been here. It is safe on any goroutine.
+func (w *World) StayOf(character portable.CharacterID) *Stay {
+	w.stayLock.RLock()
+	defer w.stayLock.RUnlock()
+	return w.byCharacter[character]
+}
+
+// Stays returns them all. It is safe on any goroutine.
+func (w *World) Stays() []*Stay {
+	w.stayLock.RLock()
+	defer w.stayLock.RUnlock()
+	return slices.Collect(maps.Values(w.stays))
+}
+
+// Doubt freezes, or frees, every character here that the registry may have given to another realm. It is safe on any
+// goroutine, as Doubted is.
+func (w *World) Doubt(doubted bool) { w.doubted.Store(doubted) }
+
+// Doubted reports what Doubt was last told.
+func (w *World) Doubted() bool { return w.doubted.Load() }
+
+// detains reports whether an account holds a character that may not act.
+func (w *World) detains(s *Stay) bool {
+	return s != nil && s.State != Away && (s.State != Here || s.Revision > 0 && w.Doubted())
+}
+
+// Frozen refuses an account whose character may not act here. It is safe on any goroutine.
+func (w *World) Frozen(player components.PlayerID) error {
+	s := w.Stay(player)
+	switch {
+	case s == nil || s.State == Here && !w.detains(s):
+		return nil
+	case s.State == Here:
+		return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Second,
+			Sentence: "Your character is frozen until the registry of linked realms confirms that it is still this realm's."}
+	case s.State == Leaving:
+		return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Second,
+			Sentence: "Your character is frozen until its journey to " + s.Realm + " is settled. Sign in here again to learn where it is."}
+	}
+	refusal := wire.Refuse(wire.Elsewhere, "Your character has left this realm, for %s. Sign in here again for a ticket to where it is now.", s.Realm)
+	refusal.Realm = s.Realm
+	return refusal
+}
+
+// Lodge adds an account for a character that is about to arrive. It has no token, and its body is not in the world.
+// The common must be loaded.
+func (w *World) Lodge(player components.PlayerID, loginName string) {
+	a := &account.Account{ID: player, LoginName: loginName, Body: w.NewGUID()}
+	w.PutAccount(a)
+	doc := w.newBody(shipped.Settler, a.Owner(), a.Body, loginName, w.SpotOnCommon())
+	w.present[player] = &presence{body: w.Create(&doc)}
+	w.Withdraw(player)
+}
+
+// CloseOffers ends the questions that are put to a player, and the offers that they and their agents have made.
+func (w *World) CloseOffers(player components.PlayerID) {
+	for _, p := range w.open {
+		if p.To == player || p.Machine.IsZero() && w.Steward(p.Asker) == player {
+			w.ClosePrompt(p, 0)
+		}
+	}
+}
