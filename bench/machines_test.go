@@ -21,14 +21,14 @@ const (
 	runawayProcesses, runawayOwners = 50, 5
 )
 
-// steady does about 200 instructions each second, and prints how late it is whenever that is a new worst.
+// steady does about 200 instructions each second, and prints how many ticks late it is, if it is.
 const steady = `
-local due, worst, sum = world.time() + 1, 0, 0
+local due, sum = world.time() + 1, 0
 schedule.every(1, function()
   for i = 1, 60 do sum = sum + i % 7 end
   local late = math.floor((world.time() - due) * 20 + 0.5)
   due = due + 1 + math.floor(late / 20)
-  if late > worst then worst = late print(late) end
+  if late > 0 then print(late) end
 end)`
 
 var runaways = []string{
@@ -74,6 +74,10 @@ func BenchmarkMachines(b *testing.B) {
 			}
 			asked := time.Now()
 			s.Loop.Act(bystander, &wire.StopEntity{}, func(wire.Result) { answers <- time.Since(asked) })
+		}
+		for _, id := range good { // being built is not part of the scenario
+			e, _ := w.Lookup(id)
+			w.Machine(e).Output = nil
 		}
 		p50, p99, _ := s.run()
 		must(b, s.Store.Wait())

@@ -33,8 +33,12 @@ const loadVariable = "THRONG_BENCH_LOAD"
 
 func init() {
 	var plan load.Plan
-	if _, err := fmt.Sscan(os.Getenv(loadVariable), &plan.URL, &plan.Players, &plan.Time, &plan.SideMeters); err != nil {
+	var hostile bool
+	if _, err := fmt.Sscan(os.Getenv(loadVariable), &plan.URL, &plan.Players, &plan.Time, &plan.SideMeters, &hostile); err != nil {
 		return
+	}
+	if hostile {
+		pester(plan.URL)
 	}
 	plan.Progress = func(time.Duration) { fmt.Println() }
 	_ = json.MarshalWrite(os.Stdout, load.Run(context.Background(), plan)) // the parent reports what it cannot read
@@ -49,14 +53,14 @@ type played struct {
 }
 
 // play runs the loop by itself, as serve does, beside a load. Each second of play it calls a function, if there is one.
-func (s *scene) play(players int, sideMeters float64, each func(second int)) (p played) {
+func (s *scene) play(players int, sideMeters float64, hostile bool, each func(second int)) (p played) {
 	ctx, stop := context.WithCancel(s.b.Context())
 	var running sync.WaitGroup
 	running.Go(func() { s.Run(ctx) })
 	defer running.Wait()
 	defer stop()
 	child := exec.CommandContext(ctx, os.Args[0])
-	child.Env, child.Stderr = append(os.Environ(), fmt.Sprintf("%s=%s %d %d %v", loadVariable, s.URL, players, time.Duration(*ticks)*loop.Period, sideMeters)), os.Stderr
+	child.Env, child.Stderr = append(os.Environ(), fmt.Sprintf("%s=%s %d %d %v %v", loadVariable, s.URL, players, time.Duration(*ticks)*loop.Period, sideMeters, hostile)), os.Stderr
 	out, err := child.StdoutPipe()
 	must(s.b, err)
 	must(s.b, child.Start())
@@ -111,22 +115,15 @@ func BenchmarkPlaza(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
 				s := newScene(b, populate.Plan{}, "World.KeepAwake=false")
-				ctx, stop := context.WithCancel(b.Context())
-				var pests sync.WaitGroup
-				if c.hostile {
-					s.pester(ctx, &pests)
-				}
-				s.play(c.players, c.sideMeters, nil).record(b)
-				stop()
-				pests.Wait()
+				s.play(c.players, c.sideMeters, c.hostile, nil).record(b)
 				s.close()
 			}
 		})
 	}
 }
 
-// pester runs one of each kind of ill-behaved client. Each comes straight back when it is thrown out.
-func (s *scene) pester(ctx context.Context, pests *sync.WaitGroup) {
+// pester runs one of each kind of ill-behaved client, until the process ends. Each comes straight back when it is thrown out.
+func pester(url string) {
 	var bomb bytes.Buffer
 	packer, _ := flate.NewWriter(&bomb, flate.BestCompression)
 	_, _ = packer.Write(bytes.Repeat([]byte{' '}, 256<<20))
@@ -152,23 +149,20 @@ func (s *scene) pester(ctx context.Context, pests *sync.WaitGroup) {
 		},
 		func(*client.Conn) error { time.Sleep(time.Second); return nil }, // it never reads
 	} {
-		pests.Go(func() {
-			for ctx.Err() == nil {
-				c, err := client.Dial(ctx, s.URL, nil)
+		go func() {
+			for ; ; time.Sleep(loop.Period) {
+				c, err := client.Dial(context.Background(), url, nil)
 				if err != nil {
-					time.Sleep(loop.Period)
 					continue
 				}
-				unwatch := context.AfterFunc(ctx, func() { c.Close() })
 				if _, err = c.Hello("", ""); i < 4 {
-					pests.Go(func() { _, _ = io.Copy(io.Discard, c.Conn) })
+					go func() { _, _ = io.Copy(io.Discard, c.Conn) }()
 				}
-				for err == nil && ctx.Err() == nil {
+				for err == nil {
 					err = nuisance(c)
 				}
-				unwatch()
 				c.Close()
 			}
-		})
+		}()
 	}
 }

@@ -90,3 +90,22 @@ func (p *Property) Regranted(to components.OwnerID, add, remove components.Permi
 	}
 	return next
 }
+
+// Inspectors appends every player who could have Inspect on a thing, and perhaps others. If anybody at all could, it
+// says so instead.
+func Inspectors(players []components.PlayerID, subject Subject) (_ []components.PlayerID, anybody bool) {
+	for _, p := range [...]*Property{subject.Thing, subject.Claim} {
+		if p == nil {
+			continue
+		}
+		if p.Public.Has(components.PermitInspect) {
+			return players, true
+		}
+		players = append(players, p.Owner.Player)
+		for _, grant := range p.Grants {
+			players = append(players, grant.To.ID)
+		}
+	}
+	slices.SortFunc(players, components.PlayerID.Compare)
+	return slices.Compact(players), false
+}

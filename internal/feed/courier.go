@@ -22,28 +22,36 @@ func newCourier(t *terrain.Terrain) *courier { return &courier{terrain: t, joine
 func (c *courier) deliver(f *frame) {
 	c.head = strconv.AppendInt(append(c.head[:0], `{"type":"world_update","Ticks":`...), int64(f.ticks), 10)
 	c.head = append(c.head, `,"Entities":[`...)
-	for i := range f.plans {
-		p := &f.plans[i]
-		for _, index := range p.before {
-			c.joiner.sendWhole(p.sink, &f.pieces[index])
+	// Snapshots are slow to make, so nobody's updates wait behind another's.
+	for _, arriving := range [...]bool{false, true} {
+		for i := range f.plans {
+			if p := &f.plans[i]; arriving == (len(p.snapshots) > 0) {
+				c.send(f, p)
+			}
 		}
-		if p.private != none && len(p.snapshots) == 0 {
-			p.entities, p.private = append(p.entities, p.private), none
-		}
-		if p.tick || p.updates() {
-			c.update(f, p.sink, p.entities, p.removed)
-		}
-		for _, index := range p.after {
-			c.joiner.sendWhole(p.sink, &f.pieces[index])
-		}
-		for _, index := range p.snapshots {
-			c.joiner.sendWhole(p.sink, c.complete(f, &f.snapshots[index]))
-		}
-		if p.private != none {
-			c.update(f, p.sink, []int32{p.private}, nil)
-		}
-		p.sink.Flush()
 	}
+}
+
+func (c *courier) send(f *frame, p *plan) {
+	for _, index := range p.before {
+		c.joiner.sendWhole(p.sink, &f.pieces[index])
+	}
+	if p.private != none && len(p.snapshots) == 0 {
+		p.entities, p.private = append(p.entities, p.private), none
+	}
+	if p.tick || p.updates() {
+		c.update(f, p.sink, p.entities, p.removed)
+	}
+	for _, index := range p.after {
+		c.joiner.sendWhole(p.sink, &f.pieces[index])
+	}
+	for _, index := range p.snapshots {
+		c.joiner.sendWhole(p.sink, c.complete(f, &f.snapshots[index]))
+	}
+	if p.private != none {
+		c.update(f, p.sink, []int32{p.private}, nil)
+	}
+	p.sink.Flush()
 }
 
 func (c *courier) update(f *frame, sink Sink, entities, removed []int32) {

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -36,15 +37,19 @@ type Feed struct {
 	frames   int // published so far
 	turn     int // which watcher is first in line for snapshots
 
-	frame     *frame
-	routes    map[route]pieces
-	snapshots map[components.Chunk]int32
-	hungry    []*Watcher
-	spiral    []components.Chunk
-	doc       components.Entity
-	thing     access.Property
-	onChange  func(*world.Change)
-	onNotice  func(*world.Notice)
+	frame      *frame
+	routes     map[route]pieces
+	snapshots  map[components.Chunk]int32
+	hungry     []*Watcher
+	spiral     []components.Chunk
+	doc        components.Entity
+	thing      access.Property
+	onChange   func(*world.Change)
+	holders    map[components.EntityID]int // the watchers that have each entity's private components
+	guarded    map[guardedFor][]ecs.Entity
+	inspectors []components.PlayerID
+	spare      []*Watcher
+	onNotice   func(*world.Notice)
 
 	courier   *courier
 	free, out chan *frame
@@ -60,6 +65,7 @@ func New(w *world.World) *Feed {
 	f := &Feed{
 		world: w, byChunk: map[components.Chunk][]*Watcher{}, byPlayer: map[components.PlayerID][]*Watcher{},
 		routes: map[route]pieces{}, snapshots: map[components.Chunk]int32{}, spiral: spiral(w.Config.World.ViewRadiusChunks),
+		holders: map[components.EntityID]int{}, guarded: map[guardedFor][]ecs.Entity{},
 		courier: newCourier(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
 	}
 	f.onChange, f.onNotice = f.route, f.notify
@@ -105,6 +111,8 @@ func (f *Feed) Publish() {
 	f.frame.reset(f.world.Now())
 	clear(f.routes)
 	clear(f.snapshots)
+	clear(f.guarded)
+	clear(f.spare[:cap(f.spare)])
 
 	f.admit()
 	for _, w := range f.watchers {
@@ -159,6 +167,9 @@ func (f *Feed) admit() {
 				}
 			}
 			without(f.byPlayer, w.Player, w)
+			for id := range w.privy {
+				f.distrust(w, id)
+			}
 		}
 		return w.wish.gone
 	})

@@ -5,7 +5,6 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
@@ -27,13 +26,12 @@ type piece struct {
 }
 
 type snapshot struct {
-	piece   // the entities; then, from the courier, the whole message
-	chunk   components.Chunk
-	claim   []byte
-	area    geom.Rect
-	scars   wild.Scars
-	guarded []ecs.Entity // those with private components
-	whole   bool
+	piece // the entities; then, from the courier, the whole message
+	chunk components.Chunk
+	claim []byte
+	area  geom.Rect
+	scars wild.Scars
+	whole bool
 }
 
 // plan is one watcher's messages, in the order of its fields. All but snapshots are indexes of pieces.
@@ -80,7 +78,7 @@ func (f *frame) newPiece() int32 {
 
 func (f *frame) newSnapshot(chunk components.Chunk) int32 {
 	s, index := extend(&f.snapshots)
-	*s = snapshot{piece: piece{s.raw[:0], s.packed[:0]}, chunk: chunk, guarded: s.guarded[:0]}
+	*s = snapshot{piece: piece{s.raw[:0], s.packed[:0]}, chunk: chunk}
 	return index
 }
 

@@ -3,6 +3,7 @@ package feed
 import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/terrain"
 )
 
 const (
@@ -12,6 +13,8 @@ const (
 	watcherSnapshotBytes = 2 << 20
 	// terrainBytes is what a chunk counts for with nothing on it, for the work of its terrain.
 	terrainBytes = 16 << 10
+	// landscapeBytes is that against a frame, where the terrain must be worked out: it keeps the courier within its time.
+	landscapeBytes = 48 << 10
 )
 
 // sendSnapshots gives watchers the chunks that they lack, nearest first and one each in turn, as fast as each reads.
@@ -86,8 +89,11 @@ func (f *Feed) encodeSnapshot(chunk components.Chunk) (cost int) {
 		f.world.View(e, components.PublicKinds, &f.doc)
 		s.raw = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
 		if f.world.Kinds(e)&components.PrivateKinds != 0 {
-			s.guarded = append(s.guarded, e)
+			f.guard(index, e)
 		}
+	}
+	if f.world.Config.World.Terrain == terrain.Natural {
+		return len(s.raw) + landscapeBytes
 	}
 	return len(s.raw) + terrainBytes
 }
@@ -100,10 +106,5 @@ func (f *Feed) give(w *Watcher, chunk components.Chunk) {
 	w.unseen--
 	w.tokens--
 	w.allowance -= len(s.raw) + terrainBytes
-	for _, e := range s.guarded {
-		if w.mayInspect(f.world.Subject(e, &f.thing)) {
-			w.privy[f.world.Identities.Get(e).ID] = chunk
-			f.sendPrivate(w, e, f.world.Kinds(e)&components.PrivateKinds, true)
-		}
-	}
+	f.sendGuarded(w, index, chunk)
 }

@@ -3,7 +3,6 @@ package feed
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -161,7 +160,11 @@ func (f *Feed) look(w *Watcher) {
 			}
 		}
 		w.view = view
-		maps.DeleteFunc(w.privy, func(_ components.EntityID, in components.Chunk) bool { return !view.holds(in) })
+		for id, in := range w.privy {
+			if !view.holds(in) {
+				f.distrust(w, id)
+			}
+		}
 	}
 	if !moved && f.frames%(framesPerSecond/2) != 0 {
 		return

@@ -25,11 +25,12 @@ const (
 
 // agenda is what a process listens for, and what has come.
 type agenda struct {
-	handlers []*handler
-	alarms   []*timer
-	lastID   int
-	sensing  *timer
-	sensed   map[ecs.Entity]struct{}
+	handlers    []*handler
+	alarms      []*timer
+	lastID      int
+	sensing     *timer
+	sensed      map[ecs.Entity]struct{}
+	sensingCost int // in instructions, since the turn began
 
 	rung        []*timer
 	events      []event
@@ -195,7 +196,7 @@ func (p *process) sense() {
 		}
 		sensed[e] = struct{}{}
 	}
-	p.sensed = sensed
+	p.sensed, p.sensingCost = sensed, sightCost+glimpseCost*len(near)
 }
 
 func (p *process) emit(call *sandbox.Call) (sandbox.Value, error) {

@@ -24,6 +24,8 @@ const (
 
 	// instructionTime is the least that an instruction counts as, so that a clock that stands still shares fairly too.
 	instructionTime = 10 * time.Nanosecond
+	// slowInstructionTime is the most, or a pause of the whole server would be held against whoever was running.
+	slowInstructionTime = time.Microsecond
 	// idleCredit is how much unused time a player keeps, so that one whose timers all ring together goes before runaways.
 	idleCredit = 20 * time.Millisecond
 )
@@ -100,8 +102,9 @@ func (m *Machines) Run(budget time.Duration) {
 		}
 		now := w.Clock()
 		cost := max(now.Sub(began), time.Duration(instructions)*instructionTime)
-		p.record.Spent += cost
 		m.floor, began, budget = t.spent, now, budget-cost
+		cost = min(cost, time.Duration(instructions+stepInstructions)*slowInstructionTime)
+		p.record.Spent += cost
 		// A turn wakes others only through rest, so the heap is as it was.
 		if t.spent += cost; waiting {
 			heap.Fix(&m.turns, 0)

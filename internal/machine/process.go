@@ -69,6 +69,7 @@ func (p *process) turn() (instructions int) {
 		}
 		p.settled = true
 	}
+	instructions, p.sensingCost = instructions+p.sensingCost, 0
 	p.record.State = components.ProcessWaiting
 	switch {
 	case p.state.Busy():

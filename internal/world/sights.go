@@ -29,6 +29,8 @@ type Sought struct {
 	Owner components.Optional[components.OwnerID]
 	Not   ecs.Entity
 	Made  bool // leaves out natural objects
+	// Crowd, if over zero, leaves out things that move beyond where about that many things are within.
+	Crowd int
 }
 
 // Table is the thing as a script or a brain sees it.
@@ -79,6 +81,18 @@ type Glimpse struct {
 func (w *World) Around(at components.Vec3, meters float64, sought Sought) (found []Glimpse, considered int) {
 	word := strings.ToLower(sought.Type)
 	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
+	if sought.Crowd > 0 && len(w.near) > sought.Crowd {
+		w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters*math.Sqrt(float64(sought.Crowd)/float64(len(w.near))), int64(w.now))
+		w.near = slices.DeleteFunc(w.near, func(e ecs.Entity) bool { return w.Kinds(e)&components.KindMovement == 0 })
+		for chunk := range w.Chunks(geom.Around(at, meters)) {
+			for _, e := range w.Grid.Still(chunk) {
+				if Apart(at, w.Transforms.Get(e).Position) <= meters {
+					w.near = append(w.near, e)
+				}
+			}
+		}
+	}
+	found = make([]Glimpse, 0, len(w.near))
 	for _, e := range w.near {
 		who := w.Identities.Get(e)
 		if considered++; e != sought.Not && (word == "" || word == who.Type) && (!sought.Owner.Set || sought.Owner.Value == who.Owner) {

@@ -91,7 +91,9 @@ func (c *connection) serve() {
 			_ = tcp.CloseWrite()
 		}
 		_ = c.conn.SetReadDeadline(time.Now().Add(farewellTime))
-		_, _ = io.Copy(io.Discard, c.conn)
+		if _, err := io.CopyN(io.Discard, c.conn, 2*int64(c.limits.MaxMessageBytes)); err == nil {
+			time.Sleep(farewellTime) // it is flooding: reading on would only cost us, and closing would bring it straight back
+		}
 	}
 }
 
