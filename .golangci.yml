@@ -157,6 +157,15 @@ linters:
           deny:
             - pkg: github.com/throng/throng/internal/door
             - pkg: github.com/throng/throng/internal/server
+        cluster:
+          files: ['${config-path}/internal/cluster/**', '!$test']
+          deny:
+            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/server
+        nats:
+          files: ['$all', '!$test', '!${config-path}/internal/cluster/**', '!${config-path}/internal/rig/**']
+          deny:
+            - pkg: github.com/nats-io/
         door:
           files: ['${config-path}/internal/door/**', '!$test']
           deny:

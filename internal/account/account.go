@@ -53,6 +53,7 @@ type Token struct {
 	ID        string `json:"Id"` // names it to its owner, and opens nothing
 	Hash      [sha256.Size]byte
 	CreatedAt time.Time
+	Ticketed  bool `json:",omitzero"` // it was given for a ticket from another realm
 }
 
 // NewToken makes a secret for a device, and what is kept of it.
@@ -60,7 +61,7 @@ func NewToken(now time.Time) (secret string, kept Token) {
 	var bits [32]byte
 	_, _ = rand.Read(bits[:]) // it never fails
 	secret = hex.EncodeToString(bits[:])
-	return secret, Token{strings.ToLower(rand.Text()[:12]), sha256.Sum256([]byte(secret)), now.UTC().Truncate(time.Second)}
+	return secret, Token{ID: strings.ToLower(rand.Text()[:12]), Hash: sha256.Sum256([]byte(secret)), CreatedAt: now.UTC().Truncate(time.Second)}
 }
 
 // Accepts returns the id of the account's token that has a secret, if any has.

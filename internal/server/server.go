@@ -21,6 +21,7 @@ import (
 
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/cluster"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/door/admin"
 	"github.com/throng/throng/internal/door/gate"
@@ -38,8 +39,9 @@ type Options struct {
 	DataDir             string
 	Listen, AdminListen string
 	Log                 *slog.Logger
-	FS                  vfs.FS       // under the store; nil is the real file system
-	Acme                *acme.Client // nil is Let's Encrypt
+	FS                  vfs.FS             // under the store; nil is the real file system
+	Acme                *acme.Client       // nil is Let's Encrypt
+	Reached             func(cluster.Step) // see cluster.Options
 }
 
 // Server is a world with its doors open.
@@ -48,6 +50,7 @@ type Server struct {
 	Admin admin.Contact
 	Loop  *loop.Loop
 	Store *storage.Store
+	Link  *cluster.Link // nil in a lone world
 
 	options   Options
 	socket    *socket.Door
@@ -96,13 +99,22 @@ func Open(options Options) (s *Server, err error) {
 		return nil, errors.Join(err, s.Store.Close())
 	}
 	s.URL, s.Loop = urlOf(listeners[0]), loop.New(w, options.Log)
+	if secure != nil {
+		s.URL = "https://" + listeners[0].Addr().String()
+	}
+	if w.Config.Cluster.Linked() {
+		if s.Link, err = cluster.Open(s.Loop, cluster.Options{DataDir: options.DataDir, URL: s.URL, Log: options.Log, Reached: options.Reached}); err != nil {
+			s.Loop.Close()
+			return nil, errors.Join(err, admin.Withdraw(options.DataDir), s.Store.Close())
+		}
+	}
 	entrance := gate.New(s.Loop)
 	s.socket = socket.New(s.Loop, entrance, options.Log)
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.startUpkeep(s.ctx)
 	var public net.Listener = &doorway{Listener: listeners[0], limits: &w.Config.Transport, proxies: ration.ParseNetworks(w.Config.Transport.TrustedProxies)}
 	if secure != nil {
-		s.URL, public = "https://"+public.Addr().String(), tls.NewListener(public, secure)
+		public = tls.NewListener(public, secure)
 	}
 	s.serve(public, entrance.Guard(s.routes(entrance)))
 	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{
@@ -168,6 +180,9 @@ const requestGrace = 2 * time.Second
 // Close saves the world, gives every action that was taken its answer, and closes the doors. It returns the store's
 // failure, if there was one.
 func (s *Server) Close() error {
+	if s.Link != nil {
+		s.Link.Close()
+	}
 	s.Loop.Close()
 	_ = s.Store.Wait() // closing the store reports a failure
 	ctx, cancel := context.WithTimeout(context.Background(), requestGrace)

@@ -46,9 +46,10 @@ type Stay struct {
 }
 
 type staying struct {
-	stayLock    sync.RWMutex // for both maps, which only the world's goroutine writes
+	stayLock    sync.RWMutex // for the maps, which only the world's goroutine writes
 	stays       map[components.PlayerID]*Stay
 	byCharacter map[portable.CharacterID]*Stay
+	byState     map[StayState]map[*Stay]struct{}
 	doubted     atomic.Bool
 
 	// Relay, in a linked realm, is shown each line for all realms. It is set before the first pass, and must not block.
@@ -57,13 +58,17 @@ type staying struct {
 
 func (w *World) readStays() error {
 	w.stays, w.byCharacter = map[components.PlayerID]*Stay{}, map[portable.CharacterID]*Stay{}
+	w.byState = map[StayState]map[*Stay]struct{}{Here: {}, Leaving: {}, Away: {}, Superseded: {}}
 	return scanRows(w.store, stayRows, w.fileStay)
 }
 
 func (w *World) fileStay(s *Stay) {
 	w.stayLock.Lock()
 	defer w.stayLock.Unlock()
-	w.stays[s.Player], w.byCharacter[s.Character] = s, s
+	if was := w.stays[s.Player]; was != nil {
+		delete(w.byState[was.State], was)
+	}
+	w.stays[s.Player], w.byCharacter[s.Character], w.byState[s.State][s] = s, s, struct{}{}
 }
 
 // PutStay adds or replaces a stay. An account's character never becomes another.
@@ -86,11 +91,11 @@ func (w *World) StayOf(character portable.CharacterID) *Stay {
 	return w.byCharacter[character]
 }
 
-// Stays returns them all. It is safe on any goroutine.
-func (w *World) Stays() []*Stay {
+// Stays returns those in a state. It is safe on any goroutine.
+func (w *World) Stays(state StayState) []*Stay {
 	w.stayLock.RLock()
 	defer w.stayLock.RUnlock()
-	return slices.Collect(maps.Values(w.stays))
+	return slices.Collect(maps.Keys(w.byState[state]))
 }
 
 // Doubt freezes, or frees, every character here that the registry may have given to another realm. It is safe on any

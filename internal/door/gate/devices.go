@@ -66,7 +66,7 @@ func (g *Gate) ClaimCode(ctx context.Context, visitor action.Caller, typed strin
 	if err != nil {
 		return s, "", err
 	}
-	return g.mint(ctx, visitor, giver.Account)
+	return g.mint(ctx, visitor, giver.Account, false)
 }
 
 func (g *Gate) spendCode(visitor action.Caller, digits string) (Session, error) {

@@ -68,5 +68,5 @@ func (g *Gate) SignInByPassphrase(ctx context.Context, visitor action.Caller, lo
 	if err != nil {
 		return s, "", err
 	}
-	return g.mint(ctx, visitor, a)
+	return g.mint(ctx, visitor, a, false)
 }

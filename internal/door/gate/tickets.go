@@ -21,7 +21,7 @@ func (g *Gate) redeem(ctx context.Context, visitor action.Caller, ticket string)
 		g.failures.Charge(visitor.Address, 1, g.loop.WallTime())
 		return s, "", wire.Refuse(wire.Denied, "That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
 	}
-	if s, secret, err = g.mint(ctx, visitor, g.loop.World.Accounts.ByID(player)); err != nil {
+	if s, secret, err = g.mint(ctx, visitor, g.loop.World.Accounts.ByID(player), true); err != nil {
 		return s, "", err
 	}
 	return s, secret, g.enter(ctx, s)

@@ -64,13 +64,19 @@ func (g *Gate) amend(ctx context.Context, visitor action.Caller, player componen
 }
 
 // mint gives an account a token for a new device. At the limit the oldest goes, so that a passphrase always gets in.
-func (g *Gate) mint(ctx context.Context, visitor action.Caller, a *account.Account) (s Session, secret string, err error) {
+// Those given for tickets go first, so that travelling to and fro signs out no other device.
+func (g *Gate) mint(ctx context.Context, visitor action.Caller, a *account.Account, ticketed bool) (s Session, secret string, err error) {
 	if err := action.Admitted(a); err != nil {
 		return s, "", err
 	}
 	secret, token := account.NewToken(g.loop.WallTime())
 	return newSession(visitor, a, token.ID), secret, g.amend(ctx, visitor, a.ID, func(a *account.Account) error {
-		a.Tokens = append(a.Tokens[max(0, len(a.Tokens)+1-account.MaxTokens):], token)
+		if len(a.Tokens) >= account.MaxTokens {
+			oldest := max(0, slices.IndexFunc(a.Tokens, func(t account.Token) bool { return t.Ticketed }))
+			a.Tokens = slices.Delete(a.Tokens, oldest, oldest+1)
+		}
+		token.Ticketed = ticketed
+		a.Tokens = append(a.Tokens, token)
 		return nil
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/agent"
+	"github.com/throng/throng/internal/cluster"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/door/accounts"
@@ -92,6 +93,9 @@ func fixedLimits() []design.Bound {
 		rate(gate.Hashings, "passphrases set or tried by one address"),
 		rate(gate.WrongCodes, "wrong device codes, for the whole world together"),
 		limit("MaxDeviceCodes", gate.MaxDeviceCodes, "device codes that are live at once"),
+		limit("MaxJourneys", cluster.MaxJourneys, "characters that are setting out from a linked realm at once, and that are arriving"),
+		limit("TicketSeconds", cluster.TicketSeconds, "how long a ticket to a linked realm lasts"),
+		limit("MaxTicketsPerPlayer", cluster.MaxTicketsPerPlayer, "one player's tickets that are live; beyond it the oldest ends"),
 		limit("MaxEventsPerPage", web.MaxEventsPerPage, "events in one answer from /events"),
 		rate(web.EventPages, "pages of /events for one address"),
 		limit("MinMapSideMeters", web.MinMapSideMeters, "the side of a map, at least"),

@@ -1,0 +1,182 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/portable"
+	"github.com/throng/throng/internal/portable/realm"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+var errGone = wire.Refuse(wire.Conflict, "This realm has been declared gone, so nobody can travel to or from it.")
+
+// Travel takes a player's character to another realm.
+func (k *Link) Travel(caller action.Caller, to string, done func(wire.Onward, error)) {
+	err := k.spawnAmong(k.leaving, func() {
+		ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
+		defer cancel()
+		onward, err := k.travel(ctx, caller, to)
+		done(onward, told(err))
+	})
+	if err != nil {
+		done(wire.Onward{}, err)
+	}
+}
+
+func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (none wire.Onward, err error) {
+	r, err := k.reached()
+	if err = cmp.Or(k.world.Frozen(caller.Player), err); err != nil {
+		return none, err
+	}
+	to, far, err := k.find(ctx, r, typed)
+	switch {
+	case err != nil:
+		return none, err
+	case k.gone.Load():
+		return none, errGone
+	case far.Gone:
+		return none, wire.Refuse(wire.NotFound, "The realm %s is gone for good.", far.Name)
+	}
+	s := world.Stay{Player: caller.Player, Name: k.world.Accounts.ByID(caller.Player).LoginName}
+	if was := k.world.Stay(caller.Player); was != nil {
+		s = *was
+	} else {
+		s.Character.Mint()
+	}
+	e, ticket, err := k.journey(ctx, r, caller, s, to)
+	switch now := k.world.Stay(caller.Player); {
+	case now == nil || now.State == world.Here && err != nil:
+		return none, err
+	case now.State == world.Here && e.Refusal != "":
+		return none, wire.Refuse(e.Code, "%s refused your character, which is still here: %s", far.Name, e.Refusal)
+	case now.State == world.Here:
+		return none, unavailable("%s did not answer, so your character is still here.", far.Name)
+	case now.State == world.Away && ticket != "":
+		return wire.Onward{Realm: far.Name, URL: far.URL, Ticket: ticket}, nil
+	}
+	err = k.Follow(ctx, caller.Player)
+	if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Ticket != "" && refusal.Realm == far.Name {
+		return refusal.Onward, nil
+	}
+	return none, cmp.Or[error](err, unavailable("The journey failed, so your character is still here."))
+}
+
+// journey offers a character and settles the offer. Whatever it leaves unsettled, the sweep finishes.
+func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s world.Stay, to string) (e entry, ticket string, err error) {
+	unlock, err := k.lock(ctx, s.Character)
+	if err != nil {
+		return e, "", err
+	}
+	defer unlock()
+	if e, err = k.settle(ctx, s.Character, 0); err != nil {
+		return e, "", err
+	}
+	was := k.world.StayOf(s.Character)
+	if was != nil {
+		s = *was
+	}
+	former, captured := s.Revision, new(action.Character)
+	s.State, s.Realm, s.Revision = world.Leaving, to, former+1
+	// The name is new at each attempt, so that a late write of an earlier one cannot replace it.
+	name := fmt.Sprintf("%v.%d.%s", s.Character, s.Revision, rand.Text()[:8])
+	s.Snapshots = []string{e.Snapshot, name}
+	if err := k.loop.Await(k.ctx, caller, action.Freeze(was, s, captured)); err != nil {
+		return e, "", err
+	}
+	k.reach("frozen")
+	s = *k.world.StayOf(s.Character)
+	hash, err := k.store(ctx, r, &s, captured, name)
+	if err != nil { // nothing has been offered, so going home needs no registry
+		k.discard(r, name)
+		return e, "", cmp.Or(k.do(action.Thaw(s, former)), err)
+	}
+	k.reach("stored")
+	offer := e.heldBy(k.name)
+	offer.Phase, offer.To, offer.Revision, offer.Hash, offer.Snapshot = offered, to, s.Revision, hash, name
+	if offer, err = r.commit(ctx, offer); err == nil {
+		k.reach("offered")
+		ticket, _ = k.ask(ctx, to, offer) // the registry says what came of it
+	}
+	e, err = k.settle(ctx, s.Character, offer.sequence)
+	return e, ticket, err
+}
+
+// store puts a frozen character in the object store, as a portable file.
+func (k *Link) store(ctx context.Context, r *registry, s *world.Stay, captured *action.Character, name string) (hash portable.Hash, err error) {
+	var data []byte
+	c, err := realm.Compose(k.world, captured, &portable.Character{ID: s.Character, Name: s.Name}, realm.Links{Pets: s.Pets, Items: s.Items})
+	file := portable.File{Revision: s.Revision}
+	if err == nil {
+		file.Collections = c.Collections
+		file.Snapshot, err = portable.Seal(c.Character)
+	}
+	if err == nil {
+		data, err = file.Encode()
+	}
+	if err != nil {
+		return hash, wire.Refuse(wire.Conflict, "Your character cannot be packed: %v.", err)
+	}
+	// A pet's id is filed before anybody else knows it, so that the pet comes home as the agent that it was.
+	if !maps.Equal(s.Pets, c.Links.Pets) {
+		s.Pets = c.Links.Pets
+		if err := k.do(action.Restate(*s)); err != nil {
+			return hash, err
+		}
+	}
+	_, err = r.snapshots.PutBytes(ctx, name, data)
+	return file.Snapshot.Hash(), err
+}
+
+// discard removes a snapshot that no entry names, in its own time. If NATS is away, the snapshot is left behind.
+func (k *Link) discard(r *registry, name string) {
+	k.spawn(func() {
+		if err := r.discard(k.ctx, name); err != nil {
+			k.Log.Debug("a snapshot was left in the object store", "name", name, "error", err)
+		}
+	})
+}
+
+// Follow settles what it can of a frozen account, and says where its character is.
+func (k *Link) Follow(ctx context.Context, player components.PlayerID) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	defer cancel()
+	defer context.AfterFunc(k.ctx, cancel)()
+	e, err := k.settleAlone(ctx, k.world.Stay(player).Character, 0)
+	for err == nil && k.world.Doubted() && k.world.Stay(player).State == world.Here && rest(ctx, pause) { //nolint:revive // the sweep is about to end the doubt
+	}
+	s, frozen := k.world.Stay(player), k.world.Frozen(player)
+	if frozen == nil || s.State == world.Here || s.State == world.Leaving {
+		return frozen
+	}
+	holder, ticket := s.Realm, ""
+	if err == nil && e.sequence != 0 {
+		holder = e.Realm
+	}
+	if holder == k.name {
+		return unavailable("Your character is frozen until the operator of a linked realm reclaims it. Sign in at the realm that you came from.")
+	}
+	far := k.heard(holder)
+	if r, away := k.reached(); away == nil && err == nil {
+		if fresh, err := r.listing(ctx, holder); err == nil && fresh.sequence != 0 {
+			far = fresh
+		}
+		ticket, _ = k.ask(ctx, holder, e) // without one, they are still told where
+	}
+	refusal := wire.Refuse(wire.Elsewhere, "Your character is in the realm %s", far.Name)
+	if far.URL != "" {
+		refusal.Sentence += ", at " + far.URL
+	}
+	if refusal.Sentence += "."; ticket == "" {
+		refusal.Sentence += " That cannot be reached from here just now."
+	}
+	refusal.Onward = wire.Onward{Realm: far.Name, URL: far.URL, Ticket: ticket}
+	return refusal
+}

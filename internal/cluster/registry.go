@@ -1,0 +1,199 @@
+package cluster
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/internal/portable"
+	"github.com/throng/throng/internal/wire"
+)
+
+// The protocols' versions. Every value and message has one.
+const (
+	RegistryProtocolVersion = 1
+	RelayProtocolVersion    = 1
+)
+
+// The buckets, and the prefixes of the registry's keys.
+const (
+	RegistryBucket = "throng"
+	SnapshotBucket = "throng-snapshots"
+
+	realmKeys     = "realm."
+	characterKeys = "character."
+)
+
+// phase is how far a character's latest journey has got.
+type phase string
+
+const (
+	held     phase = "held"     // it is over
+	offered  phase = "offered"  // To may claim the character, or Realm take the offer back: the first swap wins
+	arriving phase = "arriving" // Realm has claimed it from From, and will either land it or hand it back
+)
+
+// entry is the registry's word on a character.
+//
+// A character acts only in the realm that Realm names. That realm freezes it, durably, before it writes an entry that
+// lets Realm change; and a realm lands it only after a swap of its own has made it Realm. A read may be stale, so
+// whatever lets a character act follows a swap, or an entry that only this realm could change.
+type entry struct {
+	Version int    `json:"version"`
+	Realm   string `json:"realm"`
+	Phase   phase  `json:"phase"`
+	To      string `json:"to,omitzero"`
+	From    string `json:"from,omitzero"`
+	// Revision rises by one with each journey, whether or not that arrives.
+	Revision int           `json:"revision"`
+	Hash     portable.Hash `json:"hash,omitzero"`
+	Snapshot string        `json:"snapshot,omitzero"` // the last that was committed, if any
+	// Refusal is why the journey was handed back, if it was.
+	Refusal string    `json:"refusal,omitzero"`
+	Code    wire.Code `json:"code,omitzero"`
+
+	id       portable.CharacterID
+	sequence uint64 // zero if there is none
+}
+
+// heldBy returns the entry with its journey over.
+func (e entry) heldBy(realm string) entry {
+	e.Realm, e.Phase, e.To, e.From, e.Refusal, e.Code = realm, held, "", "", "", ""
+	return e
+}
+
+type registry struct {
+	keys      jetstream.KeyValue
+	snapshots jetstream.ObjectStore
+	js        jetstream.JetStream
+}
+
+// openRegistry takes the buckets as they are, or makes them: with three replicas if NATS is a cluster.
+func openRegistry(ctx context.Context, conn *nats.Conn) (r *registry, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	r, replicas := new(registry), 1
+	if conn.ConnectedClusterName() != "" {
+		replicas = 3
+	}
+	if r.js, err = jetstream.New(conn); err != nil {
+		return nil, err
+	}
+	if r.keys, err = r.js.KeyValue(ctx, RegistryBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		r.keys, err = r.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: RegistryBucket, Replicas: replicas})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.snapshots, err = r.js.ObjectStore(ctx, SnapshotBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		r.snapshots, err = r.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: SnapshotBucket, Replicas: replicas})
+	}
+	return r, err
+}
+
+// reached returns the registry, if there is a connection to it.
+func (k *Link) reached() (*registry, error) {
+	if r := k.registry.Load(); r != nil && k.conn.IsConnected() {
+		return r, nil
+	}
+	return nil, errUnreachable
+}
+
+// decode checks a value's version before its shape.
+func decode[T any](data []byte, known uint64, into *T) error {
+	var head struct {
+		Version uint64 `json:"version"`
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return err
+	}
+	if err := portable.CheckVersion("the protocol of another realm", head.Version, known); err != nil {
+		return wire.AsRefusal(err, wire.Conflict)
+	}
+	return json.Unmarshal(data, into)
+}
+
+// get reads a key, and gives nil if there is none.
+func get[T any](ctx context.Context, r *registry, key string, into *T) (jetstream.KeyValueEntry, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	found, err := r.keys.Get(ctx, key)
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return found, decode(found.Value(), RegistryProtocolVersion, into)
+}
+
+// swap writes a key if its sequence is still the one given. After an error it may have been written, or may yet be.
+func swap[T any](ctx context.Context, r *registry, key string, value *T, sequence uint64) (uint64, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return r.keys.Update(ctx, key, codec.Append(nil, value), sequence)
+}
+
+func (r *registry) entry(ctx context.Context, id portable.CharacterID) (entry, error) {
+	e := entry{id: id}
+	found, err := get(ctx, r, characterKeys+id.String(), &e)
+	if found != nil {
+		e.sequence = found.Revision()
+	}
+	return e, err
+}
+
+// commit replaces the entry that e was made from, and returns it with its new sequence.
+func (r *registry) commit(ctx context.Context, e entry) (_ entry, err error) {
+	e.Version = RegistryProtocolVersion
+	e.sequence, err = swap(ctx, r, characterKeys+e.id.String(), &e, e.sequence)
+	return e, err
+}
+
+// discard removes a snapshot, and the marker that the object store would keep of it for ever.
+func (r *registry) discard(ctx context.Context, name string) error {
+	ctx, cancel := context.WithTimeout(ctx, journeyPatience)
+	defer cancel()
+	if err := r.snapshots.Delete(ctx, name); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+		return err
+	}
+	stream, err := r.js.Stream(ctx, "OBJ_"+SnapshotBucket)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject(fmt.Sprintf("$O.%s.M.%s", SnapshotBucket, base64.URLEncoding.EncodeToString([]byte(name)))))
+}
+
+// each shows every entry of a character.
+func (r *registry) each(ctx context.Context, visit func(entry)) error {
+	watcher, err := r.keys.Watch(ctx, characterKeys+"*", jetstream.IgnoreDeletes())
+	if err != nil {
+		return err
+	}
+	defer dismiss(watcher)
+	for found := range watcher.Updates() {
+		if found == nil { // all that there was has been shown
+			return nil
+		}
+		e := entry{sequence: found.Revision()}
+		if err := errors.Join(e.id.UnmarshalText([]byte(found.Key()[len(characterKeys):])), decode(found.Value(), RegistryProtocolVersion, &e)); err != nil {
+			return err
+		}
+		visit(e)
+	}
+	return errUnreachable
+}
+
+// dismiss ends a watcher, whose goroutine would otherwise wait for ever to hand over an update.
+func dismiss(watcher jetstream.KeyWatcher) {
+	go func() {
+		for range watcher.Updates() { //nolint:revive // it drains
+		}
+	}()
+	_ = watcher.Stop() // the server forgets an idle one by itself
+}

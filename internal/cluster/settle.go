@@ -1,0 +1,197 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/portable"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// sweepEvery is how often journeys that were cut off are tried again.
+const sweepEvery = 250 * time.Millisecond
+
+var errStale = errors.New("the registry's answer is out of date")
+
+// settleAlone is settle for a caller who does not hold the character's lock.
+func (k *Link) settleAlone(ctx context.Context, id portable.CharacterID, sequence uint64) (entry, error) {
+	unlock, err := k.lock(ctx, id)
+	if err != nil {
+		return entry{}, err
+	}
+	defer unlock()
+	return k.settle(ctx, id, sequence)
+}
+
+// settle takes steps until this realm and the registry agree on a character, and returns its entry, which is no older
+// than a sequence. It keeps nothing between steps, so it finishes a journey from wherever a crash left it.
+func (k *Link) settle(ctx context.Context, id portable.CharacterID, sequence uint64) (entry, error) {
+	for wait := time.Millisecond; ; {
+		r, err := k.reached()
+		if err != nil {
+			return entry{}, err
+		}
+		e, err := r.entry(ctx, id)
+		if err == nil && e.sequence < sequence {
+			err = errStale
+		}
+		if err == nil {
+			var agreed bool
+			if agreed, err = k.step(ctx, r, &e, k.world.StayOf(id)); agreed && err == nil {
+				return e, nil
+			}
+			sequence = max(sequence, e.sequence)
+		}
+		if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Code != wire.Unavailable {
+			return e, err
+		}
+		if err != nil {
+			if wait = min(2*wait, sweepEvery); !rest(ctx, wait) {
+				return e, err
+			}
+		}
+	}
+}
+
+// step does the one thing that is due, given a character's entry and its stay, which is nil if it has never been here.
+// If it commits an entry, e is that one.
+func (k *Link) step(ctx context.Context, r *registry, e *entry, s *world.Stay) (agreed bool, err error) {
+	if s == nil {
+		s = &world.Stay{State: world.Away}
+	}
+	gone := k.gone.Load()
+	ours := e.Realm == k.name
+	switch {
+	case s.State == world.Leaving:
+		return false, k.resolve(ctx, r, e, *s)
+	case e.sequence == 0: // it has yet to travel, or NATS has lost the registry
+		return true, nil
+	case e.Revision < s.Revision:
+		return false, errStale
+	case !gone && e.Snapshot != "" && (e.To == k.name || ours && e.Revision > s.Revision):
+		// The second is also a realm that was restored from a backup, whose copy is older than the registry's.
+		return k.receive(ctx, r, e, *s)
+	case s.State == world.Away:
+		return true, nil
+	case ours && (e.Snapshot == "" || !gone):
+		if s.State == world.Here && e.Phase == held && e.Revision == s.Revision {
+			return true, nil
+		}
+		if *e, err = r.commit(ctx, e.heldBy(k.name)); err != nil {
+			return false, err
+		}
+		if k.reach("held"); s.State != world.Here || s.Revision != e.Revision {
+			err = k.restate(*s, world.Here, e.Revision, "")
+		}
+		return true, err
+	case s.State == world.Here:
+		k.Log.Warn("a character is frozen, since the registry does not count this realm's copy", "character", e.id, "holder", e.Realm)
+		return true, k.restate(*s, world.Superseded, s.Revision, e.Realm)
+	}
+	return true, nil
+}
+
+func (k *Link) restate(s world.Stay, state world.StayState, revision int, realm string) error {
+	s.State, s.Revision, s.Realm = state, revision, realm
+	return k.do(action.Restate(s))
+}
+
+// resolve moves on a journey from this realm, whose own goroutine has offered it, or has gone.
+func (k *Link) resolve(ctx context.Context, r *registry, e *entry, s world.Stay) (err error) {
+	ours, same := e.Realm == k.name, e.Revision == s.Revision
+	switch {
+	case e.Revision < s.Revision || same && ours && e.Phase == offered:
+		// The offer is taken back. If it was never seen, this swap is what stops it from being written late.
+		home := e.heldBy(k.name)
+		home.Revision = s.Revision
+		*e, err = r.commit(ctx, home)
+		return err
+	case same && e.Phase == arriving && e.From == k.name:
+		_, err = k.ask(ctx, e.Realm, *e)
+		return told(err)
+	}
+	for _, name := range s.Snapshots {
+		if name != "" && name != e.Snapshot {
+			k.discard(r, name)
+		}
+	}
+	if same && ours && e.Phase == held {
+		return k.do(action.Thaw(s, e.Revision))
+	}
+	if same && ours { // it was reclaimed from this realm under the very revision that it set out with
+		s.Revision--
+	}
+	if err = k.do(action.Depart(s, s.Realm)); err == nil {
+		k.reach("departed")
+	}
+	return err
+}
+
+func (k *Link) askForSweep() {
+	select {
+	case k.unsettled <- struct{}{}:
+	default:
+	}
+}
+
+// sweep finishes the journeys that were cut off. When asked, it also holds every character that is here against the
+// registry, and then ends any doubt of them.
+func (k *Link) sweep() {
+	for all := false; rest(k.ctx, pause); {
+		select {
+		case <-k.unsettled:
+			all = true
+		case <-time.After(sweepEvery):
+		case <-k.ctx.Done():
+		}
+		for _, s := range k.world.Stays(world.Leaving) {
+			k.pursue(s.Character)
+		}
+		if gone := k.gone.Load(); all && k.confirm() {
+			all = false
+			k.endDoubt(gone)
+		}
+	}
+}
+
+// confirm reports whether every character that could act here has been settled.
+func (k *Link) confirm() bool {
+	for _, s := range slices.Concat(k.world.Stays(world.Leaving), k.world.Stays(world.Here), k.world.Stays(world.Superseded)) {
+		if s.State == world.Leaving && !k.gone.Load() { // it cannot act until it is settled, and that asks the registry
+			continue
+		}
+		ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
+		_, err := k.settleAlone(ctx, s.Character, 0)
+		if cancel(); err != nil && k.world.StayOf(s.Character).State != world.Superseded {
+			return false
+		}
+	}
+	return true
+}
+
+// endDoubt frees the characters that a sweep has passed, unless the realm was found to be gone while it ran.
+func (k *Link) endDoubt(sweptAsGone bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if sweptAsGone == k.gone.Load() {
+		k.world.Doubt(false)
+	}
+}
+
+// pursue settles a journey on a goroutine of its own, if none is at it, so that a dead realm holds up no other's.
+func (k *Link) pursue(id portable.CharacterID) {
+	now, cancel := context.WithCancel(k.ctx)
+	cancel()
+	if unlock, err := k.lock(now, id); err == nil {
+		k.spawn(func() {
+			defer unlock()
+			ctx, cancel := context.WithTimeout(k.ctx, patience+patience/2)
+			defer cancel()
+			_, _ = k.settle(ctx, id, 0) // the next sweep tries again
+		})
+	}
+}
