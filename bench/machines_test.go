@@ -21,11 +21,11 @@ const (
 	runawayProcesses, runawayOwners = 50, 5
 )
 
-// steady does about 200 instructions each second, and prints how many ticks late it is, if it is.
+// steady does 202 instructions each second, and prints how many ticks late it is, if it is.
 const steady = `
 local due, sum = world.time() + 1, 0
 schedule.every(1, function()
-  for i = 1, 60 do sum = sum + i % 7 end
+  for i = 1, 19 do sum = sum + i % 7 end
   local late = math.floor((world.time() - due) * 20 + 0.5)
   due = due + 1 + math.floor(late / 20)
   if late > 0 then print(late) end
