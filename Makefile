@@ -55,6 +55,7 @@ demo: build
 	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
 test:
+	@command -v lua5.1 >/dev/null || echo 'SKIPPED: lua5.1 was not found, so the sandbox is not compared with it.' >&2
 	go test -race -timeout 10m ./...
 	$(MAKE) test-client test-mcp
 
@@ -76,10 +77,10 @@ generate:
 	go generate ./...
 	go test ./internal/door/schema -update
 
+# Each scenario has a process of its own, so that none inherits another's heap.
 bench:
 	$(BENCH) -bench ECS
-	$(BENCH) -bench Cold -benchtime 1x
-	$(BENCH) -bench . -skip 'ECS|Cold' -benchtime 1x
+	set -e; for scenario in $$(go test ./bench -list Benchmark | grep '^Benchmark' | grep -v ECS); do $(BENCH) -bench "^$$scenario$$" -benchtime 1x; done
 
 bench-guard:
 	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200
@@ -100,9 +101,10 @@ dist: $(BUNDLE)
 	done
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
-# The simulation over many seeds, and then the mixed town for twenty minutes. A store that has been made to fail keeps
+# The simulation over many seeds, linked realms in chaos, and then the mixed town for twenty minutes. A store that has been made to fail keeps
 # its memory, so the seeds are run fifty to a process.
 SEEDS := 1000
 soak:
 	set -e; for first in $$(seq 1 50 $(SEEDS)); do go test ./internal/sim -count 1 -run Simulation -first $$first -seeds 50; done
+	go test ./internal/cluster -count 1 -run Chaos -soak 5m -timeout 30m
 	$(BENCH) -bench Town -benchtime 1x -guard -ticks 24000

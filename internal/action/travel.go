@@ -91,7 +91,7 @@ func Depart(s world.Stay, realm string) Action {
 func Restate(s world.Stay) Action {
 	return func(c *Call) (Change, error) {
 		return func(*wire.Result) {
-			if c.PutStay(s); s.State != world.Here {
+			if c.PutStay(s); s.State == world.Superseded {
 				c.Withdraw(s.Player)
 			}
 		}, nil

@@ -50,9 +50,9 @@ func (k *Link) land(ctx context.Context, r *registry, e entry, s world.Stay) (*w
 	if starved := k.world.Starved(); starved != nil {
 		return wire.AsRefusal(starved, wire.Unavailable), nil
 	}
-	data, err := r.snapshots.GetBytes(ctx, e.Snapshot)
+	data, err := r.download(ctx, e)
 	if errors.Is(err, jetstream.ErrObjectNotFound) && rest(ctx, pause) { // a replica may be a moment behind
-		if data, err = r.snapshots.GetBytes(ctx, e.Snapshot); errors.Is(err, jetstream.ErrObjectNotFound) {
+		if data, err = r.download(ctx, e); errors.Is(err, jetstream.ErrObjectNotFound) {
 			return unavailable("Its snapshot is not in the object store."), nil
 		}
 	}

@@ -19,9 +19,8 @@ import (
 
 var soak = flag.Duration("soak", 0, "run the chaos for at least this long, and until every fault has struck at every step")
 
-// TestEitherRealmKilledAtEachStep has a journey of its own for each, and all on one NATS server.
-func TestEitherRealmKilledAtEachStep(t *testing.T) {
-	t.Parallel()
+// killedAtEachStep kills either realm at each step, in a journey of its own.
+func killedAtEachStep(t *testing.T) {
 	nodes, tests := linked.Nodes(t, 1), map[string]func(*testing.T){}
 	for _, step := range cluster.Steps {
 		tests[string(step)] = func(t *testing.T) {
@@ -54,15 +53,18 @@ func TestEitherRealmKilledAtEachStep(t *testing.T) {
 
 // storm breaks things as journeys reach their steps.
 type storm struct {
-	nodes   []*linked.Node
-	realms  []*linked.Realm
-	healing sync.WaitGroup
+	nodes    []*linked.Node
+	realms   []*linked.Realm
+	healing  sync.WaitGroup
+	journeys atomic.Int64 // that have arrived
 
 	mu     sync.Mutex
 	due    []blow        // those that have yet to strike in this round
 	broken map[bool]bool // by whether it is a node: one of each may be broken at once
 	calm   bool
 	struck int
+	// nodesSpared is the count of journeys until which no node is struck, so that NATS is seen to recover from each.
+	nodesSpared int64
 }
 
 type blow struct {
@@ -88,13 +90,15 @@ func (s *storm) reached(t *testing.T, at *linked.Realm, step cluster.Step) {
 	defer s.mu.Unlock()
 	for i, b := range s.due {
 		onNode := b.fault == "kill node" || b.fault == "part node"
-		if s.calm || b.step != step || s.broken[onNode] {
+		if s.calm || b.step != step || s.broken[onNode] || onNode && s.journeys.Load() < s.nodesSpared {
 			continue
 		}
 		s.due, s.broken[onNode] = append(s.due[:i], s.due[i+1:]...), true
-		s.struck++
+		if s.struck++; onNode {
+			s.nodesSpared = s.journeys.Load() + 8
+		}
 		realm, node := []*linked.Realm{at, s.realms[rand.IntN(3)]}[rand.IntN(2)], s.nodes[rand.IntN(3)]
-		// The others take up to 9 s to replace a leader. Only a soak has the time to see that.
+		// Only a soak has the time for outages that outlast every timeout.
 		outage := time.Duration(100+rand.IntN(500)) * time.Millisecond
 		if *soak > 0 && rand.IntN(3) == 0 {
 			outage *= map[bool]time.Duration{true: 25, false: 10}[onNode]
@@ -131,7 +135,7 @@ func (s *storm) reached(t *testing.T, at *linked.Realm, step cluster.Step) {
 func (s *storm) over(since time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.calm = *soak == 0 && s.struck >= 4 || len(s.due) == 0 && time.Since(since) > *soak
+	s.calm = *soak == 0 && s.struck >= 4 && s.nodesSpared > 3 && time.Since(since) > 4*time.Second || len(s.due) == 0 && time.Since(since) > *soak
 	if len(s.due) == 0 {
 		s.due = deal()
 	}
@@ -140,7 +144,7 @@ func (s *storm) over(since time.Time) bool {
 
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	s := &storm{nodes: linked.Nodes(t, 3), due: deal(), broken: map[bool]bool{}}
+	s := &storm{nodes: linked.Nodes(t, 3), due: deal(), broken: map[bool]bool{}, nodesSpared: 3}
 	for _, name := range []string{"north", "south", "west"} {
 		r := linked.NewRealm(t, name, s.nodes)
 		r.Reached = func(step cluster.Step) { s.reached(t, r, step) }
@@ -154,25 +158,27 @@ func TestChaos(t *testing.T) {
 		})
 	}
 
-	var travellers []*linked.Traveller
-	for i := range 6 {
-		p, _ := linked.Born(t, s.realms[i%3], fmt.Sprint("player", i))
-		travellers = append(travellers, p)
+	travellers, births := make([]*linked.Traveller, 6), map[string]func(*testing.T){}
+	for i := range travellers {
+		name := fmt.Sprint("player", i)
+		births[name] = func(t *testing.T) { travellers[i], _ = linked.Born(t, s.realms[i%3], name) }
+	}
+	if all(t, births); t.Failed() {
+		return
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	var journeys atomic.Int64
 	for _, p := range travellers {
-		running.Go(func() { roam(ctx, p, s.realms, &journeys) })
+		running.Go(func() { roam(ctx, p, s.realms, &s.journeys) })
 	}
-	for start := time.Now(); !t.Failed() && (!s.over(start) || journeys.Load() == 0); time.Sleep(5 * time.Millisecond) {
+	for start := time.Now(); !t.Failed() && !s.over(start); time.Sleep(5 * time.Millisecond) {
 		for _, p := range travellers {
 			if homes := whereabouts(s.realms, p); len(homes) > 1 {
 				t.Errorf("%s can act in %v at once", p.Name, homes)
 			}
 		}
 		if time.Since(start) > *soak+20*time.Minute {
-			t.Errorf("journeys have stopped, after %d", journeys.Load())
+			t.Errorf("journeys have stopped, after %d", s.journeys.Load())
 		}
 	}
 	stop()
@@ -181,7 +187,7 @@ func TestChaos(t *testing.T) {
 	s.calm = true
 	s.mu.Unlock()
 	s.healing.Wait()
-	t.Logf("%d journeys arrived, through %d faults", journeys.Load(), s.struck)
+	t.Logf("%d journeys arrived, through %d faults", s.journeys.Load(), s.struck)
 	audit(t, s.realms, travellers...)
 }
 

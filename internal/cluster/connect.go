@@ -11,6 +11,7 @@ import (
 
 	natsserver "github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -21,13 +22,20 @@ const (
 )
 
 func (k *Link) connect() (err error) {
+	denied := rate.Sometimes{Interval: time.Minute}
+	report := func(err error) {
+		if errors.Is(err, nats.ErrAuthorization) {
+			denied.Do(func() { k.Log.Error("NATS does not accept Cluster.Token or Cluster.CredentialsFile", "error", err) })
+		} else {
+			k.Log.Debug("NATS reported an error", "error", err)
+		}
+	}
 	options := []nats.Option{
 		nats.Name("throng " + k.name), nats.NoEcho(), nats.Timeout(patience), nats.FlusherTimeout(patience), nats.PingInterval(patience),
 		nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(redialEvery), nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // what cannot be sent now fails now
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			k.Log.Debug("NATS reported an error", "error", err)
-		}),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { report(err) }),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { report(err) }),
 	}
 	if k.settings.Token != "" {
 		options = append(options, nats.Token(k.settings.Token))

@@ -182,7 +182,7 @@ func (k *Link) watch(r *registry) jetstream.KeyWatcher {
 // announce writes the realm's listing. It does so by a swap, so a realm that is declared gone cannot miss that.
 func (k *Link) announce() (r *registry, err error) {
 	if !k.conn.IsConnected() {
-		return nil, cmp.Or(k.conn.LastError(), errors.New("no NATS server answers"))
+		return nil, errors.New("there is no connection to NATS")
 	}
 	if r = k.registry.Load(); r == nil {
 		if r, err = openRegistry(k.ctx, k.conn); err != nil {

@@ -2,6 +2,7 @@ package cluster_test
 
 import (
 	"errors"
+	"flag"
 	"strings"
 	"testing"
 
@@ -14,7 +15,12 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if flag.Parse(); *soak == 0 {
+		linked.Hasten()
+	}
+	goleak.VerifyTestMain(m)
+}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -111,12 +117,16 @@ func audit(t *testing.T, realms []*linked.Realm, travellers ...*linked.Traveller
 	for _, r := range realms {
 		linked.Until(t, r.Name+" has settled its journeys", func() bool { return len(r.World().Stays(world.Leaving)) == 0 })
 	}
+	searches := map[string]func(*testing.T){}
 	for _, p := range travellers {
-		whole(t, found(t, p), p)
-		if homes := whereabouts(realms, p); len(homes) != 1 {
-			t.Errorf("%s is in %v", p.Name, homes)
+		searches[p.Name] = func(t *testing.T) {
+			whole(t, found(t, p), p)
+			if homes := whereabouts(realms, p); len(homes) != 1 {
+				t.Errorf("%s is in %v", p.Name, homes)
+			}
 		}
 	}
+	all(t, searches)
 	items := map[string]int{}
 	for _, r := range realms {
 		for _, a := range r.World().Accounts.All() {

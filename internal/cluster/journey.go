@@ -93,14 +93,13 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 	}
 	k.reach("frozen")
 	s = *k.world.StayOf(s.Character)
-	hash, err := k.store(ctx, r, &s, captured, name)
-	if err != nil { // nothing has been offered, so going home needs no registry
+	offer := e.heldBy(k.name)
+	offer.Phase, offer.To, offer.Revision, offer.Snapshot = offered, to, s.Revision, name
+	if err := k.store(ctx, r, &s, captured, &offer); err != nil { // nothing has been offered, so going home needs no registry
 		k.discard(r, name)
 		return e, "", cmp.Or(k.do(action.Thaw(s, former)), err)
 	}
 	k.reach("stored")
-	offer := e.heldBy(k.name)
-	offer.Phase, offer.To, offer.Revision, offer.Hash, offer.Snapshot = offered, to, s.Revision, hash, name
 	if offer, err = r.commit(ctx, offer); err == nil {
 		k.reach("offered")
 		ticket, _ = k.ask(ctx, to, offer) // the registry says what came of it
@@ -109,8 +108,8 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 	return e, ticket, err
 }
 
-// store puts a frozen character in the object store, as a portable file.
-func (k *Link) store(ctx context.Context, r *registry, s *world.Stay, captured *action.Character, name string) (hash portable.Hash, err error) {
+// store puts a frozen character in the object store, as a portable file, and completes the offer of it.
+func (k *Link) store(ctx context.Context, r *registry, s *world.Stay, captured *action.Character, offer *entry) error {
 	var data []byte
 	c, err := realm.Compose(k.world, captured, &portable.Character{ID: s.Character, Name: s.Name}, realm.Links{Pets: s.Pets, Items: s.Items})
 	file := portable.File{Revision: s.Revision}
@@ -122,17 +121,17 @@ func (k *Link) store(ctx context.Context, r *registry, s *world.Stay, captured *
 		data, err = file.Encode()
 	}
 	if err != nil {
-		return hash, wire.Refuse(wire.Conflict, "Your character cannot be packed: %v.", err)
+		return wire.Refuse(wire.Conflict, "Your character cannot be packed: %v.", err)
 	}
 	// A pet's id is filed before anybody else knows it, so that the pet comes home as the agent that it was.
 	if !maps.Equal(s.Pets, c.Links.Pets) {
 		s.Pets = c.Links.Pets
 		if err := k.do(action.Restate(*s)); err != nil {
-			return hash, err
+			return err
 		}
 	}
-	_, err = r.snapshots.PutBytes(ctx, name, data)
-	return file.Snapshot.Hash(), err
+	offer.Hash, offer.Bytes = file.Snapshot.Hash(), len(data)
+	return r.upload(ctx, offer.Snapshot, data)
 }
 
 // discard removes a snapshot that no entry names, in its own time. If NATS is away, the snapshot is left behind.

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
@@ -54,6 +55,7 @@ type entry struct {
 	Revision int           `json:"revision"`
 	Hash     portable.Hash `json:"hash,omitzero"`
 	Snapshot string        `json:"snapshot,omitzero"` // the last that was committed, if any
+	Bytes    int           `json:"bytes,omitzero"`
 	// Refusal is why the journey was handed back, if it was.
 	Refusal string    `json:"refusal,omitzero"`
 	Code    wire.Code `json:"code,omitzero"`
@@ -153,6 +155,24 @@ func (r *registry) commit(ctx context.Context, e entry) (_ entry, err error) {
 	e.Version = RegistryProtocolVersion
 	e.sequence, err = swap(ctx, r, characterKeys+e.id.String(), &e, e.sequence)
 	return e, err
+}
+
+// transferring bounds one try at moving a snapshot, at a megabyte a second.
+func transferring(ctx context.Context, bytes int) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, patience+time.Duration(bytes)*time.Microsecond)
+}
+
+func (r *registry) upload(ctx context.Context, name string, data []byte) error {
+	ctx, cancel := transferring(ctx, len(data))
+	defer cancel()
+	_, err := r.snapshots.PutBytes(ctx, name, data)
+	return err
+}
+
+func (r *registry) download(ctx context.Context, e entry) ([]byte, error) {
+	ctx, cancel := transferring(ctx, e.Bytes)
+	defer cancel()
+	return r.snapshots.GetBytes(ctx, e.Snapshot)
 }
 
 // discard removes a snapshot, and the marker that the object store would keep of it for ever.

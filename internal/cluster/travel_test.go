@@ -17,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/rig/linked"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
 func fetch(t *testing.T, url, body string, headers ...string) string {
@@ -65,14 +66,13 @@ func TestLinkedRealms(t *testing.T) {
 	t.Parallel()
 	all(t, map[string]func(*testing.T){
 		"there and back": thereAndBack, "name clash": nameClash, "refusals": refusals, "frozen": frozen, "chat": chat, "by MCP": byMCP,
-		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded,
+		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "killed at each step": killedAtEachStep,
 	})
 }
 
 func thereAndBack(t *testing.T) {
 	north, south := pair(t)
 	ada, s := linked.Born(t, north, "ada")
-	pet := pets(t, s)[0]
 	has(t, fetch(t, north.Server().URL+"/realms", ""), `"realm":"north","linked":true`, `"name":"South"`, `"url":"`+south.Server().URL+`"`, `"up":true`)
 
 	way := s.Must(t, &wire.Travel{Realm: " SOUTH "})
@@ -94,13 +94,34 @@ func thereAndBack(t *testing.T) {
 	}
 
 	home := travel(t, away, "north")
-	if back := pets(t, home)[0]; home.ID != ada.ID || back.ID != pet.ID {
-		t.Errorf("%v came home as %v, and their agent %v as %v", ada.ID, home.ID, pet.ID, back.ID)
+	if home.ID != ada.ID {
+		t.Errorf("%v came home as %v", ada.ID, home.ID)
 	}
 	if designs := home.Must(t, &wire.ListBlueprints{Search: "Chest"}).Designs; len(designs) != 1 || designs[0].Superseded {
 		t.Errorf("their designs are %+v", designs)
 	}
 	audit(t, []*linked.Realm{north, south}, ada)
+}
+
+func petComesHome(t *testing.T, north *linked.Realm) {
+	s, err := linked.Enter(north.Server().URL, "mason", "", "")
+	check(t, err)
+	s.Must(t, &wire.CreateBlueprint{Design: []byte(`{"Name":"Post","Parts":[{}]}`)})
+	pet := s.Must(t, &wire.CreateAgent{Name: "Hod", Script: `function think(world)
+		if world.trigger == "created" then return {actions = {{kind = "spawn_blueprint", blueprint = "Post", x = 0, z = 90}}} end
+	end`}).Agent
+	linked.Until(t, "the agent has built", func() bool { return look(t, north, func(w *world.World) bool { return w.Owned(pet.Owner) == 1 }) })
+	if back := pets(t, travel(t, travel(t, s, "south"), "north"))[0]; back.ID != pet.ID {
+		t.Errorf("the agent %v came home as %v, which does not own what it built", pet.ID, back.ID)
+	}
+}
+
+// look asks something on the world's goroutine.
+func look(t *testing.T, r *linked.Realm, holds func(*world.World) bool) (held bool) {
+	check(t, r.Server().Loop.Await(t.Context(), action.Operator, func(c *action.Call) (action.Change, error) {
+		return func(*wire.Result) { held = holds(c.World) }, nil
+	}))
+	return held
 }
 
 func nameClash(t *testing.T) {
@@ -188,10 +209,7 @@ func frozen(t *testing.T) {
 	said := tool(t, north, ada, "world_say", `{"text":"hello"}`)
 	_, taken := friend.Try(&wire.TransferItems{From: s.Body, Items: wire.Items{"ada": 1}})
 	_, given := friend.Try(&wire.TransferItems{To: s.Body, Items: wire.Items{"bob": 1}})
-	var waits bool
-	_ = north.Server().Loop.Await(t.Context(), action.Operator, func(c *action.Call) (action.Change, error) {
-		return func(*wire.Result) { waits = c.Silenced(ada.ID) && !c.Silenced(bob.ID) }, nil
-	})
+	waits := look(t, north, func(w *world.World) bool { return w.Silenced(ada.ID) && !w.Silenced(bob.ID) })
 	close(resume)
 	refused(t, moved, wire.Unavailable, "frozen")
 	refused(t, again, wire.Unavailable, "frozen")
@@ -244,6 +262,7 @@ func byMCP(t *testing.T) {
 	_, ticket, _ := strings.Cut(tool(t, north, ada, "world_join", `{"loginName":"ada","token":"`+ada.Token+`"}`), `"ticket":"`)
 	ticket, _, _ = strings.Cut(ticket, `"`)
 	has(t, tool(t, south, &linked.Traveller{}, "world_join", `{"ticket":"`+ticket+`"}`), "You are ada", `"token":"`)
+	petComesHome(t, north)
 }
 
 func natsAway(t *testing.T) {
@@ -344,8 +363,11 @@ func embedded(t *testing.T) {
 			t.Errorf("%s was let in", r.Name)
 		}
 	}
-	logged := log.Take()
-	has(t, strings.ToLower(logged), "authorization violation", "its own cluster.realm")
+	var logged string
+	linked.Until(t, "the log says why", func() bool {
+		logged += log.Take()
+		return strings.Contains(logged, "does not accept Cluster.Token") && strings.Contains(logged, "its own Cluster.Realm")
+	})
 	ada, s := linked.Born(t, host, "ada")
 	travel(t, s, "guest")
 	if public := logged + log.Take() + fetch(t, host.Server().URL+"/schema.json", "") + fetch(t, host.Server().URL+"/realms", ""); strings.Contains(public, linked.Token) {

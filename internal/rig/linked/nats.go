@@ -3,6 +3,7 @@ package linked
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -46,6 +47,9 @@ func Nodes(t testing.TB, count int) []*Node {
 		n.Start()
 		t.Cleanup(n.Kill)
 	}
+	Until(t, "the servers have a leader", func() bool {
+		return count == 1 || slices.ContainsFunc(nodes, func(n *Node) bool { return len(n.Server().JetStreamClusterPeers()) == count })
+	})
 	return nodes
 }
 
