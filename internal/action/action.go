@@ -94,6 +94,15 @@ func (c *Call) Check(action Action) (change Change, err error) {
 	return action(c)
 }
 
+// Slow reports whether preparing a request may take many milliseconds.
+func Slow(request wire.Action) bool {
+	switch request.(type) {
+	case *wire.CreateBlueprint, *wire.ProgramEntity, *wire.CreateAgent:
+		return true
+	}
+	return false
+}
+
 // Prepare turns a request into an action. It uses only what any goroutine may read of the world.
 func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error) {
 	switch r := request.(type) {

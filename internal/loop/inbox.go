@@ -34,9 +34,10 @@ type inbox struct {
 	queued int
 	closed bool
 
-	actions *ration.Buckets[callerKey]
-	rations *action.Rations
-	wakes   *ration.Buckets[callerKey]
+	actions   *ration.Buckets[callerKey]
+	rations   *action.Rations
+	preparing sync.Mutex
+	wakes     *ration.Buckets[callerKey]
 }
 
 // callerKey is a player, or the address of one who is anonymous.
@@ -88,13 +89,37 @@ func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
 	}
 	var prepared action.Action
 	if err == nil {
-		prepared, err = guarded(l, func() (action.Action, error) { return action.Prepare(l.World, caller, asked) })
+		prepared, err = l.prepare(caller, asked)
 	}
 	if err != nil {
 		reply(l.refuse(err))
 		return
 	}
 	l.Do(caller, prepared, reply)
+}
+
+// Validating a design or compiling a script costs its caller an action for each PrepareTimePerAction, up to maxPrepareCharge.
+const (
+	PrepareTimePerAction = 2 * time.Millisecond
+	maxPrepareCharge     = 50
+)
+
+// prepare has what is slow done one at a time, so that it never takes the tick's core. That is paid for even if the
+// action is then refused.
+func (l *Loop) prepare(caller action.Caller, asked wire.Action) (action.Action, error) {
+	if action.Slow(asked) {
+		l.preparing.Lock()
+		defer l.preparing.Unlock()
+		// Its other connections may have run up a debt while this one waited.
+		if err := l.actions.Solvent(keyOf(caller), l.clock()); err != nil {
+			return nil, err
+		}
+		defer func(began time.Time) {
+			now := l.clock()
+			l.actions.Charge(keyOf(caller), min(int(now.Sub(began)/PrepareTimePerAction), maxPrepareCharge), now)
+		}(l.clock())
+	}
+	return guarded(l, func() (action.Action, error) { return action.Prepare(l.World, caller, asked) })
 }
 
 // Spend charges one action to a caller's rate, or refuses.

@@ -66,10 +66,15 @@ func (b *Buckets[K]) Take(key K, now time.Time) error {
 }
 
 // Check returns what Take would, and spends nothing.
-func (b *Buckets[K]) Check(key K, now time.Time) error {
+func (b *Buckets[K]) Check(key K, now time.Time) error { return b.holds(key, 1, now) }
+
+// Solvent is Check for a bucket that only must not be in debt.
+func (b *Buckets[K]) Solvent(key K, now time.Time) error { return b.holds(key, 0, now) }
+
+func (b *Buckets[K]) holds(key K, tokens float64, now time.Time) error {
 	now = b.lock(now)
 	defer b.mu.Unlock()
-	if bucket := b.bucket(key, now); bucket.TokensAt(now) < 1 {
+	if bucket := b.bucket(key, now); bucket.TokensAt(now) < tokens {
 		return b.exceeded(bucket, now)
 	}
 	return nil

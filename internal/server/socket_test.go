@@ -177,3 +177,14 @@ func TestStoppingSaysGoodbye(t *testing.T) {
 	ada.expectClose(ws.StatusGoingAway)
 	ada.Close()
 }
+
+func TestCompilingIsPaidForEvenWhenTheActionIsRefused(t *testing.T) {
+	eve := serve(t, "Transport.ActionsPerSecond=1", "Transport.ActionBurst=12").join("eve")
+	for i := range 12 {
+		dense := fmt.Sprint("local a = ", i) + strings.Repeat(" a=a..a", 9000)
+		if eve.try(&wire.ProgramEntity{Entity: eve.Body, Path: "/a.lua", Source: dense}).Code == wire.RateLimited {
+			return
+		}
+	}
+	t.Errorf("twelve large scripts cost only twelve actions")
+}

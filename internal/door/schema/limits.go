@@ -20,6 +20,7 @@ import (
 	"github.com/throng/throng/internal/door/web"
 	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
+	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/machine"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/route"
@@ -85,6 +86,7 @@ func fixedLimits() []design.Bound {
 		limit("MaxLinesPerThought", agent.MaxLinesPerThought, "printed lines that are kept of one thought"),
 		limit("MaxNoteLength", agent.MaxNoteLength, "characters that are kept of a thought's note"),
 		limit("MaxAgentsListed", action.MaxAgentsListed, "other players' agents in one list"),
+		limit("PrepareMillisecondsPerAction", int(loop.PrepareTimePerAction.Milliseconds()), "the validating or compiling that costs its caller one more action"),
 		rate(action.Homecomings, "uses of return_home by one player"),
 		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
 		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),
