@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -27,8 +26,9 @@ const (
 	RegistryBucket = "throng"
 	SnapshotBucket = "throng-snapshots"
 
-	realmKeys     = "realm."
-	characterKeys = "character."
+	realmKeys      = "realm."
+	characterKeys  = "character."
+	objectSubjects = "$O." + SnapshotBucket + "."
 )
 
 // phase is how far a character's latest journey has got.
@@ -73,7 +73,7 @@ func (e entry) heldBy(realm string) entry {
 type registry struct {
 	keys      jetstream.KeyValue
 	snapshots jetstream.ObjectStore
-	js        jetstream.JetStream
+	chunks    jetstream.Stream // under snapshots
 }
 
 // openRegistry takes the buckets as they are, or makes them: with three replicas if NATS is a cluster.
@@ -84,17 +84,21 @@ func openRegistry(ctx context.Context, conn *nats.Conn) (r *registry, err error)
 	if conn.ConnectedClusterName() != "" {
 		replicas = 3
 	}
-	if r.js, err = jetstream.New(conn); err != nil {
+	js, err := jetstream.New(conn)
+	if err != nil {
 		return nil, err
 	}
-	if r.keys, err = r.js.KeyValue(ctx, RegistryBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		r.keys, err = r.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: RegistryBucket, Replicas: replicas})
+	if r.keys, err = js.KeyValue(ctx, RegistryBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		r.keys, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: RegistryBucket, Replicas: replicas})
 	}
 	if err != nil {
 		return nil, err
 	}
-	if r.snapshots, err = r.js.ObjectStore(ctx, SnapshotBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		r.snapshots, err = r.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: SnapshotBucket, Replicas: replicas})
+	if r.snapshots, err = js.ObjectStore(ctx, SnapshotBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		r.snapshots, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: SnapshotBucket, Replicas: replicas})
+	}
+	if err == nil {
+		r.chunks, err = js.Stream(ctx, "OBJ_"+SnapshotBucket)
 	}
 	return r, err
 }
@@ -169,10 +173,23 @@ func (r *registry) upload(ctx context.Context, name string, data []byte) error {
 	return err
 }
 
-func (r *registry) download(ctx context.Context, e entry) ([]byte, error) {
+// download asks for an object's chunks one by one. The library's Get makes a consumer for them, which may be placed on
+// a server that has just died, and leaks a goroutine if the answer to that is lost.
+func (r *registry) download(ctx context.Context, e entry) (data []byte, err error) {
 	ctx, cancel := transferring(ctx, e.Bytes)
 	defer cancel()
-	return r.snapshots.GetBytes(ctx, e.Snapshot)
+	info, err := r.snapshots.GetInfo(ctx, e.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	for next := uint64(1); len(data) < e.Bytes; {
+		chunk, err := r.chunks.GetMsg(ctx, next, jetstream.WithGetMsgSubject(objectSubjects+"C."+info.NUID))
+		if err != nil {
+			return nil, err
+		}
+		data, next = append(data, chunk.Data...), chunk.Sequence+1
+	}
+	return data, nil
 }
 
 // discard removes a snapshot, and the marker that the object store would keep of it for ever.
@@ -182,11 +199,7 @@ func (r *registry) discard(ctx context.Context, name string) error {
 	if err := r.snapshots.Delete(ctx, name); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 		return err
 	}
-	stream, err := r.js.Stream(ctx, "OBJ_"+SnapshotBucket)
-	if err != nil {
-		return err
-	}
-	return stream.Purge(ctx, jetstream.WithPurgeSubject(fmt.Sprintf("$O.%s.M.%s", SnapshotBucket, base64.URLEncoding.EncodeToString([]byte(name)))))
+	return r.chunks.Purge(ctx, jetstream.WithPurgeSubject(objectSubjects+"M."+base64.URLEncoding.EncodeToString([]byte(name))))
 }
 
 // each shows every entry of a character.

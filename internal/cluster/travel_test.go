@@ -1,6 +1,8 @@
 package cluster_test
 
 import (
+	"crypto/rand"
+	"encoding/base64"
 	"io"
 	"log/slog"
 	"net/http"
@@ -66,7 +68,7 @@ func TestLinkedRealms(t *testing.T) {
 	t.Parallel()
 	all(t, map[string]func(*testing.T){
 		"there and back": thereAndBack, "name clash": nameClash, "refusals": refusals, "frozen": frozen, "chat": chat, "by MCP": byMCP,
-		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "killed at each step": killedAtEachStep,
+		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "heavy": heavy, "killed at each step": killedAtEachStep,
 	})
 }
 
@@ -122,6 +124,27 @@ func look(t *testing.T, r *linked.Realm, holds func(*world.World) bool) (held bo
 		return func(*wire.Result) { held = holds(c.World) }, nil
 	}))
 	return held
+}
+
+// heavy carries a snapshot of several chunks, and expects the object store to keep only the last.
+func heavy(t *testing.T) {
+	nodes := linked.Nodes(t, 1)
+	north, south := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes)
+	linked.Link(t, north, south)
+	_, s := linked.Born(t, north, "ada")
+	noise, body := make([]byte, 45_000), pets(t, s)[0].Body
+	for _, path := range []string{"/a", "/b", "/c", "/d"} {
+		_, _ = rand.Read(noise)
+		s.Must(t, &wire.ProgramEntity{Entity: body, Path: path, Source: base64.StdEncoding.EncodeToString(noise)})
+	}
+	s = travel(t, travel(t, s, "south"), "north")
+	if *s.Must(t, &wire.ReadMachine{Entity: pets(t, s)[0].Body, Path: "/d"}).Source != base64.StdEncoding.EncodeToString(noise) {
+		t.Error("the agent's file has changed")
+	}
+	linked.Until(t, "one snapshot is left", func() bool {
+		stored, err := nodes[0].Server().Jsz(nil)
+		return err == nil && stored.Bytes > 180_000 && stored.Bytes < 2*180_000
+	})
 }
 
 func nameClash(t *testing.T) {
@@ -338,14 +361,14 @@ func oldBackup(t *testing.T) {
 	_, err := linked.Enter(south.Server().URL, "ada", token, "")
 	refused(t, err, wire.Elsewhere, "realm north")
 
-	s.Must(t, &wire.TransferItems{From: pets(t, s)[0].Body, Items: wire.Items{"ada": 1}})
+	s.Must(t, &wire.CreateBlueprint{Design: []byte(`{"Name":"Later","Parts":[{}]}`)})
 	travel(t, s, "south")
 	restore()
 	s, err = linked.Enter(south.Server().URL, "ada", token, "")
 	check(t, err)
 	defer s.Close()
-	if count := carried(t, s, s.Body, ada.Name); count != linked.Goods-linked.PetGoods+1 {
-		t.Errorf("the backup's copy is back, with %d items", count)
+	if whole(t, s, ada); len(s.Must(t, &wire.ListBlueprints{Search: "Later"}).Designs) != 1 {
+		t.Error("the backup's copy is back, without the design that was made since")
 	}
 }
 

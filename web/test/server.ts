@@ -13,6 +13,7 @@ export class Server {
   private readonly folder = mkdtempSync(join(tmpdir(), "throng-"));
   private readonly flags: string[];
   private process?: ChildProcess;
+  private log = "";
 
   constructor(...settings: string[]) {
     this.flags = ["--data", this.folder, ...settings.flatMap((setting) => ["--set", setting])];
@@ -28,16 +29,25 @@ export class Server {
   async start(): Promise<void> {
     const started = spawn(BINARY, ["serve", "--listen", new URL(this.url).host, ...this.flags]);
     this.process = started;
-    let log = "";
+    this.log = "";
     started.stderr.on("data", (text) => {
-      log += text;
+      this.log += text;
     });
     await once(started, "spawn");
     for await (const line of createInterface(started.stdout)) {
       this.url = line.replace("listening on ", "");
       return;
     }
-    throw new Error(`The server did not start: ${log}`);
+    throw new Error(`The server did not start: ${this.log}`);
+  }
+
+  /** Waits until the log has something, and returns it. */
+  async logs(wanted: RegExp): Promise<RegExpMatchArray> {
+    for (;;) {
+      const found = this.log.match(wanted);
+      if (found) return found;
+      await once(this.process?.stderr ?? process.stderr, "data");
+    }
   }
 
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {

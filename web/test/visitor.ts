@@ -152,7 +152,7 @@ export function outing(name: string, settings: string[], steps: (outing: Outing)
         assert.ok(browser);
         const visitor = new Visitor(await browser.newPage(device));
         visitors.push(visitor);
-        await visitor.page.goto(server.url + path);
+        await visitor.page.goto(new URL(path, server.url).href);
         return visitor;
       },
     });

@@ -14,6 +14,9 @@ const UNANSWERED: Result = {
   Code: "unavailable",
 };
 
+/** A ticket from another realm stands in place of a name and a token. */
+export type Identity = Partial<Credentials> & { ticket?: string };
+
 type Type = keyof ServerMessages;
 
 export class Connection {
@@ -30,7 +33,7 @@ export class Connection {
   private retry?: ReturnType<typeof setTimeout>;
 
   /** `identify` says who to be, before each attempt. If it throws, the attempt has failed. */
-  constructor(private readonly identify: () => Promise<Credentials | undefined>) {
+  constructor(private readonly identify: () => Promise<Identity | undefined>) {
     this.on("world_bootstrap", () => {
       this.failures = 0;
       this.live.value = true;
@@ -73,13 +76,14 @@ export class Connection {
     return new Promise((resolve) => this.waiting.set(id, resolve));
   }
 
-  private dial(who?: Credentials): void {
+  private dial(who?: Identity): void {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
     const hello: ClientMessage = {
       type: "hello",
       ProtocolVersion: PROTOCOL_VERSION,
       LoginName: who?.loginName,
       Token: who?.token,
+      Ticket: who?.ticket,
     };
     socket.onopen = () => socket.send(JSON.stringify(hello));
     socket.onmessage = (event: MessageEvent<string>) => {

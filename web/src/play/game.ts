@@ -12,6 +12,7 @@ import { View } from "../world/view";
 import { Bench } from "./bench";
 import { Notices } from "./notices";
 import { Placing } from "./placing";
+import { Realms } from "./realms";
 import { Session } from "./session";
 import { Steering } from "./steering";
 import { recall, stored } from "./stored";
@@ -19,7 +20,7 @@ import { Survey } from "./survey";
 import { Talk } from "./talk";
 
 export type Panel =
-  | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" }
+  | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" | "realms" }
   | { name: "inspector" | "machine"; entityId: string };
 
 export class Game {
@@ -27,6 +28,7 @@ export class Game {
   readonly session = new Session(this.notices);
   readonly view = new View(new Library(fetchDesign));
   readonly talk = new Talk(this.session, this.notices);
+  readonly realms = new Realms(this.session, this.notices);
   readonly survey = new Survey(this.session, this.view.claims);
   readonly steering = new Steering(this.session, this.view, this.notices);
 

@@ -1,11 +1,18 @@
 // Who the player is to this world, and the one way in which the client acts on it.
 import { batch, signal } from "@preact/signals";
-import { Connection } from "../net/connection";
+import { Connection, type Identity } from "../net/connection";
 import { type Credentials, call } from "../net/http";
 import type { Action, Result } from "../protocol/actions";
 import type { Player, WorldFacts } from "../protocol/messages";
 import type { Notices } from "./notices";
 import { recall, remember, stored } from "./stored";
+
+/** A traveller's address ends in a ticket, which is taken out of it so that the history keeps none. */
+function takeTicket(): string | undefined {
+  const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
+  if (ticket) history.replaceState(null, "", location.pathname);
+  return ticket || undefined;
+}
 
 export class Session {
   readonly connection = new Connection(() => this.identify());
@@ -14,8 +21,11 @@ export class Session {
   readonly player = signal<Player | undefined>(undefined);
   /** The kinds of thing that have ever been done from this browser. */
   readonly done = stored<string[]>("done", []);
+  /** The server's word on which realm has the character. Meanwhile the page only watches. */
+  readonly elsewhere = signal<string | undefined>(undefined);
   credentials?: Credentials;
 
+  private ticket = takeTicket();
   /** One address may serve another world tomorrow, so a token is kept under its own world's id. */
   private planetId?: string;
   /** The server tells a revoked device so, which is no news to one that asked for it. */
@@ -24,13 +34,17 @@ export class Session {
   constructor(private readonly notices: Notices) {
     this.connection.on("world_bootstrap", ({ World, Player }) =>
       batch(() => {
+        this.ticket = undefined;
+        if (Player?.Token) this.adopt({ loginName: Player.LoginName, token: Player.Token });
         this.world.value = World;
         this.player.value = Player ?? undefined;
       }),
     );
     this.connection.on("error", ({ Message, Code, RequestId }) => {
-      if (Code === "sign_in_failed") this.keep(undefined);
-      if (!RequestId && !this.leaving) notices.refuse(Message); // a request's own refusal follows
+      if (Code === "sign_in_failed" && !this.ticket) this.keep(undefined);
+      this.ticket = undefined;
+      if (Code === "elsewhere") this.elsewhere.value = Message;
+      else if (!RequestId && !this.leaving) notices.refuse(Message); // a request's own refusal follows
     });
   }
 
@@ -72,6 +86,26 @@ export class Session {
     await this.connection.open();
   }
 
+  /** The accounts in this world whose place a ticket has taken. Any link can hold a ticket, so none may cost one. */
+  setAside(): Credentials[] {
+    return recall(`set-aside:${this.planetId}`) ?? [];
+  }
+
+  switchTo(other: Credentials): Promise<void> {
+    this.adopt(other);
+    this.elsewhere.value = undefined;
+    return this.connection.open();
+  }
+
+  private adopt(next: Credentials): void {
+    const all = [...this.setAside(), this.credentials];
+    remember(
+      `set-aside:${this.planetId}`,
+      all.filter((other) => other && other.loginName !== next.loginName),
+    );
+    this.keep(next);
+  }
+
   private async enter(route: string, body: object): Promise<void> {
     await this.identify();
     const { loginName, token } = await call<Credentials>(route, { body });
@@ -85,10 +119,11 @@ export class Session {
     return remember(`account:${this.planetId}`, credentials);
   }
 
-  private async identify(): Promise<Credentials | undefined> {
+  private async identify(): Promise<Identity | undefined> {
     const { planetId } = await call<{ planetId: string }>("/world");
     if (planetId !== this.planetId) this.credentials = recall(`account:${planetId}`);
     this.planetId = planetId;
-    return this.credentials;
+    if (this.ticket) return { ticket: this.ticket };
+    return this.elsewhere.peek() ? undefined : this.credentials;
   }
 }

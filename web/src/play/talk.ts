@@ -8,6 +8,8 @@ import type { Session } from "./session";
 const MAX_LINES = 200;
 const TELL = /^\/(?:tell|w|msg)\s+(\S+)\s+(.+)$/is;
 
+export type Audience = ChatScope | "AllRealms";
+
 export class Talk {
   readonly lines = signal<readonly ChatLine[]>([]);
   readonly prompts = signal<readonly Prompt[]>([]);
@@ -42,14 +44,16 @@ export class Talk {
   }
 
   /** Says a line, or with "/tell NAME" says it to one player. Resolves with whether it was said. */
-  async say(scope: ChatScope, typed: string): Promise<boolean> {
+  async say(audience: Audience, typed: string): Promise<boolean> {
     const [, To, Text] = typed.match(TELL) ?? [];
     if (!Text && typed.startsWith("/")) {
       // A mistyped command may be a secret, and must not go to everyone.
       this.notices.refuse("The only command is /tell NAME TEXT.");
       return false;
     }
-    return Boolean(await this.session.act({ action: "say", Scope: Text ? "Direct" : scope, Text: Text ?? typed, To }));
+    const to = Text ? "Direct" : audience;
+    const reach = to === "AllRealms" ? ({ Scope: "Public", AllRealms: true } as const) : { Scope: to };
+    return Boolean(await this.session.act({ action: "say", ...reach, Text: Text ?? typed, To }));
   }
 
   nameOf(owner = "world"): string {

@@ -22,7 +22,8 @@ export type Action =
   | { action: "create_blueprint"; Design: Design }
   | { action: "get_blueprint" | "delete_blueprint" | "set_body"; BlueprintId: string }
   | { action: "list_blueprints"; Search?: string; After?: string }
-  | { action: "say"; Scope: ChatScope; Text: string; To?: string }
+  | { action: "say"; Scope: ChatScope; Text: string; To?: string; AllRealms?: boolean }
+  | { action: "travel"; Realm: string }
   | { action: "program_entity"; Entity: string; Path: string; Source: string }
   | { action: "read_machine" | "delete_file"; Entity: string; Path?: string }
   | { action: "start_script"; Entity: string; Path: string; Replace: boolean }
@@ -95,7 +96,13 @@ export interface Agent {
   Note?: string;
 }
 
-export interface Result {
+/** The way to a character that is in another realm. */
+export interface Onward {
+  Url?: string;
+  Ticket?: string;
+}
+
+export interface Result extends Onward {
   Success?: boolean;
   Error?: string;
   Code?: string;

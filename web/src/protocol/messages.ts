@@ -1,11 +1,11 @@
 // The messages of the socket.
-import type { Action, Agent, ChatScope, Claim, Field, OutputLine, Result } from "./actions";
+import type { Action, Agent, ChatScope, Claim, Field, Onward, OutputLine, Result } from "./actions";
 import type { Chunk, Entity, EntityChange, Place } from "./entities";
 
 export const PROTOCOL_VERSION = 1;
 
 export type ClientMessage =
-  | { type: "hello"; ProtocolVersion: number; LoginName?: string; Token?: string }
+  | { type: "hello"; ProtocolVersion: number; LoginName?: string; Token?: string; Ticket?: string }
   | { type: "action_request"; RequestId: string; Action: Action }
   | { type: "set_view"; Center: Place | null }
   | { type: "agent_list_request" }
@@ -23,6 +23,8 @@ export interface Player {
   LoginName: string;
   Owner: string;
   Body: string;
+  /** Sent once, in exchange for a ticket. */
+  Token?: string;
 }
 
 export interface ChatLine {
@@ -35,6 +37,8 @@ export interface ChatLine {
   Entity?: string;
   /** Who answers for a thing or an agent. */
   OwnerName?: string;
+  /** Where it was said, if that is another realm. */
+  Realm?: string;
   Text: string;
 }
 
@@ -65,5 +69,5 @@ export interface ServerMessages {
   script_output: OutputLine & { Entity: string };
   agent_list: { Agents?: Agent[]; More?: number };
   simulation_state: { Speed?: number; Ticks?: number };
-  error: { Message: string; Code?: string; RequestId?: string };
+  error: Onward & { Message: string; Code?: string; RequestId?: string };
 }

@@ -27,12 +27,13 @@ import { Help } from "./panels/help";
 import { Inspector } from "./panels/inspector";
 import { Land } from "./panels/land";
 import { Nearby } from "./panels/nearby";
+import { RealmCard, RealmPicker } from "./panels/realms";
 import { focusWorld } from "./parts";
 import { Prompts } from "./prompts";
 import { Studio } from "./studio/studio";
 import { Welcome } from "./welcome";
 
-type Docked = Exclude<Panel["name"], "inspector" | "machine">;
+type Docked = Exclude<Panel["name"], "inspector" | "machine" | "realms">;
 
 /** A watcher is offered only those that are `open`. */
 const DOCK: { name: Docked; label: string; key: string; icon: LucideIcon; open?: boolean }[] = [
@@ -55,6 +56,7 @@ const PANELS = {
   agents: Agents,
   account: Account,
   help: Help,
+  realms: RealmPicker,
 };
 
 const docked = (game: Game) => DOCK.filter(({ open }) => open || game.session.player.value);
@@ -111,7 +113,7 @@ function OpenPanel() {
 
 export function App({ scenery }: { scenery: Scenery }) {
   const game = useGame();
-  const { player, world } = game.session;
+  const { player, world, elsewhere } = game.session;
   useKeys((event) => press(game, event));
   useEffect(() => {
     document.title = world.value?.Name ?? "Throng";
@@ -120,7 +122,8 @@ export function App({ scenery }: { scenery: Scenery }) {
     <>
       <div class="corner">
         <Whereabouts />
-        {player.value ? <FirstSteps /> : world.value && <Welcome />}
+        <RealmCard />
+        {player.value ? <FirstSteps /> : world.value && !elsewhere.value && <Welcome />}
       </div>
       <Minimap scenery={scenery} />
       <Notices />

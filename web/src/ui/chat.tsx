@@ -1,6 +1,6 @@
 // What has been said, and a line to say more.
 import { useRef, useState } from "preact/hooks";
-import type { ChatScope } from "../protocol/actions";
+import type { Audience } from "../play/talk";
 import type { ChatLine } from "../protocol/messages";
 import { useGame, useKeys } from "./hooks";
 import { Form, focusWorld, Log, textIn } from "./parts";
@@ -23,14 +23,15 @@ function Line({ line }: { line: ChatLine }) {
           </>
         )}
       </b>
+      {line.Realm && <small> in {line.Realm}</small>}
       {line.Scope === "Local" && <small> nearby</small>} <bdi>{line.Text}</bdi>
     </p>
   );
 }
 
 export function Chat() {
-  const { talk, session } = useGame();
-  const [scope, setScope] = useState<ChatScope>("Public");
+  const { talk, session, realms } = useGame();
+  const [scope, setScope] = useState<Audience>("Public");
   const input = useRef<HTMLInputElement>(null);
   useKeys((event) => {
     if (event.key !== "Enter" || !(event.target === document.body || event.target instanceof HTMLCanvasElement)) return;
@@ -53,9 +54,10 @@ export function Chat() {
       </Log>
       {session.player.value && (
         <Form class="card" onSubmit={say}>
-          <select aria-label="Who hears" value={scope} onChange={(event) => setScope(event.currentTarget.value as ChatScope)}>
+          <select aria-label="Who hears" value={scope} onChange={(event) => setScope(event.currentTarget.value as Audience)}>
             <option value="Public">All</option>
             <option value="Local">Near</option>
+            {realms.list.value?.realm && <option value="AllRealms">Realms</option>}
           </select>
           <input
             ref={input}
