@@ -29,13 +29,13 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func refused(t *testing.T, err error, code wire.Code, part string) *wire.Refusal {
+func refused(t *testing.T, err error, code wire.Code, part string) wire.Onward {
 	t.Helper()
 	refusal, ok := errors.AsType[*wire.Refusal](err)
 	if !ok || refusal.Code != code || !strings.Contains(refusal.Sentence, part) {
 		t.Fatalf("got %v (%+v), want a refusal as %s with %q", err, refusal, code, part)
 	}
-	return refusal
+	return refusal.Onward
 }
 
 // pair is north and south, on one NATS server.

@@ -149,7 +149,7 @@ func (k *Link) Follow(ctx context.Context, player components.PlayerID) error {
 	defer cancel()
 	defer context.AfterFunc(k.ctx, cancel)()
 	e, err := k.settleAlone(ctx, k.world.Stay(player).Character, 0)
-	for err == nil && k.world.Doubted() && k.world.Stay(player).State == world.Here && rest(ctx, pause) { //nolint:revive // the sweep is about to end the doubt
+	for err == nil && k.world.Doubted() && k.world.Stay(player).State == world.Here && rest(ctx, pause) { // the sweep is about to end the doubt
 	}
 	s, frozen := k.world.Stay(player), k.world.Frozen(player)
 	if frozen == nil || s.State == world.Here || s.State == world.Leaving {

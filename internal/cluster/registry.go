@@ -225,7 +225,7 @@ func (r *registry) each(ctx context.Context, visit func(entry)) error {
 // dismiss ends a watcher, whose goroutine would otherwise wait for ever to hand over an update.
 func dismiss(watcher jetstream.KeyWatcher) {
 	go func() {
-		for range watcher.Updates() { //nolint:revive // it drains
+		for range watcher.Updates() { // it drains
 		}
 	}()
 	_ = watcher.Stop() // the server forgets an idle one by itself

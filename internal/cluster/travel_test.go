@@ -91,7 +91,7 @@ func thereAndBack(t *testing.T) {
 	refused(t, err, wire.Denied, "do not match")
 	_, err = linked.Enter(north.Server().URL, "ada", ada.Token, "")
 	refused(t, err, wire.Elsewhere, "realm South, at "+way.URL)
-	if _, err = linked.Enter(north.Server().URL, "ada", "wrong", ""); refused(t, err, wire.Denied, "").Onward != (wire.Onward{}) {
+	if _, err = linked.Enter(north.Server().URL, "ada", "wrong", ""); refused(t, err, wire.Denied, "") != (wire.Onward{}) {
 		t.Error("a stranger was told the way")
 	}
 
