@@ -1,14 +1,20 @@
 package bench
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"math"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/populate"
+	"github.com/throng/throng/internal/world"
 )
 
 var crowd = populate.Plan{Walkers: 100_000, Buildings: 20_000, SideMeters: 1024}
@@ -90,5 +96,33 @@ func BenchmarkThrong(b *testing.B) {
 			}
 			s.close()
 		}
+	}
+}
+
+// BenchmarkBackup is the crowd while it is backed up again and again.
+func BenchmarkBackup(b *testing.B) {
+	for b.Loop() {
+		s, made := newCrowd(b, "Flat"), 0
+		ctx, stop := context.WithCancel(b.Context())
+		var saving sync.WaitGroup
+		var saved backup.Summary
+		saving.Go(func() {
+			for file := filepath.Join(b.TempDir(), "backup"); ctx.Err() == nil; made++ {
+				var err error
+				if saved, err = backup.Save(b.Context(), file, world.Format, func(out io.Writer) error { return s.Admin.Backup(b.Context(), out) }); err != nil {
+					b.Error(err)
+					return
+				}
+			}
+		})
+		late := s.Loop.Stats().LatePasses
+		_, p99, spanned := s.run()
+		stop()
+		saving.Wait()
+		record(b, "p99-ms", milliseconds(p99))
+		record(b, "late-ticks", float64(s.Loop.Stats().LatePasses-late), guide(0))
+		record(b, "seconds-a-backup", spanned.Seconds()/float64(made))
+		record(b, "backup-MB", float64(saved.Bytes)/1e6)
+		s.close()
 	}
 }
