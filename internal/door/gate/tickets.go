@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -21,10 +22,10 @@ func (g *Gate) redeem(ctx context.Context, visitor action.Caller, ticket string)
 		g.failures.Charge(visitor.Address, 1, g.loop.WallTime())
 		return s, "", wire.Refuse(wire.Denied, "That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
 	}
-	if s, secret, err = g.mint(ctx, visitor, g.loop.World.Accounts.ByID(player), true); err != nil {
-		return s, "", err
-	}
-	return s, secret, g.enter(ctx, s)
+	a, entered := g.loop.World.Accounts.ByID(player), make(chan error, 1)
+	go func() { entered <- g.enter(ctx, newSession(visitor, a, "")) }() // in the same tick as the token, not the next
+	s, secret, err = g.mint(ctx, visitor, a, true)
+	return s, secret, cmp.Or(err, <-entered)
 }
 
 // enter brings a player's body into the world, or says which realm has their character.

@@ -21,7 +21,7 @@ func TestHowArgumentsAreRead(t *testing.T) {
 		{"world_say", `{"text": "a\rb"}`, "U+000D"},
 		{"world_say", `{"text": 3}`, "text must be text"},
 		{"world_say", `{"text": "a", "scope": "shout"}`, "Public, Local, Direct"},
-		{"world_say", `{"text": "a", "Scope": "local"}`, `"Scope" is not an argument. The arguments are text, scope, to, session.`},
+		{"world_say", `{"text": "a", "Scope": "local"}`, `"Scope" is not an argument. The arguments are text, scope, to, allRealms, session.`},
 		{"world_look", `{"x": 1}`, "both x and z"},
 		{"world_look", `{"radius": 129}`, "from 1 to 128"},
 		{"world_look", `{"limit": 1.5}`, "whole number"},
