@@ -48,7 +48,9 @@ func BenchmarkTown(b *testing.B) {
 			// The first quarter is left out, while caches fill.
 			name, quarter := []string{"live-heap-MB", "goroutines", "open-files"}[i], len(series)/4
 			record(b, name, median(series[3*quarter:]))
-			record(b, name+"-last/second-quarter", median(series[3*quarter:])/median(series[quarter:2*quarter]), exactly(1.1))
+			if quarter >= 60 { // in a shorter run they are filling still
+				record(b, name+"-last/second-quarter", median(series[3*quarter:])/median(series[quarter:2*quarter]), exactly(1.1))
+			}
 		}
 		s.close()
 	}

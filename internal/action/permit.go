@@ -1,7 +1,6 @@
 package action
 
 import (
-	"math"
 	"strings"
 
 	"github.com/throng/throng/components"
@@ -104,7 +103,7 @@ func (c *Call) within(body, e ecs.Entity) error { return c.reaches(body, c.Box(e
 
 func (c *Call) reaches(body ecs.Entity, box geom.Box, name string) error {
 	if meters := components.Round(box.Distance(c.Position(body))); meters > ReachMeters {
-		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), math.Ceil(meters*100)/100, name, ReachMeters)
+		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), meters, name, ReachMeters)
 	}
 	return nil
 }
