@@ -54,9 +54,13 @@ demo: build
 	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 150 --side 240 --set World.Seed=7 --set World.Name=Demo
 	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
+# The race detector is for the packages whose tests run goroutines side by side. Those that step a world by hand take
+# seven times as long under it, so they meet it in make soak.
+RACED := cmd/|storage|internal/(account|backup|cluster|door|feed|loop|ration|sandbox|server)
 test:
 	@command -v lua5.1 >/dev/null || echo 'SKIPPED: lua5.1 was not found, so the sandbox is not compared with it.' >&2
-	go test -race -timeout 10m ./...
+	$(GO_BUILD) test $$(go list ./... | grep -Ev '/($(RACED))')
+	go test -race $$(go list ./... | grep -E '/($(RACED))')
 	$(MAKE) test-client test-mcp
 
 # Every fuzz target in turn, on one worker: make fuzz FUZZTIME=1m
@@ -101,10 +105,11 @@ dist: $(BUNDLE)
 	done
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
-# The simulation over many seeds, linked realms in chaos, and then the mixed town for twenty minutes. A store that has been made to fail keeps
-# its memory, so the seeds are run fifty to a process.
+# Every test under the race detector, the simulation over many seeds, linked realms in chaos, and the mixed town for
+# twenty minutes. A store that has been made to fail keeps its memory, so the seeds are run fifty to a process.
 SEEDS := 1000
 soak:
+	go test -race -timeout 30m ./...
 	set -e; for first in $$(seq 1 50 $(SEEDS)); do go test ./internal/sim -count 1 -run Simulation -first $$first -seeds 50; done
 	go test ./internal/cluster -count 1 -run Chaos -soak 5m -timeout 30m
 	$(BENCH) -bench Town -benchtime 1x -guard -ticks 24000

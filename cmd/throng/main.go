@@ -111,5 +111,6 @@ func progress(total int, what string) *progressbar.ProgressBar {
 		screen = os.Stderr
 	}
 	return progressbar.NewOptions(total, progressbar.OptionSetWriter(screen), progressbar.OptionSetDescription(what),
-		progressbar.OptionClearOnFinish(), progressbar.OptionShowCount())
+		progressbar.OptionClearOnFinish(), progressbar.OptionShowCount(),
+		progressbar.OptionSetSpinnerChangeInterval(0)) // a spinner that turns by itself races with the bar's end
 }
