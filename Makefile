@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test fuzz lint generate bench bench-guard client test-client lint-client bench-client test-mcp demo
+.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client lint-client bench-client test-mcp demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
@@ -55,13 +55,16 @@ demo: build
 	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
 # The race detector is for the packages whose tests run goroutines side by side. Those that step a world by hand take
-# seven times as long under it, so they meet it in make soak.
+# seven times as long under it, so they meet it in make race.
 RACED := cmd/|storage|internal/(account|backup|cluster|door|feed|loop|ration|sandbox|server)
 test:
 	@command -v lua5.1 >/dev/null || echo 'SKIPPED: lua5.1 was not found, so the sandbox is not compared with it.' >&2
 	$(GO_BUILD) test $$(go list ./... | grep -Ev '/($(RACED))')
 	go test -race $$(go list ./... | grep -E '/($(RACED))')
 	$(MAKE) test-client test-mcp
+
+race:
+	go test -race -timeout 30m ./...
 
 # Every fuzz target in turn, on one worker: make fuzz FUZZTIME=1m
 FUZZTIME := 10s
@@ -108,8 +111,7 @@ dist: $(BUNDLE)
 # Every test under the race detector, the simulation over many seeds, linked realms in chaos, and the mixed town for
 # twenty minutes. A store that has been made to fail keeps its memory, so the seeds are run fifty to a process.
 SEEDS := 1000
-soak:
-	go test -race -timeout 30m ./...
+soak: race
 	set -e; for first in $$(seq 1 50 $(SEEDS)); do go test ./internal/sim -count 1 -run Simulation -first $$first -seeds 50; done
 	go test ./internal/cluster -count 1 -run Chaos -soak 5m -timeout 30m
 	$(BENCH) -bench Town -benchtime 1x -guard -ticks 24000
