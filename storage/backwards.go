@@ -1,10 +1,6 @@
 package storage
 
-import (
-	"errors"
-
-	"github.com/cockroachdb/pebble/v2"
-)
+import "github.com/cockroachdb/pebble/v2"
 
 // ScanBefore is [Store.ScanFrom] backwards: it visits the rows under a prefix whose keys are less than one, greatest
 // first. That key must start with the prefix, which must not be empty.
@@ -13,14 +9,6 @@ func (s *Store) ScanBefore(prefix, before []byte, visit func(key, value []byte) 
 	if err != nil {
 		return err
 	}
-	for rows.Last(); err == nil && rows.Valid(); rows.Prev() {
-		var value []byte
-		if value, err = rows.ValueAndErr(); err == nil {
-			err = visit(rows.Key(), value)
-		}
-	}
-	if errors.Is(err, ErrStop) {
-		err = nil
-	}
-	return errors.Join(err, rows.Close())
+	rows.Last()
+	return visitRows(rows, (*pebble.Iterator).Prev, visit)
 }

@@ -169,7 +169,13 @@ func (s *Store) ScanFrom(prefix, from []byte, visit func(key, value []byte) erro
 	} else {
 		rows.First()
 	}
-	for ; err == nil && rows.Valid(); rows.Next() {
+	return visitRows(rows, (*pebble.Iterator).Next, visit)
+}
+
+// visitRows visits the row that an iterator stands at and each that step reaches, and closes the iterator.
+func visitRows(rows *pebble.Iterator, step func(*pebble.Iterator) bool, visit func(key, value []byte) error) error {
+	var err error
+	for ; err == nil && rows.Valid(); step(rows) {
 		var value []byte
 		if value, err = rows.ValueAndErr(); err == nil {
 			err = visit(rows.Key(), value)
