@@ -1089,6 +1089,7 @@ const (
 	EventCharacterArrived WorldEventKind = 13
 	EventCharacterLeft    WorldEventKind = 14
 	EventModerated        WorldEventKind = 15
+	EventEntityReturned   WorldEventKind = 16
 )
 
 var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.", Flags: false, Members: []Member{
@@ -1108,6 +1109,7 @@ var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entr
 	{"CharacterArrived", 13},
 	{"CharacterLeft", 14},
 	{"Moderated", 15},
+	{"EntityReturned", 16},
 }}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }

@@ -70,7 +70,7 @@ func (w Word) Check(text string) error {
 }
 
 // CleanLine makes text fit to show on one line: format characters go, each run of control characters and white
-// space becomes one space, and the ends are trimmed.
+// space becomes one space, and the ends are trimmed. Text in which nothing can be seen becomes empty.
 func CleanLine(text string) string {
 	text = strings.Map(func(r rune) rune {
 		switch {
@@ -81,7 +81,18 @@ func CleanLine(text string) string {
 		}
 		return r
 	}, text)
+	if !strings.ContainsFunc(text, visible) {
+		return ""
+	}
 	return strings.Join(strings.Fields(text), " ")
+}
+
+// visible reports whether a character that is no format or control character draws anything. Those that do not are
+// kept beside others: they pick an emoji's style, fill out a Korean syllable, or are the gap between words in Braille.
+func visible(r rune) bool {
+	const brailleBlank, nullNotehead, objectReplacement = 0x2800, 0x1d159, 0xfffc
+	return r != brailleBlank && r != nullNotehead && r != objectReplacement &&
+		!unicode.In(r, unicode.White_Space, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // CleanName cleans the name of a design, an agent or a thing, and refuses one that is then empty or too long.

@@ -32,12 +32,15 @@ func TestWords(t *testing.T) {
 
 func TestCleanLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "",
-		"Zoë 日本 🙂 <b>":                "Zoë 日本 🙂 <b>",
-		"\ufeff  a \t\r\n b\u00a0":    "a b",
-		"a\x00b\x1b[0m\x7fc\u0085d":   "a b [0m c d",
-		"a\u2028b\u2029c\u3000d":      "a b c d",
-		"a\u200bb\u202ec \u00ad d":    "abc d",
+		"":                          "",
+		"Zoë 日本 🙂 <b>":              "Zoë 日本 🙂 <b>",
+		"\ufeff  a \t\r\n b\u00a0":  "a b",
+		"a\x00b\x1b[0m\x7fc\u0085d": "a b [0m c d",
+		"a\u2028b\u2029c\u3000d":    "a b c d",
+		"a\u200bb\u202ec \u00ad d":  "abc d",
+		"\u3164":                    "", "\u115f\u1160": "", "\u2800 \u2800": "", "\ufe0f": "", "\u034f": "", "\uffa0\U000e0100\u180b": "",
+		"\u2764\ufe0f":                "\u2764\ufe0f",
+		"\u2801\u2800\u2803":          "\u2801\u2800\u2803",
 		"\u200b\n":                    "",
 		"broken \xff and \ufffd kept": "broken \ufffd and \ufffd kept",
 	} {

@@ -27,7 +27,8 @@ func nextResult(conn *client.Conn) (*wire.Result, error) {
 	}
 }
 
-// play checks all that was acknowledged before, then keeps many builds in flight until the server dies.
+// play checks all that was acknowledged before. If it is to say when more has been, it then keeps many builds in
+// flight until the server dies.
 func (b *builder) play(t *testing.T, url string, row int, acknowledged func()) error {
 	conn, err := client.Dial(t.Context(), url, nil)
 	if err != nil {
@@ -63,6 +64,8 @@ func (b *builder) play(t *testing.T, url string, row int, acknowledged func()) e
 			return nil
 		case !result.Success:
 			return fmt.Errorf("%s's request %d, with %d to check: %s", b.name, answered, owed, result.Error)
+		case acknowledged == nil && answered == owed-1:
+			return nil
 		case answered >= owed:
 			doc, err := codec.DecodeEntity(result.Entity)
 			if err != nil {
@@ -78,7 +81,8 @@ func (b *builder) play(t *testing.T, url string, row int, acknowledged func()) e
 
 func TestEveryAcknowledgedActionOutlivesKillUnderLoad(t *testing.T) {
 	dir, builders := t.TempDir(), make([]builder, 6)
-	for range 4 {
+	const kills = 4
+	for round := range kills + 1 { // the last only checks
 		server, err := startServer(dir, "--set", "World.Terrain=Flat", "--set", "World.ViewRadiusChunks=1", "--set", "Transport.ActionBurst=100000")
 		if err != nil {
 			t.Fatal(err)
@@ -90,7 +94,11 @@ func TestEveryAcknowledgedActionOutlivesKillUnderLoad(t *testing.T) {
 			playing.Go(func() {
 				underWay := sync.OnceFunc(busy.Done)
 				defer underWay()
-				if err := builders[i].play(t, server.url, i+1, underWay); err != nil {
+				acknowledged := underWay
+				if round == kills {
+					acknowledged = nil
+				}
+				if err := builders[i].play(t, server.url, i+1, acknowledged); err != nil {
 					t.Error(err)
 				}
 			})

@@ -7,6 +7,7 @@ package action
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/netip"
 	"time"
@@ -15,8 +16,6 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/account"
-	"github.com/throng/throng/internal/chat"
-	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
@@ -33,24 +32,6 @@ type Caller struct {
 
 // Operator is the caller of the admin listener. It has a queue of its own, under an address that no peer has.
 var Operator = Caller{Address: ration.Address(netip.IPv6Unspecified().Next()), Local: true}
-
-// Rations is the limits on particular actions. Each is spent by an action's last check, so a refusal costs none.
-type Rations struct {
-	lines, agentLines, questions, homecomings *ration.Buckets[components.OwnerID]
-}
-
-// Homecomings is how often a player may return home.
-var Homecomings = ration.Rate{Name: "HomecomingsPerMinute", Count: 1, Per: time.Minute, Burst: 1}
-
-// NewRations returns full rations.
-func NewRations(settings *config.Config) *Rations {
-	return &Rations{
-		lines:       ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
-		agentLines:  ration.New[components.OwnerID](chat.AgentRate(&settings.Chat)),
-		questions:   ration.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
-		homecomings: ration.New[components.OwnerID](Homecomings),
-	}
-}
 
 // Call is one attempt at an action, on the world's goroutine.
 type Call struct {
@@ -73,25 +54,23 @@ type Action func(*Call) (Change, error)
 // Change carries out what has been checked, and fills in what the action returns.
 type Change func(*wire.Result)
 
-// Check runs an action's checks for a caller. A player's body comes into the world first.
-func (c *Call) Check(action Action) (change Change, err error) {
-	if !c.Player.IsZero() {
+// Identify checks that the caller may act, and changes nothing. What it returns brings a player's body into the world,
+// and must be called before an action's checks.
+func (c *Call) Identify() (enter func(), err error) {
+	switch {
+	case c.Agent != nil:
+		c.actor = c.Party(c.Agent.Owner())
+		c.body, err = c.Find(c.Agent.Body, nil)
+	case !c.Player.IsZero():
 		c.account = c.Accounts.ByID(c.Player)
 		if err := cmp.Or(Admitted(c.account), c.Frozen(c.Player)); err != nil {
 			return nil, err
 		}
 		c.actor = c.Party(c.account.Owner())
-		if c.body, err = c.Summon(c.account); err != nil {
-			return nil, err
-		}
+		summon, err := c.PlanSummon(c.account)
+		return func() { c.body = summon() }, err
 	}
-	if c.Agent != nil {
-		c.actor = c.Party(c.Agent.Owner())
-		if c.body, err = c.Find(c.Agent.Body, nil); err != nil {
-			return nil, err
-		}
-	}
-	return action(c)
+	return func() {}, err
 }
 
 // Slow reports whether preparing a request may take many milliseconds.
@@ -142,6 +121,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return prepareRename(r)
 	case *wire.DemolishEntity:
 		return bind(r, demolish)
+	case *wire.ReturnEntity:
+		return bind(r, returnThing)
 	case *wire.RemoveNatural:
 		return bind(r, removeNatural)
 	case *wire.UseEntity:
@@ -221,6 +202,12 @@ func invalid(err error) error {
 		return nil
 	}
 	return wire.AsRefusal(err, wire.Invalid)
+}
+
+// refusedAs reports whether an error is a refusal with a code.
+func refusedAs(err error, code wire.Code) bool {
+	refusal, refused := errors.AsType[*wire.Refusal](err)
+	return refused && refusal.Code == code
 }
 
 // record adds the caller's deed to the history. The summary follows the caller's name.

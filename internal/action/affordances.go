@@ -17,6 +17,7 @@ const (
 	canMove
 	canHold
 	canCompute
+	isIntruder
 )
 
 func field(name, label string, kind components.InputFieldKind) wire.Field {
@@ -50,6 +51,7 @@ var verbs = []struct {
 	{"Move", &wire.PlaceEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity", []wire.Field{field("At", "Where", components.InputPosition), field("Yaw", "Facing", components.InputNumber)}},
 	{"Rename", &wire.RenameEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity", []wire.Field{field("Name", "Name", components.InputText)}},
 	{"Demolish", &wire.DemolishEntity{}, components.AudienceAuthoring, components.PermitDestroy, isBuilt, 0, "Entity", nil},
+	{"Return", &wire.ReturnEntity{}, components.AudienceEverything, 0, isIntruder, 0, "Entity", nil},
 	{"Hand over", &wire.TransferOwnership{}, components.AudienceAuthoring, components.PermitTransfer, isBuilt, 0, "Entity", []wire.Field{whoField}},
 	{"Grant", &wire.GrantAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity", []wire.Field{whoField, permissionsField}},
 	{"Revoke", &wire.RevokeAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity", []wire.Field{whoField, permissionsField}},
@@ -64,6 +66,7 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 		isBuilt: c.Identities.Get(e).Persistence == components.PersistencePersistent,
 		isOwned: c.actor.Holds(c.Party(c.Identities.Get(e).Owner)),
 		canMove: c.Movements.Get(e) != nil, canHold: c.Inventories.Get(e) != nil, canCompute: c.Computers.Get(e) != nil,
+		isIntruder: c.mayReturn(e) == nil,
 	} {
 		if holds {
 			is |= flag

@@ -143,11 +143,7 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := findDesign(c.World, who.BlueprintID)
-	if err != nil {
-		return nil, err
-	}
-	sites := c.lay(d, where) // a design that is in use never changes, so these are the pieces that it was built with
+	sites := c.layAgain(pieces, where)
 	for i, piece := range pieces {
 		chunk, _ := c.Grid.ChunkOf(piece)
 		if claim := c.ClaimAt(chunk); claim != nil && claim != c.ClaimAt(sites[i].chunk) && !c.actor.Holds(c.Party(who.Owner)) {

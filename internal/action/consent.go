@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/chat"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -75,26 +74,6 @@ func offerOf(name string, from components.EntityID, deal world.Offer) (prompt *w
 
 var noMarkup = strings.NewReplacer("<", "‹", ">", "›", `"`, "'")
 
-func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
-	pieces, err := c.built(r.Entity, components.PermitTransfer, "handed over")
-	if err != nil {
-		return nil, err
-	}
-	receiver, err := c.somebodyHere(r.To)
-	if err == nil && receiver.Kind != components.OwnerPlayer {
-		err = wire.Refuse(wire.Invalid, "To is an agent, which cannot answer an offer.")
-	}
-	if err == nil {
-		err = c.roomFor(receiver, len(pieces))
-	}
-	if err != nil {
-		return nil, err
-	}
-	who, at := c.Identities.Get(pieces[0]), c.Position(pieces[0])
-	return c.propose(&world.Prompt{Prompt: wire.Prompt{From: who.ID}, To: receiver.ID, Handover: true}, fmt.Sprintf(
-		`%s offers to make you the owner of "%s" (%s, at X %.0f, Z %.0f). Accept?`, c.account.LoginName, noMarkup.Replace(who.Name), who.Type, at.X, at.Z))
-}
-
 func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 	prompt, then := c.Prompt(r.PromptID), Change(nothing)
 	var err error
@@ -128,29 +107,4 @@ func (c *Call) acceptItems(prompt *world.Prompt) (Change, error) {
 		return nil, err
 	}
 	return c.swap(giver, c.body, *prompt.Offer)
-}
-
-func (c *Call) acceptThing(prompt *world.Prompt) (Change, error) {
-	pieces, err := c.composite(prompt.From, components.PermitNone)
-	if err != nil {
-		return nil, err
-	}
-	if !c.Party(prompt.Asker).Holds(c.Party(c.Identities.Get(pieces[0]).Owner)) {
-		return nil, wire.Refuse(wire.Conflict, "%s no longer owns %s.", c.NameOf(prompt.Asker), c.name(pieces[0]))
-	}
-	c.Surcharge = len(pieces) - 1
-	files := 0
-	for _, piece := range pieces {
-		if m := c.Machine(piece); m != nil && c.Steward(prompt.Asker) != c.Player {
-			files += m.Disk.Stored()
-		}
-	}
-	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, cmp.Or(c.roomFor(c.actor.OwnerID, len(pieces)), refuseFile(c.diskRoom(c.Player, files)))
-}
-
-func (c *Call) takeOver(pieces []ecs.Entity, from components.OwnerID) {
-	for _, piece := range pieces {
-		c.HandOver(piece, c.actor.OwnerID)
-	}
-	c.record(c.about(components.EventOwnerChanged, pieces[0]), "took over %s from %s", c.name(pieces[0]), c.NameOf(from))
 }

@@ -17,13 +17,18 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/chat"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
-// MaxQuestionsPerDealing is how many questions a machine may put to somebody for one use or answer of theirs.
-const MaxQuestionsPerDealing = 4
+// What a machine may do to somebody for one use or answer of theirs: the questions that it may put, and the empty
+// slots that it may fill without asking.
+const (
+	MaxQuestionsPerDealing = 4
+	MaxGiftSlotsPerDealing = 4
+)
 
 // operate tells the machines that mind a thing that the caller has used it. That starts their dealings afresh.
 func (c *Call) operate(e ecs.Entity) {
@@ -52,6 +57,13 @@ func (c *Call) answerScript(prompt *world.Prompt, r *wire.AnswerPrompt) (Change,
 	if err != nil {
 		return nil, err
 	}
+	through := cmp.Or(prompt.Through, prompt.From)
+	// An answer goes on from a use, so it needs what that did. An offer can always be turned down.
+	if prompt.Offer == nil || r.Option == yes {
+		if _, err := c.thing("", through, components.PermitUse); err != nil {
+			return nil, err
+		}
+	}
 	who, id, trade := sandbox.Text(c.actor.OwnerID), sandbox.Text(prompt.PromptID), Change(nothing)
 	event, told := world.EventAnswer, []sandbox.Value{who, sandbox.Number(r.Option), values, id}
 	if deal := prompt.Offer; deal != nil {
@@ -62,7 +74,7 @@ func (c *Call) answerScript(prompt *world.Prompt, r *wire.AnswerPrompt) (Change,
 	}
 	return func(result *wire.Result) {
 		trade(result)
-		c.Deal(c.Machine(e), c.actor.OwnerID, world.Dealing{Through: prompt.From, Agreed: event != world.EventDeclined})
+		c.Deal(c.Machine(e), c.actor.OwnerID, world.Dealing{Through: through, Agreed: event != world.EventDeclined})
 		c.Raise(prompt.Machine, event, told...)
 	}, err
 }
@@ -97,19 +109,23 @@ func (c *Call) filledIn(fields []wire.Field, given map[string]jsontext.Value) (s
 
 var errNotDealing = errors.New("they are not dealing with you: somebody must have just used this, or answered it")
 
-// customer returns somebody who is dealing with the machine and stands by it, or by the piece that they used.
+// customer returns somebody who is dealing with the machine, may still use the piece that they used, and stands by
+// either.
 func (h *Hand) customer(who components.OwnerID) (*world.Dealing, ecs.Entity, error) {
 	c := &h.call
 	dealing := c.Dealing(h.machine, who)
 	if dealing == nil {
 		return nil, ecs.Entity{}, errNotDealing
 	}
-	if body, here := c.BodyOfOwner(who); here {
-		if through, inMemory := c.Lookup(dealing.Through); c.within(body, c.body) == nil || inMemory && c.within(body, through) == nil {
-			return dealing, body, nil
-		}
+	through, inMemory := c.Lookup(dealing.Through)
+	if !inMemory || !h.RightsOf(who, through).Has(components.PermitUse) {
+		return nil, ecs.Entity{}, fmt.Errorf("%s may no longer use this", c.NameOf(who))
 	}
-	return nil, ecs.Entity{}, h.notNear(who)
+	body, here := c.BodyOfOwner(who)
+	if !here || c.within(body, c.body) != nil && c.within(body, through) != nil {
+		return nil, ecs.Entity{}, h.notNear(who)
+	}
+	return dealing, body, nil
 }
 
 func (h *Hand) notNear(who components.OwnerID) error {
@@ -126,6 +142,7 @@ func (h *Hand) put(who components.OwnerID, dealing *world.Dealing, prompt *world
 	}
 	dealing.Asked++
 	prompt.To, prompt.Asker, prompt.Machine, prompt.Process = who.ID, h.call.actor.OwnerID, h.machine.ID, h.process.ID
+	prompt.Through = dealing.Through
 	h.call.Ask(prompt)
 	return prompt.PromptID, nil
 }
@@ -208,15 +225,28 @@ func (h *Hand) Give(e ecs.Entity, who components.OwnerID, items wire.Items) erro
 	if err != nil {
 		return err
 	}
-	_, body, err := h.stall(e, who)
+	dealing, body, err := h.stall(e, who)
 	if err != nil {
 		return err
 	}
 	move, err := h.call.swap(e, body, deal)
-	if err == nil {
-		move(nil)
+	if err != nil {
+		return err
 	}
-	return err
+	held, slots := goods.Bundle{}, dealing.Gifts
+	held.Collect(h.call.Inventories.Get(body))
+	for item := range deal.Give {
+		if held[item] == 0 {
+			slots++
+		}
+	}
+	if slots > MaxGiftSlotsPerDealing {
+		return fmt.Errorf("this has filled MaxGiftSlotsPerDealing (%d) of their slots since they last used or answered it: "+
+			"offer the rest", MaxGiftSlotsPerDealing)
+	}
+	dealing.Gifts = slots
+	move(nil)
+	return nil
 }
 
 // Carry takes somebody who has just answered the machine wherever a piece is going, and returns how long that takes.

@@ -1,6 +1,8 @@
 package action
 
 import (
+	"cmp"
+
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -41,6 +43,15 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 		}
 		bequeath()
 	}, nil
+}
+
+// contents returns all that some pieces hold.
+func (c *Call) contents(pieces []ecs.Entity) goods.Bundle {
+	held := goods.Bundle{}
+	for _, piece := range pieces {
+		held.Collect(cmp.Or(c.Inventories.Get(piece), &components.Inventory{}))
+	}
+	return held
 }
 
 // keepsake returns what it would take to put some pieces back, and the size of their files.

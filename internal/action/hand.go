@@ -133,12 +133,13 @@ func (h *Hand) SetPart(e ecs.Entity, state components.PartState) error {
 	if err != nil {
 		return err
 	}
-	// A part that reaches further than it was built to needs the leave that building there would.
-	built := c.Box(e)
-	if box := built; c.Movements.Get(e) == nil && (model.Min != box.Min || model.Max != box.Max) {
-		box.Min, box.Max = model.Min, model.Max
-		err = c.footing(&box, func(chunk components.Chunk) error {
-			if claim := c.ClaimAt(chunk); claim == nil || claim.Owner == c.actor.OwnerID || built.Covers(c.ChunkRect(chunk)) {
+	// To cover a chunk that it does not yet, a thing needs the leave that building there would.
+	now := c.Box(e)
+	if next := now.Including(model.Min, model.Max); c.Movements.Get(e) == nil && next != now {
+		next.Min, next.Max = d.Model().Min, d.Model().Max
+		next = next.Including(model.Min, model.Max)
+		err = c.footing(&next, func(chunk components.Chunk) error {
+			if claim := c.ClaimAt(chunk); claim == nil || claim.Owner == c.actor.OwnerID || now.Covers(c.ChunkRect(chunk)) {
 				return nil
 			}
 			return c.requireLand(chunk, components.PermitBuild)
@@ -183,7 +184,7 @@ func (h *Hand) Hide(e ecs.Entity, label string) bool {
 	return at >= 0
 }
 
-// Say speaks a line as the machine. All of one player's scripts share a ration.
+// Say speaks a line as the machine. Each machine has an agent's rate, and all of one player's a wider one together.
 func (h *Hand) Say(r *wire.Say) error {
 	c := &h.call
 	line, err := cleanLine(c.World, r)
@@ -192,7 +193,10 @@ func (h *Hand) Say(r *wire.Say) error {
 	}
 	c.WallTime = c.Clock()
 	voice := wire.Chat{FromName: c.Identities.Get(c.body).Name, Entity: h.machine.ID, OwnerName: c.NameOf(c.actor.OwnerID)}
-	speak, err := c.speak(r, line, voice, c.Rations.agentLines, components.PlayerOwner(c.actor.Player))
+	speak, err := c.speak(r, line, voice)
+	if err == nil {
+		err = c.Rations.takeMachineLine(h.machine.ID, c.actor.Player, c.WallTime)
+	}
 	if err == nil {
 		speak(nil)
 	}

@@ -82,7 +82,7 @@ func (c *Call) unoccupied(chunks []components.Chunk) error {
 		wanted[chunk] = true
 	}
 	for _, chunk := range chunks {
-		for near := range c.Chunks(c.ChunkRect(chunk).Grown(c.ChunkSize() / 2)) {
+		for near := range c.Chunks(c.ChunkRect(chunk).Grown(c.OverhangMeters())) {
 			if searched[near] {
 				continue
 			}
@@ -116,6 +116,12 @@ func release(c *Call, r *wire.ReleaseLand) (Change, error) {
 	}, err
 }
 
+// holds reports whether a chunk is on a claim of the caller's.
+func (c *Call) holds(chunk components.Chunk) bool {
+	held := c.ClaimAt(chunk)
+	return held != nil && c.actor.Holds(c.Party(held.Owner))
+}
+
 // ownClaim returns the claim that covers a place, if it is the caller's.
 func (c *Call) ownClaim(place *wire.Place) (*world.Claim, error) {
 	at, err := Locate(c.World, "At", place)
@@ -126,7 +132,7 @@ func (c *Call) ownClaim(place *wire.Place) (*world.Claim, error) {
 	switch held := c.ClaimAt(chunk); {
 	case held == nil:
 		return nil, wire.Refuse(wire.NotFound, "At is in chunk (%d, %d), which nobody has claimed.", chunk.X, chunk.Z)
-	case !c.actor.Holds(c.Party(held.Owner)):
+	case !c.holds(chunk):
 		return nil, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, and chunk (%d, %d) is %s.", chunk.X, chunk.Z, c.whose(held.Owner))
 	default:
 		return held, nil

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/chat"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -69,11 +67,8 @@ func Raze(id components.EntityID) Action {
 
 // raze gives what a thing holds to its owner, and keeps for them whatever does not fit.
 func (c *Call) raze(pieces []ecs.Entity) (Change, error) {
-	held, owner := goods.Bundle{}, c.Identities.Get(pieces[0]).Owner
-	for _, piece := range pieces {
-		held.Collect(cmp.Or(c.Inventories.Get(piece), &components.Inventory{}))
-	}
-	left, bequeath, err := c.bequest(pieces[0], owner, held, true)
+	owner := c.Identities.Get(pieces[0]).Owner
+	left, bequeath, err := c.bequest(pieces[0], owner, c.contents(pieces), true)
 	return func(*wire.Result) {
 		c.moderate(c.about(0, pieces[0]), "took down a thing of %s", c.NameOf(owner))
 		for _, piece := range pieces {

@@ -134,7 +134,12 @@ var rules = []struct {
 		return &wire.ClaimLand{Chunks: []components.Chunk{t.World.Grid.ChunkAt(t.here().X, t.here().Z)}}
 	}, map[string]string{"": "", "unclaimed": "ogsl"}},
 	{func(t *town) wire.Action { return &wire.ReleaseLand{At: t.here()} }, holderOnly},
-	{func(t *town) wire.Action { return &wire.ReturnHome{At: t.here()} }, holderOnly},
+	{func(t *town) wire.Action { return &wire.ReturnHome{At: t.here()} }, map[string]string{
+		"": "l", "unclaimed": "ogsl", "common": "", "own": "o", "own-open": "o", "own-open-sealed": "o",
+	}},
+	{func(t *town) wire.Action { return &wire.ReturnEntity{Entity: t.cart} }, map[string]string{
+		"": "", "foreign": "l", "foreign-open": "l", "foreign-closed": "l",
+	}},
 	{func(t *town) wire.Action {
 		return &wire.GrantAccess{To: "bystander", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: t.here()}}
 	}, holderOnly},

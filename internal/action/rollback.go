@@ -2,7 +2,6 @@ package action
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -116,17 +115,12 @@ func (r *Rollback) Undo(event *history.Event) Action {
 	}
 }
 
-func isGone(err error) bool {
-	refusal, refused := errors.AsType[*wire.Refusal](err)
-	return refused && refusal.Code == wire.NotFound
-}
-
 func (r *Rollback) takeDown(c *Call, event *history.Event, root components.EntityID) (Change, error) {
 	pieces, err := c.composite(root, components.PermitNone)
 	switch {
-	case isGone(err) && r.putBack[root]:
+	case refusedAs(err, wire.NotFound) && r.putBack[root]:
 		return r.counted(&r.TakenDown, nothing), nil
-	case isGone(err):
+	case refusedAs(err, wire.NotFound):
 		return nothing, nil
 	case err != nil:
 		return nil, err

@@ -4,7 +4,6 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/chat"
-	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -24,15 +23,24 @@ func cleanLine(w *world.World, r *wire.Say) (string, error) {
 func prepareSay(w *world.World, r *wire.Say) (Action, error) {
 	line, err := cleanLine(w, r)
 	return func(c *Call) (Change, error) {
+		var voice wire.Chat
+		lines := c.Rations.lines
 		if a := c.Agent; a != nil {
-			return c.speak(r, line, wire.Chat{FromName: a.Name, OwnerName: c.NameOf(components.PlayerOwner(a.Master))}, c.Rations.agentLines, a.Owner())
+			voice.FromName, voice.OwnerName = a.Name, c.NameOf(components.PlayerOwner(a.Master))
+			lines = c.Rations.agentLines
+		} else {
+			voice.FromName = c.account.LoginName
 		}
-		return c.speak(r, line, wire.Chat{FromName: c.account.LoginName}, c.Rations.lines, c.actor.OwnerID)
+		speak, err := c.speak(r, line, voice)
+		if err != nil {
+			return nil, err
+		}
+		return speak, lines.Take(c.actor.OwnerID, c.WallTime)
 	}, err
 }
 
-// speak checks a line in somebody's voice, and spends their ration.
-func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.Buckets[components.OwnerID], speaker components.OwnerID) (Change, error) {
+// speak checks a line in somebody's voice, but for its rate.
+func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error) {
 	if err := c.voiced(); err != nil {
 		return nil, err
 	}
@@ -72,7 +80,15 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat, lines *ration.
 		if message.Entity.IsZero() {
 			c.overhear(&message, near, c.AgentOf(hearer))
 		}
-	}, lines.Take(speaker, c.WallTime)
+	}, nil
+}
+
+// tell sends a player a line in the world's name, if they are connected.
+func (c *Call) tell(player components.PlayerID, line string) {
+	c.Announce(world.Notice{Players: []components.PlayerID{player}, Message: &wire.Chat{
+		ID: c.NewGUID(), Scope: components.ChatDirect, FromName: c.NameOf(components.OwnerID{}),
+		ToName: c.NameOf(components.PlayerOwner(player)), Text: line, Ticks: c.Now(),
+	}})
 }
 
 // overhear tells scripts and agents of a line. Every script may hear a public one, but only the speaker's own agents:

@@ -37,6 +37,20 @@ func (c *Call) lay(d *design.Design, root components.Transform) []site {
 	return sites
 }
 
+// layAgain is lay for the pieces of a thing that is built, whose parts may have been moved since.
+func (c *Call) layAgain(pieces []ecs.Entity, root components.Transform) []site {
+	d, _ := c.Designs.Get(c.Identities.Get(pieces[0]).BlueprintID)
+	// A design that is in use never changes, so these are the pieces that it was built with, the root first.
+	sites := c.lay(d, root)[:len(pieces)]
+	for i, piece := range pieces {
+		sites[i].box = c.BoxAt(piece, sites[i].where)
+	}
+	return sites
+}
+
+// area returns the ground that a site needs.
+func (s *site) area() geom.Rect { return s.box.Footprint().Union(geom.Around(s.where.Position, 0)) }
+
 // footing calls visit for the chunk that a thing is filed in, and each that its box covers. It may repeat one.
 func (c *Call) footing(box *geom.Box, visit func(components.Chunk) error) error {
 	home := c.Grid.ChunkAt(box.At.X, box.At.Z)
@@ -52,30 +66,47 @@ func (c *Call) footing(box *geom.Box, visit func(components.Chunk) error) error 
 
 // mayBuild checks that every site is in the world, on land where the caller may build, in memory and in a chunk
 // with room. leaving is the things that are moving to the sites, if they are not new.
-func (c *Call) mayBuild(sites []site, leaving []ecs.Entity) (err error) {
+func (c *Call) mayBuild(sites []site, leaving []ecs.Entity) error {
+	err := c.onLand(sites, func(chunk components.Chunk) error { return c.requireLand(chunk, components.PermitBuild) })
+	if err != nil {
+		return err
+	}
+	return c.roomAt(sites, leaving)
+}
+
+// onLand checks that every site is in the world, and that each chunk under it is allowed.
+func (c *Call) onLand(sites []site, allowed func(components.Chunk) error) error {
 	for i := range sites {
-		s := &sites[i]
-		if area := s.box.Footprint().Union(geom.Around(s.where.Position, 0)); c.Bounds().Union(area) != c.Bounds() {
+		if c.Bounds().Union(sites[i].area()) != c.Bounds() {
 			return outside(c.World, "Part of it")
 		}
-		if err := c.footing(&s.box, func(chunk components.Chunk) error { return c.requireLand(chunk, components.PermitBuild) }); err != nil {
+		if err := c.footing(&sites[i].box, allowed); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// roomAt checks that every site is in memory, and in a chunk with room.
+func (c *Call) roomAt(sites []site, leaving []ecs.Entity) (err error) {
 	arriving := map[components.Chunk]int{}
 	for i := range sites {
-		err = graver(err, c.Need(sites[i].box.Footprint().Union(geom.Around(sites[i].where.Position, 0)), c.Toll))
+		err = graver(err, c.Need(sites[i].area(), c.Toll))
 		arriving[sites[i].chunk]++
 	}
 	if err != nil {
 		return err
 	}
 	for _, e := range leaving {
-		chunk, _ := c.Grid.ChunkOf(e)
-		arriving[chunk]--
+		if chunk, _ := c.Grid.ChunkOf(e); c.TakesRoom(e) {
+			arriving[chunk]--
+		}
 	}
 	for i := range sites {
-		if chunk := sites[i].chunk; arriving[chunk] > max(0, c.Room(chunk)) {
+		chunk := sites[i].chunk
+		more := arriving[chunk]
+		delete(arriving, chunk) // so that each chunk is counted once
+		if more > 0 && more > c.Room(chunk) {
 			return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxEntitiesPerChunk (%d).", chunk.X, chunk.Z, c.Config.Limits.MaxEntitiesPerChunk)
 		}
 	}

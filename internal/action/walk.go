@@ -70,10 +70,15 @@ func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
 		}
 		return spot, err
 	}
-	if _, err := c.ownClaim(place); err != nil {
+	at, err := Locate(c.World, "At", place)
+	if err != nil {
 		return spot, err
 	}
-	at, _ := Locate(c.World, "At", place) // ownClaim has checked it
+	// Any unclaimed place will do, so that no wall or ring of closed land can shut a player in.
+	if chunk := c.Grid.ChunkAt(at.X, at.Z); c.ClaimAt(chunk) != nil && !c.holds(chunk) {
+		return spot, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, or on unclaimed land, and chunk (%d, %d) is %s.",
+			chunk.X, chunk.Z, c.whose(c.ClaimAt(chunk).Owner))
+	}
 	if err := c.Need(geom.Around(at, 0), c.Toll); err != nil {
 		return spot, err
 	}

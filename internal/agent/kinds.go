@@ -36,6 +36,7 @@ var kinds = map[string]func(*fields) wire.Action{
 	"demolish_entity": func(f *fields) wire.Action { return &wire.DemolishEntity{Entity: f.entity("entity", required)} },
 	"remove_natural":  func(f *fields) wire.Action { return &wire.RemoveNatural{Entity: f.entity("entity", required)} },
 	"use_entity":      func(f *fields) wire.Action { return &wire.UseEntity{Entity: f.entity("entity", required)} },
+	"return_entity":   func(f *fields) wire.Action { return &wire.ReturnEntity{Entity: f.entity("entity", required)} },
 	"claim_land":      func(f *fields) wire.Action { return &wire.ClaimLand{Chunks: f.chunks()} },
 	"release_land":    func(f *fields) wire.Action { return &wire.ReleaseLand{At: f.place()} },
 	"grant_access": func(f *fields) wire.Action {

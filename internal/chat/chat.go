@@ -52,7 +52,15 @@ func PlayerRate(limits *config.Chat) ration.Rate {
 	return ration.Rate{Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst}
 }
 
-// AgentRate is how often an agent may speak, and all of one player's scripts together.
+// MachinesRate is how often all of one player's machines may speak together.
+func MachinesRate(limits *config.Chat) ration.Rate {
+	return ration.Rate{
+		Name: "Chat.AgentPerMinute times Chat.MachineVoicesPerPlayer", Per: time.Minute,
+		Count: limits.AgentPerMinute * limits.MachineVoicesPerPlayer, Burst: limits.AgentBurst * limits.MachineVoicesPerPlayer,
+	}
+}
+
+// AgentRate is how often an agent or a machine may speak.
 func AgentRate(limits *config.Chat) ration.Rate {
 	return ration.Rate{Name: "Chat.AgentPerMinute", Count: limits.AgentPerMinute, Per: time.Minute, Burst: limits.AgentBurst}
 }

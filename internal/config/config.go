@@ -101,8 +101,10 @@ type Chat struct {
 	LocalRadiusMeters int `default:"48" range:"1..2048" help:"How far local chat carries."`
 	PlayerPerMinute   int `default:"20" range:"1..1000000000" help:"The lines that a player may say a minute."`
 	PlayerBurst       int `default:"5" range:"1..1000000000" help:"The lines that a player may say back to back."`
-	AgentPerMinute    int `default:"6" range:"1..1000000000" help:"The lines that an agent, or all of a player's scripts together, may say a minute."`
-	AgentBurst        int `default:"2" range:"1..1000000000" help:"The lines that an agent may say back to back."`
+	AgentPerMinute    int `default:"6" range:"1..1000000000" help:"The lines that an agent or a machine may say a minute."`
+	AgentBurst        int `default:"2" range:"1..1000000000" help:"The lines that an agent or a machine may say back to back."`
+
+	MachineVoicesPerPlayer int `default:"8" range:"1..1000000" help:"All of a player's machines together may say this many times what one may."`
 }
 
 // AccountApi bounds registering and signing in. Its rates are an address's.

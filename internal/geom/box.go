@@ -16,6 +16,15 @@ func (b *Box) outline() Rect { return Between(b.Min, b.Max) }
 // Footprint returns the least rectangle of the world that holds the box.
 func (b *Box) Footprint() Rect { return b.Bounds(b.outline()) }
 
+// Including returns the least box in the same frame that also holds some other bounds.
+func (b *Box) Including(low, high Vec3) Box {
+	return Box{
+		Pose: b.Pose,
+		Min:  Vec3{X: min(b.Min.X, low.X), Y: min(b.Min.Y, low.Y), Z: min(b.Min.Z, low.Z)},
+		Max:  Vec3{X: max(b.Max.X, high.X), Y: max(b.Max.Y, high.Y), Z: max(b.Max.Z, high.Z)},
+	}
+}
+
 // Covers reports whether the box, seen from above, lies partly on a rectangle of the world.
 func (b *Box) Covers(r Rect) bool {
 	other := Box{Pose: NewPose(Vec3{}, 0), Min: Vec3{X: r.MinX, Z: r.MinZ}, Max: Vec3{X: r.MaxX, Z: r.MaxZ}}

@@ -234,11 +234,16 @@ func (l *Loop) serve(deadline time.Time) {
 	l.turns, l.parked = append(l.turns, l.parked...), nil
 }
 
-// perform reports false if the action must wait. A panic in the change is not caught: the world may be half
-// changed, so the process ends with the pass uncommitted.
+// perform reports false if the action must wait. A panic while the caller's body enters, or in the change, is not
+// caught: the world may be half changed, so the process ends with the pass uncommitted.
 func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.Toll, now time.Time) (result wire.Result, done bool) {
 	call := &action.Call{World: l.World, Caller: caller, Rations: l.rations, WallTime: now, Toll: toll}
-	change, err := guarded(l, func() (action.Change, error) { return call.Check(prepared) })
+	var change action.Change
+	enter, err := guarded(l, call.Identify)
+	if err == nil {
+		enter()
+		change, err = guarded(l, func() (action.Change, error) { return prepared(call) })
+	}
 	switch result.Success = true; {
 	case errors.Is(err, world.ErrWait):
 		return result, false

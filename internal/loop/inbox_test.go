@@ -6,9 +6,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
 )
@@ -102,4 +104,27 @@ func TestStoppingAnswersWhatIsQueued(t *testing.T) {
 	if r.Restart(); got.Code != wire.Unavailable {
 		t.Errorf("the answer was %+v", got)
 	}
+}
+
+func TestAPanicWhileABodyEntersIsNotAnsweredAsIfNothingChanged(t *testing.T) {
+	r := rig.New(t)
+	ada := r.Join("ada")
+	r.World.Owe(ada.ID, goods.Bundle{"wood": 1})
+	r.Step(1)
+	// A body with no inventory gets as far as the tables before it is paid what it is owed.
+	body := r.Entities()[ada.Body]
+	body.Components.Inventory = nil
+	r.World.Withdraw(ada.ID)
+	r.Step(1)
+	spoilt := r.Store.NewBatch()
+	spoilt.Set(append([]byte("b"), ada.Body[:]...), codec.AppendEntity(nil, &body, components.AllKinds))
+	r.Store.Commit(spoilt)
+	r.Restart()
+	ada.Ask(&wire.StopEntity{}, func(result wire.Result) { t.Errorf("it was answered: %+v", result) })
+	defer func() {
+		if _, entered := r.World.BodyOf(ada.ID); recover() == nil || !entered {
+			t.Errorf("the pass went on, or the body had not entered (%v)", entered)
+		}
+	}()
+	r.Step(2)
 }

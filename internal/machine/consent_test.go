@@ -147,3 +147,43 @@ func TestHoweverARideEndsTheRiderIsUnhurtOnTheGround(t *testing.T) {
 		}
 	}
 }
+
+func TestADealingEndsWhenUseIsTakenAway(t *testing.T) {
+	y := newYard(t, usable+","+stocked)
+	y.run(`events.on("use", function(who) world.ask(who, "Cake?", {"Please"}) world.offer(who, {cake = 1}) end)
+		events.on("chat", function() print(world.give(BOB, "cake", 1)) print(world.ask(BOB, "More?", {"Yes"})) end)
+		events.on("declined", function() print("declined") end)`)
+	y.use(y.bob)
+	y.ada.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{Entity: y.machine}})
+	y.Restart()
+	for _, open := range y.World.PromptsFor(y.bob.ID) {
+		y.bob.Inspect(y.machine)
+		y.bob.Refused(&wire.AnswerPrompt{PromptID: open.PromptID, Option: 1}, wire.Forbidden, "That needs Use")
+	}
+	y.bob.Answer("No")
+	y.prints("declined")
+	y.ada.Must(&wire.Say{Text: "go"})
+	y.prints("nil bob may no longer use this", "nil bob may no longer use this")
+	if got := y.Holds(y.bob.Body); got != "" {
+		t.Errorf("bob holds %q", got)
+	}
+}
+
+func TestOneUseFillsFewSlotsUnasked(t *testing.T) {
+	var stock []string
+	for i := range 16 {
+		stock = append(stock, fmt.Sprintf(`{"Item":"junk%d","Count":2}`, i))
+	}
+	y := newYard(t, usable+`,"inventory":{"Slots":16,"Stacks":[`+strings.Join(stock, ",")+`]}`)
+	y.run(`events.on("use", function(who)
+		local why
+		for i = 0, 15 do why = select(2, world.give(who, "junk" .. i, 1)) end
+		print(why) print(world.give(who, "junk0", 1))
+	end)`)
+	y.use(y.bob)
+	y.Step(2)
+	y.prints("*MaxGiftSlotsPerDealing (4)*", "true")
+	if got := y.Holds(y.bob.Body); got != "2 junk0, 1 junk1, 1 junk2, 1 junk3" {
+		t.Errorf("bob holds %q", got)
+	}
+}

@@ -128,7 +128,23 @@ func TestAScriptReachesItsCompositeAndNothingElse(t *testing.T) {
 	}
 }
 
-func TestScriptsHearPeopleAndShareOneVoice(t *testing.T) {
+func TestEachMachineHasAVoiceAndItsOwnerAWiderOne(t *testing.T) {
+	y := newYard(t, "", "Chat.MachineVoicesPerPlayer=2")
+	const speak = `print(world.say("a")) print(world.say("b")) print(world.say("c"))`
+	y.run(speak)
+	y.prints("true", "true", "nil That is over Chat.AgentPerMinute (6,*")
+	y.run(`print(world.say("a new process has no new voice"))`)
+	y.prints("nil That is over Chat.AgentPerMinute (6,*")
+	second, third, bobs := y.ada.Machine(1010, 1000, ""), y.ada.Machine(1020, 1000, ""), y.bob.Machine(1000, 1000, "")
+	y.ada.Run(second, `print(world.say("a"), world.say("b"))`)
+	y.Prints(second, "true true")
+	y.ada.Run(third, `print(world.say("a"))`)
+	y.Prints(third, "nil That is over Chat.AgentPerMinute times Chat.MachineVoicesPerPlayer (12,*")
+	y.bob.Run(bobs, `print(world.say("a"))`)
+	y.Prints(bobs, "true")
+}
+
+func TestScriptsHearPeople(t *testing.T) {
 	y := newYard(t, "")
 	other, watcher := y.ada.Machine(1100, 1008, ""), y.bob.Watch(false)
 	const hear = `events.on("chat", function(scope, who, text) print(scope, world.nameOf(who), text) end) `
@@ -143,7 +159,5 @@ func TestScriptsHearPeopleAndShareOneVoice(t *testing.T) {
 	y.bob.Must(&wire.Say{Text: "all"})
 	y.prints("local bob near", "public bob all")
 	y.ada.Run(other, `print(world.say("four"))`)
-	if got := y.Printed(other); !strings.HasPrefix(got, "public\tbob\tall\nnil\tThat is over") {
-		t.Errorf("the far machine printed %q", got)
-	}
+	y.Prints(other, "public bob all", "true")
 }

@@ -36,6 +36,8 @@ type Rig struct {
 	Store *storage.Store
 	Disk  *vfs.MemFS
 	Log   *Log
+	// Reads is the trouble that the world's reads meet, through restarts too. They meet none at first.
+	Reads world.Hindrance
 
 	t        T
 	sets     []string
@@ -88,7 +90,7 @@ func (r *Rig) open() {
 	r.Store, err = world.OpenStore("/world", storage.Options{FS: disk, Log: log})
 	r.must(err)
 	w, err := world.Open(r.Store, world.Options{
-		Config: r.settings, Log: log, Inline: true, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),
+		Config: r.settings, Log: log, Inline: true, Hindrance: &r.Reads, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),
 		Clock: func() time.Time { return time.Unix(1_800_000_000, r.elapsed.Load()) },
 	})
 	r.must(err)

@@ -56,7 +56,11 @@ func (s *sim) claim(p *rig.Player, at *wire.Place) {
 func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if log := s.Log.Take(); len(s.faults) > 0 || strings.Contains(log, "a fault of the server's") || strings.Contains(log, "cannot be read") {
+	log := s.Log.Take()
+	unread := slices.ContainsFunc(strings.Split(log, "\n"), func(line string) bool {
+		return strings.Contains(line, "cannot be read") && !strings.HasSuffix(line, "error="+errInjected.Error())
+	})
+	if len(s.faults) > 0 || strings.Contains(log, "a fault of the server's") || unread {
 		s.t.Fatalf("the server met a fault of its own: %s %s", s.faults, log)
 	}
 	for id, standing := range s.standing {

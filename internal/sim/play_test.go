@@ -121,7 +121,7 @@ func (s *sim) act() {
 		plain(owner, &wire.PlaceEntity{Entity: thing.id, At: at}), plain(owner, &wire.TransferOwnership{Entity: thing.id, To: other.LoginName}),
 		plain(owner, &wire.SetPublicAccess{Permissions: components.Permission(s.random.IntN(512)) & access.Grantable, AccessSubject: wire.AccessSubject{Entity: thing.id}}),
 		plain(owner, &wire.StartScript{Entity: thing.id, Replace: true}), plain(p, &wire.Say{Scope: components.ChatLocal, Text: "hello"}),
-		plain(p, &wire.RemoveAgent{Agent: agent}),
+		plain(p, &wire.RemoveAgent{Agent: agent}), plain(p, &wire.ReturnEntity{Entity: thing.id}),
 		func() {
 			s.ask(p, &wire.CreateAgent{Name: "Magpie", Script: magpie, At: at}, func(result wire.Result) { s.agents = append(s.agents, result.Agent.ID) })
 		},

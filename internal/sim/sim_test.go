@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -51,7 +52,8 @@ type sim struct {
 
 	mu sync.Mutex
 	// opening counts the times that the world has been lost. An answer from an earlier one reaches nobody.
-	opening int
+	opening            int
+	reads, failedReads int
 	ledger
 }
 
@@ -62,6 +64,7 @@ func run(t rig.T, seed uint64, hasty bool) *sim {
 		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000", "Limits.MaxLuaInstructionsPerExecution=50000",
 	)}
 	s.furnish()
+	s.hinderReads(seed)
 	for range faultsPerSeed {
 		s.watch()
 		s.play(20+random.IntN(40), true)
@@ -69,7 +72,43 @@ func run(t rig.T, seed uint64, hasty bool) *sim {
 		s.fault()
 		s.audit()
 	}
+	s.allComesBack()
 	return s
+}
+
+// hinderReads has most reads take several passes and some fail, and regions come and go a few entities at a time.
+func (s *sim) hinderReads(seed uint64) {
+	random := rand.New(rand.NewPCG(seed, 1))
+	s.Reads.EntitiesPerPass = 2 + random.IntN(20)
+	s.Reads.Read = func() (delay world.Passes, err error) {
+		if s.reads++; random.IntN(6) == 0 {
+			s.failedReads++
+			err = errInjected
+		}
+		return world.Passes(random.IntN(8)), err
+	}
+}
+
+var errInjected = errors.New("injected")
+
+// allComesBack holds that once the disk has mended, no failed read leaves anything out of reach.
+func (s *sim) allComesBack() {
+	s.Reads.Read = nil
+	s.Step(10)
+	s.mu.Lock()
+	things := slices.DeleteFunc(slices.Clone(s.things), func(thing made) bool { return s.doomed[thing.id] })
+	s.mu.Unlock()
+	for _, thing := range things {
+		look := &wire.InspectEntity{Entity: thing.id}
+		result := s.Anonymous().Try(look)
+		for waits := 0; result.RetryAfterSeconds > 0 && waits < 2; waits++ {
+			s.Seconds(int(math.Ceil(result.RetryAfterSeconds)))
+			result = s.Anonymous().Try(look)
+		}
+		if !result.Success {
+			s.t.Fatalf("%v is out of reach: %s", thing.id, result.Error)
+		}
+	}
 }
 
 func (s *sim) play(passes int, durably bool) {
@@ -192,15 +231,22 @@ func (s *sim) audit() {
 }
 
 func TestSimulation(t *testing.T) {
+	reads, failedReads := 0, 0
 	for seed := *first; seed < *first+*seeds; seed++ {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			if s := run(t, seed, false); s.checked < 20 {
+			s := run(t, seed, false)
+			reads, failedReads = reads+s.reads, failedReads+s.failedReads
+			if s.checked < 20 {
 				t.Errorf("only %d promises were checked", s.checked)
 			}
 		})
 		if !passed {
 			t.Fatalf("to repeat it: go test ./internal/sim -run Simulation -first %d -seeds 1", seed)
 		}
+	}
+	t.Logf("%d reads, of which %d failed", reads, failedReads)
+	if *seeds > 1 && failedReads == 0 {
+		t.Error("no read failed")
 	}
 }
 

@@ -23,7 +23,7 @@ func Actions() []Action {
 		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
 		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
 		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{}, &CreateAgent{}, &RemoveAgent{},
-		&Travel{},
+		&Travel{}, &ReturnEntity{},
 	}
 }
 
@@ -49,7 +49,7 @@ type StopEntity struct {
 	Entity components.EntityID `json:",omitzero"`
 }
 
-// ReturnHome puts the caller's body on a claim of their own, or else on the common.
+// ReturnHome puts the caller's body on a claim of their own or on unclaimed land, or else on the common.
 type ReturnHome struct {
 	At *Place `json:",omitzero"`
 }
@@ -90,6 +90,11 @@ type RenameEntity struct {
 type DemolishEntity struct {
 	Entity       components.EntityID
 	DiscardItems bool `json:",omitzero"`
+}
+
+// ReturnEntity moves somebody else's thing off a claim of the caller's, whole, to the nearest free land.
+type ReturnEntity struct {
+	Entity components.EntityID
 }
 
 // TransferOwnership offers a thing to a player, who is named by OwnerId or by login name.
@@ -217,6 +222,7 @@ type SurveyRoute struct {
 }
 
 func (*InspectLand) ActionName() string       { return "inspect_land" }
+func (*ReturnEntity) ActionName() string      { return "return_entity" }
 func (*UseEntity) ActionName() string         { return "use_entity" }
 func (*RemoveNatural) ActionName() string     { return "remove_natural" }
 func (*SurveyRoute) ActionName() string       { return "survey_route" }

@@ -107,7 +107,9 @@ type Prompt struct {
 	Fields   []Field `json:",omitempty"`
 	// Give and Take are what a yes would move. A script's own question has neither, whatever its words.
 	Give, Take map[string]int `json:",omitempty"`
-	ExpiresAt  components.Ticks
+	// Holds is what is in a thing that is being handed over. A yes is refused if any of it has gone.
+	Holds     map[string]int `json:",omitempty"`
+	ExpiresAt components.Ticks
 }
 
 // PromptClosed tells both sides that a question is over. With no Option, it had no answer.

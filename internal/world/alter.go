@@ -103,6 +103,7 @@ func (w *World) SetParts(e ecs.Entity, parts []components.PartState) {
 	if !reshaped {
 		return
 	}
+	delete(w.posedBounds, e)
 	// Both at once, or whoever is walking on the thing would fall between the two.
 	old, was := w.obstacles[e]
 	next, is := w.obstacleOf(e)

@@ -23,17 +23,14 @@ func (w *World) pruneHistory() {
 		w.chores.Add(w.pass+PassesPerSecond, w.pruneHistory)
 		return
 	}
-	w.read(func() func() {
-		err := pruning.Find()
-		return func() {
-			wait := seconds(1)
-			if err != nil {
-				w.log.Error("the history cannot be pruned", "error", err)
-				wait = seconds(3600)
-			} else if pruning.Finish(w.batch) {
-				wait = 1
-			}
-			w.chores.Add(w.pass+wait, w.pruneHistory)
+	w.read(pruning.Find, func(err error) {
+		wait := seconds(1)
+		if err != nil {
+			w.log.Error("the history cannot be pruned", "error", err)
+			wait = seconds(3600)
+		} else if pruning.Finish(w.batch) {
+			wait = 1
 		}
+		w.chores.Add(w.pass+wait, w.pruneHistory)
 	})
 }

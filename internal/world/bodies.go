@@ -80,17 +80,18 @@ func (w *World) newBody(looks components.BlueprintID, owner components.OwnerID, 
 	return doc
 }
 
-// Summon returns a player's body, bringing it back where it was if it is away. Its errors are those of [World.Need].
-func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
+// PlanSummon checks that a player's body is in the world or can come back. What it returns gives the body, and first
+// brings it back where it was if it is away. Its errors are those of [World.Need].
+func (w *World) PlanSummon(a *account.Account) (summon func() ecs.Entity, err error) {
 	if body, here := w.Seen(a.ID); here {
-		return body, nil
+		return func() ecs.Entity { return body }, nil
 	}
 	doc, err := w.awayBody(a)
 	if err != nil {
-		return ecs.Entity{}, err
+		return nil, err
 	}
 	if err := w.Need(geom.Around(doc.Components.Transform.Position, 0), nil); err != nil {
-		return ecs.Entity{}, err
+		return nil, err
 	}
 	m := doc.Components.Movement
 	if m.SpeedMetersPerSecond = w.paceOf(&doc.Identity); m.Flying { // a restart cut its ride short
@@ -101,12 +102,14 @@ func (w *World) Summon(a *account.Account) (ecs.Entity, error) {
 	if at := &doc.Components.Transform.Position; !doc.Components.Physics.Fall.Set { // its floor may have gone, and that is no fall
 		*at, _ = w.Ground.Surface(*at, a.Owner())
 	}
-	delete(w.away, a.Body)
-	body := w.appear(&doc)
-	w.Walkers.Advance(w.now) // it makes up its walk before anybody acts on it
-	w.arrive(a.ID, body)
-	w.repay(a, body)
-	return body, nil
+	return func() ecs.Entity {
+		delete(w.away, a.Body)
+		body := w.appear(&doc)
+		w.Walkers.Advance(w.now) // it makes up its walk before anybody acts on it
+		w.arrive(a.ID, body)
+		w.repay(a, body)
+		return body
+	}, nil
 }
 
 // Seen notes that a player is still here, and returns the body if it is in the world.

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"math"
+
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -26,11 +28,29 @@ func BoxOf(d *design.Design, where components.Transform) geom.Box {
 	return geom.Box{Pose: geom.NewPose(where.Position, where.Yaw), Min: d.Model().Min, Max: d.Model().Max}
 }
 
-// Box returns a thing's bounds where it now is.
+// Box returns what a thing covers where it now is.
 func (w *World) Box(e ecs.Entity) geom.Box {
-	where := components.Transform{Position: w.Position(e), Yaw: w.Transforms.Get(e).Yaw}
-	if d, built := w.Designs.Get(w.Identities.Get(e).BlueprintID); built {
-		return BoxOf(d, where)
-	}
-	return geom.Box{Pose: geom.NewPose(where.Position, 0)}
+	return w.BoxAt(e, components.Transform{Position: w.Position(e), Yaw: w.Transforms.Get(e).Yaw})
 }
+
+// BoxAt returns what a thing would cover at a place: its parts as they are now, and as they were designed, since its
+// script may put them back at any time.
+func (w *World) BoxAt(e ecs.Entity, where components.Transform) geom.Box {
+	d, built := w.Designs.Get(w.Identities.Get(e).BlueprintID)
+	if !built {
+		return geom.Box{Pose: geom.NewPose(where.Position, 0)}
+	}
+	box := BoxOf(d, where)
+	if states := w.PartStates.Get(e); states != nil {
+		posed, known := w.posedBounds[e]
+		if !known {
+			posed = d.Posed(states.Parts).Bounds()
+			w.posedBounds[e] = posed
+		}
+		box = box.Including(posed.Min, posed.Max)
+	}
+	return box
+}
+
+// OverhangMeters is the furthest along X or Z that a thing can reach from its position: half a chunk, turned.
+func (w *World) OverhangMeters() float64 { return w.ChunkSize() / math.Sqrt2 }

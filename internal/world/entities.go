@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/geom"
 )
 
@@ -133,6 +134,7 @@ func (w *World) unplace(e ecs.Entity) {
 func (w *World) remove(e ecs.Entity) {
 	w.unplace(e)
 	delete(w.airborne, e)
+	delete(w.posedBounds, e)
 	w.forgetMachine(e)
 	delete(w.byID, w.Identities.Get(e).ID)
 	w.entities.Destroy(e)
@@ -219,7 +221,24 @@ func (w *World) Chunks(area geom.Rect) iter.Seq[components.Chunk] {
 
 // Room returns how many more things may be built in a chunk that is in memory.
 func (w *World) Room(chunk components.Chunk) int {
-	return w.Config.Limits.MaxEntitiesPerChunk - len(w.Grid.Still(chunk)) - len(w.Grid.Moving(chunk))
+	room := w.Config.Limits.MaxEntitiesPerChunk - len(w.Grid.Still(chunk))
+	if w.ClaimAt(chunk) == nil {
+		return room - len(w.Grid.Moving(chunk))
+	}
+	for _, e := range w.Grid.Moving(chunk) {
+		if w.TakesRoom(e) {
+			room--
+		}
+	}
+	return room
+}
+
+// TakesRoom reports whether a thing counts against its chunk's limit. A walker needs no leave to come, so it counts
+// only where its owner may build: otherwise strangers could fill a claim against its holder.
+func (w *World) TakesRoom(e ecs.Entity) bool {
+	chunk, _ := w.Grid.ChunkOf(e)
+	return w.Movements.Get(e) == nil || w.ClaimAt(chunk) == nil ||
+		access.Rights(w.Party(w.Identities.Get(e).Owner), w.Land(chunk)).Has(components.PermitBuild)
 }
 
 // All yields every entity in memory. Nothing may be created or destroyed meanwhile.

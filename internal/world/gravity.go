@@ -33,7 +33,7 @@ func (w *World) falling(e ecs.Entity) bool {
 
 // unsettle has the heavy things in an area looked at, after a solid has come or gone there.
 func (w *World) unsettle(area geom.Rect) {
-	for chunk := range w.Chunks(area.Grown(w.ChunkSize() / 2)) {
+	for chunk := range w.Chunks(area.Grown(w.OverhangMeters())) {
 		for e := range w.In(chunk) {
 			if w.Physics.Get(e) == nil || w.queued[e] {
 				continue

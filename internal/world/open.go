@@ -19,6 +19,7 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/form"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
@@ -37,6 +38,8 @@ type Options struct {
 	Seed [32]byte
 	// Inline has reads from the store done at once, on the world's goroutine, for tests and offline commands.
 	Inline bool
+	// Hindrance, if set, makes an Inline world's reads slow or fail.
+	Hindrance *Hindrance
 	// Furnish, if set, is called for a world that is being made, and what it does is part of the making.
 	Furnish func(*World)
 }
@@ -60,7 +63,8 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		Config: options.Config, Accounts: new(account.Book), Designs: design.NewCatalogue(),
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]geom.Obstacle{}, errands: map[ecs.Entity]struct{}{},
-		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline), bodies: newBodies(), ledger: newLedger(store),
+		posedBounds: map[ecs.Entity]form.Box{},
+		regions:     regions{known: map[Region]*region{}}, reads: newReads(options.Inline, options.Hindrance), bodies: newBodies(), ledger: newLedger(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
 		roster:     roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
 		land:       land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},

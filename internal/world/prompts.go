@@ -18,9 +18,14 @@ type Prompt struct {
 	Offer *Offer `json:",omitzero"`
 	// Handover is set if the thing that From names is being given away.
 	Handover bool `json:",omitzero"`
+	// Name and At are what the question of a Handover says of the thing. One that moves by itself has no At.
+	Name string                               `json:",omitzero"`
+	At   components.Optional[components.Vec3] `json:",omitzero"`
 	// Machine and Process say which script asked, if one did. An Offer is then with the piece that From names.
 	Machine components.EntityID `json:",omitzero"`
 	Process int64               `json:",omitzero"`
+	// Through is the piece whose use led a script to ask. If it is left out, that is From.
+	Through components.EntityID `json:",omitzero"`
 }
 
 // Offer is what the asker would give and take.

@@ -1,7 +1,9 @@
 package world
 
 import (
+	"cmp"
 	"sync"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -12,6 +14,7 @@ import (
 // reads is the work that waits for the disk or the compiler, away from the tick.
 type reads struct {
 	inline             bool
+	hindrance          *Hindrance
 	workers            sync.WaitGroup
 	readers, compilers chan struct{} // each holds a token for a job that is under way
 	mu                 sync.Mutex
@@ -31,15 +34,42 @@ type search struct {
 // maxReaders bounds the reads under way. More would only take the tick's core.
 const maxReaders = 2
 
-func newReads(inline bool) reads {
+// Hindrance is the trouble that a test gives an Inline world's reads. It may be changed between passes.
+type Hindrance struct {
+	// Read, if set, is asked at each read of the store for the passes that it takes, and an error that it ends in.
+	Read func() (delay Passes, err error)
+	// EntitiesPerPass, if over zero, is how many entities one pass takes into memory or out of it.
+	EntitiesPerPass int
+}
+
+func newReads(inline bool, hindrance *Hindrance) reads {
 	return reads{
-		inline: inline, readers: make(chan struct{}, maxReaders), compilers: make(chan struct{}, 1),
+		inline: inline, hindrance: cmp.Or(hindrance, new(Hindrance)), readers: make(chan struct{}, maxReaders), compilers: make(chan struct{}, 1),
 		searches: map[components.EntityID]*search{}, compiles: map[source]*compiling{},
 	}
 }
 
-// read runs a job on a worker, and what the job returns in a later TendRegions.
-func (r *reads) read(job func() (then func())) { r.work(r.readers, job) }
+// read runs a job that reads the store on a worker, and hands its error to then in a later TendRegions.
+func (w *World) read(job func() error, then func(error)) {
+	var delay Passes
+	var injected error
+	if w.hindrance.Read != nil {
+		delay, injected = w.hindrance.Read()
+	}
+	start := func() {
+		w.work(w.readers, func() func() {
+			err := cmp.Or(job(), injected)
+			return func() { then(err) }
+		})
+	}
+	if delay > 0 {
+		w.chores.Add(w.pass+delay, start)
+	} else {
+		start()
+	}
+}
+
+// work runs a job on a worker, and what the job returns in a later TendRegions.
 
 func (r *reads) work(turns chan struct{}, job func() (then func())) {
 	run := func() {
@@ -90,7 +120,7 @@ func (w *World) Find(id components.EntityID, toll Toll) (ecs.Entity, error) {
 	case s != nil && !s.done:
 		return ecs.Entity{}, ErrWait
 	case s != nil && s.err != nil:
-		return ecs.Entity{}, wire.Refuse(wire.Unavailable, "The store could not be read; the server's log says why.")
+		return ecs.Entity{}, unreadable("The store could not be read", PassesPerSecond)
 	case s != nil && s.found && !w.loaded(s.region):
 		area := w.regionRect(s.region)
 		middle := components.Vec3{X: (area.MinX + area.MaxX) / 2, Z: (area.MinZ + area.MaxZ) / 2}
@@ -102,22 +132,31 @@ func (w *World) Find(id components.EntityID, toll Toll) (ecs.Entity, error) {
 	return ecs.Entity{}, wire.Refuse(wire.NotFound, "There is no entity %v.", id)
 }
 
+// unreadable refuses what needs a read that has failed, and that may be tried again after some passes.
+func unreadable(what string, wait Passes) error {
+	return &wire.Refusal{
+		Code: wire.Unavailable, Sentence: what + "; the server's log says why.",
+		RetryAfter: time.Duration(wait) * time.Second / PassesPerSecond,
+	}
+}
+
 // search starts a look-up. Its answer is kept for a second: too short a time for the entity to be loaded, moved
 // and evicted again.
 func (w *World) search(id components.EntityID) *search {
 	s := new(search)
 	w.searches[id] = s
-	w.read(func() func() {
-		row, err := w.store.Get(entityIndex.key(id[:]))
-		return func() {
-			if s.done, s.err, s.found = true, err, row != nil; s.found {
-				s.region = readRegion(row)
-			}
-			if err != nil {
-				w.log.Error("the index of entities cannot be read", "error", err)
-			}
-			w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.searches, id) })
+	var row []byte
+	w.read(func() (err error) {
+		row, err = w.store.Get(entityIndex.key(id[:]))
+		return err
+	}, func(err error) {
+		if s.done, s.err, s.found = true, err, row != nil; s.found {
+			s.region = readRegion(row)
 		}
+		if err != nil {
+			w.log.Error("the index of entities cannot be read", "error", err)
+		}
+		w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.searches, id) })
 	})
 	return s
 }

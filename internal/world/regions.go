@@ -6,7 +6,6 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/geom"
-	"github.com/throng/throng/internal/wire"
 )
 
 // ErrWait says that something is being read from the store, and that the caller should ask again next pass.
@@ -37,7 +36,7 @@ const (
 	resident
 	leaving  // untouched, and waiting for its last batch to be durable; needing it brings it straight back
 	dropping // its entities come out of the tables, some each pass; needing it has it read again
-	broken   // its rows could not be read
+	broken   // its rows could not be read, and it waits to be tried again
 )
 
 type region struct {
@@ -51,9 +50,10 @@ type region struct {
 	wanted             bool
 	watched            bool // by the last one who wanted it
 
-	arrivals []*arrival
-	lastSeq  uint64 // the batch that must be durable before it is dropped
-	leftAt   Passes
+	arrivals  []*arrival
+	retryWait Passes // after the last failure to read it
+	lastSeq   uint64 // the batch that must be durable before it is dropped
+	leftAt    Passes
 }
 
 // holdEvery is how often those who keep regions in memory say so. It is under the shortest idle time.
@@ -128,7 +128,7 @@ func (w *World) hold(area geom.Rect, toll Toll, why components.RegionTransition)
 		}
 		switch {
 		case r.stage == broken:
-			err = wire.Refuse(wire.Unavailable, "The ground there could not be read from the store; the server's log says why.")
+			err = unreadable("The ground there could not be read from the store", r.retryWait)
 		case r.stage != resident && err == nil:
 			err = ErrWait
 		}

@@ -1,6 +1,8 @@
 package world_test
 
 import (
+	"errors"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -134,4 +136,25 @@ func TestAnErrandGoesOnUnwatchedAcrossRegionsAndRestarts(t *testing.T) {
 	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid, Entity: wall}) || x < 6497.5 || x > 6497.7 {
 		t.Errorf("the robot is at %v with %+v", got.Transform.Position, got.Movement)
 	}
+}
+
+func TestARegionThatCannotBeReadIsTriedAgainLessAndLessOften(t *testing.T) {
+	r := rig.New(t)
+	ada := r.Join("ada")
+	cart := ada.Build(shipped.Robot, 5376, 256)
+	ada.Must(&wire.MoveEntity{Entity: cart, Target: rig.At(5376, 276)})
+	r.Reads.Read = func() (world.Passes, error) { return 0, errors.New("input/output error") }
+	r.Restart()
+	r.Seconds(10)
+	build := &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: rig.At(5380, 256)}
+	failures := strings.Count(r.Log.Take(), "a region cannot be read")
+	if got := ada.Try(build); got.Code != wire.Unavailable || got.RetryAfterSeconds != 8 || failures != 4 {
+		t.Fatalf("after %d failures, building gave %+v", failures, got)
+	}
+	r.Reads.Read = nil
+	r.Seconds(30) // nobody asks for it again
+	if at := r.Entities()[cart].Components.Transform; at == nil || at.Position.Z != 276 {
+		t.Errorf("the walker is at %v", at)
+	}
+	ada.Must(build)
 }

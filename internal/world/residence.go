@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/throng/throng/codec"
@@ -12,6 +13,7 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/wild"
 )
 
 // entitiesPerPass bounds the entities that one pass takes into memory or out of it.
@@ -33,19 +35,32 @@ func (w *World) load(r *region) {
 		return
 	}
 	w.expected = max(w.expected, rows)
-	w.read(func() func() {
-		arrivals, err := w.readRows(r.at, rows)
-		scars, failed := w.readScars(r.at)
-		return func() {
-			if err = cmp.Or(err, failed); err != nil {
-				r.stage = broken
-				w.log.Error("a region cannot be read, and is closed until the server restarts", "x", r.at.X, "z", r.at.Z, "error", err)
-				return
-			}
-			maps.Copy(w.scars, scars)
-			r.stage, r.arrivals, w.busy = entering, arrivals, append(w.busy, r)
+	var arrivals []*arrival
+	var scars map[components.Chunk]wild.Scars
+	w.read(func() (err error) {
+		if arrivals, err = w.readRows(r.at, rows); err == nil {
+			scars, err = w.readScars(r.at)
 		}
+		return err
+	}, func(err error) {
+		if err != nil {
+			w.retry(r, err)
+			return
+		}
+		maps.Copy(w.scars, scars)
+		r.stage, r.arrivals, r.retryWait, w.busy = entering, arrivals, 0, append(w.busy, r)
 	})
+}
+
+// maxRetrySeconds is the longest wait before a region that could not be read is read again.
+const maxRetrySeconds = 60
+
+// retry closes a region whose reading has failed, for a second at first and for twice as long after each failure.
+func (w *World) retry(r *region, err error) {
+	r.stage, r.retryWait = broken, min(max(2*r.retryWait, seconds(1)), seconds(maxRetrySeconds))
+	w.log.Error("a region cannot be read, and will be tried again",
+		"x", r.at.X, "z", r.at.Z, "inSeconds", int(r.retryWait/PassesPerSecond), "error", err)
+	w.chores.Add(w.pass+r.retryWait, func() { w.load(r) })
 }
 
 // readRows runs on a worker. It sorts by chunk, so that neighbours in the world are neighbours in the tables.
@@ -111,7 +126,7 @@ func (w *World) moveRegions() {
 	}
 	w.expected = 0
 	if w.inline {
-		budget = 1 << 30
+		budget = cmp.Or(w.hindrance.EntitiesPerPass, math.MaxInt)
 	}
 	busy := w.busy
 	w.busy = w.spareBusy[:0]

@@ -84,6 +84,7 @@ func (w host) Ended(e ecs.Entity, cause components.Blocked) {
 type Dealing struct {
 	Through components.EntityID // the piece that they used
 	Asked   int                 // questions since
+	Gifts   int                 // slots of theirs that it has filled since
 	Agreed  bool                // they answered, and have not been carried since
 
 	until components.Ticks

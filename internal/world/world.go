@@ -25,6 +25,7 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/form"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/schedule"
@@ -73,12 +74,13 @@ type World struct {
 	ids    mint
 	annals *history.Log
 
-	byID      map[components.EntityID]ecs.Entity
-	obstacles map[ecs.Entity]geom.Obstacle
-	errands   map[ecs.Entity]struct{} // walkers with a goal
-	signals   []Signal
-	near      []ecs.Entity // a buffer
-	scars     map[components.Chunk]wild.Scars
+	byID        map[components.EntityID]ecs.Entity
+	obstacles   map[ecs.Entity]geom.Obstacle
+	posedBounds map[ecs.Entity]form.Box // of things whose parts have state, once asked for
+	errands     map[ecs.Entity]struct{} // walkers with a goal
+	signals     []Signal
+	near        []ecs.Entity // a buffer
+	scars       map[components.Chunk]wild.Scars
 
 	gravity
 	journeying

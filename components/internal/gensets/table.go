@@ -58,5 +58,6 @@ var table = []set{
 	{name: "StartingCatalogue", prefix: "Catalogue", about: "which shipped designs a world starts with.", members: "Minimal Full"},
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
-			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated`},
+			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
+			EntityReturned`},
 }

@@ -15,6 +15,9 @@ func landTools() []tool {
 		define("world_release_land", "Give up land", destroys,
 			"Gives up the whole claim that covers x and z. What stands there stays, and anybody may then build there.",
 			`{"x":80,"z":-16}`, releaseLand),
+		define("world_return_entity", "Clear your land", destroys,
+			"Moves somebody else's thing off a claim of yours, to the nearest free land. Its owner keeps it, with all that it holds, and is told where it is.",
+			`{"entityId":"`+exampleID+`"}`, returnEntity),
 		define("world_set_access", "Share or close", destroys,
 			"Changes who may do what with a thing of yours (entityId) or on a claim of yours (x and z). With to, it adds to what that one may do, or with revoke takes from it. "+
 				"With no to, it replaces what everybody may do.",
@@ -117,6 +120,20 @@ func claimLand(c *call, in *claimArguments) (answer, error) {
 func releaseLand(c *call, in *position) (answer, error) {
 	_, err := c.act(&wire.ReleaseLand{At: in.place()})
 	return tell(object{"released": true}, "The claim is released."), err
+}
+
+type returnArguments struct {
+	EntityID components.EntityID `json:"entityId" is:"needed" about:"From world_look."`
+}
+
+func returnEntity(c *call, in *returnArguments) (answer, error) {
+	result, err := c.act(&wire.ReturnEntity{Entity: in.EntityID})
+	if err != nil {
+		return answer{}, err
+	}
+	thing := entityIn(&result)
+	at := pointOf(thing.Components.Transform.Position)
+	return tell(object{"entityId": thing.ID, "position": at}, "It is off your land, at %v.", at), nil
 }
 
 // permission is a member that is published without those that cannot be given away.

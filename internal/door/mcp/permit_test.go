@@ -50,6 +50,7 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		{"world_clear_natural", `{"entityId": "` + tree + `"}`, &wire.RemoveNatural{Entity: guid(t, tree)}, `{kind = "remove_natural", entity = "` + tree + `"}`, false},
 		{"world_claim_land", `{"x": 80, "z": 16}`, &wire.ClaimLand{Chunks: []components.Chunk{{X: 2}}}, `{kind = "claim_land", x = 80, z = 16}`, false},
 		{"world_release_land", `{"x": 80, "z": 16}`, &wire.ReleaseLand{At: here}, `{kind = "release_land", x = 80, z = 16}`, false},
+		{"world_return_entity", on + "}", &wire.ReturnEntity{Entity: id}, lua("return_entity", ""), false},
 		{"world_return_home", `{"x": 80, "z": 16}`, &wire.ReturnHome{At: here}, "", false},
 		{"world_set_access", on + `, "permissions": ["handle"]}`, &wire.SetPublicAccess{Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: id}},
 			lua("set_public_access", `permissions = {"handle"}`), false},
@@ -146,6 +147,8 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	bob.must("world_return_home", `{}`) // so that the next agent is not made on the claim
 	untouched(ada, bob, attempts)
 
+	cyd.call("world_answer", `{"promptId": "%v", "option": 1}`, handover).refused("has had items taken out")
+	handover = ada.socket()(&wire.TransferOwnership{Entity: guid(t, thing), To: "cyd"}).PromptID
 	cyd.must("world_answer", `{"promptId": "%v", "option": 1}`, handover)
 	ada.must("world_listen", `{}`).has("offers.0.outcome", "accepted")
 	ada.must("world_release_land", `{"x": 80, "z": 16}`)

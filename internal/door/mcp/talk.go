@@ -48,6 +48,7 @@ type question struct {
 	Fields      []field             `json:"fields,omitempty"`
 	Give        map[string]int      `json:"give,omitempty"`
 	Take        map[string]int      `json:"take,omitempty"`
+	Holds       map[string]int      `json:"holds,omitempty"`
 	SecondsLeft int                 `json:"secondsLeft"`
 
 	voice string
@@ -64,7 +65,7 @@ func (c *call) openPrompts() ([]question, error) {
 		for _, p := range w.PromptsFor(c.Player) { // a prompt never changes, so its lists can be shared
 			q := question{
 				PromptID: p.PromptID, From: p.From, Asker: w.NameOf(p.Asker), Question: p.Question, Answers: p.Answers, Give: p.Give, Take: p.Take,
-				SecondsLeft: int((p.ExpiresAt - w.Now()).Seconds()),
+				Holds: p.Holds, SecondsLeft: int((p.ExpiresAt - w.Now()).Seconds()),
 			}
 			if q.voice = called(p.Asker, q.Asker); !p.Machine.IsZero() {
 				q.voice = "a machine of " + q.voice
@@ -91,6 +92,9 @@ func (a *answer) asks(open []question) {
 		}
 		if len(q.Give)+len(q.Take) > 0 {
 			line += say(". The server vouches that option 1 gives you %s and takes %s.", counted(q.Give), counted(q.Take))
+		}
+		if len(q.Holds) > 0 {
+			line += say(". The server vouches that it holds %s.", counted(q.Holds))
 		}
 		a.lines = append(a.lines, line)
 	}

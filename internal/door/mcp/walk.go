@@ -18,7 +18,7 @@ func walkTools() []tool {
 				"With wait it answers when the walk ends, or after 25 s: call again to go on waiting. Without, it answers at once and the walk goes on.",
 			`{"x":80,"z":-10,"route":true,"wait":true}`, move),
 		define("world_return_home", "Jump home", adds,
-			"Puts your body at once on the common, or at x and z on a claim of your own. Once a minute.",
+			"Puts your body at once on the common, or at x and z on a claim of your own or on any unclaimed land. Once a minute.",
 			`{"x":80,"z":-10}`, returnHome),
 		define("world_survey_route", "Survey a route", reads,
 			"What would hinder a walker or a road along the straight lines between some points: water, slopes, obstacles, and closed or foreign land. Moves nothing.",
@@ -125,7 +125,8 @@ func (p *progress) told(target *wire.Place, routed bool) answer {
 			cause, a.data["obstacle"] = say("%s (%v)", cause, id), id
 		}
 		if a.add("Blocked by %s at %v, %v m short.", cause, at, left); routed {
-			a.next = say("No way goes nearer. Things can be used from %d m away.", action.ReachMeters)
+			a.next = say("No way goes nearer. Things can be used from %d m away. If you are shut in, world_return_home jumps to any unclaimed place.",
+				action.ReachMeters)
 		}
 		return a
 	case target == nil || left > nearEnoughMeters:

@@ -58,7 +58,7 @@ func (v *visit) check(actions ...action.Action) (change func(), err error) {
 	for {
 		changes := make([]action.Change, len(actions))
 		for i := 0; i < len(actions) && err == nil; i++ {
-			changes[i], err = (&action.Call{World: v.World}).Check(actions[i])
+			changes[i], err = actions[i](&action.Call{World: v.World})
 		}
 		if !errors.Is(err, world.ErrWait) {
 			return func() {

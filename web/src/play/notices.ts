@@ -5,9 +5,19 @@ const MAX_NOTICES = 3;
 const LEAST_MS = 3500;
 const MS_PER_CHARACTER = 50;
 
+/** A notice that offers something stays at least this long. */
+const OFFER_MS = 15_000;
+
+/** Something that the player can do about a notice. */
+export interface Remedy {
+  label: string;
+  run(): unknown;
+}
+
 export interface Notice {
   kind: "refusal" | "news";
   text: string;
+  remedy?: Remedy;
 }
 
 export class Notices {
@@ -17,16 +27,21 @@ export class Notices {
     this.show({ kind: "refusal", text });
   }
 
-  tell(text: string): void {
-    this.show({ kind: "news", text });
+  tell(text: string, remedy?: Remedy): void {
+    this.show({ kind: "news", text, remedy });
   }
 
   dismiss(notice: Notice): void {
     this.shown.value = this.shown.peek().filter((other) => other !== notice);
   }
 
+  accept(notice: Notice): void {
+    this.dismiss(notice);
+    notice.remedy?.run();
+  }
+
   private show(notice: Notice): void {
     this.shown.value = [...this.shown.peek().filter(({ text }) => text !== notice.text), notice].slice(-MAX_NOTICES);
-    setTimeout(() => this.dismiss(notice), LEAST_MS + MS_PER_CHARACTER * notice.text.length);
+    setTimeout(() => this.dismiss(notice), (notice.remedy ? OFFER_MS : LEAST_MS) + MS_PER_CHARACTER * notice.text.length);
   }
 }

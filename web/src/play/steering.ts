@@ -5,6 +5,7 @@ import { chunkKey } from "../world/claims";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
 import { STEP_METERS } from "../world/walk";
+import { jumpTowards } from "./escape";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 
@@ -33,6 +34,8 @@ export class Steering {
   private readonly glideTo = new Vector3();
   private viewedChunk?: string;
   private heading?: Vector3;
+  /** Where the body was last sent, by a click or by a key. */
+  private aim?: Vector3;
   private sentAtMs = 0;
   private unwatch?: () => void;
   private errand?: { thing: Thing; goal: Vector3; ended(arrived: boolean): void };
@@ -60,7 +63,7 @@ export class Steering {
 
   async goTo(point: Vector3): Promise<void> {
     if (!this.session.player.peek()) return void this.glideTo.copy(point);
-    this.goal = point;
+    this.goal = this.aim = point;
     // A height says which storey, or that it is the bridge and not the bank beneath.
     const raised = point.y > this.view.ground.heightAt(point.x, point.z) + STEP_METERS;
     const Target = { X: point.x, Y: raised ? point.y : undefined, Z: point.z };
@@ -87,7 +90,8 @@ export class Steering {
       this.heading = undefined;
       if (before) void this.session.act({ action: "stop_entity" });
     } else if (!before || nowMs - this.sentAtMs > (heading.angleTo(before) > 0.04 ? LEAST_BETWEEN_MS : RENEW_MS)) {
-      const { x, z } = this.focus.clone().addScaledVector(heading, AHEAD_METERS);
+      this.aim = this.focus.clone().addScaledVector(heading, AHEAD_METERS);
+      const { x, z } = this.aim;
       [this.heading, this.sentAtMs, this.goal] = [heading, nowMs, undefined];
       void this.session.act({ action: "move_entity", Target: { X: x, Z: z } });
     }
@@ -141,9 +145,18 @@ export class Steering {
 
   private stopped(blocked?: { Reason: BlockReason; Entity?: string } | null): void {
     const met = this.view.things.get(blocked?.Entity ?? "");
-    // Somebody who steers into a wall can see that they have.
-    if (blocked && !this.errand && (this.goal || blocked.Reason !== "Solid"))
-      this.notices.tell(met ? `${nameOf(met.entity)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid));
+    const { aim } = this;
+    const owner = met?.entity.Owner ?? "world";
+    const byStranger = blocked?.Reason === "ClosedLand" || (owner !== "world" && owner !== this.session.player.peek()?.Owner);
+    // Somebody who steers into a wall can see that they have, and needs telling only if it may have shut them in.
+    if (blocked && !this.errand && (this.goal || blocked.Reason !== "Solid" || byStranger)) {
+      const jump = aim && {
+        label: "Jump past it",
+        run: () => jumpTowards(this.session, this.view, this.notices, this.focus, aim),
+      };
+      const text = met ? `${nameOf(met.entity)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid);
+      this.notices.tell(text, blocked.Reason === "WorldEdge" ? undefined : jump);
+    }
     this.goal = undefined;
   }
 

@@ -51,6 +51,8 @@ export interface Prompt {
   /** What the asker gives and takes on a yes. Only the server's own offers have these. */
   Give?: Record<string, number>;
   Take?: Record<string, number>;
+  /** What is in a thing that is being handed over. */
+  Holds?: Record<string, number>;
   ExpiresAt: number;
 }
 

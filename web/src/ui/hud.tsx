@@ -1,5 +1,6 @@
 // What is always on the screen: where the player is, the map, notices, and what can be done on the spot.
 import { RotateCcw, RotateCw } from "lucide-preact";
+import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Vector3 } from "three";
 import { drawMinimap } from "../draw/minimap";
@@ -73,9 +74,16 @@ export function Notices() {
     <div class="notices" role="status" aria-label="Notices">
       {session.world.value && !session.connection.live.value && <p>The connection was lost. Reconnecting…</p>}
       {notices.shown.value.map((notice) => (
-        <button type="button" key={notice.text} class={notice.kind} onClick={() => notices.dismiss(notice)}>
-          {notice.text}
-        </button>
+        <Fragment key={notice.text}>
+          <button type="button" class={notice.kind} onClick={() => notices.dismiss(notice)}>
+            {notice.text}
+          </button>
+          {notice.remedy && (
+            <button type="button" class="remedy" onClick={() => notices.accept(notice)}>
+              {notice.remedy.label}
+            </button>
+          )}
+        </Fragment>
       ))}
     </div>
   );

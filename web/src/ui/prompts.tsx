@@ -66,6 +66,11 @@ function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
             <Side label="You give" items={prompt.Take} />
           </div>
         )}
+        {prompt.Holds && (
+          <div class="trade">
+            <Side label="It holds" items={prompt.Holds} />
+          </div>
+        )}
         <Fields fields={prompt.Fields ?? []} values={values} onChange={setValues} />
         <div class="chips">
           {prompt.Answers.map((text, i) => (

@@ -123,9 +123,11 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
     const result = await game.actOn(entity.Id, actionOf(offer, entity.Id, values));
     if (!result) return;
     if (result.PromptId) game.notices.tell("They have been asked.");
+    const returned = offer.Action === "return_entity";
+    if (returned) game.notices.tell(`${nameOf(entity)} is off your land. Its owner still has it.`);
     setOpen(undefined);
     // The walk there may have been long, and another panel opened meanwhile.
-    const gone = FOR_GOOD.has(offer.Action) || offer.Action === "remove_natural";
+    const gone = FOR_GOOD.has(offer.Action) || offer.Action === "remove_natural" || returned;
     if (gone && game.panel.peek() === panel) game.open(undefined);
     else onDone();
   };

@@ -1,0 +1,50 @@
+// Somebody who plays by socket, to set a scene for those with a browser.
+import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Result } from "../src/protocol/actions";
+import type { Server } from "./server";
+
+export class Program {
+  private readonly events = new EventEmitter();
+  private readonly heard: string[] = [];
+  private requests = 0;
+
+  private constructor(private readonly socket: WebSocket) {
+    socket.addEventListener("message", ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.type === "chat") this.heard.push(message.Text);
+      this.events.emit(message.type === "action_result" ? message.RequestId : `${message.type} came`, message);
+    });
+  }
+
+  static async join(server: Server, LoginName: string): Promise<Program> {
+    const socket = new WebSocket(new URL("/ws", server.url.replace("http", "ws")));
+    const program = new Program(socket);
+    await once(socket, "open");
+    socket.send(JSON.stringify({ type: "hello", ProtocolVersion: 1, LoginName }));
+    await once(program.events, "world_bootstrap came");
+    return program;
+  }
+
+  async must(Action: object): Promise<Result> {
+    const RequestId = String(++this.requests);
+    this.socket.send(JSON.stringify({ type: "action_request", RequestId, Action }));
+    const [result] = await once(this.events, RequestId);
+    assert.ok(result.Success, result.Error);
+    return result;
+  }
+
+  async design(Design: object): Promise<string | undefined> {
+    return (await this.must({ action: "create_blueprint", Design })).Design?.Id;
+  }
+
+  async untilAtRest(Entity?: string): Promise<void> {
+    while ((await this.must({ action: "inspect_entity", Entity })).Entity?.Components.movement?.Goal) await sleep(100);
+  }
+
+  async hears(line: RegExp): Promise<void> {
+    const signal = AbortSignal.timeout(20_000);
+    while (!this.heard.some((text) => line.test(text))) await once(this.events, "chat came", { signal });
+  }
+}
