@@ -167,7 +167,8 @@ func (p *packCommand) Run(c *characterCommand) error {
 }
 
 type unpackCommand struct {
-	File string `arg:"" help:"A file that pack wrote."`
+	File  string `arg:"" help:"A file that pack wrote."`
+	AsNew bool   `help:"Make it a character of its own, with a new id."`
 }
 
 func (u *unpackCommand) Run(c *characterCommand) error {
@@ -177,10 +178,13 @@ func (u *unpackCommand) Run(c *characterCommand) error {
 	}
 	defer file.Close()
 	f, character, err := portable.ReadFile(file) // before the store is so much as made
+	if err == nil && u.AsNew {
+		f, err = store.AsNew(character, f.Collections)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", u.File, err)
 	}
-	return withCharacters(c, func(s *store.Store, profile portable.ProfileID) (store.Summary, error) {
+	return withCharacters(c, func(s *store.Store, profile portable.ProfileID) (store.Unpacked, error) {
 		return s.Unpack(profile, f, character)
 	})
 }

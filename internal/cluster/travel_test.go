@@ -69,6 +69,7 @@ func TestLinkedRealms(t *testing.T) {
 	all(t, map[string]func(*testing.T){
 		"there and back": thereAndBack, "name clash": nameClash, "refusals": refusals, "frozen": frozen, "chat": chat, "by MCP": byMCP,
 		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "heavy": heavy, "killed at each step": killedAtEachStep,
+		"coins": coins,
 	})
 }
 

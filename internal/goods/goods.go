@@ -27,7 +27,7 @@ func Parse(written map[string]float64) (Bundle, error) {
 	bundle := Bundle{}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		item, count := strings.ToLower(name), written[name]
-		if err := components.ItemName.Check(item); err != nil {
+		if err := CheckName(item); err != nil {
 			return nil, err
 		}
 		switch {
@@ -132,7 +132,7 @@ var gathered = []string{"wood", "stone", "berries", "water"}
 
 // Stock returns what a thing starts with when a player builds it, and adds to cost the part of that which must come
 // out of the builder's own inventory. An item with a login name before a colon is that player's coin, and is left
-// out for anyone else.
+// out for anyone else. Another realm's coin is left out for everybody.
 func Stock(declared components.Inventory, loginName string, cost Bundle) components.Inventory {
 	declared.Stacks = slices.DeleteFunc(slices.Clone(declared.Stacks), func(s components.Stack) bool {
 		minter, _, isCoin := strings.Cut(s.Item, ":")

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/sandbox"
 )
 
@@ -110,7 +111,8 @@ func (k *checker) items(items []Item) {
 			names = map[string]bool{}
 		}
 		k.note(item.ID.check())
-		k.word(components.ItemName, item.Name)
+		err := goods.CheckName(item.Name)
+		k.unless(err == nil, Malformed, "%v", err)
 		k.unless(item.Count > 0, Malformed, "the item %v has a count of %d", item.ID, item.Count)
 		k.unless(item.Count <= components.MaxStackCount, OverLimit, "the item %v is over MaxStackCount (%d)", item.ID, components.MaxStackCount)
 		k.unless(item.Slot >= 0, BrokenContainer, "the item %v is in slot %d", item.ID, item.Slot)

@@ -21,11 +21,29 @@ type File struct {
 	Revision    int
 	Snapshot    Snapshot
 	Collections Collections
+	// Ancestors is the content hashes of the revisions before this one, newest first, as far back as is known.
+	Ancestors []Hash
 }
 
-// Encode returns the mark, the version, the revision, the snapshot, the collections by kind, and a hash of all that.
+// ancestorsVersion is the first with ancestors. A file that has none is written as version 1, for older releases.
+const ancestorsVersion = 2
+
+// Lineage returns what the file proves of its descent.
+func (f *File) Lineage() Lineage {
+	return Lineage{f.Revision, slices.Concat([]Hash{f.Snapshot.Hash()}, f.Ancestors)}
+}
+
+// Encode returns the mark, the version, the revision, its ancestors, the snapshot, the collections by kind, and a hash
+// of all that.
 func (f *File) Encode() ([]byte, error) {
-	b := binary.AppendUvarint(append([]byte(fileMark), FileFormatVersion), uint64(f.Revision))
+	b := binary.AppendUvarint(append([]byte(fileMark), 1), uint64(f.Revision))
+	if len(f.Ancestors) > 0 {
+		b[len(fileMark)] = ancestorsVersion
+		b = binary.AppendUvarint(b, uint64(len(f.Ancestors)))
+		for _, hash := range f.Ancestors {
+			b = append(b, hash[:]...)
+		}
+	}
 	b = binary.AppendUvarint(appendRun(b, f.Snapshot), uint64(len(f.Collections)))
 	for _, kind := range slices.Sorted(maps.Keys(f.Collections)) {
 		b = appendRun(appendRun(b, []byte(kind)), f.Collections[kind].Encode())
@@ -58,9 +76,15 @@ func decodeFile(data []byte) (*File, error) {
 		return nil, NotACharacter.Because("the file was not made by throng character pack")
 	}
 	r.take(len(fileMark))
-	r.version(FileFormatVersion)
+	hasAncestors := r.version(FileFormatVersion) >= ancestorsVersion
 	r.fail(MaxFileBytes.Check(len(data)))
-	f := &File{Revision: r.count(MaxRevision), Snapshot: r.run(MaxFileBytes), Collections: Collections{}}
+	f := &File{Revision: r.count(MaxRevision), Collections: Collections{}}
+	if hasAncestors {
+		for hash := range slices.Chunk(r.take(r.count(MaxAncestors)*sha256.Size), sha256.Size) {
+			f.Ancestors = append(f.Ancestors, Hash(hash))
+		}
+	}
+	f.Snapshot = r.run(MaxFileBytes)
 	runs := make([]struct{ kind, ids []byte }, r.count(MaxCollections))
 	for i := range runs {
 		runs[i].kind, runs[i].ids = r.run(MaxWordBytes), r.run(MaxFileBytes)
@@ -74,6 +98,9 @@ func decodeFile(data []byte) (*File, error) {
 	}
 	if f.Revision == 0 {
 		return nil, Malformed.Because("revisions count from 1")
+	}
+	if hasAncestors && (len(f.Ancestors) == 0 || len(f.Ancestors) >= f.Revision) {
+		return nil, Malformed.Because("the file lists %d ancestors of revision %d", len(f.Ancestors), f.Revision)
 	}
 	for i, run := range runs {
 		err := CheckKind(string(run.kind))

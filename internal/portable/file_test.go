@@ -42,7 +42,11 @@ func TestAVersion1FileIsRead(t *testing.T) {
 }
 
 func TestAFileThatIsCutOrDamagedAnywhereIsRefused(t *testing.T) {
-	whole := fixture()
+	refusesDamage(t, fixture())
+	refusesDamage(t, fixture2())
+}
+
+func refusesDamage(t *testing.T, whole []byte) {
 	for i := range whole {
 		refusedAs(t, read(whole[:i]), portable.Truncated, "ends too soon")
 		damaged := slices.Clone(whole)
@@ -61,7 +65,7 @@ func isNamed(err error) bool {
 func TestAFileThatIsNotOursSaysWhy(t *testing.T) {
 	whole := string(fixture())
 	refusedAs(t, read([]byte(`{"name":"ada"}`)), portable.NotACharacter, "not made by")
-	refusedAs(t, read([]byte("throng character\r\n\n\x02anything")), portable.NewerVersion, "the file has format 2")
+	refusedAs(t, read([]byte("throng character\r\n\n\x03anything")), portable.NewerVersion, "the file has format 3")
 	for _, asText := range []string{strings.ReplaceAll(whole, "\r\n", "\n"), strings.ReplaceAll(whole, "\n", "\r\n"), "\uFEFF" + whole} {
 		refusedAs(t, read([]byte(asText)), portable.NotACharacter, "took it for text")
 	}
@@ -134,6 +138,7 @@ func accepted(t *testing.T, err error) bool {
 
 func FuzzFile(f *testing.F) {
 	f.Add(fixture()[:len(fixture())-sha256.Size])
+	f.Add(fixture2()[:len(fixture2())-sha256.Size])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		accepted(t, read(data))
 		sum := sha256.Sum256(data) // which the fuzzer could not find

@@ -6,7 +6,7 @@ const (
 	CollectionFormatVersion = 1
 	ExtensionFormatVersion  = 1
 	SnapshotFormatVersion   = 1
-	FileFormatVersion       = 1
+	FileFormatVersion       = 2
 	RegistryProtocolVersion = 1
 	RelayProtocolVersion    = 1
 )
@@ -46,6 +46,7 @@ var (
 	MaxCanonicalBytes  = limit("MaxCanonicalBytes", 16<<20, "a snapshot, decompressed")
 	MaxNesting         = limit("MaxNesting", 64, "the depth of its JSON")
 	MaxRevision        = limit("MaxRevision", 1<<31-1, "a revision's number")
+	MaxAncestors       = limit("MaxAncestors", 4096, "the earlier revisions that a file or a store has hashes of")
 	MaxHealth          = limit("MaxHealth", 1_000_000, "the health of a body")
 	MaxItems           = limit("MaxItems", 65_536, "stacks, those of pets among them")
 	MaxSlots           = limit("MaxSlots", 1024, "slots in one container")

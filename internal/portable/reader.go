@@ -39,7 +39,11 @@ func (r *reader) number() uint64 {
 	return 0
 }
 
-func (r *reader) version(newest uint64) { r.fail(CheckVersion(r.what, r.number(), newest)) }
+func (r *reader) version(newest uint64) uint64 {
+	found := r.number()
+	r.fail(CheckVersion(r.what, found, newest))
+	return found
+}
 
 func (r *reader) count(most Limit) int {
 	n := r.number()

@@ -52,7 +52,8 @@ func Of(settings *config.Config) Schema {
 		ProtocolVersion: wire.ProtocolVersion, RefusalCodes: wire.Codes(),
 		Settings: publicSettings(settings), Limits: fixedLimits(), DesignBounds: design.Bounds(design.LimitsOf(settings)),
 		Words: []word{
-			{"login name", components.LoginName.Rule()}, {"entity type", components.EntityType.Rule()}, {"item name", components.ItemName.Rule()},
+			{"login name", components.LoginName.Rule()}, {"entity type", components.EntityType.Rule()},
+			{"item name", components.ItemName.Rule() + ", not counting the tag of another realm's coin"},
 			{"visual key", components.VisualKey.Rule()}, {"part id", components.PartID.Rule()},
 		},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/disk"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/mapping"
 	"github.com/throng/throng/internal/world"
@@ -64,16 +65,43 @@ func PlanArrival(w *world.World, there *action.Character, in Incoming) (*Plan, e
 		}
 		p.Links.Pets[pet.ID], owners[pet.ID], figures[pet.ID] = local.ID, local.Owner(), &local.Figure
 	}
-	for _, item := range in.Items {
-		holder := figures[item.Container]
-		holder.Stacks = append(holder.Stacks, components.Stack{Slot: item.Slot, Item: item.Name, Count: item.Count})
-		p.Links.Items = append(p.Links.Items, mapping.Mapping{Item: item.ID, Place: mapping.Place{Holder: owners[item.Container], Slot: item.Slot}, Identity: item.Name})
+	err := p.placeItems(goods.TagOf(w.Planet), in.Items, owners, figures)
+	if err == nil {
+		err = p.placeDesigns(w, in.Character, owners)
 	}
-	err := p.placeDesigns(w, in.Character, owners)
 	if err == nil {
 		p.Action, err = action.PrepareArrival(w, &p.Arrival)
 	}
 	return p, named(err)
+}
+
+// placeItems gives each holder its stacks. A coin that this realm minted has its own name again.
+func (plan *Plan) placeItems(
+	tag goods.RealmTag, items []portable.Item,
+	owners map[portable.PetID]components.OwnerID, figures map[portable.PetID]*world.Figure,
+) (err error) {
+	type stack struct {
+		container portable.PetID
+		name      string
+	}
+	mapped := map[stack]bool{}
+	for _, item := range items {
+		holder := figures[item.Container]
+		holder.Stacks = append(holder.Stacks, components.Stack{Slot: item.Slot, Item: item.Name, Count: item.Count})
+		if local := (stack{item.Container, tag.Localize(item.Name)}); !mapped[local] { // a second joins the first
+			mapped[local] = true
+			place := mapping.Place{Holder: owners[item.Container], Slot: item.Slot}
+			m := mapping.Mapping{Item: item.ID, Place: place, Identity: local.name}
+			plan.Links.Items = append(plan.Links.Items, m)
+		}
+	}
+	for _, holder := range figures {
+		holder.Stacks, err = goods.Rename(holder.Stacks, tag.Localize)
+		if err != nil {
+			return portable.OverLimit.Because("%v", err)
+		}
+	}
+	return nil
 }
 
 // newNonce starts with the time, so that a journal is in order and a saved file says when it was made.

@@ -20,6 +20,7 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/disk"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/mapping"
 	"github.com/throng/throng/internal/world"
@@ -65,14 +66,22 @@ func Compose(w *world.World, captured *action.Character, prior *portable.Charact
 		petIDs[agent] = id
 	}
 	holders := map[components.OwnerID]portable.PetID{}
-	seen := out.hold(nil, components.PlayerOwner(captured.Player), portable.PetID{}, captured.Stacks)
+	tag := goods.TagOf(w.Planet)
+	seen, err := out.hold(nil, tag, components.PlayerOwner(captured.Player), portable.PetID{}, captured.Stacks)
+	if err != nil {
+		return nil, err
+	}
 	for _, pet := range captured.Pets {
 		id := petIDs[pet.ID]
 		if id.IsZero() {
 			id.Mint()
 		}
 		out.Links.Pets[id], holders[pet.Owner()] = pet.ID, id
-		c.Pets, seen = append(c.Pets, composePet(id, &pet)), out.hold(seen, pet.Owner(), id, pet.Stacks)
+		c.Pets = append(c.Pets, composePet(id, &pet))
+		seen, err = out.hold(seen, tag, pet.Owner(), id, pet.Stacks)
+		if err != nil {
+			return nil, err
+		}
 	}
 	out.Links.Items = mapping.Identify(known.Items, seen)
 	for i, m := range out.Links.Items {
@@ -95,12 +104,21 @@ func Compose(w *world.World, captured *action.Character, prior *portable.Charact
 }
 
 // hold adds a holder's stacks to the character's items, with no ids yet, and in the same order to those seen.
-func (c *Composed) hold(seen []mapping.Mapping, holder components.OwnerID, container portable.PetID, stacks []components.Stack) []mapping.Mapping {
+// The character's coins name their realm. A mapping is one realm's, and has the name that the item has there.
+func (c *Composed) hold(
+	seen []mapping.Mapping, tag goods.RealmTag, holder components.OwnerID, container portable.PetID,
+	stacks []components.Stack,
+) ([]mapping.Mapping, error) {
+	stacks, err := goods.Rename(stacks, tag.Qualify)
+	if err != nil {
+		return nil, portable.OverLimit.Because("%v", err)
+	}
 	for _, s := range stacks {
 		c.Items = append(c.Items, portable.Item{Container: container, Slot: s.Slot, Name: s.Item, Count: s.Count})
-		seen = append(seen, mapping.Mapping{Place: mapping.Place{Holder: holder, Slot: s.Slot}, Identity: s.Item})
+		place := mapping.Place{Holder: holder, Slot: s.Slot}
+		seen = append(seen, mapping.Mapping{Place: place, Identity: tag.Localize(s.Item)})
 	}
-	return seen
+	return seen, nil
 }
 
 func composePet(id portable.PetID, pet *action.Pet) portable.Pet {

@@ -12,6 +12,8 @@ import (
 type Exported struct {
 	store.Summary
 	Reused []mapping.Resolution `json:"reused"`
+	// ForkedFrom is the character that the account arrived as, if the store lacks it and so has made a new one.
+	ForkedFrom portable.CharacterID `json:"forkedFrom,omitzero"`
 }
 
 // Export commits an account's character to the store, and only reads the realm. A character that the store does not
@@ -44,6 +46,9 @@ func (v *visit) export(login string, profile portable.ProfileID) (made Exported,
 		if _, prior, err = v.store.Load(b.Character); prior != nil {
 			commit.Expected, known.Pets = b.Revision, b.Pets
 			known.Items, err = v.store.Active(v.Planet, b.Character)
+		} else {
+			// Its name, extensions and item ids are in another store. Under its id, this would erase them there.
+			made.ForkedFrom = b.Character
 		}
 		if unlessNotFound(err) != nil {
 			return made, err
@@ -54,7 +59,9 @@ func (v *visit) export(login string, profile portable.ProfileID) (made Exported,
 		return made, err
 	}
 	commit.Character, commit.Collections, commit.Items = c.Character, c.Collections, c.Links.Items
-	commit.Binding = &store.Binding{Realm: v.Planet, Player: player, Nonce: v.nonce(player), Pets: c.Links.Pets}
+	commit.Binding = &store.Binding{
+		Realm: v.Planet, Player: player, Ticks: v.Now(), Nonce: v.nonce(player), Pets: c.Links.Pets,
+	}
 	made.Summary, err = v.store.Commit(commit)
 	made.Reused = c.Reused
 	return made, err

@@ -111,25 +111,24 @@ func (v *visit) nonce(player components.PlayerID) string {
 
 // lineage returns which character an account is, or nil if none. The store knows, unless the account's marker is not
 // the one that it last saw: the realm has then been restored from a backup, or another store has imported into it.
-// A Revision of 0 is one that this store cannot place.
+// A Revision of 0 is a copy that has diverged from the store's, or that a backup has taken back in time.
 func (v *visit) lineage(player components.PlayerID) (*store.Binding, error) {
 	b, err := v.store.BindingOf(v.Planet, player)
 	marker := v.Passage(player)
+	sameMarker := b != nil && b.Nonce == v.nonce(player)
 	switch {
-	case err != nil || b == nil && marker == nil || b != nil && b.Nonce == v.nonce(player):
+	case err != nil || b == nil && marker == nil || sameMarker && b.Ticks <= v.Now():
 		return b, err
-	case marker == nil:
+	case marker == nil || sameMarker:
 		b.Revision = 0
 		return b, nil
 	}
 	b = &store.Binding{Character: marker.Character, Realm: v.Planet, Player: player, Revision: marker.Revision, Nonce: marker.Nonce, Pets: marker.Pets}
-	history, err := v.store.History(b.Character)
-	for _, r := range history {
-		if r.Revision == marker.Revision && r.ContentHash != marker.ContentHash {
-			b.Revision = 0
-		}
+	line, err := v.store.Lineage(b.Character)
+	if line.From(marker.Revision, marker.ContentHash) == portable.Diverges {
+		b.Revision = 0
 	}
-	return b, unlessNotFound(err)
+	return b, err
 }
 
 func unlessNotFound(err error) error {

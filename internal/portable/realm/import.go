@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/store"
 	"github.com/throng/throng/internal/world"
@@ -26,10 +27,14 @@ type Imported struct {
 	Pets      int        `json:"pets"`
 	Designs   int        `json:"designs"`
 	Renamed   []Renaming `json:"renamed"`
+	// Diverged says that the realm's copy was no ancestor of this revision: it was newer, or of another history.
+	Diverged bool `json:"diverged,omitzero"`
 	// Left is the other account in the realm that the character is taken from, if any.
 	Left string `json:"left,omitzero"`
 	// Saved is the files that hold what was replaced.
 	Saved []string `json:"saved"`
+	// LocalCoins is the character's coins that name no realm, and so become this one's.
+	LocalCoins []string `json:"localCoins,omitempty"`
 }
 
 // importing is an import that has passed every check.
@@ -94,6 +99,7 @@ func (v *visit) prepare(in *importing, id portable.CharacterID, login string) er
 		}
 		return nil
 	}
+	in.Diverged = was != nil && (was.Revision == 0 || was.Revision > held.Revision)
 	occupant, err := v.lineage(player)
 	if err != nil {
 		return err
@@ -119,9 +125,19 @@ func (v *visit) prepare(in *importing, id portable.CharacterID, login string) er
 		}
 		in.Left, steps = v.login(was.Player), append(steps, action.RemoveCharacter(was.Player, new(action.Character)))
 	}
-	in.Renamed = in.plan.Renamed
+	in.Renamed, in.LocalCoins = in.plan.Renamed, localCoins(c)
 	in.change, err = v.check(steps...)
 	return err
+}
+
+func localCoins(c *portable.Character) (names []string) {
+	for _, item := range c.Items {
+		if goods.IsLocalCoin(item.Name) {
+			names = append(names, item.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // setAside captures an account, and packs it as a character of its own if the import would take anything from it.
@@ -132,9 +148,7 @@ func (v *visit) setAside(in *importing, player components.PlayerID, whole bool) 
 	}
 	c, err := Compose(v.World, there, nil, Links{})
 	if err == nil {
-		f := &portable.File{Revision: 1, Collections: c.Collections}
-		f.Snapshot, err = portable.Seal(c.Character)
-		in.replaced[v.login(player)] = f
+		in.replaced[v.login(player)], err = store.AsNew(c.Character, c.Collections)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w, so what %s has cannot be saved", err, v.login(player))

@@ -13,6 +13,8 @@ type Binding struct {
 	Player    components.PlayerID  `json:"player"`
 	// Revision is the one that the realm's copy descends from.
 	Revision int `json:"revision"`
+	// Ticks is the realm's clock at the export that wrote this. A realm whose clock is behind it has been restored.
+	Ticks components.Ticks `json:"ticks,omitzero"`
 	// Nonce is the marker that the account had when this was written, if it had one.
 	Nonce string                                `json:"nonce,omitzero"`
 	Pets  map[portable.PetID]components.AgentID `json:"pets"`

@@ -19,6 +19,14 @@ func (r Revision) String() string {
 	return fmt.Sprintf("%d  %.12s  %s  %s", r.Revision, r.ContentHash, r.At.Format(time.RFC3339), r.Source)
 }
 
+func (u Unpacked) String() string {
+	if u.Saved == "" {
+		return u.Summary.String()
+	}
+	return fmt.Sprintf("%v\nthe file cannot show that it descends from the store's revision %d, so it may lack what "+
+		"that had\nto have that revision as a character of its own, unpack %s", u.Summary, u.Replaced, u.Saved)
+}
+
 func (e Entry) String() string {
 	return fmt.Sprintf("%s  %v  revision %d  as %s: %s", e.State, e.Character, e.Revision, e.Login, e.Note)
 }

@@ -26,7 +26,7 @@ type Summary struct {
 	Profile     portable.ProfileID   `json:"profile"`
 }
 
-// Revision is an entry in a character's history. Its time is for people: only its number says which is newer.
+// Revision is an entry in a character's history. Its time is for people, and decides nothing.
 type Revision struct {
 	Revision    int           `json:"revision"`
 	ContentHash portable.Hash `json:"contentHash"`
@@ -57,9 +57,9 @@ func (s *Store) Commit(c Commit) (made Summary, err error) {
 	err = s.transact(func(t *txn) {
 		made = t.summaryOrNew(c.Character, c.Profile)
 		if made.Revision != c.Expected {
-			t.fail(portable.StaleRevision.Because("this copy of %s descends from revision %d, and the store is at revision %d", made.ID, c.Expected, made.Revision))
+			t.fail(stale(made, c.Expected))
 		}
-		t.revise(&made, c.Expected+1, c.Character, snapshot, c.Source)
+		t.revise(&made, t.lineage(made.ID).Next(snapshot.Hash()), c.Character, snapshot, c.Source)
 		if t.unite(made.Profile, c.Collections); c.Binding != nil {
 			b := *c.Binding
 			b.Character, b.Revision = made.ID, made.Revision
@@ -67,6 +67,34 @@ func (s *Store) Commit(c Commit) (made Summary, err error) {
 		}
 	})
 	return made, err
+}
+
+// stale refuses a copy that descends from another revision than the canonical one, or with 0 from none of the store's.
+func stale(held Summary, expected int) error {
+	if expected == 0 {
+		return portable.StaleRevision.Because("this copy of %s has diverged from the store's, or was restored from a "+
+			"backup: import revision %d, which first saves this copy, or export into another store",
+			held.ID, held.Revision)
+	}
+	advice := "import the newest first"
+	if expected > held.Revision {
+		advice = "unpack the newest first"
+	}
+	return portable.StaleRevision.Because(
+		"%s: this copy of %s descends from revision %d, and the store is at revision %d",
+		advice, held.ID, expected, held.Revision)
+}
+
+// lineage is empty for a character that the store lacks.
+func (t *txn) lineage(id portable.CharacterID) portable.Lineage {
+	line, _ := get[portable.Lineage](t, lineageRows.key(id[:]))
+	return line
+}
+
+// Lineage returns that of a character's canonical revision. It is empty if the store lacks the character.
+func (s *Store) Lineage(id portable.CharacterID) (line portable.Lineage, err error) {
+	err = s.transact(func(t *txn) { line = t.lineage(id) })
+	return line, err
 }
 
 func (t *txn) summaryOrNew(c *portable.Character, profile portable.ProfileID) Summary {
@@ -86,13 +114,17 @@ func (t *txn) summary(id portable.CharacterID) Summary {
 }
 
 // revise makes a snapshot the canonical one.
-func (t *txn) revise(s *Summary, revision int, c *portable.Character, snapshot portable.Snapshot, source string) {
+func (t *txn) revise(
+	s *Summary, line portable.Lineage, c *portable.Character, snapshot portable.Snapshot, source string,
+) {
+	revision := line.Revision
 	if c.Ruleset != s.Ruleset {
 		t.fail(portable.RulesetMismatch.Because("%s has the ruleset %s, which can never become %s", s.ID, s.Ruleset, c.Ruleset))
 	}
 	t.fail(portable.MaxRevision.Check(revision))
 	s.Name, s.Revision, s.ContentHash = c.Name, revision, snapshot.Hash()
 	put(t, characterRows.key(s.ID[:]), s)
+	put(t, lineageRows.key(s.ID[:]), line)
 	put(t, revisionRows.key(s.ID[:], number(revision)), Revision{revision, s.ContentHash, time.Now().UTC().Truncate(time.Second), source})
 	t.batch.Set(snapshotRows.key(s.ID[:], number(revision)), snapshot)
 	keep, _ := get[int](t, keepRow.key())
@@ -147,7 +179,7 @@ func (s *Store) Rollback(id portable.CharacterID, to int) (made Summary, err err
 	err = s.transact(func(t *txn) {
 		made = t.summary(id)
 		if snapshot, c := t.open(id, to); c != nil {
-			t.revise(&made, made.Revision+1, c, snapshot, fmt.Sprintf("rollback to %d", to))
+			t.revise(&made, t.lineage(id).Next(snapshot.Hash()), c, snapshot, fmt.Sprintf("rollback to %d", to))
 		}
 	})
 	return made, err

@@ -18,6 +18,7 @@ const (
 	profileRows    space = 'p' // + name in lower case
 	characterRows  space = 'c' // + character
 	revisionRows   space = 'h' // + character + revision
+	lineageRows    space = 'l' // + character: it outlasts the revisions that are pruned
 	snapshotRows   space = 's' // + character + revision: the envelope
 	collectionRows space = 'n' // + profile + kind
 	bindingRows    space = 'b' // + realm + character

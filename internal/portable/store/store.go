@@ -3,7 +3,7 @@
 //
 // Each method that changes anything is one atomic batch, on disk before it returns.
 //
-//   - Revisions: [Store.Commit], [Store.Rollback], [Store.Keep], [Store.Load], [Store.History].
+//   - Revisions: [Store.Commit], [Store.Rollback], [Store.Keep], [Store.Load], [Store.History], [Store.Lineage].
 //   - Files: [Store.Pack], [Store.Unpack].
 //   - Realms: [Store.BindingOf], [Store.Active]; [Store.Prepare], [Store.Settle], [Store.Journal].
 package store
@@ -22,10 +22,7 @@ import (
 )
 
 // Format is the format of a store's folder. Any change to its keys or rows needs a new version and a migration.
-var Format = storage.Format{Kind: "portable", Version: 1}
-
-// migrations leads from each released format to the next, and never back.
-var migrations []storage.Migration
+var Format = storage.Format{Kind: "portable", Version: 2}
 
 // Options says how to open a store.
 type Options struct {

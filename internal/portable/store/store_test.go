@@ -209,7 +209,7 @@ func TestTheLifeOfItemMappings(t *testing.T) {
 }
 
 func TestAForeignOrNewerStoreIsLeftUntouched(t *testing.T) {
-	for format, want := range map[string]error{"throng portable 2\n": storage.ErrNewer, "throng world 1\n": storage.ErrForeign} {
+	for format, want := range map[string]error{"throng portable 3\n": storage.ErrNewer, "throng world 1\n": storage.ErrForeign} {
 		disk := vfs.NewMem()
 		must(must(disk.Create("FORMAT", vfs.WriteCategoryUnspecified)).Write([]byte(format)))
 		before := disk.String()
