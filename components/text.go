@@ -69,9 +69,16 @@ func (w Word) Check(text string) error {
 	return nil
 }
 
-// CleanLine makes text fit to show on one line: format characters go, each run of control characters and white
-// space becomes one space, and the ends are trimmed. Text in which nothing can be seen becomes empty.
+// CleanLine makes text fit to show on one line, as [OneLine] does. Text in which nothing can be seen becomes empty.
 func CleanLine(text string) string {
+	if line := OneLine(text); strings.ContainsFunc(line, visible) {
+		return line
+	}
+	return ""
+}
+
+// OneLine drops format characters, makes each run of control characters and white space one space, and trims the ends.
+func OneLine(text string) string {
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.Is(unicode.Cf, r):
@@ -81,9 +88,6 @@ func CleanLine(text string) string {
 		}
 		return r
 	}, text)
-	if !strings.ContainsFunc(text, visible) {
-		return ""
-	}
 	return strings.Join(strings.Fields(text), " ")
 }
 

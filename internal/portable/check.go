@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/goods"
@@ -33,10 +34,12 @@ func (k *checker) word(kind components.Word, text string) {
 	k.unless(err == nil, Malformed, "%v", err)
 }
 
+// name takes one in which nothing can be seen: a realm gives no such name, but a character that has one must open.
 func (k *checker) name(text string) {
-	clean, err := components.CleanName(text)
-	k.unless(err == nil, Malformed, "%v", err)
-	k.unless(clean == text, Malformed, "the name %.64q has control characters or stray spaces", text)
+	length := utf8.RuneCountInString(text)
+	k.unless(length > 0, Malformed, "a name needs at least one visible character")
+	k.unless(length <= components.MaxNameLength, Malformed, "a name of %d characters is over MaxNameLength (%d)", length, components.MaxNameLength)
+	k.unless(components.OneLine(text) == text, Malformed, "the name %.64q has control characters or stray spaces", text)
 }
 
 func (c *Character) check() error {

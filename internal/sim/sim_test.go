@@ -36,6 +36,7 @@ const (
 	players       = 4
 	gemsEach      = 500
 	faultsPerSeed = 6
+	leastChecked  = 20
 )
 
 // sim is one run. All its choices come from the seed, and nothing in it depends on when a goroutine runs: the disk is
@@ -65,7 +66,8 @@ func run(t rig.T, seed uint64, hasty bool) *sim {
 	)}
 	s.furnish()
 	s.hinderReads(seed)
-	for range faultsPerSeed {
+	// Where slow reads have let little be done, it plays on.
+	for faults := 0; faults < faultsPerSeed || s.checked < leastChecked && faults < 2*faultsPerSeed; faults++ {
 		s.watch()
 		s.play(20+random.IntN(40), true)
 		s.viewsAgree(true)
@@ -236,7 +238,7 @@ func TestSimulation(t *testing.T) {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := run(t, seed, false)
 			reads, failedReads = reads+s.reads, failedReads+s.failedReads
-			if s.checked < 20 {
+			if s.checked < leastChecked {
 				t.Errorf("only %d promises were checked", s.checked)
 			}
 		})

@@ -182,7 +182,8 @@ func (p *placer) admit(c *portable.Design, includes []design.Include) (*design.D
 			return nil, portable.ForeignID.Because("the definition of the design %s has the field %s, which is a realm's own", components.Quote(c.Name), name)
 		}
 	}
-	fields["Name"], fields["Includes"] = codec.Append(nil, c.Name), codec.Append(nil, includes)
+	// Its own name has been checked with the character, and is given to it once it is admitted.
+	fields["Name"], fields["Includes"] = codec.Append(nil, "Carried"), codec.Append(nil, includes)
 	draft, problems := design.Admit(codec.Append(nil, fields), design.Socket, design.LimitsOf(&p.world.Config), p.scratch)
 	if problems != nil {
 		return nil, portable.RealmRefused.Because("%s: %.2000v", components.Quote(c.Name), problems)

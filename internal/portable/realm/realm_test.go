@@ -412,3 +412,17 @@ func TestACharacterMovesBetweenRunningWorlds(t *testing.T) {
 	sound(t, ada.Rig)
 	sound(t, guest.Rig)
 }
+
+func TestNamesThatCannotBeSeenStillTravel(t *testing.T) {
+	const blank = "\u3164"
+	ada, s := atHome(t).Join("ada"), openStore(t, vfs.NewMem())
+	d, _ := ada.World.Designs.Get(ada.Design("Post", 1, ""))
+	ada.World.PutDesign(d.As(d.ID, d.Author, blank, false))
+	ada.World.CreateAgent(ada.ID, blank, "lua", components.Vec3{Y: 1})
+	ada.Step(1)
+	guest := abroad(t).Join("guest")
+	bring(t, guest, s, export(t, ada, s).ID)
+	if got := capture(guest); got.Own[0].Name != blank || got.Pets[0].Name != blank {
+		t.Errorf("the design is %q, and the agent %q", got.Own[0].Name, got.Pets[0].Name)
+	}
+}
