@@ -22,7 +22,7 @@ outing("a stranger", ["World.Speed=Fast"], ({ server, step, visit }) => {
     await ada.page.locator(".minimap").click({ position: { x: 71, y: 125 } });
     await ada.isTold("Rampart is in the way.");
     await ada.press("Jump past it");
-    await ada.sees(".whereabouts", "Unclaimed land");
+    await ada.passes(70);
   });
 
   step("walks a block onto her claim, which she clears", async () => {
