@@ -21,11 +21,11 @@ const (
 	Socket Spelling = iota
 	// MCP is written for a person or a model: camelCase, names in any case, and a capability in place of components.
 	MCP
-	// Brain is the MCP's, forgiving: a field that cannot be read keeps its default, since a thought cannot be told.
+	// Brain is the MCP's, forgiving: a field that cannot be read keeps its default, but for a part's surface.
 	Brain
 )
 
-// Draft is a design that has passed every check and is ready to save. Only Admit makes one.
+// Draft is a design that has passed every check and is ready to save. Only Admit and Readmit make one.
 type Draft struct{ design *Design }
 
 // Design returns what would be saved, to review or draw. Its Id is the one that the author named, if any.
@@ -34,6 +34,16 @@ func (d *Draft) Design() *Design { return d.design }
 // Admit reads and validates a design, and does all the costly work of saving it. Any goroutine may call it.
 // The caller bounds the size of the JSON. It gives either a draft or at least one problem.
 func Admit(raw []byte, spelling Spelling, limits Limits, catalogue *Catalogue) (*Draft, Problems) {
+	return judge(raw, spelling, validator{limits: limits}, catalogue)
+}
+
+// Readmit is Admit for a design that some world has stored, in the socket's spelling. It lets through a bar that shows
+// nothing, which does no harm and must not keep a character from travelling.
+func Readmit(raw []byte, limits Limits, catalogue *Catalogue) (*Draft, Problems) {
+	return judge(raw, Socket, validator{limits: limits, stored: true}, catalogue)
+}
+
+func judge(raw []byte, spelling Spelling, v validator, catalogue *Catalogue) (*Draft, Problems) {
 	raw, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // what it cannot decode is not JSON either
 	var tree any
 	if err := json.Unmarshal(raw, &tree); err != nil {
@@ -46,9 +56,9 @@ func Admit(raw []byte, spelling Spelling, limits Limits, catalogue *Catalogue) (
 	}
 	d := r.design(root)
 	if spelling == Brain && !r.partial {
-		r.problems = nil
+		r.problems = r.unforgiven
 	}
-	v := validator{Problems: r.problems, design: d, limits: limits, partial: r.partial}
+	v.Problems, v.design, v.partial = r.problems, d, r.partial
 	v.check()
 	v.Problems = append(v.Problems, catalogue.checkIncludes(d)...)
 	if len(v.Problems) > 0 {

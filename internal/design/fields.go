@@ -15,9 +15,10 @@ import (
 // reader turns JSON into a design. It stops at nothing: a field that it cannot read is a problem and keeps its
 // default, so that the validator can still judge the rest.
 type reader struct {
-	spelling Spelling
-	problems Problems
-	partial  bool // a list was cut at its bound, so a name that seems to be missing may not be
+	spelling   Spelling
+	problems   Problems
+	unforgiven Problems // those of the problems that refuse even a brain's design
+	partial    bool     // a list was cut at its bound, so a name that seems to be missing may not be
 }
 
 // object is a JSON object being read. It learns the fields that it may have by being asked for them.

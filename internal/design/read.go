@@ -51,20 +51,33 @@ func readPart(o *object, _ int) Part {
 	p.Rotation = o.vector("Rotation", p.Rotation)
 	scale := o.vector("Scale", p.Scale)
 	p.Scale = components.Vec3{X: roundSide(scale.X), Y: roundSide(scale.Y), Z: roundSide(scale.Z)}
-	p.Colour = o.colour("Colour")
-	if o.spelling == MCP {
-		other := o.colour("color")
-		if p.Colour != nil && other != nil {
-			o.problems.add(o.where, "colour and color are the same field, so give only one")
-		}
-		p.Colour = cmp.Or(p.Colour, other)
-	}
-	p.Surface = o.text("Surface")
+	p.Colour, p.Surface = readColour(o), readSurface(o)
 	for i, point := range o.list("Path", "points in a path", maxPathPoints) {
 		p.Path = append(p.Path, o.vectorOf(point, fmt.Sprintf("point %d of the path", i+1), components.Vec3{}).Rounded())
 	}
 	p.Draped, p.Solid = o.flag("Draped", false), o.flag("Solid", p.Solid)
 	return p
+}
+
+func readColour(o *object) *components.PartColour {
+	colour := o.colour("Colour")
+	if o.spelling == Socket {
+		return colour
+	}
+	other := o.colour("color")
+	if colour != nil && other != nil {
+		o.problems.add(o.where, "colour and color are the same field, so give only one")
+	}
+	return cmp.Or(colour, other)
+}
+
+// readSurface has no default to fall back on: a part left unpainted would look like a design that had worked.
+func readSurface(o *object) string {
+	field := o.spell("Surface")
+	if _, isText := o.values[field].(string); !isText && o.values[field] != nil {
+		o.unforgiven.add(o.where, "%s must be text, the name of one of the design's materials", field)
+	}
+	return o.text("Surface")
 }
 
 // roundSide rounds to the millimetre, but never a side that is over 0 down to nothing.
@@ -100,14 +113,28 @@ func readInclude(o *object, _ int) Include {
 
 func readReadout(o *object, _ int) components.Readout {
 	shown := components.Readout{Label: o.text("Label"), Text: o.text("Text")}
-	if o.spelling == MCP && shown.Text != "" {
-		shown.Kind = components.ReadoutText
-	}
-	shown.Kind, shown.Source = member(o, "Kind", shown.Kind), member(o, "Source", shown.Source)
-	if o.spelling == Socket {
-		shown.Value, shown.Max, shown.RatePerSecond = o.number("Value", 0), o.number("Max", 0), o.number("RatePerSecond", 0)
-		shown.Colour = o.colour("Colour")
+	shown.Source = member(o, "Source", shown.Source)
+	shown.Value, shown.Max = o.number("Value", 0), o.number("Max", 0)
+	shown.RatePerSecond, shown.Colour = o.number(o.either("RatePerSecond", "rate"), 0), readColour(o)
+	switch {
+	case o.spelling == Socket:
 		o.unset("Since")
+	case shown.Text != "":
+		shown.Kind = components.ReadoutText
+	default:
+		shown.Kind = LikelyKind(&shown, o.values["value"] != nil || shown.RatePerSecond != 0)
 	}
+	shown.Kind = member(o, "Kind", shown.Kind)
 	return shown
+}
+
+// LikelyKind is the kind of a readout whose author names none.
+func LikelyKind(shown *components.Readout, hasNumber bool) components.ReadoutKind {
+	switch {
+	case shown.Max > 0 || shown.Source != components.SourceGiven:
+		return components.ReadoutBar
+	case hasNumber:
+		return components.ReadoutNumber
+	}
+	return components.ReadoutText
 }

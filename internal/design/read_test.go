@@ -22,7 +22,8 @@ const (
 "scripts": [{"path": "/main.lua", "source": "print(1)"}],
 "capability": {"speed": 11, "wander": 3, "mass": 40, "slots": 4, "stock": [{"item": "tea", "count": 99}], "verb": "Buy", "hint": "Tea",
  "sensorRange": 6, "computer": true, "run": "/main.lua", "producesWatts": 5, "consumesWatts": 4, "storesJoules": 300,
- "shows": [{"label": "Charge", "kind": "bar", "source": "energy"}, {"label": "Sign", "text": "Open"}]}}`
+ "shows": [{"label": "Charge", "kind": "bar", "source": "energy"}, {"label": "Sign", "text": "Open"},
+  {"label": "Tea", "value": 8, "max": 9, "rate": -0.5, "colour": "#f00"}, {"label": "Sold", "value": 0}]}}`
 
 	wholeSocket = `{"Name": "Kiosk", "EntityType": "stall",
 "Parts": [
@@ -35,7 +36,9 @@ const (
  "inventory": {"Slots": 4, "Stacks": [{"Slot": 0, "Item": "tea", "Count": 99}]}, "interactable": {"Verb": "Buy", "Hint": "Tea"},
  "sensor": {"RangeMeters": 6}, "computer": {}, "script": {"ScriptPath": "/main.lua", "AutoStart": true},
  "energy_producer": {"Watts": 5}, "energy_consumer": {"Watts": 4}, "energy_storage": {"CapacityJoules": 300}},
-"Shows": [{"Label": "Charge", "Kind": "Bar", "Source": "Energy"}, {"Label": "Sign", "Kind": "Text", "Text": "Open"}]}`
+"Shows": [{"Label": "Charge", "Kind": "Bar", "Source": "Energy"}, {"Label": "Sign", "Kind": "Text", "Text": "Open"},
+ {"Label": "Tea", "Value": 8, "Max": 9, "RatePerSecond": -0.5, "Colour": {"R": 1}},
+ {"Label": "Sold", "Kind": "Number"}]}`
 )
 
 func TestBothSpellingsGetOneVerdict(t *testing.T) {
@@ -89,7 +92,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		withCapability(`"hint":"a\u0007"`):       "hint holds a control character",
 		withCapability(`"slots":1.5`):            "slots must be a whole number",
 		withCapability(`"fly":true`):             `capability: "fly" is not a field`,
-		withCapability(`"shows":[{"max":1}]`):    `readout 1: "max" is not a field; the fields are label, text, kind, source`,
+		withCapability(`"shows":[{"min":1}]`):    `readout 1: "min" is not a field; the fields are label, text, source`,
 		withScripts(`{"path":"/a","code":""}`):   `script 1: "code" is not a field`,
 		with(`"includes":[{}]`):                  "include 1: it needs the id of the design to include",
 		with(`"includes":[{"designId":"hut"}]`):  `"hut" is not a GUID`,

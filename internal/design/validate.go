@@ -19,6 +19,7 @@ type validator struct {
 	design  *Design
 	limits  Limits
 	partial bool // some of the design was left unread
+	stored  bool // it is not new: see Readmit
 }
 
 func (v *validator) check() {

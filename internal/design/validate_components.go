@@ -155,6 +155,19 @@ func (v *validator) shows() {
 		} else if bound && v.design.Components.Kinds()&kind == 0 {
 			v.add(where, "it reads %v, which the design does not declare", kind)
 		}
+		if shown.Kind == components.ReadoutBar && !v.stored {
+			v.bar(where, shown)
+		}
+	}
+}
+
+// bar refuses one that can never show anything. With no maximum, a bar is full at 1.
+func (v *validator) bar(where string, shown *components.Readout) {
+	switch battery := v.design.Components.EnergyStorage; {
+	case shown.Source == components.SourceGiven && shown.Max == 0 && shown.Value <= 0 && shown.RatePerSecond <= 0:
+		v.add(where, "its bar would always be empty: give it a value and a maximum, or a source to read")
+	case shown.Source == components.SourceEnergy && battery != nil && battery.CapacityJoules == 0:
+		v.add(where, "its bar would always be empty: it reads a battery that holds nothing")
 	}
 }
 

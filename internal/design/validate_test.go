@@ -18,6 +18,11 @@ func TestEachRuleOnBothSides(t *testing.T) {
 	disk := func(bytes string) string {
 		return `{"Name":"Test","Parts":[{}],"Components":{"computer":{"DiskBytes":` + bytes + `}},"Scripts":[{"Path":"/a","Source":"x=1"}]}`
 	}
+	shows := func(fields string) string { return `{"Name":"a","Parts":[{}],"Shows":[{` + fields + `}]}` }
+	battery := func(joules string) string {
+		return `{"Name":"a","Parts":[{}],"Shows":[{"Source":"Energy"}],
+			"Components":{"energy_storage":{"CapacityJoules":` + joules + `}}}`
+	}
 	stacks := func(list string) string { return withComponents(`"inventory":{"Slots":2,"Stacks":[` + list + `]}`) }
 	for _, c := range []struct{ good, bad, words string }{
 		{`{"name":"\u200b a","parts":[{}]}`, `{"name":"\u200b ","parts":[{}]}`, "a name needs at least one visible character"},
@@ -68,7 +73,12 @@ func TestEachRuleOnBothSides(t *testing.T) {
 		{withCapability(`"storesJoules":1,"shows":[{"source":"energy"}]`), withCapability(`"shows":[{"source":"energy"}]`), "it reads energy_storage, which the design does not declare"},
 		{withCapability(`"shows":[{"source":"given"}]`), withCapability(`"shows":[{"source":"health"}]`), undeclarable[components.KindHealth]},
 		{withCapability(`"shows":[{"source":"given"}]`), withCapability(`"shows":[{"source":"growth"}]`), undeclarable[components.KindGrowth]},
-		{`{"Name":"a","Parts":[{}],"Shows":[{"Max":0}]}`, `{"Name":"a","Parts":[{}],"Shows":[{"Max":-1}]}`, "its maximum may not be under 0"},
+		{shows(`"Kind":"Number","Max":0`), shows(`"Kind":"Number","Max":-1`), "its maximum may not be under 0"},
+		{shows(`"Max":1`), shows(`"Label":"a"`), "its bar would always be empty"},
+		{shows(`"Value":0.5`), shows(`"Value":-1`), "its bar would always be empty"},
+		{shows(`"RatePerSecond":0.1`), shows(`"RatePerSecond":-0.1`), "its bar would always be empty"},
+		{withCapability(`"shows":[{"kind":"bar","max":1}]`), withCapability(`"shows":[{"kind":"bar"}]`), "be empty"},
+		{battery("1"), battery("0"), "it reads a battery that holds nothing"},
 	} {
 		t.Run(c.words, func(t *testing.T) {
 			admit(t, c.good)

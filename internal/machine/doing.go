@@ -130,13 +130,7 @@ func (p *process) show(call *sandbox.Call) (_ deed, err error) {
 		Label: o.text("label"), Text: o.text("text"), Source: member(o, "source", components.SourceGiven), Colour: cmp.Or(o.colour("colour"), o.colour("color")),
 		Value: components.Round(o.number("value", 0)), Max: components.Round(o.number("max", 0)), RatePerSecond: o.number("rate", 0),
 	}
-	likely := components.ReadoutNumber
-	if shown.Max > 0 || shown.Source != components.SourceGiven {
-		likely = components.ReadoutBar
-	} else if o.Field("value").IsNil() {
-		likely = components.ReadoutText
-	}
-	shown.Kind = member(o, "kind", likely)
+	shown.Kind = member(o, "kind", design.LikelyKind(&shown, !o.Field("value").IsNil()))
 	call.Charge(len(shown.Label) + len(shown.Text))
 	return func(e ecs.Entity) (sandbox.Value, error) { return done(p.hand.Show(e, shown)) }, err
 }

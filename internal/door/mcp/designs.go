@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -42,7 +43,7 @@ func designTools() []tool {
 
 // designFields is what a design is made of, as its author wrote it.
 type designFields struct {
-	EntityType string              `json:"entityType,omitzero" about:"One lower-case word, such as house or lamp. building if left out."`
+	EntityType *unread[string]     `json:"entityType,omitzero" about:"One lower-case word, such as house or lamp. building if left out."`
 	Parts      *unread[[]part]     `json:"parts,omitzero" about:"Up to 256."`
 	Capability *unread[capability] `json:"capability,omitzero" about:"What it can do."`
 	Scripts    *unread[[]script]   `json:"scripts,omitzero" about:"Files that each one starts with. They need capability.computer."`
@@ -51,9 +52,10 @@ type designFields struct {
 }
 
 type createArguments struct {
-	Name string `json:"name" is:"needed" about:"Up to 64 characters."`
+	Name *unread[string] `json:"name,omitzero" is:"needed" about:"Up to 64 characters."`
 	designFields
-	DesignID components.BlueprintID `json:"designId,omitzero" about:"A design that this replaces, if it is yours, or forks."`
+	DesignID *unread[components.BlueprintID] `json:"designId,omitzero" about:"A design that this replaces, if it is yours, or forks."`
+	Strays   strays                          `json:",embed"`
 }
 
 var outcomes = map[components.DesignSaveOutcome]string{
@@ -104,9 +106,10 @@ func reviewed(findings []review.Finding, opening func() answer) answer {
 
 type previewArguments struct {
 	DesignID components.BlueprintID `json:"designId,omitzero" about:"A saved design, in place of the other fields."`
-	Name     string                 `json:"name"`
+	Name     *unread[string]        `json:"name"`
 	designFields
-	Views []view `json:"views,omitzero" range:"1..6" about:"If not front and top."`
+	Views  []view `json:"views,omitzero" range:"1..6" about:"If not front and top."`
+	Strays strays `json:",embed"`
 }
 
 type view struct{ render.View }
@@ -150,16 +153,20 @@ func preview(c *call, in *previewArguments) (answer, error) {
 // toPreview returns what reads the design. As in the gallery, a saved design is drawn for anybody, and any other only
 // for somebody who has signed in.
 func (c *call) toPreview(in *previewArguments) (func() (*design.Design, error), error) {
-	switch described := in.Parts != nil || in.Includes != nil; {
-	case !in.DesignID.IsZero() && in.designFields != designFields{}:
+	switch described := (in.designFields != designFields{}); {
+	case !in.DesignID.IsZero() && described:
 		return nil, invalid("Give either designId or parts, and not both.")
+	case !in.DesignID.IsZero() && len(in.Strays) > 0:
+		stray := slices.Min(slices.Collect(maps.Keys(in.Strays)))
+		return nil, invalid("%s is not an argument. With designId, the only other is views.", components.Quote(stray))
 	case !in.DesignID.IsZero():
 		result, err := c.act(&wire.GetBlueprint{BlueprintID: in.DesignID})
 		return func() (*design.Design, error) { return result.Blueprint, nil }, err
-	case !described:
+	case !described && len(in.Strays) == 0:
 		return nil, invalid("Give either the designId of a saved design, or the parts of a new one.")
 	}
-	written := encode(createArguments{Name: cmp.Or(in.Name, "Preview"), designFields: in.designFields})
+	name := cmp.Or(in.Name, &unread[string]{jsontext.Value(`"Preview"`)})
+	written := encode(createArguments{Name: name, designFields: in.designFields, Strays: in.Strays})
 	return func() (*design.Design, error) {
 		draft, problems := design.Admit(written, design.MCP, design.LimitsOf(c.config), c.loop.World.Designs)
 		if problems != nil {

@@ -36,7 +36,8 @@ type shape struct {
 	fields   []string // the names of Properties, in order
 	values   *shape   // of an object whose names are the caller's
 	verbatim bool     // text whose every byte matters
-	unread   bool     // another reader judges it
+	unread   bool     // another reader judges it, and says if it is missing
+	open     bool     // another reader refuses the fields that it does not have
 }
 
 // shaped is a type that gives its own schema.
@@ -81,7 +82,10 @@ func shapeOf(t reflect.Type) *shape {
 func shapeOfStruct(t reflect.Type) *shape {
 	s := &shape{Type: "object", Properties: map[string]*shape{}, Others: jsontext.Value("false")}
 	for _, f := range reflect.VisibleFields(t) {
-		if f.Anonymous {
+		if f.Type == reflect.TypeFor[strays]() {
+			s.open = true
+			continue
+		} else if f.Anonymous {
 			continue
 		}
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
@@ -192,7 +196,10 @@ func (s *shape) cleanObject(path string, given object) (object, error) {
 	kept := object{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		field, place := s.Properties[name], path+name
-		if field == nil {
+		if field == nil && s.open {
+			kept[name] = given[name]
+			continue
+		} else if field == nil {
 			field, place = s.values, components.Quote(place)
 		}
 		if field == nil {
@@ -205,7 +212,7 @@ func (s *shape) cleanObject(path string, given object) (object, error) {
 		}
 	}
 	for _, name := range s.Required {
-		if kept[name] == nil {
+		if kept[name] == nil && !s.Properties[name].unread {
 			return nil, invalid("%s", strings.TrimSpace(path+name+" is missing. "+s.Properties[name].Description))
 		}
 	}

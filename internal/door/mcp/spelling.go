@@ -79,9 +79,14 @@ type stock struct {
 
 type caption struct {
 	Label  string                           `json:"label,omitzero"`
-	Kind   member[components.ReadoutKind]   `json:"kind"`
+	Kind   member[components.ReadoutKind]   `json:"kind" about:"If left out, it follows from the other fields."`
 	Source member[components.ReadoutSource] `json:"source"`
 	Text   string                           `json:"text,omitzero"`
+	Value  float64                          `json:"value,omitzero" about:"Its number when the thing is built."`
+	Max    float64                          `json:"max,omitzero" about:"The value of a full bar."`
+	Rate   float64                          `json:"rate,omitzero" about:"Added to value each second."`
+	Colour *colour                          `json:"colour,omitzero"`
+	Color  *colour                          `json:"color,omitzero"`
 }
 
 type capability struct {
@@ -120,6 +125,10 @@ func (*unread[T]) shape() *shape {
 	s.unread = true
 	return s
 }
+
+// strays, as a field of a tool's arguments, takes those that are not published. They are passed on as they came, for
+// the other reader to refuse beside all else that is wrong.
+type strays map[string]jsontext.Value
 
 func spell(d *design.Design) spelt {
 	var origin components.Vec3
@@ -167,7 +176,10 @@ func capabilityOf(d *design.Design) *capability {
 		can.Stock = append(can.Stock, stock{stack.Item, stack.Count})
 	}
 	for _, r := range d.Shows {
-		can.Shows = append(can.Shows, caption{r.Label, member[components.ReadoutKind]{r.Kind}, member[components.ReadoutSource]{r.Source}, r.Text})
+		can.Shows = append(can.Shows, caption{
+			Kind: member[components.ReadoutKind]{r.Kind}, Source: member[components.ReadoutSource]{r.Source},
+			Label: r.Label, Text: r.Text, Value: r.Value, Max: r.Max, Rate: r.RatePerSecond, Colour: (*colour)(r.Colour),
+		})
 	}
 	if reflect.ValueOf(can).IsZero() {
 		return nil

@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +41,7 @@ func TestHowArgumentsAreRead(t *testing.T) {
 		{"world_create_design", `{"name": "A", "parts": [{"id": "top", "size": 1}]}`, `part "top": "size" is not a field`},
 		{"world_preview_design", `{}`, "Give either"},
 		{"world_preview_design", fmt.Sprintf(`{"designId": "%v", "parts": [{}]}`, shipped.Hut), "not both"},
+		{"world_preview_design", fmt.Sprintf(`{"designId": "%v", "view": 1}`, shipped.Hut), `"view" is not an argument`},
 		{"world_create_agent", `{"name": "A", "script": " "}`, "Give a brain"},
 		{"world_create_agent", `{"name": "A", "script": "function ("}`, "brain.lua:1"},
 		{"world_guide", `{"topic": "../go.mod"}`, "The topics are"},
@@ -78,6 +80,38 @@ func TestProgramming(t *testing.T) {
 	m.call("world_start_script", `{"entityId": %q}`, door).refused("world_machine").has("scriptError", "NotFound")
 }
 
+// It needs a whole server, since the rig makes each thought at once. Stopping must not wait for the long one either.
+func TestALongThoughtHoldsUpNoOtherPlayers(t *testing.T) {
+	s := serve(t, "Limits.MaxLuaInstructionsPerExecution=1000000000")
+	ada, bob := s.join("ada"), s.join("bob")
+	ada.must("world_create_agent", `{"name": "Slow", "script": "function think() while true do end end"}`)
+	ada.until("thinking", "world_list_agents", `{}`)
+	bob.must("world_create_agent", `{"name": "Quick", "script": "function think() return {note = 'Done'} end"}`)
+	bob.until("Done", "world_list_agents", `{}`)
+	ada.must("world_list_agents", `{}`).has("agents.0.state", "Thinking", "agents.0.note", "")
+}
+
+func TestADesignHasTheSameProblemsAsOverHTTP(t *testing.T) {
+	m := serve(t, "Transport.PreviewsPerMinute=600").join("ada")
+	both := []string{"world_create_design", "world_preview_design"}
+	const parts = `"parts": [{"shape": "blob", "scale": [1, 0, 1]}]`
+	for design, tools := range map[string][]string{
+		`{"name": "A", "hue": 1, "none": null, "blank": "", ` + parts + `}`: both,
+		`{"name": 7, "entityType": [], ` + parts + `}`:                      both,
+		`{"name": "a\u0007", "entityType": "B\u0007", ` + parts + `}`:       both,
+		`{"name": "A", "entityType": "Big House", "part": []}`:              both,
+		`{"designId": "hut", ` + parts + `}`:                                both[:1],
+	} {
+		_, answer := m.send(http.MethodPost, "/designs/preview", design, m.headers()...)
+		for _, tool := range tools {
+			got := m.call(tool, design).refused("problems")
+			if got.count("problems.#") < 3 || !strings.Contains(answer, jsonOf(t, got.at("error"))) {
+				t.Errorf("for %s, %s says\n%s\nand HTTP\n%s", design, tool, got.text, answer)
+			}
+		}
+	}
+}
+
 func TestADesignComesBackAsItCanBeSaved(t *testing.T) {
 	m := serve(t).join("ada")
 	list := m.must("world_list_designs", `{}`)
@@ -85,6 +119,11 @@ func TestADesignComesBackAsItCanBeSaved(t *testing.T) {
 		t.Fatalf("the catalogue is %s", list.text)
 	}
 	ids := []string{m.must("world_create_design", manualFile(t, "examples/bench.json")).at("designId")}
+	gauge := m.must("world_create_design", `{"name": "Gauge", "parts": [{}], "capability": {"shows": [
+		{"label": "Fuel", "value": 8, "max": 9, "rate": -0.5, "color": "#f00"}, {"label": "Sold", "value": 0}]}}`)
+	ids = append(ids, gauge.at("designId"))
+	m.must("world_get_design", `{"designId": %q}`, ids[1]).
+		says(`"kind":"bar","source":"given","value":8,"max":9,"rate":-0.5,"colour":"#ff0000"`, `"kind":"number"`)
 	for i := range list.count("designs.#") {
 		ids = append(ids, list.at(fmt.Sprintf("designs.%d.designId", i)))
 	}

@@ -184,7 +184,7 @@ func (p *placer) admit(c *portable.Design, includes []design.Include) (*design.D
 	}
 	// Its own name has been checked with the character, and is given to it once it is admitted.
 	fields["Name"], fields["Includes"] = codec.Append(nil, "Carried"), codec.Append(nil, includes)
-	draft, problems := design.Admit(codec.Append(nil, fields), design.Socket, design.LimitsOf(&p.world.Config), p.scratch)
+	draft, problems := design.Readmit(codec.Append(nil, fields), design.LimitsOf(&p.world.Config), p.scratch)
 	if problems != nil {
 		return nil, portable.RealmRefused.Because("%s: %.2000v", components.Quote(c.Name), problems)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/portable"
@@ -362,6 +363,24 @@ func TestANewcomerJoinsWhatTheAccountHasAndCanMoveToAnother(t *testing.T) {
 	}
 	if export(t, guest, s).ID == id {
 		t.Error("the account that it left is still the character")
+	}
+}
+
+func TestAStoredDesignWhoseBarShowsNothingOpensBuildsAndTravels(t *testing.T) {
+	s, ada, guest := openStore(t, vfs.NewMem()), atHome(t).Join("ada"), abroad(t).Join("guest")
+	plain, _ := ada.World.Designs.Get(ada.Design("Gauge", 1, ""))
+	ada.World.PutDesign(&design.Design{
+		ID: plain.ID, Name: plain.Name, EntityType: plain.EntityType, Author: plain.Author, Parts: plain.Parts,
+		Shows: []components.Readout{{Label: "Fuel", Kind: components.ReadoutBar}},
+	})
+	ada.Step(1)
+	bring(t, guest, s, export(t, ada, s).ID)
+	for _, p := range []*rig.Player{ada, guest} {
+		p.Stand(1008, 1008)
+		built := p.Build(p.World.DesignsOf(p.ID)[0].ID, 1010, 1010)
+		if shown := p.Entities()[built].Components.Readouts; shown == nil || shown.Items[0].Label != "Fuel" {
+			t.Errorf("it shows %+v", shown)
+		}
 	}
 }
 
