@@ -1,4 +1,4 @@
-// Package sandbox runs strangers' Lua 5.1 within limits of instructions, time and memory. It knows nothing of the
+// Package sandbox runs strangers' Lua 5.1 within limits of instructions and memory. It knows nothing of the
 // world or the tick, and never touches the host's files. docs/sandbox.md has the limits and the method.
 //
 //   - [Compile] makes a [Program], off the tick.

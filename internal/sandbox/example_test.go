@@ -3,7 +3,6 @@ package sandbox_test
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/throng/throng/internal/sandbox"
 )
@@ -48,10 +47,8 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	limits := sandbox.DefaultLimits()
-	limits.RunningTime = time.Hour
 	owner := &lamp{}
-	state := host.NewState(owner, limits, 1)
+	state := host.NewState(owner, sandbox.DefaultLimits(), 1)
 	defer state.Close()
 	state.Start(program)
 	finish(state)

@@ -14,7 +14,7 @@ import (
 // untimed are the shipped limits but for the clock's, so that a busy machine changes no result.
 func untimed() Limits {
 	limits := DefaultLimits()
-	limits.SliceTime, limits.RunningTime = time.Hour, time.Hour
+	limits.SliceTime = time.Hour
 	return limits
 }
 

@@ -11,16 +11,24 @@ import (
 )
 
 // Limits bound one state. Start from [DefaultLimits]: every figure must be over zero. A test that must not depend
-// on the machine's speed sets SliceTime and RunningTime to an hour.
+// on the machine's speed sets SliceTime to an hour.
 type Limits = vm.Limits
 
 // DefaultLimits are the shipped figures.
 func DefaultLimits() Limits {
 	return Limits{
-		Instructions: 1_000_000, SliceInstructions: 10_000,
-		SliceTime: time.Millisecond, RunningTime: 250 * time.Millisecond,
+		Instructions: 1_000_000, SliceInstructions: 10_000, SliceTime: time.Millisecond,
 		RetainedBytes: 1 << 20, AllocatedBytes: 8 << 20, StringBytes: 256 << 10,
 	}
+}
+
+// LimitsFor is DefaultLimits with another limit of instructions. What an execution may allocate rises with that, since
+// a longer one makes more garbage.
+func LimitsFor(instructions int) Limits {
+	limits := DefaultLimits()
+	limits.AllocatedBytes = max(limits.AllocatedBytes, limits.AllocatedBytes*instructions/limits.Instructions)
+	limits.Instructions = instructions
+	return limits
 }
 
 // Func is a function of the host's, called for the owner of a state. The script gets its value, or for an error

@@ -113,10 +113,13 @@ func (r Ref) Pairs() iter.Seq2[Ref, Ref] {
 // List, and any other a Map, with number keys spelt out. An empty table is a Map, unless it was made from a List.
 // The error says where the fault is: a function, a cycle, a number that is not finite, a key of another type, or
 // more than MaxValueDepth, MaxValueNodes or MaxValueBytes. What is shared counts each time.
-func (r Ref) Value() (Value, error) {
+func (r Ref) Value() (Value, error) { return r.ValueWith(nil) }
+
+// ValueWith is Value with a stand-in, unless that is nil, for each function and each number that is not finite.
+func (r Ref) ValueWith(standIn Value) (Value, error) {
 	if r.value == nil {
 		return nil, nil
 	}
-	e := exporter{spend: r.charge}
+	e := exporter{spend: r.charge, standIn: standIn}
 	return e.export(r.value)
 }

@@ -23,7 +23,7 @@ type Outcome struct {
 	Status Status
 	// Waiting says that the execution is parked for a module that is not ready.
 	Waiting bool
-	// Kind and Message say why it failed: Runtime, InstructionLimit, MemoryLimit or TimeLimit, or NotFound from
+	// Kind and Message say why it failed: Runtime, InstructionLimit or MemoryLimit, or NotFound from
 	// StartGlobal. The message gives the file and line, and a limit's name and value.
 	Kind    components.ScriptError
 	Message string

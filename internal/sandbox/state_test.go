@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"go.uber.org/goleak"
-
-	"github.com/throng/throng/components"
 )
 
 func TestAScriptSeesOnlyItsOwnState(t *testing.T) {
@@ -56,19 +53,22 @@ func TestParkedExecutionsTakeTurnsAndLeaveNoGoroutine(t *testing.T) {
 	}
 }
 
-func TestTheClocksParkAndEndAnExecution(t *testing.T) {
-	host, limits, program := newHost(t), untimed(), compiled(t, "\nwhile true do pcall(function() while true do end end) end")
-	limits.SliceTime = time.Nanosecond
-	s := started(host, limits, program)
-	defer s.Close()
-	if outcome := s.Step(); outcome.Status != Parked || outcome.Instructions >= limits.SliceInstructions {
-		t.Errorf("%+v", outcome)
-	}
-	limits.RunningTime, limits.Instructions = time.Millisecond, 1<<60
-	s = started(host, limits, program)
-	defer s.Close()
-	if outcome := s.finish(); outcome.Kind != components.ScriptTimeLimit || !strings.HasSuffix(outcome.Message, "MaxLuaRunningTime (1ms)") {
-		t.Errorf("%+v", outcome)
+func TestARaisedInstructionLimitCanBeUsed(t *testing.T) {
+	const sorts = `for _, order in ipairs{false, function(a, b) return a < b end} do
+		local list = {}
+		for i = 1, 30000 do list[i] = math.random() end
+		table.sort(list, order or nil)
+		for i = 2, #list do assert(list[i - 1] <= list[i]) end
+	end`
+	const garbage = `local s = ("x"):rep(60000) for _ = 1, 500 do local _ = s .. "y" end`
+	host := newHost(t)
+	for _, source := range []string{sorts, garbage} {
+		if transcript(host, DefaultLimits(), source) == "" {
+			t.Errorf("the shipped limits are enough for %s", source)
+		}
+		if got := transcript(host, LimitsFor(10_000_000), source); got != "" {
+			t.Errorf("%s gave %s", source, got)
+		}
 	}
 }
 

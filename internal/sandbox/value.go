@@ -131,6 +131,8 @@ func pushValue(t *vm.Thread, v Value, depth int) {
 type exporter struct {
 	tally
 	spend func(instructions int)
+	// standIn, if there is one, takes the place of a function or a number that is not finite.
+	standIn Value
 	// within are the tables being copied, and path their keys that lead to the value at hand.
 	within []*vm.Table
 	path   []vm.Value
@@ -149,15 +151,22 @@ func (e *exporter) export(v vm.Value) (Value, error) {
 		return String(v), nil
 	case vm.Number:
 		if n := float64(v); math.IsNaN(n) || math.IsInf(n, 0) {
-			return nil, e.fault("is not a finite number")
+			return e.notData("is not a finite number")
 		}
 		return Number(v), nil
 	case *vm.Table:
 		return e.table(v)
 	case *vm.Function:
-		return nil, e.fault("is a function, which is not data")
+		return e.notData("is a function, which is not data")
 	}
 	return nil, nil
+}
+
+func (e *exporter) notData(why string) (Value, error) {
+	if e.standIn == nil {
+		return nil, e.fault(why)
+	}
+	return e.standIn, nil
 }
 
 func (e *exporter) fault(why string) error {

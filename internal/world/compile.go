@@ -66,10 +66,11 @@ func (w *World) Program(m *Machine, path disk.Path) (program *sandbox.Program, b
 
 // ScriptLimits returns the bounds on a script in this world. It is safe on any goroutine.
 func (w *World) ScriptLimits() sandbox.Limits {
-	limits, set := sandbox.DefaultLimits(), &w.Config.Limits
-	limits.Instructions, limits.SliceInstructions, limits.RetainedBytes = set.MaxLuaInstructionsPerExecution, set.LuaInstructionSlice, set.MaxLuaMemoryBytes
+	set := &w.Config.Limits
+	limits := sandbox.LimitsFor(set.MaxLuaInstructionsPerExecution)
+	limits.SliceInstructions, limits.RetainedBytes = set.LuaInstructionSlice, set.MaxLuaMemoryBytes
 	if w.inline {
-		limits.SliceTime, limits.RunningTime = time.Hour, time.Hour
+		limits.SliceTime = time.Hour
 	}
 	return limits
 }

@@ -2,10 +2,11 @@
 //
 // The library supplies the instruction loop, call frames, closures and arithmetic on numbers. Whatever can take
 // memory or more than constant time goes through a gate (gates.go), a Go function that charges for it. A script
-// never holds one of the library's tables, so the loop finds the gates as metamethods of every type.
+// never holds one of the library's tables, so the loop finds the gates as metamethods of every type. Comparing
+// strings for equality and moving lists of values have no gate, and are charged in instruction.go.
 //
 //   - [Heap] is what lasts between executions, and [Thread] runs one execution on it.
-//   - meter.go counts instructions, time and bytes; measure.go walks what is retained.
+//   - meter.go counts instructions and bytes, and times slices; measure.go walks what is retained.
 //   - errors.go and protect.go raise and catch errors. A limit is not an error: nothing catches it.
 //   - [Table] is Lua's table, whose size is known and whose order repeats.
 package vm

@@ -8,15 +8,14 @@ import (
 	"github.com/throng/throng/components"
 )
 
-// Limits bound a script. Every figure must be over zero.
+// Limits bound a script. Every figure must be over zero. The clock ends only a slice, and never an execution: it also
+// runs while the process is stopped, starved or collecting garbage, which is no work of the script's.
 type Limits struct {
 	// Instructions is MaxLuaInstructionsPerExecution.
 	Instructions int
 	// SliceInstructions and SliceTime each end a slice, whichever comes first.
 	SliceInstructions int
 	SliceTime         time.Duration
-	// RunningTime is what all the slices of one execution may take.
-	RunningTime time.Duration
 	// RetainedBytes is MaxLuaMemoryBytes.
 	RetainedBytes int
 	// AllocatedBytes is what one execution may allocate, garbage included.
@@ -40,15 +39,8 @@ type meter struct {
 	allocated      int
 	scratch        int
 	sliceBegan     time.Time
-	ran            time.Duration
 	// Unbroken keeps the execution from parking. Limits still end it.
 	Unbroken bool
-}
-
-// Done is called by the interpreter before each instruction.
-func (t *Thread) Done() <-chan struct{} {
-	t.Spend(1)
-	return nil
 }
 
 // Spend charges instructions. It may park the execution, or end it.
@@ -101,11 +93,7 @@ func (t *Thread) checkpoint() {
 	if t.Settle() > limits.Instructions {
 		t.Fail(components.ScriptInstructionLimit, "the script ran more instructions than MaxLuaInstructionsPerExecution (%d)", limits.Instructions)
 	}
-	elapsed := time.Since(t.sliceBegan)
-	if t.ran+elapsed > limits.RunningTime {
-		t.Fail(components.ScriptTimeLimit, "the script ran for longer than MaxLuaRunningTime (%v)", limits.RunningTime)
-	}
-	if !t.Unbroken && (t.used > t.sliceEnd || elapsed > limits.SliceTime) {
+	if !t.Unbroken && (t.used > t.sliceEnd || time.Since(t.sliceBegan) > limits.SliceTime) {
 		t.Park()
 		return
 	}

@@ -3,7 +3,6 @@ package vm
 import (
 	"context"
 	"iter"
-	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -123,7 +122,6 @@ func (t *Thread) stackBytes() int {
 // Park gives up the rest of the slice.
 func (t *Thread) Park() {
 	t.Settle()
-	t.ran += time.Since(t.sliceBegan)
 	if !t.yield(false) || t.Failure != nil {
 		t.unwind()
 	}
