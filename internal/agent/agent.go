@@ -73,10 +73,13 @@ func (a *Agents) stir(stir world.Stir) {
 		m = &mind{Agent: stir.Agent, agents: a}
 		a.minds[stir.Agent] = m
 	}
+	if stir.Trigger == components.TriggerReprogrammed {
+		m.startAfresh()
+	}
 	m.raise(stir.Trigger)
 }
 
-// Queued returns how many thoughts wait to be made.
+// Queued returns how many thoughts are yet to be made.
 func (a *Agents) Queued() (thoughts int) {
 	a.thinker.mu.Lock()
 	defer a.thinker.mu.Unlock()
@@ -86,5 +89,5 @@ func (a *Agents) Queued() (thoughts int) {
 	return thoughts
 }
 
-// Close waits for the thought that is under way, and drops the rest.
+// Close drops every thought. One that is under way ends with its turn.
 func (a *Agents) Close() { a.thinker.close() }

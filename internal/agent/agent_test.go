@@ -126,7 +126,7 @@ func TestNonsenseDoesNoHarm(t *testing.T) {
 		``, `7`, `"go"`, `print`, `{}`, `loop`, `{actions = loop, memory = loop, note = loop, thinkAgainIn = loop}`, `{actions = "all", memory = 3, thinkAgainIn = 0/0}`,
 		`{thinkAgainIn = 1/0, note = ("\255<b>"):rep(9999)}`, `setmetatable({}, {__index = function() while true do end end})`,
 		`{actions = {1, {}, {kind = 3}, {kind = "Say", text = "x"}, {kind = "say"}, {kind = "say", text = "x", to = 3}, {kind = "fly"}, {kind = "move_entity", x = 1},
-			{kind = "move_entity", x = 0/0, z = 1}, {kind = "move_entity", x = 1, z = 1, entity = "me"}, {kind = "create_blueprint", design = loop},
+			{kind = "move_entity", x = 0/0, z = 1}, {kind = "move_entity", x = 1, z = 1, entity = "me"}, {kind = "create_blueprint"},
 			{kind = "transfer_items", items = loop}, {kind = "set_public_access", entity = w.self.body, permissions = {"control", "Use"}}, {kind = "demolish_entity"}}}`,
 	} {
 		k.reprogram(`local loop = {} loop[1], loop.actions, loop.kind = loop, loop, loop function think(w) return ` + answer + ` end`)
@@ -161,6 +161,57 @@ func TestFiveFailedThoughtsStopItUntilItIsReprogrammed(t *testing.T) {
 		}
 		k.reprogram("function think(w) print(w.trigger) end")
 		k.prints("reprogrammed")
+	}
+}
+
+func TestFailuresAreCountedWhateverTheTriggerAndAcrossARestart(t *testing.T) {
+	k := newKeeper(t, "function think() end")
+	k.reprogram("function think(w) error(w.trigger, 0) end")
+	k.Seconds(9)
+	k.prints(slices.Repeat([]string{"*reprogrammed"}, agent.MaxFailedThoughts)...)
+	if a := k.record(); a.State != components.AgentFailed {
+		t.Errorf("once reprogrammed it is %+v", a)
+	}
+	k.reprogram("function think() error() end")
+	before := k.record().Failures
+	k.Restart()
+	k.Seconds(9)
+	k.prints(slices.Repeat([]string{"*"}, agent.MaxFailedThoughts-before)...)
+	if a := k.record(); before == 0 || a.State != components.AgentFailed {
+		t.Errorf("with %d failures before a restart it is %+v", before, a)
+	}
+}
+
+func TestADesignIsSavedWithItsDefaultsOrRefusedInTheResults(t *testing.T) {
+	k := newKeeper(t, "function think() end")
+	create := func(design string) world.Outcome {
+		t.Helper()
+		results := k.does(`{kind = "create_blueprint", design = ` + design + `}`)
+		if len(results) != 1 {
+			t.Fatalf("%s gave %+v", design, results)
+		}
+		return results[0]
+	}
+	plain := create(`{name = "A", parts = {{scale = {2, 1, 3}}}}`).Design
+	for _, odd := range []string{"print", "0/0", "1/0", "-1/0"} {
+		const design = `{name = "A", entityType = X, odd = X, parts = {{scale = {2, X, 3}, colour = X, solid = X}, X}}`
+		if got := create(strings.ReplaceAll(design, "X", odd)); got.Error != "" || got.Design != plain {
+			t.Errorf("with %s it gave %+v", odd, got)
+		}
+	}
+	refusals := map[string]string{
+		`print`:                                "design must be a table, not a function",
+		`{name = "A", parts = {{[true] = 1}}}`: "has a boolean as a key",
+		`{name = ("x"):rep(2e5), entityType = ("x"):rep(2e5)}`: "MaxValueBytes",
+		`(function() local t = {} t.parts = t return t end)()`: "contains itself",
+	}
+	for _, odd := range []string{"7", "false", "{}", "print", "0/0"} {
+		refusals[`{name = "A", parts = {{surface = `+odd+`}}}`] = "part 1: surface must be text"
+	}
+	for design, words := range refusals {
+		if got := create(design); !strings.Contains(got.Error, words) {
+			t.Errorf("%s gave %+v", design, got)
+		}
 	}
 }
 

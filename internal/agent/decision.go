@@ -55,8 +55,10 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 		if read, known := kinds[kind]; known {
 			f := &fields{Ref: actions.Index(i), chunkMeters: w.ChunkSize()}
 			if next := (step{asked: read(f)}); !f.unfit {
-				next.designName = f.designName
-				next.prepared, next.refusal = action.Prepare(w, action.Caller{Agent: &t.agent}, next.asked)
+				next.designName, next.refusal = f.designName, f.refusal
+				if next.refusal == nil {
+					next.prepared, next.refusal = action.Prepare(w, action.Caller{Agent: &t.agent}, next.asked)
+				}
 				t.plan = append(t.plan, next)
 			}
 		}
@@ -87,15 +89,15 @@ func encodeMemory(limits *config.Limits, key string, value sandbox.Ref) (jsontex
 	if !value.Truthy() {
 		return nil, nil
 	}
-	text, err := jsonOf(value)
+	text, err := jsonOf(value, nil)
 	if err == nil && len(text) > limits.MaxAgentMemoryValueLength {
 		err = fmt.Errorf("its %d bytes of JSON are over MaxAgentMemoryValueLength (%d)", len(text), limits.MaxAgentMemoryValueLength)
 	}
 	return text, err
 }
 
-func jsonOf(ref sandbox.Ref) (jsontext.Value, error) {
-	value, err := ref.Value()
+func jsonOf(ref sandbox.Ref, standIn sandbox.Value) (jsontext.Value, error) {
+	value, err := ref.ValueWith(standIn)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
@@ -29,9 +32,7 @@ var kinds = map[string]func(*fields) wire.Action{
 		return build
 	},
 	"create_blueprint": func(f *fields) wire.Action {
-		text, err := jsonOf(f.Field("design"))
-		f.need(err == nil && f.Field("design").Kind() == sandbox.KindTable)
-		return &wire.CreateBlueprint{Design: text, Spelling: design.Brain}
+		return &wire.CreateBlueprint{Design: f.design(), Spelling: design.Brain}
 	},
 	"demolish_entity": func(f *fields) wire.Action { return &wire.DemolishEntity{Entity: f.entity("entity", required)} },
 	"remove_natural":  func(f *fields) wire.Action { return &wire.RemoveNatural{Entity: f.entity("entity", required)} },
@@ -80,6 +81,7 @@ type fields struct {
 	sandbox.Ref
 	chunkMeters float64
 	unfit       bool
+	refusal     error // of an action that has all that it needs, and cannot be asked for
 	designName  string
 }
 
@@ -107,6 +109,21 @@ func (f *fields) entity(name string, needed bool) (id components.EntityID) {
 	text, _ := field.Text()
 	f.need(id.UnmarshalText([]byte(text)) == nil || !needed && f.Field(name).IsNil())
 	return id
+}
+
+// design gives a design as JSON. An empty list stands for what JSON cannot hold: every field takes that as the wrong
+// type or as nothing, and so keeps its default.
+func (f *fields) design() jsontext.Value {
+	written := f.Field("design")
+	f.need(!written.IsNil())
+	text, err := jsonOf(written, sandbox.List{})
+	if written.Kind() != sandbox.KindTable {
+		err = fmt.Errorf("design must be a table, not a %s", written.Kind())
+	}
+	if err != nil {
+		f.refusal = wire.Refuse(wire.Invalid, "%v", design.Problems{err.Error()})
+	}
+	return text
 }
 
 func (f *fields) place() *wire.Place {

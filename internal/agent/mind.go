@@ -52,12 +52,14 @@ var urgency = map[components.AgentTrigger]int{
 	components.TriggerRestarted: 4, components.TriggerReprogrammed: 5, components.TriggerCreated: 6,
 }
 
+// startAfresh drops all that came of the last brain, its failures included.
+func (m *mind) startAfresh() {
+	m.edition++
+	m.State, m.Failures, m.plan, m.walk = components.AgentWaiting, 0, nil, nil
+	m.agents.world.SaveAgent(m.Agent)
+}
+
 func (m *mind) raise(trigger components.AgentTrigger) {
-	if trigger == components.TriggerReprogrammed {
-		m.edition++
-		m.State, m.Failures, m.plan, m.walk = components.AgentWaiting, 0, nil, nil
-		m.agents.world.SaveAgent(m.Agent)
-	}
 	if m.State != components.AgentFailed {
 		if !m.trigger.Set || urgency[trigger] > urgency[m.trigger.Value] {
 			m.trigger = components.Some(trigger)
@@ -136,7 +138,9 @@ func (m *mind) adopt(t *thought) {
 	if t.failure != "" {
 		m.Failures++
 		m.Note, lines = noteOf(t.failure), append(lines, wire.Line{Level: wire.LevelError, Text: t.failure})
-		if m.raise(m.LastTrigger); m.Failures >= MaxFailedThoughts {
+		if m.Failures < MaxFailedThoughts {
+			m.raise(m.LastTrigger)
+		} else {
 			m.State, m.plan, m.walk, m.trigger.Set = components.AgentFailed, nil, nil, false
 			w.Record(history.Event{
 				Kind: components.EventScriptFailed, Actor: m.Owner(), Subject: m.Body.String(), Summary: "The brain of " + w.NameOf(m.Owner()) + " failed.",

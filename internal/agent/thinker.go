@@ -17,11 +17,21 @@ import (
 // MaxLinesPerThought is how many of the lines that a thought prints are kept.
 const MaxLinesPerThought = 16
 
+const (
+	// slicesPerTurn is how long a thought runs before another player's may. An ordinary one needs a single turn.
+	slicesPerTurn = 16
+	// maxUnfinished is how many thoughts may be under way at once, each with a script's memory.
+	maxUnfinished = 32
+)
+
 // thought is one call of a brain. The thinker owns it from submit until finished, and never touches its mind.
 type thought struct {
 	mind    *mind
 	edition int
 	knowledge
+
+	state  *sandbox.State
+	loaded bool // the top level has run
 
 	decision
 	printed []wire.Line
@@ -30,18 +40,20 @@ type thought struct {
 }
 
 // thinker makes thoughts on one goroutine, so that brains never take more than a core. The player whose agents have
-// had least of its time goes next.
+// had least of its time has the next turn.
 type thinker struct {
 	world *world.World
 	host  *sandbox.Host[*thought]
 
-	mu      sync.Mutex
-	waiting map[components.PlayerID][]*thought
-	spent   map[components.PlayerID]time.Duration
-	floor   time.Duration
-	done    []*thought
-	working bool
-	worker  sync.WaitGroup
+	mu         sync.Mutex
+	waiting    map[components.PlayerID][]*thought
+	spent      map[components.PlayerID]time.Duration
+	floor      time.Duration
+	done       []*thought
+	unfinished map[*thought]struct{} // those that have had a turn
+	working    bool
+	closed     bool
+	worker     sync.WaitGroup
 }
 
 func newThinker(w *world.World) *thinker {
@@ -50,7 +62,10 @@ func newThinker(w *world.World) *thinker {
 			t.printed = append(t.printed, wire.Line{Level: wire.LevelInfo, Text: line})
 		}
 	}})
-	return &thinker{world: w, host: host, waiting: map[components.PlayerID][]*thought{}, spent: map[components.PlayerID]time.Duration{}}
+	return &thinker{
+		world: w, host: host, unfinished: map[*thought]struct{}{},
+		waiting: map[components.PlayerID][]*thought{}, spent: map[components.PlayerID]time.Duration{},
+	}
 }
 
 func (k *thinker) submit(t *thought) {
@@ -68,30 +83,40 @@ func (k *thinker) submit(t *thought) {
 func (k *thinker) work() {
 	for t := k.next(); t != nil; t = k.next() {
 		began := k.world.Clock()
-		k.think(t)
-		t.took = k.world.Clock().Sub(began)
-		k.mu.Lock()
-		k.spent[t.agent.Master] += t.took
-		k.done = append(k.done, t)
-		k.mu.Unlock()
+		ended := k.think(t)
+		k.endTurn(t, k.world.Clock().Sub(began), ended)
 	}
 }
 
+// next returns the thought whose turn it is. That stays at the head of its player's line until it has ended.
 func (k *thinker) next() (t *thought) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for player, line := range k.waiting {
-		if t == nil || k.spent[player] < k.floor {
+		mayRun := !k.closed && (line[0].state != nil || len(k.unfinished) < maxUnfinished)
+		if mayRun && (t == nil || k.spent[player] < k.floor) {
 			t, k.floor = line[0], k.spent[player]
 		}
 	}
-	if k.working = t != nil; k.working {
-		player := t.agent.Master
-		if k.waiting[player] = slices.Delete(k.waiting[player], 0, 1); len(k.waiting[player]) == 0 {
-			delete(k.waiting, player)
-		}
-	}
+	k.working = t != nil
 	return t
+}
+
+func (k *thinker) endTurn(t *thought, took time.Duration, ended bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	player := t.agent.Master
+	t.took += took
+	k.spent[player] += took
+	if !ended {
+		k.unfinished[t] = struct{}{}
+		return
+	}
+	delete(k.unfinished, t)
+	k.done = append(k.done, t)
+	if k.waiting[player] = slices.Delete(k.waiting[player], 0, 1); len(k.waiting[player]) == 0 {
+		delete(k.waiting, player)
+	}
 }
 
 // finished takes the thoughts that have been made.
@@ -104,49 +129,59 @@ func (k *thinker) finished() (done []*thought) {
 
 func (k *thinker) close() {
 	k.mu.Lock()
-	clear(k.waiting)
+	k.closed = true
 	k.mu.Unlock()
 	k.worker.Wait()
+	for t := range k.unfinished {
+		t.state.Close()
+	}
 	k.host.Close()
 }
 
-// think runs a brain in a state of its own, so that nothing but its memory lasts to the next thought.
-func (k *thinker) think(t *thought) {
-	w := k.world
+// think goes on with a thought for a turn, and reports whether it has ended. A brain runs in a state of its own, so
+// that nothing but its memory lasts to the next thought.
+func (k *thinker) think(t *thought) (ended bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.Log().Error("a thought met a fault of the server's", "cause", cause, "stack", string(debug.Stack()))
-			t.failure = "The server met a fault of its own while running this."
+			k.world.Log().Error("a thought met a fault of the server's", "cause", cause, "stack", string(debug.Stack()))
+			t.failure, ended = "The server met a fault of its own while running this.", true
+		}
+		if ended && t.state != nil {
+			t.state.Close()
 		}
 	}()
-	if t.brain.Kind != disk.File {
-		t.failure = "There is no " + string(world.BrainPath) + "."
-		return
-	}
-	program, err := w.CompileScript(world.BrainPath, t.brain.Text)
-	if err != nil {
-		t.failure = err.Error()
-		return
-	}
-	state := k.host.NewState(t, w.ScriptLimits(), t.seed)
-	defer state.Close()
-	state.Start(program)
-	if t.failure = finish(state); t.failure == "" {
-		state.StartGlobal("think", t.table(w))
-		t.failure = finish(state)
-	}
-	if t.failure == "" {
-		t.read(w, state.Result())
-	}
-}
-
-func finish(state *sandbox.State) (failure string) {
-	for {
-		switch outcome := state.Step(); outcome.Status {
-		case sandbox.Finished:
-			return ""
-		case sandbox.Failed:
-			return cmp.Or(outcome.Message, "The brain raised an error with no message.")
+	if t.state == nil {
+		if t.failure = k.begin(t); t.failure != "" {
+			return true
 		}
 	}
+	for range slicesPerTurn {
+		switch outcome := t.state.Step(); {
+		case outcome.Status == sandbox.Parked:
+		case outcome.Status == sandbox.Failed:
+			t.failure = cmp.Or(outcome.Message, "The brain raised an error with no message.")
+			return true
+		case t.loaded:
+			t.read(k.world, t.state.Result())
+			return true
+		default:
+			t.loaded = true
+			t.state.StartGlobal("think", t.table(k.world))
+		}
+	}
+	return false
+}
+
+// begin readies the top level of a brain.
+func (k *thinker) begin(t *thought) (failure string) {
+	if t.brain.Kind != disk.File {
+		return "There is no " + string(world.BrainPath) + "."
+	}
+	program, err := k.world.CompileScript(world.BrainPath, t.brain.Text)
+	if err != nil {
+		return err.Error()
+	}
+	t.state = k.host.NewState(t, k.world.ScriptLimits(), t.seed)
+	t.state.Start(program)
+	return ""
 }
