@@ -215,7 +215,7 @@ func TestADesignIsSavedWithItsDefaultsOrRefusedInTheResults(t *testing.T) {
 	}
 }
 
-func TestAllFifteenKinds(t *testing.T) {
+func TestEveryKindOfAction(t *testing.T) {
 	k := newKeeper(t, "function think() end", "World.Terrain=Natural", "Limits.MaxAgentActionsPerThought=16")
 	bob, bush, done := k.Join("bob"), k.Wild(components.NaturalBush), map[string]bool{}
 	k.Must(&wire.RemoveAgent{Agent: k.agent.ID})
@@ -241,8 +241,10 @@ func TestAllFifteenKinds(t *testing.T) {
 	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions, bob.Must(&wire.InspectLand{At: rig.At(2000, 2000)}); rights != components.PermitProgram || len(land.Claim.Chunks) != 9 || *land.Permissions != 0 {
 		t.Errorf("bob has %v on the box, and %v on %+v", rights, land.Permissions, land.Claim)
 	}
-	all(`{kind = "demolish_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000}`, box)
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 15 || k.Holds(k.agent.Body) != "3 berries, 1 wood" {
+	k.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: rig.At(2000, 2000)}})
+	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000}`,
+		box, bob.Build(shipped.Crate, 2000, 2000))
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 16 || k.Holds(k.agent.Body) != "3 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}
 }
