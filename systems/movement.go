@@ -11,7 +11,8 @@ import (
 func (w *Walkers) attend(k walker, at, now components.Ticks) {
 	if k.Target.Set {
 		x, z := k.pointAt(at)
-		if w.cross(k, x, z) && at < k.arrives {
+		// It is where it would be put down, or one that is slow enough would cross a border and be rounded back for ever.
+		if restart := w.cross(k, components.Round(x), components.Round(z)); k.stale || restart && at < k.arrives {
 			w.interrupt(k, at)
 			w.resume(k, at, now)
 			return
@@ -108,9 +109,9 @@ func (w *Walkers) follow(k walker, at components.Ticks) {
 func (w *Walkers) ticksToEdge(from, perTick float64, chunk int32) float64 {
 	switch {
 	case perTick > 0:
-		return (float64(chunk+1)*w.chunkSize - from) / perTick
+		return (float64(chunk+1)*w.chunkSize - roundingMeters/2 - from) / perTick
 	case perTick < 0:
-		return (float64(chunk)*w.chunkSize - from) / perTick
+		return (float64(chunk)*w.chunkSize - roundingMeters/2 - from) / perTick
 	}
 	return math.Inf(1)
 }
@@ -133,6 +134,7 @@ func (w *Walkers) settle(k walker, at components.Ticks) {
 	if k.Target.Set {
 		w.walking--
 		k.Position, k.Target = w.place(k, at), components.Optional[components.Vec3]{}
+		k.stale = false
 		w.cross(k, k.Position.X, k.Position.Z)
 	}
 }
@@ -157,14 +159,22 @@ func (w *Walkers) resume(k walker, at, now components.Ticks) {
 
 // place returns where a walker on a leg is. Only a sweep knows its height, and gives a point that is fit to rest at.
 func (w *Walkers) place(k walker, at components.Ticks) components.Vec3 {
-	if at >= k.arrives {
-		return k.Target.Value
-	}
-	if k.Flying {
-		line := k.Target.Value.Sub(k.Position)
-		return k.Position.Add(line.Times(k.step() * float64(at-k.Since) / line.Length())).Rounded()
+	switch {
+	case k.Flying || at >= k.arrives && !k.stale:
+		return k.straightTo(at)
+	case k.stale:
+		return w.ground.Sweep(k.retrace(min(k.step()*float64(at-k.Since), k.span(k.Target.Value)))).End
 	}
 	return w.ground.Sweep(k.retrace(k.step() * float64(at-k.Since))).End
+}
+
+// straightTo returns where a walker on a leg would be if the leg were a straight line in height too.
+func (k walker) straightTo(at components.Ticks) components.Vec3 {
+	target := k.Target.Value
+	if at >= k.arrives {
+		return target
+	}
+	return k.Position.Add(target.Sub(k.Position).Times(k.step() * float64(at-k.Since) / k.span(target))).Rounded()
 }
 
 func (w *Walkers) stand(k walker, at components.Vec3) {

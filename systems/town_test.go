@@ -32,7 +32,7 @@ type town struct {
 	now       ticks
 	folk      []ecs.Entity
 	heard     []news // by entity index
-	obstacles []geom.Obstacle
+	obstacles []*geom.Standing
 	built     byte
 	closed    map[components.Chunk]bool // to all but the first walker
 	unknown   map[components.Chunk]bool
@@ -149,8 +149,7 @@ func (w *town) build(x, z, yaw float64, size vec) {
 		Pose: geom.NewPose(vec{X: x, Y: 1, Z: z}, yaw), Entity: components.EntityID{w.built},
 		Shape: geom.NewShape([]geom.Solid{geom.NewSolid(corners, nil)}),
 	}
-	w.obstacles = append(w.obstacles, o)
-	w.Disturb(o.Reach(), w.now, func() { w.ground.Add(o) })
+	w.Disturb(o.Reach(), w.now, func() { w.obstacles = append(w.obstacles, w.ground.Add(o)) })
 }
 
 func (w *town) demolish(i int) {

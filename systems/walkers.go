@@ -7,6 +7,7 @@
 //   - The pass: [Walkers.Advance].
 //   - Orders: [Walkers.Send], [Walkers.Halt], [Walkers.Hold], [Walkers.Rouse].
 //   - Changing the ground under legs that are already swept: [Walkers.Disturb].
+//   - Limiting what each owner's walkers cost: [Walkers.SetBudget].
 //   - Where a walker is now: [Walkers.Present].
 package systems
 
@@ -78,6 +79,7 @@ type leg struct {
 	resuming   bool // it came from the store in mid-walk, and owes the distance since Movement.Since
 	heavy      bool // it falls
 	held       bool
+	stale      bool // the ground has changed since it was swept
 	blocked    components.Blocked
 	who        components.OwnerID
 }
@@ -92,7 +94,10 @@ type Walkers struct {
 	dues      *ecs.Component[components.Ticks] // when each walker next needs attention; all that a pass scans
 	earliest  components.Ticks                 // no due is before this
 	walking   int
+	budget    Budget
+	advanced  components.Ticks // the last Advance's tick
 	disturbed []ecs.Entity
+	changed   geom.Areas // whose legs have yet to be marked stale
 	due       [rowsAtOnce]uint16
 	warmth    float64 // never read: it keeps the compiler from dropping the reads that warm the cache
 }
@@ -109,7 +114,7 @@ type walker struct {
 // NewWalkers registers the system's own columns.
 func NewWalkers(tables Tables, chunkSizeMeters float64, ground Ground, host Host) *Walkers {
 	return &Walkers{
-		Tables: tables, ground: ground, host: host, chunkSize: chunkSizeMeters, earliest: never,
+		Tables: tables, ground: ground, host: host, chunkSize: chunkSizeMeters, earliest: never, budget: unlimited{},
 		legs: ecs.Register[leg](tables.World), dues: ecs.Register[components.Ticks](tables.World),
 	}
 }
@@ -154,7 +159,8 @@ func (w *Walkers) Leave(e ecs.Entity) {
 
 // Advance brings every walker up to now. Call it before anything else is done at a new tick.
 func (w *Walkers) Advance(now components.Ticks) {
-	if now < w.earliest {
+	w.markStale(now)
+	if w.advanced = now; now < w.earliest {
 		return
 	}
 	w.earliest = never
@@ -173,8 +179,10 @@ func (w *Walkers) Advance(now components.Ticks) {
 			}
 			for _, offset := range rows {
 				row := from + int(offset)
-				for dues[row] <= now {
-					w.attend(walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}, dues[row], now)
+				k := walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}
+				for dues[row] <= now && w.afford(k, now) {
+					w.attend(k, dues[row], now)
+					w.budget.Charge()
 				}
 				w.earliest = min(w.earliest, dues[row])
 			}
@@ -206,12 +214,17 @@ func (w *Walkers) Rouse(e ecs.Entity, now components.Ticks) {
 	}
 }
 
-// Present returns a walker's transform and movement as they would be if its leg began now.
+// Present returns a walker's transform and movement as they would be if its leg began now. Once the budget is spent, its
+// height is taken to be between those of the leg's ends.
 func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transform, components.Movement) {
 	k := w.get(e)
 	transform, movement := *k.Transform, *k.Movement
 	if k.Target.Set {
-		transform.Position, movement.Since = w.place(k, now), now
+		if movement.Since = now; w.budget.Spent() {
+			transform.Position = k.straightTo(now)
+		} else {
+			transform.Position = w.place(k, now)
+		}
 		if now >= k.arrives {
 			movement.Target = components.Optional[components.Vec3]{}
 		}
@@ -226,32 +239,4 @@ func (w *Walkers) Over(e ecs.Entity, now components.Ticks) components.Vec3 {
 		at.X, at.Z = w.get(e).pointAt(now)
 	}
 	return at
-}
-
-// Disturb makes a change to the ground within an area, and sweeps again the legs that pass through it.
-// The change may disturb another area, and must not destroy a walker or give it an order.
-func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
-	// A blocked leg ends just short of its obstacle, and a walker is less than a leg from any point of its leg.
-	area = area.Grown(standOffMeters)
-	near := area.Grown(maxLegMeters + 1)
-	from, to := w.Grid.ChunkAt(near.MinX, near.MinZ), w.Grid.ChunkAt(near.MaxX, near.MaxZ)
-	first := len(w.disturbed)
-	for z := from.Z; z <= to.Z; z++ {
-		for x := from.X; x <= to.X; x++ {
-			for _, e := range w.Grid.Moving(components.Chunk{X: x, Z: z}) {
-				// The part of a leg that is behind the walker counts too: its place is found by retracing it.
-				if k := w.get(e); k.Target.Set && now < k.arrives && geom.Between(k.Position, k.Target.Value).Touches(area) {
-					w.disturbed = append(w.disturbed, e)
-				}
-			}
-		}
-	}
-	for _, e := range w.disturbed[first:] {
-		w.interrupt(w.get(e), now)
-	}
-	change()
-	for _, e := range w.disturbed[first:] {
-		w.resume(w.get(e), now, now)
-	}
-	w.disturbed = w.disturbed[:first]
 }

@@ -36,7 +36,7 @@ func (w *Walkers) wander(k walker, at components.Ticks) {
 		}
 		walk := k.retrace(k.wholeSteps(min(aimed, maxLegMeters)))
 		swept := w.ground.Sweep(walk)
-		if swept.Unknown || swept.Blocked.Reason != components.BlockNone {
+		if swept.Unknown || swept.Cut || swept.Blocked.Reason != components.BlockNone {
 			walk.MaxMeters = k.wholeSteps(distance(k.Position, swept.End) - standOffMeters)
 		} else if walk.MaxMeters >= minStrollMeters {
 			w.stroll(k, swept.End, at)
@@ -46,6 +46,9 @@ func (w *Walkers) wander(k walker, at components.Ticks) {
 			if best, bestMeters = walk, walk.MaxMeters; bestMeters >= minStrollMeters {
 				break
 			}
+		}
+		if w.budget.Spent() {
+			break
 		}
 	}
 	k.aimX, k.aimZ = best.ToX, best.ToZ

@@ -2,6 +2,7 @@ package action
 
 import (
 	"math"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -113,12 +114,19 @@ func (c *Call) roomAt(sites []site, leaving []ecs.Entity) (err error) {
 	return nil
 }
 
-// maxFindings bounds what is said of a large composite.
-const maxFindings = 32
+const (
+	// maxFindings bounds what is said of a large composite.
+	maxFindings = 32
+	// maxOverlapWork bounds the search for what a building overlaps, and boxLooks is what trying one thing counts as.
+	maxOverlapWork = 2 * time.Millisecond
+	boxLooks       = 8
+)
 
 // survey says what a builder may want to know of sites that are in memory. It refuses nothing.
 func (c *Call) survey(sites []site, spared []wild.Thing) []wire.Finding {
-	findings := []wire.Finding{}
+	findings, began := []wire.Finding{}, c.Work()
+	// Among piles of things it stops looking for overlaps, since nothing hangs on them.
+	hurried := func() bool { return c.Work()-began > maxOverlapWork }
 	for _, t := range spared {
 		findings = append(findings, wire.Finding{
 			Severity: components.RouteWarning, Code: "overlap", At: t.At, Entity: t.ID,
@@ -132,11 +140,17 @@ func (c *Call) survey(sites []site, spared []wild.Thing) []wire.Finding {
 				Severity: severity, Code: code, At: s.where.Position, Entity: other, Message: components.Quote(s.Design.Name) + " " + what + ".",
 			})
 		}
-		for id := range c.Ground.Near(s.box.Footprint()) {
-			other, _ := c.Lookup(id)
-			if box := c.Box(other); box.Overlaps(&s.box) {
-				note(components.RouteWarning, "overlap", id, "overlaps "+c.name(other))
-				break
+		if !hurried() {
+			for id := range c.Ground.Near(s.box.Footprint()) {
+				other, _ := c.Lookup(id)
+				box := c.Box(other)
+				overlaps := box.Overlaps(&s.box)
+				if overlaps {
+					note(components.RouteWarning, "overlap", id, "overlaps "+c.name(other))
+				}
+				if c.Spend(boxLooks); overlaps || hurried() {
+					break
+				}
 			}
 		}
 		lowest := c.Terrain.HeightAt(s.where.Position.X, s.where.Position.Z)

@@ -3,6 +3,7 @@ package action
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/geom"
@@ -48,7 +49,7 @@ func prepareSurvey(w *world.World, r *wire.SurveyRoute) (Action, error) {
 		if err != nil {
 			return nil, err
 		}
-		s := surveyor{Call: c, at: points[0], findings: []wire.Finding{}}
+		s := surveyor{Call: c, began: c.Work(), at: points[0], findings: []wire.Finding{}}
 		for _, to := range points[1:] {
 			s.walk(to)
 		}
@@ -63,6 +64,7 @@ func along(a, b components.Vec3) float64 { return math.Hypot(a.X-b.X, a.Z-b.Z) }
 // surveyor walks a route as the caller would, and is lifted past whatever stops it.
 type surveyor struct {
 	*Call
+	began    time.Duration
 	at       components.Vec3
 	claim    *world.Claim
 	wading   bool
@@ -77,7 +79,11 @@ var hindrances = map[components.BlockReason]struct{ code, message string }{
 }
 
 func (s *surveyor) walk(to components.Vec3) {
-	for left := along(s.at, to); left > 0; left = along(s.at, to) {
+	for left := along(s.at, to); left > 0 && !s.unfinished(); left = along(s.at, to) {
+		if s.Work()-s.began > world.TickWork {
+			s.giveUp(s.at)
+			return
+		}
 		next := s.at.Add(to.Sub(s.at).Times(min(1, surveyStepMeters/left))).Rounded()
 		leg := s.Ground.Sweep(geom.Walk{From: s.at, ToX: next.X, ToZ: next.Z, MaxMeters: left, Who: s.actor.OwnerID})
 		if found, stopped := hindrances[leg.Blocked.Reason]; stopped {
@@ -109,9 +115,20 @@ func (s *surveyor) note(severity components.RouteSeverity, code string, at compo
 		}
 	}
 	if n == maxFindings-1 {
-		severity, code, e, message = components.RouteBlocker, "unfinished", components.EntityID{}, "There is more from here on: survey the rest by itself"
-	}
-	if n < maxFindings {
+		s.giveUp(at)
+	} else if !s.unfinished() {
 		s.findings = append(s.findings, wire.Finding{Severity: severity, Code: code, At: at, Entity: e, Message: message + "."})
 	}
+}
+
+const unfinished = "unfinished"
+
+func (s *surveyor) giveUp(at components.Vec3) {
+	s.findings = append(s.findings, wire.Finding{
+		Severity: components.RouteBlocker, Code: unfinished, At: at, Message: "There is more from here on: survey the rest by itself.",
+	})
+}
+
+func (s *surveyor) unfinished() bool {
+	return len(s.findings) > 0 && s.findings[len(s.findings)-1].Code == unfinished
 }

@@ -88,11 +88,12 @@ type Limits struct {
 	MaxPromptFields         int `default:"4" range:"1..64" help:"The fields that a question may ask to have filled."`
 	MaxPromptValueLength    int `default:"240" range:"1..4096" help:"The characters in a filled field."`
 
-	MaxChunksPerClaim         int `default:"64" range:"1..65536" help:"The chunks in one claim."`
-	MaxClaimedChunksPerPlayer int `default:"256" range:"1..1000000" help:"The chunks that a player and their agents may hold."`
-	MaxEntitiesPerPlayer      int `default:"20000" range:"1..100000000" help:"The things that a player and their agents may own."`
-	MaxEntitiesPerChunk       int `default:"4096" range:"1..1000000" help:"The things in a chunk at which building is refused. Walking in never is."`
-	MaxDesignsPerPlayer       int `default:"500" range:"1..1000000" help:"The designs that a player and their agents may keep."`
+	MaxChunksPerClaim          int `default:"64" range:"1..65536" help:"The chunks in one claim."`
+	MaxClaimedChunksPerPlayer  int `default:"256" range:"1..1000000" help:"The chunks that a player and their agents may hold."`
+	MaxEntitiesPerPlayer       int `default:"20000" range:"1..100000000" help:"The things that a player and their agents may own."`
+	MaxEntitiesPerChunk        int `default:"4096" range:"1..1000000" help:"The things in a chunk at which building is refused. Walking in never is."`
+	MaxWalkingRegionsPerPlayer int `default:"8" range:"1..10000" help:"The unwatched regions in which one player's things walk at once. The rest wait their turn."`
+	MaxDesignsPerPlayer        int `default:"500" range:"1..1000000" help:"The designs that a player and their agents may keep."`
 }
 
 // Chat bounds what is said. Its rates are an account's, by the wall clock.

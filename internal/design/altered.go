@@ -21,9 +21,9 @@ func CheckReadout(shown *components.Readout, carried components.Kind) error {
 	return v.verdict()
 }
 
-// CheckStates returns the model of a thing whose parts have some states, unless one of them is wrong. The others have
+// CheckStates returns the pose of a thing whose parts have some states, unless one of them is wrong. The others have
 // been checked before.
-func (d *Design) CheckStates(states []components.PartState, changed components.PartState, limits Limits) (*Model, error) {
+func (d *Design) CheckStates(states []components.PartState, changed components.PartState, limits Limits) (*Pose, error) {
 	v, where := validator{limits: limits}, "part "+components.Quote(changed.PartID)
 	v.colour(where, changed.Colour)
 	if !slices.ContainsFunc(d.Parts, func(p Part) bool { return p.ID == changed.PartID }) {
@@ -48,9 +48,13 @@ func (d *Design) CheckStates(states []components.PartState, changed components.P
 	if err := v.verdict(); err != nil {
 		return nil, err
 	}
-	model := d.Posed(states)
-	v.extents(where, model.Min.Rounded(), model.Max.Rounded())
-	return model, v.verdict()
+	pose := d.Posed(states)
+	if v.extents(where, pose.Min, pose.Max); len(v.Problems) > 0 { // its bounds may be wider than its parts
+		exact := pose.exactBounds()
+		v.Problems = nil
+		v.extents(where, exact.Min, exact.Max)
+	}
+	return pose, v.verdict()
 }
 
 func (v *validator) verdict() error {

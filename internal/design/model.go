@@ -15,10 +15,11 @@ type Model struct {
 	Min, Max components.Vec3
 	Colour   color.RGBA  // as seen from above
 	Shape    *geom.Shape // on level ground; nil if no part is solid
-	Draped   bool        // a solid part follows the ground, so each thing needs its own DrapedShape
+	Draped   bool        // a solid part follows the ground, so each thing needs a shape of its own
 	Parts    []Placed    // in the design's order
 
-	fixed []geom.Solid // the solids that do not follow the ground
+	rest            *Pose // with no part moved
+	drapeStepMeters float64
 }
 
 // Placed is a part with its parents applied.
@@ -27,6 +28,10 @@ type Placed struct {
 	Form   form.Form
 	Bounds form.Box
 	Colour components.PartColour // its own or its material's, times its surface's swatch
+
+	own    form.Box // in the part's own frame
+	parent int16    // or -1
+	cuts   int16    // at most how many solids it has when it is draped
 }
 
 // Model returns the design's model. It is worked out once, and is safe for concurrent use.
@@ -47,18 +52,22 @@ func (m *Model) Size() components.Vec3 { return m.Bounds().Size().Rounded() }
 func newModel(d *Design) *Model {
 	m := &Model{Parts: make([]Placed, len(d.Parts))}
 	if len(d.Parts) == 0 {
+		m.rest = m.newPose(nil)
 		return m
 	}
 	swatches := make(map[string]components.PartColour, len(d.Materials))
 	for _, material := range d.Materials {
 		swatches[material.ID] = svg.Swatch(material.SVG)
 	}
-	var solids, draped []geom.Solid
+	index := indexParts(d.Parts)
 	for i, frame := range frames(d.Parts) {
 		p := &d.Parts[i]
 		placed := &m.Parts[i]
 		*placed = Placed{Part: p, Form: p.form(frame), Colour: materialColours[p.Material]}
-		placed.Bounds = placed.Form.Bounds()
+		placed.Bounds, placed.own, placed.parent = placed.Form.Bounds(), placed.Form.Own(), -1
+		if parent, exists := index[p.Parent]; exists {
+			placed.parent = int16(parent)
+		}
 		if p.Colour != nil {
 			placed.Colour = *p.Colour
 		}
@@ -67,21 +76,15 @@ func newModel(d *Design) *Model {
 			placed.Colour.G *= swatch.G
 			placed.Colour.B *= swatch.B
 		}
-		switch {
-		case p.Solid && p.Draped:
-			draped = placed.Form.AppendSolids(draped)
-		case p.Solid:
-			solids = placed.Form.AppendSolids(solids)
-		}
 	}
 	bounds := m.Parts[0].Bounds
 	for i := range m.Parts {
 		bounds = bounds.Union(m.Parts[i].Bounds)
 	}
 	m.Min, m.Max = bounds.Min.Rounded(), bounds.Max.Rounded()
-	solids = append(solids, draped...)
-	m.Shape, m.fixed = geom.NewShape(solids), solids[:len(solids)-len(draped)]
-	m.Draped, m.Colour = len(draped) > 0, m.fromAbove()
+	m.rest = m.newPose(nil)
+	m.planDraping()
+	m.Shape, m.Colour = m.levelShape(), m.fromAbove()
 	return m
 }
 
@@ -140,32 +143,4 @@ func (m *Model) fromAbove() color.RGBA {
 		return OnScreen(m.Parts[0].Colour)
 	}
 	return OnScreen(components.PartColour{R: sum.R / sum.A, G: sum.G / sum.A, B: sum.B / sum.A})
-}
-
-const (
-	// drapeStepMeters is the shortest length that a draped ribbon is cut into: the spacing of the terrain's points.
-	drapeStepMeters = 2
-	// maxDrapeCuts bounds the cuts that draping adds to one thing. Past it the step grows instead.
-	maxDrapeCuts = 256
-)
-
-// DrapedShape returns what one thing blocks where it stands. groundAt gives the height of the ground, above the
-// design's origin, at a point of the design's frame. For a model that is not Draped it returns Shape.
-func (m *Model) DrapedShape(groundAt func(localX, localZ float64) float64) *geom.Shape {
-	if !m.Draped {
-		return m.Shape
-	}
-	var ribbons []form.Sections
-	length := 0.0
-	for i := range m.Parts {
-		if p := &m.Parts[i]; p.Part.Solid && p.Part.Draped {
-			sections := p.Form.Sections()
-			ribbons, length = append(ribbons, sections), length+sections.Length()
-		}
-	}
-	solids := slices.Clone(m.fixed)
-	for _, ribbon := range ribbons {
-		solids = ribbon.Draped(max(drapeStepMeters, length/maxDrapeCuts), groundAt).AppendSolids(solids)
-	}
-	return geom.NewShape(solids)
 }

@@ -5,6 +5,7 @@
 //   - Where things stand: [Obstacle], [Ground.Add], [Ground.Remove].
 //   - Walking: [Ground.Sweep], [Ground.Surface].
 //   - What holds a thing up: [Ground.Top].
+//   - What it has all cost: [Ground.Work]. No call takes longer than a few times [MaxPlaceWork], whatever stands there.
 package geom
 
 import "github.com/throng/throng/components"

@@ -38,8 +38,8 @@ const (
 	squaresPerCell = squaresPerSide / cellsPerSide
 )
 
-// Ground indexes obstacles and terrain for sweeps: a tile for each chunk, of 4 by 4 cells that hold their obstacles
-// inline. An obstacle is in every cell that it reaches, so a sweep looks only at the cells on its line.
+// Ground indexes obstacles and terrain for sweeps: a tile for each chunk, of 4 by 4 cells that hold their obstacles'
+// bounds inline. An obstacle is in every cell that it reaches, so a sweep looks only at the cells on its line.
 type Ground struct {
 	terrain    *terrain.Terrain
 	land       Land
@@ -50,6 +50,9 @@ type Ground struct {
 	recent     *tile
 	generation uint32
 	contacts   []contact // scratch for a sweep
+	cache      shapeCache
+	work       int
+	searches   uint32 // calls of Near
 }
 
 type tile struct {
@@ -67,12 +70,32 @@ type tile struct {
 type cell struct {
 	obstacles []filedObstacle
 	crest     float64 // the highest of its terrain
+	removed   int32   // of the obstacles, which stay in the list until they are half of it
 	level     bool    // all of its terrain is that high
 }
 
-type filedObstacle struct {
-	reach Rect
+// Standing is an obstacle that has been added to a ground.
+type Standing struct {
 	Obstacle
+	removed bool
+	seenBy  uint32 // the last search that yielded it
+}
+
+// filedObstacle is small, since a wide thing is in up to 49 cells.
+type filedObstacle struct {
+	minX, minZ, maxX, maxZ float32 // its reach, rounded outwards
+	*Standing
+}
+
+func file(o Obstacle) (filed filedObstacle, reach Rect) {
+	reach = o.Reach()
+	down := func(v float64) float32 { return math.Nextafter32(float32(v), -math.MaxFloat32) }
+	up := func(v float64) float32 { return math.Nextafter32(float32(v), math.MaxFloat32) }
+	return filedObstacle{down(reach.MinX), down(reach.MinZ), up(reach.MaxX), up(reach.MaxZ), &Standing{Obstacle: o}}, reach
+}
+
+func (f *filedObstacle) reach() Rect {
+	return Rect{float64(f.minX), float64(f.minZ), float64(f.maxX), float64(f.maxZ)}
 }
 
 // NewGround returns bare ground that reaches radiusMeters from the origin along X and Z.
@@ -84,28 +107,49 @@ func NewGround(t *terrain.Terrain, land Land, chunkSizeMeters, radiusMeters floa
 }
 
 // Add makes an obstacle block and carry walkers.
-func (g *Ground) Add(o Obstacle) {
-	filed := filedObstacle{o.Reach(), o}
-	g.eachCell(filed.reach, func(c *cell) { c.obstacles = append(c.obstacles, filed) })
+func (g *Ground) Add(o Obstacle) *Standing {
+	filed, reach := file(o)
+	g.eachCell(reach, func(c *cell) { c.obstacles = append(c.obstacles, filed) })
+	return filed.Standing
 }
 
-// Remove takes out an obstacle, given as it was added.
-func (g *Ground) Remove(o Obstacle) {
+// Remove takes out an obstacle, in a time that does not depend on how many stand with it.
+func (g *Ground) Remove(o *Standing) {
+	o.removed = true
 	g.eachCell(o.Reach(), func(c *cell) {
-		c.obstacles = slices.DeleteFunc(c.obstacles, func(held filedObstacle) bool { return held.Entity == o.Entity })
-		if len(c.obstacles) == 0 {
-			c.obstacles = nil
+		if c.removed++; 2*int(c.removed) > len(c.obstacles) {
+			g.weed(c, func(held filedObstacle) bool { return held.removed })
 		}
 	})
 }
 
-// Near yields the built things whose solids may reach into an area. It may yield one several times.
+// Uproot takes out a natural obstacle.
+func (g *Ground) Uproot(o Obstacle) {
+	g.eachCell(o.Reach(), func(c *cell) {
+		g.weed(c, func(held filedObstacle) bool { return held.removed || held.Entity == o.Entity })
+	})
+}
+
+func (g *Ground) weed(c *cell, gone func(filedObstacle) bool) {
+	g.work += len(c.obstacles)
+	c.obstacles, c.removed = slices.DeleteFunc(c.obstacles, gone), 0
+	if len(c.obstacles) <= cap(c.obstacles)/4 {
+		c.obstacles = append([]filedObstacle(nil), c.obstacles...)
+	}
+}
+
+// Near yields, once each, the built things whose solids may reach into an area.
 func (g *Ground) Near(area Rect) iter.Seq[components.EntityID] {
 	return func(yield func(components.EntityID) bool) {
 		more := true
+		g.searches++
 		g.eachCell(area, func(c *cell) {
 			for i := 0; more && i < len(c.obstacles); i++ {
-				more = c.obstacles[i].Wild || !c.obstacles[i].reach.Touches(area) || yield(c.obstacles[i].Entity)
+				g.work++
+				if o := &c.obstacles[i]; o.reach().Touches(area) && !o.Wild && !o.removed && o.seenBy != g.searches {
+					o.seenBy = g.searches
+					more = yield(o.Entity)
+				}
 			}
 		})
 	}
@@ -122,7 +166,8 @@ func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 	}
 }
 
-// Trim frees the tiles that hold nothing built and that nothing has walked on since the last Trim.
+// Trim frees the tiles that hold nothing built and that nothing has walked on since the last Trim, and all that has been
+// worked out of lazy shapes.
 func (g *Ground) Trim() {
 	for chunk, t := range g.tiles {
 		if !t.used && !slices.ContainsFunc(t.cells[:], cell.builtOn) {
@@ -130,11 +175,11 @@ func (g *Ground) Trim() {
 		}
 		t.used = false
 	}
-	g.recent = nil
+	g.recent, g.cache = nil, shapeCache{}
 }
 
 func (c cell) builtOn() bool {
-	return slices.ContainsFunc(c.obstacles, func(o filedObstacle) bool { return !o.Wild })
+	return slices.ContainsFunc(c.obstacles, func(o filedObstacle) bool { return !o.Wild && !o.removed })
 }
 
 func (g *Ground) cellAt(x, z float64) (cellX, cellZ int32) {
@@ -157,6 +202,7 @@ func (g *Ground) eachCell(area Rect, visit func(*cell)) {
 		for x := fromX; x <= toX; x++ {
 			chunk, index := locate(x, z)
 			visit(&g.tile(chunk).cells[index])
+			g.work += fileWork
 		}
 	}
 }
@@ -187,6 +233,7 @@ func (g *Ground) walkable(chunk components.Chunk) *tile {
 	if t.patch == nil {
 		patch := new(terrain.Patch)
 		g.terrain.Fill(patch, chunk)
+		g.work += fillTileWork
 		g.survey(t, patch)
 	}
 	if t.ready && !t.planted {
@@ -198,9 +245,10 @@ func (g *Ground) walkable(chunk components.Chunk) *tile {
 func (g *Ground) plant(t *tile) {
 	t.planted = true
 	for o := range g.land.Wild(t.chunk) {
-		filed := filedObstacle{o.Reach(), o}
+		filed, reach := file(o)
+		g.work += plantWork
 		for index := range int32(len(t.cells)) {
-			if filed.reach.Touches(g.cellRect(t.chunk.X*cellsPerSide+index%cellsPerSide, t.chunk.Z*cellsPerSide+index/cellsPerSide)) {
+			if reach.Touches(g.cellRect(t.chunk.X*cellsPerSide+index%cellsPerSide, t.chunk.Z*cellsPerSide+index/cellsPerSide)) {
 				t.cells[index].obstacles = append(t.cells[index].obstacles, filed)
 			}
 		}

@@ -11,6 +11,9 @@ func (s *sweep) stand(contacts []contact, hazard bool) {
 	x, z := s.From.X, s.From.Z
 	floor := s.floorAt(x, z)
 	support, reach := floor, max(s.From.Y, floor)+StepHeight+slack
+	if s.dense != nil {
+		support = max(floor, s.From.Y)
+	}
 	for i := range contacts {
 		if c := &contacts[i]; c.first == 0 {
 			if low, high, _ := c.span(x, z); low <= high && high <= reach {
@@ -33,12 +36,21 @@ func (s *sweep) judge(contacts []contact, sample int) components.Blocked {
 	support, onTerrain, climbing := floor, true, false
 
 	ceiling, blocker := math.Inf(1), (*Obstacle)(nil)
+	// A dense place is solid from without. One who is in it keeps their height, and walks out through whatever is there.
+	if s.dense != nil {
+		if !s.escaping.dense {
+			return components.Blocked{Reason: components.BlockSolid, Entity: s.dense.Entity}
+		}
+		support = max(floor, feet)
+	}
+	s.work += sampleWork + len(contacts)/2
 	for i := range contacts {
 		c := &contacts[i]
 		if sample < c.first || sample > c.last {
 			continue
 		}
 		low, high, steep := c.span(x, z)
+		s.work += 1 + c.solid.planes()/4
 		switch {
 		case low > high || high <= floor:
 		case high <= feet+StepHeight+slack:
@@ -47,7 +59,7 @@ func (s *sweep) judge(contacts []contact, sample int) components.Blocked {
 				climbing = steep && high > feet && c.obstacle.At.Y+c.solid.top > feet+StepHeight+slack && c.rises(s.at, high)
 				support, onTerrain = high, false
 			}
-		case low < ceiling && !c.engulfs(s.From):
+		case low < ceiling && !s.escaping.dense && !c.engulfs(s.From):
 			ceiling, blocker = low, c.obstacle
 		}
 	}
@@ -95,7 +107,7 @@ func (s *sweep) fly(x, z float64, sample int) components.Blocked {
 
 func (s *sweep) troubleAt(at Vec3, onTerrain bool) trouble {
 	g, t := s.ground, s.tile
-	found := trouble{outside: !g.world.Holds(at.X, at.Z), deep: at.Y < -WadeDepth}
+	found := trouble{outside: !g.world.Holds(at.X, at.Z), deep: at.Y < -WadeDepth, dense: s.dense != nil}
 	if onTerrain {
 		u, v := g.onPatch(t, at.X, at.Z)
 		found.steep = g.steep(t, u, v)
@@ -129,12 +141,13 @@ func (c *contact) engulfs(feet Vec3) bool {
 // Surface returns where a walker put down at a place stands: on the highest surface no more than a step above
 // at.Y, or on the terrain. It also reports whether the walker has room there and could have walked there.
 func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free bool) {
-	s := sweep{Walk: Walk{From: at, Who: who}, ground: g, line: newRay(at.X, at.Z, 0, 0)}
-	chunk, index := locate(g.cellAt(at.X, at.Z))
-	s.tile = g.walkable(chunk)
-	s.cell = &s.tile.cells[index]
-	contacts := s.gather(0, 0)
+	s := g.sweepAt(at, who)
+	contacts, _ := s.find(0, 0)
+	if s.leavesBand(contacts, 0) {
+		contacts, _ = s.find(0, 0)
+	}
 	s.stand(contacts, true)
+	g.work += s.work
 	for i := range contacts {
 		if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high > s.at.Y+slack && low < s.at.Y+Headroom-slack {
 			return s.at, false
@@ -143,20 +156,30 @@ func (g *Ground) Surface(at Vec3, who components.OwnerID) (standing Vec3, free b
 	return s.at, s.escaping == trouble{}
 }
 
-// Top returns the highest top of a solid at a place that is no higher than at.Y, or minus infinity. It leaves out
-// one thing's own solids.
-func (g *Ground) Top(at Vec3, except components.EntityID) float64 {
-	top := math.Inf(-1)
+// sweepAt returns a sweep that has only a start.
+func (g *Ground) sweepAt(at Vec3, who components.OwnerID) sweep {
+	s := g.newSweep(Walk{From: at, Who: who})
 	chunk, index := locate(g.cellAt(at.X, at.Z))
-	obstacles := g.walkable(chunk).cells[index].obstacles
-	for i := range obstacles {
-		o := &obstacles[i]
-		for j := 0; j < len(o.Shape.solids) && o.Entity != except && o.reach.Holds(at.X, at.Z); j++ {
-			c := contact{obstacle: &o.Obstacle, solid: &o.Shape.solids[j]}
-			if low, high, _ := c.span(at.X, at.Z); low <= high && high <= at.Y {
+	s.line, s.tile = newRay(at.X, at.Z, 0, 0), g.walkable(chunk)
+	s.cell = &s.tile.cells[index]
+	return s
+}
+
+// Top returns the highest top of a solid at a place that is no higher than at.Y, or minus infinity. It leaves out
+// one thing's own solids. A dense place holds up whatever is there.
+func (g *Ground) Top(at Vec3, except components.EntityID) float64 {
+	s, top := g.sweepAt(at, components.OwnerID{}), math.Inf(-1)
+	for more := true; more; more, s.bottomless = top < s.band.low, true {
+		contacts, _ := s.find(0, 0)
+		if s.dense != nil {
+			top = at.Y
+		}
+		for i := range contacts {
+			if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high <= at.Y && contacts[i].obstacle.Entity != except {
 				top = max(top, high)
 			}
 		}
 	}
+	g.work += s.work
 	return top
 }

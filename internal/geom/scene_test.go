@@ -20,6 +20,8 @@ type scene struct {
 	landscape    *terrain.Terrain
 	size, radius float64
 	obstacles    []Obstacle
+	standing     []*Standing
+	lazy         bool // it tells the ground of solids through lazy shapes
 	built        byte
 	sculpted     bool
 	unknown      map[components.Chunk]bool
@@ -53,12 +55,27 @@ func (s *scene) Barrier(c components.Chunk, who components.OwnerID) components.C
 }
 
 // build numbers its obstacles from 1.
-func (s *scene) build(at Vec3, yaw float64, solids ...Solid) Obstacle {
+func (s *scene) build(at Vec3, yaw float64, solids ...Solid) *Standing {
 	s.built++
 	o := Obstacle{NewPose(at, yaw), NewShape(solids), components.EntityID{s.built}, false}
 	s.obstacles = append(s.obstacles, o)
-	s.Add(o)
-	return o
+	if s.lazy {
+		o.Shape = lazily(solids)
+	}
+	s.standing = append(s.standing, s.Add(o))
+	return s.standing[len(s.standing)-1]
+}
+
+// lazily returns a lazy shape with a part for each solid.
+func lazily(solids []Solid) *Shape {
+	return NewLazyShape(NewShape(solids).Extent, len(solids), func() (parts []Part) {
+		for _, solid := range solids {
+			parts = append(parts, Part{solid.Extent, 1, func() ([]Extent, func(int) Solid) {
+				return []Extent{solid.Extent}, func(int) Solid { return solid }
+			}})
+		}
+		return parts
+	})
 }
 
 // sculpt gives a chunk that nothing has walked on heights of the test's choosing.

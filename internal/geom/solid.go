@@ -10,12 +10,11 @@ import (
 // vertical line. Faces that can be walked on are not widened, so feet rest on the surface that is drawn.
 // An upright box has no planes at all: its bounds say everything.
 type Solid struct {
-	reach       Rect // the bounds, widened
-	filed       Rect // reach, with room for a point's rounding
-	bottom, top float64
-	walls       []plane // inside while a*x + b*z + c <= 0
-	roofs       []plane // inside below a*x + b*z + c
-	floors      []plane // inside above a*x + b*z + c
+	Extent
+	reach  Rect    // the bounds, widened
+	walls  []plane // inside while a*x + b*z + c <= 0
+	roofs  []plane // inside below a*x + b*z + c
+	floors []plane // inside above a*x + b*z + c
 }
 
 type plane struct{ a, b, c float64 }
@@ -28,7 +27,7 @@ const roundingMeters = 0.002
 // NewSolid returns the convex solid around the vertices that has a face for each outward normal. Both are in the
 // design's own frame. Normals need not be of unit length, and may repeat.
 func NewSolid(vertices, normals []Vec3) Solid {
-	s := Solid{reach: Around(vertices[0], 0), bottom: vertices[0].Y, top: vertices[0].Y}
+	s := Solid{reach: Around(vertices[0], 0), Extent: Extent{bottom: vertices[0].Y, top: vertices[0].Y}}
 	for _, v := range vertices {
 		s.reach, s.bottom, s.top = s.reach.Union(Around(v, 0)), min(s.bottom, v.Y), max(s.top, v.Y)
 	}
@@ -116,20 +115,4 @@ func (s *Solid) span(x, z float64) (low, high float64, steep bool) {
 	return low, high, steep
 }
 
-// Shape is all the solids of a design.
-type Shape struct {
-	solids []Solid
-	filed  Rect
-}
-
-// NewShape gathers solids. It returns nil if there are none.
-func NewShape(solids []Solid) *Shape {
-	if len(solids) == 0 {
-		return nil
-	}
-	shape := &Shape{solids: solids, filed: solids[0].filed}
-	for i := range solids {
-		shape.filed = shape.filed.Union(solids[i].filed)
-	}
-	return shape
-}
+func (s *Solid) planes() int { return len(s.walls) + len(s.roofs) + len(s.floors) }

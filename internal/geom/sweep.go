@@ -27,14 +27,7 @@ type Leg struct {
 	End     Vec3
 	Blocked components.Blocked // its Reason is BlockNone if nothing was in the way
 	Unknown bool               // it ended at ground that is not loaded
-}
-
-// contact is a solid that the samples from first to last may touch.
-type contact struct {
-	obstacle    *Obstacle
-	solid       *Solid
-	first, last int
-	overhead    bool // it is out of reach of a walker on the cell's terrain
+	Cut     bool               // it ended early, at least a sample on, because it had done as much work as one sweep may
 }
 
 // sweep is a Walk under way. Sample 0 is the start, and sample count is the end.
@@ -53,18 +46,38 @@ type sweep struct {
 	plain    bool
 	escaping trouble
 	hanging  bool // at is in the air
+
+	work       int
+	band       band
+	bottomless bool      // the next band must reach down to the terrain
+	stepwise   *cell     // one that is gone through a sample at a time
+	dense      *Obstacle // one of those that make the present sample's place dense, if it is
 }
 
 // trouble is the ways in which a place stops walkers, solids aside. One who starts in trouble may walk out of it.
 type trouble struct {
-	outside, deep, steep bool
-	barrier              components.ClaimID
+	outside, deep, steep, dense bool
+	barrier                     components.ClaimID
 }
 
 // Sweep follows a walk until it ends or is stopped. It starts on the [Ground.Surface] at From, since things may
 // have been built or demolished under a walker at rest.
 func (g *Ground) Sweep(walk Walk) Leg {
-	s := sweep{Walk: walk, ground: g, at: walk.From}
+	s := g.newSweep(walk)
+	leg := s.run()
+	g.work += s.work
+	return leg
+}
+
+func (g *Ground) newSweep(walk Walk) sweep {
+	if g.cache.bytes > maxShapeCacheBytes {
+		g.cache = shapeCache{}
+	}
+	return sweep{Walk: walk, ground: g, at: walk.From, work: sweepStartWork}
+}
+
+func (s *sweep) run() Leg {
+	g, walk := s.ground, &s.Walk
 	dx, dz := walk.ToX-walk.From.X, walk.ToZ-walk.From.Z
 	if length := math.Sqrt(dx*dx + dz*dz); length > 0 && walk.MaxMeters > 0 {
 		s.dirX, s.dirZ, s.length = dx/length, dz/length, min(length, walk.MaxMeters)
@@ -84,12 +97,16 @@ func (g *Ground) Sweep(walk Walk) Leg {
 			if blocked := s.fly(x, z, next); blocked.Reason != components.BlockNone {
 				return Leg{End: s.at, Blocked: blocked}
 			}
+			s.work += sampleWork
 			next++
 			continue
 		}
-		last := s.lastWithin(g.cellRect(cellX, cellZ), x, z, next)
-		contacts, hazard := s.gather(next, last), t.fenced || t.hazards&(1<<index) != 0
+		contacts, last := s.find(next, s.lastWithin(g.cellRect(cellX, cellZ), x, z, next))
+		hazard := t.fenced || t.hazards&(1<<index) != 0 || s.dense != nil
 		if next == 0 {
+			if s.leavesBand(contacts, 0) {
+				continue
+			}
 			s.stand(contacts, hazard)
 			next++
 		}
@@ -99,9 +116,18 @@ func (g *Ground) Sweep(walk Walk) Leg {
 					break
 				}
 			}
+			if s.leavesBand(contacts, next) {
+				break
+			}
 			if blocked := s.judge(contacts, next); blocked.Reason != components.BlockNone || s.hanging {
 				return Leg{End: s.at, Blocked: blocked}
 			}
+			if s.work > maxSweepWork {
+				return Leg{End: s.at, Cut: next < s.count}
+			}
+		}
+		if s.work > maxSweepWork && next > 1 {
+			return Leg{End: s.at, Cut: next <= s.count}
 		}
 	}
 	return Leg{End: s.at}
@@ -134,37 +160,10 @@ func (s *sweep) lastWithin(cell Rect, x, z float64, sample int) int {
 	return s.count
 }
 
-// gather finds the solids of a cell that the samples from first to last may touch.
-func (s *sweep) gather(first, last int) []contact {
-	c, contacts := s.cell, s.ground.contacts[:0]
-	near, far := s.meters(first), s.meters(last)
-	for i := range c.obstacles {
-		o := &c.obstacles[i]
-		if enter, leave := s.line.through(&o.reach); !overlap(enter, leave, near, far) {
-			continue
-		}
-		x, z := o.turnIn(s.From.X-o.At.X, s.From.Z-o.At.Z)
-		dirX, dirZ := o.turnIn(s.dirX, s.dirZ)
-		line, headHeight := newRay(x, z, dirX, dirZ), max(c.crest, s.at.Y)+Headroom-o.At.Y
-		for j := range o.Shape.solids {
-			solid := &o.Shape.solids[j]
-			if enter, leave := line.through(&solid.filed); overlap(enter, leave, near, far) {
-				contacts = append(contacts, contact{
-					&o.Obstacle, solid, int(math.Ceil(max(enter, 0) / sampleMeters)), int(math.Ceil(min(leave, far) / sampleMeters)),
-					solid.bottom > headHeight,
-				})
-			}
-		}
-	}
-	s.ground.contacts = contacts
-	return contacts
-}
-
-func overlap(enter, leave, near, far float64) bool { return max(enter, near) <= min(leave, far) }
-
 // skip passes the samples that touch nothing, and returns the next that must be judged, or last + 1.
 func (s *sweep) skip(contacts []contact, next, last int) int {
 	to := last + 1
+	s.work += len(contacts)
 	for i := range contacts {
 		if c := &contacts[i]; c.last >= next && !c.overhead {
 			to = min(to, max(c.first, next))

@@ -204,11 +204,12 @@ func (d dice) change(s *scene, middle Vec3) {
 	switch roll := d.between(0, 20); {
 	case roll < 14:
 		at.Y = components.Round(s.column(at.X, at.Z).floor + pick(d, 0, d.between(-1, 1)))
+		s.lazy = d.oneIn(2)
 		s.build(at, pick(d, 0, 90, -180, d.between(-360, 360), d.between(0, 90)), []Solid{d.solid(), d.solid()}[pick(d, 0, 1):]...)
 	case roll < 16 && len(s.obstacles) > 0:
 		i := int(d.between(0, float64(len(s.obstacles))-0.01))
-		s.Remove(s.obstacles[i])
-		s.obstacles = slices.Delete(s.obstacles, i, i+1)
+		s.Remove(s.standing[i])
+		s.obstacles, s.standing = slices.Delete(s.obstacles, i, i+1), slices.Delete(s.standing, i, i+1)
 	case roll < 17.5:
 		s.claims[chunk] = components.ClaimID{pick[byte](d, 0, 1, 2)}
 		s.Forget()

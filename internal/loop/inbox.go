@@ -3,6 +3,8 @@ package loop
 import (
 	"context"
 	"errors"
+	"maps"
+	"math"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -25,11 +28,15 @@ const (
 // A result that follows a change is not released until the change is on disk.
 type Reply func(wire.Result)
 
-// inbox is the actions that wait, in a queue for each caller. Callers take turns, an action at a time.
+// shareDivisor sets how far back in the line an action puts its caller: by this many times what it cost.
+const shareDivisor = 8
+
+// inbox is the actions that wait, in a queue for each caller. Callers take turns, an action at a time, and whoever has
+// cost least of late goes next.
 type inbox struct {
 	mu     sync.Mutex
 	queues map[callerKey]*queue
-	turns  []*queue // those with something in them; the first is next
+	turns  schedule.Queue[int64, *queue] // those with something in them
 	parked []*queue
 	queued int
 	closed bool
@@ -60,6 +67,7 @@ func keyOf(caller action.Caller) callerKey {
 type queue struct {
 	key      callerKey
 	requests []request
+	turnAt   time.Time // its place in the line, which outlasts its requests for as long as it is in the future
 }
 
 type request struct {
@@ -98,10 +106,10 @@ func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
 	l.Do(caller, prepared, reply)
 }
 
-// Validating a design or compiling a script costs its caller an action for each PrepareTimePerAction, up to maxPrepareCharge.
+// Preparing a request, and carrying it out, each cost its caller an action for each TimePerAction, up to maxTimeCharge.
 const (
-	PrepareTimePerAction = 2 * time.Millisecond
-	maxPrepareCharge     = 50
+	TimePerAction = 2 * time.Millisecond
+	maxTimeCharge = 50
 )
 
 // prepare has what is slow done one at a time, so that it never takes the tick's core. That is paid for even if the
@@ -116,7 +124,7 @@ func (l *Loop) prepare(caller action.Caller, asked wire.Action) (action.Action, 
 		}
 		defer func(began time.Time) {
 			now := l.clock()
-			l.actions.Charge(keyOf(caller), min(int(now.Sub(began)/PrepareTimePerAction), maxPrepareCharge), now)
+			l.actions.Charge(keyOf(caller), min(int(now.Sub(began)/TimePerAction), maxTimeCharge), now)
 		}(l.clock())
 	}
 	return guarded(l, func() (action.Action, error) { return action.Prepare(l.World, caller, asked) })
@@ -127,7 +135,7 @@ func (l *Loop) Spend(caller action.Caller) error { return l.actions.Take(keyOf(c
 
 // Do queues an action that its door has rationed. A caller's actions are carried out in the order that they were queued.
 func (l *Loop) Do(caller action.Caller, prepared action.Action, reply Reply) {
-	if err := l.push(request{caller, prepared, reply}, l.World.Behind()); err != nil {
+	if err := l.push(request{caller, prepared, reply}, l.World.Behind(), l.clock()); err != nil {
 		reply(l.refuse(err))
 	}
 }
@@ -169,7 +177,7 @@ func busy(sentence string) *wire.Refusal {
 // ErrStopping refuses whatever comes while the server stops.
 var ErrStopping = busy("The server is stopping.")
 
-func (in *inbox) push(r request, behind bool) error {
+func (in *inbox) push(r request, behind bool, now time.Time) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	key := keyOf(r.caller)
@@ -183,60 +191,86 @@ func (in *inbox) push(r request, behind bool) error {
 		return busy("Too many actions are waiting their turn.")
 	case q == nil:
 		q = &queue{key: key}
-		in.queues[key], in.turns = q, append(in.turns, q)
+		in.queues[key] = q
+	}
+	if len(q.requests) == 0 {
+		in.line(q, now, 0)
 	}
 	q.requests = append(q.requests, r)
 	in.queued++
 	return nil
 }
 
+// putBack moves a queue's place in the line on, for what an action of its has cost.
+func (q *queue) putBack(now time.Time, cost time.Duration) {
+	if q.turnAt.Before(now) {
+		q.turnAt = now
+	}
+	q.turnAt = q.turnAt.Add(shareDivisor * cost)
+}
+
+func (in *inbox) line(q *queue, now time.Time, cost time.Duration) {
+	q.putBack(now, cost)
+	in.turns.Add(q.turnAt.UnixNano(), q)
+}
+
 // peek takes the queue whose turn it is out of the line, and returns its first request.
 func (in *inbox) peek() (*queue, request) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if len(in.turns) == 0 {
+	q, waiting := in.turns.Take(math.MaxInt64)
+	if !waiting {
 		return nil, request{}
 	}
-	q := in.turns[0]
-	in.turns[0], in.turns = nil, in.turns[1:]
 	return q, q.requests[0]
 }
 
-// pop removes a queue's first request, and sends the queue to the back of the line.
-func (in *inbox) pop(q *queue) {
+// pop removes a queue's first request, and sends the queue back into the line.
+func (in *inbox) pop(q *queue, now time.Time, cost time.Duration) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.queued--
 	if q.requests[0], q.requests = (request{}), q.requests[1:]; len(q.requests) > 0 {
-		in.turns = append(in.turns, q)
+		in.line(q, now, cost)
 	} else {
-		delete(in.queues, q.key)
+		q.putBack(now, cost)
 	}
 }
 
-// serve carries out actions until none is left or the time is up. One that waits for ground parks its caller's
-// whole queue until the next pass.
+// serve carries out actions until none is left, the time is up, or they have left the rest of the pass enough to do.
+// One that waits for ground parks its caller's whole queue until the next pass.
 func (l *Loop) serve(deadline time.Time) {
-	for now := l.clock(); now.Before(deadline); now = l.clock() {
+	now := l.clock()
+	for began := l.World.Work(); now.Before(deadline) && l.World.Work()-began < inboxWork; now = l.clock() {
 		q, r := l.peek()
 		if q == nil {
 			break
 		}
-		if result, done := l.perform(r.caller, r.action, l.Toll(r.caller.Address), now); done {
+		result, cost, done := l.perform(r.caller, r.action, l.Toll(r.caller.Address), now)
+		if done {
 			l.World.WhenDurable(func() { r.reply(result) })
-			l.pop(q)
+			l.pop(q, now, cost)
 		} else {
+			q.putBack(now, cost)
 			l.parked = append(l.parked, q)
 		}
 	}
 	l.inbox.mu.Lock()
 	defer l.inbox.mu.Unlock()
-	l.turns, l.parked = append(l.turns, l.parked...), nil
+	for _, q := range l.parked {
+		l.line(q, now, 0)
+	}
+	l.parked = nil
+	if l.World.Pass()%world.PassesPerSecond == 0 {
+		maps.DeleteFunc(l.queues, func(_ callerKey, q *queue) bool { return len(q.requests) == 0 && !q.turnAt.After(now) })
+	}
 }
 
 // perform reports false if the action must wait. A panic while the caller's body enters, or in the change, is not
 // caught: the world may be half changed, so the process ends with the pass uncommitted.
-func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.Toll, now time.Time) (result wire.Result, done bool) {
+func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.Toll, now time.Time,
+) (result wire.Result, cost time.Duration, done bool) {
+	began := l.World.Work()
 	call := &action.Call{World: l.World, Caller: caller, Rations: l.rations, WallTime: now, Toll: toll}
 	var change action.Change
 	enter, err := guarded(l, call.Identify)
@@ -244,18 +278,20 @@ func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.
 		enter()
 		change, err = guarded(l, func() (action.Change, error) { return prepared(call) })
 	}
-	switch result.Success = true; {
+	switch result.Success, done = true, true; {
 	case errors.Is(err, world.ErrWait):
-		return result, false
+		done, call.Surcharge = false, 0
 	case err != nil:
-		result = l.refuse(err)
+		result, call.Surcharge = l.refuse(err), 0
 	default:
 		change(&result)
-		l.actions.Charge(keyOf(caller), call.Surcharge, now)
 		l.succeeded.Add(1)
 	}
+	// What it took is paid for even if it was refused. A stall of the whole server looks the same, hence the cap.
+	cost = min(max(l.clock().Sub(now), l.World.Work()-began), maxTimeCharge*TimePerAction)
+	l.actions.Charge(keyOf(caller), max(call.Surcharge, int(cost/TimePerAction)), now)
 	result.Ticks = l.World.Now()
-	return result, true
+	return result, cost, done
 }
 
 // performFor is the agents' door. One that is over its rate waits, since it could not be told to try again.
@@ -264,7 +300,7 @@ func (l *Loop) performFor(a *world.Agent, prepared action.Action) (result wire.R
 	if l.actions.Check(keyOf(caller), now) != nil {
 		return result, false
 	}
-	if result, done = l.perform(caller, prepared, l.toll(keyOf(caller)), now); done {
+	if result, _, done = l.perform(caller, prepared, l.toll(keyOf(caller)), now); done {
 		l.actions.Charge(keyOf(caller), 1, now)
 	}
 	return result, done
@@ -293,10 +329,10 @@ func (l *Loop) shut() {
 	l.inbox.mu.Lock()
 	defer l.inbox.mu.Unlock()
 	l.closed = true
-	for _, q := range l.turns {
+	for q, waiting := l.turns.Take(math.MaxInt64); waiting; q, waiting = l.turns.Take(math.MaxInt64) {
 		for _, r := range q.requests {
 			l.World.WhenDurable(func() { r.reply(l.refuse(ErrStopping)) })
 		}
 	}
-	l.turns = nil
+
 }

@@ -19,6 +19,7 @@ const (
 	Period = time.Second / world.PassesPerSecond
 
 	inboxBudget   = 15 * time.Millisecond
+	inboxWork     = 2 * world.TickWork // counted, and not timed: much of it falls in later phases
 	agentsBudget  = 5 * time.Millisecond
 	systemsBudget = 25 * time.Millisecond
 	// strideTicks is how many ticks are simulated between looks at the budget, at the higher speeds.

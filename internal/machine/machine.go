@@ -96,14 +96,15 @@ func (m *Machines) Run(budget time.Duration) {
 		if t.ready[0], t.ready = nil, t.ready[1:]; len(t.ready) == 0 {
 			heap.Pop(&m.turns)
 		}
-		waiting, instructions := len(t.ready) > 0, 0
+		waiting, instructions, worked := len(t.ready) > 0, 0, w.Work()
 		if p.queued = false; p.record.Alive() {
 			instructions = p.turn()
 		}
 		now := w.Clock()
-		cost := max(now.Sub(began), time.Duration(instructions)*instructionTime)
+		worked = w.Work() - worked // by the world, for its calls
+		cost := max(now.Sub(began), time.Duration(instructions)*instructionTime+worked)
 		m.floor, began, budget = t.spent, now, budget-cost
-		cost = min(cost, time.Duration(instructions+stepInstructions)*slowInstructionTime)
+		cost = min(cost, time.Duration(instructions+stepInstructions)*slowInstructionTime+worked)
 		p.record.Spent += cost
 		// A turn wakes others only through rest, so the heap is as it was.
 		if t.spent += cost; waiting {

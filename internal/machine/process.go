@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -55,7 +56,8 @@ func (p *process) turn() (instructions int) {
 		}
 		return 0
 	}
-	for instructions < w.Config.Limits.LuaInstructionSlice && (p.state.Busy() || p.startNext()) {
+	began := w.Work()
+	for instructions < w.Config.Limits.LuaInstructionSlice && w.Work()-began < turnWork && (p.state.Busy() || p.startNext()) {
 		p.allow()
 		outcome := p.state.Step()
 		instructions += outcome.Instructions + stepInstructions
@@ -82,6 +84,9 @@ func (p *process) turn() (instructions int) {
 	}
 	return instructions
 }
+
+// turnWork is how much of the world's work a turn may cause before its next callback must wait for another.
+const turnWork = time.Millisecond
 
 // stepInstructions is what beginning or resuming an execution counts as.
 const stepInstructions = 100

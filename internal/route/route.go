@@ -8,6 +8,7 @@ package route
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/geom"
@@ -29,6 +30,12 @@ const (
 	// could stand.
 	maxPlaces = 120_000
 	maxIdle   = 1500
+	// maxWork is how long a search goes on in all. Only among piles of things is it met before maxPlaces.
+	maxWork = 3 * time.Second
+	// walkWork is what the search itself takes for each walk that it tries.
+	walkWork = 300 * time.Nanosecond
+	// maxSweepsPerWalk is how often a walk goes on after being cut short, before it counts as hindered.
+	maxSweepsPerWalk = 3
 	// maxLineMeters keeps each straight line within one leg, which is then swept just as it was here.
 	maxLineMeters = 24
 )
@@ -37,6 +44,7 @@ const (
 type Ground interface {
 	Sweep(geom.Walk) geom.Leg
 	Surface(at geom.Vec3, who components.OwnerID) (standing geom.Vec3, free bool)
+	Work() time.Duration
 }
 
 // Trip is what is asked for.
@@ -70,6 +78,10 @@ type Search struct {
 	nearest int32
 	idle    int
 	doomed  bool
+	fan     fan
+	spent   time.Duration
+	// OwnWork is the work that it has done beside the ground's.
+	OwnWork time.Duration
 
 	path, via []geom.Vec3 // what is left to straighten, and what has been
 	reach     int         // how far along path a straight line is known to go
@@ -86,16 +98,34 @@ func New(ground Ground, trip Trip) *Search {
 	return s
 }
 
-// Run goes on for about so many sweeps. When it is over, it returns the points to walk through: to the goal, or else
-// to the nearest place that can be reached.
-func (s *Search) Run(sweeps int) (via []geom.Vec3, over bool) {
-	for sweeps > 0 && s.path == nil {
-		sweeps -= s.expand()
+// Run goes on for some work, and at most one walk more. When it is over, it returns the points to walk through: to the
+// goal, or else to the nearest place that can be reached.
+func (s *Search) Run(work time.Duration) (via []geom.Vec3, over bool) {
+	began := s.work()
+	for s.work()-began < work && len(s.path) != 1 {
+		switch {
+		case s.path != nil:
+			s.straighten()
+		case s.fan.steps > 0:
+			s.spread()
+		default:
+			s.expand()
+		}
 	}
-	for sweeps > 0 && len(s.path) > 1 {
-		sweeps -= s.straighten()
-	}
+	s.spent += s.work() - began
 	return s.via, len(s.path) == 1
+}
+
+func (s *Search) work() time.Duration { return s.ground.Work() + s.OwnWork }
+
+// Places returns how many places the search holds.
+func (s *Search) Places() int { return len(s.places) }
+
+// GiveUp has a search that is still looking settle for the nearest place so far.
+func (s *Search) GiveUp() {
+	if s.path == nil {
+		s.trace(s.nearest)
+	}
 }
 
 func flat(a, b geom.Vec3) float64 { return math.Hypot(a.X-b.X, a.Z-b.Z) }
@@ -109,8 +139,12 @@ func (s *Search) left(from geom.Vec3) float64 {
 
 // walk returns where a straight walk ends, and whether that is where it was aimed.
 func (s *Search) walk(from, to geom.Vec3) (geom.Vec3, bool) {
-	leg := s.ground.Sweep(geom.Walk{From: from, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true})
-	return leg.End, !leg.Unknown && leg.Blocked.Reason == components.BlockNone
+	s.OwnWork += walkWork
+	leg := geom.Leg{End: from, Cut: true}
+	for sweeps := 0; leg.Cut && sweeps < maxSweepsPerWalk; sweeps++ {
+		leg = s.ground.Sweep(geom.Walk{From: leg.End, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true})
+	}
+	return leg.End, !leg.Unknown && !leg.Cut && leg.Blocked.Reason == components.BlockNone
 }
 
 func (s *Search) visit(p place) {
@@ -131,16 +165,28 @@ func (s *Search) visit(p place) {
 
 var headings = [...]struct{ x, z int16 }{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
 
-// expand looks on from the most promising place, and returns the sweeps that it took.
-func (s *Search) expand() (sweeps int) {
+// fan is the walks of some steps each way from one place, which are tried one at a time.
+type fan struct {
+	from     int32
+	steps    int16 // zero if there is no fan
+	patience int8  // of the places that it reaches, if nothing is in the way
+	tried    int
+	hindered bool
+	reached  [len(headings)]place
+	count    int
+}
+
+// expand takes the most promising place, and starts to look on from it.
+func (s *Search) expand() {
+	s.OwnWork += walkWork
 	i, more := s.open.Take(math.MaxInt64)
-	if !more || len(s.places) > maxPlaces || s.doomed && s.idle > maxIdle {
-		s.trace(s.nearest)
-		return 1
+	if !more || len(s.places) > maxPlaces || s.spent > maxWork || s.doomed && s.idle > maxIdle {
+		s.GiveUp()
+		return
 	}
 	p := s.places[i]
 	if p.done {
-		return 1
+		return
 	}
 	s.places[i].done = true
 	if s.idle++; s.left(p.at) < s.left(s.places[s.nearest].at) {
@@ -150,45 +196,53 @@ func (s *Search) expand() (sweeps int) {
 		if end, clear := s.walk(p.at, s.To); clear && (!s.Level || math.Abs(end.Y-s.To.Y) <= storeyMeters/2) {
 			s.trace(i)
 			s.path, s.Found = append(s.path, end), true
-			return 1
+			return
 		}
 	}
 	if p.x%strideSteps == 0 && p.z%strideSteps == 0 {
-		if sweeps += 2 * len(headings); s.spread(i, strideSteps, 0) {
-			p.patience = strideSteps
-		}
+		s.fan = fan{from: i, steps: strideSteps}
+	} else {
+		s.stepFrom(i, p.patience)
 	}
-	if p.patience > 0 {
-		sweeps += len(headings)
-		s.spread(i, 1, p.patience-1)
-	}
-	return max(sweeps, 1)
 }
 
-// spread walks some steps each way from a place, and reports whether anything was in the way.
-func (s *Search) spread(from int32, steps int16, patience int8) (hindered bool) {
-	p, area := s.places[from], s.Area()
-	var reached [len(headings)]place
-	found := reached[:0]
-	for _, h := range headings {
-		k := key{x: p.x + h.x*steps, z: p.z + h.z*steps}
-		to := geom.Vec3{X: s.From.X + float64(k.x)*stepMeters, Z: s.From.Z + float64(k.z)*stepMeters}
-		if !area.Holds(to.X, to.Z) {
-			continue
-		}
+// stepFrom starts a fan of short steps, if there is any patience left for them.
+func (s *Search) stepFrom(from int32, patience int8) {
+	if s.fan.steps = 0; patience > 0 {
+		s.fan = fan{from: from, steps: 1, patience: patience - 1}
+	}
+}
+
+// spread tries the fan's next heading. After the last it visits what was reached, and follows strides with steps.
+func (s *Search) spread() {
+	f := &s.fan
+	p, h := &s.places[f.from], headings[f.tried]
+	k := key{x: p.x + h.x*f.steps, z: p.z + h.z*f.steps}
+	to := geom.Vec3{X: s.From.X + float64(k.x)*stepMeters, Z: s.From.Z + float64(k.z)*stepMeters}
+	if s.Area().Holds(to.X, to.Z) {
 		if end, clear := s.walk(p.at, to); clear {
-			found = append(found, place{key: k, at: end, meters: p.meters + flat(p.at, end), parent: from, patience: patience})
+			f.reached[f.count] = place{key: k, at: end, meters: p.meters + flat(p.at, end), parent: f.from, patience: f.patience}
+			f.count++
 		} else {
-			hindered = true
+			f.hindered = true
 		}
 	}
-	for _, next := range found {
-		if hindered {
+	if f.tried++; f.tried < len(headings) {
+		return
+	}
+	patience := p.patience
+	for _, next := range f.reached[:f.count] {
+		if f.hindered {
 			next.patience = strideSteps
 		}
 		s.visit(next)
 	}
-	return hindered
+	if f.steps == 1 {
+		patience = 0
+	} else if f.hindered {
+		patience = strideSteps
+	}
+	s.stepFrom(f.from, patience)
 }
 
 func (s *Search) trace(end int32) {
@@ -196,17 +250,16 @@ func (s *Search) trace(end int32) {
 		s.path = append(s.path, s.places[i].at)
 	}
 	slices.Reverse(s.path)
-	s.places, s.index, s.reach = nil, nil, 1
+	s.places, s.index, s.open, s.reach = nil, nil, schedule.Queue[int64, int32]{}, 1
 }
 
-// straighten tries to stretch the present line by one more point, and returns what that cost in sweeps of a step.
-func (s *Search) straighten() (sweeps int) {
+// straighten tries to stretch the present line by one more point.
+func (s *Search) straighten() {
 	if next := s.reach + 1; next < len(s.path) && flat(s.path[0], s.path[next]) <= maxLineMeters {
 		if end, clear := s.walk(s.path[0], s.path[next]); clear && end == s.path[next] {
 			s.reach = next
-			return 8
+			return
 		}
 	}
 	s.via, s.path, s.reach = append(s.via, s.path[s.reach]), s.path[s.reach:], 1
-	return 8
 }

@@ -28,12 +28,21 @@ type timer struct {
 // At has something done at a tick, exactly, whatever the speed. It is not stored.
 func (w *World) At(due components.Ticks, run func()) { w.timers.Add(due, timer{run: run}) }
 
-// runTimers reports whether any was due.
+// runTimers reports whether any was due. Those that one tick has no time for are late.
 func (w *World) runTimers() (ran bool) {
-	for t, ok := w.timers.Take(w.now); ok; t, ok = w.timers.Take(w.now) {
-		if ran = true; t.entity == (ecs.Entity{}) || w.entities.Alive(t.entity) {
+	for w.timerWork < TickWork {
+		t, due := w.timers.Take(w.now)
+		if !due {
+			break
+		}
+		began := w.Work()
+		if ran = true; t.entity == (ecs.Entity{}) {
+			t.run()
+		} else if w.entities.Alive(t.entity) {
+			w.worked += 2 * legWork
 			t.run()
 		}
+		w.timerWork += w.Work() - began + scanWork
 	}
 	return ran
 }

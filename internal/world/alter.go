@@ -70,7 +70,7 @@ func (w *World) amend(e ecs.Entity, change func(*components.Identity)) {
 	change(who)
 	w.count(who, +1)
 	w.unshown.Mark(e, everything)
-	w.unsaved.Mark(e, everything)
+	w.save(e)
 }
 
 // SetInventory replaces what a thing holds.
@@ -103,7 +103,7 @@ func (w *World) SetParts(e ecs.Entity, parts []components.PartState) {
 	if !reshaped {
 		return
 	}
-	delete(w.posedBounds, e)
+	delete(w.poses, e)
 	// Both at once, or whoever is walking on the thing would fall between the two.
 	old, was := w.obstacles[e]
 	next, is := w.obstacleOf(e)

@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"time"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
@@ -40,16 +41,21 @@ func (w *World) BoxAt(e ecs.Entity, where components.Transform) geom.Box {
 	if !built {
 		return geom.Box{Pose: geom.NewPose(where.Position, 0)}
 	}
-	box := BoxOf(d, where)
-	if states := w.PartStates.Get(e); states != nil {
-		posed, known := w.posedBounds[e]
-		if !known {
-			posed = d.Posed(states.Parts).Bounds()
-			w.posedBounds[e] = posed
-		}
-		box = box.Including(posed.Min, posed.Max)
+	box, pose := BoxOf(d, where), w.poseOf(e, d)
+	return box.Including(pose.Min, pose.Max)
+}
+
+// poseOf returns where the parts of a thing of some design are.
+func (w *World) poseOf(e ecs.Entity, d *design.Design) *design.Pose {
+	states := w.PartStates.Get(e)
+	if states == nil {
+		return d.Posed(nil)
 	}
-	return box
+	if w.poses[e] == nil {
+		w.poses[e] = d.Posed(states.Parts)
+		w.worked += time.Duration(len(d.Parts)) * posePartWork
+	}
+	return w.poses[e]
 }
 
 // OverhangMeters is the furthest along X or Z that a thing can reach from its position: half a chunk, turned.

@@ -35,7 +35,13 @@ type Change struct {
 // Changed notes that some of an entity's components were written, added or removed.
 func (w *World) Changed(e ecs.Entity, kinds components.Kind) {
 	w.unshown.Mark(e, ecs.Mask(kinds))
+	w.save(e)
+}
+
+// save has a thing's row written with the next commit, and counts that work now, against whoever causes it.
+func (w *World) save(e ecs.Entity) {
 	w.unsaved.Mark(e, everything)
+	w.worked += w.rowCost(e)
 }
 
 func (w *World) show(e ecs.Entity) {

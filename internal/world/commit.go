@@ -2,6 +2,7 @@ package world
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
@@ -84,7 +85,8 @@ func (w *World) Commit() {
 // Close stops every stroll where it has got to, and commits. The caller then closes the store.
 func (w *World) Close() {
 	w.reads.wait()
-	for len(w.unsettled) > 0 {
+	const mostWeighing = 2 * time.Second // what is left then stays where it is until it is next disturbed, as after a crash
+	for began := w.Work(); w.unsettled.Len()+w.shaken.Len() > 0 && w.Work()-began < mostWeighing; {
 		w.weighSome()
 	}
 	for at, r := range w.known {
@@ -138,7 +140,7 @@ func (w *World) writeRow(e ecs.Entity) {
 	id, movement := w.doc.ID, w.doc.Components.Movement
 	errand := movement != nil && movement.Goal.Set
 	if !errand {
-		delete(w.errands, e)
+		w.endErrand(e)
 	}
 	if len(w.journeys) > 0 {
 		w.writeJourney(id, errand && movement.Routed)

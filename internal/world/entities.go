@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"encoding/binary"
 	"iter"
 	"maps"
@@ -17,7 +16,7 @@ import (
 func (w *World) Create(doc *components.Entity) ecs.Entity {
 	w.count(&doc.Identity, +1)
 	e := w.appear(doc)
-	w.unsaved.Mark(e, everything)
+	w.save(e)
 	return e
 }
 
@@ -117,14 +116,14 @@ func (w *World) place(e ecs.Entity) {
 		w.Walkers.Weigh(e)
 	}
 	if w.Walkers.WalkAs(e, who.Owner); movement.Goal.Set {
-		w.errands[e] = struct{}{}
+		w.underWay[e] = struct{}{}
 	}
 }
 
 func (w *World) unplace(e ecs.Entity) {
 	if w.Movements.Get(e) != nil {
 		w.Walkers.Leave(e)
-		delete(w.errands, e)
+		w.endErrand(e)
 	} else {
 		w.Grid.Remove(e)
 	}
@@ -134,7 +133,7 @@ func (w *World) unplace(e ecs.Entity) {
 func (w *World) remove(e ecs.Entity) {
 	w.unplace(e)
 	delete(w.airborne, e)
-	delete(w.posedBounds, e)
+	delete(w.poses, e)
 	w.forgetMachine(e)
 	delete(w.byID, w.Identities.Get(e).ID)
 	w.entities.Destroy(e)
@@ -151,7 +150,7 @@ func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
 		return obstacle, false
 	}
 	pose := geom.NewPose(where.Position, where.Yaw)
-	shape := d.Posed(cmp.Or(w.PartStates.Get(e), &components.PartStates{}).Parts).DrapedShape(func(localX, localZ float64) float64 {
+	shape := w.poseOf(e, d).Shape(func(localX, localZ float64) float64 {
 		at := pose.ToWorld(components.Vec3{X: localX, Z: localZ})
 		return w.Terrain.HeightAt(at.X, at.Z) - at.Y
 	})
@@ -159,8 +158,7 @@ func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
 }
 
 func (w *World) block(e ecs.Entity, obstacle geom.Obstacle) {
-	w.obstacles[e] = obstacle
-	w.Ground.Add(obstacle)
+	w.obstacles[e] = w.Ground.Add(obstacle)
 }
 
 func (w *World) unblock(e ecs.Entity) {
@@ -225,8 +223,13 @@ func (w *World) Room(chunk components.Chunk) int {
 	if w.ClaimAt(chunk) == nil {
 		return room - len(w.Grid.Moving(chunk))
 	}
-	for _, e := range w.Grid.Moving(chunk) {
-		if w.TakesRoom(e) {
+	var last components.OwnerID
+	var takesRoom bool
+	for i, e := range w.Grid.Moving(chunk) {
+		if owner := w.Identities.Get(e).Owner; i == 0 || owner != last {
+			last, takesRoom = owner, w.TakesRoom(e)
+		}
+		if takesRoom {
 			room--
 		}
 	}

@@ -2,10 +2,12 @@ package world
 
 import (
 	"math"
+	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/schedule"
 )
 
 const (
@@ -15,13 +17,16 @@ const (
 
 	// restMeters is how far a thing may be from a surface and still rest on it.
 	restMeters = 0.05
-	// weighingsPerTick bounds how many things are looked at for what holds them up. A taller tower falls in stages.
+	// weighingsPerTick and weighingWork bound the looking at things for what holds them up. A taller tower falls in stages.
 	weighingsPerTick = 128
+	weighingWork     = 2 * time.Millisecond
 )
 
 // gravity is the things that may have lost their support. A fall is a height and a moment, and only its end is work.
 type gravity struct {
-	unsettled []ecs.Entity
+	shaken    geom.Areas // where a solid has come or gone
+	unsettled schedule.Turns[components.PlayerID, ecs.Entity]
+	weighing  bool // a tick's weighing is scheduled
 	queued    map[ecs.Entity]bool
 	airborne  map[ecs.Entity]bool
 }
@@ -34,17 +39,24 @@ func (w *World) falling(e ecs.Entity) bool {
 // unsettle has the heavy things in an area looked at, after a solid has come or gone there.
 func (w *World) unsettle(area geom.Rect) {
 	for chunk := range w.Chunks(area.Grown(w.OverhangMeters())) {
-		for e := range w.In(chunk) {
-			if w.Physics.Get(e) == nil || w.queued[e] {
-				continue
-			}
-			if m := w.Movements.Get(e); m == nil {
-				if box := w.Box(e); box.Footprint().Touches(area) {
-					w.weighLater(e)
-				}
-			} else if at := w.restingPlace(e, m); area.Holds(at.X, at.Z) {
+		w.shaken.Add(chunk, area)
+	}
+	w.weighAt(w.now)
+}
+
+// findUnsettled queues a chunk's heavy things that are in an area.
+func (w *World) findUnsettled(chunk components.Chunk, area geom.Rect) {
+	for e := range w.In(chunk) {
+		if w.Spend(1); w.Physics.Get(e) == nil || w.queued[e] {
+			continue
+		}
+		if m := w.Movements.Get(e); m == nil {
+			w.Spend(5)
+			if box := w.Box(e); box.Footprint().Touches(area) {
 				w.weighLater(e)
 			}
+		} else if at := w.restingPlace(e, m); area.Holds(at.X, at.Z) {
+			w.weighLater(e)
 		}
 	}
 }
@@ -61,22 +73,41 @@ func (w *World) weighLater(e ecs.Entity) {
 	if w.Physics.Get(e) == nil || w.queued[e] {
 		return
 	}
-	if w.queued[e], w.unsettled = true, append(w.unsettled, e); len(w.unsettled) == 1 {
-		w.At(w.now, w.weighSome)
+	w.queued[e] = true
+	w.unsettled.Add(w.Steward(w.Identities.Get(e).Owner), e)
+	w.weighAt(w.now)
+}
+
+func (w *World) weighAt(tick components.Ticks) {
+	if !w.weighing {
+		w.weighing = true
+		w.At(tick, w.weighSome)
 	}
 }
 
+// weighSome is a tick's weighing, in which players take turns.
 func (w *World) weighSome() {
-	for i := 0; i < weighingsPerTick && len(w.unsettled) > 0; i++ {
-		e := w.unsettled[0]
-		if w.entities.Alive(e) {
-			w.weigh(e)
+	searched, weighed := time.Duration(0), time.Duration(0)
+	for count := 0; count < weighingsPerTick && weighed < weighingWork; count++ {
+		began := w.Work()
+		for w.shaken.Len() > 0 && searched+w.Work()-began < weighingWork {
+			w.findUnsettled(w.shaken.Take())
 		}
-		delete(w.queued, e)
-		w.unsettled = w.unsettled[1:]
+		searched, began = searched+w.Work()-began, w.Work()
+		if w.unsettled.Len() == 0 {
+			break
+		}
+		w.unsettled.Serve(func(e ecs.Entity) bool {
+			if w.entities.Alive(e) {
+				w.weigh(e)
+			}
+			delete(w.queued, e)
+			return true
+		})
+		weighed += w.Work() - began
 	}
-	if len(w.unsettled) > 0 {
-		w.At(w.now+1, w.weighSome)
+	if w.weighing = false; w.unsettled.Len()+w.shaken.Len() > 0 {
+		w.weighAt(w.now + 1)
 	}
 }
 
@@ -110,7 +141,10 @@ func (w *World) floorUnder(e ecs.Entity, at components.Vec3) float64 {
 		return standing.Y
 	}
 	box, floor := w.Box(e), w.Terrain.HeightAt(at.X, at.Z)
-	for i := 0; i < 9 && floor < at.Y-restMeters; i++ {
+	for i, began := 0, w.Work(); i < 9 && floor < at.Y-restMeters; i++ {
+		if w.Work()-began > TickWork {
+			return at.Y // among so many solids, it is taken to be held
+		}
 		p := box.ToWorld(components.Vec3{
 			X: box.Min.X + (box.Max.X-box.Min.X)*float64(i%3)/2, Z: box.Min.Z + (box.Max.Z-box.Min.Z)*float64(i/3)/2,
 		})

@@ -44,7 +44,7 @@ func (w host) Awake(chunk components.Chunk) bool {
 }
 
 func (w host) Approach(e ecs.Entity, area geom.Rect) components.OwnerID {
-	w.errands[e] = struct{}{}
+	w.underWay[e] = struct{}{}
 	_ = w.Need(area, nil) // until the ground is in, the walker waits at its edge
 	return w.Identities.Get(e).Owner
 }
@@ -52,7 +52,7 @@ func (w host) Approach(e ecs.Entity, area geom.Rect) components.OwnerID {
 func (w host) Moved(e ecs.Entity, promised bool) {
 	w.unshown.Mark(e, ecs.Mask(components.KindTransform|components.KindMovement))
 	if promised {
-		w.unsaved.Mark(e, everything)
+		w.save(e)
 		w.tread(e)
 	}
 }
@@ -66,6 +66,6 @@ func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 		return false
 	}
 	w.occupy(at)
-	w.unsaved.Mark(e, everything)
+	w.save(e)
 	return true
 }

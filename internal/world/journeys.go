@@ -1,19 +1,24 @@
 package world
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/route"
+	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/systems"
 )
 
 const (
-	// sweepsPerTick is the searching that one tick does, shared by up to maxSearches searches of different players.
-	sweepsPerTick = 6000
-	maxSearches   = 8
+	// searchWorkPerTick is the searching that one tick does, and searchWorkPerTurn what one player gets of it at a time.
+	searchWorkPerTick = 4 * time.Millisecond
+	searchWorkPerTurn = searchWorkPerTick / 8
+	// maxSearchedPlaces bounds the memory of all searches together, at about 60 MB. Past it, the largest gives up.
+	maxSearchedPlaces = 400_000
 	// maxReroutes is how often one journey looks again after finding its way shut.
 	maxReroutes = 3
 )
@@ -26,15 +31,20 @@ type journey struct {
 	Via      []components.Vec3 `json:",omitempty"`
 	Reroutes int               `json:",omitzero"` // that are left
 
-	walker  ecs.Entity
-	steward components.PlayerID
-	search  *route.Search
+	walker ecs.Entity
 }
 
 type journeying struct {
-	journeys  map[components.EntityID]*journey
-	planning  []*journey
+	journeys map[components.EntityID]*journey
+	// planning may also hold journeys that have since ended or been planned. Only a player's first has a search.
+	planning  schedule.Turns[components.PlayerID, *journey]
+	routes    []journeySearch
 	searching bool // a tick's searching is scheduled
+}
+
+type journeySearch struct {
+	*route.Search
+	journey *journey
 }
 
 // SendRound starts a walker towards a goal by a way that is yet to be found.
@@ -62,23 +72,29 @@ func (w *World) Halt(e ecs.Entity) {
 	w.dismount(e)
 	w.endJourney(w.Identities.Get(e).ID)
 	w.Walkers.Halt(e, w.now)
+	delete(w.paused, e)
 	w.restrain(e, w.now)
 	w.steerRiders(e)
 }
 
 // Planning returns how many of a player's walkers, but for one, wait for a way to be found.
 func (w *World) Planning(player components.PlayerID, except ecs.Entity) (count int) {
-	for _, j := range w.planning {
-		if j.steward == player && j.walker != except {
+	for _, j := range w.planning.Line(player) {
+		if j.walker != except && w.awaitsWay(j) {
 			count++
 		}
 	}
 	return count
 }
 
+func (w *World) awaitsWay(j *journey) bool {
+	return !j.Planned && w.journeys[j.Entity] == j && w.entities.Alive(j.walker)
+}
+
 func (w *World) plan(e ecs.Entity, j *journey, at components.Ticks) {
-	j.walker, j.steward, j.Planned, j.Via = e, w.Steward(w.Identities.Get(e).Owner), false, nil
-	if w.planning = append(w.planning, j); !w.searching {
+	j.walker, j.Planned, j.Via = e, false, nil
+	w.planning.Add(w.Steward(w.Identities.Get(e).Owner), j)
+	if !w.searching {
 		w.searching = true
 		w.At(at+1, w.searchSome)
 	}
@@ -87,7 +103,7 @@ func (w *World) plan(e ecs.Entity, j *journey, at components.Ticks) {
 func (w *World) endJourney(id components.EntityID) {
 	if j := w.journeys[id]; j != nil {
 		delete(w.journeys, id)
-		w.planning = slices.DeleteFunc(w.planning, func(other *journey) bool { return other == j })
+
 		w.batch.Delete(journeyRows.key(id[:]))
 	}
 }
@@ -101,41 +117,53 @@ func (w *World) writeJourney(id components.EntityID, routed bool) {
 	}
 }
 
-// searchSome is a tick's searching: the oldest search of each of the first few players.
+// searchSome is a tick's searching. Players take turns, each with their oldest search.
 func (w *World) searchSome() {
-	w.planning = slices.DeleteFunc(w.planning, func(j *journey) bool { return !w.entities.Alive(j.walker) })
-	var turns []*journey
-	for _, j := range w.planning {
-		if len(turns) < maxSearches && !slices.ContainsFunc(turns, func(other *journey) bool { return other.steward == j.steward }) {
-			turns = append(turns, j)
-		}
+	for began := w.Work(); w.planning.Len() > 0 && w.Work()-began < searchWorkPerTick; {
+		w.planning.Serve(w.searchFor)
 	}
-	for _, j := range turns {
-		w.searchFor(j, sweepsPerTick/len(turns))
+	places := 0
+	for _, s := range w.routes {
+		places += s.Places()
 	}
-	w.planning = slices.DeleteFunc(w.planning, func(j *journey) bool { return j.Planned })
-	if w.searching = len(w.planning) > 0; w.searching {
+	if places > maxSearchedPlaces {
+		slices.MaxFunc(w.routes, func(a, b journeySearch) int { return cmp.Compare(a.Places(), b.Places()) }).GiveUp()
+	}
+	if w.searching = w.planning.Len() > 0; w.searching {
 		w.At(w.now+1, w.searchSome)
 	}
 }
 
-func (w *World) searchFor(j *journey, sweeps int) {
-	e := j.walker
-	trip := route.Trip{From: w.Position(e), To: w.Movements.Get(e).Goal.Value, Level: j.Level, Who: w.Identities.Get(e).Owner}
-	if w.Need(trip.Area(), nil) == ErrWait || w.falling(e) { //nolint:errorlint // never wrapped
-		return
-	}
-	if j.search == nil {
-		j.search = route.New(w.Ground, trip)
-	}
-	if j.Via, j.Planned = j.search.Run(sweeps); j.Planned {
-		if !j.search.Found { // it goes as near as it can, and then says what stops it
+// searchFor gives a journey a turn, and reports whether it needs no more.
+func (w *World) searchFor(j *journey) (done bool) {
+	w.worked += legWork
+	at := slices.IndexFunc(w.routes, func(s journeySearch) bool { return s.journey == j })
+	if w.awaitsWay(j) {
+		e := j.walker
+		trip := route.Trip{From: w.Position(e), To: w.Movements.Get(e).Goal.Value, Level: j.Level, Who: w.Identities.Get(e).Owner}
+		if w.Need(trip.Area(), nil) == ErrWait || w.falling(e) { //nolint:errorlint // never wrapped
+			w.worked += searchWorkPerTurn / 10
+			return false
+		}
+		if at < 0 {
+			at, w.routes = len(w.routes), append(w.routes, journeySearch{route.New(w.Ground, trip), j})
+		}
+		search := w.routes[at]
+		own := search.OwnWork
+		j.Via, j.Planned = search.Run(searchWorkPerTurn)
+		if w.worked += search.OwnWork - own; !j.Planned {
+			return false
+		}
+		if !search.Found { // it goes as near as it can, and then says what stops it
 			j.Reroutes = 0
 		}
-		j.search = nil
-		w.unsaved.Mark(e, everything)
+		w.save(e)
 		w.restrain(e, w.now)
 	}
+	if at >= 0 {
+		w.routes = slices.Delete(w.routes, at, at+1)
+	}
+	return true
 }
 
 func (w host) Steer(e ecs.Entity) components.Vec3 {

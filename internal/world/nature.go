@@ -65,7 +65,7 @@ func (w *World) Fell(things ...wild.Thing) {
 	for _, t := range things {
 		chunk := w.scar(&t, wild.Scar{ID: t.ID, Gone: true})
 		if obstacle, solid := t.Obstacle(); solid {
-			w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Remove(obstacle) })
+			w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Uproot(obstacle) })
 			w.unsettle(obstacle.Reach())
 		}
 		if news[chunk] == nil {

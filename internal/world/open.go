@@ -19,7 +19,6 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/internal/design/form"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
@@ -62,9 +61,10 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w := &World{
 		Config: options.Config, Accounts: new(account.Book), Designs: design.NewCatalogue(),
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
-		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]geom.Obstacle{}, errands: map[ecs.Entity]struct{}{},
-		posedBounds: map[ecs.Entity]form.Box{},
-		regions:     regions{known: map[Region]*region{}}, reads: newReads(options.Inline, options.Hindrance), bodies: newBodies(), ledger: newLedger(store),
+		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]*geom.Standing{}, poses: map[ecs.Entity]*design.Pose{},
+		errands: errands{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
+		budget:  budget{debts: map[payer]*debt{}},
+		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline, options.Hindrance), bodies: newBodies(), ledger: newLedger(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
 		roster:     roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
 		land:       land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
@@ -88,6 +88,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w.Walkers = systems.NewWalkers(
 		systems.Tables{World: w.entities, Grid: w.Grid, Transforms: w.Transforms, Movements: w.Movements},
 		w.ChunkSize(), w.Ground, host{w})
+	w.Walkers.SetBudget(host{w})
 	if w.annals, err = history.Open(store, settings.HistoryDays, settings.HistoryMaxBytes); err == nil {
 		err = w.readIndexes()
 	}
@@ -111,6 +112,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w.chores.Add(PassesPerSecond, w.pruneHistory)
 	w.every(holdEvery, w.holdRegions)
 	w.every(seconds(30), w.Ground.Trim)
+	w.every(seconds(1), w.forgetDebts)
 	if !store.ReadOnly() {
 		w.Commit()
 	}
@@ -153,12 +155,14 @@ func (w *World) readCharter() (charter, error) {
 }
 
 func (w *World) readIndexes() error {
-	var waking []Region
 	err := cmp.Or(
 		w.store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) }),
 		scanRows(w.store, accountRows, w.fileAccount),
 		scanRows(w.store, policyRow, w.policy.Store),
-		scanRows(w.store, designRows, w.Designs.Put),
+		scanRows(w.store, designRows, func(d *design.Design) {
+			d.Model() // now, and not for hundreds at once in the tick that first needs them
+			w.Designs.Put(d)
+		}),
 		w.readAgents(), // before all that they may own
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),
@@ -170,12 +174,13 @@ func (w *World) readIndexes() error {
 			w.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil
 		}),
-		w.store.Scan(errandIndex.key(), func(_, value []byte) error {
-			waking = append(waking, readRegion(value))
-			return nil
-		}),
+
 		w.rowsIn.read(w.store), w.owned.read(w.store), w.built.read(w.store), w.written.read(w.store),
 	)
+	if err != nil {
+		return err
+	}
+	waking, err := w.readErrands()
 	w.unloaded = len(w.rowsIn.counts)
 	if w.Config.World.KeepAwake {
 		waking = slices.SortedFunc(maps.Keys(w.rowsIn.counts), Region.compare)

@@ -116,7 +116,7 @@ func (w *World) redesign(d *design.Design) {
 	for table := range w.entities.Tables(w.Identities.Mask()) {
 		for row, who := range w.Identities.Column(table) {
 			if e := table.Entities()[row]; who.BlueprintID == d.ID {
-				delete(w.posedBounds, e)
+				delete(w.poses, e)
 				w.clearAway(e)
 				w.setUp(e)
 			}

@@ -60,6 +60,6 @@ func (w *World) boundaryOf(e ecs.Entity) (components.Ticks, bool) {
 func (w *World) restrain(e ecs.Entity, at components.Ticks) {
 	if w.Movements.Get(e) != nil {
 		j := w.journeys[w.Identities.Get(e).ID]
-		w.Walkers.Hold(e, !w.Powered(e) || w.falling(e) || j != nil && !j.Planned, at)
+		w.Walkers.Hold(e, !w.Powered(e) || w.falling(e) || w.paused[e] || j != nil && !j.Planned, at)
 	}
 }

@@ -183,9 +183,7 @@ func (w *World) holdRegions() {
 	for _, p := range w.present {
 		w.holdUnder(p.body)
 	}
-	for e := range w.errands {
-		w.holdUnder(e)
-	}
+	w.holdErrands()
 	if w.Config.World.Scripts && len(w.runBy) > 0 {
 		w.holdMachines()
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wild"
@@ -25,6 +26,8 @@ type arrival struct {
 	chunk components.Chunk
 	patch *terrain.Patch
 	files disk.Edit
+	pose  *design.Pose
+	posed *design.Design // of which pose is one, and which may have been hidden since
 }
 
 // load starts to bring a region into memory.
@@ -75,6 +78,11 @@ func (w *World) readRows(at Region, rows int) ([]*arrival, error) {
 			p := doc.Components.Transform.Position
 			chunk := w.Grid.ChunkAt(p.X, p.Z)
 			a := &arrival{doc: doc, chunk: chunk}
+			if states := doc.Components.PartStates; states != nil {
+				if d, built := w.Designs.Get(doc.BlueprintID); built {
+					a.pose, a.posed = d.Posed(states.Parts), d
+				}
+			}
 			if byChunk[chunk] = append(byChunk[chunk], a); doc.Components.Computer != nil {
 				a.files, err = w.readFiles(doc.ID)
 			}
@@ -111,6 +119,7 @@ func (w *World) TendRegions() {
 		}
 	}
 	w.rousing = w.rousing[:0]
+	w.renewBudget()
 	w.Walkers.Advance(w.now) // those read in mid-walk make it up before anybody acts on them
 }
 
@@ -130,6 +139,8 @@ func (w *World) moveRegions() {
 	}
 	busy := w.busy
 	w.busy = w.spareBusy[:0]
+	// The smallest go first, so that a crowded region holds up no other.
+	slices.SortStableFunc(busy, func(a, b *region) int { return cmp.Compare(w.rowsIn.counts[a.at], w.rowsIn.counts[b.at]) })
 	for _, r := range busy {
 		if r.stage == leaving && w.store.Durable() >= r.lastSeq {
 			r.stage, r.leftAt = dropping, w.pass
@@ -155,10 +166,15 @@ func (w *World) enter(r *region, budget int) (spent int) {
 			w.Ground.Adopt(a.chunk, a.patch)
 		}
 		e := w.insert(&a.doc)
+		if a.pose != nil {
+			if d, _ := w.Designs.Get(a.doc.BlueprintID); d == a.posed {
+				w.poses[e] = a.pose
+			}
+		}
 		if len(a.files) > 0 {
 			w.Machine(e).Disk.Apply(a.files)
 		}
-		_, errand := w.errands[e]
+		_, errand := w.underWay[e]
 		*w.filings.Get(e) = filing{stored: true, storedIn: r.at, shown: true, shownIn: a.chunk, errand: errand}
 		if obstacle, solid := w.obstacleOf(e); solid {
 			w.block(e, obstacle) // no leg has been swept here: the ground is not yet known

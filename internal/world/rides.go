@@ -71,7 +71,7 @@ func (w *World) follow(body ecs.Entity) {
 
 func (w *World) rideOn(body ecs.Entity) {
 	r := w.rides[body]
-	if r == nil || r.due != w.now {
+	if r == nil || r.due > w.now {
 		return
 	}
 	if w.Movements.Get(body).Blocked.Set { // by land that is closed to the rider

@@ -25,7 +25,6 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/internal/design/form"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/schedule"
@@ -64,24 +63,26 @@ type World struct {
 	// pass, and must not block.
 	Listener func(Notice)
 
-	log    *slog.Logger
-	now    components.Ticks
-	pass   Passes
-	speed  components.SimulationSpeed
-	chores schedule.Queue[Passes, func()]
-	timers schedule.Queue[components.Ticks, timer]
-	alarms map[Region]components.Ticks
-	ids    mint
-	annals *history.Log
+	log       *slog.Logger
+	now       components.Ticks
+	pass      Passes
+	speed     components.SimulationSpeed
+	chores    schedule.Queue[Passes, func()]
+	timers    schedule.Queue[components.Ticks, timer]
+	alarms    map[Region]components.Ticks
+	timerWork time.Duration // at this tick
+	ids       mint
+	annals    *history.Log
 
-	byID        map[components.EntityID]ecs.Entity
-	obstacles   map[ecs.Entity]geom.Obstacle
-	posedBounds map[ecs.Entity]form.Box // of things whose parts have state, once asked for
-	errands     map[ecs.Entity]struct{} // walkers with a goal
-	signals     []Signal
-	near        []ecs.Entity // a buffer
-	scars       map[components.Chunk]wild.Scars
+	byID      map[components.EntityID]ecs.Entity
+	obstacles map[ecs.Entity]*geom.Standing
+	poses     map[ecs.Entity]*design.Pose // of things whose parts have state, once asked for
+	signals   []Signal
+	near      []ecs.Entity // a buffer
+	scars     map[components.Chunk]wild.Scars
 
+	budget
+	errands
 	gravity
 	journeying
 	riding
@@ -114,6 +115,7 @@ func (w *World) Pass() Passes { return w.pass }
 // RunDue starts a pass, and does the work that is scheduled for it.
 func (w *World) RunDue() {
 	w.pass++
+	w.timerWork = 0
 	for chore, ok := w.chores.Take(w.pass); ok; chore, ok = w.chores.Take(w.pass) {
 		chore()
 	}
@@ -131,7 +133,7 @@ func (w *World) every(period Passes, chore func()) {
 }
 
 // Advance moves the clock on, and the systems with it. It stops at each timer on the way, so what happens does not
-// depend on how many ticks it covers.
+// depend on how many ticks it covers, unless there is more to do than a tick's budget allows.
 func (w *World) Advance(ticks components.Ticks) {
 	const inlineStride = 10 // too short for a walker to reach ground that it has only just asked for
 	for end := w.now + ticks; ; {
@@ -146,12 +148,13 @@ func (w *World) Advance(ticks components.Ticks) {
 		}
 		next := end
 		if due, waiting := w.timers.Next(); waiting {
-			next = min(next, max(due, w.now))
+			next = min(next, max(due, w.now+1))
 		}
 		if w.inline {
 			next = min(next, w.now+inlineStride)
 		}
-		w.now = next
+		w.now, w.timerWork = next, 0
+		w.renewBudget()
 	}
 }
 

@@ -51,6 +51,14 @@ func (f *Frame) Carry(child Frame) Frame {
 	return Frame{f.Place(child.At), f.Turn(child.X), f.Turn(child.Y), f.Turn(child.Z)}
 }
 
+// Enclose returns the least box outside the frame that holds a box within it.
+func (f *Frame) Enclose(b Box) Box {
+	abs := func(v Vec3) Vec3 { return Vec3{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs(v.Z)} }
+	centre, size := f.Place(b.Centre()), b.Size()
+	half := abs(f.X).Times(size.X).Add(abs(f.Y).Times(size.Y)).Add(abs(f.Z).Times(size.Z)).Times(0.5)
+	return Box{centre.Sub(half), centre.Add(half)}
+}
+
 // Unit returns v at length 1, or the zero vector if v has no direction.
 func Unit(v Vec3) Vec3 {
 	if length := v.Length(); length > 1e-12 {

@@ -54,18 +54,54 @@ func (f *Form) AppendSolids(solids []geom.Solid) []geom.Solid {
 	return append(solids, geom.NewSolid(vertices, appendNormals(nil, faces)))
 }
 
-// AppendSolids appends one solid for each link. The cuts must have four corners.
+// AppendSolids appends one solid for each link.
 func (s Sections) AppendSolids(solids []geom.Solid) []geom.Solid {
-	var faces []Face
-	var normals []Vec3
 	for i := range s.Links() {
-		link := s.Link(i)
-		faces = Sections{link, s.Each}.appendFaces(faces[:0], true)
-		normals = appendNormals(normals[:0], faces)
-		solids = append(solids, geom.NewSolid(link, normals))
+		solids = append(solids, s.solid(i))
 	}
 	return solids
 }
+
+// solid returns one link as a solid. The cuts must have four corners.
+func (s Sections) solid(i int) geom.Solid {
+	var faces [6]Face
+	var normals [len(faces)]Vec3
+	link := s.Link(i)
+	return geom.NewSolid(link, appendNormals(normals[:0], Sections{link, s.Each}.appendFaces(faces[:0], true)))
+}
+
+// Open returns where each link is, and what makes a solid of one.
+func (s Sections) Open() ([]geom.Extent, func(int) geom.Solid) {
+	extents := make([]geom.Extent, s.Links())
+	for i := range extents {
+		extents[i] = Around(s.Link(i)...).Extent()
+	}
+	return extents, s.solid
+}
+
+// Open is [Sections.Open] for the solids of any form.
+func (f *Form) Open() ([]geom.Extent, func(int) geom.Solid) {
+	switch f.Shape {
+	case components.ShapeRibbon:
+		return f.ribbon().Open()
+	case components.ShapeTorus:
+		return f.torus(solidSides, 4).Open()
+	default:
+		return []geom.Extent{f.Frame.Enclose(f.Own()).Extent()}, func(int) geom.Solid { return f.AppendSolids(nil)[0] }
+	}
+}
+
+// Own returns a box in the form's own frame that holds it and its solids.
+func (f *Form) Own() Box {
+	if f.Shape == components.ShapeRibbon {
+		return (&Form{Shape: f.Shape, Size: f.Size, Path: f.Path, Frame: NewFrame(Vec3{}, Vec3{})}).Bounds()
+	}
+	half := f.half()
+	return Box{half.Times(-1).Sub(Vec3{Y: sheetMeters}), half}
+}
+
+// Extent returns where a walker could meet what is in the box.
+func (b Box) Extent() geom.Extent { return geom.ExtentOf(b.Min, b.Max) }
 
 func appendNormals(normals []Vec3, faces []Face) []Vec3 {
 	for i := range faces {

@@ -88,7 +88,7 @@ func fixedLimits() []design.Bound {
 		limit("MaxLinesPerThought", agent.MaxLinesPerThought, "printed lines that are kept of one thought"),
 		limit("MaxNoteLength", agent.MaxNoteLength, "characters that are kept of a thought's note"),
 		limit("MaxAgentsListed", action.MaxAgentsListed, "other players' agents in one list"),
-		limit("PrepareMillisecondsPerAction", int(loop.PrepareTimePerAction.Milliseconds()), "the validating or compiling that costs its caller one more action"),
+		limit("PrepareMillisecondsPerAction", int(loop.TimePerAction.Milliseconds()), "the validating, compiling or carrying out that costs its caller one more action"),
 		rate(action.Homecomings, "uses of return_home by one player"),
 		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
 		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),
