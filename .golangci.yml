@@ -92,6 +92,7 @@ linters:
             - github.com/throng/throng/internal/chat
             - github.com/throng/throng/internal/config
             - github.com/throng/throng/internal/design
+            - github.com/throng/throng/internal/disk
             - github.com/throng/throng/internal/goods
             - github.com/throng/throng/internal/history
             - github.com/throng/throng/internal/ration

@@ -88,7 +88,8 @@ func OneLine(text string) string {
 		}
 		return r
 	}, text)
-	return strings.Join(strings.Fields(text), " ")
+	// A single word would otherwise keep in memory all the space that was trimmed from it.
+	return strings.Clone(strings.Join(strings.Fields(text), " "))
 }
 
 // visible reports whether a character that is no format or control character draws anything. Those that do not are

@@ -123,8 +123,11 @@ func syncFolder(disk vfs.FS, dir string) error {
 	return errors.Join(folder.Sync(), folder.Close())
 }
 
-// InUse reports whether a process has the store of a format open.
+// InUse reports whether a process has the store of a format, or of an earlier version of it, open.
 func InUse(dir string, format Format) bool {
+	if found, err := format.claim(vfs.Default, dir, true); err == nil {
+		format = found
+	}
 	lock, err := pebble.LockDirectory(vfs.Default.PathJoin(dir, format.rowsFolder()), vfs.Default)
 	if err == nil {
 		_ = lock.Close() // it ends with the process at the latest

@@ -35,10 +35,12 @@ type Options struct {
 	Migrations []Migration
 	// Existing refuses a folder that is not yet a store, where Open would make one.
 	Existing bool
-	// ReadOnly changes no file, so the folder must be a store of this very version. Nothing may be committed.
+	// ReadOnly changes no file, so the folder must be a store already. Nothing may be committed.
 	ReadOnly bool
-	FS       vfs.FS       // nil is the real file system
-	Log      *slog.Logger // nil is the default logger
+	// OldestReadable is the earliest version that ReadOnly opens as it is, unmigrated. Zero is Format's own.
+	OldestReadable int
+	FS             vfs.FS       // nil is the real file system
+	Log            *slog.Logger // nil is the default logger
 }
 
 // Store is an open folder. Its methods are safe for concurrent use.
@@ -64,11 +66,11 @@ func Open(dir string, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.ReadOnly && found != options.Format {
+	if options.ReadOnly && found.Version < cmp.Or(options.OldestReadable, options.Format.Version) {
 		return nil, fmt.Errorf("%s has format %d, and must be migrated before it can be only read: run this release on it once", dir, found.Version)
 	}
 	s, err := openRows(disk, dir, found, options.ReadOnly, log)
-	for err == nil && s.format.Version < options.Format.Version {
+	for err == nil && !options.ReadOnly && s.format.Version < options.Format.Version {
 		s, err = s.migrate(disk, dir, options.Migrations, log)
 	}
 	return s, err

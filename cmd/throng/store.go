@@ -14,9 +14,9 @@ import (
 	"github.com/throng/throng/storage"
 )
 
-// withStore opens a stopped world's store.
+// withStore opens a stopped world's store to read it, in whichever format it has.
 func withStore(data dataDir, use func(*storage.Store) error) error {
-	store, err := world.OpenStore(string(data), storage.Options{Existing: true})
+	store, err := world.OpenStore(string(data), storage.Options{ReadOnly: true})
 	if errors.Is(err, storage.ErrLocked) {
 		return fmt.Errorf("%w; stop the server, or restore a backup into another folder and use that", err)
 	} else if err != nil {

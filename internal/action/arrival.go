@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
@@ -25,6 +26,8 @@ type Arrival struct {
 	Newcomer bool
 	// Seen is the account's Own designs as they were when the ids were chosen.
 	Seen []*design.Design
+
+	rows [][]byte // of Own, encoded off the tick
 }
 
 // ErrOvertaken refuses an arrival that must be planned again.
@@ -45,6 +48,10 @@ func PrepareArrival(w *world.World, in *Arrival) (Action, error) {
 		if stored += bytes; err != nil {
 			return nil, wire.Refuse(wire.AsRefusal(refuseFile(err), wire.Invalid).Code, "The agent %s: %v", components.Quote(pet.Name), invalid(err))
 		}
+	}
+	in.rows = make([][]byte, len(in.Own))
+	for i, d := range in.Own {
+		in.rows[i] = codec.Append(nil, d)
 	}
 	return func(c *Call) (Change, error) { return c.arrive(in, stored) }, nil
 }
@@ -131,7 +138,7 @@ func (c *Call) arrive(in *Arrival, diskGrowth int) (Change, error) {
 	if in.Replace {
 		spare, needed = c.leftovers(&h, in.Own, in.Designs)
 	}
-	if err := c.designRoom(&h, in, len(spare)); err != nil {
+	if err := c.designRoom(&h, in, spare); err != nil {
 		return nil, err
 	}
 	return func(*wire.Result) {
@@ -143,14 +150,20 @@ func (c *Call) arrive(in *Arrival, diskGrowth int) (Change, error) {
 }
 
 // designRoom refuses unless the catalogue is as an arrival's plan took it to be, and the account has room.
-func (c *Call) designRoom(h *household, in *Arrival, freed int) error {
+func (c *Call) designRoom(h *household, in *Arrival, freed []*design.Design) error {
 	if !slices.Equal(c.DesignsOf(in.Player), in.Seen) {
 		return ErrOvertaken
 	}
-	others, count := maps.Clone(in.Designs), len(in.Seen)-freed
+	others, count, growth := maps.Clone(in.Designs), len(in.Seen)-len(freed), 0
+	for _, d := range freed {
+		growth -= d.Bytes()
+	}
 	for _, d := range in.Own {
 		delete(others, d.ID)
-		if _, here := c.Designs.Get(d.ID); !here {
+		growth += d.Bytes()
+		if was, here := c.Designs.Get(d.ID); here {
+			growth -= was.Bytes()
+		} else {
 			count++
 		}
 	}
@@ -162,7 +175,7 @@ func (c *Call) designRoom(h *household, in *Arrival, freed int) error {
 	if limit := c.Config.Limits.MaxDesignsPerPlayer; count > max(limit, len(in.Seen)) {
 		return wire.Refuse(wire.OverLimit, "%s would have %d designs, which is over MaxDesignsPerPlayer (%d).", h.LoginName, count, limit)
 	}
-	return nil
+	return c.designByteRoom(in.Player, growth)
 }
 
 func (c *Call) settle(h *household, in *Arrival) {
@@ -173,9 +186,9 @@ func (c *Call) settle(h *household, in *Arrival) {
 			c.Remember(a, key, value)
 		}
 	}
-	for _, d := range in.Own {
+	for i, d := range in.Own {
 		if was, _ := c.Designs.Get(d.ID); was != d {
-			c.PutDesign(d)
+			c.PutDesignRow(d, in.rows[i])
 		}
 	}
 	c.Refit(h.Account, in.Designs[in.Looks], in.Figure, in.Newcomer)

@@ -49,6 +49,9 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		}
 	}
 	docs[0].Name = cmp.Or(name, docs[0].Name)
+	if err := c.roomToBuild(docs, sites); err != nil {
+		return nil, err
+	}
 	pockets, err := goods.Trade(*c.Inventories.Get(c.body), cost, nil)
 	if err != nil {
 		return nil, wire.Refuse(wire.Conflict, "Its stock takes %v out of your inventory, which %v.", cost, err)
@@ -178,6 +181,10 @@ func prepareRename(r *wire.RenameEntity) (Action, error) {
 		if err == nil && c.isBody(e) {
 			err = wire.Refuse(wire.Forbidden, "A body goes by its player's login name, so that nobody can pass for another.")
 		}
-		return func(*wire.Result) { c.Rename(e, name) }, err
+		if err != nil {
+			return nil, err
+		}
+		longer := growth{e, len(name) - len(c.Identities.Get(e).Name)}
+		return c.growing(func(*wire.Result) { c.Rename(e, name) }, longer)
 	}, nil
 }

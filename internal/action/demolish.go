@@ -63,9 +63,7 @@ func (c *Call) keepsake(pieces []ecs.Entity) (undo *history.Undo, fileBytes int)
 		if m := c.Machine(piece); m != nil {
 			kept := history.Machine{Entity: m.ID, Rows: map[string][]byte{}}
 			for _, path := range m.Disk.Rowed() {
-				if row := m.Disk.Row(path); row != nil {
-					kept.Rows[string(path)] = row
-				}
+				kept.Rows[string(path)] = m.Disk.Row(path)
 			}
 			for _, p := range c.Running(m.ID) {
 				kept.Running = append(kept.Running, string(p.Path))

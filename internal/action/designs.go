@@ -15,6 +15,9 @@ import (
 // DesignsPerPage is the length of a page of the catalogue.
 const DesignsPerPage = 100
 
+// supersededBytesPerAction is how much of a design that is superseded costs one more action: it is encoded on the tick.
+const supersededBytesPerAction = 128 << 10
+
 func listDesigns(w *world.World, r *wire.ListBlueprints) (Action, error) {
 	if utf8.RuneCountInString(r.Search) > components.MaxNameLength {
 		return nil, wire.Refuse(wire.OverLimit, "Search is over MaxNameLength (%d).", components.MaxNameLength)
@@ -66,6 +69,14 @@ func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change
 	if err != nil {
 		return nil, refuseDesign(err)
 	}
+	if err := c.designByteRoom(c.actor.Player, plan.Growth); err != nil {
+		return nil, err
+	}
+	for _, d := range plan.Changed {
+		if d.Superseded {
+			c.Surcharge += d.Bytes() / supersededBytesPerAction
+		}
+	}
 	return func(result *wire.Result) {
 		saved := plan.Design
 		result.Design = &wire.SavedDesign{ID: saved.ID, Name: saved.Name, Outcome: plan.Outcome, Findings: findings}
@@ -73,7 +84,11 @@ func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change
 			result.Design.NameAsked = asked
 		}
 		for _, d := range plan.Changed {
-			c.PutDesign(d)
+			if d == saved {
+				c.PutDesignRow(d, draft.Row(d))
+			} else {
+				c.PutDesign(d)
+			}
 		}
 		switch plan.Outcome {
 		case components.DesignUnchanged:
@@ -83,6 +98,16 @@ func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change
 			c.record(history.Event{Kind: components.EventDesignCreated, Subject: saved.ID.String()}, "designed %s", components.Quote(saved.Name))
 		}
 	}, nil
+}
+
+// designByteRoom is the rule of MaxDesignBytesPerPlayer. What does not add to a player's designs is never refused.
+func (c *Call) designByteRoom(player components.PlayerID, more int) error {
+	if limit, total := c.Config.Limits.MaxDesignBytesPerPlayer, c.DesignBytes(player)+more; more > 0 && total > limit {
+		return wire.Refuse(wire.OverLimit, "The designs of %s would take %d bytes, which is over "+
+			"MaxDesignBytesPerPlayer (%d). Delete one that nothing is built from.",
+			c.NameOf(components.PlayerOwner(player)), total, limit)
+	}
+	return nil
 }
 
 func deleteDesign(c *Call, r *wire.DeleteBlueprint) (Change, error) {

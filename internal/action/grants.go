@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
 )
@@ -15,6 +16,7 @@ const OpenRadiusChunks = 8
 // holding is a thing or a claim of the caller's, whose access is being changed.
 type holding struct {
 	access.Property
+	thing    ecs.Entity // unless it is land
 	isLand   bool
 	keepOpen bool
 	replace  func(components.Ownership) Change
@@ -34,6 +36,7 @@ func (c *Call) holding(subject wire.AccessSubject) (h holding, err error) {
 	if c.Subject(e, &h.Property); !c.actor.Holds(h.Owner) {
 		return h, wire.Refuse(wire.Forbidden, "Only its owner may change who can do what with %s.", c.name(e))
 	}
+	h.thing = e
 	h.replace = func(next components.Ownership) Change {
 		return func(*wire.Result) {
 			c.SetOwnership(e, next)
@@ -100,7 +103,11 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 	if len(next.Grants) > components.MaxGrants {
 		return nil, wire.Refuse(wire.OverLimit, "Another grantee would be over MaxGrants (%d).", components.MaxGrants)
 	}
-	return h.replace(next), nil
+	if h.isLand || add == components.PermitNone { // taking a right away is never refused, however the rest are spelt
+		return h.replace(next), nil
+	}
+	before, after := components.Set{Ownership: &h.Ownership}, components.Set{Ownership: &next}
+	return c.growing(h.replace(next), c.growthOf(h.thing, before, after))
 }
 
 func setPublic(c *Call, r *wire.SetPublicAccess) (Change, error) {

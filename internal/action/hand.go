@@ -146,7 +146,7 @@ func (h *Hand) SetPart(e ecs.Entity, state components.PartState) error {
 		})
 	}
 	if err == nil {
-		c.SetParts(e, states)
+		err = h.grow(h.partGrowth(e, state), func() { c.SetParts(e, states) })
 	}
 	return err
 }
@@ -171,8 +171,7 @@ func (h *Hand) Show(e ecs.Entity, readout components.Readout) error {
 	default:
 		shown = append(shown, readout)
 	}
-	h.call.SetReadouts(e, shown)
-	return nil
+	return h.grow(h.call.readoutGrowth(e, shown), func() { h.call.SetReadouts(e, shown) })
 }
 
 // Hide takes a readout down, and reports whether there was one.

@@ -20,7 +20,7 @@ func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
 		err = wire.Refuse(wire.Invalid, "To is an agent, which cannot answer an offer.")
 	}
 	if err == nil {
-		err = c.roomFor(receiver, len(pieces))
+		err = cmp.Or(c.roomFor(receiver, len(pieces)), c.roomToTake(receiver.ID, pieces))
 	}
 	if err != nil {
 		return nil, err
@@ -49,7 +49,8 @@ func (c *Call) acceptThing(prompt *world.Prompt) (Change, error) {
 			files += m.Disk.Stored()
 		}
 	}
-	err = cmp.Or(c.roomFor(c.actor.OwnerID, len(pieces)), refuseFile(c.diskRoom(c.Player, files)))
+	err = cmp.Or(c.roomFor(c.actor.OwnerID, len(pieces)), c.roomToTake(c.Player, pieces),
+		refuseFile(c.diskRoom(c.Player, files)))
 	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, err
 }
 

@@ -66,10 +66,13 @@ func (c *Call) swap(from, to ecs.Entity, deal world.Offer) (Change, error) {
 		return nil, err
 	}
 	taker, err := c.trade(to, deal.Take, deal.Give)
-	return func(*wire.Result) {
+	if err != nil {
+		return nil, err
+	}
+	return c.growing(func(*wire.Result) {
 		c.SetInventory(from, giver)
 		c.SetInventory(to, taker)
-	}, err
+	}, c.itemGrowth(from, giver), c.itemGrowth(to, taker))
 }
 
 // trade is one end of a deal. Its refusal says what a thing holds only to a caller who could find that out anyway.

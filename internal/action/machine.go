@@ -66,6 +66,11 @@ func (c *Call) planEdit(m *world.Machine, written string, editor Editor) (disk.E
 	if err != nil {
 		return nil, err
 	}
+	if player, charged := c.Payer(c.Identities.Get(m.Entity)); charged {
+		if err := c.thingRoom(player, m.Disk.NewRows(edit)*world.FileWeight); err != nil {
+			return nil, disk.Refuse(components.FileDiskFull, "%v", err)
+		}
+	}
 	return edit, c.diskRoom(c.Steward(c.Identities.Get(m.Entity).Owner), m.Disk.Growth(edit))
 }
 

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/svg"
 )
 
@@ -26,10 +28,27 @@ const (
 )
 
 // Draft is a design that has passed every check and is ready to save. Only Admit and Readmit make one.
-type Draft struct{ design *Design }
+type Draft struct {
+	design *Design
+	tail   []byte // its JSON after the head
+}
 
 // Design returns what would be saved, to review or draw. Its Id is the one that the author named, if any.
 func (d *Draft) Design() *Design { return d.design }
+
+// Row returns the JSON of the design that a [Plan] made of the draft. Only its identity is encoded now, since this is
+// called on the tick.
+func (d *Draft) Row(planned *Design) []byte { return append(planned.head(), d.tail...) }
+
+// head returns the start of a design's JSON, up to its parts.
+func (d *Design) head() []byte {
+	object := codec.Append(nil, struct {
+		ID               components.BlueprintID `json:"Id"`
+		Name, EntityType string
+		Author           components.OwnerID
+	}{d.ID, d.Name, d.EntityType, d.Author})
+	return object[:len(object)-len("}")]
+}
 
 // Admit reads and validates a design, and does all the costly work of saving it. Any goroutine may call it.
 // The caller bounds the size of the JSON. It gives either a draft or at least one problem.
@@ -65,9 +84,11 @@ func judge(raw []byte, spelling Spelling, v validator, catalogue *Catalogue) (*D
 		return nil, v.Problems
 	}
 	bindSurfaces(d)
+	d.compact()
+	d.Bytes()
 	d.Digest()
 	d.Model()
-	return &Draft{d}, nil
+	return &Draft{d, codec.Append(nil, d)[len(d.head()):]}, nil
 }
 
 func notJSON(raw []byte, err error) string {

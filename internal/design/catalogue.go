@@ -31,6 +31,7 @@ type Catalogue struct {
 
 	byAuthor  map[components.OwnerID][]*Design
 	includers map[components.BlueprintID][]*Design
+	bytes     map[components.OwnerID]int
 }
 
 type listed struct {
@@ -43,6 +44,7 @@ func NewCatalogue() *Catalogue {
 	return &Catalogue{
 		byID:      map[components.BlueprintID]*Design{},
 		byAuthor:  map[components.OwnerID][]*Design{},
+		bytes:     map[components.OwnerID]int{},
 		includers: map[components.BlueprintID][]*Design{},
 	}
 }
@@ -60,6 +62,7 @@ func (c *Catalogue) Put(d *Design) {
 		c.listing = slices.Insert(c.listing, at, entry)
 	}
 	c.byID[d.ID] = d
+	c.bytes[d.Author] += d.Bytes()
 	c.byAuthor[d.Author] = append(c.byAuthor[d.Author], d)
 	for _, include := range d.Includes {
 		if others := c.includers[include.BlueprintID]; len(others) == 0 || others[len(others)-1] != d {
@@ -81,6 +84,9 @@ func (c *Catalogue) Delete(id components.BlueprintID) {
 
 func (c *Catalogue) unlink(d *Design) {
 	drop(c.byAuthor, d.Author, d)
+	if c.bytes[d.Author] -= d.Bytes(); c.bytes[d.Author] == 0 {
+		delete(c.bytes, d.Author)
+	}
 	for _, include := range d.Includes {
 		drop(c.includers, include.BlueprintID, d)
 	}
@@ -100,6 +106,13 @@ func (c *Catalogue) Count(author components.OwnerID) int {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return len(c.byAuthor[author])
+}
+
+// Bytes returns the memory that an author's designs hold.
+func (c *Catalogue) Bytes(author components.OwnerID) int {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.bytes[author]
 }
 
 // Get returns the design with an id.

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/disk"
 )
 
 // Design describes a kind of thing, as it is sent and stored. Nothing changes it once it is in a catalogue, or once
@@ -32,6 +33,9 @@ type Design struct {
 	modelOnce, digestOnce sync.Once
 	model                 *Model
 	digest                Digest
+	bytesOnce, diskOnce   sync.Once
+	bytes                 int
+	disk                  *disk.Base
 }
 
 // Part is one primitive. A child takes its parent's position and rotation, and never its scale.
@@ -112,6 +116,21 @@ func (d *Design) Digest() Digest {
 		hash.Sum(d.digest[:0])
 	})
 	return d.digest
+}
+
+// Disk returns the files that every machine built from the design starts with. It is safe for concurrent use.
+func (d *Design) Disk() *disk.Base {
+	if d.origin != nil {
+		return d.origin.Disk()
+	}
+	d.diskOnce.Do(func() {
+		files := map[disk.Path]string{}
+		for _, script := range d.Scripts {
+			files[disk.Path(script.Path)] = script.Source
+		}
+		d.disk = disk.NewBase(files)
+	})
+	return d.disk
 }
 
 // content returns a design that is the same thing, with no id, name or author.

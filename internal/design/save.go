@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -11,6 +12,7 @@ type Plan struct {
 	Outcome components.DesignSaveOutcome
 	Design  *Design   // the design to answer with; if Unchanged, its name may not be the one asked for
 	Changed []*Design // each to be Put and stored, together
+	Growth  int       // of the author's designs, in bytes
 }
 
 // PlanSave decides what becomes of a draft, and changes nothing. It is for the goroutine that changes the catalogue.
@@ -35,7 +37,7 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 	if at := slices.IndexFunc(own, hasName); named == nil && at >= 0 {
 		named = own[at]
 	}
-	plan := Plan{Design: d.as(newID, author)}
+	plan := Plan{Design: d.as(newID, author), Growth: d.Bytes()}
 	switch {
 	case named == nil:
 		plan.Outcome = components.DesignCreated
@@ -48,6 +50,7 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 		return Plan{}, Problems{"it would replace " + components.Quote(named.Name) + " and also include it, which is a cycle: save it under another name"}
 	default:
 		plan.Outcome, plan.Design.ID = components.DesignReplaced, named.ID
+		plan.Growth -= named.Bytes()
 	}
 	if plan.Outcome != components.DesignReplaced && len(own) >= maxDesigns {
 		return Plan{}, TooMany(maxDesigns)
@@ -82,7 +85,7 @@ func (c *Catalogue) withDigest(digest Digest, author components.OwnerID) *Design
 // as returns the same design under another id and author. The two share one model and digest.
 func (d *Design) as(id components.BlueprintID, author components.OwnerID) *Design {
 	same := d.content()
-	same.ID, same.Name, same.Author, same.origin = id, d.Name, author, d
+	same.ID, same.Name, same.Author, same.origin = id, d.Name, author, cmp.Or(d.origin, d)
 	return same
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 )
 
@@ -31,7 +32,12 @@ func (s *shelf) builtFrom(id components.BlueprintID) bool { return s.built[id] }
 
 func (s *shelf) plan(who components.OwnerID, draft *Draft) (Plan, error) {
 	s.minted++
-	return s.PlanSave(draft, who, components.BlueprintID{byte(s.minted >> 8), byte(s.minted)}, s.maxDesigns, s.builtFrom)
+	id := components.BlueprintID{byte(s.minted >> 8), byte(s.minted)}
+	plan, err := s.PlanSave(draft, who, id, s.maxDesigns, s.builtFrom)
+	if len(plan.Changed) > 0 && string(draft.Row(plan.Design)) != string(codec.Append(nil, plan.Design)) {
+		s.t.Errorf("the row is %.300s", draft.Row(plan.Design))
+	}
+	return plan, err
 }
 
 func (s *shelf) save(who components.OwnerID, want components.DesignSaveOutcome, text string) *Design {

@@ -6,6 +6,7 @@
 package disk
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -61,25 +62,47 @@ func Parse(text string) (Path, error) {
 
 func parent(p Path) Path { return Path(path.Dir(string(p))) }
 
+// Base is the files that disks start with, and the folders above them. It never changes, so any number share it.
+type Base struct {
+	entries map[Path]Entry
+	bytes   int
+}
+
+// NewBase returns a base that holds some files.
+func NewBase(files map[Path]string) *Base {
+	b := &Base{entries: map[Path]Entry{}}
+	for p, text := range files {
+		b.entries[p], b.bytes = Entry{File, text}, b.bytes+len(text)
+		for above := parent(p); above != sandbox.Root; above = parent(above) {
+			b.entries[above] = Entry{Kind: Folder}
+		}
+	}
+	return b
+}
+
 // Disk is a machine's files.
 //
 // Invariant: every entry's parent is the root or a folder among the entries.
 type Disk struct {
-	shipped, entries map[Path]Entry
-	bytes, stored    int
+	shipped map[Path]Entry
+	// rows is what differs from shipped, by path. A map would keep its largest size after files were removed.
+	rows                 []row
+	count, bytes, stored int
 }
 
-// New returns a disk that holds some files, and the folders above them.
-func New(files map[Path]string) *Disk {
-	d := &Disk{shipped: map[Path]Entry{}}
-	for p, text := range files {
-		d.shipped[p], d.bytes = Entry{File, text}, d.bytes+len(text)
-		for above := parent(p); above != sandbox.Root; above = parent(above) {
-			d.shipped[above] = Entry{Kind: Folder}
-		}
-	}
-	d.entries = maps.Clone(d.shipped)
-	return d
+type row struct {
+	path Path
+	Entry
+}
+
+// New returns a disk that holds the files of a base, or with nil none.
+func New(base *Base) *Disk {
+	base = cmp.Or(base, &Base{})
+	return &Disk{shipped: base.entries, count: len(base.entries), bytes: base.bytes}
+}
+
+func (d *Disk) find(p Path) (at int, found bool) {
+	return slices.BinarySearchFunc(d.rows, p, func(r row, p Path) int { return cmp.Compare(r.path, p) })
 }
 
 // At returns what is at a path.
@@ -87,14 +110,24 @@ func (d *Disk) At(p Path) Entry {
 	if p == sandbox.Root {
 		return Entry{Kind: Folder}
 	}
-	return d.entries[p]
+	if at, found := d.find(p); found {
+		return d.rows[at].Entry
+	}
+	return d.shipped[p]
 }
 
 // Paths lists every file and folder, in order.
-func (d *Disk) Paths() []Path { return slices.Sorted(maps.Keys(d.entries)) }
+func (d *Disk) Paths() []Path {
+	paths := slices.AppendSeq(d.Rowed(), maps.Keys(d.shipped))
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(p Path) bool { return d.At(p).Kind == Absent })
+}
 
 // Len returns the number of files and folders.
-func (d *Disk) Len() int { return len(d.entries) }
+func (d *Disk) Len() int { return d.count }
+
+// Rows returns the number of paths that differ from the design.
+func (d *Disk) Rows() int { return len(d.rows) }
 
 // Bytes returns the size of all the files.
 func (d *Disk) Bytes() int { return d.bytes }
@@ -132,9 +165,14 @@ func (d *Disk) List(folder Path) (held []Path, err error) {
 	case File:
 		return nil, notAFolder(folder)
 	}
-	for p := range d.entries {
-		if parent(p) == folder {
+	for p := range d.shipped {
+		if _, differs := d.find(p); !differs && parent(p) == folder {
 			held = append(held, p)
+		}
+	}
+	for _, r := range d.rows {
+		if r.Kind != Absent && parent(r.path) == folder {
+			held = append(held, r.path)
 		}
 	}
 	slices.Sort(held)

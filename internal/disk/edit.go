@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -40,9 +39,9 @@ func (d *Disk) place(p Path, entry Entry, limits Limits) (Edit, error) {
 	switch {
 	case d.At(above).Kind == File:
 		return nil, notAFolder(above)
-	case d.At(p).Kind == Absent && len(d.entries)+len(edit) > limits.Entries:
+	case d.At(p).Kind == Absent && d.count+len(edit) > limits.Entries:
 		return nil, Refuse(components.FileTooManyFiles, "That would make %d files and folders, which is over MaxVirtualFilesPerComputer (%d).",
-			len(d.entries)+len(edit), limits.Entries)
+			d.count+len(edit), limits.Entries)
 	}
 	return edit, nil
 }
@@ -65,7 +64,7 @@ func (d *Disk) Remove(p Path) (Edit, error) {
 // Growth returns what an edit would add to Stored.
 func (d *Disk) Growth(edit Edit) (bytes int) {
 	for p, entry := range edit {
-		bytes += d.cost(p, entry) - d.cost(p, d.entries[p])
+		bytes += d.cost(p, entry) - d.cost(p, d.At(p))
 	}
 	return bytes
 }
@@ -77,28 +76,54 @@ func (d *Disk) cost(p Path, entry Entry) int {
 	return len(p) + len(entry.Text)
 }
 
+// NewRows returns how many files and folders an edit would write that have no row yet.
+func (d *Disk) NewRows(edit Edit) (rows int) {
+	for p, entry := range edit {
+		if _, found := d.find(p); !found && d.cost(p, entry) > 0 {
+			rows++
+		}
+	}
+	return rows
+}
+
 // Apply makes an edit.
 func (d *Disk) Apply(edit Edit) {
 	d.stored += d.Growth(edit)
 	for p, entry := range edit {
-		d.bytes += len(entry.Text) - len(d.entries[p].Text)
-		if d.entries[p] = entry; entry.Kind == Absent {
-			delete(d.entries, p)
+		old := d.At(p)
+		d.bytes += len(entry.Text) - len(old.Text)
+		if old.Kind != Absent {
+			d.count--
+		}
+		if entry.Kind != Absent {
+			d.count++
+		}
+		switch at, found := d.find(p); {
+		case found && entry == d.shipped[p]:
+			d.rows = slices.Concat(d.rows[:at], d.rows[at+1:]) // a new list, so that the memory is freed
+		case found:
+			d.rows[at].Entry = entry
+		case entry != d.shipped[p]:
+			d.rows = slices.Insert(d.rows, at, row{p, entry})
 		}
 	}
 }
 
 // Row returns what to store for a path: its Kind, then its text. It is nil if the path is as the design has it.
 func (d *Disk) Row(p Path) []byte {
-	if entry := d.entries[p]; entry != d.shipped[p] {
-		return append([]byte{byte(entry.Kind)}, entry.Text...)
+	if at, found := d.find(p); found {
+		return append([]byte{byte(d.rows[at].Kind)}, d.rows[at].Text...)
 	}
 	return nil
 }
 
-// Rowed lists every path that may have a row.
+// Rowed lists every path that has a row.
 func (d *Disk) Rowed() []Path {
-	return slices.AppendSeq(slices.Collect(maps.Keys(d.entries)), maps.Keys(d.shipped))
+	paths := make([]Path, len(d.rows))
+	for i, r := range d.rows {
+		paths[i] = r.path
+	}
+	return paths
 }
 
 // Restore adds a stored row, which is not empty, to an edit.

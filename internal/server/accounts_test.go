@@ -74,7 +74,7 @@ func TestAPassphraseSignsInADeviceThatCanBeSignedOut(t *testing.T) {
 		s.call(http.MethodPut, "/api/accounts/me/passphrase", `{"passphrase":"`+text+`"}`, first.headers()...).expect(t, status)
 	}
 	s.stop()
-	stored, _ := filepath.Glob(filepath.Join(s.dir, "store", "*"))
+	stored, _ := filepath.Glob(filepath.Join(s.dir, "store*", "*"))
 	for _, name := range stored {
 		if text, _ := os.ReadFile(name); strings.Contains(string(text), first.Token[:16]) || strings.Contains(string(text), "brûlée") {
 			t.Errorf("%s holds a secret", name)

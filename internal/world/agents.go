@@ -106,6 +106,15 @@ func (w *World) DesignsKept(player components.PlayerID) int {
 	return count
 }
 
+// DesignBytes returns the memory that the designs of a player and their agents hold.
+func (w *World) DesignBytes(player components.PlayerID) int {
+	bytes := w.Designs.Bytes(components.PlayerOwner(player))
+	for _, a := range w.keptBy[player] {
+		bytes += w.Designs.Bytes(a.Owner())
+	}
+	return bytes
+}
+
 func (w *World) enrolAgent(a *Agent, why components.AgentTrigger) {
 	w.rosterLock.Lock()
 	w.agents[a.ID] = a

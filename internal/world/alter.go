@@ -47,7 +47,7 @@ func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 		w.Halt(e)
 		w.Walkers.WalkAs(e, to)
 	}
-	w.amend(e, func(who *components.Identity) { who.Owner = to })
+	w.reassign(e, to)
 }
 
 // Reshape gives a body the looks and the speed of a design. One that is walking goes on.

@@ -12,9 +12,12 @@ import (
 )
 
 // PutDesign adds or replaces a design.
-func (w *World) PutDesign(d *design.Design) {
+func (w *World) PutDesign(d *design.Design) { w.PutDesignRow(d, codec.Append(nil, d)) }
+
+// PutDesignRow is PutDesign for a design that has been encoded already.
+func (w *World) PutDesignRow(d *design.Design, row []byte) {
 	w.Designs.Put(d)
-	w.batch.Set(designRows.key(d.ID[:]), codec.Append(nil, d))
+	w.batch.Set(designRows.key(d.ID[:]), row)
 }
 
 // DeleteDesign removes a design that is not in use.

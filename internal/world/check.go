@@ -54,12 +54,14 @@ type checker struct {
 	counts   map[string]int
 	wanted   []reference
 	visit    func(*components.Entity)
+	weighed  bool // the format is at least weighedSince
 }
 
 type checked struct {
 	steward          components.PlayerID
 	region           Region
 	filed, computing bool // by region; it has a computer
+	charged          bool // it is in weightCounts
 }
 
 type reference struct {
@@ -73,6 +75,7 @@ func Check(ctx context.Context, store *storage.Store, visit func(*components.Ent
 	c := &checker{
 		things: map[components.EntityID]checked{}, designs: map[components.BlueprintID]bool{}, claimed: map[components.Chunk]bool{},
 		expected: map[string]string{}, counts: map[string]int{}, visit: visit,
+		weighed: store.Format().Version >= weighedSince,
 	}
 	c.Config, c.Accounts, c.agents = config.Default(), new(account.Book), map[components.AgentID]*Agent{}
 	if _, made, err := adopt(store, &c.Config); err != nil || !made {
@@ -166,7 +169,9 @@ func (c *checker) judge(key, value []byte) error {
 			return d.ID, c.known(d.Author)
 		})
 	case bodyRows, stillRows, walkerRows:
-		return decoded(key, value, func(doc *components.Entity) ([16]byte, error) { return doc.ID, c.entity(key, doc) })
+		return decoded(key, value, func(doc *components.Entity) ([16]byte, error) {
+			return doc.ID, c.entity(key, doc, len(value))
+		})
 	case scarRows:
 		c.counts[string(regionCounts.key(key[1:min(len(key), 1+regionBytes)]))]++
 		return decoded(key, value, func(scar *wild.Scar) ([16]byte, error) { return scar.ID, nil })
@@ -204,7 +209,7 @@ func (c *checker) judge(key, value []byte) error {
 		thing.filed = false
 		c.things[components.EntityID(key[1:])] = thing
 		return nil
-	case errandIndex, regionCounts, ownerCounts, designCounts, diskCounts:
+	case errandIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts:
 		want := c.expected[string(key)]
 		if delete(c.expected, string(key)); want != string(value) {
 			return fmt.Errorf("it holds %q, and the rows make that %q", value, want)
@@ -232,12 +237,16 @@ func (c *checker) known(owner components.OwnerID) error {
 	return nil
 }
 
-func (c *checker) entity(key []byte, doc *components.Entity) error {
+func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error {
 	set := &doc.Components
 	if _, twice := c.things[doc.ID]; twice || set.Transform == nil {
 		return errors.New("it is stored twice, or has no transform")
 	}
-	thing := checked{c.Steward(doc.Owner), c.regionAt(set.Transform.Position), space(key[0]) != bodyRows, set.Computer != nil}
+	_, charged := c.Payer(&doc.Identity)
+	thing := checked{
+		steward: c.Steward(doc.Owner), region: c.regionAt(set.Transform.Position),
+		filed: space(key[0]) != bodyRows, computing: set.Computer != nil, charged: charged && c.weighed,
+	}
 	c.things[doc.ID] = thing
 	if c.Entities++; c.visit != nil {
 		c.visit(doc)
@@ -247,6 +256,9 @@ func (c *checker) entity(key []byte, doc *components.Entity) error {
 		if c.counts[string(ownerCounts.key(appendOwner(doc.Owner, nil)))]++; doc.Owner.Kind == components.OwnerAgent {
 			c.counts[string(ownerCounts.key(appendOwner(components.PlayerOwner(thing.steward), nil)))]++
 		}
+	}
+	if thing.charged {
+		c.counts[string(weightCounts.key(thing.steward[:]))] += weight(set, rowBytes)
 	}
 	if set.Group != nil {
 		for _, other := range append([]components.EntityID{set.Group.Root}, set.Group.Pieces...) {
@@ -281,6 +293,9 @@ func (c *checker) machineFile(key, value []byte) error {
 	}
 	if steward := c.things[components.EntityID(key[1:idEnd])].steward; disk.Kind(value[0]) != disk.Absent {
 		c.counts[string(diskCounts.key(steward[:]))] += len(key[idEnd:]) + len(value[1:])
+	}
+	if thing := c.things[components.EntityID(key[1:idEnd])]; thing.charged {
+		c.counts[string(weightCounts.key(thing.steward[:]))] += FileWeight
 	}
 	_, err := disk.Parse(string(key[idEnd:]))
 	return err

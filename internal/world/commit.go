@@ -31,6 +31,7 @@ type ledger struct {
 	owned   tally[components.OwnerID]
 	built   tally[components.BlueprintID]
 	written tally[components.PlayerID]
+	weights tally[components.PlayerID]
 
 	key, row []byte
 	doc      components.Entity
@@ -46,6 +47,7 @@ func newLedger(store *storage.Store) ledger {
 				return components.OwnerID{Kind: components.OwnerKind(b[0]), ID: [16]byte(b[1:])}
 			}),
 		built: newIDTally[components.BlueprintID](designCounts), written: newIDTally[components.PlayerID](diskCounts),
+		weights: newIDTally[components.PlayerID](weightCounts),
 	}
 }
 
@@ -71,6 +73,7 @@ func (w *World) Commit() {
 	w.owned.write(w.batch)
 	w.built.write(w.batch)
 	w.written.write(w.batch)
+	w.weights.write(w.batch)
 	w.writeFiles()
 	w.annals.Seal(w.batch)
 	if w.now != w.clockAt && (w.batch.Len() > 0 || w.pass-w.clockPass >= clockSavePasses) {
@@ -157,6 +160,7 @@ func (w *World) writeRow(e ecs.Entity) {
 		w.occupy(at)
 	}
 	w.batch.Set(w.rowKey(e, at), w.row)
+	w.chargeRow(e, &w.doc.Components, len(w.row))
 	w.noteEvent(e, at)
 	w.row = at.append(w.row[:0])
 	if moved {
@@ -181,6 +185,7 @@ func (w *World) unfile(e ecs.Entity, f *filing) {
 func (w *World) deleteRow(e ecs.Entity) {
 	f, id := w.filings.Get(e), w.Identities.Get(e).ID
 	w.unfile(e, f)
+	w.Charge(e, -int(f.weight))
 	if f.stored {
 		w.batch.Delete(w.idKey(entityIndex, id))
 	}

@@ -16,6 +16,7 @@ import (
 func (w *World) Create(doc *components.Entity) ecs.Entity {
 	w.count(&doc.Identity, +1)
 	e := w.appear(doc)
+	w.chargeNew(e, doc)
 	w.save(e)
 	return e
 }

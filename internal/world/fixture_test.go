@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
+	"github.com/throng/throng/storage"
 )
 
 var newFixture = flag.Bool("fixture", false, "write the fixtures of this release's format, which must not exist yet")
@@ -53,6 +55,25 @@ func TestAWorldAndABackupOfEveryFormatOpenWhole(t *testing.T) {
 			must(t, err)
 			r.Recover(disk)
 			isWhole(t, r)
+		}
+	}
+}
+
+func TestAWorldOfEveryFormatIsReadWithoutBeingMigrated(t *testing.T) {
+	for version := 1; version <= world.Format.Version; version++ {
+		disk := vfs.NewMem()
+		_, err := vfs.Clone(vfs.Default, disk, fixtureOf(version), "/world")
+		must(t, err)
+		before := disk.String()
+		store, err := world.OpenStore("/world", storage.Options{FS: disk, ReadOnly: true})
+		must(t, err)
+		verdict, err := world.Check(t.Context(), store, nil)
+		must(t, errors.Join(err, world.Dump(t.Context(), store, io.Discard), store.Close()))
+		if store.Format().Version != version || len(verdict.Problems) > 0 || verdict.Entities != 20 {
+			t.Errorf("format %d was read as %v: %v", version, store.Format(), verdict)
+		}
+		if disk.String() != before {
+			t.Errorf("reading format %d changed its folder to\n%v", version, disk)
 		}
 	}
 }

@@ -12,14 +12,12 @@ import (
 
 // Format is the format of a world's folder. Any change to the keys below, or to a row's JSON beyond a new field,
 // needs a new version and a migration.
-var Format = storage.Format{Kind: "world", Version: 1}
+var Format = storage.Format{Kind: "world", Version: 2}
 
-// migrations leads from each released format to the next.
-var migrations []storage.Migration
-
-// OpenStore opens a world's folder, and brings it up to this release's format.
+// OpenStore opens a world's folder, and brings it up to this release's format. One that is only to be read stays
+// as it is: the formats so far differ only in the tallies of quotas.
 func OpenStore(dir string, options storage.Options) (*storage.Store, error) {
-	options.Format, options.Migrations = Format, migrations
+	options.Format, options.Migrations, options.OldestReadable = Format, migrations, 1
 	return storage.Open(dir, options)
 }
 
@@ -43,6 +41,7 @@ const (
 	processRows    space = 'x' // + the id of a live process, in 8 bytes
 	processCount   space = 'X' // the last such id
 	diskCounts     space = 'F' // + player: the bytes of the files on what they own
+	weightCounts   space = 'W' // + player: the weight of what they own
 	agentRows      space = 'A' // + agent. Its body is filed by region, like any walker.
 	memoryRows     space = 'M' // + agent + key
 	policyRow      space = 'S' // what the operator has decided while the world ran

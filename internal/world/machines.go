@@ -30,6 +30,7 @@ type Machine struct {
 
 	steward     components.PlayerID
 	outputBytes int
+	showing     bool // it is in computing.showing
 	readers     []components.PlayerID
 	unwritten   map[disk.Path]bool
 	dealings    map[components.OwnerID]*Dealing
@@ -39,7 +40,15 @@ type Machine struct {
 type computing struct {
 	machines  map[ecs.Entity]*Machine
 	unwritten []*Machine
-	printed   map[components.PlayerID]int // bytes
+	printed   map[components.PlayerID]int        // bytes
+	showing   map[components.PlayerID][]*Machine // that have Output or Ended, earliest first
+}
+
+func newComputing() computing {
+	return computing{
+		machines: map[ecs.Entity]*Machine{}, printed: map[components.PlayerID]int{},
+		showing: map[components.PlayerID][]*Machine{},
+	}
 }
 
 // Machine returns a thing's computer, or nil if it has none.
@@ -47,13 +56,12 @@ func (w *World) Machine(e ecs.Entity) *Machine {
 	if m := w.machines[e]; m != nil || w.Computers.Get(e) == nil {
 		return m
 	}
-	who, files := w.Identities.Get(e), map[disk.Path]string{}
+	who := w.Identities.Get(e)
+	var base *disk.Base
 	if d, built := w.Designs.Get(who.BlueprintID); built {
-		for _, script := range d.Scripts {
-			files[disk.Path(script.Path)] = script.Source
-		}
+		base = d.Disk()
 	}
-	w.machines[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(files), steward: w.Steward(who.Owner)}
+	w.machines[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(base), steward: w.Steward(who.Owner)}
 	return w.machines[e]
 }
 
@@ -72,7 +80,9 @@ func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
 		}
 		m.unwritten[path] = true
 	}
+	rows := m.Disk.Rows()
 	m.Disk.Apply(edit)
+	w.Charge(m.Entity, (m.Disk.Rows()-rows)*FileWeight)
 	if a := w.Embodied(m.Entity); a != nil && edit[BrainPath].Kind == disk.File {
 		w.Stir(a, components.TriggerReprogrammed)
 	}
@@ -115,9 +125,7 @@ func (w *World) scrap(e ecs.Entity) {
 	w.shutDown(m)
 	w.written.add(m.steward, -m.Disk.Stored())
 	for _, path := range m.Disk.Rowed() {
-		if m.Disk.Row(path) != nil {
-			w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
-		}
+		w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
 	}
 	for path := range m.unwritten {
 		w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
@@ -131,8 +139,8 @@ func (w *World) shutDown(m *Machine) {
 		w.EndProcess(p, components.ProcessStopped, components.ScriptNone, "")
 	}
 	w.withdraw(m.ID, func(*Prompt) bool { return true })
-	w.printed[m.steward] -= m.outputBytes
-	m.Output, m.outputBytes, m.readers, m.dealings = nil, 0, nil, nil
+	w.dropOutput(m)
+	m.readers, m.dealings = nil, nil
 }
 
 // rehome gives a thing's machine to another player, with its files.
@@ -147,8 +155,31 @@ func (w *World) rehome(e ecs.Entity, to components.PlayerID) {
 
 func (w *World) forgetMachine(e ecs.Entity) {
 	if m := w.machines[e]; m != nil {
-		w.printed[m.steward] -= m.outputBytes
+		w.dropOutput(m)
 		delete(w.machines, e)
+	}
+}
+
+// keepOutput notes that a machine has output or ended processes to show. Of one player's machines, at most two for each
+// process that they may run do: the one that began earliest and now runs nothing makes way.
+func (w *World) keepOutput(m *Machine) {
+	if m.showing {
+		return
+	}
+	if kept := w.showing[m.steward]; len(kept) >= 2*w.Config.Limits.MaxLuaProcessesPerPlayer {
+		idle := func(other *Machine) bool { return w.running[other.ID] == nil && w.Embodied(other.Entity) == nil }
+		if at := slices.IndexFunc(kept, idle); at >= 0 {
+			w.dropOutput(kept[at])
+		}
+	}
+	m.showing, w.showing[m.steward] = true, append(w.showing[m.steward], m)
+}
+
+func (w *World) dropOutput(m *Machine) {
+	if m.showing {
+		unlist(w.showing, m.steward, m)
+		w.printed[m.steward] -= m.outputBytes
+		m.Output, m.Ended, m.outputBytes, m.showing = nil, nil, 0, false
 	}
 }
 
@@ -163,6 +194,7 @@ func (w *World) Print(m *Machine, line wire.Line) (sent int) {
 	if len(line.Text) > MaxOutputLineBytes {
 		line.Text = strings.ToValidUTF8(line.Text[:MaxOutputLineBytes], "") + "…"
 	}
+	w.keepOutput(m)
 	const overhead = 64
 	size := len(line.Text) + overhead
 	for len(m.Output) >= MaxOutputLines || len(m.Output) > 0 && w.printed[m.steward]+size > MaxOutputBytesPerPlayer {

@@ -73,7 +73,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]bool{}},
 		journeying: journeying{journeys: map[components.EntityID]*journey{}},
 		riding:     riding{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
-		computing:  computing{machines: map[ecs.Entity]*Machine{}, printed: map[components.PlayerID]int{}},
+		computing:  newComputing(),
 		processes:  processes{running: map[components.EntityID][]*Process{}, runBy: map[components.PlayerID][]*Process{}},
 	}
 	founding, err := w.readCharter()
@@ -176,6 +176,7 @@ func (w *World) readIndexes() error {
 		}),
 
 		w.rowsIn.read(w.store), w.owned.read(w.store), w.built.read(w.store), w.written.read(w.store),
+		w.weights.read(w.store),
 	)
 	if err != nil {
 		return err

@@ -91,6 +91,7 @@ func (w *World) EndProcess(p *Process, state components.LuaProcessState, kind co
 		return
 	}
 	m := w.Machine(e)
+	w.keepOutput(m)
 	if state == components.ProcessFailed {
 		w.Print(m, wire.Line{ProcessID: p.ID, Level: wire.LevelError, Text: message})
 		message = m.Output[len(m.Output)-1].Text

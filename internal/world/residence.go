@@ -28,6 +28,7 @@ type arrival struct {
 	files disk.Edit
 	pose  *design.Pose
 	posed *design.Design // of which pose is one, and which may have been hidden since
+	bytes int            // of its row
 }
 
 // load starts to bring a region into memory.
@@ -77,7 +78,7 @@ func (w *World) readRows(at Region, rows int) ([]*arrival, error) {
 			}
 			p := doc.Components.Transform.Position
 			chunk := w.Grid.ChunkAt(p.X, p.Z)
-			a := &arrival{doc: doc, chunk: chunk}
+			a := &arrival{doc: doc, chunk: chunk, bytes: len(value)}
 			if states := doc.Components.PartStates; states != nil {
 				if d, built := w.Designs.Get(doc.BlueprintID); built {
 					a.pose, a.posed = d.Posed(states.Parts), d
@@ -176,6 +177,7 @@ func (w *World) enter(r *region, budget int) (spent int) {
 		}
 		_, errand := w.underWay[e]
 		*w.filings.Get(e) = filing{stored: true, storedIn: r.at, shown: true, shownIn: a.chunk, errand: errand}
+		w.chargeLoaded(e, a.bytes)
 		if obstacle, solid := w.obstacleOf(e); solid {
 			w.block(e, obstacle) // no leg has been swept here: the ground is not yet known
 		}

@@ -27,6 +27,7 @@ var rowKinds = map[space]string{
 	journeyRows: "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory", history.Space: "event",
 	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
 	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", errandIndex: "", regionCounts: "", ownerCounts: "", designCounts: "",
+	weightCounts: "",
 }
 
 // idEnd is where the id ends in a key that starts with one.

@@ -37,6 +37,8 @@ type Tables struct {
 type filing struct {
 	storedIn      Region
 	shownIn       components.Chunk
+	rowBytes      int32 // the size of its row when that was last read or written; zero for a player's body
+	weight        int32 // what it is charged at
 	stored, shown bool
 	errand        bool // it has a row in errandIndex
 }

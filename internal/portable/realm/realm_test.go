@@ -318,6 +318,7 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 		"2 agents, which is over MaxAgents":  {set: "Limits.MaxAgentsPerPlayer=1"},
 		"5 designs, which is over MaxDesign": {set: "Limits.MaxDesignsPerPlayer=4"},
 		"are over MaxDesignsPerPlayer (2)":   {set: "Limits.MaxDesignsPerPlayer=2"},
+		"MaxDesignBytesPerPlayer (65536)":    {set: "Limits.MaxDesignBytesPerPlayer=65536"},
 		"MaxDiskBytesPerPlayer":              {set: "Limits.MaxDiskBytesPerPlayer=1024", change: func(c *character) { c.Pets[0].Files[4].Data = make([]byte, 1024) }},
 		"MaxVirtualFilesPerComputer":         {set: "Limits.MaxVirtualFilesPerComputer=4"},
 		"MaxAgentMemoryKeys":                 {set: "Limits.MaxAgentMemoryKeys=1"},
@@ -335,6 +336,24 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 	}
 	if files(guest.Disk, "/world") != before || len(must(s.Journal(planet))) > 0 {
 		t.Error("something was written")
+	}
+}
+
+func TestACharacterOverTheDesignQuotaIsExportedAndComesHomeWhole(t *testing.T) {
+	s, ada := openStore(t, vfs.NewMem()), atHome(t).Join("ada")
+	settle(ada)
+	held := ada.World.DesignBytes(ada.ID)
+	tight := func() *realm.Folder { return folder(ada.Disk, s, "Limits.MaxDesignBytesPerPlayer=1024") }
+	ada.Stop()
+	id := must(tight().Export("ada", portable.ProfileID{})).ID
+	_, c, err := s.Load(id)
+	must(0, err)
+	c.ID.Mint() // another character, so that it replaces all that the account has
+	must(s.Commit(store.Commit{Character: c}))
+	must(tight().Import(c.ID, "ada", false))
+	ada.Recover(ada.Disk)
+	if got := ada.World.DesignBytes(ada.ID); got != held || held <= 1024 {
+		t.Errorf("her designs took %d bytes, and now %d", held, got)
 	}
 }
 

@@ -1,0 +1,44 @@
+package world
+
+import (
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/storage"
+)
+
+// migrations leads from each released format to the next.
+var migrations = []storage.Migration{weighThings}
+
+// weighedSince is the first format that has weightCounts.
+const weighedSince = 2
+
+// weighThings copies every row, and works out weightCounts. A row that cannot be read counts for nothing: it must not
+// keep the rest of its world from opening, and Check reports it.
+func weighThings(from, to *storage.Store) error {
+	w := &World{ledger: newLedger(to), roster: roster{agents: map[components.AgentID]*Agent{}}}
+	files := map[components.EntityID]int{}
+	err := storage.Rewrite(func(key, value []byte, batch *storage.Batch) error {
+		batch.Set(key, value)
+		if len(key) < idEnd {
+			return nil
+		}
+		switch space(key[0]) { // in the order of their keys
+		case agentRows:
+			var a Agent
+			if err := codec.Decode(value, &a); err == nil {
+				w.agents[a.ID] = &Agent{Master: a.Master}
+			}
+		case fileRows:
+			files[components.EntityID(key[1:idEnd])]++
+		case walkerRows, stillRows:
+			doc, err := codec.DecodeEntity(value)
+			if player, charged := w.Payer(&doc.Identity); charged && err == nil {
+				w.weights.add(player, weight(&doc.Components, len(value))+files[doc.ID]*FileWeight)
+			}
+		}
+		return nil
+	})(from, to)
+	w.weights.write(w.batch)
+	to.Commit(w.batch)
+	return err
+}
