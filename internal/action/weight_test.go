@@ -69,13 +69,13 @@ func TestOverTheThingQuotaOnlyGrowthIsRefused(t *testing.T) {
 		t.Fatalf("her things took %d bytes, and after a restart %d", held, got)
 	}
 	bob.Inspect(bob.Body) // it comes back into the world
-	pins := wire.Items{"pin": 9}
+	pins, ofCrate := wire.Items{"pin": 9}, wire.AccessSubject{Entity: crate}
 	ada.Must(&wire.TransferItems{From: chest, To: crate, Items: pins})
 	ada.Must(&wire.TransferItems{From: crate, Items: pins})
 	for _, growing := range []wire.Action{
 		spawnAt(shipped.Crate, 120, 0, 0),
 		&wire.TransferItems{To: chest, Items: pins},
-		&wire.GrantAccess{AccessSubject: wire.AccessSubject{Entity: crate}, To: "bob", Permissions: components.PermitUse},
+		&wire.GrantAccess{AccessSubject: ofCrate, To: "bob", Permissions: components.PermitUse},
 		&wire.RenameEntity{Entity: chest, Name: "A longer name"},
 		&wire.AnswerPrompt{PromptID: offer, Option: 1},
 		&wire.ProgramEntity{Entity: machine, Path: "/new.txt"},
@@ -89,14 +89,16 @@ func TestOverTheThingQuotaOnlyGrowthIsRefused(t *testing.T) {
 		try(world.show({label = "c", text = "d"}))
 		try(world.setPart("box", {hidden = false}))`)
 	r.Step(3)
-	if got := strings.Fields(r.Printed(machine)); fmt.Sprint(got) != "[MaxThingBytesPerPlayer MaxThingBytesPerPlayer done]" {
+	got := strings.Fields(r.Printed(machine))
+	if fmt.Sprint(got) != "[MaxThingBytesPerPlayer MaxThingBytesPerPlayer done]" {
 		t.Errorf("the script printed %q", got)
 	}
 	ada.Must(&wire.RevokeAccess{AccessSubject: ofChest, To: "bob"})
 	ada.Must(&wire.PlaceEntity{Entity: crate, At: rig.At(1000.125, 1000.125)})
 	ada.Must(&wire.MoveEntity{Entity: robot, Target: rig.At(115, 5)})
 	ada.Must(&wire.CreateAgent{Name: "Tin", Brain: "dummy"})
-	bob.Must(&wire.AnswerPrompt{PromptID: ada.Must(&wire.TransferOwnership{Entity: crate, To: "bob"}).PromptID, Option: 1})
+	offer = ada.Must(&wire.TransferOwnership{Entity: crate, To: "bob"}).PromptID
+	bob.Must(&wire.AnswerPrompt{PromptID: offer, Option: 1})
 	talliesAgree(t, r)
 	for _, id := range []components.EntityID{chest, robot, machine} {
 		ada.Must(&wire.DemolishEntity{Entity: id})
@@ -181,13 +183,15 @@ func TestANameDoesNotKeepWhatWasTrimmedFromIt(t *testing.T) {
 }
 
 // BenchmarkAFullThingQuota reports the heap that one account's things hold, for each way of filling the quota.
+// The figure includes their rows on the rig's disk, which is in memory.
 func BenchmarkAFullThingQuota(b *testing.B) {
 	for name, fill := range map[string]func(*components.Set){
 		"plain": func(*components.Set) {},
 		"parts": func(set *components.Set) {
 			set.PartStates = new(components.PartStates)
 			for i := range 65 {
-				set.PartStates.Parts = append(set.PartStates.Parts, components.PartState{PartID: fmt.Sprint(i), Hidden: true})
+				state := components.PartState{PartID: fmt.Sprint(i), Hidden: true}
+				set.PartStates.Parts = append(set.PartStates.Parts, state)
 			}
 		},
 		"stacks": func(set *components.Set) {
@@ -205,8 +209,8 @@ func BenchmarkAFullThingQuota(b *testing.B) {
 				d, _ := r.World.Designs.Get(ada.Design("Box", 1, `"Components":{"computer":{}}`))
 				ada.Stand(500, 500)
 				w, before := r.World, liveHeap()
-				limits := &w.Config.Limits
-				for i := 0; i < limits.MaxEntitiesPerPlayer && w.ThingBytes(ada.ID) < limits.MaxThingBytesPerPlayer; i++ {
+				things, bytes := w.Config.Limits.MaxEntitiesPerPlayer, w.Config.Limits.MaxThingBytesPerPlayer
+				for i := 0; i < things && w.ThingBytes(ada.ID) < bytes; i++ {
 					at := components.Vec3{X: 400 + float64(i%150), Z: 400 + float64(i/150)}
 					doc := w.Instance(d, ada.Owner(), components.Transform{Position: at})
 					doc.ID = w.NewGUID()

@@ -32,7 +32,8 @@ func TestBytesIsWhatADesignHoldsWhenSavedAndWhenRead(t *testing.T) {
 	}
 	path := list(33, func(i int) string { return fmt.Sprintf("[%v,1,%d]", float64(i)/4, i%2) })
 	scripts := list(7, func(i int) string {
-		return fmt.Sprintf(`{"path":"/%d%s.lua","source":"--%s"}`, i, strings.Repeat("/a", 7), strings.Repeat("x", 33000))
+		folders, comment := strings.Repeat("/a", 7), strings.Repeat("x", 33000)
+		return fmt.Sprintf(`{"path":"/%d%s.lua","source":"--%s"}`, i, folders, comment)
 	})
 	for name, fields := range map[string]string{
 		"one part": parts(1, ""),
