@@ -31,6 +31,7 @@ const (
 type scene struct {
 	*server.Server
 	b          *testing.B
+	dir        string
 	placed     populate.Placed
 	sideMeters float64
 	queries    int
@@ -49,18 +50,34 @@ func newScene(b *testing.B, plan populate.Plan, sets ...string) *scene {
 		"AccountApi.RegistrationBurst=10000", "AccountApi.RegistrationsPerMinute=10000",
 	}, sets...))
 	must(b, err)
-	s := &scene{b: b, sideMeters: plan.SideMeters, random: rand.New(rand.NewPCG(1, 2))}
+	s := &scene{b: b, dir: dir, sideMeters: plan.SideMeters, random: rand.New(rand.NewPCG(1, 2))}
 	if plan.Walkers+plan.Buildings > 0 {
 		s.placed, err = populate.Folder(b.Context(), dir, world.Options{Config: settings, Log: log, Seed: [32]byte{1}}, plan)
 		must(b, err)
 	}
-	debug.FreeOSMemory()
-	s.Server, err = server.Open(server.Options{Config: settings, DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: log})
-	must(b, err)
+	s.open(settings)
 	for s.Loop.Stats().Unloaded > 0 {
 		s.tick()
 	}
 	return s
+}
+
+func (s *scene) open(settings config.Config) {
+	debug.FreeOSMemory()
+	var err error
+	s.Server, err = server.Open(server.Options{
+		Config: settings, DataDir: s.dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: slog.New(slog.DiscardHandler),
+	})
+	must(s.b, err)
+}
+
+// reopen restarts the server with the default settings, but for some.
+func (s *scene) reopen(sets ...string) {
+	s.close()
+	s.Server = nil
+	settings, err := config.Load("", s.dir, sets)
+	must(s.b, err)
+	s.open(settings)
 }
 
 func must(b *testing.B, err error) {

@@ -7,10 +7,10 @@ import (
 // Budget shares out the work of walking. What it refuses is put off, and a walker is never the worse for that but in
 // time: it rests only where a sweep has taken it.
 type Budget interface {
-	// Delay returns how many ticks a walker must wait before it is attended to. After a zero, Charge is called.
+	// Delay returns how many ticks a walker must wait before it is attended to. After a zero, Attended is called.
 	Delay(who components.OwnerID, chunk components.Chunk) components.Ticks
-	// Charge says that the walker has been attended to.
-	Charge()
+	// Attended says that the walker has been attended to.
+	Attended()
 	// Scanned says that so many walkers have been looked at for a change to the ground.
 	Scanned(walkers int)
 	// Spent reports whether this tick has had all the work that it should.
@@ -21,7 +21,7 @@ type Budget interface {
 type unlimited struct{}
 
 func (unlimited) Delay(components.OwnerID, components.Chunk) components.Ticks { return 0 }
-func (unlimited) Charge()                                                     {}
+func (unlimited) Attended()                                                   {}
 func (unlimited) Scanned(int)                                                 {}
 func (unlimited) Spent() bool                                                 { return false }
 

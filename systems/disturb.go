@@ -30,7 +30,7 @@ func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 		k.stale = !w.afford(k, now)
 		if !k.stale {
 			w.interrupt(k, now)
-			w.budget.Charge()
+			w.budget.Attended()
 			taken = append(taken, e)
 		}
 	}
@@ -43,7 +43,7 @@ func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 			w.wait(k, now, now+delay)
 		} else {
 			w.resume(k, now, now)
-			w.budget.Charge()
+			w.budget.Attended()
 		}
 	}
 	w.disturbed = w.disturbed[:first]

@@ -182,7 +182,7 @@ func (w *Walkers) Advance(now components.Ticks) {
 				k := walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}
 				for dues[row] <= now && w.afford(k, now) {
 					w.attend(k, dues[row], now)
-					w.budget.Charge()
+					w.budget.Attended()
 				}
 				w.earliest = min(w.earliest, dues[row])
 			}

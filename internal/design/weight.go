@@ -15,8 +15,7 @@ import (
 const (
 	// recordBytes is the design itself, its name, its components and its entries in the catalogue.
 	recordBytes = 2 << 10
-	// modelBytes and modelBytesPerPart are the most that its model keeps.
-	modelBytes        = 30 << 10
+	// modelBytesPerPart is what its model keeps, beside its solids.
 	modelBytesPerPart = 300
 	// includerBytes is an include's entry in the catalogue.
 	includerBytes = 96
@@ -35,7 +34,7 @@ func (d *Design) Bytes() int {
 }
 
 func (d *Design) weigh() int {
-	bytes := recordBytes + modelBytes + len(d.Parts)*modelBytesPerPart + len(d.Includes)*includerBytes +
+	bytes := recordBytes + d.Model().Shape.Bytes() + len(d.Parts)*modelBytesPerPart + len(d.Includes)*includerBytes +
 		listBytes(d.Parts) + listBytes(d.Materials) + listBytes(d.Includes) + listBytes(d.Shows) + listBytes(d.Scripts)
 	for i := range d.Parts {
 		if bytes += listBytes(d.Parts[i].Path); d.Parts[i].Colour != nil {

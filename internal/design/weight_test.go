@@ -18,7 +18,6 @@ func liveHeap() int {
 	return int(stats.HeapAlloc)
 }
 
-// No part here is solid, so the models hold none of modelBytes, and the rest of the estimate is what is measured.
 func TestBytesIsWhatADesignHoldsWhenSavedAndWhenRead(t *testing.T) {
 	list := func(n int, item func(int) string) string {
 		items := make([]string, n)
@@ -69,7 +68,7 @@ func TestBytesIsWhatADesignHoldsWhenSavedAndWhenRead(t *testing.T) {
 				c.Put(d)
 			}
 			held := (liveHeap() - before) / copies
-			counted := c.Bytes(author)/copies - modelBytes
+			counted := c.Bytes(author)/copies
 			if held > counted+counted/20 || counted > held+held/4+recordBytes {
 				t.Errorf("%s: it holds %d bytes, and is counted as %d", name, held, counted)
 			}

@@ -43,6 +43,18 @@ func NewLazyShape(extent Extent, parts int, list func() []Part) *Shape {
 	return &Shape{Extent: extent, parts: parts, listParts: list}
 }
 
+// Bytes returns about how much memory a shape holds, which may be nil.
+func (s *Shape) Bytes() (bytes int) {
+	if s != nil {
+		for i := range s.solids {
+			bytes += s.solids[i].bytes()
+		}
+	}
+	return bytes
+}
+
+func (s *Solid) bytes() int { return solidBytes + planeBytes*(cap(s.walls)+cap(s.roofs)+cap(s.floors)) }
+
 // Part is some solids of a lazy shape that have yet to be made.
 type Part struct {
 	Extent
@@ -59,8 +71,8 @@ const maxShapeCacheBytes = 32 << 20
 const (
 	partBytes   = 400
 	extentBytes = 160
-	solidBytes  = 112
-	planeBytes  = 32
+	solidBytes  = 160
+	planeBytes  = 24
 )
 
 // shapeCache is what has been worked out of lazy shapes. No answer of the ground's depends on what it holds.
@@ -106,7 +118,7 @@ func (g *Ground) extentsOf(p *cachedPart) []Extent {
 func (g *Ground) solidOf(p *cachedPart, i int) *Solid {
 	if p.solids[i] == nil {
 		p.solids[i] = new(p.make(i))
-		g.cache.bytes += solidBytes + planeBytes*p.solids[i].planes()
+		g.cache.bytes += p.solids[i].bytes()
 		g.work += makeSolidWork + makePlaneWork*p.solids[i].planes()
 	}
 	return p.solids[i]

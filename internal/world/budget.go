@@ -64,7 +64,7 @@ func (w *World) tickWork() time.Duration { return w.Work() - w.start }
 
 // rowCost returns the work of saving a thing.
 func (w *World) rowCost(e ecs.Entity) time.Duration {
-	return rowWork + rowByteWork*600
+	return rowWork + rowByteWork*time.Duration(w.filings.Get(e).rowBytes)
 }
 
 func (w *World) debtOf(p payer) *debt {
@@ -96,7 +96,7 @@ func (w host) Delay(who components.OwnerID, chunk components.Chunk) components.T
 	return 0
 }
 
-func (w host) Charge() {
+func (w host) Attended() {
 	w.worked += legWork
 	cost := w.Work() - w.payingFrom
 	if w.paying.player.IsZero() {
