@@ -80,17 +80,22 @@ func (r *rows) within(dst []ecs.Entity, q circle, now int64) []ecs.Entity {
 // longestWalk masks the ticks that are left of a path to what a vector unit can convert: millions of years.
 const longestWalk = 1<<52 - 1
 
+// squared is the square of a row's distance from a circle's middle at tick now.
+func (b *block) squared(i int, q circle, now int64) float32 {
+	// The conversions forbid a fused multiply and add, so every processor gives the same answer.
+	left := float32(ticksLeft(b.end[i], now) & longestWalk)
+	dx, dz := b.x[i]-float32(b.vx[i]*left)-q.x, b.z[i]-float32(b.vz[i]*left)-q.z
+	return float32(dx*dx) + float32(dz*dz)
+}
+
 // scanPlainly copies the entities that are inside the circle to the front of found, and counts them. It has no
 // branch that depends on the answer, since none could be predicted.
 func scanPlainly(found, entities []ecs.Entity, blocks []block, q circle, now int64) (count int) {
 	for n := range blocks {
 		b := &blocks[n]
 		for i, e := range (*[blockRows]ecs.Entity)(entities[n*blockRows:]) {
-			// The conversions forbid a fused multiply and add, so every processor gives the same answer.
-			left := float32(ticksLeft(b.end[i], now) & longestWalk)
-			dx, dz := b.x[i]-float32(b.vx[i]*left)-q.x, b.z[i]-float32(b.vz[i]*left)-q.z
 			inside := 0
-			if float32(dx*dx)+float32(dz*dz) <= q.radiusSquared {
+			if b.squared(i, q, now) <= q.radiusSquared {
 				inside = 1
 			}
 			found[count] = e

@@ -9,6 +9,9 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
+// hearersPerAction is how many things a local line may reach for the cost of one more action.
+const hearersPerAction = world.CrowdThings
+
 func cleanLine(w *world.World, r *wire.Say) (string, error) {
 	if r.To != "" && r.Scope != components.ChatDirect {
 		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.", r.Scope)
@@ -62,8 +65,8 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error
 	return func(*wire.Result) {
 		var near []ecs.Entity
 		if message.ID = c.NewGUID(); r.Scope == components.ChatLocal {
-			at := c.Position(c.body)
-			near = c.Grid.Within(nil, at.X, at.Z, float64(c.Config.Chat.LocalRadiusMeters), int64(c.Now()))
+			near = c.Hearers(c.Position(c.body), float64(c.Config.Chat.LocalRadiusMeters))
+			c.Surcharge = len(near) / hearersPerAction
 		}
 		for _, e := range near {
 			if owner := c.Identities.Get(e).Owner; c.isBody(e) && owner.Kind == components.OwnerPlayer {

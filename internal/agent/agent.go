@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"slices"
 	"time"
 
 	"github.com/throng/throng/components"
@@ -24,7 +25,13 @@ type Agents struct {
 	minds  map[*world.Agent]*mind
 	active []*mind // to be looked at, in turn
 	alarms schedule.Queue[components.Ticks, alarm]
+
+	deadline time.Time                             // of this pass's phase
+	debts    map[components.PlayerID]time.Duration // what a player's agents have taken beyond an equal share
 }
+
+// maxDebt is the most that is held against a player, so that a pause of the whole server is soon made up for.
+const maxDebt = 250 * time.Millisecond
 
 type alarm struct {
 	mind *mind
@@ -33,13 +40,17 @@ type alarm struct {
 
 // New returns agents that start at the first Run.
 func New(w *world.World, door Door) *Agents {
-	return &Agents{world: w, door: door, thinker: newThinker(w), minds: map[*world.Agent]*mind{}}
+	return &Agents{
+		world: w, door: door, thinker: newThinker(w), minds: map[*world.Agent]*mind{},
+		debts: map[components.PlayerID]time.Duration{},
+	}
 }
 
-// Run is the agents' phase of a pass. Those that there is no time for go first in the next.
+// Run is the agents' phase of a pass. Those that there is no time for go first in the next, but after those of
+// players who have kept within their share.
 func (a *Agents) Run(budget time.Duration) {
 	w := a.world
-	deadline := w.Clock().Add(budget)
+	a.deadline = w.Clock().Add(budget)
 	w.DrainStirs(a.stir)
 	for _, t := range a.thinker.finished() {
 		t.mind.decided = t
@@ -51,8 +62,10 @@ func (a *Agents) Run(budget time.Duration) {
 			due.mind.activate()
 		}
 	}
+	a.settle(budget)
+	began := w.Clock()
 	for range len(a.active) {
-		if !w.Clock().Before(deadline) {
+		if !began.Before(a.deadline) {
 			break
 		}
 		m := a.active[0]
@@ -60,7 +73,34 @@ func (a *Agents) Run(budget time.Duration) {
 		if !m.Removed && m.attend() {
 			m.activate()
 		}
+		now := w.Clock()
+		a.debts[m.Master], began = min(a.debts[m.Master]+now.Sub(began), maxDebt), now
 	}
+}
+
+func (a *Agents) late() bool { return !a.world.Clock().Before(a.deadline) }
+
+// settle takes an equal share of a budget off each debt, and sends the agents of those who still owe to the back.
+func (a *Agents) settle(budget time.Duration) {
+	share := budget / time.Duration(max(len(a.debts), 1))
+	for player, debt := range a.debts {
+		if a.debts[player] = debt - share; debt <= share {
+			delete(a.debts, player)
+		}
+	}
+	if len(a.debts) == 0 {
+		return
+	}
+	var owing []*mind
+	clean := a.active[:0]
+	for _, m := range a.active {
+		if a.debts[m.Master] > 0 {
+			owing = append(owing, m)
+		} else {
+			clean = append(clean, m)
+		}
+	}
+	a.active = slices.Concat(clean, owing)
 }
 
 func (a *Agents) stir(stir world.Stir) {

@@ -19,6 +19,9 @@ import (
 const (
 	MaxActionsRead = 64
 	MaxNoteLength  = 240
+	// preparedAheadBytes is how much of a plan's text is prepared with its thought. A prepared design is many times the
+	// size of its text and slow to make, so each later step is prepared when it comes up, in a turn of its own.
+	preparedAheadBytes = 32 << 10
 	// maxDelaySeconds keeps a wake-up within the clock's range. It is over 30,000 years.
 	maxDelaySeconds = 1e12
 )
@@ -38,8 +41,8 @@ type memory struct {
 
 type step struct {
 	asked      wire.Action
-	designName string // in place of the id in a SpawnBlueprint
-	prepared   action.Action
+	designName string        // in place of the id in a SpawnBlueprint
+	prepared   action.Action // nil, with no refusal, until it has been prepared
 	refusal    error
 }
 
@@ -49,15 +52,21 @@ func noteOf(text string) string {
 
 func (t *thought) read(w *world.World, answer sandbox.Ref) {
 	limits := &w.Config.Limits
-	actions := answer.Field("actions")
+	actions, planBytes := answer.Field("actions"), 0
 	for i := 1; i <= MaxActionsRead && len(t.plan) < limits.MaxAgentActionsPerThought; i++ {
 		kind, _ := actions.Index(i).Field("kind").Text()
 		if read, known := kinds[kind]; known {
 			f := &fields{Ref: actions.Index(i), chunkMeters: w.ChunkSize()}
 			if next := (step{asked: read(f)}); !f.unfit {
 				next.designName, next.refusal = f.designName, f.refusal
-				if next.refusal == nil {
-					next.prepared, next.refusal = action.Prepare(w, action.Caller{Agent: &t.agent}, next.asked)
+				planBytes += f.bytes
+				switch limit := limits.MaxLuaMemoryBytes; {
+				case planBytes > limit: // a brain holds one table once, however many actions name it
+					planBytes -= f.bytes
+					next = step{asked: read(&fields{chunkMeters: f.chunkMeters}), refusal: wire.Refuse(wire.OverLimit,
+						"The text of this plan's actions is over MaxLuaMemoryBytes (%d).", limit)}
+				case next.refusal == nil && planBytes <= preparedAheadBytes:
+					t.prepare(w, &next)
 				}
 				t.plan = append(t.plan, next)
 			}
@@ -80,6 +89,11 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 	}
 	note, _ := answer.Field("note").Text()
 	t.note = noteOf(note)
+}
+
+func (t *thought) prepare(w *world.World, s *step) {
+	asker := t.agent // a copy, so that the step does not keep the whole thought
+	s.prepared, s.refusal = action.Prepare(w, action.Caller{Agent: &asker}, s.asked)
 }
 
 func encodeMemory(limits *config.Limits, key string, value sandbox.Ref) (jsontext.Value, error) {

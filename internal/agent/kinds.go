@@ -55,6 +55,7 @@ var kinds = map[string]func(*fields) wire.Action{
 	"program_entity": func(f *fields) wire.Action {
 		source, isText := f.Field("source").Text()
 		f.need(isText)
+		f.bytes += len(source)
 		return &wire.ProgramEntity{Entity: f.entity("entity", required), Path: f.text("path"), Source: strings.Clone(source)}
 	},
 	"start_script": func(f *fields) wire.Action {
@@ -83,6 +84,7 @@ type fields struct {
 	unfit       bool
 	refusal     error // of an action that has all that it needs, and cannot be asked for
 	designName  string
+	bytes       int // of the text that it has copied
 }
 
 func (f *fields) need(present bool) { f.unfit = f.unfit || !present }
@@ -97,7 +99,9 @@ func finite(ref sandbox.Ref) (float64, bool) {
 func (f *fields) text(name string) string {
 	text, _ := f.Field(name).Text()
 	f.need(strings.TrimSpace(text) != "")
-	return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
+	text = strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
+	f.bytes += len(text)
+	return text
 }
 
 // entity reads an id, or a thing that has one. One that is there and unreadable is never taken for the agent's body.
@@ -123,6 +127,7 @@ func (f *fields) design() jsontext.Value {
 	if err != nil {
 		f.refusal = wire.Refuse(wire.Invalid, "%v", design.Problems{err.Error()})
 	}
+	f.bytes += len(text)
 	return text
 }
 
@@ -181,6 +186,7 @@ func (f *fields) items() wire.Items {
 		name, isText := key.Text()
 		if count, ok := finite(value); isText && ok && len(items) <= goods.MaxKinds {
 			items[strings.Clone(name)] = count
+			f.bytes += len(name)
 		}
 	}
 	f.need(len(items) > 0)

@@ -57,8 +57,9 @@ func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
 	}
 	k.agent.Memory, k.agent.Results = maps.Clone(a.Memory), slices.Clone(a.Results)
 	k.inventory.Collect(w.Inventories.Get(body))
-	found, _ := w.Around(k.at, SightMeters, world.Sought{Not: body, Made: true, Crowd: w.Config.Limits.MaxQueryResults})
-	found = world.Fairly(found, w.Config.Limits.MaxQueryResults, w.KindOf)
+	most, byType := w.Config.Limits.MaxQueryResults, func(who world.Label) (string, bool) { return who.Type, true }
+	around := w.Around(k.at, SightMeters, world.Sought{Not: body, Made: true, Crowd: most, Most: most, Kind: byType})
+	found := world.Fairly(around.Found, most, w.KindOf)
 	k.things = make([]world.Sight, len(found))
 	for i, glimpse := range found {
 		k.things[i] = w.Look(glimpse, k.at)

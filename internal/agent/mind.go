@@ -55,8 +55,8 @@ var urgency = map[components.AgentTrigger]int{
 // startAfresh drops all that came of the last brain, its failures included.
 func (m *mind) startAfresh() {
 	m.edition++
-	m.State, m.Failures, m.plan, m.walk = components.AgentWaiting, 0, nil, nil
-	m.agents.world.SaveAgent(m.Agent)
+	m.plan, m.walk = nil, nil
+	m.agents.world.ClearFailures(m.Agent) // the last brain may have failed again since the file was written
 }
 
 func (m *mind) raise(trigger components.AgentTrigger) {
@@ -130,15 +130,21 @@ func (m *mind) think() bool {
 
 // adopt takes in a thought that has been made.
 func (m *mind) adopt(t *thought) {
+	m.Spent += t.took
+	if t.preparing != nil {
+		m.plan[0] = *t.preparing
+		return
+	}
 	w := m.agents.world
 	defer w.SaveAgent(m.Agent)
 	m.State = components.AgentWaiting
-	m.Spent += t.took
 	lines := t.printed
 	if t.failure != "" {
 		m.Failures++
 		m.Note, lines = noteOf(t.failure), append(lines, wire.Line{Level: wire.LevelError, Text: t.failure})
 		if m.Failures < MaxFailedThoughts {
+			heard := slices.Concat(t.agent.Heard, m.Heard)
+			m.Heard = heard[max(0, len(heard)-w.Config.Limits.MaxAgentHistory):]
 			m.raise(m.LastTrigger)
 		} else {
 			m.State, m.plan, m.walk, m.trigger.Set = components.AgentFailed, nil, nil, false
@@ -180,10 +186,10 @@ func (m *mind) remember(memories []memory) (lines []wire.Line) {
 	return lines
 }
 
-// work goes on with the plan until a step must wait.
+// work goes on with the plan until a step must wait, or the phase has had its time.
 func (m *mind) work() {
 	w := m.agents.world
-	for m.walk != nil || len(m.plan) > 0 {
+	for stepped := false; m.walk != nil || len(m.plan) > 0; {
 		outcome, walked := world.Outcome{Kind: new(wire.MoveEntity).ActionName()}, true
 		if m.walk != nil {
 			e, inMemory := w.Lookup(cmp.Or(m.walk.Entity, m.Body))
@@ -193,10 +199,20 @@ func (m *mind) work() {
 			outcome.Error, m.walk = m.shortfall(e, inMemory), nil
 		} else {
 			next := m.plan[0]
+			if next.prepared == nil && next.refusal == nil {
+				m.thinking = true
+				known := knowledge{agent: *m.Agent}
+				m.agents.thinker.submit(&thought{mind: m, edition: m.edition, knowledge: known, preparing: new(next)})
+				return
+			}
+			if stepped && m.agents.late() {
+				return
+			}
 			result, done := m.perform(next)
 			if !done {
 				return
 			}
+			stepped, m.plan[0] = true, step{}
 			walk, isWalk := next.asked.(*wire.MoveEntity)
 			if m.plan = m.plan[1:]; isWalk && result.Success {
 				m.walk = walk

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"errors"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -29,6 +30,8 @@ type thought struct {
 	mind    *mind
 	edition int
 	knowledge
+	// preparing is a step of a plan, to be prepared in place of a call of the brain.
+	preparing *step
 
 	state  *sandbox.State
 	loaded bool // the top level has run
@@ -145,11 +148,18 @@ func (k *thinker) think(t *thought) (ended bool) {
 		if cause := recover(); cause != nil {
 			k.world.Log().Error("a thought met a fault of the server's", "cause", cause, "stack", string(debug.Stack()))
 			t.failure, ended = "The server met a fault of its own while running this.", true
+			if t.preparing != nil {
+				t.preparing.refusal = errors.New(t.failure)
+			}
 		}
 		if ended && t.state != nil {
 			t.state.Close()
 		}
 	}()
+	if t.preparing != nil {
+		t.prepare(k.world, t.preparing)
+		return true
+	}
 	if t.state == nil {
 		if t.failure = k.begin(t); t.failure != "" {
 			return true

@@ -17,6 +17,9 @@ const (
 	glimpseCost = 8
 )
 
+// passingCost is the cost of considering some things. Those of a crowd are only sifted.
+func passingCost(things int) int { return things + (glimpseCost-1)*min(things, world.CrowdThings) }
+
 func (p *process) here() components.Vec3 { return p.world.Position(p.machine.Entity) }
 
 func (p *process) self(call *sandbox.Call) (sandbox.Value, error) {
@@ -71,13 +74,15 @@ func (p *process) query(call *sandbox.Call, most int) (things sandbox.List, err 
 		return nil, err
 	}
 	at := p.here()
-	found, considered := p.world.Around(at, meters, sought)
-	things = make(sandbox.List, min(len(found), int(limit)))
+	sought.Most = int(limit)
+	around := p.world.Around(at, meters, sought)
+	things = make(sandbox.List, min(len(around.Found), sought.Most))
 	for i := range things {
-		sight := p.world.Look(found[i], at)
+		sight := p.world.Look(around.Found[i], at)
 		things[i] = sight.Table()
 	}
-	call.Charge(sightCost + int(meters*meters) + glimpseCost*considered + sightCost*len(things))
+	call.Charge(sightCost + int(meters*meters))
+	call.Delay(passingCost(around.Considered) + sightCost*len(things))
 	return things, nil
 }
 

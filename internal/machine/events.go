@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,8 +30,8 @@ type agenda struct {
 	alarms      []*timer
 	lastID      int
 	sensing     *timer
-	sensed      map[ecs.Entity]struct{}
-	sensingCost int // in instructions, since the turn began
+	sensed      []ecs.Entity // by index; about world.CrowdThings at most
+	sensingCost int          // in instructions, since the turn began
 
 	rung        []*timer
 	events      []event
@@ -49,6 +50,7 @@ type handler struct {
 type event struct {
 	name      string
 	arguments []sandbox.Value
+	sight     *world.Sight // in place of arguments, whose table is several times the size
 	bytes     int
 	from      world.Passes // the first in which it may be handled
 }
@@ -74,6 +76,9 @@ func (p *process) startNext() bool {
 		case eventDue:
 			e := p.events[0]
 			p.events, p.eventBytes, p.callingWith, p.timerLast = slices.Delete(p.events, 0, 1), p.eventBytes-e.bytes, e.arguments, false
+			if e.sight != nil {
+				p.callingWith = []sandbox.Value{e.sight.Table()}
+			}
 			p.calling = slices.DeleteFunc(slices.Clone(p.handlers), func(h *handler) bool { return h.name != e.name })
 		default:
 			p.callingWith = nil
@@ -89,6 +94,7 @@ func (p *process) hears(name string) bool {
 // enqueue reports false if a process that wants an event has no room for it. One whose top level is still to run
 // may want any.
 func (p *process) enqueue(e event, places int) bool {
+	p.catchUp()
 	if p.settled && !p.hears(e.name) && !p.state.Busy() {
 		return true
 	}
@@ -104,18 +110,15 @@ func (m *Machines) deliver(signal *world.Signal) {
 	if signal.Event == world.EventChat {
 		places = MaxQueuedEvents
 	}
-	tell := func(p *process) {
-		if p.enqueue(event{name: string(signal.Event), arguments: signal.Arguments}, places); p.pending() {
-			m.wake(p)
-		}
-	}
+	e := event{name: string(signal.Event), arguments: signal.Arguments}
 	if signal.To.IsZero() {
-		for _, p := range m.listening {
-			tell(p)
-		}
+		m.broadcast(e)
 	}
 	for _, record := range m.world.Running(signal.To) {
-		tell(m.processes[record])
+		p := m.processes[record]
+		if p.enqueue(e, places); p.pending() {
+			m.wake(p)
+		}
 	}
 }
 
@@ -168,35 +171,26 @@ func (p *process) attend() {
 	}
 }
 
-func (p *process) listen(on bool) {
-	if on && !p.listens {
-		p.listening = append(p.listening, p)
-	} else if !on && p.listens {
-		p.listening = slices.DeleteFunc(p.listening, func(other *process) bool { return other == p })
-	}
-	p.listens = on
-}
-
 // senseTicks is how often a sensor looks about.
 const senseTicks = 10
 
 // sense raises an event for each thing that moves and has come into range. One that finds no room waits for the next look.
 func (p *process) sense() {
-	w, self := p.world, p.machine.Entity
-	at := w.Position(self)
-	near := w.Grid.Within(nil, at.X, at.Z, p.hand.SightMeters(), int64(w.Now()))
-	sensed := make(map[ecs.Entity]struct{}, len(p.sensed))
+	w, at := p.world, p.here()
+	byIndex := func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) }
+	near, considered := w.Movers(p.machine.Entity, p.hand.SightMeters())
+	sensed := make([]ecs.Entity, 0, min(len(near), len(p.sensed)+MaxQueuedEvents))
 	for _, e := range near {
-		if _, known := p.sensed[e]; !known {
-			if e == self || len(p.events) >= MaxQueuedEvents || w.Movements.Get(e) == nil {
+		if i, found := slices.BinarySearchFunc(p.sensed, e, byIndex); !found || p.sensed[i] != e {
+			if len(p.events) >= MaxQueuedEvents {
 				continue
 			}
-			sight := w.See(e, at)
-			p.enqueue(event{name: string(world.EventSensed), arguments: []sandbox.Value{sight.Table()}}, MaxQueuedEvents)
+			p.enqueue(event{name: string(world.EventSensed), sight: new(w.See(e, at))}, MaxQueuedEvents)
 		}
-		sensed[e] = struct{}{}
+		sensed = append(sensed, e)
 	}
-	p.sensed, p.sensingCost = sensed, sightCost+glimpseCost*len(near)
+	slices.SortFunc(sensed, byIndex)
+	p.sensed, p.sensingCost = sensed, p.sensingCost+sightCost+passingCost(considered)
 }
 
 func (p *process) emit(call *sandbox.Call) (sandbox.Value, error) {
@@ -224,7 +218,8 @@ func (p *process) raise(to components.EntityID, call *sandbox.Call, first int) (
 		return nil, fmt.Errorf("only the world raises %s", name)
 	}
 	data, owner := call.Value(first+1), p.world.Identities.Get(p.machine.Entity).Owner
-	e := event{name, []sandbox.Value{data, sandbox.Text(p.machine.ID), sandbox.Text(owner)}, sandbox.Size(data), p.world.Pass() + 1}
+	arguments := []sandbox.Value{data, sandbox.Text(p.machine.ID), sandbox.Text(owner)}
+	e := event{name: name, arguments: arguments, bytes: sandbox.Size(data), from: p.world.Pass() + 1}
 	for _, record := range p.world.Running(to) {
 		other := p.processes[record]
 		if call.Charge(10); !other.enqueue(e, MaxQueuedEvents) {

@@ -40,12 +40,12 @@ type Machines struct {
 	tenants   map[components.PlayerID]*tenant
 	turns     turns
 	resting   []*process    // to be looked at again next pass
-	listening []*process    // to chat
 	floor     time.Duration // what the last to take a turn had had
 
 	timers  schedule.Queue[components.Ticks, *timer]
 	touched map[components.EntityID]bool // things that scripts have changed in this pass
 	memory  int
+	audience
 }
 
 // tenant is one player's share.
@@ -74,6 +74,7 @@ func New(w *world.World, rations *action.Rations) *Machines {
 	return &Machines{
 		world: w, rations: rations, host: sandbox.NewHost(library()), processes: map[*world.Process]*process{},
 		tenants: map[components.PlayerID]*tenant{}, touched: map[components.EntityID]bool{},
+		audience: audience{nextLine: new(publicLine)},
 	}
 }
 
@@ -81,9 +82,11 @@ func New(w *world.World, rations *action.Rations) *Machines {
 func (m *Machines) Run(budget time.Duration) {
 	w := m.world
 	clear(m.touched)
+	opened := w.Clock()
 	w.DrainProcesses(m.track)
 	w.DrainSignals(m.deliver)
 	m.ringTimers()
+	budget -= min(w.Clock().Sub(opened), budget/2) // the news counts, but cannot stop every turn
 	rested := m.resting
 	m.resting = nil
 	for _, p := range rested {

@@ -30,9 +30,9 @@ type process struct {
 	state   *sandbox.State
 
 	retained int
-	listens  bool // it is among those listening
-	settled  bool // its top level has run
-	changing bool // it is in a call that changes the world
+	unheard  *publicLine // nil unless it is among those listening
+	settled  bool        // its top level has run
+	changing bool        // it is in a call that changes the world
 	agenda
 }
 
@@ -49,6 +49,7 @@ func (p *process) turn() (instructions int) {
 		}
 	}()
 	w := p.world
+	p.catchUp()
 	if p.tenant.owe(0, w.Pass()) > WriteBurstBytes || w.Silenced(p.record.Steward) || p.state == nil && !p.boot() || !w.Powered(p.machine.Entity) {
 		if p.record.Alive() {
 			p.record.State = components.ProcessWaiting

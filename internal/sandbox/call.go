@@ -20,6 +20,7 @@ type Call struct {
 	name   string
 	more   []Value
 	holds  []Callback
+	delay  int
 }
 
 // badArgument ends a Func early.
@@ -34,7 +35,13 @@ func hostFunction(name string, body func(*Call) (Value, error)) *vm.Function {
 		if err != nil {
 			value, c.more = nil, []Value{String(err.Error())}
 		}
-		count := pushValues(t, value) + pushValues(t, c.more...)
+		var count int
+		push := func() { count = pushValues(t, value) + pushValues(t, c.more...) }
+		if c.delay > 0 {
+			t.Exempt(c.delay, push)
+		} else {
+			push()
+		}
 		*c = Call{}
 		t.Allocate(0)
 		return count
@@ -88,6 +95,7 @@ func (c *Call) Number(i int) float64 {
 	n, ok := c.Arg(i).Number()
 	if text, isText := c.Arg(i).Text(); isText && len(text) <= 64 {
 		n, ok = vm.ParseNumber(text)
+		c.Charge(vm.ParsingCost(text, n))
 	}
 	if !ok {
 		c.refuse(i, c.thread.Mismatch(i, "number"))
@@ -144,6 +152,10 @@ func (c *Call) Hold(i int) Callback {
 // Charge adds the function's own work to the execution's instructions, of which one is worth about 30 ns.
 // The call itself, its arguments and its results are charged already. A limit takes effect after the Func returns.
 func (c *Call) Charge(instructions int) { c.thread.Owe(instructions, 0) }
+
+// Delay is Charge for work whose size others decide, such as passing over a crowd. It counts towards the slice and
+// [Outcome.Instructions], and not towards the execution's limits. The same then holds for the call's results.
+func (c *Call) Delay(instructions int) { c.delay += instructions }
 
 // ChargeBytes adds to what the execution has allocated.
 func (c *Call) ChargeBytes(bytes int) { c.thread.Owe(0, bytes) }

@@ -128,6 +128,7 @@ func (d *decoder) value() (Value, error) {
 		return String(text), nil
 	case '0':
 		n, _ := vm.ParseNumber(token.String())
+		d.spend(vm.ParsingCost(token.String(), n))
 		if math.IsInf(n, 0) {
 			return nil, fmt.Errorf("the number before byte %d is too large", d.InputOffset()+1)
 		}

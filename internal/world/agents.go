@@ -154,6 +154,12 @@ func (w *World) raiseAgent(a *Agent, why components.AgentTrigger, at components.
 // SaveAgent stores all of an agent but its memory.
 func (w *World) SaveAgent(a *Agent) { w.batch.Set(agentRows.key(a.ID[:]), codec.Append(nil, a)) }
 
+// ClearFailures lets an agent that has a new brain think again.
+func (w *World) ClearFailures(a *Agent) {
+	a.State, a.Failures = components.AgentWaiting, 0
+	w.SaveAgent(a)
+}
+
 // Remember sets a key of an agent's memory, or with nil removes it.
 func (w *World) Remember(a *Agent, key string, value jsontext.Value) {
 	switch row := memoryRows.key(a.ID[:], []byte(key)); {

@@ -67,7 +67,9 @@ func speedOf(d *design.Design) float64 {
 func (w *World) amend(e ecs.Entity, change func(*components.Identity)) {
 	who := w.Identities.Get(e)
 	w.count(who, -1)
+	w.unlabel(e)
 	change(who)
+	w.label(e)
 	w.count(who, +1)
 	w.unshown.Mark(e, everything)
 	w.save(e)

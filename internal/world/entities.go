@@ -100,6 +100,7 @@ func (w *World) insert(doc *components.Entity) ecs.Entity {
 	for kind := range kinds.Each() {
 		w.columns[kind.Index()].put(e, set)
 	}
+	w.label(e)
 	w.place(e)
 	return e
 }
@@ -136,6 +137,7 @@ func (w *World) remove(e ecs.Entity) {
 	delete(w.airborne, e)
 	delete(w.poses, e)
 	w.forgetMachine(e)
+	w.unlabel(e)
 	delete(w.byID, w.Identities.Get(e).ID)
 	w.entities.Destroy(e)
 }

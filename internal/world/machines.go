@@ -84,6 +84,7 @@ func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
 	m.Disk.Apply(edit)
 	w.Charge(m.Entity, (m.Disk.Rows()-rows)*FileWeight)
 	if a := w.Embodied(m.Entity); a != nil && edit[BrainPath].Kind == disk.File {
+		w.ClearFailures(a)
 		w.Stir(a, components.TriggerReprogrammed)
 	}
 	return bytes

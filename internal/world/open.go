@@ -63,7 +63,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]*geom.Standing{}, poses: map[ecs.Entity]*design.Pose{},
 		errands: errands{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
-		budget:  budget{debts: map[payer]*debt{}},
+		budget:  budget{debts: map[payer]*debt{}}, labelling: labelling{labels: map[Label]*labelled{}},
 		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline, options.Hindrance), bodies: newBodies(), ledger: newLedger(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
 		roster:     roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},

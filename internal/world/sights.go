@@ -31,6 +31,25 @@ type Sought struct {
 	Made  bool // leaves out natural objects
 	// Crowd, if over zero, leaves out things that move beyond where about that many things are within.
 	Crowd int
+	// Most is how many things the caller will use, as [Fairly] would pick them by Kind. It may be given more.
+	Most int
+	// Kind sorts what was made into kinds, and may leave some out. Without it, all are of one kind.
+	Kind func(Label) (kind string, wanted bool)
+}
+
+func (s *Sought) kindOf(who Label) (kind string, wanted bool) {
+	wanted = (s.Type == "" || s.Type == who.Type) && (!s.Owner.Set || s.Owner.Value == who.Owner)
+	if wanted && s.Kind != nil {
+		return s.Kind(who)
+	}
+	return "", wanted
+}
+
+// Surroundings is what a look about has found.
+type Surroundings struct {
+	Found      []Glimpse      // nearest first
+	Passed     map[string]int // how many more of each Kind are sought, and lie further off
+	Considered int
 }
 
 // Table is the thing as a script or a brain sees it.
@@ -77,25 +96,14 @@ type Glimpse struct {
 	DistanceMeters float64
 }
 
-// Around lists what is in memory within a distance of a place, nearest first, and says how many things it considered.
-func (w *World) Around(at components.Vec3, meters float64, sought Sought) (found []Glimpse, considered int) {
+// Around lists what is in memory within a distance of a place.
+func (w *World) Around(at components.Vec3, meters float64, sought Sought) Surroundings {
 	word := strings.ToLower(sought.Type)
-	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
-	if sought.Crowd > 0 && len(w.near) > sought.Crowd {
-		w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters*math.Sqrt(float64(sought.Crowd)/float64(len(w.near))), int64(w.now))
-		w.near = slices.DeleteFunc(w.near, func(e ecs.Entity) bool { return w.Kinds(e)&components.KindMovement == 0 })
-		for chunk := range w.Chunks(geom.Around(at, meters)) {
-			for _, e := range w.Grid.Still(chunk) {
-				if Apart(at, w.Transforms.Get(e).Position) <= meters {
-					w.near = append(w.near, e)
-				}
-			}
-		}
-	}
-	found = make([]Glimpse, 0, len(w.near))
+	sought.Type = word
+	passed, considered := w.gather(at, meters, &sought)
+	found := make([]Glimpse, 0, len(w.near))
 	for _, e := range w.near {
-		who := w.Identities.Get(e)
-		if considered++; e != sought.Not && (word == "" || word == who.Type) && (!sought.Owner.Set || sought.Owner.Value == who.Owner) {
+		if _, wanted := sought.kindOf(w.LabelOf(e)); wanted && e != sought.Not {
 			found = append(found, Glimpse{Entity: e, DistanceMeters: Apart(at, w.Walkers.Over(e, w.now))})
 		}
 	}
@@ -110,7 +118,7 @@ func (w *World) Around(at components.Vec3, meters float64, sought Sought) (found
 		}
 	}
 	slices.SortFunc(found, func(a, b Glimpse) int { return cmp.Compare(a.DistanceMeters, b.DistanceMeters) })
-	return found, considered
+	return Surroundings{found, passed, considered}
 }
 
 // Look describes what has been glimpsed.

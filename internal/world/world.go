@@ -78,7 +78,6 @@ type World struct {
 	obstacles map[ecs.Entity]*geom.Standing
 	poses     map[ecs.Entity]*design.Pose // of things whose parts have state, once asked for
 	signals   []Signal
-	near      []ecs.Entity // a buffer
 	scars     map[components.Chunk]wild.Scars
 
 	budget
@@ -87,6 +86,8 @@ type World struct {
 	journeying
 	riding
 	computing
+	labelling
+	sifting
 	processes
 	roster
 	passages

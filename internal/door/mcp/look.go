@@ -136,22 +136,35 @@ func look(c *call, in *lookArguments) (answer, error) {
 }
 
 func (s *scene) gather(w *action.Call, in *lookArguments, owner components.Optional[components.OwnerID]) {
-	found, considered := w.Around(s.at, in.Radius, world.Sought{Owner: owner, Not: w.Body(), Made: in.Type == playerType})
-	w.Surcharge = considered / thingsPerAction
+	wordOf := func(who world.Label) (word string, wanted bool) {
+		switch word = who.Type; {
+		case who.Body && who.Owner.Kind == components.OwnerPlayer:
+			word = playerType
+		case word == playerType: // a design's type is its author's choice, and must not pass it off as a person
+			word = "model_of_player"
+		}
+		return word, in.Type == "" || in.Type == word
+	}
+	sought := world.Sought{Owner: owner, Not: w.Body(), Made: in.Type == playerType, Most: maxListed, Kind: wordOf}
+	around := w.Around(s.at, in.Radius, sought)
+	w.Surcharge = around.Considered / thingsPerAction
 	type typed struct {
 		world.Glimpse
 		word string
 	}
 	var people, built, wild []typed
 	s.counts = map[string]int{}
-	for _, g := range found {
-		word, group := w.KindOf(&g), &built
-		if g.Wild != nil {
-			group = &wild
-		} else if who := w.Identities.Get(g.Entity); who.Persistence == components.PersistenceCritical && who.Owner.Kind == components.OwnerPlayer {
-			word, group = playerType, &people
-		} else if word == playerType { // a design's type is its author's choice, and must not pass it off as a person
-			word = "model_of_player"
+	for word, count := range around.Passed {
+		s.counts[word], s.total = count, s.total+count
+	}
+	for _, g := range around.Found {
+		word, group := w.KindOf(&g), &wild
+		if g.Wild == nil {
+			word, _ = wordOf(w.LabelOf(g.Entity))
+			group = &built
+		}
+		if word == playerType {
+			group = &people
 		}
 		if in.Type == "" || in.Type == word {
 			s.counts[word]++
@@ -159,7 +172,7 @@ func (s *scene) gather(w *action.Call, in *lookArguments, owner components.Optio
 		}
 	}
 	all := slices.Concat(people, built, wild)
-	s.total = len(all)
+	s.total += len(all)
 	for _, t := range world.Fairly(all, maxListed, func(t *typed) string { return t.word }) {
 		s.sights = append(s.sights, sightOf(w, w.Look(t.Glimpse, s.at), t.word))
 	}

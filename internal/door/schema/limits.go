@@ -78,6 +78,7 @@ func fixedLimits() []design.Bound {
 		limit("MaxEventNameLength", machine.MaxEventNameLength, "bytes in an event's name"),
 		limit("MaxQueuedEvents", machine.MaxQueuedEvents, "events from scripts, chat and a sensor that wait for one process"),
 		limit("MaxQueuedEventBytes", machine.MaxQueuedEventBytes, "the data in them"),
+		limit("CrowdThings", world.CrowdThings, "moving things that a sensor follows"),
 		limit("WriteBytesPerTick", machine.WriteBytesPerTick, "what one player's scripts may add to what is stored and sent"),
 		limit("WriteBurstBytes", machine.WriteBurstBytes, "how far ahead of that they may get before they wait"),
 		limit("MaxOutputLines", world.MaxOutputLines, "lines that a machine keeps"),

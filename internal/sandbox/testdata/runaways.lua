@@ -98,7 +98,7 @@ for i = 1, #many do many[i] = S end table.sort(many)
 for i = 1, #many do many[i] = "" end while true do table.concat(many) end
 --- MaxLuaMemoryBytes: chain of closures
 local f while true do local g = f f = function() return g end end
---- MaxLuaAllocationBytes: closures among many open variables
+--- MaxLuaInstructionsPerExecution: closures among many open variables
 local function f(n) local a, b, c, d, e, g, h, i
   local function keep() return a, b, c, d, e, g, h, i end
   if n > 0 then f(n - 1) end
@@ -167,3 +167,12 @@ local s, t = "[" .. ("{},"):rep(16000) .. "1]", {} while true do t[#t + 1] = jso
 local t = {} for _ = 1, 30 do t = {a = t, b = t} end while true do host.echo(t) end
 --- MaxLuaInstructionsPerExecution: module that never comes
 require("late")
+--- MaxLuaInstructionsPerExecution: returns among many open variables
+local function nothing() end
+local function f(n) local a, b, c, d, e, g, h, i
+  local function keep() return a, b, c, d, e, g, h, i end
+  if n > 0 then f(n - 1) end
+  while true do nothing() end
+end f(800)
+--- MaxLuaInstructionsPerExecution: json of numbers that are hard to read
+while true do json.decode("2.4703282292062327e-324") end

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -131,6 +132,10 @@ func noteClosure(t *Thread) int {
 			t.captures = append(t.captures, capture{upvalue, len(t.guards)})
 			bytes += upvalueBytes
 		}
+	}
+	if found := bits.OnesCount64(opens); found > 0 {
+		t.open += found
+		t.oweWalks(found)
 	}
 	t.account(bytes, 0)
 	return 1

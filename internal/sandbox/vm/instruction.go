@@ -13,13 +13,19 @@ const (
 )
 
 // varying has a bit for each opcode whose work depends on the size of its data, and which no gate sees.
-const varying uint64 = 1<<lua.OP_EQ | 1<<lua.OP_VARARG | 1<<lua.OP_RETURN
+const varying uint64 = 1<<lua.OP_EQ | 1<<lua.OP_VARARG | closing
+
+// closing has a bit for each opcode that walks the list of open upvalues.
+const closing uint64 = 1<<lua.OP_RETURN | 1<<lua.OP_TAILCALL | 1<<lua.OP_CLOSE
 
 // Done is called by the interpreter before each instruction.
 func (t *Thread) Done() <-chan struct{} {
 	f := *t.stack.current
 	if instruction := f.Fn.Proto.Code[f.Pc-1]; varying>>(instruction>>opcodeShift)&1 != 0 {
 		t.fuel -= t.surcharge(f, instruction)
+		if closing>>(instruction>>opcodeShift)&1 != 0 {
+			t.oweWalks(1)
+		}
 	}
 	t.Spend(1)
 	return nil
@@ -38,12 +44,21 @@ func (t *Thread) surcharge(f *frame, instruction uint32) int {
 			return 0
 		}
 		return len(x) / bytesPerInstruction
-	case b != 0: // it moves a fixed number of values
+	case b != 0 || opcode == lua.OP_TAILCALL || opcode == lua.OP_CLOSE: // it moves a fixed number of values
 		return 0
 	case opcode == lua.OP_VARARG:
 		return f.NArgs / stepsPerInstruction
 	default:
 		return (t.Count() - int(instruction>>aShift&aMask)) / stepsPerInstruction
+	}
+}
+
+// oweWalks charges for some walks of the list of open upvalues, and for the one that measures it.
+func (t *Thread) oweWalks(walks int) {
+	const fewOpen, linksPerInstruction = 64, 16
+	if t.open > fewOpen {
+		t.open = t.stack.countOpen()
+		t.fuel -= t.open * (walks + 1) / linksPerInstruction
 	}
 }
 

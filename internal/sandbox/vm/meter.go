@@ -36,8 +36,10 @@ const (
 type meter struct {
 	fuel, issued   int
 	used, sliceEnd int
+	exempted       int // of those used, how many the limit does not count
 	allocated      int
 	scratch        int
+	exempting      bool
 	sliceBegan     time.Time
 	// Unbroken keeps the execution from parking. Limits still end it.
 	Unbroken bool
@@ -70,6 +72,17 @@ func (t *Thread) Owe(instructions, bytes int) {
 	t.Heap.charged += bytes
 }
 
+// Exempt charges instructions and does some work, which must run none of the script. Both count towards the slice and
+// the heap, and not towards what one execution may run or allocate.
+func (t *Thread) Exempt(instructions int, work func()) {
+	before := t.Settle()
+	t.exempting = true
+	t.fuel -= instructions
+	work()
+	t.exempting, t.exempted = false, t.exempted+t.Settle()-before
+	t.fuel-- // so that the next Spend looks at the slice
+}
+
 // Settle gives the instructions charged so far.
 func (t *Thread) Settle() int {
 	t.used += t.issued - t.fuel
@@ -84,13 +97,13 @@ func (t *Thread) openSlice() {
 }
 
 func (t *Thread) issue() {
-	t.issued = max(0, min(clockInstructions, t.sliceEnd-t.used, t.Heap.Limits.Instructions-t.used))
+	t.issued = max(0, min(clockInstructions, t.sliceEnd-t.used, t.Heap.Limits.Instructions+t.exempted-t.used))
 	t.fuel = t.issued
 }
 
 func (t *Thread) checkpoint() {
 	limits := &t.Heap.Limits
-	if t.Settle() > limits.Instructions {
+	if t.Settle()-t.exempted > limits.Instructions && !t.exempting {
 		t.Fail(components.ScriptInstructionLimit, "the script ran more instructions than MaxLuaInstructionsPerExecution (%d)", limits.Instructions)
 	}
 	if !t.Unbroken && (t.used > t.sliceEnd || time.Since(t.sliceBegan) > limits.SliceTime) {
@@ -120,7 +133,10 @@ func (t *Thread) pay(c cost) {
 func (t *Thread) account(bytes, pending int) {
 	h := t.Heap
 	h.charged += bytes
-	if t.allocated += bytes; t.allocated > h.Limits.AllocatedBytes {
+	if !t.exempting {
+		t.allocated += bytes
+	}
+	if t.allocated > h.Limits.AllocatedBytes {
 		t.Fail(components.ScriptMemoryLimit, "the script allocated more than MaxLuaAllocationBytes (%d) in one execution", h.Limits.AllocatedBytes)
 	}
 	t.SpendBytes(bytes)

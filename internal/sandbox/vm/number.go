@@ -67,6 +67,24 @@ func ParseNumber(text string) (float64, bool) {
 	return n, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
+// ParsingCost is what reading text as n may have cost in instructions, beyond a pass over it. A number that is hard to
+// round is scaled in decimal, in time that grows with its exponent and with the digits that the scaling makes.
+func ParsingCost(text string, n float64) int {
+	const lastExponent, mostDigits = 1074, 800
+	_, exponent := math.Frexp(n)
+	if math.IsInf(n, 0) || n == 0 && underflowed(text) {
+		exponent = lastExponent
+	}
+	exponent = max(exponent, -exponent)
+	return exponent * (exponent + min(len(text), mostDigits)) / 1024
+}
+
+// underflowed says whether text that was read as zero starts as a number that is not.
+func underflowed(text string) bool {
+	rest := strings.TrimLeft(text, Spaces+"+-0.")
+	return rest != "" && rest[0] >= '1' && rest[0] <= '9' && strings.Trim(rest, Spaces+"+-.0123456789eE") == ""
+}
+
 // ToNumber converts a number, or a string that spells one.
 func (t *Thread) ToNumber(v Value) (float64, bool) {
 	switch v := v.(type) {
@@ -74,7 +92,9 @@ func (t *Thread) ToNumber(v Value) (float64, bool) {
 		return float64(v), true
 	case String:
 		t.Spend(4 + len(v)/2)
-		return ParseNumber(string(v))
+		n, ok := ParseNumber(string(v))
+		t.Spend(ParsingCost(string(v), n))
+		return n, ok
 	}
 	return 0, false
 }

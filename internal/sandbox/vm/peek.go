@@ -8,7 +8,7 @@ import (
 )
 
 // The library's debug calls cannot reach every value on the stack, and take time for each tail call. So this file,
-// and no other, looks at two of its private fields. A test holds frame to the library's layout.
+// and no other, looks at three of its private fields. A test holds frame to the library's layout.
 
 // frame mirrors the library's callFrame.
 type frame struct {
@@ -22,14 +22,27 @@ type frame struct {
 type stack struct {
 	current   **frame
 	registers *[]Value
+	open      **link
 }
+
+// link mirrors the start of the library's Upvalue.
+type link struct{ next *link }
 
 func peek(l *lua.LState) stack {
 	state := reflect.ValueOf(l).Elem()
 	return stack{
 		current:   (**frame)(state.FieldByName("currentFrame").Addr().UnsafePointer()),
 		registers: (*[]Value)(state.FieldByName("reg").Elem().FieldByName("array").Addr().UnsafePointer()),
+		open:      (**link)(state.FieldByName("uvcache").Addr().UnsafePointer()),
 	}
+}
+
+// countOpen gives the length of the interpreter's list of open upvalues.
+func (s stack) countOpen() (count int) {
+	for l := *s.open; l != nil; l = l.next {
+		count++
+	}
+	return count
 }
 
 // forget clears the frames that calls have left behind, given the lowest, so that an idle thread retains nothing.

@@ -23,6 +23,10 @@ func TestWhatIsPeekedAtHasTheLibrarysLayout(t *testing.T) {
 	if array, _ := registry.Type.Elem().FieldByName("array"); array.Type != reflect.TypeFor[[]Value]() {
 		t.Errorf("the registers are %v", array.Type)
 	}
+	open, _ := state.FieldByName("uvcache")
+	if first := open.Type.Elem().Field(0); first.Name != "next" || first.Type != open.Type {
+		t.Errorf("an open upvalue starts with %v", first)
+	}
 
 	thread := NewThread()
 	defer thread.Close()

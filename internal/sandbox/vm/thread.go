@@ -50,6 +50,7 @@ type execution struct {
 	hostDepth int
 	guards    []guard
 	captures  []capture
+	open      int // at least as many as the upvalues that are open
 	unwinding bool
 	thrown    Value
 	crash     *Crash

@@ -1,0 +1,174 @@
+package world
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/ecs/grid"
+	"github.com/throng/throng/internal/geom"
+)
+
+// CrowdThings is how many things in range are listed and sorted. Among more, a look first picks those that it could
+// return.
+const CrowdThings = 1024
+
+// sifting is the buffers of a look about.
+type sifting struct {
+	near  []ecs.Entity
+	gaps  []grid.Gap
+	sifts int
+}
+
+// shelf is the nearest things of one kind, in order.
+type shelf struct {
+	kind    string
+	count   int // in range
+	nearest []grid.Gap
+}
+
+func compareGaps(a, b grid.Gap) int {
+	if a.Squared != b.Squared {
+		return cmp.Compare(a.Squared, b.Squared)
+	}
+	return cmp.Compare(a.Entity.Index(), b.Entity.Index())
+}
+
+func (s *shelf) offer(gap grid.Gap, room int) {
+	if len(s.nearest) == room {
+		if compareGaps(gap, s.nearest[room-1]) > 0 {
+			return
+		}
+		s.nearest = s.nearest[:room-1]
+	}
+	at, _ := slices.BinarySearchFunc(s.nearest, gap, compareGaps)
+	s.nearest = slices.Insert(s.nearest, at, gap)
+}
+
+// sift leaves in w.near the nearest of w.gaps that are sought: an equal share of each kind, and sought.Most or a few
+// more in all. It counts the rest by kind.
+func (w *World) sift(sought *Sought) (passed map[string]int) {
+	shelves := w.shelve(sought)
+	room := 1 + sort.Search(sought.Most-1, func(i int) bool {
+		kept := 0
+		for _, s := range shelves {
+			kept += min(s.count, i+1)
+		}
+		return kept >= sought.Most
+	})
+	// Taken in the grid's order, a crowd could be placed so that each is nearer than the last, and must be inserted.
+	stride := 61 + int(w.pass%64)
+	for first := range stride {
+		for i := first; i < len(w.gaps); i += stride {
+			if s := w.labelOf[w.gaps[i].Entity.Index()].shelf; s != nil && w.gaps[i].Entity != sought.Not {
+				s.offer(w.gaps[i], room)
+			}
+		}
+	}
+	w.near, passed = w.near[:0], make(map[string]int, len(shelves))
+	for _, s := range shelves {
+		for _, gap := range s.nearest {
+			w.near = append(w.near, gap.Entity)
+		}
+		if s.count > len(s.nearest) {
+			passed[s.kind] = s.count - len(s.nearest)
+		}
+		s.nearest = nil // its labels outlast the look
+	}
+	return passed
+}
+
+// shelve returns a shelf for each kind that is sought among w.gaps, and points their labels to it.
+func (w *World) shelve(sought *Sought) (shelves []*shelf) {
+	byKind := map[string]*shelf{}
+	w.sifts++
+	for _, gap := range w.gaps {
+		l := w.labelOf[gap.Entity.Index()]
+		if l.siftedIn != w.sifts {
+			l.siftedIn, l.shelf = w.sifts, nil
+			if kind, wanted := sought.kindOf(l.Label); wanted {
+				if byKind[kind] == nil {
+					byKind[kind] = &shelf{kind: kind}
+					shelves = append(shelves, byKind[kind])
+				}
+				l.shelf = byKind[kind]
+			}
+		}
+		if l.shelf != nil && gap.Entity != sought.Not {
+			l.shelf.count++
+		}
+	}
+	return shelves
+}
+
+// Movers lists the things that move within a distance of one, and says how many it considered. Of more than
+// CrowdThings it lists the nearest, and bodies have a share of their own. The next look makes the list stale.
+func (w *World) Movers(self ecs.Entity, meters float64) (movers []ecs.Entity, considered int) {
+	at := w.Position(self)
+	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
+	if considered = len(w.near); considered <= CrowdThings {
+		w.near = slices.DeleteFunc(w.near, func(e ecs.Entity) bool { return e == self || w.Movements.Get(e) == nil })
+		return w.near, considered
+	}
+	w.gaps = w.Grid.Gaps(w.gaps[:0], at.X, at.Z, -1, meters, int64(w.now))
+	w.sift(&Sought{Not: self, Most: CrowdThings, Kind: func(who Label) (string, bool) {
+		if who.Body {
+			return "body", true
+		}
+		return "", true
+	}})
+	return w.near, len(w.gaps)
+}
+
+// Hearers lists the players' bodies, the agents and the running machines within a distance of a place, and perhaps
+// other things. It looks through the things there or through the world's hearers, whichever are fewer.
+func (w *World) Hearers(at components.Vec3, meters float64) (near []ecs.Entity) {
+	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
+	if len(w.near) <= max(CrowdThings, len(w.present)+len(w.living)+len(w.running)) {
+		return slices.Clone(w.near)
+	}
+	add := func(e ecs.Entity, inMemory bool) {
+		if inMemory && Apart(at, w.Walkers.Over(e, w.now)) <= meters {
+			near = append(near, e)
+		}
+	}
+	for _, p := range w.present {
+		add(p.body, true)
+	}
+	for _, a := range w.living {
+		add(w.Lookup(a.Body))
+	}
+	for machine := range w.running {
+		add(w.Lookup(machine))
+	}
+	slices.SortFunc(near, func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
+	return slices.Compact(near)
+}
+
+// gather leaves in w.near what a look must describe, and says how many things that took.
+func (w *World) gather(at components.Vec3, meters float64, sought *Sought) (passed map[string]int, considered int) {
+	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
+	movingMeters := meters
+	if sought.Crowd > 0 && len(w.near) > sought.Crowd {
+		movingMeters *= math.Sqrt(float64(sought.Crowd) / float64(len(w.near)))
+	}
+	if len(w.near) > CrowdThings {
+		w.gaps = w.Grid.Gaps(w.gaps[:0], at.X, at.Z, meters, movingMeters, int64(w.now))
+		return w.sift(sought), len(w.gaps)
+	}
+	if movingMeters < meters {
+		w.near = w.Grid.Within(w.near[:0], at.X, at.Z, movingMeters, int64(w.now))
+		w.near = slices.DeleteFunc(w.near, func(e ecs.Entity) bool { return w.Kinds(e)&components.KindMovement == 0 })
+		for chunk := range w.Chunks(geom.Around(at, meters)) {
+			for _, e := range w.Grid.Still(chunk) {
+				if Apart(at, w.Transforms.Get(e).Position) <= meters {
+					w.near = append(w.near, e)
+				}
+			}
+		}
+	}
+	return nil, len(w.near)
+}

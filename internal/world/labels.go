@@ -1,0 +1,54 @@
+package world
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+)
+
+// Label is all that a look about chooses things by.
+type Label struct {
+	Type  string
+	Owner components.OwnerID
+	Body  bool
+}
+
+// labelled is what the things with one label share. A look at a crowd judges each label once, and reads a pointer for
+// each thing in place of its identity, which is seldom in the processor's cache.
+type labelled struct {
+	Label
+	things int // in memory
+
+	siftedIn int    // the number of the last look that met it
+	shelf    *shelf // in that look; nil if it was not sought
+}
+
+type labelling struct {
+	labels  map[Label]*labelled
+	labelOf []*labelled // by Entity.Index
+}
+
+// LabelOf returns the label of a thing in memory.
+func (w *World) LabelOf(e ecs.Entity) Label { return w.labelOf[e.Index()].Label }
+
+func (w *World) label(e ecs.Entity) {
+	who := w.Identities.Get(e)
+	label := Label{who.Type, who.Owner, who.Persistence == components.PersistenceCritical}
+	shared := w.labels[label]
+	if shared == nil {
+		shared = &labelled{Label: label}
+		w.labels[label] = shared
+	}
+	for int(e.Index()) >= len(w.labelOf) {
+		w.labelOf = append(w.labelOf, nil)
+	}
+	shared.things++
+	w.labelOf[e.Index()] = shared
+}
+
+func (w *World) unlabel(e ecs.Entity) {
+	shared := w.labelOf[e.Index()]
+	w.labelOf[e.Index()] = nil
+	if shared.things--; shared.things == 0 {
+		delete(w.labels, shared.Label)
+	}
+}
