@@ -30,6 +30,8 @@ func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 		k.stale = !w.afford(k, now)
 		if !k.stale {
 			w.interrupt(k, now)
+			k.blocked = components.Blocked{}
+			w.wait(k, now, now+1) // in case the budget does not stretch to its next leg
 			w.budget.Attended()
 			taken = append(taken, e)
 		}
@@ -37,11 +39,7 @@ func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
 	w.disturbed = taken
 	change()
 	for _, e := range w.disturbed[first:] {
-		k := w.get(e)
-		if delay := w.budget.Delay(k.who, k.chunk); delay > 0 {
-			k.blocked = components.Blocked{}
-			w.wait(k, now, now+delay)
-		} else {
+		if k := w.get(e); w.afford(k, now) {
 			w.resume(k, now, now)
 			w.budget.Attended()
 		}

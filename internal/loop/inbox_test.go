@@ -128,3 +128,29 @@ func TestAPanicWhileABodyEntersIsNotAnsweredAsIfNothingChanged(t *testing.T) {
 	}()
 	r.Step(2)
 }
+
+func TestWhoeverHasCostLeastGoesFirstAndWorkIsChargedToTheRate(t *testing.T) {
+	r := rig.New(t, "Transport.ActionBurst=20")
+	ada, bob := r.Join("ada"), r.Join("bob")
+	var order []string
+	costing := func(p *rig.Player, cost time.Duration) {
+		r.Do(action.Caller{Player: p.ID}, func(*action.Call) (action.Change, error) {
+			order = append(order, p.LoginName)
+			r.Sleep(cost)
+			return nil, wire.Refuse(wire.Conflict, "No.")
+		}, func(wire.Result) {})
+	}
+	costing(ada, 80*time.Millisecond)
+	r.Step(1)
+	costing(ada, 0)
+	costing(bob, 0)
+	costing(bob, 0)
+	r.Step(1)
+	if got := strings.Join(order, " "); got != "ada bob bob ada" {
+		t.Errorf("the order was %s", got)
+	}
+	if got := ada.Try(&wire.StopEntity{}); got.Code != wire.RateLimited {
+		t.Errorf("after a costly refusal, ada got %+v", got)
+	}
+	bob.Must(&wire.StopEntity{})
+}
