@@ -12,28 +12,31 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/throng/throng/internal/draft"
 	"github.com/throng/throng/storage"
 )
 
 // Save has a backup written to a file, which is then complete or as it was before: the backup goes to a draft, and is
 // synced and read back before it takes the name.
 func Save(ctx context.Context, file string, format storage.Format, write func(io.Writer) error) (saved Summary, err error) {
-	draft, err := os.CreateTemp(filepath.Dir(file), "."+filepath.Base(file)+draftMark+"*")
+	path, end, err := draft.Begin(vfs.Default, filepath.Dir(file))
 	if err != nil {
-		return saved, err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return saved, fmt.Errorf("%s was not written: %w", file, err)
 	}
-	if saved, err = new(contents).readFile(ctx, draft.Name(), format); err == nil {
-		err = os.Rename(draft.Name(), file)
+	defer end()
+	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		err = errors.Join(write(out), out.Sync(), out.Close())
+	}
+	if err != nil {
+		return saved, fmt.Errorf("%s was not written: %w", file, err)
+	}
+	if saved, err = new(contents).readFile(ctx, path, format); err == nil {
+		err = os.Rename(path, file)
 	}
 	saved.File = file
 	return saved, cmp.Or(err, storage.SyncFolder(filepath.Dir(file)))
 }
-
-const draftMark = ".draft"
 
 func (c *contents) readFile(ctx context.Context, file string, newest storage.Format) (Summary, error) {
 	in, err := os.Open(file)
@@ -59,12 +62,15 @@ func Restore(ctx context.Context, file, dir string, newest storage.Format) (rest
 	if restored, err = c.readFile(ctx, file, newest); err != nil {
 		return restored, err
 	}
-	draft := filepath.Join(dir, draftMark)
-	if err := os.RemoveAll(draft); err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return restored, err
 	}
-	defer os.RemoveAll(draft)
-	store, err := storage.Open(draft, storage.Options{Format: c.format})
+	path, end, err := draft.Begin(vfs.Default, dir)
+	if err != nil {
+		return restored, err
+	}
+	defer end()
+	store, err := storage.Open(path, storage.Options{Format: c.format})
 	if err != nil {
 		return restored, err
 	}
@@ -84,5 +90,5 @@ func Restore(ctx context.Context, file, dir string, newest storage.Format) (rest
 			return restored, err
 		}
 	}
-	return restored, storage.Adopt(draft, dir, c.format)
+	return restored, storage.Adopt(path, dir, c.format)
 }

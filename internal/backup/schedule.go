@@ -14,17 +14,21 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/throng/throng/internal/draft"
 	"github.com/throng/throng/storage"
 )
 
 const (
 	stampLayout = "20060102-150405"
 	extension   = ".tar.zst"
+	// locklessDraftMark is in the name of a draft from a release that did not lock them.
+	locklessDraftMark = ".draft"
 	// RetryAfter is how long a schedule waits after a backup has failed.
 	RetryAfter = 10 * time.Minute
 )
 
-// Schedule keeps a folder of one world's backups, each named by its time in UTC. It touches no other file.
+// Schedule keeps a folder of one world's backups, each named by its time in UTC. It touches no other file but
+// abandoned drafts.
 type Schedule struct {
 	Store           *storage.Store
 	DataDir, Folder string
@@ -92,12 +96,13 @@ func (s *Schedule) list() (made []time.Time, err error) {
 	if err := os.MkdirAll(s.Folder, 0o700); err != nil {
 		return nil, err
 	}
+	draft.Sweep(vfs.Default, s.Folder)
 	entries, err := os.ReadDir(s.Folder)
 	for _, entry := range entries {
 		stamp, ours := strings.CutPrefix(entry.Name(), s.Prefix)
 		if at, err := time.Parse(stampLayout+extension, stamp); ours && err == nil {
 			made = append(made, at)
-		} else if strings.HasPrefix(entry.Name(), "."+s.Prefix) && strings.Contains(entry.Name(), draftMark) {
+		} else if strings.HasPrefix(entry.Name(), "."+s.Prefix) && strings.Contains(entry.Name(), locklessDraftMark) {
 			_ = os.Remove(filepath.Join(s.Folder, entry.Name())) // it is tried again next time
 		}
 	}

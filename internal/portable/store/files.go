@@ -1,12 +1,12 @@
 package store
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/throng/throng/internal/draft"
 	"github.com/throng/throng/internal/portable"
 )
 
@@ -95,17 +95,21 @@ func WriteFile(disk vfs.FS, path string, f *portable.File) error {
 	if err != nil {
 		return err
 	}
-	draft := path + "." + rand.Text()
-	file, err := disk.Create(draft, vfs.WriteCategoryUnspecified)
+	drafted, end, err := draft.Begin(disk, disk.PathDir(path))
+	if err != nil {
+		return err
+	}
+	defer end()
+	file, err := disk.Create(drafted, vfs.WriteCategoryUnspecified)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
 	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = disk.Rename(draft, path)
+		err = disk.Rename(drafted, path)
 	}
 	if err != nil {
-		return errors.Join(err, disk.Remove(draft))
+		return err
 	}
 	return syncFolder(disk, disk.PathDir(path))
 }
