@@ -122,22 +122,25 @@ type AccountApi struct {
 
 // Transport bounds connections and what crosses them.
 type Transport struct {
-	MaxMessageBytes          int      `default:"524288" range:"1024..67108864" help:"The size of one message from a client."`
-	MaxConnections           int      `default:"20000" range:"1..1000000" help:"The connections open at once."`
-	MaxConnectionsPerAddress int      `default:"64" range:"1..1000000" help:"The connections open at once from one address."`
-	ActionsPerSecond         int      `default:"50" range:"1..1000000000" help:"The actions that an account may take a second, however they arrive."`
-	ActionBurst              int      `default:"200" range:"1..1000000000" help:"The actions that an account may take back to back. A composite costs one a piece."`
-	ViewChunksPerSecond      int      `default:"200" range:"1..1000000000" help:"The chunks that a connection is sent a second."`
-	RegionWakesPerMinute     int      `default:"60" range:"1..1000000000" help:"The sleeping regions that an address may wake a minute."`
-	HelloSeconds             int      `default:"10" range:"1..3600" help:"How long a new connection has to say hello."`
-	IdleSeconds              int      `default:"60" range:"1..86400" help:"How long a connection may send nothing, not even a pong."`
-	MaxQueuedBytes           int      `default:"8388608" range:"16384..1073741824" help:"What may wait to be sent to one slow reader."`
-	PreviewsPerMinute        int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
-	PublicHosts              []string `default:"" shape:"host" help:"The host names by which others reach this server."`
-	TrustedProxies           []string `default:"" shape:"network" help:"The addresses that may speak the PROXY protocol. They are never capped or banned."`
-	TlsCert                  string   `default:"" shape:"path" help:"A PEM file of the certificate chain to serve HTTPS with. It is read again when it changes."`
-	TlsKey                   string   `default:"" shape:"path" help:"A PEM file of its private key."`
-	AcmeEmail                string   `default:"" shape:"email" help:"Gets certificates for PublicHosts from Let's Encrypt, whose terms this accepts. The server must be reached on port 443."`
+	MaxMessageBytes           int      `default:"524288" range:"1024..67108864" help:"The size of one message from a client."`
+	MaxConnections            int      `default:"20000" range:"1..1000000" help:"The connections open at once."`
+	MaxConnectionsPerAddress  int      `default:"64" range:"1..1000000" help:"The connections open at once from one address."`
+	ActionsPerSecond          int      `default:"50" range:"1..1000000000" help:"The actions that an account may take a second, however they arrive."`
+	ActionBurst               int      `default:"200" range:"1..1000000000" help:"The actions that an account may take back to back. A composite costs one a piece."`
+	ViewChunksPerSecond       int      `default:"200" range:"1..1000000000" help:"The chunks that a connection is sent a second."`
+	RegionWakesPerMinute      int      `default:"60" range:"1..1000000000" help:"The sleeping regions that an address may wake a minute."`
+	HelloSeconds              int      `default:"10" range:"1..3600" help:"How long a new connection has to say hello."`
+	IdleSeconds               int      `default:"60" range:"1..86400" help:"How long a connection may send nothing, not even a pong."`
+	MaxQueuedBytes            int      `default:"8388608" range:"16384..1073741824" help:"What may wait to be sent to one slow reader."`
+	MaxQueuedBytesPerAddress  int      `default:"33554432" range:"16384..1099511627776" help:"What may wait for all of one address's readers. Over half of it, those that are behind are dropped."`
+	MaxQueuedBytesInAll       int      `default:"134217728" range:"16384..1099511627776" help:"The same, for the whole server."`
+	WorkMillisecondsPerSecond int      `default:"200" range:"1..1000000" help:"The work that one address may cause off the tick, with HTTP, MCP and large results. Beyond it, answers wait."`
+	PreviewsPerMinute         int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
+	PublicHosts               []string `default:"" shape:"host" help:"The host names by which others reach this server."`
+	TrustedProxies            []string `default:"" shape:"network" help:"The addresses that may speak the PROXY protocol. They are never capped or banned."`
+	TlsCert                   string   `default:"" shape:"path" help:"A PEM file of the certificate chain to serve HTTPS with. It is read again when it changes."`
+	TlsKey                    string   `default:"" shape:"path" help:"A PEM file of its private key."`
+	AcmeEmail                 string   `default:"" shape:"email" help:"Gets certificates for PublicHosts from Let's Encrypt, whose terms this accepts. The server must be reached on port 443."`
 }
 
 // Mcp is the Model Context Protocol endpoint.

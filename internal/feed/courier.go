@@ -25,9 +25,14 @@ func (c *courier) deliver(f *frame) {
 	// Snapshots are slow to make, so nobody's updates wait behind another's.
 	for _, arriving := range [...]bool{false, true} {
 		for i := range f.plans {
-			if p := &f.plans[i]; arriving == (len(p.snapshots) > 0) {
+			if p := &f.plans[i]; arriving == p.arriving() {
 				c.send(f, p)
 			}
+		}
+	}
+	for _, buffer := range [...]*[]byte{&c.spare, &c.joiner.plain, &c.joiner.out} {
+		if u := (usage{len(*buffer), cap(*buffer)}); u.wasteful() {
+			*buffer = nil
 		}
 	}
 }
@@ -36,9 +41,7 @@ func (c *courier) send(f *frame, p *plan) {
 	for _, index := range p.before {
 		c.joiner.sendWhole(p.sink, &f.pieces[index])
 	}
-	if p.private != none && len(p.snapshots) == 0 {
-		p.entities, p.private = append(p.entities, p.private), none
-	}
+	p.entities = append(p.entities, p.private...)
 	if p.tick || p.updates() {
 		c.update(f, p.sink, p.entities, p.removed)
 	}
@@ -48,8 +51,11 @@ func (c *courier) send(f *frame, p *plan) {
 	for _, index := range p.snapshots {
 		c.joiner.sendWhole(p.sink, c.complete(f, &f.snapshots[index]))
 	}
-	if p.private != none {
-		c.update(f, p.sink, []int32{p.private}, nil)
+	if len(p.rest) > 0 {
+		c.update(f, p.sink, p.rest, nil)
+	}
+	if p.expected > 0 {
+		p.sink.Expect(-p.expected)
 	}
 	p.sink.Flush()
 }

@@ -6,15 +6,17 @@
 //
 // Invariant: a watcher that applies its messages in order holds, as of the last frame, exactly the public
 // components of what stands in the chunks that it has been sent, and the private ones of what it may inspect there.
+// Two things may take several frames: the shards of a crowded chunk, each of which is exact from when it is sent, and
+// what a change of claim shows or hides of things that have not changed themselves.
 package feed
 
 import (
+	"hash/maphash"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -37,19 +39,30 @@ type Feed struct {
 	frames   int // published so far
 	turn     int // which watcher is first in line for snapshots
 
-	frame      *frame
-	routes     map[route]pieces
-	snapshots  map[components.Chunk]int32
-	hungry     []*Watcher
-	spiral     []components.Chunk
-	doc        components.Entity
-	thing      access.Property
-	onChange   func(*world.Change)
-	holders    map[components.EntityID]int // the watchers that have each entity's private components
-	guarded    map[guardedFor][]ecs.Entity
-	inspectors []components.PlayerID
-	spare      []*Watcher
-	onNotice   func(*world.Notice)
+	frame    *frame
+	routes   map[route]pieces
+	spiral   []components.Chunk
+	doc      components.Entity
+	onChange func(*world.Change)
+	onNotice func(*world.Notice)
+
+	hungry    []*Watcher
+	budget    int // bytes that this frame may yet encode for them
+	parts     map[partKey]part
+	lastPart  int
+	crowds    map[components.Chunk]*crowd
+	shardSeed maphash.Seed
+
+	privateRoutes map[privateRoute]privatePieces
+	disclosed     map[components.EntityID]disclosure
+	regrants      []components.EntityID // those whose disclosure is overdue, oldest first
+	regrantBudget int
+	circlePieces  map[circle]int32       // of the part that is being encoded
+	guarded       map[guardedFor][]int32 // pieces
+	thing         access.Property
+	inspectors    []components.PlayerID
+	members       []byte
+	lastCircle    circle
 
 	courier   *courier
 	free, out chan *frame
@@ -64,8 +77,10 @@ type Feed struct {
 func New(w *world.World) *Feed {
 	f := &Feed{
 		world: w, byChunk: map[components.Chunk][]*Watcher{}, byPlayer: map[components.PlayerID][]*Watcher{},
-		routes: map[route]pieces{}, snapshots: map[components.Chunk]int32{}, spiral: spiral(w.Config.World.ViewRadiusChunks),
-		holders: map[components.EntityID]int{}, guarded: map[guardedFor][]ecs.Entity{},
+		routes: map[route]pieces{}, spiral: spiral(w.Config.World.ViewRadiusChunks),
+		parts: map[partKey]part{}, crowds: map[components.Chunk]*crowd{}, shardSeed: maphash.MakeSeed(),
+		privateRoutes: map[privateRoute]privatePieces{}, disclosed: map[components.EntityID]disclosure{},
+		circlePieces: map[circle]int32{}, guarded: map[guardedFor][]int32{}, lastCircle: nobody,
 		courier: newCourier(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
 	}
 	f.onChange, f.onNotice = f.route, f.notify
@@ -110,15 +125,17 @@ func (f *Feed) Publish() {
 	f.frames++
 	f.frame.reset(f.world.Now())
 	clear(f.routes)
-	clear(f.snapshots)
+	clear(f.privateRoutes)
+	clear(f.parts)
 	clear(f.guarded)
-	clear(f.spare[:cap(f.spare)])
 
 	f.admit()
 	for _, w := range f.watchers {
 		f.look(w)
 	}
+	f.regrantBudget = frameRegrantBytes
 	f.world.DrainChanges(f.onChange)
+	f.catchUpOnRegrants()
 	f.world.DrainNotices(f.onNotice)
 	f.sendSnapshots()
 	for _, w := range f.watchers {
@@ -142,7 +159,7 @@ func (f *Feed) admit() {
 	for _, w := range f.arriving {
 		w.admittedAt, w.updatedAt, f.watchers = f.frames, f.frames, append(f.watchers, w)
 		if !w.Player.IsZero() {
-			w.actor, f.byPlayer[w.Player] = f.world.Party(components.PlayerOwner(w.Player)), append(f.byPlayer[w.Player], w)
+			f.byPlayer[w.Player] = append(f.byPlayer[w.Player], w)
 		}
 		for _, prompt := range f.world.PromptsFor(w.Player) {
 			p := f.plan(w)
@@ -163,13 +180,10 @@ func (f *Feed) admit() {
 		if w.wanted = w.wish; w.wish.gone {
 			for chunk := range w.view.chunks() {
 				if w.sees(chunk) {
-					without(f.byChunk, chunk, w)
+					f.unsee(w, chunk)
 				}
 			}
 			without(f.byPlayer, w.Player, w)
-			for id := range w.privy {
-				f.distrust(w, id)
-			}
 		}
 		return w.wish.gone
 	})

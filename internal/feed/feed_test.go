@@ -1,6 +1,7 @@
 package feed_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -23,16 +24,28 @@ func look(t rig.T, w *rig.Watcher, x, z float64, radius int) {
 	}
 }
 
-func TestEveryViewEqualsTheServers(t *testing.T) {
+func TestEveryViewEqualsTheServers(t *testing.T) { checkViews(t, 8<<20, (*rig.Watcher).Agrees) }
+
+// With so short a queue, three or four things make a chunk crowded.
+func TestEveryViewOfCrowdedChunksEqualsTheServers(t *testing.T) {
+	checkViews(t, 16<<10, (*rig.Watcher).AgreesSoFar)
+}
+
+func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*rig.Watcher)) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		r := rig.New(t, "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2", "World.ViewRadiusChunks=1",
-			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40", "World.Speed=10")
+			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40", "World.Speed=10",
+			fmt.Sprint("Transport.MaxQueuedBytes=", maxQueuedBytes))
 		players := []*rig.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
 		var watchers []*rig.Watcher
 		for i, p := range players[:2] {
 			p.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 2, Z: int32(i - 1)}}})
 		}
 		things := []components.EntityID{players[0].Body, players[1].Body, players[0].Build(shipped.Crate, 40, -8), players[1].Build(shipped.Crate, 40, 8)}
+		for i := range 8 {
+			things = append(things, players[i%2].Build(shipped.Crate, 34+float64(i), float64(i%2*16-4)))
+		}
 		anyone, someone := rapid.SampledFrom(players), rapid.SampledFrom(players[:2])
 		far := rapid.OneOf(rapid.Float64Range(24, 72), rapid.SampledFrom([]float64{32, 40, 48, 150}))
 		place := func(t *rapid.T) *wire.Place { return rig.At(far.Draw(t, "x"), far.Draw(t, "z")-48) }
@@ -91,10 +104,17 @@ func TestEveryViewEqualsTheServers(t *testing.T) {
 			"": func(*rapid.T) {
 				frames(r, 1)
 				for _, w := range watchers {
-					w.Agrees()
+					agrees(w)
 				}
 			},
 		})
+		for _, w := range watchers {
+			w.Backlog = 0
+		}
+		frames(r, 30)
+		for _, w := range watchers {
+			w.Agrees()
+		}
 	})
 }
 

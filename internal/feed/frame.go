@@ -39,23 +39,52 @@ type plan struct {
 	sink              Sink
 	before            []int32
 	entities, removed []int32 // one world_update
+	private           []int32 // follows those entities
 	tick              bool    // send it even if it is empty
 	after             []int32
 	snapshots         []int32
-	private           int32 // joins the world_update, or follows the snapshots if there are any
+	rest              []int32 // a world_update of shards, and of what is private in them and in the snapshots
+	expected          int     // what the sink has been told to expect
 }
 
-func (p *plan) updates() bool { return len(p.entities)+len(p.removed) > 0 }
+func (p *plan) updates() bool { return len(p.entities)+len(p.removed)+len(p.private) > 0 }
+
+func (p *plan) arriving() bool { return len(p.snapshots)+len(p.rest) > 0 }
 
 // maxSparePieceBytes keeps one large piece from making every buffer large as they change hands.
 const maxSparePieceBytes = 16 << 10
+
+// maxSpareBytes is what a set of reused buffers may keep, however little of it was last used.
+const maxSpareBytes = 8 << 20
+
+// usage is how much of some buffers was last filled, and how much they keep.
+type usage struct{ used, kept int }
+
+func (u *usage) add(p *piece, live bool) {
+	u.kept += cap(p.raw) + cap(p.packed)
+	if live {
+		u.used += len(p.raw)
+	}
+}
+
+func (u *usage) wasteful() bool { return u.kept > max(maxSpareBytes, 8*u.used) }
 
 func (f *frame) reset(now components.Ticks) {
 	for i := range f.plans {
 		f.plans[i].sink = nil
 	}
-	if len(f.snapshots) == 0 {
-		f.snapshots = nil // arrivals have ended, so their buffers can go
+	var pieces, snapshots usage
+	for i, all := 0, f.pieces[:cap(f.pieces)]; i < len(all); i++ {
+		pieces.add(&all[i], i < len(f.pieces))
+	}
+	for i, all := 0, f.snapshots[:cap(f.snapshots)]; i < len(all); i++ {
+		snapshots.add(&all[i].piece, i < len(f.snapshots))
+	}
+	if pieces.wasteful() {
+		f.pieces = nil
+	}
+	if len(f.snapshots) == 0 || snapshots.wasteful() { // with none, arrivals have ended
+		f.snapshots = nil
 	}
 	f.ticks, f.pieces, f.snapshots, f.plans = now, f.pieces[:0], f.snapshots[:0], f.plans[:0]
 }
@@ -76,6 +105,14 @@ func (f *frame) newPiece() int32 {
 	return index
 }
 
+// start returns a piece's index, and makes the piece if there is none yet.
+func (f *frame) start(index *int32) int32 {
+	if *index == none {
+		*index = f.newPiece()
+	}
+	return *index
+}
+
 func (f *frame) newSnapshot(chunk components.Chunk) int32 {
 	s, index := extend(&f.snapshots)
 	*s = snapshot{piece: piece{s.raw[:0], s.packed[:0]}, chunk: chunk}
@@ -86,7 +123,7 @@ func (f *frame) newPlan(sink Sink) int {
 	p, index := extend(&f.plans)
 	*p = plan{
 		sink: sink, before: p.before[:0], entities: p.entities[:0], removed: p.removed[:0],
-		after: p.after[:0], snapshots: p.snapshots[:0], private: none,
+		after: p.after[:0], snapshots: p.snapshots[:0], private: p.private[:0], rest: p.rest[:0],
 	}
 	return int(index)
 }

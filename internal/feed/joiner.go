@@ -49,6 +49,7 @@ func (j *joiner) packed(p *piece) []byte {
 		_, _ = j.deflater.Write(p.raw) // a bytes.Buffer takes everything
 		_ = j.deflater.Flush()
 		p.packed = j.packing.Bytes()[:j.packing.Len()-4]
+		j.packing = bytes.Buffer{} // the piece alone keeps the bytes
 	}
 	return p.packed
 }

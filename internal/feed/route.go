@@ -12,6 +12,7 @@ type route struct {
 	from, to   components.Chunk
 	came, went bool // from nowhere; to nowhere
 	whole      bool
+	shard      int16 // none unless somebody has had only some shards of one of the chunks
 }
 
 // pieces is where a route's changes are written for each kind of watcher, or none if there is no such watcher.
@@ -28,7 +29,7 @@ func (f *Feed) route(c *world.Change) {
 	if len(f.byChunk) == 0 {
 		return
 	}
-	key := route{from: c.From.Value, to: c.To.Value, came: !c.From.Set, went: !c.To.Set, whole: c.Whole}
+	key := f.routeOf(c)
 	public := c.Kinds & components.PublicKinds
 	if public != 0 || c.From != c.To || c.Whole {
 		p, known := f.routes[key]
@@ -43,33 +44,45 @@ func (f *Feed) route(c *world.Change) {
 	}
 }
 
+func (f *Feed) routeOf(c *world.Change) route {
+	key := route{from: c.From.Value, to: c.To.Value, came: !c.From.Set, went: !c.To.Set, whole: c.Whole, shard: none}
+	if f.crowds[key.from] != nil || f.crowds[key.to] != nil {
+		key.shard = f.shardOf(f.idOf(c))
+	}
+	return key
+}
+
+func (f *Feed) idOf(c *world.Change) components.EntityID {
+	if c.To.Set {
+		return f.world.Identities.Get(c.Entity).ID
+	}
+	return c.ID
+}
+
 // knew reports whether a watcher that sees where a change went can be sent only what changed.
-func (r *route) knew(w *Watcher) bool { return !r.came && !r.whole && w.sees(r.from) }
+func (r *route) knew(w *Watcher) bool { return !r.came && !r.whole && w.has(r.from, r.shard) }
 
 // open starts the pieces of a route, and puts each in the plans of those who need it.
 func (f *Feed) open(key route) pieces {
 	p := pieces{none, none, none}
-	start := func(piece *int32) int32 {
-		if *piece == none {
-			*piece = f.frame.newPiece()
-		}
-		return *piece
-	}
 	if !key.went {
 		for _, w := range f.byChunk[key.to] {
+			if w.lacks(key.to, key.shard) {
+				continue
+			}
 			piece := &p.whole
 			if key.knew(w) {
 				piece = &p.changed
 			}
 			plan := f.plan(w)
-			plan.entities = append(plan.entities, start(piece))
+			plan.entities = append(plan.entities, f.frame.start(piece))
 		}
 	}
 	if !key.came && (key.went || key.from != key.to) {
 		for _, w := range f.byChunk[key.from] {
-			if key.went || !w.sees(key.to) {
+			if !w.lacks(key.from, key.shard) && (key.went || !w.has(key.to, key.shard)) {
 				plan := f.plan(w)
-				plan.removed = append(plan.removed, start(&p.removed))
+				plan.removed = append(plan.removed, f.frame.start(&p.removed))
 			}
 		}
 	}
@@ -80,10 +93,7 @@ func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
 	if p == (pieces{none, none, none}) {
 		return
 	}
-	id := c.ID
-	if c.To.Set {
-		id = f.world.Identities.Get(c.Entity).ID
-	}
+	id := f.idOf(c)
 	if p.changed != none {
 		piece := &f.frame.pieces[p.changed]
 		b := appendID(piece.next(), id)
@@ -93,17 +103,20 @@ func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
 		piece.raw = f.appendChanged(b, c.Entity, public)
 	}
 	if p.whole != none {
-		piece := &f.frame.pieces[p.whole]
-		f.world.View(c.Entity, components.PublicKinds, &f.doc)
-		b := codec.AppendEntity(piece.next(), &f.doc, components.PublicKinds)
-		// A walker's Position is where its leg began, so its chunk cannot be told from that.
-		piece.raw = append(codec.AppendChunk(append(b[:len(b)-1], `,"Chunk":`...), c.To.Value), '}')
+		f.writeWhole(&f.frame.pieces[p.whole], c.Entity, c.To.Value)
 	}
 	if p.removed != none {
 		piece := &f.frame.pieces[p.removed]
 		b, _ := id.AppendText(append(piece.next(), '"'))
 		piece.raw = append(b, '"')
 	}
+}
+
+func (f *Feed) writeWhole(p *piece, e ecs.Entity, in components.Chunk) {
+	f.world.View(e, components.PublicKinds, &f.doc)
+	b := codec.AppendEntity(p.next(), &f.doc, components.PublicKinds)
+	// A walker's Position is where its leg began, so its chunk cannot be told from that.
+	p.raw = append(codec.AppendChunk(append(b[:len(b)-1], `,"Chunk":`...), in), '}')
 }
 
 func appendID(b []byte, id components.EntityID) []byte {

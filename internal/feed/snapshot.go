@@ -15,7 +15,27 @@ const (
 	terrainBytes = 16 << 10
 	// landscapeBytes is that against a frame, where the terrain must be worked out: it keeps the courier within its time.
 	landscapeBytes = 48 << 10
+	// packingRatio is about the least that compression divides a snapshot's size by.
+	packingRatio = 4
 )
+
+// partKey names a chunk's snapshot, or one shard of a crowded chunk.
+type partKey struct {
+	chunk components.Chunk
+	shard int16 // or none
+}
+
+// part is a snapshot or a shard that this frame has encoded.
+type part struct {
+	number int   // its key in guarded
+	index  int32 // among the frame's snapshots, or its pieces; none for an empty shard
+}
+
+// allowance is what one frame may send a watcher of snapshots and shards. Each frame in flight may add as much to
+// what is queued, and together they must not fill the queue.
+func (f *Feed) allowance() int {
+	return min(watcherSnapshotBytes, f.world.Config.Transport.MaxQueuedBytes/(framesInFlight+1))
+}
 
 // sendSnapshots gives watchers the chunks that they lack, nearest first and one each in turn, as fast as each reads.
 func (f *Feed) sendSnapshots() {
@@ -24,47 +44,47 @@ func (f *Feed) sendSnapshots() {
 	for i := range f.watchers {
 		w := f.watchers[(f.turn+i)%len(f.watchers)]
 		w.tokens = min(w.tokens+float64(limits.ViewChunksPerSecond)/framesPerSecond, float64(limits.ViewChunksPerSecond))
-		// Each frame in flight may add an allowance to what is queued, and together they must not fill the queue.
-		w.next, w.allowance = 0, min(watcherSnapshotBytes, limits.MaxQueuedBytes/(framesInFlight+1))
-		if w.unseen > 0 && w.Sink.Queued() <= w.allowance/4 {
+		w.next, w.allowance = 0, f.allowance()
+		if w.unseen+len(w.filling) > 0 && w.Sink.Queued() <= w.allowance/4 {
 			f.hungry = append(f.hungry, w)
 		}
 	}
-	budget := frameSnapshotBytes
-	for fed := true; fed && budget > 0; {
+	f.budget = frameSnapshotBytes
+	f.turn++
+	for fed := true; fed && f.budget > 0; {
 		fed = false
 		for _, w := range f.hungry {
 			chunk, ok := f.nextUnseen(w)
-			if !ok {
-				continue
+			if ok {
+				ok = f.giveSnapshot(w, chunk)
+			} else {
+				ok = f.giveShard(w)
 			}
-			if _, shared := f.snapshots[chunk]; !shared {
-				if budget <= 0 {
-					break
-				}
-				budget -= f.encodeSnapshot(chunk)
-				f.turn++
-			}
-			f.give(w, chunk)
-			fed = true
+			fed = fed || ok
 		}
 	}
 	// When more are arriving than a frame can serve in order, each takes whatever it lacks that another was sent.
 	for _, w := range f.hungry {
 		for chunk, ok := f.nextUnseen(w); ok; chunk, ok = f.nextUnseen(w) {
-			if _, shared := f.snapshots[chunk]; shared {
-				f.give(w, chunk)
-			} else {
-				w.next++
-			}
+			f.giveSnapshot(w, chunk)
+			w.next++
+		}
+		for more := true; more; {
+			more = f.giveShard(w)
 		}
 	}
 	clear(f.hungry)
+	f.forgetCrowds()
 }
+
+func (w *Watcher) mayTakeMore() bool { return w.allowance > 0 && w.Sink.Room() }
 
 // nextUnseen returns the nearest chunk that a watcher lacks, if it may be sent one now.
 func (f *Feed) nextUnseen(w *Watcher) (components.Chunk, bool) {
-	for ; w.tokens >= 1 && w.allowance > 0 && w.unseen > 0 && w.next < len(f.spiral); w.next++ {
+	if !w.mayTakeMore() {
+		return components.Chunk{}, false
+	}
+	for ; w.tokens >= 1 && w.unseen > 0 && w.next < len(f.spiral); w.next++ {
 		offset, radius := f.spiral[w.next], w.view.side/2
 		chunk := components.Chunk{X: w.view.min.X + radius + offset.X, Z: w.view.min.Z + radius + offset.Z}
 		if !w.view.holds(chunk) || *w.slot(chunk) {
@@ -80,31 +100,84 @@ func (f *Feed) nextUnseen(w *Watcher) (components.Chunk, bool) {
 	return components.Chunk{}, false
 }
 
-func (f *Feed) encodeSnapshot(chunk components.Chunk) (cost int) {
-	index := f.frame.newSnapshot(chunk)
-	f.snapshots[chunk] = index
-	s := &f.frame.snapshots[index]
-	s.claim, s.area, s.scars = f.world.ClaimText(chunk), f.world.ChunkRect(chunk).Within(f.world.Bounds()), f.world.Scars(chunk)
-	for e := range f.world.In(chunk) {
-		f.world.View(e, components.PublicKinds, &f.doc)
-		s.raw = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
-		if f.world.Kinds(e)&components.PrivateKinds != 0 {
-			f.guard(index, e)
+// giveSnapshot reports false if the snapshot has yet to be encoded, and the frame is full.
+func (f *Feed) giveSnapshot(w *Watcher, chunk components.Chunk) bool {
+	key := partKey{chunk, none}
+	p, shared := f.parts[key]
+	if !shared {
+		if f.budget <= 0 {
+			return false
 		}
+		p = f.encodeSnapshot(chunk)
+		f.parts[key] = p
 	}
-	if f.world.Config.World.Terrain == terrain.Natural {
-		return len(s.raw) + landscapeBytes
-	}
-	return len(s.raw) + terrainBytes
-}
-
-func (f *Feed) give(w *Watcher, chunk components.Chunk) {
-	index := f.snapshots[chunk]
-	s, plan := &f.frame.snapshots[index], f.plan(w)
-	plan.snapshots = append(plan.snapshots, index)
+	plan := f.plan(w)
+	plan.snapshots = append(plan.snapshots, p.index)
 	*w.slot(chunk), f.byChunk[chunk] = true, append(f.byChunk[chunk], w)
 	w.unseen--
 	w.tokens--
-	w.allowance -= len(s.raw) + terrainBytes
-	f.sendGuarded(w, index, chunk)
+	if c := f.crowds[chunk]; c != nil {
+		c.fillers++
+		w.filling = append(w.filling, filling{chunk: chunk})
+	}
+	f.finishGiving(w, p, len(f.frame.snapshots[p.index].raw)+terrainBytes)
+	return true
+}
+
+// finishGiving adds what a watcher may inspect in a part, and counts all of the part against the watcher.
+func (f *Feed) finishGiving(w *Watcher, p part, bytes int) {
+	plan := f.plan(w)
+	lists := [2][]int32{f.guarded[guardedFor{part: p.number}]}
+	if !w.Player.IsZero() {
+		lists[1] = f.guarded[guardedFor{p.number, w.Player}]
+	}
+	for _, list := range lists {
+		for _, index := range list {
+			plan.rest = append(plan.rest, index)
+			bytes += len(f.frame.pieces[index].raw)
+		}
+	}
+	w.allowance -= bytes
+	if w.Sink.Deflates() {
+		bytes /= packingRatio
+	}
+	plan.expected += bytes
+	w.Sink.Expect(bytes)
+}
+
+func (f *Feed) newPart(index int32) part {
+	clear(f.circlePieces)
+	f.lastPart++
+	return part{f.lastPart, index}
+}
+
+// encodeSnapshot leaves the entities out if they are over half of an allowance: the chunk is then crowded.
+func (f *Feed) encodeSnapshot(chunk components.Chunk) part {
+	f.turn++
+	p := f.newPart(f.frame.newSnapshot(chunk))
+	s := &f.frame.snapshots[p.index]
+	s.claim, s.scars = f.world.ClaimText(chunk), f.world.Scars(chunk)
+	s.area = f.world.ChunkRect(chunk).Within(f.world.Bounds())
+	if f.world.Config.World.Terrain == terrain.Natural {
+		f.budget -= landscapeBytes
+	} else {
+		f.budget -= terrainBytes
+	}
+	if f.crowds[chunk] != nil {
+		return p
+	}
+	private, most := 0, f.allowance()/2
+	for e := range f.world.In(chunk) {
+		f.world.View(e, components.PublicKinds, &f.doc)
+		s.raw = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
+		private += f.guard(p, e)
+		if len(s.raw)+private > most {
+			f.budget -= len(s.raw) + private
+			f.crowds[chunk], s.raw = new(crowd), s.raw[:0]
+			p.number = none // nothing that has been guarded goes with it
+			return p
+		}
+	}
+	f.budget -= len(s.raw) + private
+	return p
 }

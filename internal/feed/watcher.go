@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -21,6 +20,10 @@ type Sink interface {
 	Flush()
 	// Queued returns the bytes that the reader has yet to take.
 	Queued() int
+	// Room reports whether the memory that it shares with other readers has room for what could as well wait.
+	Room() bool
+	// Expect takes some of that room for messages that are on their way, or with a negative count gives it back.
+	Expect(bytes int)
 }
 
 // Audience is who a watcher is.
@@ -37,8 +40,7 @@ type Watcher struct {
 	feed *Feed
 	wish wish // guarded by the feed's lock
 
-	actor      access.Party
-	privy      map[components.EntityID]components.Chunk // the entities whose private components it holds
+	filling    []filling // the crowded chunks that it has not had all of, in the order that they came
 	wanted     wish
 	view       square
 	side       int32  // of seen
@@ -92,7 +94,7 @@ func spiral(radius int) []components.Chunk {
 func (f *Feed) Attach(audience Audience) *Watcher {
 	radius := f.world.Config.World.ViewRadiusChunks
 	w := &Watcher{
-		Audience: audience, feed: f, wish: wish{radius: radius}, side: 1, privy: map[components.EntityID]components.Chunk{},
+		Audience: audience, feed: f, wish: wish{radius: radius}, side: 1,
 		tokens: float64(f.world.Config.Transport.ViewChunksPerSecond),
 	}
 	for w.side < int32(2*radius+1) {
@@ -135,6 +137,12 @@ func (w *Watcher) slot(c components.Chunk) *bool {
 
 func (w *Watcher) sees(c components.Chunk) bool { return w.view.holds(c) && *w.slot(c) }
 
+func (f *Feed) unsee(w *Watcher, chunk components.Chunk) {
+	*w.slot(chunk) = false
+	without(f.byChunk, chunk, w)
+	f.stopFilling(w, chunk)
+}
+
 // look moves a watcher's view to where it should be, and unloads the chunks that fall out of it.
 func (f *Feed) look(w *Watcher) {
 	var centre components.Chunk
@@ -153,18 +161,12 @@ func (f *Feed) look(w *Watcher) {
 			if w.sees(chunk) && view.holds(chunk) {
 				w.unseen--
 			} else if w.sees(chunk) {
-				*w.slot(chunk) = false
-				without(f.byChunk, chunk, w)
+				f.unsee(w, chunk)
 				p := f.plan(w)
 				p.before = append(p.before, f.frame.unload(chunk))
 			}
 		}
 		w.view = view
-		for id, in := range w.privy {
-			if !view.holds(in) {
-				f.distrust(w, id)
-			}
-		}
 	}
 	if !moved && f.frames%(framesPerSecond/2) != 0 {
 		return

@@ -13,6 +13,17 @@ import (
 
 // Agrees holds a watcher's view against the plain answer: every entity of the server's that is in one of its chunks.
 func (w *Watcher) Agrees() {
+	w.rig.t.Helper()
+	w.agrees(func(components.Chunk, components.EntityID) bool { return false })
+}
+
+// AgreesSoFar is Agrees for a watcher that may have had only some of a crowded chunk, and must hold none of the rest.
+func (w *Watcher) AgreesSoFar() {
+	w.rig.t.Helper()
+	w.agrees(w.Awaits)
+}
+
+func (w *Watcher) agrees(awaits func(components.Chunk, components.EntityID) bool) {
 	r, t := w.rig, w.rig.t
 	t.Helper()
 	view, got, want := w.View(), map[string]string{}, map[string]string{}
@@ -42,7 +53,7 @@ func (w *Watcher) Agrees() {
 		if access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect) {
 			kinds = components.AllKinds
 		}
-		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] {
+		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] && !awaits(chunk, doc.ID) {
 			want[doc.ID.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &doc, kinds), chunk))
 		}
 	}

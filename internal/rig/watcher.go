@@ -19,6 +19,10 @@ type Watcher struct {
 	Backlog int
 	// Deflated counts the messages that came compressed.
 	Deflated int
+	// Cramped has it claim that the memory which readers share is full.
+	Cramped bool
+	// Largest is the size of the largest message so far, as it is read.
+	Largest int
 
 	rig      *Rig
 	deflates bool
@@ -65,6 +69,8 @@ type sink struct{ *Watcher }
 func (s sink) Deflates() bool { return s.deflates }
 func (s sink) Flush()         {}
 func (s sink) Queued() int    { return s.Backlog }
+func (s sink) Room() bool     { return !s.Cramped }
+func (s sink) Expect(int)     {}
 
 // Queue inflates with the standard library, which is not what compressed it. What cannot be inflated is kept as it
 // is, and fails to decode.
@@ -76,5 +82,6 @@ func (s sink) Queue(message []byte, deflated bool) {
 			message = text
 		}
 	}
+	s.Largest = max(s.Largest, len(message))
 	s.inbox = append(s.inbox, bytes.Clone(message))
 }

@@ -4,17 +4,19 @@ import (
 	"net/http"
 
 	"github.com/throng/throng/internal/door/accounts"
+	"github.com/throng/throng/internal/door/backlog"
 	"github.com/throng/throng/internal/door/gallery"
 	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/manual"
 	"github.com/throng/throng/internal/door/mcp"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/schema"
 	"github.com/throng/throng/internal/door/web"
 	client "github.com/throng/throng/web"
 )
 
-func (s *Server) routes(entrance *gate.Gate) http.Handler {
+func (s *Server) routes(entrance *gate.Gate, ledger *backlog.Ledger, meter *pace.Meter) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /ws", s.socket)
 	web.Mount(mux, s.Loop, s.Store)
@@ -33,5 +35,14 @@ func (s *Server) routes(entrance *gate.Gate) http.Handler {
 		},
 	})
 	mcp.Mount(mux, s.Loop, entrance, previewer)
-	return reply.Routed(mux)
+	routed := reply.Routed(mux)
+	metered := meter.Charge(ledger.Count(routed))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A socket keeps its own accounts, and a monitor may share its address with anybody.
+		if r.URL.Path == "/ws" || r.URL.Path == "/healthz" {
+			routed.ServeHTTP(w, r)
+		} else {
+			metered.ServeHTTP(w, r)
+		}
+	})
 }

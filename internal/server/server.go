@@ -24,7 +24,9 @@ import (
 	"github.com/throng/throng/internal/cluster"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/door/admin"
+	"github.com/throng/throng/internal/door/backlog"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/door/socket"
 	"github.com/throng/throng/internal/loop"
@@ -109,14 +111,15 @@ func Open(options Options) (s *Server, err error) {
 		}
 	}
 	entrance := gate.New(s.Loop)
-	s.socket = socket.New(s.Loop, entrance, options.Log)
+	ledger, meter := backlog.New(&w.Config.Transport), pace.New(&w.Config.Transport)
+	s.socket = socket.New(s.Loop, entrance, ledger, meter, options.Log)
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.startUpkeep(s.ctx)
 	var public net.Listener = &doorway{Listener: listeners[0], limits: &w.Config.Transport, proxies: ration.ParseNetworks(w.Config.Transport.TrustedProxies)}
 	if secure != nil {
 		public = tls.NewListener(public, secure)
 	}
-	s.serve(public, entrance.Guard(s.routes(entrance)))
+	s.serve(public, entrance.Guard(s.routes(entrance, ledger, meter)))
 	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{
 		Loop: s.Loop, Store: s.Store, Socket: s.socket, Gate: entrance, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
 	}))

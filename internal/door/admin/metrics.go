@@ -92,5 +92,5 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	gauge("connections", "Open WebSocket connections.", float64(sockets.Connections))
 	gauge("watchers", "Connections that have a view.", float64(tick.Watchers))
 	counter("sent_bytes_total", "Bytes written to WebSocket connections.", float64(sockets.SentBytes))
-	counter("dropped_readers_total", "Connections closed at Transport.MaxQueuedBytes.", float64(sockets.Dropped))
+	counter("dropped_readers_total", "Readers dropped for falling too far behind.", float64(sockets.Dropped))
 }

@@ -30,6 +30,7 @@ type Options struct {
 const (
 	maxPictureCacheBytes = 32 << 20
 	maxReviewCacheBytes  = 8 << 20
+	maxVisualCacheBytes  = 16 << 20
 )
 
 type gallery struct {
@@ -37,6 +38,7 @@ type gallery struct {
 	studio   *studio
 	pictures *cache[pictureKey, []byte]
 	reviews  *cache[design.Digest, []review.CamelFinding]
+	visuals  *cache[visualKey, reply.Encoded]
 	previews *ration.Buckets[ration.Address]
 }
 
@@ -54,6 +56,7 @@ func newGallery(options Options) *gallery {
 		studio:   newStudio(max(1, runtime.GOMAXPROCS(0)/2)), // the rest are the world's
 		pictures: newCache[pictureKey](maxPictureCacheBytes, func(png []byte) int { return cap(png) }),
 		reviews:  newCache[design.Digest](maxReviewCacheBytes, reviewBytes),
+		visuals:  newCache[visualKey](maxVisualCacheBytes, reply.Encoded.Bytes),
 		previews: ration.New[ration.Address](ration.Rate{Name: "Transport.PreviewsPerMinute", Count: perMinute, Per: time.Minute, Burst: perMinute}),
 	}
 }
@@ -61,7 +64,7 @@ func newGallery(options Options) *gallery {
 func (g *gallery) mount(mux *http.ServeMux) {
 	mux.HandleFunc("GET /designs", g.list)
 	mux.HandleFunc("GET /designs/{id}", g.withDesign(g.page))
-	mux.HandleFunc("GET /designs/{id}/visual.json", g.withDesign(visual))
+	mux.HandleFunc("GET /designs/{id}/visual.json", g.withDesign(g.visual))
 	mux.HandleFunc("GET /designs/{id}/{picture}", g.withDesign(g.picture))
 	mux.HandleFunc("POST /designs/preview", g.preview)
 }
@@ -77,19 +80,6 @@ func (g *gallery) withDesign(handle func(http.ResponseWriter, *http.Request, *de
 			handle(w, r, d)
 		}
 	}
-}
-
-// visual answers with what a client needs to draw a design, spelt as the socket spells it.
-func visual(w http.ResponseWriter, _ *http.Request, d *design.Design) {
-	reply.JSON(w, http.StatusOK, struct {
-		ID         components.BlueprintID `json:"Id"`
-		Name       string
-		EntityType string
-		Author     components.OwnerID
-		Parts      []design.Part
-		Materials  []design.Material `json:",omitempty"`
-		Includes   []design.Include  `json:",omitempty"`
-	}{d.ID, d.Name, d.EntityType, d.Author, d.Parts, d.Materials, d.Includes})
 }
 
 // asksFor reports whether a request's Accept header names a type, and notes that the answer depends on it.

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/render"
 	"github.com/throng/throng/internal/design/review"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 )
 
@@ -22,14 +23,19 @@ var pagesSource string
 
 var pages = template.Must(template.New("").Parse(pagesSource))
 
-// answer gives one value as a page, or as JSON to a caller who asks for that.
-func answer[T any](w http.ResponseWriter, r *http.Request, page, title string, value T) {
+// answer gives one value as a page, or as JSON to a caller who asks for that. The caller pays for making it.
+func answer[T any](w http.ResponseWriter, r *http.Request, page, title string, create func() T) {
+	done := pace.Of(r.Context()).Work()
 	if asksFor(w, r, "application/json") {
-		reply.JSON(w, http.StatusOK, value)
+		encoded := reply.Encode(create())
+		done()
+		encoded.Send(w, http.StatusOK)
 		return
 	}
 	var body strings.Builder
-	if err := pages.ExecuteTemplate(&body, page, value); err != nil {
+	err := pages.ExecuteTemplate(&body, page, create())
+	done()
+	if err != nil {
 		reply.Refuse(w, http.StatusInternalServerError, "The page could not be written: "+err.Error())
 		return
 	}
@@ -62,13 +68,17 @@ func (g *gallery) list(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusBadRequest, "after must be the id that the page before gave as next: "+err.Error()+".")
 		return
 	}
-	page := listing{Search: components.CleanLine(query.Get("search"))}
+	answer(w, r, "list", "Designs", func() listing { return g.listingOf(query.Get("search"), after) })
+}
+
+func (g *gallery) listingOf(search string, after components.BlueprintID) listing {
+	page := listing{Search: components.CleanLine(search)}
 	var found []*design.Design
 	found, page.Next = g.Designs.List(page.Search, after, designsPerPage)
 	for _, d := range found {
 		page.Designs = append(page.Designs, g.cardOf(d))
 	}
-	answer(w, r, "list", "Designs", page)
+	return page
 }
 
 // triple is a vector as the MCP spelling may give it.
@@ -113,9 +123,12 @@ type detail struct {
 
 func (g *gallery) page(w http.ResponseWriter, r *http.Request, d *design.Design) {
 	findings, ok := cached(w, r, g.studio, g.reviews, d.Digest(), func() []review.CamelFinding { return review.Camel(review.Of(d)) })
-	if !ok {
-		return
+	if ok {
+		answer(w, r, "design", d.Name, func() detail { return g.detailOf(d, findings) })
 	}
+}
+
+func (g *gallery) detailOf(d *design.Design, findings []review.CamelFinding) detail {
 	page := detail{card: g.cardOf(d), Size: tripleOf(d.Model().Size()), Findings: findings, Views: map[render.View]string{}, ViewOrder: render.Views()}
 	page.Patterned = g.Patterned
 	for _, view := range page.ViewOrder {
@@ -136,7 +149,7 @@ func (g *gallery) page(w http.ResponseWriter, r *http.Request, d *design.Design)
 			page.Includes = append(page.Includes, includeRow{included.ID, included.Name, tripleOf(include.Offset), tripleOf(include.Rotation), include.Tag})
 		}
 	}
-	answer(w, r, "design", d.Name, page)
+	return page
 }
 
 func reviewBytes(findings []review.CamelFinding) (bytes int) {

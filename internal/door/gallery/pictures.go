@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/render"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 )
 
@@ -46,8 +47,10 @@ func (g *gallery) picture(w http.ResponseWriter, r *http.Request, d *design.Desi
 		reply.Refuse(w, http.StatusBadRequest, err.Error()+".")
 		return
 	}
+	done := pace.Of(r.Context()).Work()
 	pieces := g.Designs.PiecesOf(d)
 	key := pictureKey{digestOf(pieces), view, size}
+	done()
 	// A design can be replaced under its id, so a browser asks each time whether its copy still holds.
 	tag := fmt.Sprintf(`W/"%x-%s-%d"`, key.digest[:16], view, size)
 	w.Header().Set("Cache-Control", "no-cache")

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/wire"
 )
@@ -21,7 +22,7 @@ type studio struct {
 
 func newStudio(easels int) *studio { return &studio{easels: make(chan struct{}, easels)} }
 
-// do does a job in its turn, or refuses.
+// do does a job in its turn and at its caller's expense, or refuses.
 func (s *studio) do(ctx context.Context, job func()) error {
 	defer s.waiting.Add(-1)
 	if s.waiting.Add(1) > maxWaiting {
@@ -32,6 +33,11 @@ func (s *studio) do(ctx context.Context, job func()) error {
 	select {
 	case s.easels <- struct{}{}:
 		defer func() { <-s.easels }()
+		payer := pace.Of(ctx)
+		if err := payer.Check(); err != nil { // its other requests may have run up a debt while this one waited
+			return err
+		}
+		defer payer.Work()()
 		job()
 		return nil
 	case <-ctx.Done():

@@ -68,11 +68,12 @@ var pages = sync.OnceValue(func() map[string]page {
 	return all
 })
 
-func index(w http.ResponseWriter, _ *http.Request) {
+var listing = sync.OnceValue(func() page {
 	text := "# The manual\n\n"
 	for _, name := range slices.Sorted(maps.Keys(pages())) {
 		text += fmt.Sprintf("- [%s](/docs/%s)\n", pages()[name].title, name)
 	}
-	listing := render([]byte(text))
-	reply.Page(w, listing.title, listing.body)
-}
+	return render([]byte(text))
+})
+
+func index(w http.ResponseWriter, _ *http.Request) { reply.Page(w, listing().title, listing().body) }

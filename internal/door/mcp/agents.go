@@ -53,7 +53,7 @@ func listAgents(c *call, in *listAgentsArguments) (answer, error) {
 		return answer{}, err
 	}
 	rest := list.Agents[min(in.Skip, len(list.Agents)):]
-	return fit(len(rest), in.Limit, func(n int) answer {
+	return c.fit(len(rest), in.Limit, func(n int) answer {
 		total, agents := len(list.Agents)+list.More, make([]agent, n)
 		a := tell(object{"total": total, "agents": agents}, "Agents in the world: %d.", total)
 		for i := range agents {

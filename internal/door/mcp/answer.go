@@ -88,8 +88,9 @@ func (a answer) short() bool {
 }
 
 // fit answers with the first few of some things: as many as were asked for, or else as many as keep the answer short,
-// and at least one. The answer is that of the last call of with.
-func fit(count, asked int, with func(first int) answer) answer {
+// and at least one. The answer is that of the last call of with. The caller pays for them all.
+func (c *call) fit(count, asked int, with func(first int) answer) answer {
+	defer c.work()()
 	if asked > 0 {
 		return with(min(asked, count))
 	}

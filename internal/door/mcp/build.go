@@ -94,7 +94,7 @@ func build(c *call, in *buildArguments) (answer, error) {
 		pieces = c.piecesOf(&thing)
 	}
 	found := len(result.Findings)
-	return fit(found+len(pieces), 0, func(n int) answer {
+	return c.fit(found+len(pieces), 0, func(n int) answer {
 		a := tell(object{"dryRun": true}, "It can be built there. Nothing was built.")
 		if !in.DryRun {
 			a = standing("Built", &thing)

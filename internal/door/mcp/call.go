@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/wire"
 )
@@ -39,6 +40,7 @@ func (d *door) answer(r *http.Request, t *tool, arguments []byte) (result *sdk.C
 	if err = cmp.Or(c.pay(), err); err != nil { // rubbish costs as much as sense
 		told = refused(t, wire.AsRefusal(err, wire.Internal))
 	}
+	defer c.work()()
 	return told.result()
 }
 
@@ -101,6 +103,9 @@ func (c *call) pay() error {
 	c.paid = true
 	return c.loop.Spend(c.Caller)
 }
+
+// work charges the caller's address for the time until done is called.
+func (c *call) work() (done func()) { return pace.Of(c.request.Context()).Work() }
 
 // begin hands in an action, and returns what waits for its result.
 func (c *call) begin(asked wire.Action) func() (wire.Result, error) {

@@ -57,7 +57,7 @@ func (c *call) deal(asked wire.Action, done string) (answer, error) {
 	}
 	slices.Reverse(open) // the newest is the reply
 	unread := c.inboxes.news(c.Player)
-	return fit(len(open), 0, func(n int) answer {
+	return c.fit(len(open), 0, func(n int) answer {
 		a := tell(object{}, "%s", done)
 		if a.spoils(&result); unread > 0 {
 			a.data["unread"], a.next = unread, "Something has been said: world_listen."

@@ -72,7 +72,7 @@ func createDesign(c *call, in *createArguments) (answer, error) {
 		return answer{}, err
 	}
 	saved := result.Design
-	return reviewed(saved.Findings, func() answer {
+	return c.reviewed(saved.Findings, func() answer {
 		a := tell(object{"designId": saved.ID, "name": saved.Name, "outcome": saved.Outcome},
 			"%s has the designId %v (%v). %s", quote(saved.Name), saved.ID, saved.Outcome, outcomes[saved.Outcome])
 		if saved.NameAsked != "" {
@@ -84,14 +84,14 @@ func createDesign(c *call, in *createArguments) (answer, error) {
 }
 
 // reviewed adds the gravest of a review's findings to an answer.
-func reviewed(findings []review.Finding, opening func() answer) answer {
+func (c *call) reviewed(findings []review.Finding, opening func() answer) answer {
 	all := review.Camel(findings)
 	slices.SortStableFunc(all, func(a, b review.CamelFinding) int { return cmp.Compare(b.Severity, a.Severity) })
 	const mostPartsNamed = 8
 	for i := range all {
 		all[i].Parts = all[i].Parts[:min(len(all[i].Parts), mostPartsNamed)]
 	}
-	return fit(len(all), 0, func(n int) answer {
+	return c.fit(len(all), 0, func(n int) answer {
 		a := opening()
 		if a.data["findings"] = all[:n]; n == 0 {
 			a.add("The review found nothing amiss.")
@@ -141,7 +141,7 @@ func preview(c *call, in *previewArguments) (answer, error) {
 		return answer{}, err
 	}
 	size := c.sizeOf(made.Design)
-	return reviewed(made.Findings, func() answer {
+	return c.reviewed(made.Findings, func() answer {
 		a := tell(object{"name": made.Design.Name, "size": size, "parts": len(made.Design.Parts), "views": views},
 			"%s is %v m along x, %v m high and %v m along z. Parts: %d. Nothing was saved. The pictures, in order: %v.",
 			quote(made.Design.Name), size[0], size[1], size[2], len(made.Design.Parts), views)
@@ -210,6 +210,7 @@ func listDesigns(c *call, in *listArguments) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
+	done := c.work()
 	all := make([]listing, len(result.Designs))
 	for i, d := range result.Designs {
 		l := listing{DesignID: d.ID, Name: d.Name, EntityType: d.EntityType, Superseded: d.Superseded, said: say("%v %s, %s", d.ID, quote(d.Name), d.EntityType)}
@@ -226,7 +227,8 @@ func listDesigns(c *call, in *listArguments) (answer, error) {
 		}
 		all[i] = l
 	}
-	return fit(len(all), in.Limit, func(n int) answer {
+	done()
+	return c.fit(len(all), in.Limit, func(n int) answer {
 		a, next := tell(object{"designs": all[:n]}, "Designs: %d.", n), result.Next
 		for _, l := range all[:n] {
 			a.add("- %s", l.said)
@@ -267,10 +269,12 @@ func getDesign(c *call, in *getArguments) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
+	done := c.work()
 	d := result.Blueprint
 	whole, author, size := spell(d), c.loop.World.NameOf(d.Author), c.sizeOf(d)
 	_, entries := whole.first(0)
-	return fit(entries, allIf(in.Full), func(n int) answer {
+	done()
+	return c.fit(entries, allIf(in.Full), func(n int) answer {
 		shown, _ := whole.first(n)
 		a := tell(object{"designId": d.ID, "author": author, "size": size, "design": shown}, "By %s. Size: %s m.\n%s", called(d.Author, author), encode(size), encode(shown))
 		a.foreign = !d.Author.IsWorld()

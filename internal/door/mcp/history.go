@@ -59,7 +59,7 @@ func recall(c *call, in *historyArguments) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	return fit(len(found), in.Limit, func(n int) answer {
+	return c.fit(len(found), in.Limit, func(n int) answer {
 		a, events, more := tell(object{}, "Events, newest first: %d.", n), make([]event, n), next
 		for i, e := range found[:n] {
 			events[i] = event{Kind: e.Kind, At: e.Ticks.String(), Subject: e.Subject, Summary: e.Summary}

@@ -53,7 +53,7 @@ func inspect(c *call, in *inspectArguments) (answer, error) {
 	kinds := slices.SortedFunc(maps.Keys(parts.Components), func(a, b string) int {
 		return cmp.Or(len(parts.Components[a])-len(parts.Components[b]), strings.Compare(a, b))
 	})
-	return fit(len(kinds), allIf(in.Full), func(n int) answer {
+	return c.fit(len(kinds), allIf(in.Full), func(n int) answer {
 		a, shown := c.introduce(&thing, &result), map[string]jsontext.Value{}
 		for _, kind := range slices.Sorted(slices.Values(kinds[:n])) {
 			shown[kind] = parts.Components[kind]

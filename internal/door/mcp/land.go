@@ -74,7 +74,7 @@ func whose(held *claim) string {
 // aboutClaim adds the claim in a result to an answer, with as many of its grants as fit.
 func (c *call) aboutClaim(result *wire.Result, full bool, opening func() answer) answer {
 	held := c.claimOf(result.Claim, result.Names)
-	return fit(len(held.Grants), allIf(full), func(n int) answer {
+	return c.fit(len(held.Grants), allIf(full), func(n int) answer {
 		a, shown := opening(), held
 		shown.Grants, a.data["claim"], a.foreign = held.Grants[:n], &shown, held.Owner.Kind == components.OwnerAgent
 		a.add("The land is %s.", whose(&held))

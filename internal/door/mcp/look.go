@@ -125,7 +125,7 @@ func look(c *call, in *lookArguments) (answer, error) {
 		return answer{}, err
 	}
 	free, unread := c.bestOf(s.vacant, s.at), c.inboxes.news(c.Player)
-	return fit(len(s.sights), in.Limit, func(n int) answer {
+	return c.fit(len(s.sights), in.Limit, func(n int) answer {
 		a := c.setting(&s, free)
 		if unread > 0 {
 			a.data["unread"], a.next = unread, "Something has been said: world_listen."

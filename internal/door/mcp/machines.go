@@ -98,7 +98,7 @@ func readMachine(c *call, in *machineArguments) (answer, error) {
 	}
 	m := result.Machine
 	longest := max(len(m.Files), len(m.Processes), len(m.Output))
-	a := fit(longest, allIf(in.Full), func(n int) answer {
+	a := c.fit(longest, allIf(in.Full), func(n int) answer {
 		a, files, processes := answer{data: object{}}, []file{}, []process{}
 		for _, f := range m.Files[:min(n, len(m.Files))] {
 			files = append(files, file(f))
@@ -221,7 +221,7 @@ func (c *call) start(asked *wire.StartScript, opening func() answer) (answer, er
 		return doneUnseen(err), nil
 	}
 	printed := slices.DeleteFunc(m.Output, func(l wire.Line) bool { return l.ProcessID != p.ID || l.Level == wire.LevelError && p.Error != "" })
-	return fit(len(printed), 0, func(n int) answer {
+	return c.fit(len(printed), 0, func(n int) answer {
 		a := opening()
 		a.data["processId"], a.data["state"], a.failed = p.ID, p.State, p.State == components.ProcessFailed
 		put(a.data, "error", p.Error)

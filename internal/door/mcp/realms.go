@@ -17,7 +17,7 @@ type travelArguments struct {
 
 func travel(c *call, in *travelArguments) (answer, error) {
 	if list := c.loop.Realms(); in.Realm == "" && list.Here != "" {
-		return fit(len(list.Realms), 0, func(n int) answer {
+		return c.fit(len(list.Realms), 0, func(n int) answer {
 			a := tell(object{"realm": list.Here, "realms": list.Realms[:n]}, "This is the realm %s.", list.Here)
 			for _, r := range list.Realms[:n] {
 				a.add("- %s, %s: %d players%s", r.Name, quote(r.Title), r.Players, map[bool]string{false: ", not answering"}[r.Up])

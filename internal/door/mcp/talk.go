@@ -159,7 +159,7 @@ func listen(c *call, in *listenArguments) (answer, error) {
 		told = lines
 		return a
 	}
-	a := fit(all, in.Limit, heard)
+	a := c.fit(all, in.Limit, heard)
 	c.inboxes.consume(c.Player, box.unread[:told], box.missed)
 	return a, nil
 }

@@ -100,7 +100,7 @@ func overview(c *call, _ *struct{}) (answer, error) {
 	if mine == nil {
 		return general().then(`You are anonymous, and can only look. Call world_join for a body; world_guide with topic "mcp" walks through a first visit.`), nil
 	}
-	return fit(len(mine.Claims), 0, func(n int) answer {
+	return c.fit(len(mine.Claims), 0, func(n int) answer {
 		a, shown := general(), *mine
 		shown.Claims, a.data["you"] = mine.Claims[:n], &shown
 		a.add("%v Things owned: %d. Agents: %d. Claims: %d.", mine.self, mine.Things, mine.Agents, len(mine.Claims))

@@ -165,7 +165,7 @@ func survey(c *call, in *surveyArguments) (answer, error) {
 		return answer{}, err
 	}
 	open := !slices.ContainsFunc(result.Findings, func(f wire.Finding) bool { return f.Severity == components.RouteBlocker })
-	return fit(len(result.Findings), in.Limit, func(n int) answer {
+	return c.fit(len(result.Findings), in.Limit, func(n int) answer {
 		a := tell(object{"walkable": open}, "The route %s be walked in straight lines.", map[bool]string{true: "can", false: "cannot"}[open])
 		a.note(result.Findings[:n])
 		a.leftOut(len(result.Findings)-n, "give a limit.")

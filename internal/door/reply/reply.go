@@ -14,16 +14,33 @@ import (
 )
 
 // JSON answers with a value.
-func JSON[T any](w http.ResponseWriter, status int, value T) {
+func JSON[T any](w http.ResponseWriter, status int, value T) { Encode(value).Send(w, status) }
+
+// Encoded is a value as JSON, for an answer that is given more than once.
+type Encoded struct {
+	body []byte
+	err  error
+}
+
+// Encode encodes a value. Send reports a failure.
+func Encode[T any](value T) Encoded {
 	body, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		http.Error(w, "The answer could not be written: "+err.Error(), http.StatusInternalServerError)
+	return Encoded{append(body, '\n'), err}
+}
+
+// Bytes returns the memory that it keeps.
+func (e Encoded) Bytes() int { return cap(e.body) }
+
+// Send answers with it.
+func (e Encoded) Send(w http.ResponseWriter, status int) {
+	if e.err != nil {
+		http.Error(w, "The answer could not be written: "+e.err.Error(), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // the caller has gone
+	_, _ = w.Write(e.body) // the caller has gone
 }
 
 // Refuse answers with a sentence that says what was wrong.

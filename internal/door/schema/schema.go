@@ -5,6 +5,7 @@ package schema
 import (
 	"net/http"
 	"reflect"
+	"sync"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/config"
@@ -86,6 +87,6 @@ func Of(settings *config.Config) Schema {
 
 // Mount adds /schema.json.
 func Mount(mux *http.ServeMux, settings *config.Config) {
-	described := Of(settings)
-	mux.HandleFunc("GET /schema.json", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, described) })
+	described := sync.OnceValue(func() reply.Encoded { return reply.Encode(Of(settings)) })
+	mux.HandleFunc("GET /schema.json", func(w http.ResponseWriter, _ *http.Request) { described().Send(w, http.StatusOK) })
 }

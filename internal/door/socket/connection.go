@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gobwas/ws"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/throng/throng/internal/action"
@@ -57,7 +58,9 @@ func (d *Door) newConnection(conn net.Conn, source io.Reader, caller action.Call
 	c := &connection{Door: d, conn: conn, caller: caller}
 	c.outbox = outbox{door: d, conn: conn, deflates: deflates}
 	c.ctx, c.outbox.abandon = context.WithCancelCause(d.ctx)
-	c.answers = answers{outbox: &c.outbox, room: make(chan struct{}, maxUnanswered)}
+	remote := conn.RemoteAddr().String()
+	c.outbox.reader = d.ledger.Open(remote, c.outbox.drop)
+	c.answers = answers{outbox: &c.outbox, payer: d.meter.Payer(remote), room: semaphore.NewWeighted(maxUnansweredBytes)}
 	c.pace = rate.NewLimiter(
 		rate.Limit(max(leastPace, paceMultiplier*float64(d.limits.ActionsPerSecond))),
 		paceMultiplier*max(leastPace, d.limits.ActionBurst)+d.limits.MaxMessageBytes/paceBytes)
@@ -72,6 +75,7 @@ func (d *Door) newConnection(conn net.Conn, source io.Reader, caller action.Call
 func (c *connection) serve() {
 	defer c.conn.Close()
 	defer c.outbox.abandon(nil)
+	defer c.outbox.reader.Close()
 	c.note(c)
 	defer c.forget(c)
 	_ = c.conn.SetReadDeadline(time.Now().Add(time.Duration(c.limits.HelloSeconds) * time.Second))
@@ -83,7 +87,7 @@ func (c *connection) serve() {
 	}
 	end := c.explain(err)
 	if end != nil {
-		c.answers.wait(c.ctx)
+		c.answers.wait()
 	}
 	if c.outbox.close(end) {
 		// Closing with bytes unread resets the connection, and the client may then never see why it ended.

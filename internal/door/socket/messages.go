@@ -30,7 +30,7 @@ func (c *connection) receive(text []byte, binary bool) error {
 		}
 		return c.stillThere()
 	}
-	answer, waitErr := c.answers.reserve(c.ctx)
+	answer, waitErr := c.answers.reserve(c.ctx, len(text), bulky(message))
 	if waitErr != nil {
 		return waitErr
 	}

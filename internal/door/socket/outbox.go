@@ -9,6 +9,7 @@ import (
 
 	"github.com/gobwas/ws"
 
+	"github.com/throng/throng/internal/door/backlog"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/wire/frames"
 )
@@ -19,27 +20,27 @@ type outbox struct {
 	conn     net.Conn
 	deflates bool
 	abandon  context.CancelCauseFunc // ends the connection's reading
+	reader   *backlog.Reader
 
 	queued  atomic.Int64 // the bytes of pending, and of the write under way
 	sent    atomic.Int64
 	writers sync.WaitGroup
 
 	mu      sync.Mutex
-	pending *[]byte // whole frames; nil if there are none
+	pending blocks
 	writing bool
 	shut    bool // nothing more is taken
 	broken  bool // a write failed
 	pinger  *time.Timer
 }
 
-// Buffers are shared among connections, since most have nothing to send most of the time.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-const maxPooledBytes = 256 << 10
-
 func (o *outbox) Deflates() bool { return o.deflates }
 
 func (o *outbox) Queued() int { return int(o.queued.Load()) }
+
+func (o *outbox) Room() bool { return o.reader.Room() }
+
+func (o *outbox) Expect(bytes int) { o.reader.Expect(bytes) }
 
 func (o *outbox) Queue(message []byte, deflated bool) { o.queue(ws.OpText, message, deflated) }
 
@@ -50,42 +51,47 @@ func (o *outbox) control(op ws.OpCode, payload []byte) {
 
 // queue judges the backlog before it adds to it, so that one message over the limit can still reach a good reader.
 func (o *outbox) queue(op ws.OpCode, payload []byte, deflated bool) {
+	if limit := o.door.limits.MaxQueuedBytes; o.Queued() > limit {
+		o.reader.Drop(wire.Refuse(wire.OverLimit,
+			"This connection reads too slowly: what waits for it is over Transport.MaxQueuedBytes (%d).", limit))
+	}
 	o.mu.Lock()
-	defer o.mu.Unlock()
-	switch limit := o.door.limits.MaxQueuedBytes; {
-	case o.shut:
-	case o.Queued() > limit:
-		o.shut = true
-		o.discard()
-		o.door.dropped.Add(1)
-		o.abandon(&ending{ws.StatusPolicyViolation, wire.Refuse(wire.OverLimit,
-			"This connection reads too slowly: what waits for it is over Transport.MaxQueuedBytes (%d).", limit)})
-	default:
+	if !o.shut {
 		o.add(op, payload, deflated)
 	}
+	o.mu.Unlock()
+	o.reader.Enforce()
 }
 
 func (o *outbox) add(op ws.OpCode, payload []byte, deflated bool) {
-	if o.pending == nil {
-		o.pending = buffers.Get().(*[]byte)
-	}
-	before := len(*o.pending)
-	*o.pending = frames.Append(*o.pending, op, payload, deflated)
-	o.queued.Add(int64(len(*o.pending) - before))
+	var room [ws.MaxHeaderSize]byte
+	header := frames.AppendHeader(room[:0], op, len(payload), deflated)
+	o.pending.push(header, payload)
+	o.count(len(header) + len(payload))
 }
 
-func (o *outbox) discard() {
-	if o.pending != nil {
-		o.release(o.pending)
-		o.pending = nil
+func (o *outbox) count(bytes int) {
+	o.queued.Add(int64(bytes))
+	o.reader.Add(bytes)
+}
+
+// drop is how the ledger ends a reader that is too far behind.
+func (o *outbox) drop(why *wire.Refusal) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.shut { // or else it is closing, and has its farewell queued
+		before := o.pending.bytes
+		o.shut = true
+		o.pending.cut()
+		o.count(o.pending.bytes - before)
+		o.abandon(&ending{ws.StatusPolicyViolation, why})
 	}
 }
 
-func (o *outbox) release(buffer *[]byte) {
-	o.queued.Add(-int64(len(*buffer)))
-	if *buffer = (*buffer)[:0]; cap(*buffer) <= maxPooledBytes {
-		buffers.Put(buffer)
-	}
+func (o *outbox) isShut() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.shut
 }
 
 func (o *outbox) Flush() {
@@ -95,7 +101,7 @@ func (o *outbox) Flush() {
 }
 
 func (o *outbox) startWriting() {
-	if o.pending != nil && !o.writing {
+	if o.pending.first != nil && !o.writing {
 		o.writing = true
 		o.writers.Add(1)
 		go o.write()
@@ -106,18 +112,18 @@ func (o *outbox) write() {
 	defer o.writers.Done()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for o.pending != nil {
-		buffer := o.pending
-		o.pending = nil
+	for b := o.pending.pop(); b != nil; b = o.pending.pop() {
 		o.mu.Unlock()
-		sent, err := o.conn.Write(*buffer)
+		o.reader.Reached(b.queuedAt)
+		sent, err := o.conn.Write(b.bytes)
 		o.door.sentBytes.Add(int64(sent))
 		o.sent.Add(int64(sent))
-		o.release(buffer)
+		o.count(-len(b.bytes))
+		b.recycle()
 		o.mu.Lock()
 		if err != nil {
-			o.shut, o.broken = true, true
-			o.discard()
+			o.count(-o.pending.bytes)
+			o.shut, o.broken, o.pending = true, true, blocks{}
 			o.abandon(err)
 		}
 	}

@@ -17,7 +17,9 @@ import (
 	"github.com/gobwas/ws/wsflate"
 
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/door/backlog"
 	"github.com/throng/throng/internal/door/gate"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/ration"
@@ -31,6 +33,10 @@ type Door struct {
 	limits *config.Transport
 	log    *slog.Logger
 
+	ledger   *backlog.Ledger
+	meter    *pace.Meter
+	encoding sync.Mutex // held for each bulky answer
+
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 	serving sync.WaitGroup
@@ -40,10 +46,10 @@ type Door struct {
 	byAddress ration.Counts
 	served    map[*connection]*Visit
 
-	sentBytes, dropped atomic.Int64
+	sentBytes atomic.Int64
 }
 
-// Stats counts the door's work since it opened.
+// Stats counts the door's work since it opened. What is queued and dropped is the ledger's, and so every door's.
 type Stats struct {
 	Connections            int
 	SentBytes, QueuedBytes int64
@@ -51,8 +57,9 @@ type Stats struct {
 }
 
 // New returns a door that serves until Close.
-func New(l *loop.Loop, g *gate.Gate, log *slog.Logger) *Door {
+func New(l *loop.Loop, g *gate.Gate, ledger *backlog.Ledger, meter *pace.Meter, log *slog.Logger) *Door {
 	d := &Door{loop: l, gate: g, limits: &l.World.Config.Transport, log: log, served: map[*connection]*Visit{}}
+	d.ledger, d.meter = ledger, meter
 	d.ctx, d.stop = context.WithCancelCause(context.Background())
 	return d
 }
@@ -61,11 +68,8 @@ func New(l *loop.Loop, g *gate.Gate, log *slog.Logger) *Door {
 func (d *Door) Stats() Stats {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	var queued int64
-	for c := range d.served {
-		queued += c.outbox.queued.Load()
-	}
-	return Stats{d.open, d.sentBytes.Load(), queued, d.dropped.Load()}
+	queued, dropped := d.ledger.Stats()
+	return Stats{d.open, d.sentBytes.Load(), queued, dropped}
 }
 
 // Close says goodbye to every connection, and waits for them to end. Results that have been released go out first.

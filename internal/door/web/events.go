@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/ration"
@@ -65,6 +66,7 @@ func (d *door) eventPage(r *http.Request) (page eventPage, err error) {
 	if err := d.eventPages.Take(ration.AddressOf(r.RemoteAddr), d.loop.WallTime()); err != nil {
 		return page, err
 	}
+	defer pace.Of(r.Context()).Work()()
 	found, next, err := d.loop.World.History(query)
 	if !next.IsZero() {
 		page.Next = &next

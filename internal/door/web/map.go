@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/atlas"
+	"github.com/throng/throng/internal/door/pace"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/loop"
@@ -90,6 +91,11 @@ func (m *maps) picture(r *http.Request) ([]byte, error) {
 	if picture := m.recall(area); picture != nil {
 		return picture, nil
 	}
+	payer := pace.Of(r.Context())
+	if err := payer.Check(); err != nil { // its other requests may have run up a debt while this one waited
+		return nil, err
+	}
+	defer payer.Work()()
 	picture, err := m.draw(area)
 	if err == nil {
 		m.mu.Lock()

@@ -119,12 +119,17 @@ func (r *Reader) Text(m Message) ([]byte, error) {
 
 // Append appends a server's frame that is a whole message.
 func Append(b []byte, op ws.OpCode, payload []byte, deflated bool) []byte {
+	return append(AppendHeader(b, op, len(payload), deflated), payload...)
+}
+
+// AppendHeader appends what comes before the payload in such a frame.
+func AppendHeader(b []byte, op ws.OpCode, size int, deflated bool) []byte {
 	first := 0x80 | byte(op)
 	if deflated {
 		first |= 0x40
 	}
 	// ws.WriteHeader allocates, and a crowd's frames must not.
-	switch size := len(payload); {
+	switch {
 	case size < 126:
 		b = append(b, first, byte(size))
 	case size < 1<<16:
@@ -132,5 +137,5 @@ func Append(b []byte, op ws.OpCode, payload []byte, deflated bool) []byte {
 	default:
 		b = binary.BigEndian.AppendUint64(append(b, first, 127), uint64(size))
 	}
-	return append(b, payload...)
+	return b
 }
