@@ -106,6 +106,7 @@ linters:
           allow:
             - github.com/throng/throng/components
             - github.com/throng/throng/codec
+            - github.com/throng/throng/internal/draft
             - github.com/throng/throng/internal/goods
             - github.com/throng/throng/internal/sandbox
             - github.com/throng/throng/internal/portable$

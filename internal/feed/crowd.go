@@ -78,7 +78,7 @@ func (w *Watcher) Awaits(chunk components.Chunk, id components.EntityID) bool {
 	return w.lacks(chunk, w.feed.shardOf(id))
 }
 
-// giveShard gives a watcher a shard of the first crowd that it lacks, if it can: by choice, one that is encoded already.
+// giveShard gives a watcher a shard of the first crowd that it lacks, if it can. It prefers one already encoded.
 func (f *Feed) giveShard(w *Watcher) bool {
 	if len(w.filling) == 0 || !w.mayTakeMore() {
 		return false

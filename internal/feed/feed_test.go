@@ -35,8 +35,8 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*rig.Watcher)) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		r := rig.New(t, "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2", "World.ViewRadiusChunks=1",
-			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40", "World.Speed=10",
-			fmt.Sprint("Transport.MaxQueuedBytes=", maxQueuedBytes))
+			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40",
+			"World.Speed=10", fmt.Sprint("Transport.MaxQueuedBytes=", maxQueuedBytes))
 		players := []*rig.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
 		var watchers []*rig.Watcher
 		for i, p := range players[:2] {

@@ -24,7 +24,8 @@ func TestLargeResultsWaitForTheirReaderAndKeepTheirOrder(t *testing.T) {
 		ada.say(`{"type":"ping"}`)
 	}
 	for i := range asks {
-		if got := next[*wire.Result](ada); got.RequestID != strconv.Itoa(i) || got.Blueprint.Scripts[0].Source != source {
+		got := next[*wire.Result](ada)
+		if got.RequestID != strconv.Itoa(i) || got.Blueprint.Scripts[0].Source != source {
 			t.Fatalf("result %d is that of %s", i, got.RequestID)
 		}
 		next[*wire.Pong](ada)

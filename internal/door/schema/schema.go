@@ -88,5 +88,7 @@ func Of(settings *config.Config) Schema {
 // Mount adds /schema.json.
 func Mount(mux *http.ServeMux, settings *config.Config) {
 	described := sync.OnceValue(func() reply.Encoded { return reply.Encode(Of(settings)) })
-	mux.HandleFunc("GET /schema.json", func(w http.ResponseWriter, _ *http.Request) { described().Send(w, http.StatusOK) })
+	mux.HandleFunc("GET /schema.json", func(w http.ResponseWriter, _ *http.Request) {
+		described().Send(w, http.StatusOK)
+	})
 }
