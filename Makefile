@@ -91,6 +91,8 @@ bench:
 
 bench-guard:
 	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200
+	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 1
+	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 10
 
 # An archive for each platform in ./dist, with the client inside.
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64

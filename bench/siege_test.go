@@ -73,7 +73,7 @@ func BenchmarkSiege(b *testing.B) {
 func besiege(b *testing.B, tenths int) {
 	// The things are built with the rate limits lifted and scripts held back, which only saves hours.
 	s := newScene(b, populate.Plan{}, "World.Terrain=Flat", "World.KeepAwake=false", "Transport.ActionBurst=1000000000",
-		"Transport.RegionWakesPerMinute=100000", "Limits.LuaMillisecondsPerTick=1")
+		"Transport.RegionWakesPerMinute=100000", "Transport.BusySharePercent=100", "Limits.LuaMillisecondsPerTick=1")
 	var all []*besieger
 	for i := range siegePlans {
 		all = append(all, &besieger{
@@ -104,12 +104,18 @@ func besiege(b *testing.B, tenths int) {
 	var resident float64
 	w, began, written, regions := s.Loop.World, time.Now(), s.Store.Stats().Bytes, 0
 	for i := range 2 * *ticks {
-		work := w.Work()
-		slowest = max(slowest, s.tick())
+		work, before := w.Work(), s.Loop.Stats().PhaseTime
+		took := s.tick()
+		if slowest = max(slowest, took); took > 100*time.Millisecond {
+			phases := s.Loop.Stats().PhaseTime
+			for phase := range phases {
+				phases[phase] = (phases[phase] - before[phase]).Round(time.Millisecond)
+			}
+			b.Logf("tick %d took %v, and its phases %v", i, took, phases)
+		}
 		census := w.Census()
 		mostWork, regions = max(mostWork, w.Work()-work), max(regions, census.Active+census.Dormant)
 		if i%20 == 0 {
-
 			resident = max(resident, s.residentBytes())
 		}
 	}
@@ -128,9 +134,6 @@ func besiege(b *testing.B, tenths int) {
 	record(b, "regions", float64(regions), exactly(60))
 	record(b, "WAL-MB/s", float64(s.Store.Stats().Bytes-written)/1e6/spanned.Seconds(), exactly(12))
 	record(b, "resident-MB", resident/1e6, exactly(1000))
-	if testing.Verbose() {
-		b.Log(stats.PhaseTime)
-	}
 	s.close()
 }
 
@@ -276,12 +279,12 @@ func (p *besieger) swell() {
 func (p *besieger) pester(ctx context.Context) {
 	random := rand.New(rand.NewPCG(uint64(p.number), 0))
 	pile := func() *wire.Place { return spot(random.IntN(5 * len(siegePlans))) }
-	answers := make(chan wire.Result, 1<<16)
+	built := make(chan components.EntityID, 1<<12)
 	for i := 0; ctx.Err() == nil; i++ {
 		time.Sleep(10 * time.Millisecond)
-		for len(answers) > 0 {
-			if doc, _ := codec.DecodeEntity((<-answers).Entity); doc.Components.Group != nil && !slices.Contains(p.composites, doc.ID) {
-				p.composites = append(p.composites, doc.ID)
+		for len(built) > 0 {
+			if id := <-built; !slices.Contains(p.composites, id) {
+				p.composites = append(p.composites, id)
 			}
 		}
 		var asked wire.Action
@@ -305,7 +308,11 @@ func (p *besieger) pester(ctx context.Context) {
 		default:
 			asked = &wire.SpawnBlueprint{BlueprintID: p.designs["Tangle"], At: spot(5*len(siegePlans) + 1)}
 		}
-		p.Loop.Act(p.caller, asked, func(result wire.Result) { answers <- result })
+		p.Loop.Act(p.caller, asked, func(result wire.Result) {
+			if doc, _ := codec.DecodeEntity(result.Entity); doc.Components.Group != nil {
+				built <- doc.ID
+			}
+		})
 	}
 }
 

@@ -52,6 +52,7 @@ func (a *Agents) Run(budget time.Duration) {
 	w := a.world
 	a.deadline = w.Clock().Add(budget)
 	w.DrainStirs(a.stir)
+	a.thinker.resume()
 	for _, t := range a.thinker.finished() {
 		t.mind.decided = t
 		t.mind.activate()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/disk"
+	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -23,6 +24,8 @@ const (
 	slicesPerTurn = 16
 	// maxUnfinished is how many thoughts may be under way at once, each with a script's memory.
 	maxUnfinished = 32
+	// ThinkingPerSecond is the time that one player's brains may take. They may take ten seconds' worth at once.
+	ThinkingPerSecond = 20 * time.Millisecond
 )
 
 // thought is one call of a brain. The thinker owns it from submit until finished, and never touches its mind.
@@ -43,10 +46,11 @@ type thought struct {
 }
 
 // thinker makes thoughts on one goroutine, so that brains never take more than a core. The player whose agents have
-// had least of its time has the next turn.
+// had least of its time has the next turn, and one who is over ThinkingPerSecond has none.
 type thinker struct {
 	world *world.World
 	host  *sandbox.Host[*thought]
+	share *ration.Buckets[components.PlayerID] // in microseconds
 
 	mu         sync.Mutex
 	waiting    map[components.PlayerID][]*thought
@@ -65,7 +69,9 @@ func newThinker(w *world.World) *thinker {
 			t.printed = append(t.printed, wire.Line{Level: wire.LevelInfo, Text: line})
 		}
 	}})
+	micros := int(ThinkingPerSecond.Microseconds())
 	return &thinker{
+		share: ration.New[components.PlayerID](ration.Rate{Count: micros, Per: time.Second, Burst: 10 * micros}),
 		world: w, host: host, unfinished: map[*thought]struct{}{},
 		waiting: map[components.PlayerID][]*thought{}, spent: map[components.PlayerID]time.Duration{},
 	}
@@ -73,12 +79,21 @@ func newThinker(w *world.World) *thinker {
 
 func (k *thinker) submit(t *thought) {
 	k.mu.Lock()
-	player, idle := t.agent.Master, !k.working
-	k.waiting[player], k.spent[player], k.working = append(k.waiting[player], t), max(k.spent[player], k.floor), true
+	player := t.agent.Master
+	k.waiting[player], k.spent[player] = append(k.waiting[player], t), max(k.spent[player], k.floor)
 	k.mu.Unlock()
-	if k.world.Inline() {
+	k.resume()
+}
+
+// resume starts the goroutine if it has stopped and thoughts wait.
+func (k *thinker) resume() {
+	k.mu.Lock()
+	start := !k.working && len(k.waiting) > 0
+	k.working = k.working || start
+	k.mu.Unlock()
+	if start && k.world.Inline() {
 		k.work()
-	} else if idle {
+	} else if start {
 		k.worker.Go(k.work)
 	}
 }
@@ -95,9 +110,10 @@ func (k *thinker) work() {
 func (k *thinker) next() (t *thought) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	now := k.world.Clock()
 	for player, line := range k.waiting {
 		mayRun := !k.closed && (line[0].state != nil || len(k.unfinished) < maxUnfinished)
-		if mayRun && (t == nil || k.spent[player] < k.floor) {
+		if mayRun && (t == nil || k.spent[player] < k.floor) && k.share.Solvent(player, now) == nil {
 			t, k.floor = line[0], k.spent[player]
 		}
 	}
@@ -111,6 +127,7 @@ func (k *thinker) endTurn(t *thought, took time.Duration, ended bool) {
 	player := t.agent.Master
 	t.took += took
 	k.spent[player] += took
+	k.share.Charge(player, int(took.Microseconds()), k.world.Clock())
 	if !ended {
 		k.unfinished[t] = struct{}{}
 		return

@@ -95,7 +95,7 @@ type Limits struct {
 	MaxWalkingRegionsPerPlayer int `default:"8" range:"1..10000" help:"The unwatched regions in which one player's things walk at once. The rest wait their turn."`
 	MaxDesignsPerPlayer        int `default:"500" range:"1..1000000" help:"The designs that a player and their agents may keep."`
 	MaxThingBytesPerPlayer     int `default:"25165824" range:"1024..1099511627776" help:"The size of the things that a player and their agents own."`
-	MaxDesignBytesPerPlayer    int `default:"33554432" range:"1024..1099511627776" help:"The memory that the designs of a player and their agents hold."`
+	MaxDesignBytesPerPlayer    int `default:"25165824" range:"1024..1099511627776" help:"The memory that the designs of a player and their agents hold."`
 }
 
 // Chat bounds what is said. Its rates are an account's, by the wall clock.
@@ -127,13 +127,14 @@ type Transport struct {
 	MaxConnectionsPerAddress  int      `default:"64" range:"1..1000000" help:"The connections open at once from one address."`
 	ActionsPerSecond          int      `default:"50" range:"1..1000000000" help:"The actions that an account may take a second, however they arrive."`
 	ActionBurst               int      `default:"200" range:"1..1000000000" help:"The actions that an account may take back to back. A composite costs one a piece."`
+	BusySharePercent          int      `default:"1" range:"1..100" help:"The share of the tick's time that one account's actions may take while ticks are running late."`
 	ViewChunksPerSecond       int      `default:"200" range:"1..1000000000" help:"The chunks that a connection is sent a second."`
 	RegionWakesPerMinute      int      `default:"60" range:"1..1000000000" help:"The sleeping regions that an address may wake a minute."`
 	HelloSeconds              int      `default:"10" range:"1..3600" help:"How long a new connection has to say hello."`
 	IdleSeconds               int      `default:"60" range:"1..86400" help:"How long a connection may send nothing, not even a pong."`
 	MaxQueuedBytes            int      `default:"8388608" range:"16384..1073741824" help:"What may wait to be sent to one slow reader."`
 	MaxQueuedBytesPerAddress  int      `default:"33554432" range:"16384..1099511627776" help:"What may wait for all of one address's readers. Over half of it, those that are behind are dropped."`
-	MaxQueuedBytesInAll       int      `default:"134217728" range:"16384..1099511627776" help:"The same, for the whole server."`
+	MaxQueuedBytesInAll       int      `default:"100663296" range:"16384..1099511627776" help:"The same, for the whole server."`
 	WorkMillisecondsPerSecond int      `default:"200" range:"1..1000000" help:"The work that one address may cause off the tick, with HTTP, MCP and large results. Beyond it, answers wait."`
 	PreviewsPerMinute         int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
 	PublicHosts               []string `default:"" shape:"host" help:"The host names by which others reach this server."`

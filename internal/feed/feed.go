@@ -109,8 +109,8 @@ func (f *Feed) Close() {
 // Watchers returns the number of watchers. It is safe on any goroutine.
 func (f *Feed) Watchers() int { return int(f.count.Load()) }
 
-// Publish is the feed's part of a pass.
-func (f *Feed) Publish() {
+// Publish is the feed's part of a pass. In one that is running late, it does less for those who are arriving.
+func (f *Feed) Publish(late bool) {
 	if f.world.Pass()%passesPerFrame != 0 {
 		return
 	}
@@ -137,6 +137,9 @@ func (f *Feed) Publish() {
 	f.world.DrainChanges(f.onChange)
 	f.catchUpOnRegrants()
 	f.world.DrainNotices(f.onNotice)
+	if f.budget = frameSnapshotBytes; late {
+		f.budget = lateSnapshotBytes
+	}
 	f.sendSnapshots()
 	for _, w := range f.watchers {
 		f.keepTime(w)

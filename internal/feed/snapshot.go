@@ -9,6 +9,7 @@ import (
 const (
 	// frameSnapshotBytes bounds what one frame encodes, and so what arrivals can take of a tick and of the courier.
 	frameSnapshotBytes = 6 << 20
+	lateSnapshotBytes  = 1 << 20
 	// watcherSnapshotBytes bounds what one frame sends a watcher, before compression.
 	watcherSnapshotBytes = 2 << 20
 	// terrainBytes is what a chunk counts for with nothing on it, for the work of its terrain.
@@ -49,7 +50,6 @@ func (f *Feed) sendSnapshots() {
 			f.hungry = append(f.hungry, w)
 		}
 	}
-	f.budget = frameSnapshotBytes
 	f.turn++
 	for fed := true; fed && f.budget > 0; {
 		fed = false

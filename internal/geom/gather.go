@@ -61,14 +61,14 @@ func (s *sweep) gather(first, last, mostWork int) (_ []contact, over *Obstacle) 
 			continue
 		}
 		headHeight := max(c.crest, s.at.Y) + Headroom - o.At.Y
-		s.work += len(o.Shape.solids) + o.Shape.parts
+		s.work += len(o.Shape.solids) + lazyPartWork*o.Shape.parts
 		for j := range o.Shape.solids {
 			if solid := &o.Shape.solids[j]; p.meets(&solid.Extent) {
 				contacts = append(contacts, p.contact(o, solid, headHeight))
 				s.work += contactWork
 			}
 		}
-		if o.Shape.parts > 0 {
+		if o.Shape.parts > 0 && s.work <= limit {
 			contacts = s.gatherLazy(contacts, o, &p, headHeight, limit)
 		}
 		if s.work > limit {

@@ -11,13 +11,14 @@ const (
 	sweepStartWork = 30
 	obstacleWork   = 4 // on the line, and so turned into its own frame
 	contactWork    = 8
+	lazyPartWork   = 3
 	lazySolidWork  = 40 // far less than making it, so that the limits below also bound a sweep that finds nothing cached
 	sampleWork     = 6
 
-	listPartWork  = 100
-	openPartWork  = 25
-	makeSolidWork = 400
-	makePlaneWork = 50
+	listPartWork  = 250
+	openPartWork  = 50
+	makeSolidWork = 800
+	makePlaneWork = 80
 	fillTileWork  = 30_000
 	plantWork     = 1000
 	fileWork      = 10 // an obstacle, in one cell

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"runtime/debug"
@@ -28,8 +29,14 @@ const (
 // A result that follows a change is not released until the change is on disk.
 type Reply func(wire.Result)
 
-// shareDivisor sets how far back in the line an action puts its caller: by this many times what it cost.
-const shareDivisor = 8
+const (
+	// An action puts its caller back in the line by the time in which BusySharePercent pays for it, up to maxLineLag.
+	// While the loop is strained, a caller who is further back than heavyLag waits, and may queue nothing more.
+	heavyLag   = 3 * time.Second
+	maxLineLag = 2 * heavyLag
+	// strainTime is how long the loop counts as strained after a late pass.
+	strainTime = 2 * time.Second
+)
 
 // inbox is the actions that wait, in a queue for each caller. Callers take turns, an action at a time, and whoever has
 // cost least of late goes next.
@@ -40,6 +47,9 @@ type inbox struct {
 	parked []*queue
 	queued int
 	closed bool
+
+	strainedUntil time.Time
+	sharePercent  int
 
 	actions   *ration.Buckets[callerKey]
 	rations   *action.Rations
@@ -79,7 +89,7 @@ type request struct {
 func newInbox(settings *config.Config) inbox {
 	t := &settings.Transport
 	return inbox{
-		queues: map[callerKey]*queue{}, rations: action.NewRations(settings),
+		queues: map[callerKey]*queue{}, rations: action.NewRations(settings), sharePercent: t.BusySharePercent,
 		actions: ration.New[callerKey](ration.Rate{
 			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
 		}),
@@ -189,6 +199,9 @@ func (in *inbox) push(r request, behind bool, now time.Time) error {
 		return busy("The disk has fallen behind, so nothing new is taken on until it catches up.")
 	case in.queued >= maxQueued || q != nil && len(q.requests) >= maxQueuedPerCaller:
 		return busy("Too many actions are waiting their turn.")
+	case q != nil && q.turnAt.UnixNano() > in.horizon(now):
+		return &wire.Refusal{Code: wire.RateLimited, RetryAfter: q.turnAt.Sub(now) - heavyLag, Sentence: fmt.Sprintf(
+			"The world is busy, and your actions have had over Transport.BusySharePercent (%d) of it.", in.sharePercent)}
 	case q == nil:
 		q = &queue{key: key}
 		in.queues[key] = q
@@ -202,23 +215,34 @@ func (in *inbox) push(r request, behind bool, now time.Time) error {
 }
 
 // putBack moves a queue's place in the line on, for what an action of its has cost.
-func (q *queue) putBack(now time.Time, cost time.Duration) {
-	if q.turnAt.Before(now) {
-		q.turnAt = now
+func (in *inbox) putBack(q *queue, now time.Time, cost time.Duration) {
+	q.turnAt = now.Add(min(max(q.turnAt.Sub(now), 0)+cost*100/time.Duration(in.sharePercent), maxLineLag))
+}
+
+// horizon returns the last place in the line that is served now.
+func (in *inbox) horizon(now time.Time) int64 {
+	if now.Before(in.strainedUntil) {
+		return now.Add(heavyLag).UnixNano()
 	}
-	q.turnAt = q.turnAt.Add(shareDivisor * cost)
+	return math.MaxInt64
+}
+
+func (in *inbox) strain(now time.Time) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.strainedUntil = now.Add(strainTime)
 }
 
 func (in *inbox) line(q *queue, now time.Time, cost time.Duration) {
-	q.putBack(now, cost)
+	in.putBack(q, now, cost)
 	in.turns.Add(q.turnAt.UnixNano(), q)
 }
 
 // peek takes the queue whose turn it is out of the line, and returns its first request.
-func (in *inbox) peek() (*queue, request) {
+func (in *inbox) peek(now time.Time) (*queue, request) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	q, waiting := in.turns.Take(math.MaxInt64)
+	q, waiting := in.turns.Take(in.horizon(now))
 	if !waiting {
 		return nil, request{}
 	}
@@ -233,8 +257,16 @@ func (in *inbox) pop(q *queue, now time.Time, cost time.Duration) {
 	if q.requests[0], q.requests = (request{}), q.requests[1:]; len(q.requests) > 0 {
 		in.line(q, now, cost)
 	} else {
-		q.putBack(now, cost)
+		in.putBack(q, now, cost)
 	}
+}
+
+// park keeps a queue out of the line until the next pass.
+func (in *inbox) park(q *queue, now time.Time, cost time.Duration) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.putBack(q, now, cost)
+	in.parked = append(in.parked, q)
 }
 
 // serve carries out actions until none is left, the time is up, or they have left the rest of the pass enough to do.
@@ -242,7 +274,7 @@ func (in *inbox) pop(q *queue, now time.Time, cost time.Duration) {
 func (l *Loop) serve(deadline time.Time) {
 	now := l.clock()
 	for began := l.World.Work(); now.Before(deadline) && l.World.Work()-began < inboxWork; now = l.clock() {
-		q, r := l.peek()
+		q, r := l.peek(now)
 		if q == nil {
 			break
 		}
@@ -251,8 +283,7 @@ func (l *Loop) serve(deadline time.Time) {
 			l.World.WhenDurable(func() { r.reply(result) })
 			l.pop(q, now, cost)
 		} else {
-			q.putBack(now, cost)
-			l.parked = append(l.parked, q)
+			l.park(q, now, cost)
 		}
 	}
 	l.inbox.mu.Lock()
@@ -288,8 +319,10 @@ func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.
 		l.succeeded.Add(1)
 	}
 	// What it took is paid for even if it was refused. A stall of the whole server looks the same, hence the cap.
-	cost = min(max(l.clock().Sub(now), l.World.Work()-began), maxTimeCharge*TimePerAction)
+	counted := l.World.Work() - began
+	cost = min(max(l.clock().Sub(now), counted), maxTimeCharge*TimePerAction)
 	l.actions.Charge(keyOf(caller), max(call.Surcharge, int(cost/TimePerAction)), now)
+	cost = min(cost, counted+TimePerAction) // so no stall makes anybody heavy
 	result.Ticks = l.World.Now()
 	return result, cost, done
 }

@@ -154,3 +154,30 @@ func TestWhoeverHasCostLeastGoesFirstAndWorkIsChargedToTheRate(t *testing.T) {
 	}
 	bob.Must(&wire.StopEntity{})
 }
+
+func TestWhileTicksAreLateAHeavyCallerWaitsAndAStalledOneDoesNot(t *testing.T) {
+	r := rig.New(t)
+	ada, bob := r.Join("ada"), r.Join("bob")
+	served := map[*rig.Player]int{}
+	ask := func(p *rig.Player, looks int, stall time.Duration) {
+		r.Do(action.Caller{Player: p.ID}, func(c *action.Call) (action.Change, error) {
+			served[p]++
+			c.Spend(looks)
+			r.Sleep(stall)
+			return func(*wire.Result) {}, nil
+		}, func(wire.Result) {})
+	}
+	ask(bob, 0, 40*time.Millisecond)
+	ask(ada, 1_000_000, 0)
+	ask(ada, 0, 0)
+	r.Step(5)
+	bob.Must(&wire.StopEntity{})
+	ada.Refused(&wire.StopEntity{}, wire.RateLimited, "Transport.BusySharePercent (1)")
+	if served[ada] != 1 {
+		t.Errorf("%d of ada's actions were served at once", served[ada])
+	}
+	if r.Seconds(2); served[ada] != 2 {
+		t.Error("her second was never served")
+	}
+	ada.Must(&wire.StopEntity{})
+}

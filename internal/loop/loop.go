@@ -66,7 +66,11 @@ func (l *Loop) Pass() {
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
 	l.lap(PhaseSystems, l.clock())
 	halted := behind || w.Starved() != nil
-	l.machines.Run(unless(halted, time.Duration(w.Config.Limits.LuaMillisecondsPerTick)*time.Millisecond))
+	scriptsBudget := time.Duration(w.Config.Limits.LuaMillisecondsPerTick) * time.Millisecond
+	if l.late() {
+		scriptsBudget /= 3
+	}
+	l.machines.Run(unless(halted, scriptsBudget))
 	l.lap(PhaseScripts, l.clock())
 	l.agents.Run(unless(halted, agentsBudget))
 	l.lap(PhaseAgents, l.clock())
@@ -75,12 +79,18 @@ func (l *Loop) Pass() {
 	if !behind {
 		w.Commit()
 	}
-	l.Feed.Publish()
+	l.Feed.Publish(l.late())
 	l.lap(PhasePublish, l.clock())
+	if l.late() {
+		l.strain(l.lapAt)
+	}
 	minds := Minds{QueuedThoughts: l.agents.Queued()}
 	minds.Processes, minds.ScriptBytes, minds.QueuedScripts = l.machines.Census()
 	l.end(w, minds, forgone)
 }
+
+// late reports whether this pass has taken so long that its later phases should do less.
+func (l *Loop) late() bool { return l.clock().Sub(l.beganAt) > Period*2/3 }
 
 func unless(halted bool, budget time.Duration) time.Duration {
 	if halted {

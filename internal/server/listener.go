@@ -17,6 +17,10 @@ import (
 // sixteen times that in all.
 const spareConnections = 64
 
+// sendBufferBytes bounds what the system holds for one connection. Left to itself, it keeps megabytes for a reader that
+// has stopped, where no limit of ours counts them.
+const sendBufferBytes = 128 << 10
+
 // doorway is the public listener. It reads the PROXY protocol from those who may speak it, and bounds the
 // connections that have not become sockets, which nothing else counts.
 type doorway struct {
@@ -38,6 +42,7 @@ func (d *doorway) Accept() (net.Conn, error) {
 			continue
 		}
 		d.open.Add(1)
+		_ = raw.(*net.TCPConn).SetWriteBuffer(sendBufferBytes) // it fails only if the connection has, which a read reports
 		c := &visit{Conn: raw, raw: raw, doorway: d}
 		if d.proxies.Hold(raw.RemoteAddr().String()) {
 			c.Conn = proxyproto.NewConn(raw, proxyproto.WithPolicy(proxyproto.USE), proxyproto.SetReadHeaderTimeout(time.Duration(d.limits.HelloSeconds)*time.Second))

@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	diskWatchEvery = time.Second
-	diskWarnEvery  = time.Hour
+	watchEvery    = time.Second / 4
+	diskWarnEvery = time.Hour
 )
 
-// startUpkeep watches the disk and makes the scheduled backups, until Close.
+// startUpkeep watches the disk and the heap, and makes the scheduled backups, until Close.
 func (s *Server) startUpkeep(ctx context.Context) {
 	settings, planet := &s.options.Config, s.Loop.World.Planet.String()
 	s.backups = &backup.Schedule{
@@ -28,12 +28,14 @@ func (s *Server) startUpkeep(ctx context.Context) {
 	}
 	var warnedAt time.Time
 	s.watchDisk(&warnedAt)
+	fitHeadroom()
 	s.tending.Go(func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(diskWatchEvery):
+			case <-time.After(watchEvery):
+				fitHeadroom()
 				s.watchDisk(&warnedAt)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
@@ -160,9 +161,12 @@ func (w *World) moveRegions() {
 	w.spareBusy = busy
 }
 
+// An entity counts against entitiesPerPass once, and once more for each of these in its row, or in filing its solids.
+const enterBytes, enterWork = 2048, time.Microsecond
+
 func (w *World) enter(r *region, budget int) (spent int) {
-	spent = min(budget, len(r.arrivals))
-	for _, a := range r.arrivals[:spent] {
+	for ; spent < budget && len(r.arrivals) > 0; r.arrivals = r.arrivals[1:] {
+		a, began := r.arrivals[0], w.Work()
 		if a.patch != nil {
 			w.Ground.Adopt(a.chunk, a.patch)
 		}
@@ -184,12 +188,13 @@ func (w *World) enter(r *region, budget int) (spent int) {
 		if w.quicken(e); errand {
 			w.holdUnder(e)
 		}
+		spent += 1 + a.bytes/enterBytes + int((w.Work()-began)/enterWork)
 	}
-	if r.arrivals = r.arrivals[spent:]; len(r.arrivals) == 0 {
+	if len(r.arrivals) == 0 {
 		r.arrivals = nil
 		w.settleIn(r)
 	}
-	return spent
+	return min(spent, budget)
 }
 
 // settleIn makes a region resident.
