@@ -23,12 +23,12 @@ func talliesAgree(t *testing.T, r *rig.Rig) {
 }
 
 func TestAPlayerOverTheDesignQuotaKeepsAllAndCanOnlyShrink(t *testing.T) {
-	r := rig.New(t, "Limits.MaxDesignBytesPerPlayer=80000")
+	r := rig.New(t, "Limits.MaxDesignBytesPerPlayer=8000")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	var none components.BlueprintID
 	first := ada.Must(post(none, "Post", 1)).Design.ID
 	ada.Must(post(none, "Pole", 2))
-	ada.Refused(post(none, "Mast", 3), wire.OverLimit, "MaxDesignBytesPerPlayer (80000)")
+	ada.Refused(post(none, "Mast", 3), wire.OverLimit, "MaxDesignBytesPerPlayer (8000)")
 	bob.Must(post(none, "Mast", 3))
 	held := r.World.DesignBytes(ada.ID)
 
