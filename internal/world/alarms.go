@@ -15,13 +15,22 @@ import (
 
 // appoint has something done to an entity at a tick, if it is still in memory.
 func (w *World) appoint(e ecs.Entity, due components.Ticks, event func(ecs.Entity)) {
-	w.timers.Add(due, timer{e, func() { event(e) }})
-	w.timers.Weed(func(t timer) bool { return t.entity != ecs.Entity{} && !w.entities.Alive(t.entity) })
+	w.addTimer(due, timer{entity: e, run: func() { event(e) }})
+}
+
+func (w *World) addTimer(due components.Ticks, t timer) {
+	w.timers.Add(due, t)
+	w.timers.Weed(w.calledOff)
+}
+
+func (w *World) calledOff(t timer) bool {
+	return t.entity != ecs.Entity{} && !w.entities.Alive(t.entity) || t.aim != 0 && t.aim != w.airborne[t.entity]
 }
 
 // timer is work that is due at a tick. If it concerns an entity, it is dropped once that has gone.
 type timer struct {
 	entity ecs.Entity
+	aim    aimNumber // of a landing, which is also dropped once the fall has ended or been aimed anew
 	run    func()
 }
 
@@ -38,7 +47,7 @@ func (w *World) runTimers() (ran bool) {
 		began := w.Work()
 		if ran = true; t.entity == (ecs.Entity{}) {
 			t.run()
-		} else if w.entities.Alive(t.entity) {
+		} else if !w.calledOff(t) {
 			w.worked += 2 * legWork
 			t.run()
 		}

@@ -46,8 +46,7 @@ func (w *World) appear(doc *components.Entity) ecs.Entity {
 func (w *World) quicken(e ecs.Entity) {
 	if physics := w.Physics.Get(e); physics != nil {
 		if physics.Grounded = !physics.Fall.Set; physics.Fall.Set {
-			w.airborne[e] = true
-			w.appoint(e, w.landing(e), w.alight)
+			w.awaitLanding(e)
 			w.restrain(e, w.now)
 		}
 	}

@@ -28,8 +28,12 @@ type gravity struct {
 	unsettled schedule.Turns[components.PlayerID, ecs.Entity]
 	weighing  bool // a tick's weighing is scheduled
 	queued    map[ecs.Entity]bool
-	airborne  map[ecs.Entity]bool
+	airborne  map[ecs.Entity]aimNumber // each one's latest
+	lastAim   aimNumber
 }
+
+// aimNumber tells a fall's timer from those that it had before. The first is 1.
+type aimNumber uint64
 
 func (w *World) falling(e ecs.Entity) bool {
 	physics := w.Physics.Get(e)
@@ -161,9 +165,16 @@ func (w *World) fall(e ecs.Entity, toY float64, at components.Ticks) {
 
 // aim has a falling thing land.
 func (w *World) aim(e ecs.Entity) {
-	w.Physics.Get(e).Grounded, w.airborne[e] = false, true
+	w.Physics.Get(e).Grounded = false
 	w.Changed(e, components.KindPhysics)
-	w.appoint(e, w.landing(e), w.alight)
+	w.awaitLanding(e)
+}
+
+// awaitLanding gives a falling thing its timer, in place of any that it had.
+func (w *World) awaitLanding(e ecs.Entity) {
+	w.lastAim++
+	w.airborne[e] = w.lastAim
+	w.addTimer(w.landing(e), timer{entity: e, aim: w.lastAim, run: func() { w.alight(e) }})
 }
 
 func (w *World) landing(e ecs.Entity) components.Ticks {

@@ -70,7 +70,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		land:       land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
 		prompts:    newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
-		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]bool{}},
+		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]aimNumber{}},
 		journeying: journeying{journeys: map[components.EntityID]*journey{}},
 		riding:     riding{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
 		computing:  newComputing(),
