@@ -6,6 +6,7 @@
 package codec
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,16 @@ func Append[T any](b []byte, value T) []byte {
 		return text
 	}
 	return append(b, text...)
+}
+
+// Encode is Append for a value that may be large, and whose size is about known: it is written in place.
+func Encode[T any](value T, aboutBytes int) []byte {
+	// The encoder moves to a larger buffer once its room is under a quarter of what it has written.
+	text := bytes.NewBuffer(make([]byte, 0, aboutBytes+aboutBytes/3))
+	if err := json.MarshalWrite(text, value, encoding); err != nil {
+		panic(fmt.Errorf("codec: %w", err))
+	}
+	return text.Bytes()
 }
 
 // Decode reads JSON into a value. Its errors are written for whoever wrote the JSON.

@@ -1,6 +1,10 @@
 package storage
 
-import "github.com/cockroachdb/pebble/v2"
+import (
+	"slices"
+
+	"github.com/cockroachdb/pebble/v2"
+)
 
 // Batch is a list of changes that reach the disk together or not at all. It belongs to one goroutine until it is
 // committed, and must not be used afterwards. Batches are recycled, so steady writing allocates nothing.
@@ -30,6 +34,10 @@ func (b *Batch) Len() int { return len(b.changes) }
 
 func (b *Batch) add(kind pebble.InternalKeyKind, key, value []byte) {
 	keyEnd := len(b.bytes) + len(key)
+	if more := len(key) + len(value); more > cap(b.bytes)-len(b.bytes) {
+		// A very large row would otherwise just fit, and be copied again for the next.
+		b.bytes = slices.Grow(b.bytes, more+more/4)
+	}
 	b.bytes = append(append(b.bytes, key...), value...)
 	b.changes = append(b.changes, change{keyEnd, len(b.bytes), kind})
 }

@@ -81,11 +81,16 @@ func TestACompositeIsBuiltMovedHandedOverAndDemolishedAsOne(t *testing.T) {
 	}
 
 	events, _, err := r.World.History(history.Query{Kind: components.Some(components.EventEntityDemolished), Limit: 9})
-	if err != nil || len(events) != 1 || len(events[0].Undo.Demolished) != 2 || events[0].Summary != `bob demolished "My camp".` {
-		t.Fatalf("the history has %+v, %v", events, err)
+	if err != nil || len(events) != 1 || events[0].Summary != `bob demolished "My camp".` {
+		t.Fatalf("the history has %+v, and %v", events, err)
 	}
-	if kept, _ := codec.DecodeEntity(events[0].Undo.Demolished[1]); kept.ID != crate || kept.Components.Inventory.Stacks[0].Count != 10 {
-		t.Errorf("the history keeps %s", events[0].Undo.Demolished[1])
+	whole, err := history.Undoable(r.Store, events[0].ID)
+	if err != nil || len(whole.Undo.Demolished) != 2 {
+		t.Fatalf("the history keeps %+v, and %v", whole, err)
+	}
+	kept, _ := codec.DecodeEntity(whole.Undo.Demolished[1])
+	if kept.ID != crate || kept.Components.Inventory.Stacks[0].Count != 10 {
+		t.Errorf("the history keeps %s", whole.Undo.Demolished[1])
 	}
 }
 

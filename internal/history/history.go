@@ -6,11 +6,15 @@
 package history
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 )
 
@@ -24,7 +28,36 @@ type Event struct {
 	Subject  string                               `json:",omitzero"` // the id of a thing, a claim, a design or a player
 	Position components.Optional[components.Vec3] `json:",omitzero"`
 	Summary  string
-	Undo     *Undo `json:",omitzero"`
+	Undo     *Undo `json:",omitzero"` // stays last, for decodeHead
+}
+
+// decodeHead reads all of an event but its Undo, which may be megabytes.
+func decodeHead(row []byte) (*Event, error) {
+	// Quotes within a string are escaped, so only the field's name can match.
+	if head, _, found := bytes.Cut(row, []byte(`,"Undo":`)); found {
+		row = append(slices.Clip(head), '}')
+	}
+	event := new(Event)
+	return event, codec.Decode(row, event)
+}
+
+// roughBytes returns a little more than the size of an event's row, as a rule.
+func (e *Event) roughBytes() int {
+	const eventBytes, entryBytes = 1024, 64
+	total := eventBytes
+	if e.Undo == nil {
+		return total
+	}
+	for _, piece := range e.Undo.Demolished {
+		total += entryBytes + len(piece)
+	}
+	for _, m := range e.Undo.Machines {
+		total += 2 * entryBytes
+		for path, row := range m.Rows {
+			total += entryBytes + len(path) + base64.StdEncoding.EncodedLen(len(row))
+		}
+	}
+	return total
 }
 
 // Undo is what it would take to reverse a building or a demolition. It holds private components, so it is never served.

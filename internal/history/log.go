@@ -33,19 +33,20 @@ func readExtent(store *storage.Store) (extent, error) {
 	return kept, err
 }
 
-// Append numbers an event, in the first bytes of its id, and writes it.
-func (l *Log) Append(batch *storage.Batch, event *Event) {
+// Append numbers an event, in the first bytes of its id, and writes it. It returns the size of its row.
+func (l *Log) Append(batch *storage.Batch, event *Event) (rowBytes int) {
 	l.extent.Next.append(event.ID[:0])
 	if event.Time = event.Time.UTC().Truncate(time.Millisecond); event.Time.Before(l.extent.Latest) {
 		event.Time = l.extent.Latest
 	}
-	keys, row := event.keys(), codec.Append(nil, event)
+	keys, row := event.keys(), codec.Encode(event, event.roughBytes())
 	batch.Set(keys[0], row)
 	batch.Set(keys[1], nil)
 	batch.Set(keys[2], nil)
 	l.extent.Next++
 	l.extent.Bytes += size(keys, row)
 	l.extent.Latest, l.unsaved = event.Time, true
+	return len(row)
 }
 
 // MarkUndone notes that an event has been rolled back, so that it never is again.
@@ -60,7 +61,12 @@ func Undoable(store *storage.Store, id components.EventID) (*Event, error) {
 	if undone, err := store.Get(undoneKey(readNumber(id[:]))); undone != nil || err != nil {
 		return nil, err
 	}
-	return get(store, readNumber(id[:]))
+	row, err := store.Get(readNumber(id[:]).append(eventPrefix()))
+	if row == nil {
+		return nil, err
+	}
+	event := new(Event)
+	return event, codec.Decode(row, event)
 }
 
 // Seal ends the log's part of a batch.
@@ -98,8 +104,8 @@ func (l *Log) Prune(now time.Time) *Pruning {
 // Find reads the events that are to go. It waits for the disk, so it is for a worker.
 func (p *Pruning) Find() error {
 	return p.log.store.ScanFrom(eventPrefix(), p.from.append(eventPrefix()), func(_, row []byte) error {
-		var event Event
-		if err := codec.Decode(row, &event); err != nil {
+		event, err := decodeHead(row)
+		if err != nil {
 			return err
 		}
 		if p.oldest = event.Time; len(p.keys) == maxPruned || p.bytes >= p.excess && !event.Time.Before(p.before) {

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"time"
 
-	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/storage"
 )
@@ -22,10 +21,15 @@ type Query struct {
 	Only      func(*Event) bool
 }
 
-// maxLooks bounds the rows that one page reads, where an actor has many events and few are of the kind.
-const maxLooks = 10_000
+const (
+	// maxLooks bounds the rows that one page reads, where an actor has many events and few are of the kind.
+	maxLooks = 10_000
+	// maxLookBytes ends a page whose rows are large, as those of demolished machines can be.
+	maxLookBytes = 16 << 20
+)
 
-// Read returns a page of events, oldest first. If there may be more, next is the After that continues it.
+// Read returns a page of events, oldest first and with no Undo. If there may be more, next is the After that
+// continues it.
 func Read(store *storage.Store, q Query) (page []Event, next components.EventID, err error) {
 	kept, err := readExtent(store)
 	if err != nil {
@@ -34,7 +38,7 @@ func Read(store *storage.Store, q Query) (page []Event, next components.EventID,
 	from := max(kept.First, readNumber(q.After[:])+1)
 	if !q.Since.IsZero() && from < kept.Next {
 		from += number(sort.Search(int(kept.Next-from), func(i int) bool {
-			event, failed := get(store, from+number(i))
+			event, _, failed := get(store, from+number(i))
 			if failed != nil {
 				err = failed
 			}
@@ -51,17 +55,18 @@ func Read(store *storage.Store, q Query) (page []Event, next components.EventID,
 		prefix = kindPrefix(q.Kind.Value)
 	}
 	var last components.EventID
-	looks := 0
+	looks, lookBytes := 0, 0
 	scan := store.ScanFrom
 	if q.Backwards {
 		scan, from = store.ScanBefore, cmp.Or(readNumber(q.After[:]), kept.Next)
 	}
 	err = scan(prefix, from.append(prefix), func(key, _ []byte) error {
-		if looks++; len(page) == q.Limit || looks > maxLooks {
+		if looks++; len(page) == q.Limit || looks > maxLooks || lookBytes > maxLookBytes {
 			next = last
 			return storage.ErrStop
 		}
-		event, err := get(store, readNumber(key[len(prefix):]))
+		event, rowBytes, err := get(store, readNumber(key[len(prefix):]))
+		lookBytes += rowBytes
 		if event == nil { // it has just been pruned
 			return err
 		}
@@ -73,11 +78,11 @@ func Read(store *storage.Store, q Query) (page []Event, next components.EventID,
 	return page, next, err
 }
 
-func get(store *storage.Store, n number) (*Event, error) {
+func get(store *storage.Store, n number) (head *Event, rowBytes int, err error) {
 	row, err := store.Get(n.append(eventPrefix()))
 	if row == nil {
-		return nil, err
+		return nil, 0, err
 	}
-	event := new(Event)
-	return event, codec.Decode(row, event)
+	head, err = decodeHead(row)
+	return head, len(row), err
 }

@@ -1,14 +1,17 @@
 package world
 
 import (
+	"time"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/history"
 )
 
-// Record adds an event to the history, as of now.
+// Record adds an event to the history, as of now, and counts the work against whoever causes it.
 func (w *World) Record(event history.Event) {
 	event.ID, event.Ticks, event.Time = w.NewGUID(), w.now, w.Clock()
-	w.annals.Append(w.batch, &event)
+	rowBytes := w.annals.Append(w.batch, &event)
+	w.worked += rowByteWork * time.Duration(rowBytes)
 }
 
 // History returns a page of events. It reads the store, so it is for any goroutine but the world's.
