@@ -27,7 +27,8 @@ type Arrival struct {
 	// Seen is the account's Own designs as they were when the ids were chosen.
 	Seen []*design.Design
 
-	rows [][]byte // of Own, encoded off the tick
+	rows     [][]byte       // of Own, encoded off the tick
+	replaced SupersededRows // of the rest of Seen
 }
 
 // ErrOvertaken refuses an arrival that must be planned again.
@@ -52,6 +53,12 @@ func PrepareArrival(w *world.World, in *Arrival) (Action, error) {
 	in.rows = make([][]byte, len(in.Own))
 	for i, d := range in.Own {
 		in.rows[i] = codec.Append(nil, d)
+	}
+	if in.Replace {
+		kept := func(seen *design.Design) bool {
+			return slices.ContainsFunc(in.Own, func(d *design.Design) bool { return d.ID == seen.ID })
+		}
+		in.replaced = EncodeSuperseded(slices.DeleteFunc(slices.Clone(in.Seen), kept))
 	}
 	return func(c *Call) (Change, error) { return c.arrive(in, stored) }, nil
 }
@@ -144,7 +151,7 @@ func (c *Call) arrive(in *Arrival, diskGrowth int) (Change, error) {
 	return func(*wire.Result) {
 		c.settle(&h, in)
 		if in.Replace {
-			c.clearOut(&h, adopted, spare, needed)
+			c.clearOut(&h, adopted, spare, needed, in.replaced)
 		}
 	}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/account"
@@ -114,7 +115,7 @@ func (c *Call) capture(h *household) Character {
 
 // RemoveCharacter captures an account's character and, in the same step, takes it out of the world. The account keeps
 // its land and its buildings, with the designs that they are built from, and has a body as new.
-func RemoveCharacter(player components.PlayerID, into *Character) Action {
+func RemoveCharacter(player components.PlayerID, into *Character, rows SupersededRows) Action {
 	return func(c *Call) (Change, error) {
 		h, err := c.household(player)
 		if err != nil {
@@ -124,7 +125,7 @@ func RemoveCharacter(player components.PlayerID, into *Character) Action {
 			*into = c.capture(&h)
 			spare, needed := c.leftovers(&h, nil, nil)
 			c.RefitAsNew(h.Account)
-			c.clearOut(&h, nil, spare, needed)
+			c.clearOut(&h, nil, spare, needed, rows)
 			c.SetPassage(player, nil)
 			c.actor = c.Party(h.Owner())
 			c.record(history.Event{Kind: components.EventCharacterLeft, Subject: player.String()}, "left this world")
@@ -167,15 +168,36 @@ func (c *Call) leftovers(h *household, kept []*design.Design, used map[component
 	return spare, needed
 }
 
+// SupersededRows is the row that each of some designs has once it is superseded. A player's designs may take half a
+// second to encode, so that is done off the tick. One that has no row here is encoded on it.
+type SupersededRows map[*design.Design][]byte
+
+// EncodeSuperseded returns the rows of those designs that are not yet superseded. Any goroutine may call it.
+func EncodeSuperseded(designs []*design.Design) SupersededRows {
+	rows := SupersededRows{}
+	for _, d := range designs {
+		if !d.Superseded {
+			rows[d] = codec.Append(nil, superseded(d))
+		}
+	}
+	return rows
+}
+
+func superseded(d *design.Design) *design.Design { return d.As(d.ID, d.Author, d.Name, true) }
+
 // clearOut ends what a character leaves behind it: its leftovers, and the agents that have not been adopted.
-func (c *Call) clearOut(h *household, adopted map[components.AgentID]bool, spare, needed []*design.Design) {
+func (c *Call) clearOut(
+	h *household, adopted map[components.AgentID]bool, spare, needed []*design.Design, rows SupersededRows,
+) {
 	for _, d := range spare {
 		c.DeleteDesign(d.ID)
 		c.Announce(world.Notice{Message: &wire.DesignUpdate{ID: d.ID}})
 	}
 	for _, d := range needed {
-		if !d.Superseded {
-			c.PutDesign(d.As(d.ID, d.Author, d.Name, true))
+		if row := rows[d]; row != nil {
+			c.PutDesignRow(superseded(d), row)
+		} else if !d.Superseded {
+			c.PutDesign(superseded(d))
 		}
 	}
 	for i, a := range h.agents {

@@ -70,9 +70,9 @@ func Thaw(s world.Stay, revision int) Action {
 }
 
 // Depart takes out a character that another realm now has.
-func Depart(s world.Stay, realm string) Action {
+func Depart(s world.Stay, realm string, rows SupersededRows) Action {
 	return func(c *Call) (Change, error) {
-		remove, err := RemoveCharacter(s.Player, new(Character))(c)
+		remove, err := RemoveCharacter(s.Player, new(Character), rows)(c)
 		if err != nil {
 			return nil, err
 		}

@@ -125,7 +125,11 @@ func (k *Link) resolve(ctx context.Context, r *registry, e *entry, s world.Stay)
 	if same && ours { // it was reclaimed from this realm under the very revision that it set out with
 		s.Revision--
 	}
-	if err = k.do(action.Depart(s, s.Realm)); err == nil {
+	var leaving action.Character
+	if err = k.do(action.CaptureCharacter(s.Player, &leaving)); err != nil {
+		return err
+	}
+	if err = k.do(action.Depart(s, s.Realm, action.EncodeSuperseded(leaving.Own))); err == nil {
 		k.reach("departed")
 	}
 	return err

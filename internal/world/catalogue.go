@@ -11,8 +11,12 @@ import (
 	"github.com/throng/throng/internal/geom"
 )
 
-// PutDesign adds or replaces a design.
-func (w *World) PutDesign(d *design.Design) { w.PutDesignRow(d, codec.Append(nil, d)) }
+// PutDesign adds or replaces a design, and counts the work of encoding it.
+func (w *World) PutDesign(d *design.Design) {
+	row := codec.Append(nil, d)
+	w.worked += rowByteWork * time.Duration(len(row))
+	w.PutDesignRow(d, row)
+}
 
 // PutDesignRow is PutDesign for a design that has been encoded already.
 func (w *World) PutDesignRow(d *design.Design, row []byte) {

@@ -123,7 +123,8 @@ func (v *visit) prepare(in *importing, id portable.CharacterID, login string) er
 		if _, err := v.setAside(in, was.Player, true); err != nil {
 			return err
 		}
-		in.Left, steps = v.login(was.Player), append(steps, action.RemoveCharacter(was.Player, new(action.Character)))
+		in.Left = v.login(was.Player)
+		steps = append(steps, action.RemoveCharacter(was.Player, new(action.Character), nil))
 	}
 	in.Renamed, in.LocalCoins = in.plan.Renamed, localCoins(c)
 	in.change, err = v.check(steps...)

@@ -424,7 +424,7 @@ func TestACharacterMovesBetweenRunningWorlds(t *testing.T) {
 	ada, guest := atHome(t).Join("ada"), abroad(t).Join("guest")
 	settle(ada)
 	var left action.Character
-	must(0, do(ada.Rig, action.RemoveCharacter(ada.ID, &left)))
+	must(0, do(ada.Rig, action.RemoveCharacter(ada.ID, &left, nil)))
 	has(t, ada, "Settler [] [513]")
 	c := must(realm.Compose(ada.World, &left, nil, realm.Links{}))
 	incoming := realm.Incoming{Character: must(portable.Open(must(portable.Seal(c.Character)))), Revision: 1, Collections: c.Collections, Replace: true, Newcomer: true}
