@@ -267,7 +267,7 @@ func (p *besieger) swell() {
 		}
 	}
 	w := p.Loop.World
-	for built := 0; built < p.things/20; built++ {
+	for built := range p.things / 20 {
 		for _, id := range p.build("Floor", 1, func(int) *wire.Place { return spot(5*p.number + built%5) }) {
 			e, _ := w.Lookup(id)
 			w.SetParts(e, slices.Clone(states))
@@ -363,7 +363,7 @@ func (met *bystanding) play(ctx context.Context, url string) (err error) {
 	}
 	var sent *wire.Result
 	for i := 0; ; i++ {
-		time.Sleep(time.Duration(rand.N(loop.Period)))
+		time.Sleep(rand.N(loop.Period))
 		var asked wire.Action = &wire.InspectEntity{Entity: bootstrap.Player.Body}
 		if sent == nil {
 			asked = &wire.MoveEntity{Target: &wire.Place{X: p.x - 20, Z: p.z + float64(i%9)}, Route: true}

@@ -95,7 +95,7 @@ type Limits struct {
 	MaxWalkingRegionsPerPlayer int `default:"8" range:"1..10000" help:"The unwatched regions in which one player's things walk at once. The rest wait their turn."`
 	MaxDesignsPerPlayer        int `default:"500" range:"1..1000000" help:"The designs that a player and their agents may keep."`
 	MaxThingBytesPerPlayer     int `default:"25165824" range:"1024..1099511627776" help:"The size of the things that a player and their agents own."`
-	MaxDesignBytesPerPlayer    int `default:"25165824" range:"1024..1099511627776" help:"The memory that the designs of a player and their agents hold."`
+	MaxDesignBytesPerPlayer    int `default:"20971520" range:"1024..1099511627776" help:"The memory that the designs of a player and their agents hold."`
 }
 
 // Chat bounds what is said. Its rates are an account's, by the wall clock.

@@ -68,7 +68,7 @@ func TestBytesIsWhatADesignHoldsWhenSavedAndWhenRead(t *testing.T) {
 				c.Put(d)
 			}
 			held := (liveHeap() - before) / copies
-			counted := c.Bytes(author)/copies
+			counted := c.Bytes(author) / copies
 			if held > counted+counted/20 || counted > held+held/4+recordBytes {
 				t.Errorf("%s: it holds %d bytes, and is counted as %d", name, held, counted)
 			}

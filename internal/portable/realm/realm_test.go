@@ -318,7 +318,7 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 		"2 agents, which is over MaxAgents":  {set: "Limits.MaxAgentsPerPlayer=1"},
 		"5 designs, which is over MaxDesign": {set: "Limits.MaxDesignsPerPlayer=4"},
 		"are over MaxDesignsPerPlayer (2)":   {set: "Limits.MaxDesignsPerPlayer=2"},
-		"MaxDesignBytesPerPlayer (65536)":    {set: "Limits.MaxDesignBytesPerPlayer=65536"},
+		"MaxDesignBytesPerPlayer (4096)":     {set: "Limits.MaxDesignBytesPerPlayer=4096"},
 		"MaxDiskBytesPerPlayer":              {set: "Limits.MaxDiskBytesPerPlayer=1024", change: func(c *character) { c.Pets[0].Files[4].Data = make([]byte, 1024) }},
 		"MaxVirtualFilesPerComputer":         {set: "Limits.MaxVirtualFilesPerComputer=4"},
 		"MaxAgentMemoryKeys":                 {set: "Limits.MaxAgentMemoryKeys=1"},
