@@ -134,7 +134,7 @@ type Transport struct {
 	IdleSeconds               int      `default:"60" range:"1..86400" help:"How long a connection may send nothing, not even a pong."`
 	MaxQueuedBytes            int      `default:"8388608" range:"16384..1073741824" help:"What may wait to be sent to one slow reader."`
 	MaxQueuedBytesPerAddress  int      `default:"33554432" range:"16384..1099511627776" help:"What may wait for all of one address's readers. Over half of it, those that are behind are dropped."`
-	MaxQueuedBytesInAll       int      `default:"100663296" range:"16384..1099511627776" help:"The same, for the whole server."`
+	MaxQueuedBytesInAll       int      `default:"67108864" range:"16384..1099511627776" help:"The same, for the whole server."`
 	WorkMillisecondsPerSecond int      `default:"200" range:"1..1000000" help:"The work that one address may cause off the tick, with HTTP, MCP and large results. Beyond it, answers wait."`
 	PreviewsPerMinute         int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
 	PublicHosts               []string `default:"" shape:"host" help:"The host names by which others reach this server."`

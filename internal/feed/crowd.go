@@ -89,7 +89,7 @@ func (f *Feed) giveShard(w *Watcher) bool {
 		key.shard = c.encoded.firstBeyond(&fill.sent)
 	}
 	if key.shard == none {
-		if f.budget <= 0 {
+		if f.full() {
 			return false
 		}
 		key.shard = new(fill.sent.complement()).firstBeyond(&shardSet{})

@@ -47,7 +47,8 @@ type Feed struct {
 	onNotice func(*world.Notice)
 
 	hungry    []*Watcher
-	budget    int // bytes that this frame may yet encode for them
+	budget    int         // bytes that this frame may yet encode for them
+	late      func() bool // of the pass under way
 	parts     map[partKey]part
 	lastPart  int
 	crowds    map[components.Chunk]*crowd
@@ -109,8 +110,8 @@ func (f *Feed) Close() {
 // Watchers returns the number of watchers. It is safe on any goroutine.
 func (f *Feed) Watchers() int { return int(f.count.Load()) }
 
-// Publish is the feed's part of a pass. In one that is running late, it does less for those who are arriving.
-func (f *Feed) Publish(late bool) {
+// Publish is the feed's part of a pass. Once that is late, it does no more than it must for arrivals.
+func (f *Feed) Publish(late func() bool) {
 	if f.world.Pass()%passesPerFrame != 0 {
 		return
 	}
@@ -137,9 +138,7 @@ func (f *Feed) Publish(late bool) {
 	f.world.DrainChanges(f.onChange)
 	f.catchUpOnRegrants()
 	f.world.DrainNotices(f.onNotice)
-	if f.budget = frameSnapshotBytes; late {
-		f.budget = lateSnapshotBytes
-	}
+	f.budget, f.late = frameSnapshotBytes, late
 	f.sendSnapshots()
 	for _, w := range f.watchers {
 		f.keepTime(w)

@@ -9,7 +9,8 @@ import (
 const (
 	// frameSnapshotBytes bounds what one frame encodes, and so what arrivals can take of a tick and of the courier.
 	frameSnapshotBytes = 6 << 20
-	lateSnapshotBytes  = 1 << 20
+	// leastSnapshotBytes is what it may encode however late its pass is.
+	leastSnapshotBytes = 1 << 20
 	// watcherSnapshotBytes bounds what one frame sends a watcher, before compression.
 	watcherSnapshotBytes = 2 << 20
 	// terrainBytes is what a chunk counts for with nothing on it, for the work of its terrain.
@@ -51,7 +52,7 @@ func (f *Feed) sendSnapshots() {
 		}
 	}
 	f.turn++
-	for fed := true; fed && f.budget > 0; {
+	for fed := true; fed && !f.full(); {
 		fed = false
 		for _, w := range f.hungry {
 			chunk, ok := f.nextUnseen(w)
@@ -75,6 +76,11 @@ func (f *Feed) sendSnapshots() {
 	}
 	clear(f.hungry)
 	f.forgetCrowds()
+}
+
+// full reports whether the frame has encoded all that it may for arrivals.
+func (f *Feed) full() bool {
+	return f.budget <= 0 || f.budget <= frameSnapshotBytes-leastSnapshotBytes && f.late()
 }
 
 func (w *Watcher) mayTakeMore() bool { return w.allowance > 0 && w.Sink.Room() }
@@ -105,7 +111,7 @@ func (f *Feed) giveSnapshot(w *Watcher, chunk components.Chunk) bool {
 	key := partKey{chunk, none}
 	p, shared := f.parts[key]
 	if !shared {
-		if f.budget <= 0 {
+		if f.full() {
 			return false
 		}
 		p = f.encodeSnapshot(chunk)

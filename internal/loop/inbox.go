@@ -35,7 +35,7 @@ const (
 	heavyLag   = 3 * time.Second
 	maxLineLag = 2 * heavyLag
 	// strainTime is how long the loop counts as strained after a late pass.
-	strainTime = 2 * time.Second
+	strainTime = 10 * time.Second
 )
 
 // inbox is the actions that wait, in a queue for each caller. Callers take turns, an action at a time, and whoever has

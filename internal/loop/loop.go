@@ -79,7 +79,7 @@ func (l *Loop) Pass() {
 	if !behind {
 		w.Commit()
 	}
-	l.Feed.Publish(l.late())
+	l.Feed.Publish(l.late)
 	l.lap(PhasePublish, l.clock())
 	if l.late() {
 		l.strain(l.lapAt)
