@@ -21,6 +21,9 @@ import (
 // entitiesPerPass bounds the entities that one pass takes into memory or out of it.
 const entitiesPerPass = 11_000
 
+// enterTime ends a pass's taking in sooner, on a machine that is slow or busy.
+const enterTime = 35 * time.Millisecond
+
 // arrival is a stored entity, decoded by a worker. The first in each chunk brings the chunk's terrain.
 type arrival struct {
 	doc   components.Entity
@@ -127,7 +130,7 @@ func (w *World) TendRegions() {
 
 func (w *World) moveRegions() {
 	w.takeReads()
-	budget := entitiesPerPass
+	budget, deadline := entitiesPerPass, w.Clock().Add(enterTime)
 	if w.expected > 0 && len(w.busy) == 0 { // growing a large table takes most of a pass, so it is done while the worker reads
 		for table := range w.entities.Tables(0) {
 			if table.Len() > w.expected {
@@ -149,7 +152,7 @@ func (w *World) moveRegions() {
 		}
 		switch r.stage {
 		case entering:
-			budget -= w.enter(r, budget)
+			budget -= w.enter(r, budget, deadline)
 		case dropping:
 			budget -= w.drop(r, budget)
 		}
@@ -164,7 +167,8 @@ func (w *World) moveRegions() {
 // An entity counts against entitiesPerPass once, and once more for each of these in its row, or in filing its solids.
 const enterBytes, enterWork = 2048, time.Microsecond
 
-func (w *World) enter(r *region, budget int) (spent int) {
+func (w *World) enter(r *region, budget int, deadline time.Time) (spent int) {
+	const perLookAtClock = 256
 	for ; spent < budget && len(r.arrivals) > 0; r.arrivals = r.arrivals[1:] {
 		a, began := r.arrivals[0], w.Work()
 		if a.patch != nil {
@@ -189,6 +193,9 @@ func (w *World) enter(r *region, budget int) (spent int) {
 			w.holdUnder(e)
 		}
 		spent += 1 + a.bytes/enterBytes + int((w.Work()-began)/enterWork)
+		if len(r.arrivals)%perLookAtClock == 0 && !w.inline && w.Clock().After(deadline) {
+			spent = budget
+		}
 	}
 	if len(r.arrivals) == 0 {
 		r.arrivals = nil
