@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client lint-client bench-client test-mcp demo
+.PHONY: build install run test race fuzz lint generate bench bench-guard XX
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
@@ -18,7 +18,7 @@ install: client
 
 # The server is whole without its browser client, which alone needs Node.js.
 ifeq ($(shell command -v npm),)
-client test-client lint-client bench-client test-mcp:
+client test-client test-firefox lint-client bench-client test-mcp:
 	@echo '!!! SKIPPED: $@. npm was not found, and this needs Node.js 20 or later.' >&2
 	@test -z "$$CI"
 else
@@ -26,6 +26,10 @@ client: $(BUNDLE)
 
 test-client: build
 	cd web && npm run --silent test
+
+# Firefox has WebGL only where there is a display, so without one it is given Xvfb's.
+test-firefox: build
+	cd web && $(if $(DISPLAY),,$(if $(shell command -v xvfb-run),xvfb-run -a)) npm run --silent test-firefox
 
 test-mcp: build $(MCP_PACKAGES)
 	cd $(MCP) && THRONG=$(CURDIR)/bin/throng npm run --silent test

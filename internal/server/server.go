@@ -119,7 +119,7 @@ func Open(options Options) (s *Server, err error) {
 	if secure != nil {
 		public = tls.NewListener(public, secure)
 	}
-	s.serve(public, entrance.Guard(s.routes(entrance, ledger, meter)))
+	s.serve(public, reply.Negotiated(entrance.Guard(s.routes(entrance, ledger, meter))))
 	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{
 		Loop: s.Loop, Store: s.Store, Socket: s.socket, Gate: entrance, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
 	}))

@@ -1,7 +1,7 @@
 // What a frame costs with 10,000 walkers in view: the real page, fed by a real server. It fails if that is over budget.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import { launch } from "../test/chromium";
+import { launch } from "../test/browsers";
 import { Server } from "../test/server";
 
 const WALKERS = 10_000;

@@ -1,5 +1,6 @@
 // Two players' first afternoon. Each step goes on from the last.
 import assert from "node:assert/strict";
+import { ENGINE } from "./browsers";
 import { DESKTOP, outing, type Visitor } from "./visitor";
 
 /** Newcomers arrive at random, and from here each can see the other. */
@@ -33,19 +34,20 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
   });
 
   step("are refused a name that is taken, and meet over a compressed socket", async () => {
-    const tools = await bob.page.context().newCDPSession(bob.page);
+    // Only Chromium shows a socket's handshake.
+    const tools = ENGINE === "Chromium" ? await bob.page.context().newCDPSession(bob.page) : undefined;
     const extensions: string[] = [];
-    tools.on("Network.webSocketHandshakeResponseReceived", ({ response }) => {
+    tools?.on("Network.webSocketHandshakeResponseReceived", ({ response }) => {
       extensions.push(new Headers(response.headers).get("Sec-WebSocket-Extensions") ?? "none");
     });
-    await tools.send("Network.enable");
+    await tools?.send("Network.enable");
     await bob.fill("Name", "ADA");
     await bob.press("Join");
     await bob.sees(".welcome .problem", /taken/);
     await bob.join("bob");
     await ada.sees(".label .name", "bob");
-    assert.match(extensions.join(), /^permessage-deflate/);
-    await tools.detach();
+    if (tools) assert.match(extensions.join(), /^permessage-deflate/);
+    await tools?.detach();
   });
 
   step("chat aloud and in private", async () => {

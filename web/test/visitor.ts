@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
-import { CHROMIUM, launch, NO_CHROMIUM } from "./chromium";
+import { PROGRAM, launch, NO_BROWSER } from "./browsers";
 import { Server } from "./server";
 
 const PATIENCE_MS = 20_000;
@@ -121,7 +121,7 @@ export interface Outing {
 
 /** Steps that share a new flat world and its visitors. They fail if any page had a fault. */
 export function outing(name: string, settings: string[], steps: (outing: Outing) => void): void {
-  const skip = !CHROMIUM && !process.env.CI && NO_CHROMIUM;
+  const skip = !PROGRAM && !process.env.CI && NO_BROWSER;
   if (skip) console.error(`\n!!! SKIPPED: ${name}. ${skip}\n`);
   describe(name, { skip }, () => {
     const server = new Server("World.Terrain=Flat", "World.Seed=1", ...settings);

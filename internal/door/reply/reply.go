@@ -45,6 +45,10 @@ func (e Encoded) Send(w http.ResponseWriter, status int) {
 
 // Refuse answers with a sentence that says what was wrong.
 func Refuse(w http.ResponseWriter, status int, sentence string) {
+	if w.Header().Add("Vary", "Accept"); isForPerson(w) {
+		refusalPage(w, status)
+		return
+	}
 	JSON(w, status, map[string]string{"refused": sentence})
 }
 
@@ -87,9 +91,12 @@ func Confine(w http.ResponseWriter) {
 }
 
 // Page answers with a body, which the caller's own template has escaped, inside the site's frame.
-func Page(w http.ResponseWriter, title string, body template.HTML) {
+func Page(w http.ResponseWriter, title string, body template.HTML) { page(w, http.StatusOK, title, body) }
+
+func page(w http.ResponseWriter, status int, title string, body template.HTML) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	Confine(w)
+	w.WriteHeader(status)
 	_ = frame.Execute(w, struct { // fails only when the caller has gone
 		Title string
 		Body  template.HTML

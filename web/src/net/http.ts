@@ -1,5 +1,16 @@
 // The server's HTTP routes. A refusal becomes an Error with the server's own sentence.
 import type { Design } from "../protocol/designs";
+import { plainly } from "../protocol/plainly";
+
+/** The server's answer to a request that it would not carry out. */
+export class Refusal extends Error {
+  constructor(
+    sentence: string,
+    readonly status: number,
+  ) {
+    super(sentence);
+  }
+}
 
 export interface Credentials {
   loginName: string;
@@ -19,14 +30,14 @@ export async function call<Answer = undefined>(path: string, { method, body, as 
     headers: { Accept: "application/json", ...(as && { "X-World-Player": as.loginName, "X-World-Token": as.token }) },
     body: typeof body === "object" ? JSON.stringify(body) : body,
   }).catch(() => {
-    throw new Error("The server cannot be reached.");
+    throw new Error("The server cannot be reached. Check your connection, and try again.");
   });
   if (response.ok) return response.status === 204 ? (undefined as Answer) : response.json();
   const refusal: { refused?: string } = await response.json().catch(() => ({}));
-  throw new Error(refusal.refused ?? `The server answered with status ${response.status}.`);
+  throw new Refusal(refusal.refused ?? "The server could not do that. Try again shortly.", response.status);
 }
 
-export const sentenceOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
+export const sentenceOf = (thrown: unknown): string => plainly(thrown instanceof Error ? thrown.message : String(thrown));
 
 /** Fetches as much of a design as is needed to draw it. */
 export const fetchDesign = (id: string): Promise<Design> => call(`/designs/${id}/visual.json`);

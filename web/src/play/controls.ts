@@ -3,6 +3,7 @@ import { listenForGestures } from "../draw/gestures";
 import type { Scenery } from "../draw/scenery";
 import type { Thing } from "../world/thing";
 import type { Game } from "./game";
+import { followLayout } from "./keys";
 import { TURN_DEGREES } from "./placing";
 
 /** Dragging by this many pixels a second is what an arrow key does. */
@@ -38,6 +39,7 @@ export class Controls {
         if (game.placing.peek()) this.touch();
       },
     });
+    followLayout();
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("keyup", (event) => this.held.delete(event.code));
     addEventListener("blur", () => this.held.clear());

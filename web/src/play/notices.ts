@@ -1,5 +1,6 @@
 // The short messages at the top of the screen: every refusal, and news of what has been done.
 import { signal } from "@preact/signals";
+import { plainly } from "../protocol/plainly";
 
 const MAX_NOTICES = 3;
 const LEAST_MS = 3500;
@@ -24,7 +25,7 @@ export class Notices {
   readonly shown = signal<readonly Notice[]>([]);
 
   refuse(text: string): void {
-    this.show({ kind: "refusal", text });
+    this.show({ kind: "refusal", text: plainly(text) });
   }
 
   tell(text: string, remedy?: Remedy): void {

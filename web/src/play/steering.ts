@@ -148,14 +148,15 @@ export class Steering {
     const { aim } = this;
     const owner = met?.entity.Owner ?? "world";
     const byStranger = blocked?.Reason === "ClosedLand" || (owner !== "world" && owner !== this.session.player.peek()?.Owner);
-    // Somebody who steers into a wall can see that they have, and needs telling only if it may have shut them in.
-    if (blocked && !this.errand && (this.goal || blocked.Reason !== "Solid" || byStranger)) {
+    // Somebody who steers into their own wall is not shut in.
+    const mayBeShutIn = blocked?.Reason !== "WorldEdge" && (this.goal || blocked?.Reason !== "Solid" || byStranger);
+    if (blocked && (!met || met !== this.errand?.thing)) {
       const jump = aim && {
         label: "Jump past it",
         run: () => jumpTowards(this.session, this.view, this.notices, this.focus, aim),
       };
       const text = met ? `${nameOf(met.entity)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid);
-      this.notices.tell(text, blocked.Reason === "WorldEdge" ? undefined : jump);
+      this.notices.tell(text, mayBeShutIn ? jump : undefined);
     }
     this.goal = undefined;
   }

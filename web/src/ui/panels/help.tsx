@@ -1,18 +1,22 @@
 // The controls, and how finely the world is drawn.
 import { QUALITIES, type QualityName } from "../../draw/quality";
+import { keyName, layoutKnown } from "../../play/keys";
 import { firstStepsShown } from "../first-steps";
 import { useGame } from "../hooks";
 import { Check, Choice, Panel } from "../parts";
 
-const CONTROLS = [
-  ["Walk", "Click or tap the ground or the map, or hold W, A, S, D"],
+const walkingKeys = () =>
+  ["KeyW", "KeyA", "KeyS", "KeyD"].map(keyName).join(", ") + (layoutKnown() ? "" : " (Z, Q, S, D on AZERTY)");
+
+const controls = () => [
+  ["Walk", `Click or tap the ground or the map, or hold ${walkingKeys()}`],
   ["Look", "Drag, or hold the arrow keys"],
   ["Zoom", "Scroll or pinch, or hold + and −"],
   ["Inspect", "Click a thing. For a floor or a road, right-click or hold"],
-  ["Use", "E, when you are next to something"],
-  ["Answer", "Q goes to a question’s answers"],
+  ["Use", `${keyName("KeyE")}, when you are next to something`],
+  ["Answer", `${keyName("KeyQ")} goes to a question’s answers`],
   ["Talk", "Enter. To one player: /tell NAME TEXT"],
-  ["Turn", "R or Shift R, while placing something"],
+  ["Turn", `${keyName("KeyR")}, with or without Shift, while placing something`],
   ["Panels", "N nearby, I bag, B build, L land, M studio, G agents, Y you, H help. Esc closes"],
 ];
 
@@ -26,7 +30,7 @@ export function Help() {
   return (
     <Panel title="Help">
       <dl>
-        {CONTROLS.map(([what, how]) => (
+        {controls().map(([what, how]) => (
           <div key={what}>
             <dt>{what}</dt>
             <dd>{how}</dd>

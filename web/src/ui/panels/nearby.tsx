@@ -19,6 +19,8 @@ export function Nearby() {
   // Strollers do not reorder the list, or rows would move from under the pointer. What else comes or goes does.
   const settled = matching.filter(({ thing }) => !thing.moves || isBody(thing.entity)).length;
   const found = useMemo(() => matching, [search, looks, settled]);
+  const metersTo = new Map(matching.map(({ thing, meters }) => [thing.entity.Id, meters]));
+  const distance = (id: string) => (metersTo.has(id) ? `${Math.round(metersTo.get(id) ?? 0)} m` : "gone");
   return (
     <Panel title="Nearby">
       <div class="row">
@@ -26,12 +28,12 @@ export function Nearby() {
         <Button onClick={() => refresh()}>Look again</Button>
       </div>
       <ul class="list">
-        {found.slice(0, MAX_LISTED).map(({ thing: { entity }, meters }) => (
+        {found.slice(0, MAX_LISTED).map(({ thing: { entity } }) => (
           <li key={entity.Id}>
             <Button onClick={() => game.inspect(entity.Id)}>
               <bdi>{nameOf(entity)}</bdi>
               <small>
-                {entity.Type} · {Math.round(meters)} m
+                {entity.Type} · {distance(entity.Id)}
               </small>
             </Button>
           </li>

@@ -1,0 +1,97 @@
+// The server words a refusal for programs, with the names of its limits and fields. This words it for a player.
+
+const ID = /(?:(?:player|agent):)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+const LIMIT = /(?:[A-Z]\w+\.)?(?:[A-Z][a-z]+){2,} \(([\d.]+)\)/g;
+/** What players wrote is in quotes, and stays as it is. */
+const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+
+const WAIT = "Try again in $1 s.";
+
+/** The first that matches stands in place of the whole sentence. */
+const SENTENCES: [RegExp, string][] = [
+  [/HomecomingsPerMinute.* in (\d+) s/, `You can jump to a place once a minute. ${WAIT}`],
+  [/RegistrationsPerMinute.* in (\d+) s/, `Too many have joined from your network just now. ${WAIT}`],
+  [/(?:FailedSignIns|WrongDeviceCodes|Passphrases)PerMinute.* in (\d+) s/, `There have been too many tries. ${WAIT}`],
+  [/back to back\); try again in (\d+) s/, `That was too quick. ${WAIT}`],
+  [/BusySharePercent|MaxWaitingRenders|MaxRoutesPlanning/, "The world is busy. Wait a moment, and try again."],
+  [/OpenRadiusChunks/, "Land this near the middle of the world stays open to all. To close land, claim some further out."],
+  [/ m from (.+), which is over ReachMeters \((\d+)\)/, "$1 is too far away. Walk to within $2 m of it."],
+  [/MinPassphraseLength \((\d+)\) to MaxPassphraseLength \((\d+)\)/, "Choose a passphrase of $1 to $2 characters."],
+  [/is outside the world/, "That is outside the world. Choose a place nearer the middle."],
+  [/MaxRouteMeters \((\d+)\)|MaxSurveyMeters/, "That is too far to find a way to. Choose somewhere nearer."],
+  [/needs .+ on chunk .*the world's common/, "This is the world's common, which stays as it is. Go to free land, or claim some."],
+  [/needs (.+) on chunk .*claimed by (.+)\./, "This land belongs to $2. Ask them to allow you $1, or go elsewhere."],
+  [/needs (.+) on (.+), which you do not have/, "You are not allowed $1 on $2. Ask its owner."],
+  [/^Chunk .* is already (.+)\./, "One of those plots is already $1. Choose others."],
+  [/^Chunk .*\) is (.+), and would be closed to the agent/, "That land is $1, and closed to the agent. Choose another place."],
+  [/^(.+), which belongs to (.+), stands on chunk/, "$1, which belongs to $2, stands there. Choose another plot."],
+  [/^At must be .* or on unclaimed land/, "That land is somebody else's. Choose your own land, or free land."],
+  [/^At must be on a claim of your own|which nobody has claimed|has claimed chunk/, "That land is not yours. Choose your own."],
+  [/no room to stand/, "There is no room to stand there. Choose open, dry and level ground."],
+  [/MaxChunksPerClaim \((\d+)\)/, "One claim can have $1 plots. Choose fewer."],
+  [/MaxClaimedChunksPerPlayer \((\d+)\)/, "You can hold $1 plots in all. Release some first."],
+  [/MaxEntitiesPerChunk/, "That plot is full. Build on another, or take something down."],
+  [
+    /^(?:The things of )?(\S+) .*(?:MaxEntitiesPerPlayer|MaxThingBytesPerPlayer)/,
+    "$1 owns as much as a player can. Something must be taken down first.",
+  ],
+  [/MaxDesignsPerPlayer|MaxDesignBytesPerPlayer/, "You have no room for more designs. Delete one that nothing is built from."],
+  [/MaxAgentsPerPlayer \((\d+)\)/, "You can have $1 agents. Remove one first."],
+  [/MaxOpenOffers/, "Too many of your offers are waiting. Wait for one to be answered."],
+  [/MaxGrants \((\d+)\)/, "Access can be given to $1 others. Take it from one first."],
+  [/MaxReturnChunks/, "There is no free land near enough to put it on. Ask its owner to move it."],
+  [/MaxLuaProcessesPer|MaxScriptedRegionsPerPlayer/, "Too many scripts are running. Stop one first."],
+  [/DiskBytes|MaxVirtualFilesPerComputer/, "There is no room for that file. Delete or shorten another."],
+  [/World\.Scripts/, "This world runs no scripts. Ask whoever runs it."],
+  [/DiskFloorBytes/, "The server is out of room, so nothing can be changed. Tell whoever runs it."],
+  [/OpenRegistration/, "This world takes no new players. Sign in, or ask whoever runs it."],
+  [/MaxConnectionsPerAddress/, "Too many are connected from your network. Close some tabs, and try again."],
+  [/Transport\.MaxConnections/, "The server is full. Try again later."],
+  [/ProtocolVersion/, "The server has been updated. Reload the page."],
+  [/no Cluster settings/, "This world is linked to no other, so there is nowhere to travel to."],
+  [/^That is (\d+) characters; (\d+) is the most/, "That is $1 characters. Shorten it to $2."],
+  [/^No question .* awaits/, "That question is over. Ask again, if you still want to."],
+  [/^There is no (?:entity|agent|design|player) [0-9a-f-]{36}/, "That is no longer there. Choose another."],
+  [/^To is yourself/, "That is you. Choose somebody else."],
+  [/^To is an agent/, "An agent cannot answer an offer. Choose a player."],
+  [/^To is missing/, "Say who it is for."],
+  [/^From and To are the same/, "Those are the same thing. Choose another."],
+  [/^Permissions is missing/, "Choose at least one thing to allow."],
+  [/^There is nothing to move/, "Choose some items first."],
+  [/^There is nothing to say/, "Type something first."],
+  [
+    /^(?:\w+ is (?:missing|empty)|Give an Entity|Option must|Points needs)|takes no Values/,
+    "Something is left out. Fill it in, and try again.",
+  ],
+  [/^Only a \w+ line/, "That cannot be said to them. Choose who is to hear it again."],
+  [/^Only a thing can be Sealed/, "Land cannot be sealed. To close it, stop allowing everybody Use."],
+];
+
+/** In any other sentence, each of these is put right. */
+const PHRASES: [RegExp, string][] = [
+  [/, or say DiscardItems/g, ""],
+  [/^Name: (.)/g, "$1"],
+  [LIMIT, "the limit of $1"],
+  [/\b[cC]hunk \(-?\d+, -?\d+\)/g, "that plot"],
+  [ID, "one"],
+];
+
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+function reworded(sentence: string): string {
+  for (const [pattern, plain] of SENTENCES) {
+    const found = sentence.match(pattern);
+    if (found) return plain.replace(/\$(\d)/g, (_, group) => found[Number(group)] ?? "");
+  }
+  const plain = PHRASES.reduce((text, [pattern, phrase]) => text.replace(pattern, phrase), sentence);
+  if (plain === sentence) return plain;
+  const needsAdvice = sentence.search(LIMIT) >= 0 && /^[^\n]*\)\.$/.test(sentence);
+  return capitalised(plain) + (needsAdvice ? " Keep within it, and try again." : "");
+}
+
+/** Returns a sentence that names no limit, field or id. One that names none already is returned as it is. */
+export function plainly(sentence: string): string {
+  const quotes: string[] = [];
+  const masked = sentence.replace(QUOTED, (quote) => `"${quotes.push(quote) - 1}"`);
+  return reworded(masked).replace(/"(\d+)"/g, (_, index) => quotes[Number(index)] ?? "");
+}
