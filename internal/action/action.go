@@ -133,6 +133,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return prepareExchange(r.From, r.To, r.Items, nil, "Items")
 	case *wire.ExchangeItems:
 		return prepareExchange(r.From, r.To, r.Give, r.Take, "Give or Take")
+	case *wire.DiscardItems:
+		return prepareDiscard(r)
 	case *wire.OfferItems:
 		return prepareOffer(r)
 	case *wire.AnswerPrompt:

@@ -115,7 +115,7 @@ func (c *Call) describeAgent(a *world.Agent) wire.Agent {
 		ID: a.ID, Name: a.Name, Owner: a.Owner(), Master: master, MasterName: c.NameOf(master), Body: a.Body, Brain: a.Brain, State: a.State, LastTrigger: a.LastTrigger,
 	}
 	if a.Master == c.Player {
-		described.Note = a.Note
+		described.Note, described.Refusal = a.Note, a.Refusal
 	}
 	return described
 }

@@ -31,7 +31,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	if err != nil {
 		return nil, err
 	}
-	sites := c.lay(d, where)
+	sites := c.lay(d, c.sunk(d, r.At, where))
 	if slices.ContainsFunc(sites, func(s site) bool { return s.Design.Hidden }) {
 		return nil, wire.Refuse(wire.Forbidden, "The operator has hidden that design, or one that it includes.")
 	}
@@ -57,7 +57,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		return nil, wire.Refuse(wire.Conflict, "Its stock takes %v out of your inventory, which %v.", cost, err)
 	}
 	felled, spared := c.clearing(sites)
-	findings := c.survey(sites, spared)
+	findings := c.survey(sites, spared, nil)
 	c.Surcharge = len(sites) - 1
 	return func(result *wire.Result) {
 		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
@@ -146,7 +146,8 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	sites := c.layAgain(pieces, where)
+	d, _ := c.Designs.Get(who.BlueprintID)
+	sites := c.layAgain(pieces, c.sunk(d, r.At, where))
 	for i, piece := range pieces {
 		chunk, _ := c.Grid.ChunkOf(piece)
 		if claim := c.ClaimAt(chunk); claim != nil && claim != c.ClaimAt(sites[i].chunk) && !c.actor.Holds(c.Party(who.Owner)) {
@@ -157,10 +158,14 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 		return nil, err
 	}
 	c.Surcharge = len(pieces) - 1
-	felled, _ := c.clearing(sites)
+	felled, spared := c.clearing(sites)
+	findings := c.survey(sites, spared, pieces)
 	return func(result *wire.Result) {
+		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
+			return
+		}
 		c.Fell(felled...)
-		if result.Cleared = len(felled); len(felled) > 0 {
+		if len(felled) > 0 {
 			event := history.Event{Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(where.Position), Undo: &history.Undo{Felled: idsOf(felled)}}
 			c.record(event, "cleared the ground for %s", c.name(pieces[0]))
 		}

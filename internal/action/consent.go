@@ -30,6 +30,7 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 	}
 	return func(result *wire.Result) {
 		prompt.Asker, prompt.Question, prompt.Answers = c.actor.OwnerID, question, yesOrNo
+		prompt.OfferedBy = c.NameOf(c.actor.OwnerID)
 		c.Ask(prompt)
 		result.PromptID = prompt.PromptID
 	}, c.Rations.questions.Take(c.actor.OwnerID, c.WallTime)

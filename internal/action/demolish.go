@@ -84,7 +84,11 @@ func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle,
 		return nil, nil, err
 	}
 	if pockets, left = goods.Fill(pockets, held); len(left) > 0 && !discard {
-		err = wire.Refuse(wire.Conflict, "%s holds more than fits in the inventory of %s. Empty it first, or say DiscardItems.", c.name(e), c.NameOf(heir))
+		if c.Steward(heir) != c.actor.Player {
+			left = nil // it would show what somebody else carries
+		}
+		err = refuseOverflow(left, "%s holds more than fits in the inventory of %s. Empty it first, or say DiscardItems.",
+			c.name(e), c.NameOf(heir))
 	}
 	return left, func() { replace(pockets) }, err
 }

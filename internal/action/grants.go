@@ -103,11 +103,17 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 	if len(next.Grants) > components.MaxGrants {
 		return nil, wire.Refuse(wire.OverLimit, "Another grantee would be over MaxGrants (%d).", components.MaxGrants)
 	}
+	change := func(result *wire.Result) {
+		h.replace(next)(result)
+		if i := slices.IndexFunc(next.Grants, func(g components.Grant) bool { return g.To == grantee }); i >= 0 {
+			result.Grant, result.Names = new(next.Grants[i]), c.names(h.Owner.OwnerID, next.Grants)
+		}
+	}
 	if h.isLand || add == components.PermitNone { // taking a right away is never refused, however the rest are spelt
-		return h.replace(next), nil
+		return change, nil
 	}
 	before, after := components.Set{Ownership: &h.Ownership}, components.Set{Ownership: &next}
-	return c.growing(h.replace(next), c.growthOf(h.thing, before, after))
+	return c.growing(change, c.growthOf(h.thing, before, after))
 }
 
 func setPublic(c *Call, r *wire.SetPublicAccess) (Change, error) {

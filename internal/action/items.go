@@ -35,6 +35,31 @@ func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fi
 	}, err
 }
 
+func prepareDiscard(r *wire.DiscardItems) (Action, error) {
+	deal, err := parseDeal(r.Items, nil, "Items")
+	return func(c *Call) (Change, error) {
+		e, err := c.container(r.From)
+		if err != nil {
+			return nil, err
+		}
+		rest, err := c.trade(e, deal.Give, nil)
+		if err != nil {
+			return nil, err
+		}
+		return c.growing(func(result *wire.Result) {
+			c.SetInventory(e, rest)
+			result.Discarded = deal.Give
+		}, c.itemGrowth(e, rest))
+	}, err
+}
+
+// refuseOverflow refuses what would lose items, and lists them for a program that offers to go ahead.
+func refuseOverflow(lost goods.Bundle, format string, figures ...any) error {
+	refusal := wire.Refuse(wire.Conflict, format, figures...)
+	refusal.Overflow = lost
+	return refusal
+}
+
 // container returns a thing whose items the caller may move from where they stand: the one named, or their body.
 func (c *Call) container(id components.EntityID) (ecs.Entity, error) {
 	e, err := c.thing("", cmp.Or(id, c.bodyID()), components.PermitNone)

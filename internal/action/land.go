@@ -47,7 +47,13 @@ func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
 			return nil, refuseClaim(components.ClaimOutOfBounds, wire.OutOfBounds, "%v", outside(w, fmt.Sprintf("Chunk (%d, %d)", chunk.X, chunk.Z)))
 		}
 	}
-	return bind(chunks, claim)
+	return func(c *Call) (Change, error) {
+		change, err := claim(c, chunks)
+		if r.DryRun {
+			return nothing, err
+		}
+		return change, err
+	}, nil
 }
 
 func claim(c *Call, chunks []components.Chunk) (Change, error) {

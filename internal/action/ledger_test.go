@@ -66,6 +66,9 @@ func (l *ledger) draw(t *rapid.T, withStock bool) wire.Action {
 			return &wire.DemolishEntity{Entity: one("thing"), DiscardItems: withStock && rapid.Bool().Draw(t, "discard")}
 		},
 	}
+	if withStock {
+		kinds = append(kinds, func() wire.Action { return &wire.DiscardItems{From: one("from"), Items: items("items")} })
+	}
 	if withStock && rapid.IntRange(0, 3).Draw(t, "builds") == 0 {
 		return spawnAt(rapid.SampledFrom(l.designs).Draw(t, "design"), midX+3, midZ, 0)
 	}

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/throng/throng/components"
@@ -8,6 +9,7 @@ import (
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
 // ReachMeters is how near a body must be to a thing's bounds to use it, or to move items in or out of it.
@@ -115,7 +117,8 @@ func (c *Call) isBody(e ecs.Entity) bool {
 // name is how a refusal speaks of a thing.
 func (c *Call) name(e ecs.Entity) string { return components.Quote(c.Identities.Get(e).Name) }
 
-// somebody returns the other player or the agent whom To names: by OwnerId, or by login name in any letter case.
+// somebody returns the other player or the agent whom To names: by OwnerId, or in any letter case by login name or
+// else by the name of one of the caller's own agents.
 func (c *Call) somebody(to string) (owner components.OwnerID, err error) {
 	to = strings.TrimSpace(to)
 	known := false
@@ -124,6 +127,11 @@ func (c *Call) somebody(to string) (owner components.OwnerID, err error) {
 	} else if owner.UnmarshalText([]byte(strings.ToLower(to))) == nil {
 		agent := c.AgentOf(owner)
 		known = agent != nil && !agent.Removed || owner.Kind == components.OwnerPlayer && c.Accounts.ByID(owner.ID) != nil
+	} else if named := c.agentsNamed(to); len(named) > 1 {
+		return owner, wire.Refuse(wire.Conflict, "You have %d agents named %s. Give the id of the one that you mean.",
+			len(named), components.Quote(to))
+	} else if len(named) == 1 {
+		owner, known = named[0].Owner(), true
 	}
 	switch {
 	case to == "":
@@ -134,6 +142,12 @@ func (c *Call) somebody(to string) (owner components.OwnerID, err error) {
 		return owner, wire.Refuse(wire.Invalid, "To is yourself: name somebody else.")
 	}
 	return owner, nil
+}
+
+func (c *Call) agentsNamed(name string) []*world.Agent {
+	return slices.DeleteFunc(c.AgentsOf(c.actor.Player), func(a *world.Agent) bool {
+		return !strings.EqualFold(a.Name, name)
+	})
 }
 
 // somebodyHere is somebody, who if a player must be in the world.

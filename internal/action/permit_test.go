@@ -122,6 +122,7 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.ReadMachine{Entity: t.cart, Path: "/a.lua"} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.DemolishEntity{Entity: t.cart} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.TransferItems{From: t.cart, Items: wire.Items{"plank": 1}} }, reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.DiscardItems{From: t.cart, Items: wire.Items{"plank": 1}} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.ExchangeItems{To: t.cart, Take: wire.Items{"plank": 1}} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: t.here(), Yaw: new(90.0)} }, map[string]string{
 		"": "og", "common": "", "own": "o", "own-open": "ogsl", "foreign": "", "foreign-closed": "",

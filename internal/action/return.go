@@ -100,7 +100,7 @@ func (c *Call) freeLandFor(pieces []ecs.Entity) (nearest []site, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(c.survey(sites, nil), func(f wire.Finding) bool { return f.Severity != components.RouteNote }) {
+		if !slices.ContainsFunc(c.survey(sites, nil, pieces), func(f wire.Finding) bool { return f.Severity != components.RouteNote }) {
 			return sites, nil
 		}
 		if nearest == nil {

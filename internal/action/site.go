@@ -2,6 +2,7 @@ package action
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/throng/throng/components"
@@ -123,7 +124,8 @@ const (
 )
 
 // survey says what a builder may want to know of sites that are in memory. It refuses nothing.
-func (c *Call) survey(sites []site, spared []wild.Thing) []wire.Finding {
+// leaving is the things that are moving to the sites, if they are not new.
+func (c *Call) survey(sites []site, spared []wild.Thing, leaving []ecs.Entity) []wire.Finding {
 	findings, began := []wire.Finding{}, c.Work()
 	// Among piles of things it stops looking for overlaps, since nothing hangs on them.
 	hurried := func() bool { return c.Work()-began > maxOverlapWork }
@@ -140,11 +142,14 @@ func (c *Call) survey(sites []site, spared []wild.Thing) []wire.Finding {
 				Severity: severity, Code: code, At: s.where.Position, Entity: other, Message: components.Quote(s.Design.Name) + " " + what + ".",
 			})
 		}
+		if why := c.barred(s); why != "" {
+			note(components.RouteWarning, "entrance", components.EntityID{}, why)
+		}
 		if !hurried() {
 			for id := range c.Ground.Near(s.box.Footprint()) {
 				other, _ := c.Lookup(id)
 				box := c.Box(other)
-				overlaps := box.Overlaps(&s.box)
+				overlaps := box.Overlaps(&s.box) && !slices.Contains(leaving, other)
 				if overlaps {
 					note(components.RouteWarning, "overlap", id, "overlaps "+c.name(other))
 				}

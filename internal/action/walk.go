@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/systems"
 )
 
@@ -52,7 +53,7 @@ func stop(c *Call, r *wire.StopEntity) (Change, error) {
 }
 
 func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {
-	spot, err := c.homeSpot(r.At)
+	spot, err := c.homeSpot(r.At, r.Near)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {
 
 var errNoRoom = wire.Refuse(wire.Conflict, "There is no room to stand at At: it is in something solid, in deep water or too steep.")
 
-func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
+func (c *Call) homeSpot(place *wire.Place, near bool) (spot components.Vec3, err error) {
 	if place == nil {
 		if err = c.Need(c.Common(), nil); err == nil {
 			spot = c.SpotOnCommon()
@@ -83,10 +84,36 @@ func (c *Call) homeSpot(place *wire.Place) (spot components.Vec3, err error) {
 		return spot, err
 	}
 	spot, free := c.Ground.Surface(at, c.actor.OwnerID)
-	if !free {
-		return spot, errNoRoom
+	switch {
+	case free:
+		return spot, nil
+	case near:
+		return c.roomNear(at)
 	}
-	return spot, nil
+	return spot, errNoRoom
+}
+
+// roomNear finds the nearest place with room to stand, in the chunk that holds a place.
+func (c *Call) roomNear(at components.Vec3) (components.Vec3, error) {
+	const strides = 16 // across a chunk
+	chunk, began := c.Grid.ChunkAt(at.X, at.Z), c.Work()
+	if err := c.Need(c.ChunkRect(chunk), c.Toll); err != nil {
+		return at, err
+	}
+	for offset := range rings(strides) {
+		if c.Work()-began > world.TickWork {
+			break
+		}
+		there := at.Add(components.Vec3{X: float64(offset.X), Z: float64(offset.Z)}.Times(c.ChunkSize() / strides))
+		if c.Grid.ChunkAt(there.X, there.Z) != chunk || !c.Bounds().Holds(there.X, there.Z) {
+			continue
+		}
+		there.Y = c.Terrain.HeightAt(there.X, there.Z)
+		if spot, free := c.Ground.Surface(there.Rounded(), c.actor.OwnerID); free {
+			return spot, nil
+		}
+	}
+	return at, errNoRoom
 }
 
 // walker returns a thing that the caller may send about: the one named, or else the caller's body.

@@ -242,9 +242,10 @@ func TestEveryKindOfAction(t *testing.T) {
 		t.Errorf("bob has %v on the box, and %v on %+v", rights, land.Permissions, land.Claim)
 	}
 	k.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: rig.At(2000, 2000)}})
-	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000}`,
+	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000},
+		{kind = "discard_items", items = {berries = 1}}`,
 		box, bob.Build(shipped.Crate, 2000, 2000))
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 16 || k.Holds(k.agent.Body) != "3 berries, 1 wood" {
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 17 || k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}
 }

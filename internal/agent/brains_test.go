@@ -109,13 +109,22 @@ func TestTheManualsAgentKeepsAShopStocked(t *testing.T) {
 	shop := ada.Build(shipped.Shop, x, z)
 	ada.Stand(x, z+4)
 	picker := ada.Must(&wire.CreateAgent{Name: "Picker", Script: regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(string(manual))[1]}).Agent
-	ada.Must(&wire.GrantAccess{To: picker.Owner.String(), Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: shop}})
 	r.SetSpeed(100)
+	state := r.World.AgentOf(picker.Owner)
+	for passes := 0; !strings.Contains(state.Refusal, "needs Handle") || state.Note != "I cannot deliver"; passes++ {
+		if r.Step(1); passes > 1000 {
+			t.Fatalf("with no grant, the agent is %+v", state)
+		}
+	}
+	ada.Must(&wire.GrantAccess{To: "Picker", Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: shop}})
 	for range 3 {
 		for passes := 0; !ada.Try(&wire.TransferItems{From: shop, Items: wire.Items{"berries": 12}}).Success; passes++ {
 			if passes > 1000 {
 				t.Fatalf("the shop holds %s, and the agent is %+v", r.Holds(shop), r.World.AgentOf(picker.Owner))
 			}
 		}
+	}
+	if state.Refusal != "" {
+		t.Errorf("after delivering, it still shows %q", state.Refusal)
 	}
 }

@@ -52,6 +52,9 @@ var kinds = map[string]func(*fields) wire.Action{
 	"transfer_items": func(f *fields) wire.Action {
 		return &wire.TransferItems{From: f.entity("from", optional), To: f.entity("to", optional), Items: f.items()}
 	},
+	"discard_items": func(f *fields) wire.Action {
+		return &wire.DiscardItems{From: f.entity("from", optional), Items: f.items()}
+	},
 	"program_entity": func(f *fields) wire.Action {
 		source, isText := f.Field("source").Text()
 		f.need(isText)

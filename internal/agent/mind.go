@@ -55,7 +55,7 @@ var urgency = map[components.AgentTrigger]int{
 // startAfresh drops all that came of the last brain, its failures included.
 func (m *mind) startAfresh() {
 	m.edition++
-	m.plan, m.walk = nil, nil
+	m.plan, m.walk, m.Refusal = nil, nil, ""
 	m.agents.world.ClearFailures(m.Agent) // the last brain may have failed again since the file was written
 }
 
@@ -221,6 +221,7 @@ func (m *mind) work() {
 			outcome, walked = outcomeOf(next.asked, &result), isWalk
 		}
 		m.Results = append(m.Results[max(0, len(m.Results)+1-w.Config.Limits.MaxAgentHistory):], outcome)
+		m.Refusal = cmp.Or(outcome.Error, m.Refusal)
 		ending := components.TriggerActionsFinished
 		if walked && outcome.Error != "" {
 			m.plan, ending = nil, components.TriggerBlocked
@@ -228,6 +229,9 @@ func (m *mind) work() {
 			ending = components.TriggerArrived
 		}
 		if len(m.plan) == 0 {
+			if !slices.ContainsFunc(m.Results, func(o world.Outcome) bool { return o.Error != "" }) {
+				m.Refusal = ""
+			}
 			m.raise(ending)
 			w.SaveAgent(m.Agent)
 		}

@@ -141,6 +141,13 @@ func (d *Design) content() *Design {
 	}
 }
 
+// Retired returns the same design, marked as superseded.
+func (d *Design) Retired() *Design {
+	old := d.as(d.ID, d.Author)
+	old.Superseded = true
+	return old
+}
+
 // SeatTag marks the part on which a thing's riders stand. Without one they stand on top of its bounds.
 const SeatTag = "seat"
 

@@ -96,3 +96,41 @@ func TestTheLiftReachesASecondFloor(t *testing.T) {
 	}
 	y.prints()
 }
+
+func TestTheTramCarriesItsRiderInsideAndStopsShortOfAHut(t *testing.T) {
+	y := shippedYard(t, shipped.Tram)
+	y.ada.Build(shipped.Hut, 1010.6, 1032) // only the tram's side would meet it
+	y.use(y.bob)
+	y.bob.Answer("Ride")
+	if y.Seconds(1); place(y.bob, y.bob.Body).Y != 1.74 {
+		t.Errorf("bob rides at %v", place(y.bob, y.bob.Body))
+	}
+	y.Seconds(5)
+	if front := place(y.bob, y.machine).Z + 3.15; front > 1030 || front < 1029.5 {
+		t.Errorf("the tram's front is at %v, and the hut's wall at 1030", front)
+	}
+	y.use(y.bob)
+	y.bob.Answer("Ride")
+	if y.Seconds(5); place(y.bob, y.machine).Z != 1008 {
+		t.Errorf("it came back to %v", place(y.bob, y.machine))
+	}
+	y.prints()
+}
+
+func TestTheTowersLiftReachesEachGallery(t *testing.T) {
+	y := shippedYard(t, shipped.Tower)
+	y.machine = y.ada.Inspect(y.machine).Components.Group.Pieces[0]
+	for _, ride := range []struct {
+		floor string
+		y     float64
+	}{{"Third floor", 8}, {"Second floor", 4.5}, {"Ground floor", 1}} {
+		y.use(y.bob)
+		y.bob.Answer(ride.floor)
+		y.Seconds(5)
+		at := place(y.bob, y.bob.Body)
+		if walked := y.bob.Walk(at.X, at.Z+2).Components.Transform.Position; walked.Y != ride.y || walked.Z != at.Z+2 {
+			t.Errorf("at the %s, bob got from %v to %v", ride.floor, at, walked)
+		}
+	}
+	y.prints()
+}

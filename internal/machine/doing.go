@@ -48,6 +48,17 @@ func (p *process) moveTo(call *sandbox.Call) (deed, error) {
 	return func(e ecs.Entity) (sandbox.Value, error) { return done(p.hand.MoveTo(e, place)) }, nil
 }
 
+func (p *process) clearance(call *sandbox.Call) (sandbox.Value, error) {
+	call.Charge(changeCost)
+	place := wire.Place{X: call.Number(1), Z: call.Number(2)}
+	piece, err := p.pieceArg(call, 3)
+	if err != nil {
+		return nil, err
+	}
+	meters, err := p.hand.Clearance(piece, place)
+	return sandbox.Number(meters), err
+}
+
 func (p *process) stop(*sandbox.Call) (deed, error) {
 	return func(e ecs.Entity) (sandbox.Value, error) { return done(p.hand.Stop(e)) }, nil
 }

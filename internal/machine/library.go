@@ -37,6 +37,7 @@ func library() sandbox.Library[*process] {
 				"self": (*process).self, "time": (*process).time, "get": (*process).get, "nearby": (*process).nearby, "nearest": (*process).nearest,
 				"heightAt": (*process).heightAt, "biomeAt": (*process).biomeAt, "hasPermission": (*process).hasPermission,
 				"nameOf": (*process).nameOf, "inventory": (*process).inventory, "energy": (*process).energy,
+				"clearance": (*process).clearance,
 
 				"moveTo": doing(4, (*process).moveTo), "stop": doing(1, (*process).stop),
 				"setPart": doing(3, (*process).setPart), "resetPart": doing(2, (*process).resetPart),

@@ -23,7 +23,7 @@ func Actions() []Action {
 		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
 		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
 		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{}, &CreateAgent{}, &RemoveAgent{},
-		&Travel{}, &ReturnEntity{},
+		&Travel{}, &ReturnEntity{}, &DiscardItems{},
 	}
 }
 
@@ -50,8 +50,10 @@ type StopEntity struct {
 }
 
 // ReturnHome puts the caller's body on a claim of their own or on unclaimed land, or else on the common.
+// With Near, the nearest place in At's chunk with room to stand will do.
 type ReturnHome struct {
-	At *Place `json:",omitzero"`
+	At   *Place `json:",omitzero"`
+	Near bool   `json:",omitzero"`
 }
 
 // InspectEntity describes a thing as it is now.
@@ -78,6 +80,7 @@ type PlaceEntity struct {
 	Entity components.EntityID
 	At     *Place
 	Yaw    *float64 `json:",omitzero"`
+	DryRun bool     `json:",omitzero"`
 }
 
 // RenameEntity names a thing.
@@ -118,6 +121,12 @@ type ExchangeItems struct {
 	Take Items
 }
 
+// DiscardItems destroys items that a thing holds, or else the caller's body.
+type DiscardItems struct {
+	From  components.EntityID `json:",omitzero"`
+	Items Items
+}
+
 // OfferItems proposes a gift or a trade to the player whose body To is.
 type OfferItems struct {
 	To   components.EntityID
@@ -135,6 +144,7 @@ type AnswerPrompt struct {
 // ClaimLand claims all of some chunks, or none.
 type ClaimLand struct {
 	Chunks []components.Chunk
+	DryRun bool `json:",omitzero"`
 }
 
 // ReleaseLand gives up the whole claim that covers a place.
@@ -237,6 +247,7 @@ func (*DemolishEntity) ActionName() string    { return "demolish_entity" }
 func (*TransferOwnership) ActionName() string { return "transfer_ownership" }
 func (*TransferItems) ActionName() string     { return "transfer_items" }
 func (*ExchangeItems) ActionName() string     { return "exchange_items" }
+func (*DiscardItems) ActionName() string      { return "discard_items" }
 func (*OfferItems) ActionName() string        { return "offer_items" }
 func (*AnswerPrompt) ActionName() string      { return "answer_prompt" }
 func (*ClaimLand) ActionName() string         { return "claim_land" }

@@ -31,6 +31,7 @@ type Agent struct {
 	State       components.AgentState
 	LastTrigger components.AgentTrigger
 	Note        string `json:",omitzero"` // from its last thought; only for its player
+	Refusal     string `json:",omitzero"` // the latest since a plan last went well; only for its player
 }
 
 // AgentListRequest asks for an AgentList.

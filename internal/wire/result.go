@@ -31,6 +31,7 @@ type Result struct {
 	Discarded   map[string]int                `json:",omitempty"`
 	PromptID    components.PromptID           `json:"PromptId,omitzero"`
 	Claim       *Claim                        `json:",omitzero"`
+	Grant       *components.Grant             `json:",omitzero"` // all that a grantee now has
 	Design      *SavedDesign                  `json:",omitzero"`
 	Blueprint   *design.Design                `json:",omitzero"`
 	Designs     []DesignSummary               `json:",omitzero"`
@@ -48,6 +49,7 @@ type Details struct {
 	ClaimRefusal components.ClaimRefusal    `json:"Refusal,omitzero"`
 	ScriptError  components.ScriptError     `json:",omitzero"`
 	FileError    components.FileSystemError `json:",omitzero"`
+	Overflow     map[string]int             `json:",omitempty"` // what would be lost with DiscardItems
 	Kind         components.RefusalKind     `json:"-"`
 	Onward                                  // also what travel returns
 }

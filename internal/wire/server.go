@@ -108,7 +108,9 @@ type Prompt struct {
 	// Give and Take are what a yes would move. A script's own question has neither, whatever its words.
 	Give, Take map[string]int `json:",omitempty"`
 	// Holds is what is in a thing that is being handed over. A yes is refused if any of it has gone.
-	Holds     map[string]int `json:",omitempty"`
+	Holds map[string]int `json:",omitempty"`
+	// OfferedBy is the login name of the player whose offer this is. A script's question has none.
+	OfferedBy string `json:",omitzero"`
 	ExpiresAt components.Ticks
 }
 

@@ -38,9 +38,10 @@ type Agent struct {
 	Note        string                                `json:",omitzero"`
 	Results     []Outcome                             `json:",omitempty"` // of its last plan
 
-	Memory map[string]jsontext.Value `json:"-"` // a row for each key; changed through [World.Remember]
-	Heard  []*wire.Chat              `json:"-"`
-	Spent  time.Duration             `json:"-"` // on thinking
+	Memory  map[string]jsontext.Value `json:"-"` // a row for each key; changed through [World.Remember]
+	Heard   []*wire.Chat              `json:"-"`
+	Refusal string                    `json:"-"` // the latest, until a whole plan goes well
+	Spent   time.Duration             `json:"-"` // on thinking
 }
 
 // Outcome is what became of one of an agent's actions.

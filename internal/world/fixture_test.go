@@ -12,6 +12,8 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
@@ -101,5 +103,19 @@ func isWhole(t *testing.T, r *rig.Rig) {
 	bob.Must(&wire.UseEntity{Entity: named["Shop"]})
 	if r.Step(2); bob.Question().Question != "What would you like?" {
 		t.Errorf("the shop asks %+v", bob.Question())
+	}
+}
+
+func TestAnOlderWorldKeepsItsTramAndIsOfferedTheNewOne(t *testing.T) {
+	r := rig.New(t)
+	lift, _ := r.World.Designs.Get(shipped.Lift)
+	old := &design.Design{ID: shipped.ClosedTram, Name: "Tram", EntityType: "vehicle", Parts: lift.Parts}
+	r.World.PutDesign(old)
+	r.World.DeleteDesign(shipped.Tram)
+	r.Step(1)
+	r.Restart()
+	kept, _ := r.World.Designs.Get(shipped.ClosedTram)
+	if _, added := r.World.Designs.Get(shipped.Tram); !added || !kept.Superseded || kept.Digest() != old.Digest() {
+		t.Errorf("the new tram is there: %v. The old one is %+v", added, kept)
 	}
 }

@@ -102,8 +102,10 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	}
 	// Shipped designs are stored, so that a later release cannot reshape what has been built.
 	for _, d := range shipped.Catalogue(founding.StartingCatalogue) {
-		if _, held := w.Designs.Get(d.ID); !held {
+		if stored, held := w.Designs.Get(d.ID); !held {
 			w.PutDesign(d)
+		} else if d.Superseded && !stored.Superseded {
+			w.PutDesign(stored.Retired())
 		}
 	}
 	if isNew && options.Furnish != nil {

@@ -141,3 +141,26 @@ func shop() *design.Design {
 	s.usable("Trade", "See what is for sale")
 	return s.Design
 }
+
+// tower has a gallery at each height where a Lift stops. Its Lift is in the middle, so both stand on the same ground.
+func tower() *design.Design {
+	s := newSketch(Tower, "Tower", "building")
+	for corner, at := range corners {
+		s.solid("pillar"+corner, cube, stone, v(at.X*4.2, 3.6, at.Z*4.2), v(0.7, 10.2, 0.7))
+		s.trim("cap"+corner, pyramid, roofTile, v(0, 5.5, 0), v(1.1, 0.8, 1.1)).on("pillar" + corner)
+	}
+	for storey, y := range []float64{3.5, 7} {
+		for i, out := range []vec{v(0, 0, 1), v(1, 0, 0), v(0, 0, -1), v(-1, 0, 0)} {
+			deck := numbered(numbered("deck", storey), i)
+			// Two sides run the whole length, and the other two fit between them.
+			length := []float64{8.8, 3.8}[i%2]
+			s.solid(deck, cube, wood, v(out.X*3.15, y-0.15, out.Z*3.15), v(length, 0.3, 2.5)).
+				turned(0, 90*float64(i), 0).painted(pine)
+			s.solid(deck+"_parapet", cube, plaster, v(0, 0.6, 1.1), v(7.8, 0.9, 0.2)).on(deck)
+			s.trim(deck+"_coping", cube, darkWood, v(0, 1.09, 1.1), v(7.8, 0.1, 0.3)).on(deck)
+			s.solid(deck+"_guard", cube, wood, v(0, 0.55, -1.21), v(3.8, 0.8, 0.08)).on(deck).painted(green)
+		}
+	}
+	s.Includes = []design.Include{{BlueprintID: Lift, Tag: "lift"}}
+	return s.Design
+}

@@ -25,15 +25,17 @@ var (
 	Windmill   = design.ShippedID(12)
 	Door       = design.ShippedID(13)
 	Shop       = design.ShippedID(14)
-	Tram       = design.ShippedID(15)
+	ClosedTram = design.ShippedID(15) // superseded by Tram
 	Lift       = design.ShippedID(16)
 	Hamlet     = design.ShippedID(17)
+	Tram       = design.ShippedID(18)
+	Tower      = design.ShippedID(19)
 )
 
 var all = sync.OnceValue(func() []*design.Design {
 	return []*design.Design{
 		settler(), townsfolk(), robot(), crate(), hut(), house(), road(), bridge(), lamp(), sheep(),
-		solarPanel(), windmill(), door(), shop(), tram(), lift(), hamlet(),
+		solarPanel(), windmill(), door(), shop(), closedTram(), lift(), hamlet(), tram(), tower(),
 	}
 })
 

@@ -58,8 +58,43 @@ func bridge() *design.Design {
 	return s.Design
 }
 
+// tram is open at the sides, so that its riders can be seen on its floor.
 func tram() *design.Design {
 	s := newSketch(Tram, "Tram", "vehicle")
+	s.trim("chassis", beveled, darkMetal, v(0, 0.5, 0), v(1.8, 0.3, 6.3))
+	s.trim("floor", cube, wood, v(0, 0.68, 0), v(2.2, 0.12, 6)).painted(pine).Tag = design.SeatTag
+	s.trim("roof", beveled, metal, v(0, 3.1, 0), v(2.36, 0.2, 6.3)).painted(green)
+	s.trim("clerestory", beveled, metal, v(0, 3.28, 0), v(1.2, 0.3, 4.2)).painted(cream)
+	s.trim("pole", cylinder, darkMetal, v(0, 3.93, -0.8), v(0.06, 2, 0.06)).turned(-55, 0, 0)
+	s.trim("collector", capsule, gold, v(0, 1, 0), v(0.09, 0.9, 0.09)).on("pole").turned(0, 0, 90)
+	for corner, at := range corners {
+		s.trim("wheel"+corner, cylinder, darkMetal, v(at.X*0.92, 0.34, at.Z*1.7), v(0.68, 0.2, 0.68)).
+			turned(0, 0, -at.X*90).tagged()
+		s.trim("hub"+corner, sphere, gold, v(0, 0.1, 0), v(0.28, 0.12, 0.28)).on("wheel" + corner)
+		s.trim("side"+corner, cube, metal, v(at.X*1.06, 1.14, at.Z*1.95), v(0.08, 0.8, 2.1)).painted(red)
+		s.trim("rail"+corner, cube, gold, v(0, 0.42, 0), v(0.12, 0.06, 2.1)).on("side" + corner)
+		for i, z := range []float64{0.95, 2.95} {
+			s.trim(numbered("post"+corner, i), cylinder, metal, v(at.X*1.06, 1.88, at.Z*z), v(0.13, 2.32, 0.13)).
+				painted(cream)
+		}
+	}
+	for end, z := range ends {
+		s.trim("dash"+end, cube, metal, v(0, 1.14, z*2.96), v(2.04, 0.8, 0.08)).painted(red)
+		s.trim("rail"+end, cube, gold, v(0, 0.42, 0), v(2, 0.06, 0.12)).on("dash" + end)
+		s.trim("lamp_rim"+end, cylinder, gold, v(0, 1.14, z*3.02), v(0.44, 0.14, 0.44)).turned(z*90, 0, 0)
+		s.trim("lamp"+end, sphere, light, v(0, 0.07, 0), v(0.34, 0.14, 0.34)).on("lamp_rim" + end)
+		s.trim("board"+end, beveled, wood, v(0, 3.33, z*2.9), v(1, 0.32, 0.1)).painted(yellow)
+		s.trim("bench"+end, beveled, wood, v(0, 0.96, z*2.6), v(2.06, 0.46, 0.66))
+	}
+	s.Components.Movement = &components.Movement{SpeedMetersPerSecond: 6}
+	s.usable("Ride", "To the other end of the line")
+	return s.Design
+}
+
+// closedTram is not offered for building. It stays for the programs and the characters that name it.
+func closedTram() *design.Design {
+	s := newSketch(ClosedTram, "Tram", "vehicle")
+	s.Superseded = true
 	s.trim("chassis", beveled, darkMetal, v(0, 0.5, 0), v(1.8, 0.3, 6.3))
 	s.trim("body", beveled, metal, v(0, 1.1, 0), v(2.2, 1.1, 6)).painted(red)
 	s.trim("waist", cube, gold, v(0, 1.5, 0), v(2.24, 0.08, 6.04))

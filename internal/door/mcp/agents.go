@@ -32,12 +32,16 @@ type agent struct {
 	State       components.AgentState   `json:"state"`
 	LastTrigger components.AgentTrigger `json:"lastTrigger"`
 	Note        string                  `json:"note,omitzero"`
+	Refusal     string                  `json:"refusal,omitzero"`
 }
 
 func (one agent) String() string {
 	said := say("%s of %s: id %v (owner id agent:%[3]v), body %v, brain %s, %s, last woken by %s", quote(one.Name), one.MasterName, one.ID, one.Body, one.Brain, word(one.State), word(one.LastTrigger))
 	if one.Note != "" {
 		said += ", note " + quote(one.Note)
+	}
+	if one.Refusal != "" {
+		said += ", last refused with " + quote(one.Refusal)
 	}
 	return said
 }

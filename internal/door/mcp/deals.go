@@ -25,6 +25,8 @@ func dealTools() []tool {
 		define("world_exchange_items", "Swap items", destroys,
 			"Moves items both ways at once between two things within 8 m of you, all or none. You need the handle permission on both.",
 			`{"to":"`+exampleID+`","give":{"wood":2},"take":{"plank":1}}`, exchange),
+		define("world_discard_items", "Discard items", destroys,
+			"Destroys items that you carry, or may take from a thing.", "", discard),
 		define("world_offer_items", "Offer a gift or trade", destroys,
 			"Offers a gift or a trade to a player within 8 m. Nothing moves unless they accept, and world_listen tells you whether they did.",
 			`{"to":"`+exampleID+`","give":{"berries":3},"take":{"stone":1}}`, offer),
@@ -80,7 +82,16 @@ type transferArguments struct {
 }
 
 func transfer(c *call, in *transferArguments) (answer, error) {
-	return c.moveItems(&wire.TransferItems{From: in.From, To: in.To, Items: in.Items})
+	return c.moveItems(&wire.TransferItems{From: in.From, To: in.To, Items: in.Items}, "Moved")
+}
+
+type discardArguments struct {
+	From  components.EntityID `json:"from" about:"An entityId. Your body if left out."`
+	Items wire.Items          `json:"items" is:"needed" about:"A count for each item's name."`
+}
+
+func discard(c *call, in *discardArguments) (answer, error) {
+	return c.moveItems(&wire.DiscardItems{From: in.From, Items: in.Items}, "Discarded")
 }
 
 type exchangeArguments struct {
@@ -90,10 +101,10 @@ type exchangeArguments struct {
 }
 
 func exchange(c *call, in *exchangeArguments) (answer, error) {
-	return c.moveItems(&wire.ExchangeItems{From: in.From, To: in.To, Give: in.Give, Take: in.Take})
+	return c.moveItems(&wire.ExchangeItems{From: in.From, To: in.To, Give: in.Give, Take: in.Take}, "Moved")
 }
 
-func (c *call) moveItems(asked wire.Action) (answer, error) {
+func (c *call) moveItems(asked wire.Action, done string) (answer, error) {
 	if _, err := c.act(asked); err != nil {
 		return answer{}, err
 	}
@@ -105,7 +116,7 @@ func (c *call) moveItems(asked wire.Action) (answer, error) {
 	if err != nil {
 		return doneUnseen(err), nil
 	}
-	return tell(object{"carrying": carried}, "Moved. You now carry %s.", counted(carried)), nil
+	return tell(object{"carrying": carried}, "%s. You now carry %s.", done, counted(carried)), nil
 }
 
 type offerArguments struct {

@@ -39,6 +39,8 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		{"world_use", on + "}", &wire.UseEntity{Entity: id}, lua("use_entity", ""), true},
 		{"world_transfer_items", `{"from": "` + thing + `", "items": {"plank": 1}}`, &wire.TransferItems{From: id, Items: plank},
 			`{kind = "transfer_items", from = "` + thing + `", items = {plank = 1}}`, true},
+		{"world_discard_items", `{"from": "` + thing + `", "items": {"plank": 1}}`, &wire.DiscardItems{From: id, Items: plank},
+			`{kind = "discard_items", from = "` + thing + `", items = {plank = 1}}`, true},
 		{"world_exchange_items", `{"to": "` + thing + `", "take": {"plank": 1}}`, &wire.ExchangeItems{To: id, Take: plank}, "", true},
 		{"world_write_script", on + `, "path": "/b.lua", "source": "print(1)"}`, &wire.ProgramEntity{Entity: id, Path: "/b.lua", Source: "print(1)"},
 			lua("program_entity", `path = "/b.lua", source = "print(1)"`), true},

@@ -72,6 +72,7 @@ func fixedLimits() []design.Bound {
 		limit("MinRunSeconds", energy.MinRunSeconds, "how long a full battery must be able to run a circuit that makes less than it draws"),
 		limit("MaxQuestionsPerDealing", action.MaxQuestionsPerDealing, "questions from a machine for one use or answer"),
 		limit("MaxGiftSlotsPerDealing", action.MaxGiftSlotsPerDealing, "empty slots that a machine fills unasked for one use or answer"),
+		limit("MaxClearanceMeters", action.MaxClearanceMeters, "how far ahead world.clearance looks"),
 		limit("MaxReturnChunks", action.MaxReturnChunks, "how far away return_entity looks for free land"),
 		limit("StepOffMeters", world.StepOffMeters, "how far below a vehicle its riders will step off it"),
 		limit("MaxHandlersPerScript", machine.MaxHandlersPerScript, "event handlers of one process"),

@@ -26,7 +26,11 @@ events.on("answer", function(who, option)
     local back = at(line[2]) or not at(line[1]) and fs.exists("/outward")
     if back then fs.remove("/outward") else fs.write("/outward", "") end
     local stop = line[back and 1 or 2]
-    world.moveTo(stop.x, stop.z)
+    -- Only its middle is stopped by what is in the way, so it works out where its front would meet that.
+    local meters, clear = math.sqrt((stop.x - me.x) ^ 2 + (stop.z - me.z) ^ 2), world.clearance(stop.x, stop.z)
+    if clear < 0.1 then return world.tell(who, "The line is blocked.") end
+    local share = math.min(clear / meters, 1)
+    world.moveTo(me.x + share * (stop.x - me.x), me.z + share * (stop.z - me.z))
   end
   world.carry(who)
 end)
