@@ -3,6 +3,7 @@ import { render } from "preact";
 import { Scenery } from "./draw/scenery";
 import { runFrames } from "./play/frames";
 import { Game } from "./play/game";
+import { ignoreRepeatedPresses } from "./play/presses";
 import { App } from "./ui/app";
 import { GameContext } from "./ui/hooks";
 
@@ -34,6 +35,7 @@ function start(canvas: HTMLCanvasElement, labels: HTMLElement, controls: HTMLEle
     render(<p class="card alone">Throng needs WebGL 2, which this browser does not offer.</p>, controls);
     return;
   }
+  ignoreRepeatedPresses();
   takeViewpoint(game, scenery);
   addEventListener("hashchange", () => takeViewpoint(game, scenery));
   runFrames(game, scenery, labels);

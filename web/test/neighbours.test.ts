@@ -134,6 +134,7 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
     await ada.fill("Count", "4");
     await ada.press("Offer", ada.panel.locator("form"));
     await bob.sees(".trade", /You get\s*4 plank\s*You give\s*Nothing/);
+    await bob.button("Yes").click({ trial: true }); // a new question takes no answer at first
     await bob.page.keyboard.press("q");
     await bob.page.keyboard.press("Enter");
     await Promise.all([bob.isTold("+4 plank"), ada.isTold("Your offer was accepted.")]);
@@ -159,10 +160,10 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
   step("grant him her land, and take it back", async () => {
     await ada.open("Land");
     await ada.panel.getByText("Access").click();
-    await ada.fill("One player, by name", "bob");
+    await ada.fill("A player or your agent, by name", "bob");
     await ada.panel.getByRole("group", { name: "May also" }).getByLabel("Build").check();
     await ada.press("Grant");
-    await ada.sees("[aria-label=Grants]", "bob Use, Build");
+    await ada.sees("[aria-label=Grants]", /^bob\s*Use\s*Build\s*$/);
     await ada.press("Revoke");
     await ada.panel.getByLabel("Grants").waitFor({ state: "hidden" });
   });

@@ -5,6 +5,7 @@ import type { Thing } from "../world/thing";
 import type { Game } from "./game";
 import { followLayout } from "./keys";
 import { TURN_DEGREES } from "./placing";
+import { isRepeatedPress } from "./presses";
 
 /** Dragging by this many pixels a second is what an arrow key does. */
 const KEY_PIXELS_PER_SECOND = 320;
@@ -29,7 +30,7 @@ export class Controls {
   ) {
     listenForGestures(scenery.canvas, scenery.orbit, {
       moved: () => this.touch(),
-      tap: (event) => this.tap(event),
+      tap: (event) => isRepeatedPress() || this.tap(event),
       hold: ({ clientX, clientY }) => {
         const thing = scenery.pick(clientX, clientY)?.thing;
         if (thing) game.inspect(thing.entity.Id);

@@ -29,7 +29,7 @@ export class Game {
   readonly view = new View(new Library(fetchDesign));
   readonly talk = new Talk(this.session, this.notices);
   readonly realms = new Realms(this.session, this.notices);
-  readonly survey = new Survey(this.session, this.view.claims);
+  readonly survey = new Survey(this.session, this.view.claims, this.view.ground);
   readonly steering = new Steering(this.session, this.view, this.notices);
 
   readonly panel = signal<Panel | undefined>(undefined);
@@ -87,13 +87,13 @@ export class Game {
 
   /** Takes up a design's ghost. With `moved`, it is that thing which is put down. */
   async startPlacing(designId: string, moved?: Thing): Promise<void> {
-    const { library, ground } = this.view;
+    const { library } = this.view;
     const model = await library.model(designId);
     if (!model) return this.notices.refuse("That design could not be fetched.");
     const what = { name: model.design.Name, designId, members: await library.members(model), entityId: moved?.entity.Id };
-    const placing = new Placing(what, this.session, ground);
-    placing.moveTo(this.steering.focus);
+    const placing = new Placing(what, this.session, this.view);
     placing.yaw.value = moved?.entity.Components.transform?.Yaw ?? 0;
+    placing.moveTo(this.steering.focus);
     this.open(undefined);
     this.placing.value = placing;
   }

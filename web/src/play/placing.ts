@@ -3,8 +3,11 @@ import { computed, signal } from "@preact/signals";
 import type { Vector3 } from "three";
 import type { Ghost } from "../draw/marks";
 import type { Member } from "../model/library";
-import type { Place } from "../protocol/entities";
-import type { Ground } from "../world/ground";
+import type { Action, Result } from "../protocol/actions";
+import { nameOf, type Place } from "../protocol/entities";
+import type { View } from "../world/view";
+import { type Fit, fitNear } from "./fitting";
+import { DOUBLE_PRESS_MS } from "./presses";
 import type { Session } from "./session";
 
 const GRID_METERS = 0.5;
@@ -20,66 +23,87 @@ export interface Placement {
   entityId?: string;
 }
 
+export interface Verdict {
+  kind: "refusal" | "warning" | "note";
+  text: string;
+}
+
 export class Placing {
   readonly at = signal<Place>({ X: 0, Z: 0 });
   readonly yaw = signal(0);
-  readonly verdict = signal<{ refused: boolean; text: string }>({ refused: false, text: "" });
+  readonly verdict = signal<Verdict>({ kind: "note", text: "" });
   readonly ghost = computed<Ghost>(() => ({
     members: this.what.members,
     at: this.at.value,
     yaw: this.yaw.value,
-    refused: this.verdict.value.refused,
+    refused: this.verdict.value.kind === "refusal",
   }));
   /** Until the player points somewhere, the ghost keeps ahead of their body. */
   pointed = false;
+  private fit?: Fit;
   private resting?: ReturnType<typeof setTimeout>;
+  private readyAtMs = 0;
 
   constructor(
     readonly what: Placement,
     private readonly session: Session,
-    private readonly ground: Ground,
+    private readonly view: View,
   ) {}
 
   /** A point on the terrain leaves the height to the server, so that each piece of a composite stands on its own ground. */
   moveTo(point: Vector3): void {
     const [X = 0, Z = 0] = [point.x, point.z].map((meters) => Math.round(meters / GRID_METERS) * GRID_METERS);
-    const raised = point.y > this.ground.heightAt(point.x, point.z) + 0.02;
-    const Y = raised ? Number(point.y.toFixed(3)) : undefined;
+    const raised = point.y > this.view.ground.heightAt(point.x, point.z) + 0.02;
+    const model = this.what.members[0]?.model;
+    this.fit = model && fitNear(point, model, this.view);
+    const at = this.fit?.at ?? { X, Y: raised ? Number(point.y.toFixed(3)) : undefined, Z };
     const before = this.at.peek();
-    if (before.X === X && before.Y === Y && before.Z === Z) return;
-    this.at.value = { X, Y, Z };
-    this.askSoon();
+    if (before.X === at.X && before.Y === at.Y && before.Z === at.Z) return;
+    this.at.value = at;
+    if (this.fit) this.yaw.value = this.fit.yaw;
+    this.reviewSoon();
   }
 
+  /** In a doorway, a door can only face in or out. */
   turn(degrees: number): void {
-    this.yaw.value = (this.yaw.peek() + degrees + 360) % 360;
-    this.askSoon();
+    this.yaw.value = (this.yaw.peek() + (this.fit ? 180 : degrees) + 360) % 360;
+    this.reviewSoon();
   }
 
-  /** Resolves with whether it was put down. */
+  /** Resolves with whether it was put down. A press that comes right after one that did so is ignored. */
   async confirm(): Promise<boolean> {
-    const { entityId, designId } = this.what;
-    const where = { At: this.at.peek(), Yaw: this.yaw.peek() };
-    const action = entityId
-      ? { action: "place_entity" as const, Entity: entityId }
-      : { action: "spawn_blueprint" as const, BlueprintId: designId };
-    return Boolean(await this.session.act({ ...action, ...where }));
+    if (performance.now() < this.readyAtMs) return false;
+    this.readyAtMs = Infinity;
+    const done = Boolean(await this.session.act(this.action(false)));
+    this.readyAtMs = done ? performance.now() + DOUBLE_PRESS_MS : 0;
+    return done;
   }
 
-  private askSoon(): void {
-    clearTimeout(this.resting);
-    if (this.what.entityId) return; // only building has a dry run
-    this.resting = setTimeout(async () => {
-      const asked = this.resting;
-      const where = { At: this.at.peek(), Yaw: this.yaw.peek() };
-      const result = await this.session.connection.ask({
-        action: "spawn_blueprint",
-        BlueprintId: this.what.designId,
-        ...where,
-        DryRun: true,
-      });
-      if (asked === this.resting)
-        this.verdict.value = { refused: !result.Success, text: result.Error ?? result.Findings?.[0]?.Message ?? "" };
-    }, REST_MS);
+  /** Asks the server what it would say of the ghost where it now stands. */
+  async review(): Promise<void> {
+    const { fit } = this;
+    this.verdict.value = verdictOf(await this.session.connection.ask(this.action(true)), fit);
   }
+
+  private reviewSoon(): void {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.review(), REST_MS);
+  }
+
+  private action(DryRun: boolean): Action {
+    const { entityId, designId } = this.what;
+    const where = { At: this.at.peek(), Yaw: this.yaw.peek(), DryRun };
+    return entityId
+      ? { action: "place_entity", Entity: entityId, ...where }
+      : { action: "spawn_blueprint", BlueprintId: designId, ...where };
+  }
+}
+
+function verdictOf(result: Result, fit?: Fit): Verdict {
+  if (!result.Success) return { kind: "refusal", text: result.Error ?? "" };
+  // A door is meant to overlap the building that it is fitted to.
+  if (fit) return { kind: "note", text: `It fits the doorway of ${nameOf(fit.building)}.` };
+  const findings = result.Findings ?? [];
+  const warning = findings.find(({ Severity }) => Severity !== "Note");
+  return { kind: warning ? "warning" : "note", text: (warning ?? findings[0])?.Message ?? "" };
 }

@@ -5,6 +5,7 @@ import { type Credentials, call } from "../net/http";
 import type { Action, Result } from "../protocol/actions";
 import type { Player, WorldFacts } from "../protocol/messages";
 import type { Notices } from "./notices";
+import { offerToDiscard } from "./overflow";
 import { recall, remember, stored } from "./stored";
 
 /** A traveller's address ends in a ticket, which is taken out of it so that the history keeps none. */
@@ -56,7 +57,8 @@ export class Session {
   /** The second half of `act`, for a caller who first looks at the result itself. */
   heed(action: Action, result: Result): Result | undefined {
     if (result.Success) this.note(action.action);
-    else this.notices.refuse(result.Error ?? "That was refused.");
+    const offered = offerToDiscard(action, result, this.notices, (again) => this.act(again));
+    if (!result.Success && !offered) this.notices.refuse(result.Error ?? "That was refused.");
     return result.Success ? result : undefined;
   }
 

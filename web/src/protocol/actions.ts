@@ -10,12 +10,13 @@ export type AccessSubject = { Entity: string } | { At: Place };
 export type Action =
   | { action: "move_entity"; Target: Place; Route?: boolean }
   | { action: "stop_entity" }
-  | { action: "return_home"; At?: Place }
+  | { action: "return_home"; At?: Place; Near?: boolean }
   | { action: "inspect_entity" | "use_entity"; Entity: string }
   | { action: "spawn_blueprint"; BlueprintId: string; At: Place; Yaw: number; DryRun?: boolean }
-  | { action: "place_entity"; Entity: string; At: Place; Yaw: number }
+  | { action: "place_entity"; Entity: string; At: Place; Yaw: number; DryRun?: boolean }
+  | { action: "discard_items"; Items: Record<string, number> }
   | { action: "answer_prompt"; PromptId: string; Option: number; Values?: Values }
-  | { action: "claim_land"; Chunks: Chunk[] }
+  | { action: "claim_land"; Chunks: Chunk[]; DryRun?: boolean }
   | { action: "release_land" | "inspect_land"; At: Place }
   | ({ action: "grant_access" | "revoke_access"; To: string; Permissions?: string } & AccessSubject)
   | ({ action: "set_public_access"; Permissions: string; Sealed?: boolean } & AccessSubject)
@@ -35,7 +36,7 @@ export type Action =
 /** The name of an action that the server offered, which the client need not know. */
 export type OfferedAction = `offered:${string}`;
 
-export type Value = string | number | Place | Record<string, number>;
+export type Value = string | number | boolean | Place | Record<string, number>;
 export type Values = Record<string, Value | undefined>;
 
 export interface Field {
@@ -94,6 +95,7 @@ export interface Agent {
   State: string;
   LastTrigger?: string;
   Note?: string;
+  Refusal?: string;
 }
 
 /** The way to a character that is in another realm. */
@@ -111,7 +113,10 @@ export interface Result extends Onward {
   Permissions?: string;
   Affordances?: Affordance[];
   Names?: Record<string, string>;
-  Findings?: { Code: string; Message: string }[];
+  Findings?: { Severity: "Note" | "Warning" | "Blocker"; Code: string; Message: string }[];
+  /** What would be lost if a refused action were sent again with `DiscardItems`. */
+  Overflow?: Record<string, number>;
+  Grant?: Grant;
   PromptId?: string;
   Claim?: Claim;
   Design?: SavedDesign;

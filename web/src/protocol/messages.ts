@@ -53,6 +53,8 @@ export interface Prompt {
   Take?: Record<string, number>;
   /** What is in a thing that is being handed over. */
   Holds?: Record<string, number>;
+  /** The player whose offer it is. A script's question has none. */
+  OfferedBy?: string;
   ExpiresAt: number;
 }
 

@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Vector3 } from "three";
 import { drawMinimap } from "../draw/minimap";
 import type { Scenery } from "../draw/scenery";
+import { sentenceOf } from "../net/http";
 import { type Placing, TURN_DEGREES } from "../play/placing";
 import type { Claim } from "../protocol/actions";
 import { nameOf } from "../protocol/entities";
@@ -13,6 +14,9 @@ import { Button, IconButton } from "./parts";
 
 const MAP_PIXELS = 296;
 const MAP_EVERY_MS = 250;
+/** What is true of a ghost's spot changes with what others build and claim. */
+const REVIEW_EVERY_MS = 1000;
+const VERDICT_LOOKS = { refusal: "problem", warning: "caution", note: "faint" };
 
 export function landName(claim: Claim | undefined, me?: string): string {
   if (!claim) return "Unclaimed land";
@@ -121,7 +125,9 @@ export function PlacingBar({ placing }: { placing: Placing }) {
   const game = useGame();
   const confirm = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => confirm.current?.focus(), []);
-  const { refused, text } = placing.verdict.value;
+  const beats = useBeat(REVIEW_EVERY_MS);
+  useEffect(() => void placing.review(), [placing, beats]);
+  const { kind, text } = placing.verdict.value;
   const stop = () => {
     game.placing.value = undefined;
   };
@@ -131,14 +137,16 @@ export function PlacingBar({ placing }: { placing: Placing }) {
         <strong>
           <bdi>{placing.what.name}</bdi> <small>{placing.yaw.value}°</small>
         </strong>
-        <IconButton icon={RotateCcw} label="Turn left (R)" onClick={() => placing.turn(TURN_DEGREES)} />
-        <IconButton icon={RotateCw} label="Turn right (Shift R)" onClick={() => placing.turn(-TURN_DEGREES)} />
+        <IconButton icon={RotateCcw} label="Turn left (R)" repeats onClick={() => placing.turn(TURN_DEGREES)} />
+        <IconButton icon={RotateCw} label="Turn right (Shift R)" repeats onClick={() => placing.turn(-TURN_DEGREES)} />
         <button type="button" ref={confirm} class="primary" onClick={() => game.confirmPlacing()}>
           {placing.what.entityId ? "Put here" : "Build here"}
         </button>
         <Button onClick={stop}>Done</Button>
       </div>
-      <p class={refused ? "problem" : "faint"}>{text || "Point at the ground to choose the spot."}</p>
+      <p class={VERDICT_LOOKS[kind]}>
+        {(kind === "refusal" ? sentenceOf(text) : text) || "Point at the ground to choose the spot."}
+      </p>
     </section>
   );
 }

@@ -3,6 +3,7 @@ import { type LucideIcon, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sentenceOf } from "../net/http";
+import { DOUBLE_PRESS_MS } from "../play/presses";
 import { useCover, useGame } from "./hooks";
 
 interface Children {
@@ -37,15 +38,18 @@ export function Panel({ title, wide, children }: Children & { title: string; wid
 export function IconButton({
   icon: Icon,
   label,
+  repeats,
   ...rest
 }: {
   icon: LucideIcon;
   label: string;
   onClick(): void;
   disabled?: boolean;
+  /** Each click of a double click counts. */
+  repeats?: boolean;
 }) {
   return (
-    <button type="button" class="icon" aria-label={label} title={label} {...rest}>
+    <button type="button" class="icon" data-repeats={repeats} aria-label={label} title={label} {...rest}>
       <Icon />
     </button>
   );
@@ -57,15 +61,35 @@ export function Button({ kind, pressed, ...rest }: ButtonProps) {
   return <button type="button" class={kind} aria-pressed={pressed} {...rest} />;
 }
 
+/** Whether `shown` has been true for long enough that a press is meant for it, and not left over from the one before. */
+export function useSettled(shown = true): boolean {
+  const [settled, setSettled] = useState(false);
+  useLayoutEffect(() => {
+    setSettled(false);
+    const timer = shown ? setTimeout(() => setSettled(true), DOUBLE_PRESS_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return shown && settled;
+}
+
 /** For what cannot be undone: the first press only asks. */
-export function SureButton({ children, onClick }: ButtonProps) {
+export function SureButton({ children, onClick, disabled }: ButtonProps) {
   const [asking, setAsking] = useState(false);
+  const waiting = !useSettled(asking) && asking;
   const press = () => {
+    if (waiting) return;
     setAsking(!asking);
     if (asking) onClick();
   };
   return (
-    <button type="button" class={asking ? "danger asking" : "danger"} onClick={press} onBlur={() => setAsking(false)}>
+    <button
+      type="button"
+      class={asking ? "danger asking" : "danger"}
+      disabled={disabled}
+      aria-disabled={waiting}
+      onClick={press}
+      onBlur={() => setAsking(false)}
+    >
       {children}
       {asking && "? Press again"}
     </button>

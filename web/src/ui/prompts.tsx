@@ -9,7 +9,7 @@ import type { Thing } from "../world/thing";
 import { Fields } from "./fields";
 import { useBeat, useCover, useGame, useKeys, useThing } from "./hooks";
 import { Items } from "./panels/bag";
-import { Form, IconButton } from "./parts";
+import { Form, IconButton, useSettled } from "./parts";
 
 /** One side of an exchange. A script cannot put this on a question of its own wording. */
 function Side({ label, items = {} }: { label: string; items?: Record<string, number> }) {
@@ -34,14 +34,16 @@ function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
   });
   useCover(card);
   useBeat(500);
+  const settled = useSettled();
   // A machine can be answered only from beside it, so its question does not follow somebody who walks away.
   const [machine, setMachine] = useState<Thing>();
   useEffect(() => {
-    if (asker && !isBody(asker.entity)) setMachine(asker);
+    if (asker && !prompt.OfferedBy && !isBody(asker.entity)) setMachine(asker);
     if (machine && steering.body && machine.metersFrom(steering.focus) > 1.5 * REACH_METERS) talk.close(prompt.PromptId);
   });
   const secondsLeft = Math.max(0, Math.round((prompt.ExpiresAt - view.clock.now()) / TICKS_PER_SECOND));
   const answer = (data: FormData) =>
+    settled &&
     session.act({ action: "answer_prompt", PromptId: prompt.PromptId, Option: Number(data.get("option")), Values: values });
   return (
     // It never takes the focus: a key meant for something else must not accept a trade.
@@ -49,12 +51,12 @@ function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
       <header>
         <kbd title="Q goes to the answers">Q</kbd>
         <h2>
-          <bdi>{asker ? nameOf(asker.entity) : "Something"}</bdi> asks
+          <bdi>{prompt.OfferedBy ?? (asker ? nameOf(asker.entity) : "Something")}</bdi> asks
         </h2>
         <small>
           {secondsLeft} s{waiting > 0 && ` · ${waiting} more`}
         </small>
-        <IconButton icon={X} label="Leave it unanswered" onClick={() => talk.close(prompt.PromptId)} />
+        <IconButton icon={X} label="Leave it unanswered" disabled={!settled} onClick={() => talk.close(prompt.PromptId)} />
       </header>
       <Form onSubmit={answer}>
         <p role="alert" dir="auto">
@@ -78,6 +80,7 @@ function Question({ prompt, waiting }: { prompt: Prompt; waiting: number }) {
               type="submit"
               key={i}
               name="option"
+              aria-disabled={!settled}
               value={i + 1}
               class={i === 0 && prompt.Answers.length <= 2 ? "primary" : ""}
             >

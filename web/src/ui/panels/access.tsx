@@ -2,7 +2,7 @@
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { AccessSubject, Action } from "../../protocol/actions";
-import type { Components } from "../../protocol/entities";
+import { type Components, permissionsIn } from "../../protocol/entities";
 import { OwnerField, PermissionsField } from "../fields";
 import { useGame } from "../hooks";
 import { Check, Form, IconButton } from "../parts";
@@ -38,8 +38,9 @@ export function Access({ subject, access, refresh }: Props) {
     setTimeout(() => setAsked((latest) => (latest === next ? undefined : latest)), done ? 500 : 0);
   };
   const grant = async () => {
-    if (!(await change({ action: "grant_access", ...subject, To: grantee.trim(), Permissions: granted }))) return;
-    notices.tell(`${grantee} may now: ${granted}.`);
+    const result = await change({ action: "grant_access", ...subject, To: grantee.trim(), Permissions: granted });
+    if (!result?.Grant) return;
+    notices.tell(`${talk.nameOf(result.Grant.To)} may now: ${result.Grant.Permissions}.`);
     setGrantee("");
   };
   return (
@@ -53,18 +54,29 @@ export function Access({ subject, access, refresh }: Props) {
           onChange={(Sealed) => setPublic({ ...shown, Sealed })}
         />
       )}
-      <ul class="list" aria-label="Grants">
+      <ul class="grants" aria-label="Grants">
         {access.Grants?.map(({ To, Permissions }) => (
           <li key={To}>
-            <span>
-              <bdi>{talk.nameOf(To)}</bdi> <small>{Permissions}</small>
-            </span>
+            <bdi>{talk.nameOf(To)}</bdi>
             <IconButton icon={X} label="Revoke" onClick={() => change({ action: "revoke_access", ...subject, To })} />
+            <div class="chips">
+              {permissionsIn(Permissions).map((name) => (
+                <button
+                  type="button"
+                  key={name}
+                  title={`Take back ${name}`}
+                  aria-label={`Take back ${name}`}
+                  onClick={() => change({ action: "revoke_access", ...subject, To, Permissions: name })}
+                >
+                  {name} <X />
+                </button>
+              ))}
+            </div>
           </li>
         ))}
       </ul>
       <Form class="inset" aria-label="Grant" onSubmit={grant}>
-        <OwnerField label="One player, by name" value={grantee} onChange={setGrantee} />
+        <OwnerField label="A player or your agent, by name" value={grantee} onChange={setGrantee} />
         <PermissionsField label="May also" value={granted} onChange={setGranted} />
         <button type="submit">Grant</button>
       </Form>

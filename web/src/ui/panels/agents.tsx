@@ -1,5 +1,6 @@
 // The world's agents, and making one.
 import { useEffect, useState } from "preact/hooks";
+import { sentenceOf } from "../../net/http";
 import type { Agent } from "../../protocol/actions";
 import type { ServerMessages } from "../../protocol/messages";
 import { TextField } from "../fields";
@@ -31,6 +32,13 @@ function AgentCard({ agent, own, onChange }: { agent: Agent; own: boolean; onCha
         )}
       </small>
       {agent.Note && <p dir="auto">{agent.Note}</p>}
+      {agent.Refusal && <p class="problem">It was refused: {sentenceOf(agent.Refusal)}</p>}
+      {own && (
+        <details>
+          <summary>Its id, for others to grant to</summary>
+          <small class="agent-id">{agent.Owner}</small>
+        </details>
+      )}
       <div class="chips">
         <Button onClick={() => game.inspect(agent.Body)}>Inspect</Button>
         {own && <Button onClick={() => game.open({ name: "machine", entityId: agent.Body })}>Program</Button>}

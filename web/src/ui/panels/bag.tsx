@@ -12,9 +12,11 @@ import {
   Package,
   TreePine,
 } from "lucide-preact";
+import { useState } from "preact/hooks";
 import type { Components, Stack } from "../../protocol/entities";
+import { NumberField } from "../fields";
 import { useGame, useThing } from "../hooks";
-import { Button, Panel } from "../parts";
+import { Button, Choice, Panel, SureButton } from "../parts";
 
 const ICONS = new Map<string, LucideIcon>([
   ["wood", TreePine],
@@ -54,6 +56,35 @@ export function Stacks({ inventory: { Stacks: stacks = [], Slots = 0 } }: { inve
   );
 }
 
+function Drop({ stacks }: { stacks: Stack[] }) {
+  const { session } = useGame();
+  const [item, setItem] = useState("");
+  const [count, setCount] = useState<number>();
+  const stack = stacks.find(({ Item }) => Item === item);
+  const choose = (chosen: string) => {
+    setItem(chosen);
+    setCount(stacks.find(({ Item }) => Item === chosen)?.Count);
+  };
+  const drop = async () => (await session.act({ action: "discard_items", Items: { [item]: count ?? 0 } })) && choose("");
+  return (
+    <div class="inset stack">
+      <div class="row">
+        <Choice
+          label="Item to drop"
+          value={stack ? item : ""}
+          options={["", ...stacks.map(({ Item }) => Item)]}
+          onChange={choose}
+        />
+        <NumberField label="How many" step={1} value={count} onChange={setCount} />
+      </div>
+      <small>What you drop is gone for good.</small>
+      <SureButton disabled={!stack || !count} onClick={drop}>
+        Drop
+      </SureButton>
+    </div>
+  );
+}
+
 export function Bag() {
   const game = useGame();
   const body = useThing(game.session.player.value?.Body);
@@ -61,7 +92,11 @@ export function Bag() {
   return (
     <Panel title="Bag">
       {inventory && <Stacks inventory={inventory} />}
-      {!inventory?.Stacks?.length && <p>Your bag is empty. Pick berries, fell a tree or take what a crate holds.</p>}
+      {inventory?.Stacks?.length ? (
+        <Drop stacks={inventory.Stacks} />
+      ) : (
+        <p>Your bag is empty. Pick berries, fell a tree or take what a crate holds.</p>
+      )}
       <p class="faint">To put things in a crate or offer them to somebody, click on that crate or person.</p>
       {body && (
         <div class="chips">

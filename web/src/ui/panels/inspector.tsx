@@ -1,6 +1,7 @@
 // One thing: what it is, and the verbs that the server offers on it.
 import { useState } from "preact/hooks";
 import { Vector3 } from "three";
+import { sentenceOf } from "../../net/http";
 import type { Game } from "../../play/game";
 import { type Affordance, actionOf, type Field, type Values } from "../../protocol/actions";
 import { vec } from "../../protocol/designs";
@@ -186,7 +187,7 @@ export function Inspector({ entityId }: { entityId: string }) {
   if (!entity)
     return (
       <Panel title="Inspector">
-        <p class="faint">{result?.Error ?? "Looking…"}</p>
+        <p class="faint">{result?.Error ? sentenceOf(result.Error) : "Looking…"}</p>
       </Panel>
     );
   const offers = result?.Affordances ?? [];
@@ -212,7 +213,7 @@ export function Inspector({ entityId }: { entityId: string }) {
       </div>
       <Facts has={entity.Components} />
       {result && <Verbs offers={offers} entity={entity} onDone={refresh} />}
-      {result?.Error && <p class="problem">{result.Error}</p>}
+      {result?.Error && <p class="problem">{sentenceOf(result.Error)}</p>}
       {result?.Success && offers.length === 0 && (
         <p class="faint">
           {game.session.player.value ? "There is nothing that you may do with it." : "Join to do more than look."}

@@ -5,7 +5,7 @@ import { Button, counted, Panel, SureButton } from "../parts";
 import { Access } from "./access";
 
 function Holding({ claim }: { claim: Claim }) {
-  const { session, view } = useGame();
+  const { session, survey, view } = useGame();
   const At = view.ground.middleOf(claim.Chunks[0] ?? { X: 0, Z: 0 });
   // Grants come only on asking.
   const [version, refresh] = useCounter();
@@ -19,7 +19,7 @@ function Holding({ claim }: { claim: Claim }) {
         {counted(claim.Chunks.length, "plot")} at {At.X}, {At.Z}
       </strong>
       <div class="chips">
-        <Button onClick={() => session.act({ action: "return_home", At })}>Go there</Button>
+        <Button onClick={() => survey.visit(claim)}>Go there</Button>
         <SureButton onClick={release}>Give up</SureButton>
       </div>
       <Access subject={{ At }} access={{ Public: claim.Public, Grants: inspected?.Claim?.Grants }} refresh={refresh} />
@@ -33,10 +33,9 @@ export function Land() {
   const own = view.claims.all.value
     .filter(({ Owner }) => Owner === session.player.value?.Owner)
     .sort((a, b) => a.Id.localeCompare(b.Id));
-  const chooseNearest = () => {
-    const chunk = survey.nearestFree(view.ground.chunkAt(steering.focus.x, steering.focus.z));
-    if (chunk) survey.toggle(chunk);
-    else notices.refuse("All the land near here is claimed. Walk further out.");
+  const chooseNearest = async () => {
+    const found = await survey.chooseNearest(view.ground.chunkAt(steering.focus.x, steering.focus.z));
+    if (!found) notices.refuse("All the dry land near here is claimed or built on. Walk further out.");
   };
   const claim = async () => (await survey.claim()) && notices.tell("The land is yours.");
   return (

@@ -108,7 +108,13 @@ export function Studio() {
             suggestions={["building", "road", "container", "character"]}
             onChange={(EntityType = "") => bench.change({ EntityType })}
           />
-          <IconButton icon={Undo2} label="Undo" disabled={bench.earlier.value.length === 0} onClick={() => bench.undo()} />
+          <IconButton
+            icon={Undo2}
+            label="Undo"
+            repeats
+            disabled={bench.earlier.value.length === 0}
+            onClick={() => bench.undo()}
+          />
           <IconButton icon={FilePlus2} label="Start a new design" onClick={() => bench.replace(newDesign())} />
         </div>
         <Tabs tabs={TAB_NAMES} chosen={tab} onChoose={setTab} />

@@ -1,0 +1,29 @@
+// A double click, or a key that is held down, is one press. Its second half would land on whatever the first brought up.
+
+/** How long a control waits after it appears, where the browser counts no clicks: for fingers and keys. */
+export const DOUBLE_PRESS_MS = 500;
+
+let repeated = false;
+
+/** Whether the mouse press that is under way is a later one of a double click. */
+export const isRepeatedPress = (): boolean => repeated;
+
+/** A button that is meant to be pressed many times running has `data-repeats`. */
+const pressedOnce = ({ target }: Event) => target instanceof Element && target.closest("button:not([data-repeats])") !== null;
+
+export function ignoreRepeatedPresses(): void {
+  const first = { capture: true };
+  const ignore = (event: Event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  // Only mouse events carry the count, and a finger's come after its tap has been acted on.
+  for (const type of ["pointerdown", "mousedown"] as const) {
+    const count = (event: MouseEvent) => {
+      repeated = type === "mousedown" && event.detail > 1;
+    };
+    addEventListener(type, count, first);
+  }
+  addEventListener("click", (event) => event.detail > 1 && pressedOnce(event) && ignore(event), first);
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && pressedOnce(event) && ignore(event), first);
+}
