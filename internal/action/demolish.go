@@ -87,8 +87,8 @@ func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle,
 		if c.Steward(heir) != c.actor.Player {
 			left = nil // it would show what somebody else carries
 		}
-		err = refuseOverflow(left, "%s holds more than fits in the inventory of %s. Empty it first, or say DiscardItems.",
-			c.name(e), c.NameOf(heir))
+		err = refuseOverflow(left, "%s holds more than fits in the inventory of %s. "+
+			"Empty it first, or say DiscardItems.", c.name(e), c.NameOf(heir))
 	}
 	return left, func() { replace(pockets) }, err
 }

@@ -73,8 +73,8 @@ func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
 	}
 	pockets, left := goods.Fill(*c.Inventories.Get(c.body), gained)
 	if len(left) > 0 && !r.DiscardItems {
-		return nil, refuseOverflow(left, "%s gives %v, which does not fit in your inventory. Make room, or say DiscardItems.",
-			components.Quote(t.Name()), gained)
+		return nil, refuseOverflow(left, "%s gives %v, which does not fit in your inventory. "+
+			"Make room, or say DiscardItems.", components.Quote(t.Name()), gained)
 	}
 	return func(result *wire.Result) {
 		for item, count := range left {

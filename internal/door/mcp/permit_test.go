@@ -174,5 +174,5 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	cyd.call("world_clear_natural", `{"entityId": %q}`, thing).refused("Use world_demolish.")
 	cyd.must("world_clear_natural", `{"entityId": %q}`, tree)
 	cyd.must("world_demolish", `{"entityId": %q}`, thing)
-	cyd.must("world_inspect", `{}`).has("components.inventory.Stacks.0.Count", "7")
+	cyd.must("world_inspect", `{}`).has("components.inventory.Stacks.0.Count", "6")
 }

@@ -2,7 +2,7 @@
 import type { Action, Result } from "../protocol/actions";
 import type { Notices } from "./notices";
 
-/** If that is why an action was refused, it says what would be lost and offers to go ahead. Returns whether it did. */
+/** If that is why an action was refused, it names the loss and offers to go ahead. Returns whether it did. */
 export function offerToDiscard(action: Action, result: Result, notices: Notices, act: (action: Action) => unknown): boolean {
   const lost = Object.entries(result.Overflow ?? {}).map(([item, count]) => `${count} ${item}`);
   if (lost.length === 0) return false;

@@ -1,4 +1,4 @@
-// A double click, or a key that is held down, is one press. Its second half would land on whatever the first brought up.
+// A double click, or a key that is held down, is one press. The rest would land on whatever the first brought up.
 
 /** How long a control waits after it appears, where the browser counts no clicks: for fingers and keys. */
 export const DOUBLE_PRESS_MS = 500;
