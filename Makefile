@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test race fuzz lint generate bench bench-guard XX
+.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client test-firefox lint-client bench-client test-mcp demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json

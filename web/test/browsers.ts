@@ -36,4 +36,3 @@ export function launch(): Promise<Browser> {
   if (!PROGRAM) throw new Error(NO_BROWSER);
   return ENGINES[ENGINE].launch(PROGRAM);
 }
-

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
-import { PROGRAM, launch, NO_BROWSER } from "./browsers";
+import { ENGINE, launch, NO_BROWSER, PROGRAM } from "./browsers";
 import { Server } from "./server";
 
 const PATIENCE_MS = 20_000;
@@ -40,8 +40,10 @@ export class Visitor {
     return this.button(name, within).first().click();
   }
 
-  fill(label: string, text: string): Promise<void> {
-    return this.page.getByLabel(label, { exact: true }).first().fill(text);
+  async fill(label: string, text: string): Promise<void> {
+    const field = this.page.getByLabel(label, { exact: true }).first();
+    if (ENGINE === "Firefox") await field.clear(); // its driver would add to a number that is there
+    await field.fill(text);
   }
 
   /** Waits until some text shows in the part of the page that a selector names. */
