@@ -134,7 +134,7 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
     await ada.fill("Count", "4");
     await ada.press("Offer", ada.panel.locator("form"));
     await bob.sees(".trade", /You get\s*4 plank\s*You give\s*Nothing/);
-    await bob.button("Yes").click({ trial: true }); // a new question takes no answer at first
+    await bob.question.locator("[aria-disabled=false]").first().waitFor(); // a new question takes no answer at first
     await bob.page.keyboard.press("q");
     await bob.page.keyboard.press("Enter");
     await Promise.all([bob.isTold("+4 plank"), ada.isTold("Your offer was accepted.")]);
