@@ -2,6 +2,7 @@ package action
 
 import (
 	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/throng/throng/components"
@@ -18,6 +19,9 @@ const DesignsPerPage = 100
 // supersededBytesPerAction is how much of a design that is superseded costs one more action: it is encoded on the tick.
 const supersededBytesPerAction = 128 << 10
 
+// maxReplaces bounds a list that is searched on the tick.
+const maxReplaces = 16
+
 func listDesigns(w *world.World, r *wire.ListBlueprints) (Action, error) {
 	if utf8.RuneCountInString(r.Search) > components.MaxNameLength {
 		return nil, wire.Refuse(wire.OverLimit, "Search is over MaxNameLength (%d).", components.MaxNameLength)
@@ -28,6 +32,9 @@ func listDesigns(w *world.World, r *wire.ListBlueprints) (Action, error) {
 		result.Designs, result.Next = make([]wire.DesignSummary, len(page)), next
 		for i, d := range page {
 			result.Designs[i] = wire.DesignSummary{ID: d.ID, Name: d.Name, EntityType: d.EntityType, Author: d.Author, Superseded: d.Superseded}
+			if !d.Author.IsWorld() {
+				result.Designs[i].AuthorName = w.NameOf(d.Author)
+			}
 		}
 	}), nil
 }
@@ -45,29 +52,58 @@ func findDesign(w *world.World, id components.BlueprintID) (*design.Design, erro
 
 func getDesign(c *Call, r *wire.GetBlueprint) (Change, error) {
 	d, err := findDesign(c.World, r.BlueprintID)
-	return func(result *wire.Result) { result.Blueprint = d }, err
+	return func(result *wire.Result) { result.Blueprint, result.Version = d, d.Version() }, err
 }
 
 func prepareDesign(w *world.World, r *wire.CreateBlueprint) (Action, error) {
 	if r.Design == nil {
 		return nil, wire.Refuse(wire.Invalid, "Design is missing: give one with a Name and some Parts.")
 	}
+	if len(r.Replaces) > maxReplaces {
+		return nil, wire.Refuse(wire.OverLimit, "Replaces lists more than %d versions.", maxReplaces)
+	}
 	draft, problems := design.Admit(r.Design, r.Spelling, design.LimitsOf(&w.Config), w.Designs)
 	if problems != nil {
 		return nil, refuseDesign(problems)
 	}
+	draft.KeepName = r.KeepName
+	if r.Wear {
+		if err := design.CheckBody(draft.Design()); err != nil {
+			return nil, refuseDesign(err)
+		}
+	}
 	findings := review.Of(draft.Design())
-	return func(c *Call) (Change, error) { return saveDesign(c, draft, findings) }, nil
+	return func(c *Call) (Change, error) { return saveDesign(c, r, draft, findings) }, nil
 }
 
-func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change, error) {
+// checkDisplaced refuses a save that would displace a design whose version is not listed. With no list, any may be.
+func checkDisplaced(displaced []*design.Design, versions []string) error {
+	var unlisted []wire.DisplacedDesign
+	for _, d := range displaced {
+		if versions != nil && !slices.Contains(versions, d.Version()) {
+			unlisted = append(unlisted, wire.DisplacedDesign{ID: d.ID, Name: d.Name, Version: d.Version()})
+		}
+	}
+	if unlisted == nil {
+		return nil
+	}
+	refusal := wire.Refuse(wire.Conflict, "It would take the place of %s, whose version is not in Replaces.",
+		components.Quote(unlisted[0].Name))
+	refusal.Displaced = unlisted
+	return refusal
+}
+
+func saveDesign(c *Call, r *wire.CreateBlueprint, draft *design.Draft, findings []review.Finding) (Change, error) {
 	limit := c.Config.Limits.MaxDesignsPerPlayer
 	plan, err := c.Designs.PlanSave(draft, c.actor.OwnerID, c.NewGUID(), limit, c.BuiltFrom)
-	if err == nil && plan.Outcome != components.DesignUnchanged && plan.Outcome != components.DesignReplaced && c.DesignsKept(c.actor.Player) >= limit {
+	if err == nil && plan.Adds && c.DesignsKept(c.actor.Player) >= limit {
 		err = design.TooMany(limit)
 	}
 	if err != nil {
 		return nil, refuseDesign(err)
+	}
+	if err := checkDisplaced(plan.Displaced, r.Replaces); err != nil {
+		return nil, err
 	}
 	if err := c.designByteRoom(c.actor.Player, plan.Growth); err != nil {
 		return nil, err
@@ -80,6 +116,7 @@ func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change
 	return func(result *wire.Result) {
 		saved := plan.Design
 		result.Design = &wire.SavedDesign{ID: saved.ID, Name: saved.Name, Outcome: plan.Outcome, Findings: findings}
+		result.Version = saved.Version()
 		if asked := draft.Design().Name; asked != saved.Name {
 			result.Design.NameAsked = asked
 		}
@@ -89,6 +126,9 @@ func saveDesign(c *Call, draft *design.Draft, findings []review.Finding) (Change
 			} else {
 				c.PutDesign(d)
 			}
+		}
+		if r.Wear {
+			c.Reshape(c.body, saved)
 		}
 		switch plan.Outcome {
 		case components.DesignUnchanged:

@@ -100,18 +100,37 @@ func (c *Call) editFile(id components.EntityID, path string, editor Editor) (*wo
 func prepareProgram(w *world.World, r *wire.ProgramEntity) (Action, error) {
 	// Work in progress is worth keeping, so a script that does not compile is written, and its author is told.
 	var wrong error
-	if path, err := disk.Parse(r.Path); err == nil && strings.HasSuffix(strings.ToLower(r.Path), ".lua") {
+	path, err := disk.Parse(r.Path)
+	if err == nil && strings.HasSuffix(strings.ToLower(r.Path), ".lua") {
 		_, wrong = w.CompileScript(path, r.Source)
 	}
+	version := disk.Entry{Kind: disk.File, Text: r.Source}.Version()
 	return func(c *Call) (Change, error) {
 		m, write, err := c.editFile(r.Entity, r.Path, Writing(r.Source))
 		c.Surcharge = len(r.Source) / bytesPerAction
+		if err == nil && r.IfVersion != nil {
+			err = c.checkVersion(m, path, *r.IfVersion, version)
+		}
 		return func(result *wire.Result) {
+			result.Version = version
 			if write(result); wrong != nil {
 				result.Findings = []wire.Finding{c.scriptFinding(m.Entity, "syntax", "It is written, but will not run: "+wrong.Error())}
 			}
 		}, err
 	}, nil
+}
+
+// checkVersion refuses to write over a text that the caller has not seen. A file that already has the new text passes,
+// so that a save whose answer was lost can be sent again.
+func (c *Call) checkVersion(m *world.Machine, path disk.Path, seen, written string) error {
+	entry := m.Disk.At(path)
+	c.Surcharge += len(entry.Text) / bytesPerAction
+	if now := entry.Version(); now == seen || now == written {
+		return nil
+	}
+	refusal := wire.Refuse(wire.Conflict, "%s has changed since it was read.", components.Quote(string(path)))
+	refusal.Stale = true
+	return refusal
 }
 
 func (c *Call) scriptFinding(e ecs.Entity, code, message string) wire.Finding {
@@ -206,6 +225,7 @@ func readMachine(c *Call, r *wire.ReadMachine) (Change, error) {
 		return nil, err
 	}
 	var source *string
+	var version string
 	if r.Path != "" {
 		path, err := disk.Parse(r.Path)
 		var text string
@@ -216,10 +236,11 @@ func readMachine(c *Call, r *wire.ReadMachine) (Change, error) {
 			return nil, refuseFile(err)
 		}
 		source, c.Surcharge = new(strings.ToValidUTF8(text, "\uFFFD")), len(text)/bytesPerAction
+		version = m.Disk.At(path).Version()
 	}
 	return func(result *wire.Result) {
 		m.Follow(c.actor.Player)
-		result.Machine, result.Source = c.describeMachine(m), source
+		result.Machine, result.Source, result.Version = c.describeMachine(m), source, version
 	}, nil
 }
 

@@ -29,6 +29,9 @@ const (
 
 // Draft is a design that has passed every check and is ready to save. Only Admit and Readmit make one.
 type Draft struct {
+	// KeepName has it saved under its own name, even if the same design is there under another.
+	KeepName bool
+
 	design *Design
 	tail   []byte // its JSON after the head
 }
@@ -88,7 +91,7 @@ func judge(raw []byte, spelling Spelling, v validator, catalogue *Catalogue) (*D
 	d.Bytes()
 	d.Digest()
 	d.Model()
-	return &Draft{d, codec.Append(nil, d)[len(d.head()):]}, nil
+	return &Draft{design: d, tail: codec.Append(nil, d)[len(d.head()):]}, nil
 }
 
 func notJSON(raw []byte, err error) string {

@@ -2,6 +2,7 @@ package design
 
 import (
 	"crypto/sha256"
+	"fmt"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -116,6 +117,11 @@ func (d *Design) Digest() Digest {
 		hash.Sum(d.digest[:0])
 	})
 	return d.digest
+}
+
+// Version tells this design, as it is now, from every other and from what it was before it was replaced.
+func (d *Design) Version() string {
+	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%v %x", d.ID, d.Digest())))
 }
 
 // Disk returns the files that every machine built from the design starts with. It is safe for concurrent use.

@@ -13,6 +13,9 @@ type Plan struct {
 	Design  *Design   // the design to answer with; if Unchanged, its name may not be the one asked for
 	Changed []*Design // each to be Put and stored, together
 	Growth  int       // of the author's designs, in bytes
+	Adds    bool      // the author will have one more design
+	// Displaced is the author's designs, as they are now, whose content would be lost or whose name would be taken.
+	Displaced []*Design
 }
 
 // PlanSave decides what becomes of a draft, and changes nothing. It is for the goroutine that changes the catalogue.
@@ -26,23 +29,36 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 	}
 	d, own := draft.design, c.byAuthor[author]
 	hasName := func(o *Design) bool { return o.Name == d.Name && !o.Superseded }
-	if same := c.withDigest(d.Digest(), author); same != nil {
+	named := c.byID[d.ID]
+	keepsName := draft.KeepName || named != nil
+	if at := slices.IndexFunc(own, hasName); named == nil && at >= 0 {
+		named = own[at]
+	}
+	candidates := own
+	// A shipped design cannot stand in for one of the author's that is to be changed.
+	if !keepsName || named == nil || named.Author != author {
+		candidates = slices.Concat(own, c.byAuthor[components.OwnerID{}])
+	}
+	same := sameAs(d, candidates, keepsName)
+	restores := same != nil && same.Superseded && same.Name == d.Name && same.Author == author
+	if same != nil && !restores {
 		return Plan{Outcome: components.DesignUnchanged, Design: same}, nil
 	}
 	// What it includes may have been replaced or deleted since it was admitted.
 	if problems := c.checkIncludes(d); problems != nil {
 		return Plan{}, problems
 	}
-	named := c.byID[d.ID]
-	if at := slices.IndexFunc(own, hasName); named == nil && at >= 0 {
-		named = own[at]
-	}
 	plan := Plan{Design: d.as(newID, author), Growth: d.Bytes()}
 	switch {
+	case restores:
+		plan.Outcome, plan.Design.ID, plan.Growth = components.DesignRevised, same.ID, 0
 	case named == nil:
 		plan.Outcome = components.DesignCreated
 	case named.Author != author || named.Hidden:
 		plan.Outcome = components.DesignForked
+	// Only the name changes, which is safe for whatever uses it.
+	case named.Digest() == d.Digest():
+		plan.Outcome, plan.Design.ID, plan.Growth = components.DesignReplaced, named.ID, 0
 	case len(c.includers[named.ID]) > 0 || builtFrom(named.ID):
 		plan.Outcome = components.DesignRevised
 	// Nothing includes a design that is replaced, so this is the only way that a cycle could form.
@@ -51,8 +67,10 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 	default:
 		plan.Outcome, plan.Design.ID = components.DesignReplaced, named.ID
 		plan.Growth -= named.Bytes()
+		plan.Displaced = []*Design{named}
 	}
-	if plan.Outcome != components.DesignReplaced && len(own) >= maxDesigns {
+	plan.Adds = plan.Design.ID == newID
+	if plan.Adds && len(own) >= maxDesigns {
 		return Plan{}, TooMany(maxDesigns)
 	}
 	plan.Changed = []*Design{plan.Design}
@@ -60,7 +78,7 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 		if hasName(other) && other.ID != plan.Design.ID {
 			old := other.as(other.ID, author)
 			old.Superseded = true
-			plan.Changed = append(plan.Changed, old)
+			plan.Changed, plan.Displaced = append(plan.Changed, old), append(plan.Displaced, other)
 		}
 	}
 	return plan, nil
@@ -71,15 +89,22 @@ func TooMany(maxDesigns int) error {
 	return refuse(ErrLimit, "Another design would be over MaxDesignsPerPlayer (%d). Delete one that nothing is built from.", maxDesigns)
 }
 
-func (c *Catalogue) withDigest(digest Digest, author components.OwnerID) *Design {
-	for _, owner := range [...]components.OwnerID{author, {}} {
-		for _, d := range c.byAuthor[owner] {
-			if d.Digest() == digest {
-				return d
-			}
+// sameAs finds a design with the content of d: best the one that holds its name, then one that once did, and then,
+// unless the name must be kept, any other.
+func sameAs(d *Design, among []*Design, keepsName bool) *Design {
+	var earlier, other *Design
+	for _, o := range among {
+		switch {
+		case o.Hidden || o.Digest() != d.Digest():
+		case o.Name == d.Name && !o.Superseded:
+			return o
+		case o.Name == d.Name:
+			earlier = cmp.Or(earlier, o)
+		case !keepsName:
+			other = cmp.Or(other, o)
 		}
 	}
-	return nil
+	return cmp.Or(earlier, other)
 }
 
 // as returns the same design under another id and author. The two share one model and digest.

@@ -7,6 +7,7 @@ package disk
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path"
@@ -23,6 +24,14 @@ type Path = sandbox.Path
 type Entry struct {
 	Kind Kind
 	Text string // any bytes
+}
+
+// Version tells one text of a file from another. It is empty where there is no file.
+func (e Entry) Version() string {
+	if e.Kind != File {
+		return ""
+	}
+	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(e.Text)))
 }
 
 // Kind is the first byte of an entry's row.

@@ -183,6 +183,10 @@ type SetPublicAccess struct {
 type CreateBlueprint struct {
 	Design   jsontext.Value  `json:",omitzero" shape:"Design"`
 	Spelling design.Spelling `json:"-"`
+	// Replaces, if given, is the versions of the only designs that the save may replace or take the name of.
+	Replaces []string `json:",omitzero"`
+	KeepName bool     `json:",omitzero"` // save it even if the same design is there under another name
+	Wear     bool     `json:",omitzero"` // also make it the caller's body, or else do neither
 }
 
 // DeleteBlueprint removes a design of the caller's that is not in use.

@@ -7,6 +7,8 @@ type ProgramEntity struct {
 	Entity components.EntityID
 	Path   string
 	Source string
+	// IfVersion, if given, is the version that the file must still have. It is empty for a file that must be new.
+	IfVersion *string `json:",omitzero"`
 }
 
 // DeleteFile removes a file, or an empty folder, from a thing's computer.

@@ -40,6 +40,7 @@ type Result struct {
 	Machine     *Machine                      `json:",omitzero"`
 	Agent       *Agent                        `json:",omitzero"`
 	Source      *string                       `json:",omitzero"`
+	Version     string                        `json:",omitzero"`  // of the design or file that was read or saved
 	Names       map[components.OwnerID]string `json:",omitempty"` // of the owners and grantees in Entity and Claim
 }
 
@@ -50,6 +51,8 @@ type Details struct {
 	ScriptError  components.ScriptError     `json:",omitzero"`
 	FileError    components.FileSystemError `json:",omitzero"`
 	Overflow     map[string]int             `json:",omitempty"` // what would be lost with DiscardItems
+	Displaced    []DisplacedDesign          `json:",omitempty"` // what a save would replace, and Replaces does not list
+	Stale        bool                       `json:",omitzero"`  // the file does not have IfVersion
 	Kind         components.RefusalKind     `json:"-"`
 	Onward                                  // also what travel returns
 }
@@ -100,6 +103,13 @@ type SavedDesign struct {
 	Findings  []review.Finding
 }
 
+// DisplacedDesign is a design that a save would replace, or take the name of.
+type DisplacedDesign struct {
+	ID      components.BlueprintID `json:"Id"`
+	Name    string
+	Version string
+}
+
 // Refused returns the result of an action that was refused.
 func Refused(refusal *Refusal) Result {
 	return Result{Error: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(), Details: refusal.Details}
@@ -121,5 +131,6 @@ type DesignSummary struct {
 	Name       string
 	EntityType string
 	Author     components.OwnerID
-	Superseded bool `json:",omitzero"` // its name has passed to a revision
+	AuthorName string `json:",omitzero"` // of a design that is not shipped
+	Superseded bool   `json:",omitzero"` // its name has passed to a revision
 }

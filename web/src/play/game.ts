@@ -10,9 +10,12 @@ import type { Hit } from "../world/picking";
 import type { Thing } from "../world/thing";
 import { View } from "../world/view";
 import { Bench } from "./bench";
+import { Dialog } from "./dialog";
 import { Notices } from "./notices";
+import { Personal } from "./personal";
 import { Placing } from "./placing";
 import { Realms } from "./realms";
+import { Saving } from "./saving";
 import { Session } from "./session";
 import { Steering } from "./steering";
 import { recall, stored } from "./stored";
@@ -22,6 +25,16 @@ import { Talk } from "./talk";
 export type Panel =
   | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" | "realms" }
   | { name: "inspector" | "machine"; entityId: string };
+
+/** Text that has been typed into a file, and the version of the file that it started from. */
+export interface FileEdit {
+  text: string;
+  version: string;
+}
+
+/** An earlier release kept only the text, so saving it over a file asks first. */
+const withNoVersions = (texts: Record<string, string>) =>
+  Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, { text, version: "" }]));
 
 export class Game {
   readonly notices = new Notices();
@@ -36,7 +49,11 @@ export class Game {
   readonly placing = signal<Placing | undefined>(undefined);
   /** While it is set, the next click on the world goes to a form that asked for a place or a thing. */
   readonly pointing = signal<((hit: Hit) => void) | undefined>(undefined);
-  readonly bench = new Bench();
+  readonly dialog = new Dialog();
+  readonly bench = new Bench(this.session, this.dialog);
+  readonly saving = new Saving(this.bench, this.session, this.dialog, this.notices);
+  /** What has been typed into machines' files and not saved, by thing and path. */
+  readonly edits = new Personal<Record<string, FileEdit | undefined>>("unsaved", this.session, () => ({}), withNoVersions);
   readonly qualityName = stored<QualityName>("quality", recall("quality") ?? suitableQuality());
   /** How many pixels of the world's foot each sheet or question lies over. */
   readonly covers = new Map<object, number>();
@@ -48,6 +65,7 @@ export class Game {
     // What one player had open is not left for a watcher, or for the next.
     computed(() => this.session.player.value?.Owner).subscribe(() => {
       this.open(undefined);
+      this.dialog.close();
       this.placing.value = undefined;
     });
     connection.on("chunk_snapshot", (message) => view.load(message));
@@ -79,10 +97,10 @@ export class Game {
   }
 
   async openInStudio(BlueprintId: string): Promise<void> {
-    const design = (await this.session.act({ action: "get_blueprint", BlueprintId }))?.Blueprint;
-    if (!design) return;
-    this.bench.replace(design);
+    const { Blueprint, Version = "" } = (await this.session.act({ action: "get_blueprint", BlueprintId })) ?? {};
+    if (!Blueprint) return;
     this.open({ name: "studio" });
+    await this.bench.open(Blueprint, Version);
   }
 
   /** Takes up a design's ghost. With `moved`, it is that thing which is put down. */

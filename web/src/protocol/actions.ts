@@ -1,5 +1,5 @@
 // What a client asks of the world, and the answers.
-import type { Design, DesignSummary, SavedDesign } from "./designs";
+import type { Design, DesignSummary, DisplacedDesign, SavedDesign } from "./designs";
 import type { Chunk, Entity, Grant, Place } from "./entities";
 
 export type ChatScope = "Public" | "Local" | "Direct";
@@ -20,12 +20,12 @@ export type Action =
   | { action: "release_land" | "inspect_land"; At: Place }
   | ({ action: "grant_access" | "revoke_access"; To: string; Permissions?: string } & AccessSubject)
   | ({ action: "set_public_access"; Permissions: string; Sealed?: boolean } & AccessSubject)
-  | { action: "create_blueprint"; Design: Design }
+  | { action: "create_blueprint"; Design: Design; Replaces?: string[]; KeepName?: boolean; Wear?: boolean }
   | { action: "get_blueprint" | "delete_blueprint" | "set_body"; BlueprintId: string }
   | { action: "list_blueprints"; Search?: string; After?: string }
   | { action: "say"; Scope: ChatScope; Text: string; To?: string; AllRealms?: boolean }
   | { action: "travel"; Realm: string }
-  | { action: "program_entity"; Entity: string; Path: string; Source: string }
+  | { action: "program_entity"; Entity: string; Path: string; Source: string; IfVersion?: string }
   | { action: "read_machine" | "delete_file"; Entity: string; Path?: string }
   | { action: "start_script"; Entity: string; Path: string; Replace: boolean }
   | { action: "stop_script"; Entity: string; ProcessId?: number }
@@ -125,5 +125,8 @@ export interface Result extends Onward {
   Next?: string;
   Machine?: Machine;
   Source?: string;
+  Version?: string;
+  Displaced?: DisplacedDesign[];
+  Stale?: boolean;
   Agent?: Agent;
 }

@@ -89,7 +89,15 @@ export interface DesignSummary {
   Name: string;
   EntityType: string;
   Author: string;
+  /** A shipped design has none. */
+  AuthorName?: string;
   Superseded?: boolean;
+}
+
+export interface DisplacedDesign {
+  Id: string;
+  Name: string;
+  Version: string;
 }
 
 export interface SavedDesign {
@@ -100,5 +108,7 @@ export interface SavedDesign {
 
 /** The id of the design that every world ships with this number. */
 export const shippedId = (number: number): string => `7468726f-6e67-8000-8000-${number.toString(16).padStart(12, "0")}`;
+
+export const isShipped = (id: string): boolean => id.startsWith(shippedId(0).slice(0, -4));
 
 export const vec = (X = 0, Y = 0, Z = 0): Vec3 => ({ X, Y, Z });

@@ -15,6 +15,7 @@ import type { Scenery } from "../draw/scenery";
 import { isTyping } from "../play/controls";
 import type { Game, Panel } from "../play/game";
 import { Chat } from "./chat";
+import { OpenDialog } from "./dialog";
 import { FirstSteps } from "./first-steps";
 import { useGame, useKeys } from "./hooks";
 import { Minimap, Notices, PlacingBar, UseHint, Whereabouts } from "./hud";
@@ -134,6 +135,7 @@ export function App({ scenery }: { scenery: Scenery }) {
       <Chat />
       <Dock />
       <OpenPanel />
+      <OpenDialog />
     </>
   );
 }

@@ -1,6 +1,6 @@
 // A Lua editor as a component.
 import type { EditorView } from "@codemirror/view";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAttempt } from "./hooks";
 
 interface Props {
@@ -16,13 +16,14 @@ export function Code(props: Props) {
   const host = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
   latest.current = props;
+  const handing = useRef(false);
   const [editor, setEditor] = useState<EditorView>();
   useEffect(() => {
     const opening = attempt(import("./editor")).then((loaded) => {
       if (!loaded || !host.current) return undefined;
       const view = loaded.openEditor(host.current, {
         ...latest.current,
-        changed: (text) => text !== latest.current.text && latest.current.onChange(text),
+        changed: (text) => !handing.current && latest.current.onChange(text),
         save: () => latest.current.onSave?.(),
       });
       setEditor(view);
@@ -30,10 +31,12 @@ export function Code(props: Props) {
     });
     return () => void opening.then((view) => view?.destroy());
   }, []);
-  useEffect(() => {
-    // While it has the focus, what it holds is newer than any text that is handed to it.
-    if (!editor || editor.hasFocus || editor.state.doc.eq(editor.state.toText(props.text))) return;
+  // It runs with the render: any later, and a key pressed since would be undone.
+  useLayoutEffect(() => {
+    if (!editor || editor.state.doc.eq(editor.state.toText(props.text))) return;
+    handing.current = true;
     editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: props.text } });
+    handing.current = false;
   }, [editor, props.text]);
   return <div ref={host} class="code" />;
 }

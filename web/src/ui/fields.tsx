@@ -2,6 +2,7 @@
 import { Crosshair, Plus } from "lucide-preact";
 import { useId, useState } from "preact/hooks";
 import type { Field, Value, Values } from "../protocol/actions";
+import type { DesignSummary } from "../protocol/designs";
 import { GRANTABLE, isPlayer, nameOf, type Place, permissionSet, permissionsIn, type Stack } from "../protocol/entities";
 import type { Hit } from "../world/picking";
 import { useGame, useLoaded } from "./hooks";
@@ -153,11 +154,18 @@ export function OwnerField(control: Control<string>) {
   return <TextField {...control} suggestions={players.slice(0, 50).map(({ entity }) => nameOf(entity))} />;
 }
 
+/** Pickers leave out earlier revisions, so that a name and an author tell each design from the rest. */
+export const newestOf = (designs: DesignSummary[] = []): DesignSummary[] => designs.filter(({ Superseded }) => !Superseded);
+
+export const bylineOf = ({ AuthorName }: DesignSummary): string => (AuthorName ? `by ${AuthorName}` : "standard");
+
 export function DesignField({ label, value = "", onChange }: Control<string>) {
   const { session } = useGame();
   const [search, setSearch] = useState<string>();
   const page = useLoaded(search ?? "", () => session.act({ action: "list_blueprints", Search: search }), 150);
-  const names = Object.fromEntries((page?.Designs ?? []).map(({ Id, Name, EntityType }) => [Id, `${Name} (${EntityType})`]));
+  const names = Object.fromEntries(
+    newestOf(page?.Designs).map((design) => [design.Id, `${design.Name} (${design.EntityType}, ${bylineOf(design)})`]),
+  );
   return (
     <div class="row">
       <Choice label={label} value={value} options={{ "": "", ...names }} onChange={(id) => onChange(id || undefined)} />

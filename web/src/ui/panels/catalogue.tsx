@@ -2,11 +2,12 @@
 import { PencilRuler } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { DesignSummary } from "../../protocol/designs";
-import { TextField } from "../fields";
+import { bylineOf, newestOf, TextField } from "../fields";
 import { useGame, useLoaded } from "../hooks";
 import { Button, IconButton, Panel, Thumbnail } from "../parts";
 
-function Card({ design: { Id, Name } }: { design: DesignSummary }) {
+function Card({ design }: { design: DesignSummary }) {
+  const { Id, Name } = design;
   const game = useGame();
   return (
     <li>
@@ -14,6 +15,9 @@ function Card({ design: { Id, Name } }: { design: DesignSummary }) {
         <Thumbnail designId={Id} />
         <bdi>{Name}</bdi>
       </Button>
+      <small class="byline" dir="auto">
+        {bylineOf(design)}
+      </small>
       <IconButton icon={PencilRuler} label={`Open ${Name} in the studio`} onClick={() => game.openInStudio(Id)} />
     </li>
   );
@@ -29,7 +33,7 @@ function Page({ search, after }: { search?: string; after?: string }) {
   );
   return (
     <>
-      {page?.Designs?.filter(({ Superseded }) => !Superseded).map((design) => (
+      {newestOf(page?.Designs).map((design) => (
         <Card key={design.Id} design={design} />
       ))}
       {page && !page.Designs?.length && <li class="whole faint">No design was found.</li>}

@@ -1,8 +1,7 @@
 // The design as JSON, in and out.
-import { useRef, useState } from "preact/hooks";
-import { reviewDesign } from "../../net/http";
-import { useGame } from "../hooks";
-import { Button, Form } from "../parts";
+import { useRef } from "preact/hooks";
+import { useAttempt, useGame } from "../hooks";
+import { Button, Form, SureButton } from "../parts";
 
 /** A file may be UTF-16, as Windows likes to save it, and then says so in its first two bytes. */
 async function textOf(file: File): Promise<string> {
@@ -11,8 +10,9 @@ async function textOf(file: File): Promise<string> {
 }
 
 export function JsonTab() {
-  const { bench, session, notices } = useGame();
-  const [typed, setTyped] = useState<string>();
+  const { bench, notices } = useGame();
+  const attempt = useAttempt();
+  const typed = bench.draft.json;
   const picker = useRef<HTMLInputElement>(null);
   const text =
     typed ??
@@ -21,16 +21,14 @@ export function JsonTab() {
       (_, inner: string) => `{ ${inner.replace(/\s+/g, " ")} }`,
     );
   const apply = async () => {
-    const { Id, ...design } = (await reviewDesign(text, session.credentials)).design;
-    bench.replace(/[^0-]/.test(Id ?? "") ? { Id, ...design } : design);
-    setTyped(undefined);
+    await bench.readJson();
     notices.tell("The design has been read.");
   };
   const open = async ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
     const [file] = input.files ?? [];
-    if (file) setTyped(await textOf(file));
+    const opened = file && (await bench.openFile(file.name, await textOf(file)));
     input.value = "";
-    requestAnimationFrame(() => input.form?.requestSubmit());
+    if (opened) await attempt(apply());
   };
   const download = () => {
     const href = URL.createObjectURL(new Blob([`${text}\n`], { type: "application/json" }));
@@ -45,12 +43,13 @@ export function JsonTab() {
         spellcheck={false}
         wrap="off"
         value={text}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onInput={(event) => bench.type(event.currentTarget.value)}
       />
       <div class="chips">
         <button type="submit" class={typed === undefined ? "" : "primary"}>
           Apply
         </button>
+        {typed !== undefined && <SureButton onClick={() => bench.type(undefined)}>Discard the text</SureButton>}
         <Button onClick={() => picker.current?.click()}>Open a file</Button>
         <Button onClick={download}>Download</Button>
         <input ref={picker} type="file" accept=".json,application/json" hidden onChange={open} />

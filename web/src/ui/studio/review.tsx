@@ -8,28 +8,41 @@ const REST_MS = 400;
 /** Reviews are rationed, by default to one in two seconds. */
 const LEAST_BETWEEN_MS = 2100;
 
+const RETRY_MS = 4000;
+
+/** Only these statuses speak of the design. Any other failure is the server's or the network's. */
+const isOfDesign = (thrown: unknown) =>
+  thrown instanceof Error && "status" in thrown && [400, 413].includes(Number(thrown.status));
+
 let askedAtMs = -Infinity;
 
 export function Findings({ design, onChoose }: { design: Design; onChoose(partId: string): void }) {
   const { session } = useGame();
   const live = session.connection.live.value;
-  const [said, setSaid] = useState<{ of: Design; findings?: Review["findings"]; refusal?: string }>();
+  const [said, setSaid] = useState<{ of: Design; findings?: Review["findings"]; refusal?: string; delayed?: boolean }>();
   useEffect(() => {
     if (!live) return;
+    let wanted = true;
     const ask = async () => {
       askedAtMs = performance.now();
       const verdict = await reviewDesign(JSON.stringify(design), session.credentials).then(
         ({ findings }) => ({ findings }),
-        (thrown) => ({ refusal: sentenceOf(thrown) }),
+        (thrown) => (isOfDesign(thrown) ? { refusal: sentenceOf(thrown) } : { delayed: true }),
       );
+      if (!wanted) return;
       setSaid({ of: design, ...verdict });
+      if ("delayed" in verdict) timer = setTimeout(ask, RETRY_MS);
     };
-    const timer = setTimeout(ask, Math.max(REST_MS, askedAtMs + LEAST_BETWEEN_MS - performance.now()));
-    return () => clearTimeout(timer);
+    let timer = setTimeout(ask, Math.max(REST_MS, askedAtMs + LEAST_BETWEEN_MS - performance.now()));
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
   }, [design, session, live]);
   return (
     <div class="findings" role="log" aria-label="Review" aria-busy={said?.of !== design}>
       {!said && <p class="finding">Reviewing…</p>}
+      {said?.delayed && <p class="finding">The review is delayed, and will follow by itself. You can go on working.</p>}
       {said?.refusal && <p class="finding Fault">{said.refusal}</p>}
       {said?.findings?.length === 0 && <p class="finding Sound">The review finds nothing to mend.</p>}
       {said?.findings?.map(({ severity, message, parts }) => (

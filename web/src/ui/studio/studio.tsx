@@ -1,11 +1,11 @@
 // The design studio: a live picture and the review on one side, and the design's fields on the other.
 import { FilePlus2, Undo2 } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Preview } from "../../draw/preview";
-import { newDesign } from "../../play/bench";
-import type { Design, SavedDesign } from "../../protocol/designs";
+import type { SaveOptions } from "../../play/saving";
+import type { Design } from "../../protocol/designs";
 import { TextField } from "../fields";
-import { useGame } from "../hooks";
+import { useAttempt, useGame } from "../hooks";
 import { Button, IconButton, Panel, SureButton, Tabs } from "../parts";
 import { AbilitiesTab } from "./abilities";
 import { IncludesTab, ScriptsTab, SurfacesTab } from "./attachments";
@@ -16,14 +16,7 @@ import { Findings } from "./review";
 const TABS = { Abilities: AbilitiesTab, Surfaces: SurfacesTab, Includes: IncludesTab, Scripts: ScriptsTab, JSON: JsonTab };
 const TAB_NAMES = ["Parts", ...(Object.keys(TABS) as (keyof typeof TABS)[])] as const;
 
-const OUTCOMES: Record<SavedDesign["Outcome"], string> = {
-  created: "is saved",
-  replaced: "is saved",
-  revised: "is saved. What was built before keeps its old looks",
-  forked: "is saved as a copy of your own",
-  unchanged: "is this very design already",
-  deleted: "is deleted",
-};
+type TabName = (typeof TAB_NAMES)[number];
 
 function Turntable({ design, outlined, onChoose }: { design: Design; outlined: number; onChoose(partId: string): void }) {
   const { library } = useGame().view;
@@ -41,49 +34,40 @@ function Turntable({ design, outlined, onChoose }: { design: Design; outlined: n
   return <canvas ref={canvas} class="turntable" aria-label="The design. Drag to turn it, and click a part to choose it." />;
 }
 
-function Saving() {
+function SaveButtons() {
   const game = useGame();
-  const { bench, session, notices } = game;
-  const design = bench.design.value;
-  const tell = (saved: SavedDesign) => notices.tell(`${saved.Name} ${OUTCOMES[saved.Outcome]}.`);
-  const save = async () => {
-    const saved = (await session.act({ action: "create_blueprint", Design: design }))?.Design;
-    if (!saved) return undefined;
-    tell(saved);
-    game.view.library.forget(saved.Id);
-    if (saved.Outcome !== "unchanged")
-      bench.design.value = { ...bench.design.peek(), Id: saved.Id, Author: session.player.peek()?.Owner };
-    return saved.Id;
+  const attempt = useAttempt();
+  const { saving } = game;
+  const { design, origin } = game.bench.draft;
+  const save = async (how?: SaveOptions) => {
+    const id = await attempt(saving.save(how));
+    if (id) game.view.library.forget(id);
+    return id;
   };
-  const remove = async (BlueprintId: string) => {
-    const deleted = (await session.act({ action: "delete_blueprint", BlueprintId }))?.Design;
-    if (!deleted) return;
-    tell(deleted);
-    bench.design.value = { ...bench.design.peek(), Id: undefined, Author: undefined };
-  };
-  const saveAnd = (then: (id: string) => unknown) => async () => {
-    const id = await save();
-    if (id) then(id);
-  };
-  const { Id: savedId, Author } = design;
   return (
     <div class="chips">
-      <Button kind="primary" onClick={save}>
+      <Button kind="primary" onClick={() => save()}>
         Save
       </Button>
-      <Button onClick={saveAnd((id) => game.startPlacing(id))}>Save and build</Button>
-      {design.EntityType === "character" && (
-        <Button onClick={saveAnd((BlueprintId) => session.act({ action: "set_body", BlueprintId }))}>Save and wear</Button>
-      )}
-      {savedId && Author === session.player.value?.Owner && <SureButton onClick={() => remove(savedId)}>Delete</SureButton>}
+      <Button onClick={() => save({ asCopy: true })}>Save as</Button>
+      <Button onClick={() => save().then((id) => (id ? game.startPlacing(id) : undefined))}>Save and build</Button>
+      {design.EntityType === "character" && <Button onClick={() => save({ wear: true })}>Save and wear</Button>}
+      {origin?.own && origin.Id === design.Id && <SureButton onClick={() => saving.remove(origin.Id)}>Delete</SureButton>}
     </div>
   );
 }
 
 export function Studio() {
+  const attempt = useAttempt();
   const { bench } = useGame();
   const design = bench.design.value;
-  const [tab, setTab] = useState<(typeof TAB_NAMES)[number]>("Parts");
+  const typing = bench.draft.json !== undefined;
+  const [tab, showTab] = useState<TabName>("Parts");
+  useLayoutEffect(() => {
+    if (typing) showTab("JSON");
+  }, [typing]);
+  // The other tabs edit the design, so typed JSON must become the design first.
+  const setTab = (name: TabName) => attempt(bench.readJson().then(() => showTab(name)));
   const [wanted, choose] = useState(0);
   const chosen = Math.min(wanted, design.Parts.length - 1);
   const chooseById = (partId: string) => {
@@ -101,28 +85,24 @@ export function Studio() {
       </div>
       <div class="stack worked">
         <div class="row">
-          <TextField label="Name" value={design.Name} onChange={(Name = "") => bench.change({ Name })} />
-          <TextField
-            label="Type"
-            value={design.EntityType}
-            suggestions={["building", "road", "container", "character"]}
-            onChange={(EntityType = "") => bench.change({ EntityType })}
-          />
-          <IconButton
-            icon={Undo2}
-            label="Undo"
-            repeats
-            disabled={bench.earlier.value.length === 0}
-            onClick={() => bench.undo()}
-          />
-          <IconButton icon={FilePlus2} label="Start a new design" onClick={() => bench.replace(newDesign())} />
+          <fieldset class="row" disabled={typing}>
+            <TextField label="Name" value={design.Name} onChange={(Name = "") => bench.change({ Name })} />
+            <TextField
+              label="Type"
+              value={design.EntityType}
+              suggestions={["building", "road", "container", "character"]}
+              onChange={(EntityType = "") => bench.change({ EntityType })}
+            />
+          </fieldset>
+          <IconButton icon={Undo2} label="Undo" repeats disabled={bench.earlier.value.length === 0} onClick={() => bench.undo()} />
+          <IconButton icon={FilePlus2} label="Start a new design" onClick={() => bench.startNew()} />
         </div>
         <Tabs tabs={TAB_NAMES} chosen={tab} onChoose={setTab} />
         {/* Going back, or to another design, starts the fields afresh. */}
         <div class="sheet" key={bench.leaps.value}>
           {Tab ? <Tab /> : <PartsTab chosen={chosen} onChoose={choose} />}
         </div>
-        <Saving />
+        <SaveButtons />
       </div>
     </Panel>
   );
