@@ -76,7 +76,7 @@ outing("the studio and the editor", [], ({ step, visit, server }) => {
 
   step("Save and wear dresses the player", async () => {
     await ada.open("Build");
-    await ada.press("Open Robot in the studio");
+    await ada.press("Open Settler in the studio");
     await answer("not saved", "Discard changes");
     await ada.fill("Name", "Tin suit");
     await ada.press("Save and wear");
@@ -89,10 +89,13 @@ outing("the studio and the editor", [], ({ step, visit, server }) => {
   step("a file that its script has changed is not written over unasked", async () => {
     const Scripts = [
       { Path: "/main.lua", Source: COUNTER },
-      { Path: "/count", Source: "at first" },
+      { Path: "/count", Source: "-- at first" },
     ];
     const Components = { computer: {}, interactable: { Verb: "Use" }, script: { ScriptPath: "/main.lua", AutoStart: true } };
     await bob.design(design("Counter", 1, { Scripts, Components }));
+    await ada.open("Land");
+    for (const label of ["Nearest free plot", "Claim 1 plot", "Go there"]) await ada.press(label);
+    await ada.sees(".whereabouts", "Your land");
     await ada.build("Counter");
     await ada.inspect("Counter");
     await ada.press("Program");
@@ -134,19 +137,26 @@ outing("the studio and the editor", [], ({ step, visit, server }) => {
     await popup.close();
     assert.deepEqual(second.faults, []);
     const passphrase = "a long way round";
-    await ada.open("You");
-    await ada.fill("New passphrase", passphrase);
-    await ada.page.keyboard.press("Enter");
-    await ada.isTold(/passphrase/);
-    const signOut = async () => {
+    const leave = async () => {
       await ada.open("You");
+      await ada.fill("New passphrase", passphrase);
+      await ada.page.keyboard.press("Enter");
+      await ada.isTold("Your passphrase is set.");
       await ada.press("Sign out");
       await ada.press(/Press again/);
     };
-    await signOut();
+    await leave();
     await ada.join("cleo");
     await ada.open("Studio");
     await nameIs(ada, "My design");
     assert.ok(await ada.button("Undo").isDisabled());
+    await ada.page.getByText("Your passphrase is set.").waitFor({ state: "detached" });
+    await leave();
+    await ada.press("Sign in");
+    await ada.fill("Name", "ada");
+    await ada.fill("Passphrase", passphrase);
+    await ada.press("Enter");
+    await ada.open("Studio");
+    await nameIs(ada, "Private");
   });
 });

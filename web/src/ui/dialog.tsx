@@ -4,13 +4,6 @@ import type { Query } from "../play/dialog";
 import { useGame } from "./hooks";
 import { Button, Form, Labelled, textIn } from "./parts";
 
-/** The second half of a double click was aimed at whatever was there before. */
-function dropRepeatedClick(event: MouseEvent): void {
-  if (event.detail < 2) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
-
 function Shown({ query }: { query: Query }) {
   const { dialog } = useGame();
   const element = useRef<HTMLDialogElement>(null);
@@ -27,7 +20,6 @@ function Shown({ query }: { query: Query }) {
       aria-label={query.text}
       onCancel={() => dialog.close()}
       onKeyDown={(event) => event.stopPropagation()}
-      onClickCapture={dropRepeatedClick}
     >
       <Form onSubmit={(data) => dialog.close({ answer: "safe", name: textIn(data, "name").trim() })}>
         <p>{query.text}</p>

@@ -157,7 +157,7 @@ export function OwnerField(control: Control<string>) {
 /** Pickers leave out earlier revisions, so that a name and an author tell each design from the rest. */
 export const newestOf = (designs: DesignSummary[] = []): DesignSummary[] => designs.filter(({ Superseded }) => !Superseded);
 
-export const bylineOf = ({ AuthorName }: DesignSummary): string => (AuthorName ? `by ${AuthorName}` : "standard");
+export const bylineOf = ({ AuthorName }: DesignSummary): string => (AuthorName ? `by ${AuthorName}` : "shipped");
 
 export function DesignField({ label, value = "", onChange }: Control<string>) {
   const { session } = useGame();

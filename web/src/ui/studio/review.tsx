@@ -1,6 +1,6 @@
 // What the server's review says of the design on the bench, kept up to date as it changes.
 import { useEffect, useState } from "preact/hooks";
-import { type Review, reviewDesign, sentenceOf } from "../../net/http";
+import { Refusal, type Review, reviewDesign, sentenceOf } from "../../net/http";
 import type { Design } from "../../protocol/designs";
 import { useGame } from "../hooks";
 
@@ -11,8 +11,7 @@ const LEAST_BETWEEN_MS = 2100;
 const RETRY_MS = 4000;
 
 /** Only these statuses speak of the design. Any other failure is the server's or the network's. */
-const isOfDesign = (thrown: unknown) =>
-  thrown instanceof Error && "status" in thrown && [400, 413].includes(Number(thrown.status));
+const isOfDesign = (thrown: unknown) => thrown instanceof Refusal && [400, 413].includes(thrown.status);
 
 let askedAtMs = -Infinity;
 

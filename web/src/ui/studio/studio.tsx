@@ -94,7 +94,13 @@ export function Studio() {
               onChange={(EntityType = "") => bench.change({ EntityType })}
             />
           </fieldset>
-          <IconButton icon={Undo2} label="Undo" repeats disabled={bench.earlier.value.length === 0} onClick={() => bench.undo()} />
+          <IconButton
+            icon={Undo2}
+            label="Undo"
+            repeats
+            disabled={bench.earlier.value.length === 0}
+            onClick={() => bench.undo()}
+          />
           <IconButton icon={FilePlus2} label="Start a new design" onClick={() => bench.startNew()} />
         </div>
         <Tabs tabs={TAB_NAMES} chosen={tab} onChoose={setTab} />
