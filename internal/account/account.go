@@ -26,6 +26,10 @@ type Account struct {
 	Passphrase *Passphrase    `json:",omitzero"`
 	Ban, Mute  *Sanction      `json:",omitzero"`
 	Owed       map[string]int `json:",omitempty"` // items that wait for room in the body
+
+	Abroad []Device `json:",omitempty"` // those that have a token only in linked realms
+	Resets int      `json:",omitzero"`  // as in a Keyring
+	Shared *Keyring `json:",omitzero"`  // as the linked realms last had it
 }
 
 // Sanction is something that the operator has done to a player, and lasts until it is lifted.
@@ -45,27 +49,44 @@ func (s *Sanction) Explain(sentence string) string {
 // Owner returns the player as an owner.
 func (a *Account) Owner() components.OwnerID { return components.PlayerOwner(a.ID) }
 
-// MaxTokens is how many devices an account may have signed in.
-const MaxTokens = 32
+const (
+	// MaxTokens is how many devices an account may have signed in.
+	MaxTokens = 32
+	// MaxTokensPerDevice is how many of a device's tokens one realm keeps. Each ticket gives it one.
+	MaxTokensPerDevice = 8
 
-// Token is what is kept of one device's secret. The secret is 256 random bits, so a plain hash is enough.
+	secretBytes = 32
+)
+
+// Token is what is kept of a device's secret. The secret is 256 random bits, so a plain hash is enough.
 type Token struct {
-	ID        string `json:"Id"` // names it to its owner, and opens nothing
-	Hash      [sha256.Size]byte
-	CreatedAt time.Time
-	Ticketed  bool `json:",omitzero"` // it was given for a ticket from another realm
+	Device // whose id names it to its owner, and opens nothing
+	Hash   [sha256.Size]byte
 }
 
-// NewToken makes a secret for a device, and what is kept of it.
+// NewToken makes a secret for a new device, and what is kept of it.
 func NewToken(now time.Time) (secret string, kept Token) {
-	var bits [32]byte
+	var bits [secretBytes]byte
 	_, _ = rand.Read(bits[:]) // it never fails
 	secret = hex.EncodeToString(bits[:])
-	return secret, Token{ID: strings.ToLower(rand.Text()[:12]), Hash: sha256.Sum256([]byte(secret)), CreatedAt: now.UTC().Truncate(time.Second)}
+	return secret, tokenOf(secret, now)
 }
 
-// Accepts returns the id of the account's token that has a secret, if any has.
-func (a *Account) Accepts(secret string) (tokenID string, ok bool) {
+// OwnToken is NewToken for a secret that the device has made itself.
+func OwnToken(secret string, now time.Time) (Token, error) {
+	if bits, err := hex.DecodeString(secret); err != nil || len(bits) != secretBytes {
+		return Token{}, errors.New("a token is 64 random hexadecimal digits")
+	}
+	return tokenOf(secret, now), nil
+}
+
+func tokenOf(secret string, now time.Time) Token {
+	device := Device{ID: strings.ToLower(rand.Text()[:12]), CreatedAt: now.UTC().Truncate(time.Second)}
+	return Token{device, sha256.Sum256([]byte(secret))}
+}
+
+// Accepts returns the id of the account's device that has a secret, if any has.
+func (a *Account) Accepts(secret string) (device string, ok bool) {
 	hash := sha256.Sum256([]byte(secret))
 	for i := range a.Tokens {
 		if subtle.ConstantTimeCompare(hash[:], a.Tokens[i].Hash[:]) == 1 {

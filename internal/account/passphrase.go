@@ -47,6 +47,11 @@ func (p *Passphrase) Matches(text string) bool {
 	return subtle.ConstantTimeCompare(p.hash(text), p.Hash) == 1
 }
 
+// Same reports whether two are one setting of a passphrase, or both none.
+func (p *Passphrase) Same(other *Passphrase) bool {
+	return p == other || p != nil && other != nil && p.Salt == other.Salt
+}
+
 // hash normalises first: two devices may spell one accented letter differently.
 func (p *Passphrase) hash(text string) []byte {
 	return argon2.IDKey([]byte(norm.NFC.String(text)), p.Salt[:], p.Passes, p.MemoryKiB, 1, 32)

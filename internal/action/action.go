@@ -26,6 +26,7 @@ import (
 type Caller struct {
 	Player  components.PlayerID // zero if anonymous
 	Agent   *world.Agent        // in place of a player
+	Device  string              // the one of the player's that signed in
 	Address ration.Address
 	Local   bool // from the machine that the world runs on
 }

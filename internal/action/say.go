@@ -59,6 +59,9 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error
 			return nil, err
 		}
 		if message.ToName = c.NameOf(hearer); hearer.Kind == components.OwnerPlayer {
+			if !c.Hears(hearer.ID) { // a body lingers after its player has left
+				return nil, wire.Refuse(wire.NotFound, "%s is away.", message.ToName)
+			}
 			notice.Players = append(notice.Players, hearer.ID)
 		}
 	}

@@ -49,3 +49,12 @@ func TestLinesAreMeasuredCleanAndRationedOnlyWhenSaid(t *testing.T) {
 	r.Sleep(3 * time.Second)
 	ada.Must(&wire.Say{Text: "three"})
 }
+
+func TestADirectLineNeedsSomebodyListening(t *testing.T) {
+	r := rig.New(t, "World.ViewRadiusChunks=1")
+	ada, ear := r.Join("ada"), r.Join("bob").Watch(false)
+	line := &wire.Say{Scope: components.ChatDirect, Text: "hello", To: "bob"}
+	ada.Must(line)
+	ear.Detach()
+	ada.Refused(line, wire.NotFound, "bob is away")
+}

@@ -9,7 +9,8 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// Register makes a player, with a body on the common.
+// Register makes a player, with a body on the common. With the name and the token of one who exists it is a retry,
+// which succeeds and changes nothing.
 func Register(loginName string, token account.Token) Action {
 	return func(c *Call) (Change, error) {
 		if err := account.CheckLoginName(loginName); err != nil {
@@ -18,7 +19,10 @@ func Register(loginName string, token account.Token) Action {
 		if err := c.Starved(); err != nil {
 			return nil, err
 		}
-		if c.Accounts.ByName(loginName) != nil {
+		if a := c.Accounts.ByName(loginName); a != nil {
+			if slices.ContainsFunc(a.Tokens, func(t account.Token) bool { return t.Hash == token.Hash }) {
+				return nothing, Admitted(a)
+			}
 			return nil, wire.Refuse(wire.Conflict, "The login name %s is taken.", components.Quote(loginName))
 		}
 		if err := c.Need(c.Common(), nil); err != nil {
@@ -38,6 +42,20 @@ func Amend(player components.PlayerID, edit func(*account.Account) error) Action
 		changed := *c.Accounts.ByID(player)
 		changed.Tokens = slices.Clone(changed.Tokens)
 		return func(*wire.Result) { c.PutAccount(&changed) }, edit(&changed)
+	}
+}
+
+// Holdings is what a player has in this world.
+type Holdings struct {
+	Chunks int `json:"chunks"`
+	Things int `json:"things"`
+}
+
+// CountHoldings does not bring the player's body into the world.
+func CountHoldings(player components.PlayerID, into *Holdings) Action {
+	return func(c *Call) (Change, error) {
+		*into = Holdings{c.ClaimedChunks(player), c.Owned(components.PlayerOwner(player))}
+		return nothing, nil
 	}
 }
 
@@ -61,7 +79,7 @@ func SetSpeed(multiplier int) Action {
 // Admitted refuses an account that is banned.
 func Admitted(a *account.Account) error {
 	if a.Ban != nil {
-		return wire.Refuse(wire.Denied, "%s", a.Ban.Explain(a.LoginName+" is banned from this world"))
+		return wire.Banned.Refuse(a.Ban.Explain(a.LoginName + " is banned from this world"))
 	}
 	return nil
 }

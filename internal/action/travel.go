@@ -158,5 +158,18 @@ func (c *Call) relay(line wire.Chat) {
 	if s := c.Stay(c.actor.Player); s != nil {
 		speaker = s.Character
 	}
-	c.Relay(line, speaker)
+	if taken := c.Relay(line, speaker); !taken {
+		c.tellUnrelayed(line)
+	}
+}
+
+// Unrelayed tells a line's speaker that it did not reach the other realms.
+func Unrelayed(line wire.Chat) Action {
+	return func(c *Call) (Change, error) {
+		return func(*wire.Result) { c.tellUnrelayed(line) }, nil
+	}
+}
+
+func (c *Call) tellUnrelayed(line wire.Chat) {
+	c.tell(c.Steward(line.From), "The other realms cannot be reached just now, so say this again later: "+line.Text)
 }

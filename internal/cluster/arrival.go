@@ -82,6 +82,7 @@ func (k *Link) land(ctx context.Context, r *registry, e entry, s world.Stay) (*w
 	if err != nil {
 		return judge(err)
 	}
+	k.shareLater(s.Player, 0)
 	k.reach("lodged")
 	s.State, s.Revision, s.Realm, s.Pets, s.Items = world.Here, e.Revision, "", plan.Links.Pets, plan.Links.Items
 	if err := k.do(action.Land(plan.Action, s)); err != nil {

@@ -3,6 +3,7 @@
 //
 //   - The registry, and the rule that keeps a character in one realm: [entry].
 //   - Setting out: [Link.Travel]. Finishing any journey, at either end and after any failure: Link.settle.
+//   - One account in every realm: [Link.Amend].
 //   - Which realms there are: [Link.Realms]. One that is gone for good: [Link.Reclaim].
 package cluster
 
@@ -20,6 +21,7 @@ import (
 	natsserver "github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/loop"
@@ -68,7 +70,9 @@ type Link struct {
 	registry atomic.Pointer[registry] // nil until it has been reached
 	gone     atomic.Bool
 	directory
-	tickets tickets
+	tickets    tickets
+	keyrings   keyrings
+	characters locks[portable.CharacterID] // the holder alone may change a character's stay
 
 	leaving, arriving chan struct{} // an element for each journey
 	lines             chan relayed
@@ -77,7 +81,6 @@ type Link struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	mu      sync.Mutex
-	busy    map[portable.CharacterID]chan struct{}
 	working sync.WaitGroup
 }
 
@@ -86,7 +89,7 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 	k := &Link{
 		Options: options, loop: l, world: l.World, settings: &l.World.Config.Cluster, name: strings.ToLower(l.World.Config.Cluster.Realm),
 		leaving: make(chan struct{}, MaxJourneys), arriving: make(chan struct{}, MaxJourneys), lines: make(chan relayed, maxWaitingLines),
-		unsettled: make(chan struct{}, 1), busy: map[portable.CharacterID]chan struct{}{},
+		unsettled: make(chan struct{}, 1), keyrings: keyrings{due: map[components.PlayerID]int{}},
 	}
 	k.URL = strings.TrimSuffix(cmp.Or(k.settings.PublicUrl, k.URL), "/")
 	k.ctx, k.stop = context.WithCancel(context.Background())
@@ -100,6 +103,7 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 	k.spawn(func() { k.beat(sync.OnceFunc(func() { close(tried) })) })
 	k.spawn(k.sweep)
 	k.spawn(k.sendLines)
+	k.spawn(k.shareDue)
 	select {
 	case <-tried:
 	case <-time.After(patience):
@@ -144,32 +148,6 @@ func (k *Link) spawnAmong(room chan struct{}, job func()) error {
 		return loop.ErrStopping
 	}
 	return nil
-}
-
-// lock gives one goroutine at a time the right to change a character's stay.
-func (k *Link) lock(ctx context.Context, id portable.CharacterID) (unlock func(), err error) {
-	for {
-		k.mu.Lock()
-		free, taken := k.busy[id]
-		if !taken {
-			free = make(chan struct{})
-			k.busy[id] = free
-		}
-		k.mu.Unlock()
-		if !taken {
-			return func() {
-				k.mu.Lock()
-				defer k.mu.Unlock()
-				delete(k.busy, id)
-				close(free)
-			}, nil
-		}
-		select {
-		case <-free:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
 }
 
 // Journeys and relayed lines each have a queue in the loop, under an address that no peer has.

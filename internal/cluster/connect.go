@@ -35,6 +35,7 @@ func (k *Link) connect() (err error) {
 		nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(redialEvery), nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // what cannot be sent now fails now
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { report(err) }),
+		nats.ReconnectHandler(func(*nats.Conn) { k.keyrings.missed.Store(true) }),
 		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { report(err) }),
 	}
 	if k.settings.Token != "" {

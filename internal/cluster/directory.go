@@ -141,6 +141,7 @@ func (k *Link) beat(tried func()) {
 		switch wait = k.beatEvery(); {
 		case err == nil && lastFault != "":
 			k.Log.Info("the registry of linked realms answers again")
+			k.keyrings.missed.Store(true)
 			lastFault = ""
 		case err != nil && k.ctx.Err() == nil:
 			if wait = min(wait, redialEvery); err.Error() != lastFault {
@@ -215,6 +216,7 @@ func (k *Link) announce() (r *registry, err error) {
 	if err == nil && k.registry.Load() == nil {
 		if err = k.subscribe(); err == nil {
 			k.registry.Store(r)
+			k.keyrings.missed.Store(true)
 			k.askForSweep()
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/realm"
@@ -62,7 +61,7 @@ func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (
 	case now.State == world.Away && ticket != "":
 		return wire.Onward{Realm: far.Name, URL: far.URL, Ticket: ticket}, nil
 	}
-	err = k.Follow(ctx, caller.Player)
+	err = k.Follow(ctx, caller)
 	if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Ticket != "" && refusal.Realm == far.Name {
 		return refusal.Onward, nil
 	}
@@ -71,7 +70,7 @@ func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (
 
 // journey offers a character and settles the offer. Whatever it leaves unsettled, the sweep finishes.
 func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s world.Stay, to string) (e entry, ticket string, err error) {
-	unlock, err := k.lock(ctx, s.Character)
+	unlock, err := k.characters.lock(ctx, s.Character)
 	if err != nil {
 		return e, "", err
 	}
@@ -100,9 +99,10 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 		return e, "", cmp.Or(k.do(action.Thaw(s, former)), err)
 	}
 	k.reach("stored")
+	k.Refresh(s.Player)
 	if offer, err = r.commit(ctx, offer); err == nil {
 		k.reach("offered")
-		ticket, _ = k.ask(ctx, to, offer) // the registry says what came of it
+		ticket, _ = k.ask(ctx, to, offer, caller) // the registry says what came of it
 	}
 	e, err = k.settle(ctx, s.Character, offer.sequence)
 	return e, ticket, err
@@ -144,7 +144,8 @@ func (k *Link) discard(r *registry, name string) {
 }
 
 // Follow settles what it can of a frozen account, and says where its character is.
-func (k *Link) Follow(ctx context.Context, player components.PlayerID) error {
+func (k *Link) Follow(ctx context.Context, caller action.Caller) error {
+	player := caller.Player
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
 	defer context.AfterFunc(k.ctx, cancel)()
@@ -167,7 +168,7 @@ func (k *Link) Follow(ctx context.Context, player components.PlayerID) error {
 		if fresh, err := r.listing(ctx, holder); err == nil && fresh.sequence != 0 {
 			far = fresh
 		}
-		ticket, _ = k.ask(ctx, holder, e) // without one, they are still told where
+		ticket, _ = k.ask(ctx, holder, e, caller) // without one, they are still told where
 	}
 	refusal := wire.Refuse(wire.Elsewhere, "Your character is in the realm %s", far.Name)
 	if far.URL != "" {

@@ -8,20 +8,12 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/throng/throng/codec"
-	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
-	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/portable"
-	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
-const (
-	realmSubjects = "throng.realm."
-	chatSubject   = "throng.chat"
-	// maxWaitingLines bounds the lines that wait for NATS. Beyond it they are heard only where they were said.
-	maxWaitingLines = 1024
-)
+const realmSubjects = "throng.realm."
 
 // request asks a realm to settle a character, and for a ticket if it then has it. It carries no authority: losing or
 // repeating one changes nothing but when the realm reads the registry.
@@ -29,6 +21,9 @@ type request struct {
 	Version   int                  `json:"version"`
 	Character portable.CharacterID `json:"character"`
 	Sequence  uint64               `json:"sequence"`
+	// Device is who the ticket is for, and Keyring a revision that has it.
+	Device  string `json:"device,omitzero"`
+	Keyring int    `json:"keyring,omitzero"`
 }
 
 type response struct {
@@ -37,29 +32,33 @@ type response struct {
 	Error   string `json:"error,omitzero"`
 }
 
-// relayed is a line for all realms.
-type relayed struct {
-	Version   int                  `json:"version"`
-	Line      wire.Chat            `json:"line"`
-	Character portable.CharacterID `json:"character,omitzero"`
-}
-
 // subscribe is called once the realm's name is known to be its own.
 func (k *Link) subscribe() error {
-	requests, err := k.conn.Subscribe(realmSubjects+k.name, k.answer)
-	if err != nil {
-		return err
-	}
-	if _, err = k.conn.Subscribe(chatSubject, k.hear); err != nil {
-		return errors.Join(err, requests.Unsubscribe())
+	var made []*nats.Subscription
+	for subject, handle := range map[string]nats.MsgHandler{
+		realmSubjects + k.name: k.answer, chatSubject: k.hear, keyringSubject: k.hearKeyring,
+	} {
+		subscription, err := k.conn.Subscribe(subject, handle)
+		if err != nil {
+			for _, other := range made {
+				err = errors.Join(err, other.Unsubscribe())
+			}
+			return err
+		}
+		made = append(made, subscription)
 	}
 	return nil
 }
 
-func (k *Link) ask(ctx context.Context, realm string, about entry) (ticket string, err error) {
+// ask has a realm settle a character. The ticket is for the bearer's device.
+func (k *Link) ask(ctx context.Context, realm string, about entry, bearer action.Caller) (ticket string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	message, err := k.conn.RequestWithContext(ctx, realmSubjects+realm, codec.Append(nil, request{RegistryProtocolVersion, about.id, about.sequence}))
+	asked := request{Version: RegistryProtocolVersion, Character: about.id, Sequence: about.sequence, Device: bearer.Device}
+	if a := k.world.Accounts.ByID(bearer.Player); a != nil {
+		asked.Keyring = a.Base().Revision
+	}
+	message, err := k.conn.RequestWithContext(ctx, realmSubjects+realm, codec.Append(nil, asked))
 	var got response
 	if err == nil {
 		err = decode(message.Data, RegistryProtocolVersion, &got)
@@ -96,37 +95,10 @@ func (k *Link) admit(asked request) (ticket string, err error) {
 	}
 	_, err = k.settleAlone(ctx, asked.Character, asked.Sequence)
 	if s := k.world.StayOf(asked.Character); err == nil && s != nil && s.State == world.Here {
-		ticket = k.tickets.issue(s.Player, time.Now())
+		if k.world.Accounts.ByID(s.Player).Base().Revision < asked.Keyring {
+			k.refresh(s.Player, asked.Keyring) // if it fails, redeeming the ticket tries again
+		}
+		ticket = k.tickets.issue(bearer{s.Player, asked.Device}, time.Now())
 	}
 	return ticket, err
-}
-
-// relay is called on the tick.
-func (k *Link) relay(line wire.Chat, speaker portable.CharacterID) {
-	line.Realm = k.settings.Realm
-	select {
-	case k.lines <- relayed{RelayProtocolVersion, line, speaker}:
-	default:
-	}
-}
-
-func (k *Link) sendLines() {
-	for {
-		select {
-		case <-k.ctx.Done():
-			return
-		case line := <-k.lines:
-			if _, away := k.reached(); away == nil && !k.gone.Load() {
-				_ = k.conn.Publish(chatSubject, codec.Append(nil, line)) // chat is not stored, here or anywhere
-			}
-		}
-	}
-}
-
-func (k *Link) hear(message *nats.Msg) {
-	var got relayed
-	if decode(message.Data, RelayProtocolVersion, &got) == nil && config.IsRealm(got.Line.Realm) {
-		got.Line.Scope, got.Line.Text = components.ChatPublic, components.CleanLine(got.Line.Text)
-		k.loop.Do(crier, action.Echo(got.Line, got.Character), func(wire.Result) {})
-	}
 }

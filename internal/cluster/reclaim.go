@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -87,7 +88,7 @@ func (k *Link) reclaim(ctx context.Context, r *registry, id portable.CharacterID
 func (k *Link) seize(ctx context.Context, r *registry, id portable.CharacterID, gone string) (entry, error) {
 	e, err := r.entry(ctx, id)
 	if err == nil && e.From == gone && e.Realm != k.name { // nobody else is left to remind that realm
-		if _, err = k.ask(ctx, e.Realm, e); err == nil {
+		if _, err = k.ask(ctx, e.Realm, e, action.Caller{}); err == nil {
 			e, err = r.entry(ctx, id)
 		}
 	}

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/throng/throng/internal/action"
@@ -19,7 +18,7 @@ var errStale = errors.New("the registry's answer is out of date")
 
 // settleAlone is settle for a caller who does not hold the character's lock.
 func (k *Link) settleAlone(ctx context.Context, id portable.CharacterID, sequence uint64) (entry, error) {
-	unlock, err := k.lock(ctx, id)
+	unlock, err := k.characters.lock(ctx, id)
 	if err != nil {
 		return entry{}, err
 	}
@@ -111,7 +110,7 @@ func (k *Link) resolve(ctx context.Context, r *registry, e *entry, s world.Stay)
 		*e, err = r.commit(ctx, home)
 		return err
 	case same && e.Phase == arriving && e.From == k.name:
-		_, err = k.ask(ctx, e.Realm, *e)
+		_, err = k.ask(ctx, e.Realm, *e, action.Caller{})
 		return told(err)
 	}
 	for _, name := range s.Snapshots {
@@ -164,7 +163,7 @@ func (k *Link) sweep() {
 
 // confirm reports whether every character that could act here has been settled.
 func (k *Link) confirm() bool {
-	for _, s := range slices.Concat(k.world.Stays(world.Leaving), k.world.Stays(world.Here), k.world.Stays(world.Superseded)) {
+	for _, s := range k.world.Stays(world.Leaving, world.Here, world.Superseded) {
 		if s.State == world.Leaving && !k.gone.Load() { // it cannot act until it is settled, and that asks the registry
 			continue
 		}
@@ -190,7 +189,7 @@ func (k *Link) endDoubt(sweptAsGone bool) {
 func (k *Link) pursue(id portable.CharacterID) {
 	now, cancel := context.WithCancel(k.ctx)
 	cancel()
-	if unlock, err := k.lock(now, id); err == nil {
+	if unlock, err := k.characters.lock(now, id); err == nil {
 		k.spawn(func() {
 			defer unlock()
 			ctx, cancel := context.WithTimeout(k.ctx, patience+patience/2)

@@ -27,12 +27,18 @@ type tickets struct {
 	prunedAt time.Time
 }
 
+// bearer is who a ticket is for.
+type bearer struct {
+	player components.PlayerID
+	device string
+}
+
 type ticket struct {
-	player  components.PlayerID
+	bearer
 	expires time.Time
 }
 
-func (t *tickets) issue(player components.PlayerID, now time.Time) string {
+func (t *tickets) issue(to bearer, now time.Time) string {
 	const lifetime = TicketSeconds * time.Second
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -44,29 +50,30 @@ func (t *tickets) issue(player components.PlayerID, now time.Time) string {
 		maps.DeleteFunc(t.live, func(_ ticketHash, old ticket) bool { return !now.Before(old.expires) })
 		maps.DeleteFunc(t.byPlayer, func(_ components.PlayerID, own []ticketHash) bool { return !slices.ContainsFunc(own, t.isLive) })
 	}
-	own := slices.DeleteFunc(t.byPlayer[player], func(hash ticketHash) bool { return !t.isLive(hash) })
+	own := slices.DeleteFunc(t.byPlayer[to.player], func(hash ticketHash) bool { return !t.isLive(hash) })
 	if len(own) == MaxTicketsPerPlayer {
 		delete(t.live, own[0])
 		own = own[1:]
 	}
 	secret := rand.Text()
 	hash := sha256.Sum256([]byte(secret))
-	t.live[hash], t.byPlayer[player] = ticket{player, now.Add(lifetime)}, append(own, hash)
+	t.live[hash], t.byPlayer[to.player] = ticket{to, now.Add(lifetime)}, append(own, hash)
 	return secret
 }
 
 func (t *tickets) isLive(hash ticketHash) bool { return !t.live[hash].player.IsZero() }
 
-func (t *tickets) spend(secret string, now time.Time) (components.PlayerID, bool) {
+func (t *tickets) spend(secret string, now time.Time) (bearer, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	hash := sha256.Sum256([]byte(secret))
 	found := t.live[hash]
 	delete(t.live, hash)
-	return found.player, now.Before(found.expires)
+	return found.bearer, now.Before(found.expires)
 }
 
 // Redeem spends a ticket.
-func (k *Link) Redeem(secret string) (components.PlayerID, bool) {
-	return k.tickets.spend(secret, time.Now())
+func (k *Link) Redeem(secret string) (player components.PlayerID, device string, ok bool) {
+	to, ok := k.tickets.spend(secret, time.Now())
+	return to.player, to.device, ok
 }

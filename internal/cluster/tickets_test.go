@@ -10,7 +10,7 @@ import (
 
 func TestATicketEndsWithUseTimeOrNewerOnes(t *testing.T) {
 	var book tickets
-	ada, now := components.PlayerID{1}, time.Now()
+	ada, now := bearer{components.PlayerID{1}, "phone"}, time.Now()
 	var issued []string
 	for range MaxTicketsPerPlayer + 1 {
 		issued = append(issued, book.issue(ada, now))
@@ -24,7 +24,7 @@ func TestATicketEndsWithUseTimeOrNewerOnes(t *testing.T) {
 			t.Errorf("%+v gave %v, %v", c, player, good)
 		}
 	}
-	if book.issue(components.PlayerID{2}, now.Add(time.Hour)); len(book.live) != 1 || len(book.byPlayer) != 1 {
+	if book.issue(bearer{player: components.PlayerID{2}}, now.Add(time.Hour)); len(book.live) != 1 || len(book.byPlayer) != 1 {
 		t.Errorf("%d tickets of %d players are kept", len(book.live), len(book.byPlayer))
 	}
 }

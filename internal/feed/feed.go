@@ -85,6 +85,7 @@ func New(w *world.World) *Feed {
 		courier: newCourier(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
 	}
 	f.onChange, f.onNotice = f.route, f.notify
+	w.Audiences = append(w.Audiences, f.holds)
 	for range framesInFlight {
 		f.free <- new(frame)
 	}
@@ -96,6 +97,14 @@ func New(w *world.World) *Feed {
 		}
 	}()
 	return f
+}
+
+// holds reports whether a player has a connection open.
+func (f *Feed) holds(player components.PlayerID) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	open := func(w *Watcher) bool { return w.Player == player && !w.wish.gone }
+	return slices.ContainsFunc(f.byPlayer[player], open) || slices.ContainsFunc(f.arriving, open)
 }
 
 // Wait returns when every frame so far is with its sinks. It belongs on the world's goroutine, and not in a tick.

@@ -13,10 +13,16 @@ type Link interface {
 	// Travel takes a player's character to a realm. It does not block.
 	Travel(caller action.Caller, realm string, done func(wire.Onward, error))
 	// Follow returns nil if a player's character may act here. Otherwise its refusal says where that is, with a ticket
-	// if one can be had.
-	Follow(ctx context.Context, player components.PlayerID) error
-	// Redeem spends a ticket.
-	Redeem(ticket string) (player components.PlayerID, ok bool)
+	// for the caller's device if one can be had.
+	Follow(ctx context.Context, caller action.Caller) error
+	// Redeem spends a ticket. One that a realm on an earlier release asked for names no device.
+	Redeem(ticket string) (player components.PlayerID, device string, ok bool)
+	// Refresh brings an account's ways in up to date with the other realms', if they can be reached.
+	Refresh(player components.PlayerID)
+	// Amend runs a change to an account's ways in, and shares it with the other realms: now, or else once it can.
+	Amend(player components.PlayerID, change func() error) (shared bool, err error)
+	// OnKeyring has a function called after another realm has changed an account's ways in.
+	OnKeyring(changed func(components.PlayerID))
 	// Reclaim declares a realm gone for good, brings its characters to this one, and says what came of each.
 	Reclaim(ctx context.Context, realm string) (report string, err error)
 	Realms() wire.Realms

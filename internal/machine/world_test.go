@@ -155,6 +155,7 @@ func TestScriptsHearPeople(t *testing.T) {
 		t.Errorf("bob heard %+v", lines)
 	}
 	y.bob.Must(&wire.Say{Scope: components.ChatLocal, Text: "near"})
+	y.ada.Watch(false)
 	y.bob.Must(&wire.Say{Scope: components.ChatDirect, Text: "secret", To: "ada"})
 	y.bob.Must(&wire.Say{Text: "all"})
 	y.prints("local bob near", "public bob all")

@@ -58,11 +58,28 @@ func Codes() []Meaning {
 	}
 }
 
+// Exclusion says why a player is shut out, where the code [Denied] alone would not tell a client whether its token is
+// still worth keeping.
+type Exclusion string
+
+// The exclusions. Only the first means that the token will never work again.
+const (
+	SignedOut Exclusion = "signed_out"
+	Kicked    Exclusion = "kicked"
+	Banned    Exclusion = "banned"
+)
+
+// Refuse words a refusal for that reason.
+func (why Exclusion) Refuse(sentence string) *Refusal {
+	return &Refusal{Code: Denied, Sentence: sentence, Exclusion: why}
+}
+
 // Refusal is why a request changed nothing.
 type Refusal struct {
 	Code       Code
 	Sentence   string
 	RetryAfter time.Duration
+	Exclusion  Exclusion
 	Details
 }
 

@@ -136,14 +136,18 @@ type Pong struct {
 type Error struct {
 	Message           string
 	Code              Code
-	RequestID         string  `json:"RequestId,omitzero"`
-	RetryAfterSeconds float64 `json:",omitzero"`
+	RequestID         string    `json:"RequestId,omitzero"`
+	RetryAfterSeconds float64   `json:",omitzero"`
+	Exclusion         Exclusion `json:",omitzero"`
 	Onward
 }
 
 // ErrorOf returns a refusal as a message.
 func ErrorOf(refusal *Refusal) *Error {
-	return &Error{Message: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(), Onward: refusal.Onward}
+	return &Error{
+		Message: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(),
+		Exclusion: refusal.Exclusion, Onward: refusal.Onward,
+	}
 }
 
 func (*Bootstrap) MessageType() string       { return "world_bootstrap" }

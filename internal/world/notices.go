@@ -1,6 +1,8 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/wire"
 )
@@ -17,6 +19,11 @@ func (w *World) Announce(notice Notice) {
 	if w.notices = append(w.notices, notice); w.Listener != nil {
 		w.Listener(notice)
 	}
+}
+
+// Hears reports whether a notice for a player would now reach them, by any door.
+func (w *World) Hears(player components.PlayerID) bool {
+	return slices.ContainsFunc(w.Audiences, func(holds func(components.PlayerID) bool) bool { return holds(player) })
 }
 
 // DrainNotices reports each notice since the last call, in order.

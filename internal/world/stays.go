@@ -3,6 +3,7 @@ package world
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,7 +54,7 @@ type staying struct {
 	doubted     atomic.Bool
 
 	// Relay, in a linked realm, is shown each line for all realms. It is set before the first pass, and must not block.
-	Relay func(wire.Chat, portable.CharacterID)
+	Relay func(wire.Chat, portable.CharacterID) (taken bool)
 }
 
 func (w *World) readStays() error {
@@ -91,11 +92,32 @@ func (w *World) StayOf(character portable.CharacterID) *Stay {
 	return w.byCharacter[character]
 }
 
-// Stays returns those in a state. It is safe on any goroutine.
-func (w *World) Stays(state StayState) []*Stay {
+// Stays returns those in some states. It is safe on any goroutine.
+func (w *World) Stays(states ...StayState) (found []*Stay) {
 	w.stayLock.RLock()
 	defer w.stayLock.RUnlock()
-	return slices.Collect(maps.Keys(w.byState[state]))
+	for _, state := range states {
+		found = slices.AppendSeq(found, maps.Keys(w.byState[state]))
+	}
+	return found
+}
+
+// Namesakes returns the accounts that a player may mean by a name, in any letter case: the one that has it, and those
+// of travellers who had it at home and were given another here. It is safe on any goroutine.
+func (w *World) Namesakes(name string) (found []*account.Account) {
+	w.stayLock.RLock()
+	defer w.stayLock.RUnlock()
+	holder := w.Accounts.ByName(name)
+	if holder == nil { // a traveller is given another name only if theirs is taken
+		return nil
+	}
+	for _, s := range w.stays {
+		if s.Player != holder.ID && strings.EqualFold(s.Name, name) {
+			found = append(found, w.Accounts.ByID(s.Player))
+		}
+	}
+	slices.SortFunc(found, func(a, b *account.Account) int { return strings.Compare(a.LoginName, b.LoginName) })
+	return slices.Insert(found, 0, holder)
 }
 
 // Doubt freezes, or frees, every character here that the registry may have given to another realm. It is safe on any

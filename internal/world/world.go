@@ -62,6 +62,8 @@ type World struct {
 	// Listener is shown each notice, for players who have no connection to watch by. It is set before the first
 	// pass, and must not block.
 	Listener func(Notice)
+	// Audiences each report whether a player is listening at one door. They are set before the first pass.
+	Audiences []func(components.PlayerID) bool
 
 	log       *slog.Logger
 	now       components.Ticks

@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/wire"
@@ -26,6 +27,7 @@ func Mount(mux *http.ServeMux, g *gate.Gate) {
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"POST /api/accounts":                  d.register,
 		"POST /api/sessions":                  d.signIn,
+		"GET /api/accounts/me":                d.signedIn(d.describe),
 		"PUT /api/accounts/me/passphrase":     d.signedIn(d.setPassphrase),
 		"GET /api/accounts/me/tokens":         d.signedIn(listTokens),
 		"DELETE /api/accounts/me/tokens":      d.signedIn(d.revoke),
@@ -95,11 +97,24 @@ func noContent(w http.ResponseWriter, err error) error {
 func (d door) register(w http.ResponseWriter, r *http.Request) error {
 	var asked struct {
 		LoginName string `json:"loginName"`
+		Token     string `json:"token"`
 	}
 	if err := read(r, &asked); err != nil {
 		return cmp.Or(d.CountRegistration(d.Visitor(r)), err)
 	}
-	return admit(w, http.StatusCreated)(d.Register(r.Context(), d.Visitor(r), asked.LoginName))
+	return admit(w, http.StatusCreated)(d.Register(r.Context(), d.Visitor(r), asked.LoginName, asked.Token))
+}
+
+func (d door) describe(w http.ResponseWriter, r *http.Request, s gate.Session) error {
+	held, away, err := d.Standing(r.Context(), s)
+	if err == nil {
+		reply.JSON(w, http.StatusOK, struct {
+			action.Holdings
+			HasPassphrase bool `json:"hasPassphrase"`
+			Away          bool `json:"away"`
+		}{held, s.Account.Passphrase != nil, away})
+	}
+	return err
 }
 
 func (d door) signIn(w http.ResponseWriter, r *http.Request) error {
@@ -122,12 +137,13 @@ func (d door) signIn(w http.ResponseWriter, r *http.Request) error {
 
 func (d door) setPassphrase(w http.ResponseWriter, r *http.Request, s gate.Session) error {
 	var asked struct {
-		Passphrase string `json:"passphrase"`
+		Passphrase string  `json:"passphrase"`
+		Old        *string `json:"oldPassphrase"`
 	}
 	if err := read(r, &asked); err != nil {
 		return err
 	}
-	return noContent(w, d.SetPassphrase(r.Context(), s, asked.Passphrase))
+	return noContent(w, d.SetPassphrase(r.Context(), s, asked.Passphrase, asked.Old))
 }
 
 func listTokens(w http.ResponseWriter, _ *http.Request, s gate.Session) error {
@@ -140,8 +156,8 @@ func listTokens(w http.ResponseWriter, _ *http.Request, s gate.Session) error {
 		Tokens        []token `json:"tokens"`
 		HasPassphrase bool    `json:"hasPassphrase"`
 	}{HasPassphrase: s.Account.Passphrase != nil}
-	for _, t := range s.Account.Tokens {
-		answer.Tokens = append(answer.Tokens, token{t.ID, t.CreatedAt, t.ID == s.TokenID})
+	for _, t := range s.Account.Keyring().Devices {
+		answer.Tokens = append(answer.Tokens, token{t.ID, t.CreatedAt, t.ID == s.Device})
 	}
 	reply.JSON(w, http.StatusOK, answer)
 	return nil

@@ -143,9 +143,9 @@ func (d *desk) sanction(order Order) (*account.Sanction, error) {
 }
 
 // expel closes all that a player has open.
-func (d *desk) expel(player components.PlayerID, sentence string) int {
+func (d *desk) expel(player components.PlayerID, why *wire.Refusal) int {
 	defer d.Gate.Dismiss(player)
-	return d.Socket.End(func(v socket.Visit) bool { return v.Player == player }, wire.Refuse(wire.Denied, "%s", sentence))
+	return d.Socket.End(func(v socket.Visit) bool { return v.Player == player }, why)
 }
 
 func (d *desk) kick(_ context.Context, order Order, a *account.Account) (Report, error) {
@@ -153,7 +153,8 @@ func (d *desk) kick(_ context.Context, order Order, a *account.Account) (Report,
 	if err != nil {
 		return Report{}, err
 	}
-	return said(nil, "%d connections of %s were closed.", d.expel(a.ID, why.Explain("The operator has closed this connection")), a.LoginName)
+	closed := d.expel(a.ID, wire.Kicked.Refuse(why.Explain(gate.KickSentence)))
+	return said(nil, "%d connections of %s were closed.", closed, a.LoginName)
 }
 
 func (d *desk) ban(ctx context.Context, order Order) (Report, error) {
@@ -166,7 +167,7 @@ func (d *desk) ban(ctx context.Context, order Order) (Report, error) {
 			err = d.do(ctx, action.Sanction(a.ID, order.Command+"ned", func(a *account.Account) { a.Ban = ban }))
 		}
 		if refusal := action.Admitted(d.Loop.World.Accounts.ByID(a.ID)); refusal != nil {
-			d.expel(a.ID, refusal.Error())
+			d.expel(a.ID, wire.AsRefusal(refusal, wire.Denied))
 		}
 		return said(err, "%s is %sned.", a.LoginName, order.Command)
 	})(d, ctx, order)
@@ -205,13 +206,12 @@ func (d *desk) mute(ctx context.Context, order Order, a *account.Account) (Repor
 }
 
 func (d *desk) resetToken(ctx context.Context, _ Order, a *account.Account) (Report, error) {
-	secret, token := account.NewToken(d.Loop.WallTime())
-	err := d.do(ctx, action.Amend(a.ID, func(a *account.Account) error {
-		a.Tokens, a.Passphrase = []account.Token{token}, nil // whoever stole the account may have set one
-		return nil
-	}))
-	d.expel(a.ID, "This device has been signed out.")
-	return Report{Message: "Every device of " + a.LoginName + " is signed out, and any passphrase is gone.", Token: secret}, err
+	secret, shared, err := d.Gate.Reset(ctx, a.ID)
+	message := "Every device of " + a.LoginName + " is signed out, and any passphrase is gone."
+	if !shared {
+		message += " The other realms cannot be reached just now, and will follow when they can."
+	}
+	return Report{Message: message, Token: secret}, err
 }
 
 func (d *desk) createAccount(ctx context.Context, order Order) (Report, error) {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/ration"
 	"github.com/throng/throng/internal/wire"
@@ -66,7 +67,9 @@ func (g *Gate) ClaimCode(ctx context.Context, visitor action.Caller, typed strin
 	if err != nil {
 		return s, "", err
 	}
-	return g.mint(ctx, visitor, giver.Account, false)
+	return g.mint(ctx, visitor, giver.Account, func(a *account.Account, _ *account.Token) error {
+		return signedIn(a, giver.Device)
+	})
 }
 
 func (g *Gate) spendCode(visitor action.Caller, digits string) (Session, error) {

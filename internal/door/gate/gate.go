@@ -29,7 +29,7 @@ type Gate struct {
 // New returns the gate of a world.
 func New(l *loop.Loop) *Gate {
 	limits := &l.World.Config.AccountApi
-	return &Gate{
+	g := &Gate{
 		proxies: ration.ParseNetworks(l.World.Config.Transport.TrustedProxies),
 		loop:    l, hashings: ration.New[ration.Address](Hashings), hashing: make(chan struct{}, maxHashing),
 		codes:      codes{live: map[string]code{}, wrong: ration.New[struct{}](WrongCodes)},
@@ -41,18 +41,21 @@ func New(l *loop.Loop) *Gate {
 			Name: "AccountApi.FailedSignInsPerMinute", Count: limits.FailedSignInsPerMinute, Per: time.Minute, Burst: limits.FailedSignInBurst,
 		}),
 	}
+	if l.Link != nil {
+		l.Link.OnKeyring(g.endRevoked)
+	}
+	return g
 }
 
 // Session is a caller who has signed in, on one device.
 type Session struct {
 	action.Caller
 	Account *account.Account // as it was then
-	TokenID string
 }
 
-func newSession(visitor action.Caller, a *account.Account, tokenID string) Session {
-	visitor.Player = a.ID
-	return Session{visitor, a, tokenID}
+func newSession(visitor action.Caller, a *account.Account, device string) Session {
+	visitor.Player, visitor.Device = a.ID, device
+	return Session{visitor, a}
 }
 
 // Join signs in, redeems a ticket, or registers an unknown name that comes with no token. The last two return a secret.
@@ -62,9 +65,12 @@ func (g *Gate) Join(ctx context.Context, visitor action.Caller, loginName, token
 		return g.redeem(ctx, visitor, ticket)
 	}
 	if token == "" && g.loop.World.Accounts.ByName(loginName) == nil {
-		return g.Register(ctx, visitor, loginName)
+		return g.Register(ctx, visitor, loginName, "")
 	}
 	if s, err = g.SignIn(visitor, loginName, token); err != nil {
+		return s, "", err
+	}
+	if err := g.refresh(s); err != nil {
 		return s, "", err
 	}
 	return s, "", g.enter(ctx, s)
@@ -75,8 +81,11 @@ func (g *Gate) CountRegistration(visitor action.Caller) error {
 	return g.registrations.Take(visitor.Address, g.loop.WallTime())
 }
 
-// Register makes an account, and returns once it is on disk.
-func (g *Gate) Register(ctx context.Context, visitor action.Caller, loginName string) (s Session, secret string, err error) {
+// Register makes an account, and returns once it is on disk. A caller who brings a secret of their own may ask again
+// if the answer is lost.
+func (g *Gate) Register(
+	ctx context.Context, visitor action.Caller, loginName, ownSecret string,
+) (s Session, secret string, err error) {
 	switch decided := g.loop.World.Policy().Registration; {
 	case decided.Set && !decided.Value:
 		return s, "", wire.Refuse(wire.Forbidden, "This world takes no new players: its operator has closed registration.")
@@ -87,10 +96,18 @@ func (g *Gate) Register(ctx context.Context, visitor action.Caller, loginName st
 		return s, "", err
 	}
 	secret, kept := account.NewToken(g.loop.WallTime())
+	if ownSecret != "" {
+		secret = ownSecret
+		if kept, err = account.OwnToken(secret, g.loop.WallTime()); err != nil {
+			return s, "", wire.AsRefusal(err, wire.Invalid)
+		}
+	}
 	if err := g.loop.Await(ctx, visitor, action.Register(loginName, kept)); err != nil {
 		return s, "", err
 	}
-	return newSession(visitor, g.loop.World.Accounts.ByName(loginName), kept.ID), secret, nil
+	a := g.loop.World.Accounts.ByName(loginName)
+	device, _ := a.Accepts(secret)
+	return newSession(visitor, a, device), secret, nil
 }
 
 // SignIn checks a token.
@@ -109,5 +126,5 @@ func (g *Gate) SignIn(visitor action.Caller, loginName, token string) (Session, 
 	if a != nil && token == "" {
 		return Session{}, wire.Refuse(wire.Denied, "The login name %s is taken. Give its token to sign in, or choose another.", components.Quote(loginName))
 	}
-	return Session{}, wire.Refuse(wire.Denied, "That login name and token do not match an account.")
+	return Session{}, wire.SignedOut.Refuse("That login name and token do not match an account.")
 }

@@ -5,11 +5,12 @@ import (
 	"context"
 	"strings"
 
+	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/wire"
 )
 
-// redeem spends a ticket from another realm on a token for a new device. The body is in the world when it returns.
+// redeem spends a ticket from another realm on a token for its device. The body is in the world when it returns.
 func (g *Gate) redeem(ctx context.Context, visitor action.Caller, ticket string) (s Session, secret string, err error) {
 	if g.loop.Link == nil {
 		return s, "", wire.ErrNotLinked
@@ -17,14 +18,22 @@ func (g *Gate) redeem(ctx context.Context, visitor action.Caller, ticket string)
 	if err := g.failures.Check(visitor.Address, g.loop.WallTime()); err != nil {
 		return s, "", err
 	}
-	player, ok := g.loop.Link.Redeem(strings.TrimSpace(ticket))
+	player, device, ok := g.loop.Link.Redeem(strings.TrimSpace(ticket))
 	if !ok {
 		g.failures.Charge(visitor.Address, 1, g.loop.WallTime())
 		return s, "", wire.Refuse(wire.Denied, "That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
 	}
 	a, entered := g.loop.World.Accounts.ByID(player), make(chan error, 1)
-	go func() { entered <- g.enter(ctx, newSession(visitor, a, "")) }() // in the same tick as the token, not the next
-	s, secret, err = g.mint(ctx, visitor, a, true)
+	go func() { entered <- g.enter(ctx, newSession(visitor, a, device)) }() // in the same tick as the token
+	s, secret, err = g.mint(ctx, visitor, a, func(a *account.Account, token *account.Token) error {
+		if token.Ticketed = device == ""; token.Ticketed {
+			return nil
+		}
+		if token.ID = device; !a.HasDevice(device) { // no exclusion, which would be about a token that the caller holds
+			return wire.Refuse(wire.Denied, "That ticket is for a device that has been signed out.")
+		}
+		return nil
+	})
 	return s, secret, cmp.Or(err, <-entered)
 }
 
@@ -34,7 +43,7 @@ func (g *Gate) enter(ctx context.Context, s Session) error {
 		if err := g.loop.Spend(s.Caller); err != nil {
 			return err
 		}
-		if err := g.loop.Link.Follow(ctx, s.Player); err != nil {
+		if err := g.loop.Link.Follow(ctx, s.Caller); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -11,10 +12,43 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// Valid reports whether a session's token is still one of its account's.
-func (g *Gate) Valid(s Session) bool {
+// errSignedOut refuses a device that was signed in, and is no longer.
+var errSignedOut = wire.SignedOut.Refuse("This device has been signed out.")
+
+func signedIn(a *account.Account, device string) error {
+	if !a.HasDevice(device) {
+		return errSignedOut
+	}
+	return nil
+}
+
+// check refuses a session whose device is signed out, or whose player is banned.
+func (g *Gate) check(s Session) error {
 	a := g.loop.World.Accounts.ByID(s.Player)
-	return a.Ban == nil && slices.ContainsFunc(a.Tokens, func(t account.Token) bool { return t.ID == s.TokenID })
+	return cmp.Or(signedIn(a, s.Device), action.Admitted(a))
+}
+
+// Valid reports whether a session may go on.
+func (g *Gate) Valid(s Session) bool { return g.check(s) == nil }
+
+// WhyEnded words the end of a session that was attended. One that is still valid was dismissed.
+func (g *Gate) WhyEnded(s Session) *wire.Refusal {
+	return wire.AsRefusal(cmp.Or[error](g.check(s), wire.Kicked.Refuse(KickSentence+".")), wire.Denied)
+}
+
+// KickSentence starts what a dismissed player is told.
+const KickSentence = "The operator has closed this connection"
+
+// refresh checks a traveller's session against what the other realms know.
+func (g *Gate) refresh(s Session) error {
+	if g.loop.Link == nil || g.loop.World.Stay(s.Player) == nil {
+		return nil
+	}
+	if err := g.loop.Spend(s.Caller); err != nil {
+		return err
+	}
+	g.loop.Link.Refresh(s.Player)
+	return g.check(s)
 }
 
 // attendance is the sessions that last, and must be ended with their tokens.
@@ -45,14 +79,8 @@ func (g *Gate) Attend(s Session, end func()) (leave func()) {
 	}
 }
 
-// amend changes an account durably, and then ends the sessions of the tokens that it no longer has. It does not
-// bring the player's body into the world.
-func (g *Gate) amend(ctx context.Context, visitor action.Caller, player components.PlayerID, edit func(*account.Account) error) error {
-	if err := g.loop.Spend(action.Caller{Player: player}); err != nil {
-		return err
-	}
-	// A caller who hangs up must not leave a revoked token's connections open.
-	err := g.loop.Await(context.WithoutCancel(ctx), action.Caller{Address: visitor.Address}, action.Amend(player, edit))
+// endRevoked ends a player's sessions that are no longer valid.
+func (g *Gate) endRevoked(player components.PlayerID) {
 	g.attendance.mu.Lock()
 	defer g.attendance.mu.Unlock()
 	for _, one := range g.attendance.byPlayer[player] {
@@ -60,40 +88,94 @@ func (g *Gate) amend(ctx context.Context, visitor action.Caller, player componen
 			one.end()
 		}
 	}
+}
+
+// change is the one way in which an account's ways in are changed: durably, in every linked realm, and with an end to
+// the sessions that it shuts out. It does not bring the player's body into the world.
+func (g *Gate) change(
+	ctx context.Context, by action.Caller, player components.PlayerID, edit func(*account.Account) error,
+) (shared bool, err error) {
+	apply := func() error {
+		defer g.endRevoked(player)
+		// A caller who hangs up must not leave a revoked token's connections open.
+		return g.loop.Await(context.WithoutCancel(ctx), by, action.Amend(player, edit))
+	}
+	if g.loop.Link == nil {
+		return true, apply()
+	}
+	return g.loop.Link.Amend(player, apply)
+}
+
+// amend is a change at the player's expense.
+func (g *Gate) amend(
+	ctx context.Context, visitor action.Caller, player components.PlayerID, edit func(*account.Account) error,
+) error {
+	if err := g.loop.Spend(action.Caller{Player: player}); err != nil {
+		return err
+	}
+	_, err := g.change(ctx, action.Caller{Address: visitor.Address}, player, edit)
 	return err
 }
 
-// mint gives an account a token for a new device. At the limit the oldest goes, so that a passphrase always gets in.
-// Those given for tickets go first, so that travelling to and fro signs out no other device.
-func (g *Gate) mint(ctx context.Context, visitor action.Caller, a *account.Account, ticketed bool) (s Session, secret string, err error) {
+// mint gives an account a token, which is for a new device unless entitle names another. That is shown the account as
+// it is by then, and may refuse.
+func (g *Gate) mint(
+	ctx context.Context, visitor action.Caller, a *account.Account, entitle func(*account.Account, *account.Token) error,
+) (s Session, secret string, err error) {
 	if err := action.Admitted(a); err != nil {
 		return s, "", err
 	}
 	secret, token := account.NewToken(g.loop.WallTime())
-	return newSession(visitor, a, token.ID), secret, g.amend(ctx, visitor, a.ID, func(a *account.Account) error {
-		if len(a.Tokens) >= account.MaxTokens {
-			oldest := max(0, slices.IndexFunc(a.Tokens, func(t account.Token) bool { return t.Ticketed }))
-			a.Tokens = slices.Delete(a.Tokens, oldest, oldest+1)
+	err = g.amend(ctx, visitor, a.ID, func(a *account.Account) error {
+		if err := entitle(a, &token); err != nil {
+			return err
 		}
-		token.Ticketed = ticketed
-		a.Tokens = append(a.Tokens, token)
+		a.AddToken(token)
 		return nil
 	})
+	return newSession(visitor, a, token.ID), secret, err
 }
 
 // Revoke signs one device out, or with no id every device but the session's own.
 func (g *Gate) Revoke(ctx context.Context, s Session, id string) error {
 	return g.amend(ctx, s.Caller, s.Player, func(a *account.Account) error {
-		had := len(a.Tokens)
-		a.Tokens = slices.DeleteFunc(a.Tokens, func(t account.Token) bool { return t.ID == id || id == "" && t.ID != s.TokenID })
+		if err := signedIn(a, s.Device); err != nil {
+			return err
+		}
+		keys := a.Keyring()
+		keys.Devices = slices.DeleteFunc(keys.Devices, func(d account.Device) bool {
+			return d.ID == id || id == "" && d.ID != s.Device
+		})
 		switch {
-		case id != "" && len(a.Tokens) == had:
+		case id != "" && !a.HasDevice(id):
 			return wire.Refuse(wire.NotFound, "You have no token with the id %s.", components.Quote(id))
-		case len(a.Tokens) == 0 && a.Passphrase == nil:
+		case keys.Locked():
 			return wire.Refuse(wire.Conflict, "That is your only way in. Set a passphrase first.")
 		}
+		a.SetKeyring(keys)
 		return nil
 	})
+}
+
+// Reset is the operator's. It leaves an account one new token and no passphrase, since whoever stole it may have set
+// one. It reports whether the linked realms have been told yet.
+func (g *Gate) Reset(ctx context.Context, player components.PlayerID) (secret string, shared bool, err error) {
+	secret, token := account.NewToken(g.loop.WallTime())
+	shared, err = g.change(ctx, action.Operator, player, func(a *account.Account) error {
+		a.Reset(token)
+		return nil
+	})
+	return secret, shared, err
+}
+
+// Standing is what a player has to lose here, and whether their character is in another realm.
+func (g *Gate) Standing(ctx context.Context, s Session) (held action.Holdings, away bool, err error) {
+	if err := g.loop.Spend(s.Caller); err != nil {
+		return held, false, err
+	}
+	// The wait outlasts a caller who hangs up, since the tick writes the count.
+	err = g.loop.Await(context.WithoutCancel(ctx), action.Caller{Address: s.Address}, action.CountHoldings(s.Player, &held))
+	return held, g.loop.World.Frozen(s.Player) != nil, err
 }
 
 // Dismiss ends all that a player has open.

@@ -65,6 +65,7 @@ func newDoor(l *loop.Loop, g *gate.Gate, previewer gallery.Previewer, tools []to
 		waits: waits{byPlayer: map[components.PlayerID]int{}}, searches: ration.New[ration.Address](HistorySearches),
 	}
 	l.World.Listener = d.inboxes.deliver
+	l.World.Audiences = append(l.World.Audiences, d.inboxes.holds)
 
 	build, _ := debug.ReadBuildInfo() // every binary built in module mode has it
 	server := sdk.NewServer(&sdk.Implementation{Name: "throng", Title: settings.World.Name, Version: build.Main.Version}, &sdk.ServerOptions{

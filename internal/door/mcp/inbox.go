@@ -52,6 +52,14 @@ func (all *inboxes) open(player components.PlayerID, now time.Time) {
 	}
 }
 
+// holds reports whether a player has an inbox.
+func (all *inboxes) holds(player components.PlayerID) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	_, held := all.byPlayer.peek(player)
+	return held
+}
+
 // of returns a player's inbox as of now. One who has none gets an empty one, which is not kept.
 func (all *inboxes) of(player components.PlayerID) *inbox {
 	in, held := all.byPlayer.peek(player)

@@ -97,7 +97,7 @@ func TestSessionsLapseAndAreBounded(t *testing.T) {
 	r := rig.New(t)
 	all, now := newSessions(gate.New(r.Loop), time.Hour), r.WallTime()
 	start := func(p *rig.Player) string {
-		return all.start(gate.Session{Caller: action.Caller{Player: p.ID, Local: true}, Account: &p.Account, TokenID: p.Tokens[0].ID}, now)
+		return all.start(gate.Session{Caller: action.Caller{Player: p.ID, Device: p.Tokens[0].ID, Local: true}, Account: &p.Account}, now)
 	}
 	lives := func(key string) bool {
 		s, err := all.resume(key, action.Caller{}, now)

@@ -81,6 +81,6 @@ func (all *sessions) resume(key string, visitor action.Caller, now time.Time) (g
 	}
 	all.byPlayer[s.Player] = append(all.others(s.Player, key), key)
 	resumed := s.Session
-	resumed.Caller, resumed.Player = visitor, s.Player
+	resumed.Caller, resumed.Player, resumed.Device = visitor, s.Player, s.Device
 	return resumed, nil
 }

@@ -95,6 +95,7 @@ func fixedLimits() []design.Bound {
 		limit("MinPassphraseLength", account.MinPassphraseLength, "characters in a passphrase, at least"),
 		limit("MaxPassphraseLength", account.MaxPassphraseLength, "characters in a passphrase, at most"),
 		limit("MaxTokens", account.MaxTokens, "devices signed in to one account; beyond it the oldest is signed out"),
+		limit("MaxTokensPerDevice", account.MaxTokensPerDevice, "tokens that one realm keeps of a device: its first and its latest"),
 		limit("MaxApiBodyBytes", accounts.MaxBodyBytes, "one request under /api"),
 		rate(gate.Hashings, "passphrases set or tried by one address"),
 		rate(gate.WrongCodes, "wrong device codes, for the whole world together"),

@@ -125,7 +125,7 @@ func (c *connection) greet(message wire.Message) error {
 		c.caller = s.Caller
 		c.note(c)
 		context.AfterFunc(c.ctx, c.gate.Attend(s, func() {
-			c.outbox.abandon(&ending{ws.StatusPolicyViolation, wire.Refuse(wire.Denied, "This device has been signed out.")})
+			c.outbox.abandon(&ending{ws.StatusPolicyViolation, c.gate.WhyEnded(s)})
 		}))
 		player = &wire.Player{ID: a.ID, LoginName: a.LoginName, Owner: a.Owner(), Body: a.Body, Token: secret}
 	}
