@@ -25,6 +25,11 @@ export class Server {
     return execFileSync(BINARY, ["populate", ...plan, ...this.flags], { encoding: "utf8" }).trim();
   }
 
+  /** Gives the running server an operator's command. */
+  admin(...words: string[]): void {
+    execFileSync(BINARY, ["admin", ...words, "--data", this.folder]);
+  }
+
   /** After a stop, it starts again at the same address. */
   async start(): Promise<void> {
     const started = spawn(BINARY, ["serve", "--listen", new URL(this.url).host, ...this.flags]);

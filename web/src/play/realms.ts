@@ -3,7 +3,11 @@ import { signal } from "@preact/signals";
 import { call } from "../net/http";
 import type { Onward } from "../protocol/actions";
 import type { Notices } from "./notices";
+import { fetchStanding } from "./progress";
 import type { Session } from "./session";
+
+/** How often a page asks whether a character that is elsewhere has come back. */
+const RETURN_POLL_MS = 3000;
 
 export interface RealmList {
   /** This world's own name. A lone world's is empty. */
@@ -37,7 +41,18 @@ export class Realms {
       if (error.Code === "elsewhere" && this.following && !leaveFor(error)) notices.refuse(error.Message);
     });
     // Another device has taken the character away. Signing in again says where.
-    connection.on("action_result", ({ Code }) => Code === "elsewhere" && setTimeout(() => connection.open()));
+    const askWhere = () => !this.following && setTimeout(() => connection.open());
+    connection.on("action_result", ({ Code }) => Code === "elsewhere" && askWhere());
+    connection.on("world_update", ({ Removed }) => Removed?.includes(session.player.peek()?.Body ?? "") && askWhere());
+    setInterval(() => this.checkReturn(), RETURN_POLL_MS);
+  }
+
+  /** Signs in again if the character is back, or if this device may have been signed out meanwhile. */
+  private async checkReturn(): Promise<void> {
+    const { session } = this;
+    if (!session.elsewhere.peek() || !session.connection.live.peek() || document.hidden) return;
+    const standing = await fetchStanding(session.credentials).catch(() => undefined);
+    if (!standing?.away && session.elsewhere.peek()) await session.comeBack();
   }
 
   async refresh(): Promise<void> {
@@ -48,12 +63,12 @@ export class Realms {
     this.following = true;
     const result = await this.session.act({ action: "travel", Realm: realm });
     if (result) leaveFor(result);
+    else if (this.session.connection.live.peek()) this.following = false; // it was refused, not lost
   }
 
   /** Signs in again, for a ticket that is fresh, and takes it. */
   follow(): Promise<void> {
     this.following = true;
-    this.session.elsewhere.value = undefined;
-    return this.session.connection.open();
+    return this.session.comeBack();
   }
 }

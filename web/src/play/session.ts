@@ -3,10 +3,18 @@ import { batch, signal } from "@preact/signals";
 import { Connection, type Identity } from "../net/connection";
 import { type Credentials, call } from "../net/http";
 import type { Action, Result } from "../protocol/actions";
-import type { Player, WorldFacts } from "../protocol/messages";
+import type { Player, ServerMessages, WorldFacts } from "../protocol/messages";
+import { Keychain } from "./keychain";
 import type { Notices } from "./notices";
 import { offerToDiscard } from "./overflow";
-import { recall, remember, stored } from "./stored";
+import { Progress } from "./progress";
+
+export const DEVICES = "/api/accounts/me/tokens";
+
+export interface Devices {
+  tokens: { id: string; createdAt: string; current?: boolean }[];
+  hasPassphrase?: boolean;
+}
 
 /** A traveller's address ends in a ticket, which is taken out of it so that the history keeps none. */
 function takeTicket(): string | undefined {
@@ -20,15 +28,16 @@ export class Session {
   readonly world = signal<WorldFacts | undefined>(undefined);
   /** Absent while only watching. */
   readonly player = signal<Player | undefined>(undefined);
-  /** The kinds of thing that have ever been done from this browser. */
-  readonly done = stored<string[]>("done", []);
+  readonly progress = new Progress();
+  /** The server's word on why the player was shut out. The page only watches until they ask to come back. */
+  readonly excluded = signal<string | undefined>(undefined);
   /** The server's word on which realm has the character. Meanwhile the page only watches. */
   readonly elsewhere = signal<string | undefined>(undefined);
   credentials?: Credentials;
 
   private ticket = takeTicket();
-  /** One address may serve another world tomorrow, so a token is kept under its own world's id. */
-  private planetId?: string;
+  private keychain?: Keychain;
+  private readonly partings: (() => void)[] = [];
   /** The server tells a revoked device so, which is no news to one that asked for it. */
   private leaving = false;
 
@@ -38,15 +47,18 @@ export class Session {
         this.ticket = undefined;
         if (Player?.Token) this.adopt({ loginName: Player.LoginName, token: Player.Token });
         this.world.value = World;
-        this.player.value = Player ?? undefined;
+        this.become(Player ?? undefined);
       }),
     );
-    this.connection.on("error", ({ Message, Code, RequestId }) => {
-      if (Code === "sign_in_failed" && !this.ticket) this.keep(undefined);
-      this.ticket = undefined;
-      if (Code === "elsewhere") this.elsewhere.value = Message;
-      else if (!RequestId && !this.leaving) notices.refuse(Message); // a request's own refusal follows
+    this.connection.on("error", (error) => this.hearError(error));
+    this.onParting(() => {
+      notices.shown.value = [];
     });
+  }
+
+  /** Listens for the tab's player giving way to another, or to nobody. What was private to them must then go. */
+  onParting(listener: () => void): void {
+    this.partings.push(listener);
   }
 
   /** Acts, and shows the refusal if there is one. It resolves with the result only if that is a success. */
@@ -56,18 +68,16 @@ export class Session {
 
   /** The second half of `act`, for a caller who first looks at the result itself. */
   heed(action: Action, result: Result): Result | undefined {
-    if (result.Success) this.note(action.action);
+    if (result.Success) this.progress.note(action.action);
     const offered = offerToDiscard(action, result, this.notices, (again) => this.act(again));
     if (!result.Success && !offered) this.notices.refuse(result.Error ?? "That was refused.");
     return result.Success ? result : undefined;
   }
 
-  note(deed: string): void {
-    if (!this.done.peek().includes(deed)) this.done.value = [...this.done.peek(), deed];
-  }
-
-  register(loginName: string): Promise<void> {
-    return this.enter("/api/accounts", { loginName });
+  async register(loginName: string): Promise<void> {
+    const keychain = await this.openKeychain();
+    const kept = keychain.find(loginName);
+    return kept ? this.switchTo(kept) : this.enter("/api/accounts", { loginName, token: keychain.tokenFor(loginName) });
   }
 
   signIn(loginName: string, passphrase: string): Promise<void> {
@@ -79,53 +89,94 @@ export class Session {
   }
 
   /** The server refuses to revoke an account's only way in, so signing out cannot lose it. */
-  async signOut(revokeToken: () => Promise<unknown>): Promise<void> {
+  async signOut(): Promise<void> {
+    const as = this.credentials;
+    const own = (await call<Devices>(DEVICES, { as })).tokens.find(({ current }) => current);
+    if (!as || !own) return;
     this.leaving = true;
-    await revokeToken().finally(() => {
+    await call(`${DEVICES}/${own.id}`, { method: "DELETE", as }).finally(() => {
       this.leaving = false;
     });
-    this.keep(undefined);
+    this.lose(as);
     await this.connection.open();
   }
 
-  /** The accounts in this world whose place a ticket has taken. Any link can hold a ticket, so none may cost one. */
-  setAside(): Credentials[] {
-    return recall(`set-aside:${this.planetId}`) ?? [];
+  /** The accounts that this browser is signed in to, but for this tab's. */
+  others(): Credentials[] {
+    return this.keychain?.all().filter(({ loginName }) => loginName !== this.credentials?.loginName) ?? [];
   }
 
   switchTo(other: Credentials): Promise<void> {
     this.adopt(other);
-    this.elsewhere.value = undefined;
+    return this.comeBack();
+  }
+
+  /** Signs in again, after watching because the player was shut out or the character was elsewhere. */
+  comeBack(): Promise<void> {
+    this.elsewhere.value = this.excluded.value = undefined;
     return this.connection.open();
   }
 
+  private hearError({ Message, Code, RequestId, Exclusion }: ServerMessages["error"]): void {
+    const ticketed = Boolean(this.ticket);
+    this.ticket = undefined;
+    if (Code === "elsewhere") this.elsewhere.value = Message;
+    else if (Exclusion && !ticketed) this.shutOut(Exclusion === "signed_out", Message);
+    else if (!RequestId) this.notices.refuse(Message); // a request's own refusal follows
+  }
+
+  private shutOut(forGood: boolean, why: string): void {
+    const refused = this.credentials;
+    if (!refused) return;
+    if (!forGood) {
+      this.excluded.value = why;
+      return;
+    }
+    this.lose(refused);
+    // Another tab may have signed the same player in again.
+    this.credentials = this.keychain?.find(refused.loginName);
+    if (!this.credentials && !this.leaving) this.excluded.value = `${refused.loginName} has been signed out on this device.`;
+  }
+
+  private lose(dead: Credentials): void {
+    this.keychain?.drop(dead);
+    if (this.credentials !== dead) return;
+    this.credentials = this.elsewhere.value = undefined;
+    this.become(undefined);
+  }
+
+  private become(player?: Player): void {
+    const was = this.player.peek();
+    if (was && was.Owner !== player?.Owner) for (const listener of this.partings) listener();
+    this.player.value = player;
+    void this.progress.load(player?.Owner, this.credentials);
+  }
+
   private adopt(next: Credentials): void {
-    const all = [...this.setAside(), this.credentials];
-    remember(
-      `set-aside:${this.planetId}`,
-      all.filter((other) => other && other.loginName !== next.loginName),
-    );
-    this.keep(next);
+    this.credentials = next;
+    const kept = this.keychain?.use(next);
+    if (!kept) this.notices.refuse("This browser will not remember you. Set a passphrase before you leave.");
   }
 
   private async enter(route: string, body: object): Promise<void> {
-    await this.identify();
+    await this.openKeychain();
     const { loginName, token } = await call<Credentials>(route, { body });
-    if (!this.keep({ loginName, token }))
-      this.notices.refuse("This browser will not remember you. Set a passphrase before you leave.");
-    await this.connection.open();
+    await this.switchTo({ loginName, token });
   }
 
-  private keep(credentials?: Credentials): boolean {
-    this.credentials = credentials;
-    return remember(`account:${this.planetId}`, credentials);
+  private async openKeychain(): Promise<Keychain> {
+    const { planetId } = await call<{ planetId: string }>("/world");
+    if (planetId !== this.keychain?.planetId) {
+      this.keychain = new Keychain(planetId);
+      this.credentials = this.keychain.usual();
+      if (this.credentials) this.keychain.use(this.credentials);
+    }
+    return this.keychain;
   }
 
   private async identify(): Promise<Identity | undefined> {
-    const { planetId } = await call<{ planetId: string }>("/world");
-    if (planetId !== this.planetId) this.credentials = recall(`account:${planetId}`);
-    this.planetId = planetId;
+    await this.openKeychain();
     if (this.ticket) return { ticket: this.ticket };
-    return this.elsewhere.peek() ? undefined : this.credentials;
+    return this.elsewhere.peek() || this.excluded.peek() ? undefined : this.credentials;
   }
 }

@@ -22,6 +22,11 @@ export class Talk {
     private readonly notices: Notices,
   ) {
     const { connection } = session;
+    session.onParting(() => {
+      this.lines.value = this.prompts.value = [];
+      this.names.clear();
+      this.offers.clear();
+    });
     connection.on("chat", (line) => {
       this.lines.value = [...this.lines.peek().slice(1 - MAX_LINES), line];
     });

@@ -73,5 +73,5 @@ export interface ServerMessages {
   script_output: OutputLine & { Entity: string };
   agent_list: { Agents?: Agent[]; More?: number };
   simulation_state: { Speed?: number; Ticks?: number };
-  error: Onward & { Message: string; Code?: string; RequestId?: string };
+  error: Onward & { Message: string; Code?: string; RequestId?: string; Exclusion?: "signed_out" | "kicked" | "banned" };
 }

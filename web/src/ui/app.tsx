@@ -16,7 +16,7 @@ import { isTyping } from "../play/controls";
 import type { Game, Panel } from "../play/game";
 import { Chat } from "./chat";
 import { OpenDialog } from "./dialog";
-import { FirstSteps } from "./first-steps";
+import { AtRisk, FirstSteps } from "./first-steps";
 import { useGame, useKeys } from "./hooks";
 import { Minimap, Notices, PlacingBar, UseHint, Whereabouts } from "./hud";
 import { MachinePanel } from "./machine/machine";
@@ -125,6 +125,7 @@ export function App({ scenery }: { scenery: Scenery }) {
         <Whereabouts />
         <RealmCard />
         {player.value ? <FirstSteps /> : world.value && !elsewhere.value && <Welcome />}
+        <AtRisk />
       </div>
       <Minimap scenery={scenery} />
       <Notices />

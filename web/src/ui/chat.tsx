@@ -29,8 +29,43 @@ function Line({ line }: { line: ChatLine }) {
   );
 }
 
+/** The keys that work a closed list. It would take any other as the first letter of a choice. */
+const LIST_KEYS = /^(Arrow(Up|Down)|Tab|Shift|Alt|Home|End| )$/;
+
+/** The choice of who hears. It keeps no key that was meant for the world, so that walking cannot change it. */
+function Hearers({ scope, onChoose }: { scope: Audience; onChoose(scope: Audience): void }) {
+  const { realms } = useGame();
+  const pointed = useRef(false);
+  const press = (event: KeyboardEvent) => {
+    pointed.current = false;
+    if (LIST_KEYS.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    focusWorld();
+    document.activeElement?.dispatchEvent(new KeyboardEvent(event.type, event));
+  };
+  return (
+    <select
+      aria-label="Who hears"
+      value={scope}
+      onKeyDown={press}
+      onPointerDown={() => {
+        pointed.current = true;
+      }}
+      onChange={(event) => {
+        onChoose(event.currentTarget.value as Audience);
+        if (pointed.current) focusWorld();
+      }}
+    >
+      <option value="Public">All</option>
+      <option value="Local">Near</option>
+      {realms.list.value?.realm && <option value="AllRealms">Realms</option>}
+    </select>
+  );
+}
+
 export function Chat() {
-  const { talk, session, realms } = useGame();
+  const { talk, session } = useGame();
   const [scope, setScope] = useState<Audience>("Public");
   const input = useRef<HTMLInputElement>(null);
   useKeys((event) => {
@@ -53,12 +88,8 @@ export function Chat() {
         ))}
       </Log>
       {session.player.value && (
-        <Form class="card" onSubmit={say}>
-          <select aria-label="Who hears" value={scope} onChange={(event) => setScope(event.currentTarget.value as Audience)}>
-            <option value="Public">All</option>
-            <option value="Local">Near</option>
-            {realms.list.value?.realm && <option value="AllRealms">Realms</option>}
-          </select>
+        <Form key={session.player.value.Owner} class="card" onSubmit={say}>
+          <Hearers scope={scope} onChoose={setScope} />
           <input
             ref={input}
             name="text"

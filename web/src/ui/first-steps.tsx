@@ -1,14 +1,14 @@
 // A few lines on what to do first, ticked off as they are done. A phone shows only the next.
 import { Circle, CircleCheck, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import type { Deed } from "../play/progress";
 import { stored } from "../play/stored";
-import type { Action } from "../protocol/actions";
 import { useGame } from "./hooks";
-import { IconButton } from "./parts";
+import { Button, IconButton } from "./parts";
 
 export const firstStepsShown = stored("first-steps", true);
 
-const STEPS: [Action["action"] | "set_passphrase", ComponentChildren][] = [
+const STEPS: [Deed, ComponentChildren][] = [
   ["move_entity", "Click or tap the ground to walk. Drag to look about."],
   ["use_entity", "Go up to a door or a shop, and use it."],
   [
@@ -31,10 +31,22 @@ const STEPS: [Action["action"] | "set_passphrase", ComponentChildren][] = [
   ],
 ];
 
+/** It stays for as long as it is true, since a browser may clear its storage at any time. */
+export function AtRisk() {
+  const game = useGame();
+  if (!game.session.progress.atRisk) return null;
+  return (
+    <section class="card at-risk" aria-label="Keep your account">
+      <p>Browsers forget, some after a week away. Without a passphrase you could lose all that you own.</p>
+      <Button onClick={() => game.open({ name: "account" })}>Set a passphrase</Button>
+    </section>
+  );
+}
+
 export function FirstSteps() {
-  const done = useGame().session.done.value;
-  const next = STEPS.find(([deed]) => !done.includes(deed))?.[0];
-  if (!firstStepsShown.value || !next) return null;
+  const done = useGame().session.progress.done.value;
+  const next = STEPS.find(([deed]) => !done?.includes(deed))?.[0];
+  if (!firstStepsShown.value || !done || !next) return null;
   const hide = () => {
     firstStepsShown.value = false;
   };

@@ -1,12 +1,16 @@
 // What a watcher is offered: a name to join by, or a way back into an account.
 import { useState } from "preact/hooks";
 import { useGame } from "./hooks";
-import { Form, Labelled, Tabs, textIn } from "./parts";
+import { OtherAccounts } from "./panels/account";
+import { Button, Form, Labelled, Tabs, textIn } from "./parts";
 
 const WAYS = ["New here", "Sign in", "Use a code"] as const;
 
+const NAME_RULE = "3 to 24 characters: letters A to Z, digits, _ and -. No spaces.";
+
 export function Welcome() {
-  const { session } = useGame();
+  const { session, realms } = useGame();
+  const excluded = session.excluded.value;
   const [way, setWay] = useState<(typeof WAYS)[number]>("New here");
   const enter = (data: FormData) => {
     const name = textIn(data, "name").trim();
@@ -17,7 +21,15 @@ export function Welcome() {
   };
   return (
     <section class="card welcome" aria-label="Join">
-      <p>You are watching. Take a name to walk, talk and build.</p>
+      {excluded ? (
+        <p class="problem" role="alert">
+          <bdi>{excluded}</bdi>
+        </p>
+      ) : (
+        <p>You are watching. Take a name to walk, talk and build.</p>
+      )}
+      {session.credentials && excluded && <Button onClick={() => session.comeBack()}>Come back</Button>}
+      <OtherAccounts />
       <Tabs tabs={WAYS} chosen={way} onChoose={setWay} />
       <Form key={way} class="row" onSubmit={enter}>
         {way === "Use a code" ? (
@@ -26,7 +38,14 @@ export function Welcome() {
           </Labelled>
         ) : (
           <Labelled label="Name">
-            <input name="name" autocomplete="username" autocapitalize="off" spellcheck={false} required />
+            <input
+              name="name"
+              aria-describedby="name-rule"
+              autocomplete="username"
+              autocapitalize="off"
+              spellcheck={false}
+              required
+            />
           </Labelled>
         )}
         {way === "Sign in" && (
@@ -38,6 +57,10 @@ export function Welcome() {
           {way === "New here" ? "Join" : "Enter"}
         </button>
       </Form>
+      {way === "New here" && <small id="name-rule">{NAME_RULE}</small>}
+      {way === "Sign in" && realms.list.value?.realm && (
+        <small>Never been to this realm? Sign in at your own, and travel here.</small>
+      )}
     </section>
   );
 }

@@ -1,15 +1,39 @@
 // The account: its passphrase, and the devices that are signed in to it.
 import { X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { call } from "../../net/http";
-import { useAttempt, useCounter, useGame, useLoaded } from "../hooks";
+import { DEVICES, type Devices } from "../../play/session";
+import { useAttempt, useBeat, useCounter, useGame, useLoaded } from "../hooks";
 import { Button, Form, IconButton, Labelled, Panel, SureButton, textIn } from "../parts";
 
-const TOKENS = "/api/accounts/me/tokens";
+/** Other devices come and go with no message to this one. */
+const POLL_MS = 2000;
 
-interface Devices {
-  tokens: { id: string; createdAt: string; current?: boolean }[];
-  hasPassphrase?: boolean;
+/** The accounts that this browser is also signed in to. */
+export function OtherAccounts() {
+  const { session } = useGame();
+  useBeat(POLL_MS);
+  const others = session.others();
+  if (others.length === 0) return null;
+  return (
+    <div class="chips">
+      {others.map((other) => (
+        <Button key={other.loginName} onClick={() => session.switchTo(other)}>
+          Play as {other.loginName}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+export function SignOut() {
+  const { session } = useGame();
+  const attempt = useAttempt();
+  return (
+    <div class="chips">
+      <SureButton onClick={() => attempt(session.signOut())}>Sign out</SureButton>
+    </div>
+  );
 }
 
 function DeviceCode() {
@@ -36,29 +60,39 @@ function DeviceCode() {
 }
 
 export function Account() {
-  const { session, notices } = useGame();
+  const { session, notices, realms } = useGame();
   const as = session.credentials;
   const attempt = useAttempt();
   const [version, refresh] = useCounter();
-  const devices = useLoaded(String(version), () => attempt(call<Devices>(TOKENS, { as })));
-  const revoke = (id: string) => call(`${TOKENS}/${id}`, { method: "DELETE", as });
+  const beats = useBeat(POLL_MS);
+  const known = useRef<Devices | undefined>(undefined);
+  // A poll that fails keeps the last list: the page says elsewhere that it is not connected.
+  const devices = useLoaded(`${version} ${beats}`, () => call<Devices>(DEVICES, { as }).catch(() => known.current));
+  known.current = devices;
+  const revoke = (id: string) => call(`${DEVICES}/${id}`, { method: "DELETE", as });
   const setPassphrase = async (data: FormData, form: HTMLFormElement) => {
-    await call("/api/accounts/me/passphrase", { method: "PUT", as, body: { passphrase: textIn(data, "passphrase") } });
+    const body = { passphrase: textIn(data, "passphrase"), oldPassphrase: textIn(data, "old") };
+    await call("/api/accounts/me/passphrase", { method: "PUT", as, body });
     form.reset();
-    session.note("set_passphrase");
+    session.progress.note("set_passphrase");
     notices.tell("Your passphrase is set.");
     refresh();
   };
-  const current = devices?.tokens.find((token) => token.current);
+  const reach = realms.list.value?.realm ? ", here and in every realm that you have visited" : "";
   return (
     <Panel title={session.player.value?.LoginName ?? "You"}>
       <p>
         {devices?.hasPassphrase
-          ? "You can sign in anywhere with your passphrase."
-          : "Only this browser knows that you are you. Set a passphrase, to get back in from anywhere."}
+          ? `Your passphrase signs you in on any device${reach}.`
+          : "Only the devices below know that you are you, and a browser can forget. Set a passphrase, of 10 characters or more."}
       </p>
       <Form class="row" onSubmit={setPassphrase}>
         <input name="name" autocomplete="username" value={as?.loginName} hidden />
+        {devices?.hasPassphrase && (
+          <Labelled label="Current passphrase">
+            <input name="old" type="password" autocomplete="current-password" required />
+          </Labelled>
+        )}
         <Labelled label="New passphrase">
           <input name="passphrase" type="password" autocomplete="new-password" required />
         </Labelled>
@@ -80,11 +114,8 @@ export function Account() {
         ))}
       </ul>
       <DeviceCode />
-      {current && (
-        <div class="chips">
-          <SureButton onClick={() => attempt(session.signOut(() => revoke(current.id)))}>Sign out</SureButton>
-        </div>
-      )}
+      <OtherAccounts />
+      <SignOut />
     </Panel>
   );
 }

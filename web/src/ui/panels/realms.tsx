@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useGame } from "../hooks";
 import { Button, counted, Panel } from "../parts";
+import { OtherAccounts, SignOut } from "./account";
 
 const POLL_MS = 2000;
 
@@ -22,6 +23,8 @@ export function RealmCard() {
           <Button kind="primary" onClick={() => game.realms.follow()}>
             Follow
           </Button>
+          <OtherAccounts />
+          <SignOut />
         </section>
       )}
     </>
@@ -65,13 +68,7 @@ export function RealmPicker() {
           </li>
         ))}
       </ul>
-      <div class="chips">
-        {session.setAside().map((other) => (
-          <Button key={other.loginName} onClick={() => session.switchTo(other)}>
-            Play as {other.loginName}
-          </Button>
-        ))}
-      </div>
+      {session.player.value && <OtherAccounts />}
     </Panel>
   );
 }
