@@ -59,6 +59,13 @@ func (k *Link) longStopped() bool {
 	return err != nil || time.Since(info.ModTime()).Abs() > k.goneAfter()/2
 }
 
+// markAlive notes that the realm has no doubt of its characters. If that fails, the next start is only more careful.
+func (k *Link) markAlive() {
+	if !k.gone.Load() {
+		_ = os.WriteFile(filepath.Join(k.DataDir, aliveFile), []byte{'\n'}, 0o600)
+	}
+}
+
 // Realms lists those that are not gone, by name. It asks nothing of NATS.
 func (k *Link) Realms() wire.Realms {
 	k.listingsLock.Lock()
@@ -135,8 +142,8 @@ func (k *Link) beat(tried func()) {
 			}
 			watcher, watchedAt = k.watch(r), time.Now()
 		}
-		if !k.world.Doubted() && !k.gone.Load() {
-			_ = os.WriteFile(filepath.Join(k.DataDir, aliveFile), []byte{'\n'}, 0o600) // without it, the next start is only more careful
+		if !k.world.Doubted() {
+			k.markAlive()
 		}
 		switch wait = k.beatEvery(); {
 		case err == nil && lastFault != "":

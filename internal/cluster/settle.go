@@ -181,6 +181,7 @@ func (k *Link) endDoubt(sweptAsGone bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if sweptAsGone == k.gone.Load() {
+		k.markAlive()
 		k.world.Doubt(false)
 	}
 }
