@@ -5,7 +5,7 @@ import { Program } from "./program";
 import { Server } from "./server";
 import { DESKTOP, outing, PHONE, Visitor } from "./visitor";
 
-const SHARED = ["Cluster.Token=between-us", "World.StartingCatalogue=Minimal", "World.ViewRadiusChunks=1"];
+const SHARED = ["Cluster.Token=between-us", "World.StartingCatalogue=Minimal", "World.ViewRadiusChunks=2"];
 const HOST = ["Cluster.Realm=north", "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0", ...SHARED];
 const SMALL = { ...DESKTOP, deviceScaleFactor: 0.1 };
 const PASSPHRASE = "a long way round";
