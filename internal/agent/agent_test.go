@@ -217,6 +217,7 @@ func TestADesignIsSavedWithItsDefaultsOrRefusedInTheResults(t *testing.T) {
 
 func TestEveryKindOfAction(t *testing.T) {
 	k := newKeeper(t, "function think() end", "World.Terrain=Natural", "Limits.MaxAgentActionsPerThought=16")
+	k.Watch(false) // a direct line needs somebody to hear it
 	bob, bush, done := k.Join("bob"), k.Wild(components.NaturalBush), map[string]bool{}
 	k.Must(&wire.RemoveAgent{Agent: k.agent.ID})
 	k.agent = *k.Must(&wire.CreateAgent{Name: "Tin", Brain: "LUA", At: rig.At(bush.At.X, bush.At.Z)}).Agent

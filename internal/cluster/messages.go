@@ -54,7 +54,9 @@ func (k *Link) subscribe() error {
 func (k *Link) ask(ctx context.Context, realm string, about entry, bearer action.Caller) (ticket string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	asked := request{Version: RegistryProtocolVersion, Character: about.id, Sequence: about.sequence, Device: bearer.Device}
+	asked := request{
+		Version: RegistryProtocolVersion, Character: about.id, Sequence: about.sequence, Device: bearer.Device,
+	}
 	if a := k.world.Accounts.ByID(bearer.Player); a != nil {
 		asked.Keyring = a.Base().Revision
 	}

@@ -174,7 +174,8 @@ func (g *Gate) Standing(ctx context.Context, s Session) (held action.Holdings, a
 		return held, false, err
 	}
 	// The wait outlasts a caller who hangs up, since the tick writes the count.
-	err = g.loop.Await(context.WithoutCancel(ctx), action.Caller{Address: s.Address}, action.CountHoldings(s.Player, &held))
+	count := action.CountHoldings(s.Player, &held)
+	err = g.loop.Await(context.WithoutCancel(ctx), action.Caller{Address: s.Address}, count)
 	return held, g.loop.World.Frozen(s.Player) != nil, err
 }
 
