@@ -58,15 +58,12 @@ demo: build
 	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 150 --side 240 --set World.Seed=7 --set World.Name=Demo
 	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
-# The race detector is for the packages whose tests run goroutines side by side. Those that step a world by hand take
-# seven times as long under it, so they meet it in make race.
-RACED := cmd/|storage|internal/(account|backup|cluster|door|feed|loop|ration|sandbox|server)
 test:
 	@command -v lua5.1 >/dev/null || echo 'SKIPPED: lua5.1 was not found, so the sandbox is not compared with it.' >&2
-	$(GO_BUILD) test $$(go list ./... | grep -Ev '/($(RACED))')
-	go test -race $$(go list ./... | grep -E '/($(RACED))')
+	$(GO_BUILD) test ./...
 	$(MAKE) test-client test-mcp
 
+# The race detector makes the tests several times as long, so it has a target of its own, which CI also runs.
 race:
 	go test -race -timeout 30m ./...
 

@@ -83,6 +83,7 @@ outing("two devices", [], ({ step, visit }) => {
     await key("n");
     await choose(/^Crate/);
     await choose("Demolish");
+    await desk.page.locator(".asking[aria-disabled=false]").waitFor(); // a second press at once would be a double one
     await key("Enter");
     await desk.isTold("+10 plank");
   });

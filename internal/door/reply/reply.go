@@ -91,7 +91,9 @@ func Confine(w http.ResponseWriter) {
 }
 
 // Page answers with a body, which the caller's own template has escaped, inside the site's frame.
-func Page(w http.ResponseWriter, title string, body template.HTML) { page(w, http.StatusOK, title, body) }
+func Page(w http.ResponseWriter, title string, body template.HTML) {
+	page(w, http.StatusOK, title, body)
+}
 
 func page(w http.ResponseWriter, status int, title string, body template.HTML) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -3,6 +3,7 @@ import { Plus, Square } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { BRAIN_PATH, type Machine, type OutputLine } from "../../protocol/actions";
 import { nameOf } from "../../protocol/entities";
+import { plainly } from "../../protocol/plainly";
 import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";
 import { Button, Form, IconButton, Log, Panel, textIn } from "../parts";
 import { File, isAlive } from "./file";
@@ -95,7 +96,7 @@ export function MachinePanel({ entityId: Entity }: { entityId: string }) {
         </ul>
       </div>
       <div class="stack editing">
-        {result?.Error && <p class="problem">{result.Error}</p>}
+        {result?.Error && <p class="problem">{plainly(result.Error)}</p>}
         {machine && <File key={path} entityId={Entity} path={path} machine={machine} onChange={refresh} />}
         <Output entityId={Entity} machine={machine} />
       </div>
