@@ -109,7 +109,8 @@ export class Visitor {
   }
 
   async place(): Promise<{ x: number; z: number }> {
-    const [, x, z] = (await this.page.locator(".whereabouts").textContent())?.match(/(-?\d+), (-?\d+)$/) ?? [];
+    const hasText = /(-?\d+), (-?\d+)$/; // it has none while it connects
+    const [, x, z] = (await this.page.locator(".whereabouts").filter({ hasText }).textContent())?.match(hasText) ?? [];
     return { x: Number(x), z: Number(z) };
   }
 }
