@@ -237,6 +237,7 @@ func TestSimulation(t *testing.T) {
 	for seed := *first; seed < *first+*seeds; seed++ {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := run(t, seed, false)
+			t.Logf("seed %d ends as %s", seed, s.Hash()) // for comparing two versions of the code
 			reads, failedReads = reads+s.reads, failedReads+s.failedReads
 			if s.checked < leastChecked {
 				t.Errorf("only %d promises were checked", s.checked)
