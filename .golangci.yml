@@ -69,7 +69,17 @@ linters:
             - github.com/throng/throng/codec
             - github.com/throng/throng/internal/terrain
             - github.com/throng/throng/internal/geom
+            - github.com/throng/throng/internal/schedule
+            - github.com/throng/throng/engine
             - github.com/throng/throng/systems
+        engine:
+          list-mode: lax
+          files: ['${config-path}/engine/**']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+            - github.com/throng/throng/codec
         storage:
           list-mode: lax
           files: ['${config-path}/storage/**']
@@ -78,7 +88,7 @@ linters:
             - github.com/throng/throng/storage
         parts:
           list-mode: lax
-          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/internal/energy/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
+          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/systems/energy/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
           deny: [{pkg: github.com/throng/throng/}]
           allow:
             - github.com/throng/throng/ecs

@@ -1,9 +1,12 @@
 // Package codec is the one serialiser, for the socket and the store, so that a component cannot be sent in one
 // shape and stored in another. The format is JSON.
 //
-//   - Any value: [Append], [Decode]. Decoding is strict: an unknown name is refused, never dropped.
+//   - Any value: [Append], [Decode]. Decoding is strict: an unknown field is refused, never dropped. A component that
+//     is not built in is kept among a set's Extras.
 //   - Entities, with no allocation for the components of a crowd: [AppendEntity], [AppendComponents], [DecodeEntity].
 package codec
+
+//go:generate go run ./internal/genencoders
 
 import (
 	"bytes"
@@ -65,15 +68,14 @@ func DecodeEntity(data []byte) (components.Entity, error) {
 	if c.Transform == nil {
 		return components.Entity{}, fmt.Errorf("entity %v has no transform", e.ID)
 	}
-	if c.Physics != nil {
-		c.Physics.Grounded = false
+	if c.Extras != nil {
+		for name := range *c.Extras {
+			if components.EntityType.Check(name) != nil {
+				return components.Entity{}, fmt.Errorf("%s is not a component (%v)", components.Quote(name), components.AllKinds)
+			}
+		}
 	}
-	if c.Growth != nil {
-		c.Growth.Progress = 0
-	}
-	if c.EnergyConsumer != nil {
-		c.EnergyConsumer.Powered = false
-	}
+	clearDerived(c)
 	return e, nil
 }
 
@@ -96,8 +98,6 @@ func Explain(err error) error {
 		place = "the value"
 	}
 	switch {
-	case errors.Is(meaning.Err, json.ErrUnknownName) && meaning.GoType == reflect.TypeFor[components.Set]():
-		return fmt.Errorf("%s is not a component (%v)", components.Quote(meaning.JSONPointer.LastToken()), components.AllKinds)
 	case errors.Is(meaning.Err, json.ErrUnknownName):
 		return fmt.Errorf("%s is not a known field", place)
 	case errors.Is(meaning.Err, strconv.ErrRange):

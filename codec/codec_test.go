@@ -13,7 +13,7 @@ import (
 func holding(component string) string { return `{"Components":{"transform":{},` + component + `}}` }
 
 var refusals = map[string]string{
-	holding(`"wings":{}`):                                `"wings" is not a component (transform, movement,`,
+	holding(`"two wings":{}`):                            `"two wings" is not a component (transform, movement,`,
 	holding(`"Health":{}`):                               `"Health" is not a component`,
 	holding(`"health":{"Luck":1}`):                       `"/Components/health/Luck" is not a known field`,
 	holding(`"movement":{"Target":{"W":1}}`):             `"/Components/movement/Target/W" is not a known field`,

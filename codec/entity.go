@@ -2,7 +2,8 @@ package codec
 
 import (
 	"fmt"
-	"reflect"
+	"maps"
+	"slices"
 
 	"github.com/throng/throng/components"
 )
@@ -31,26 +32,21 @@ func AppendEntity(b []byte, e *components.Entity, kinds components.Kind) []byte 
 	return append(b, '}')
 }
 
-// AppendComponents appends an object that has each of kinds, as null where the set lacks it.
+// AppendComponents appends an object that has each of kinds, as null where the set lacks it, and then the set's
+// Extras.
 func AppendComponents(b []byte, set *components.Set, kinds components.Kind) []byte {
 	o, held := open(b), set.Kinds()
 	for kind := range kinds.Each() {
 		b = o.key(kind.String())
-		switch kind & held {
-		case 0:
+		if kind&held == 0 {
 			o.b = append(b, "null"...)
-		case components.KindTransform:
-			o.b = appendTransform(b, set.Transform)
-		case components.KindMovement:
-			o.b = appendMovement(b, set.Movement)
-		case components.KindVisual:
-			o.b = appendVisual(b, set.Visual)
-		case components.KindPhysics:
-			o.b = appendPhysics(b, set.Physics)
-		case components.KindHealth:
-			o.b = appendHealth(b, set.Health)
-		default:
-			o.b = Append(b, reflect.ValueOf(*set).Field(kind.Index()).Interface())
+		} else {
+			o.b = appendComponent(b, set, kind)
+		}
+	}
+	if set.Extras != nil {
+		for _, name := range slices.Sorted(maps.Keys(*set.Extras)) {
+			o.b = append(o.key(name), (*set.Extras)[name]...)
 		}
 	}
 	return o.close()
@@ -62,35 +58,6 @@ func AppendChunk(b []byte, c components.Chunk) []byte {
 	return append(appendInt(append(b, `,"Z":`...), int64(c.Z)), '}')
 }
 
-func appendTransform(b []byte, t *components.Transform) []byte {
-	o := open(b)
-	o.vector("Position", t.Position)
-	o.number("Yaw", t.Yaw)
-	return o.close()
-}
-
-func appendMovement(b []byte, m *components.Movement) []byte {
-	o := open(b)
-	o.number("SpeedMetersPerSecond", m.SpeedMetersPerSecond)
-	if m.Target.Set {
-		o.vector("Target", m.Target.Value)
-	}
-	o.ticks("Since", m.Since)
-	if m.Blocked.Set {
-		o.b = appendBlocked(o.key("Blocked"), &m.Blocked.Value)
-	}
-	o.number("WanderRadiusMeters", m.WanderRadiusMeters)
-	if m.Home != (components.Vec3{}) {
-		o.vector("Home", m.Home)
-	}
-	if m.Goal.Set {
-		o.vector("Goal", m.Goal.Value)
-	}
-	o.flag("Routed", m.Routed)
-	o.flag("Flying", m.Flying)
-	return o.close()
-}
-
 func appendBlocked(b []byte, blocked *components.Blocked) []byte {
 	b = appendMember(append(b, `{"Reason":`...), blocked.Reason.String())
 	if !blocked.Entity.IsZero() {
@@ -98,32 +65,4 @@ func appendBlocked(b []byte, blocked *components.Blocked) []byte {
 		b = append(b, '"')
 	}
 	return append(b, '}')
-}
-
-func appendVisual(b []byte, v *components.Visual) []byte {
-	o := open(b)
-	o.text("Key", v.Key)
-	o.number("Scale", v.Scale)
-	return o.close()
-}
-
-func appendPhysics(b []byte, p *components.Physics) []byte {
-	o := open(b)
-	o.number("MassKilograms", p.MassKilograms)
-	o.number("Gravity", p.Gravity)
-	o.number("VerticalSpeed", p.VerticalSpeed)
-	o.flag("Grounded", p.Grounded)
-	if p.Fall.Set {
-		o.b = Append(o.key("Fall"), p.Fall.Value)
-	}
-	return o.close()
-}
-
-func appendHealth(b []byte, h *components.Health) []byte {
-	o := open(b)
-	o.number("Current", h.Current)
-	o.number("Max", h.Max)
-	o.number("RegenPerSecond", h.RegenPerSecond)
-	o.ticks("Since", h.Since)
-	return o.close()
 }

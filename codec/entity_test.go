@@ -40,6 +40,10 @@ func fill(t *rapid.T, v reflect.Value) {
 	case reflect.Array:
 		v.Set(reflect.ValueOf(rapid.Make[[16]byte]().Draw(t, "id")).Convert(v.Type()))
 	case reflect.Pointer:
+		if extras, is := v.Addr().Interface().(**components.Extras); is {
+			*extras = &components.Extras{"wings": []byte(`{"Span":2}`), "fins": []byte(`{}`)}
+			return
+		}
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(t, v.Elem())
 	case reflect.Slice:

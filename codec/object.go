@@ -2,6 +2,7 @@ package codec
 
 import (
 	"math"
+	"reflect"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -55,6 +56,12 @@ func (o *object) vector(name string, v components.Vec3) {
 	b := AppendNumber(append(o.key(name), `{"X":`...), v.X)
 	b = AppendNumber(append(b, `,"Y":`...), v.Y)
 	o.b = append(AppendNumber(append(b, `,"Z":`...), v.Z), '}')
+}
+
+func appendUnlessZero[T any](o *object, name string, value T) {
+	if !reflect.ValueOf(&value).Elem().IsZero() {
+		o.b = Append(o.key(name), value)
+	}
 }
 
 func appendInt(b []byte, n int64) []byte { return strconv.AppendInt(b, n, 10) }

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"reflect"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Entity is a thing as it is sent and stored.
@@ -51,7 +53,12 @@ type Set struct {
 	Computer       *Computer       `json:"computer,omitzero"`
 	Script         *Script         `json:"script,omitzero"`
 	Sensor         *Sensor         `json:"sensor,omitzero"`
+
+	Extras *Extras `json:",embed"`
 }
+
+// Extras is the components that plugins have added, as JSON by name. They have no Kind.
+type Extras map[string]jsontext.Value
 
 // Kind is a set of kinds of component, one bit each.
 type Kind uint32
@@ -89,7 +96,9 @@ const (
 var kindNames = func() (names []string) {
 	for field := range reflect.TypeFor[Set]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, name)
+		if name != "" {
+			names = append(names, name)
+		}
 	}
 	return names
 }()

@@ -11,7 +11,7 @@ func TestKindsAreTheFieldsOfASet(t *testing.T) {
 			"interactable, group, part_state, readouts"
 		private = "inventory, ownership, computer, script, sensor"
 	)
-	if PublicKinds.String() != public || PrivateKinds.String() != private || reflect.TypeFor[Set]().NumField() != 19 {
+	if PublicKinds.String() != public || PrivateKinds.String() != private || reflect.TypeFor[Set]().NumField() != 19+1 {
 		t.Errorf("public: %v; private: %v", PublicKinds, PrivateKinds)
 	}
 	for kind := range AllKinds.Each() {

@@ -47,6 +47,7 @@ type Call struct {
 	account *account.Account // nil unless the caller is a player
 	actor   access.Party
 	body    ecs.Entity
+	script  *Hand // if a script asks for a plugin's action
 }
 
 // Action checks a request. An error is a refusal, or [world.ErrWait] to be tried again next pass.
@@ -72,110 +73,6 @@ func (c *Call) Identify() (enter func(), err error) {
 		return func() { c.body = summon() }, err
 	}
 	return func() {}, err
-}
-
-// Slow reports whether preparing a request may take many milliseconds.
-func Slow(request wire.Action) bool {
-	switch request.(type) {
-	case *wire.CreateBlueprint, *wire.ProgramEntity, *wire.CreateAgent:
-		return true
-	}
-	return false
-}
-
-// Prepare turns a request into an action. It uses only what any goroutine may read of the world.
-func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error) {
-	switch r := request.(type) {
-	case *wire.InspectEntity:
-		return bind(r, inspect)
-	case *wire.InspectLand:
-		return bind(r, inspectLand)
-	case *wire.ListBlueprints:
-		return listDesigns(w, r)
-	case *wire.GetBlueprint:
-		return bind(r, getDesign)
-	case *wire.SurveyRoute:
-		return prepareSurvey(w, r)
-	}
-	if caller.Player.IsZero() && caller.Agent == nil {
-		refusal := wire.Refuse(wire.Anonymous, "An anonymous caller can only look. Sign in to use %s.", request.ActionName())
-		if _, claims := request.(*wire.ClaimLand); claims {
-			refusal.ClaimRefusal = components.ClaimAnonymous
-		}
-		return nil, refusal
-	}
-	if _, reads := request.(*wire.ReadMachine); !reads && w.Starved() != nil {
-		return nil, w.Starved()
-	}
-	switch r := request.(type) {
-	case *wire.MoveEntity:
-		return bind(r, move)
-	case *wire.StopEntity:
-		return bind(r, stop)
-	case *wire.ReturnHome:
-		return bind(r, returnHome)
-	case *wire.SpawnBlueprint:
-		return prepareSpawn(w, r)
-	case *wire.PlaceEntity:
-		return bind(r, placeAnew)
-	case *wire.RenameEntity:
-		return prepareRename(r)
-	case *wire.DemolishEntity:
-		return bind(r, demolish)
-	case *wire.ReturnEntity:
-		return bind(r, returnThing)
-	case *wire.RemoveNatural:
-		return bind(r, removeNatural)
-	case *wire.UseEntity:
-		return bind(r, use)
-	case *wire.TransferOwnership:
-		return bind(r, offerThing)
-	case *wire.TransferItems:
-		return prepareExchange(r.From, r.To, r.Items, nil, "Items")
-	case *wire.ExchangeItems:
-		return prepareExchange(r.From, r.To, r.Give, r.Take, "Give or Take")
-	case *wire.DiscardItems:
-		return prepareDiscard(r)
-	case *wire.OfferItems:
-		return prepareOffer(r)
-	case *wire.AnswerPrompt:
-		return bind(r, answerPrompt)
-	case *wire.ClaimLand:
-		return prepareClaim(w, r)
-	case *wire.ReleaseLand:
-		return bind(r, release)
-	case *wire.GrantAccess:
-		return bind(r, grant)
-	case *wire.RevokeAccess:
-		return bind(r, revoke)
-	case *wire.SetPublicAccess:
-		return bind(r, setPublic)
-	case *wire.CreateBlueprint:
-		return prepareDesign(w, r)
-	case *wire.DeleteBlueprint:
-		return bind(r, deleteDesign)
-	case *wire.SetBody:
-		return bind(r, setBody)
-	case *wire.ProgramEntity:
-		return prepareProgram(w, r)
-	case *wire.DeleteFile:
-		return bind(r, deleteFile)
-	case *wire.StartScript:
-		return bind(r, startScript)
-	case *wire.StopScript:
-		return bind(r, stopScript)
-	case *wire.ReadMachine:
-		return bind(r, readMachine)
-	case *wire.CreateAgent:
-		return prepareAgent(w, r)
-	case *wire.RemoveAgent:
-		return bind(r, removeAgent)
-	case *wire.Say:
-		return prepareSay(w, r)
-	case *wire.Travel: // in a linked realm, the loop has taken it
-		return nil, wire.ErrNotLinked
-	}
-	return nil, wire.Refuse(wire.Malformed, "This world cannot do %s.", request.ActionName())
 }
 
 func (c *Call) signedIn() bool { return !c.actor.IsWorld() }

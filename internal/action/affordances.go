@@ -81,5 +81,8 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 			offered = append(offered, wire.Affordance{Verb: v.verb, Action: v.action.ActionName(), Audience: v.audience, Subject: v.subject, Fields: v.fields})
 		}
 	}
+	if c.signedIn() {
+		offered = append(offered, c.pluginAffordances(e, rights)...)
+	}
 	return offered
 }

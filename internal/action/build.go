@@ -8,13 +8,13 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
+	"github.com/throng/throng/systems/energy"
 )
 
 func prepareSpawn(w *world.World, r *wire.SpawnBlueprint) (Action, error) {
@@ -176,7 +176,7 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 	}, nil
 }
 
-func prepareRename(r *wire.RenameEntity) (Action, error) {
+func prepareRename(_ *world.World, r *wire.RenameEntity) (Action, error) {
 	name, err := components.CleanName(r.Name)
 	if err != nil {
 		return nil, invalid(fmt.Errorf("Name: %w", err))

@@ -36,7 +36,7 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 	}, c.Rations.questions.Take(c.actor.OwnerID, c.WallTime)
 }
 
-func prepareOffer(r *wire.OfferItems) (Action, error) {
+func prepareOffer(_ *world.World, r *wire.OfferItems) (Action, error) {
 	deal, err := parseDeal(r.Give, r.Take, "Give")
 	return func(c *Call) (Change, error) {
 		other, err := c.thing("To", r.To, components.PermitNone)

@@ -2,6 +2,7 @@ package action
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -85,11 +86,19 @@ func (h *Hand) Edit(path string, editor Editor) (bytes int, err error) {
 }
 
 // MoveTo sends a piece to a place: through the air if the place has a height and the piece no weight.
-func (h *Hand) MoveTo(e ecs.Entity, place wire.Place) error {
+// With route it finds a way on foot, and a height says which storey.
+func (h *Hand) MoveTo(e ecs.Entity, place wire.Place, route bool) error {
 	c := &h.call
 	goal, err := Locate(c.World, "The place", &place)
 	if err = cmp.Or(err, c.mobile(e), c.powered(e)); err != nil {
 		return err
+	}
+	if route {
+		if err := c.mayRoute(e, goal); err != nil && !errors.Is(err, world.ErrWait) { // the search waits for its ground
+			return err
+		}
+		c.SendRound(e, goal, place.Y != nil)
+		return nil
 	}
 	if place.Y == nil || c.Physics.Get(e) != nil {
 		c.Send(e, goal, systems.Straight)
@@ -146,42 +155,16 @@ func (h *Hand) SetPart(e ecs.Entity, state components.PartState) error {
 		})
 	}
 	if err == nil {
-		err = h.grow(h.partGrowth(e, state), func() { c.SetParts(e, states) })
+		err = c.grow(h.partGrowth(e, state), func() { c.SetParts(e, states) })
 	}
 	return err
 }
 
-func (h *Hand) readouts(e ecs.Entity, label string) (shown []components.Readout, at int) {
-	shown = slices.Clone(cmp.Or(h.call.Readouts.Get(e), &components.Readouts{}).Items)
-	return shown, slices.IndexFunc(shown, func(r components.Readout) bool { return r.Label == label })
-}
-
 // Show puts a readout over a piece, in place of any with its label.
-func (h *Hand) Show(e ecs.Entity, readout components.Readout) error {
-	if err := design.CheckReadout(&readout, h.call.Kinds(e)); err != nil {
-		return err
-	}
-	readout.Since = h.call.Now()
-	shown, at := h.readouts(e, readout.Label)
-	switch {
-	case at >= 0:
-		shown[at] = readout
-	case len(shown) >= components.MaxReadouts:
-		return wire.Refuse(wire.OverLimit, "This already shows MaxReadouts (%d).", components.MaxReadouts)
-	default:
-		shown = append(shown, readout)
-	}
-	return h.grow(h.call.readoutGrowth(e, shown), func() { h.call.SetReadouts(e, shown) })
-}
+func (h *Hand) Show(e ecs.Entity, readout components.Readout) error { return h.call.show(e, readout) }
 
 // Hide takes a readout down, and reports whether there was one.
-func (h *Hand) Hide(e ecs.Entity, label string) bool {
-	shown, at := h.readouts(e, components.CleanLine(label))
-	if at >= 0 {
-		h.call.SetReadouts(e, slices.Delete(shown, at, at+1))
-	}
-	return at >= 0
-}
+func (h *Hand) Hide(e ecs.Entity, label string) bool { return h.call.hide(e, label) }
 
 // Say speaks a line as the machine. Each machine has an agent's rate, and all of one player's a wider one together.
 func (h *Hand) Say(r *wire.Say) error {

@@ -20,6 +20,14 @@ func parseDeal(give, take wire.Items, fields string) (deal world.Offer, err erro
 	return deal, invalid(err)
 }
 
+func prepareTransfer(_ *world.World, r *wire.TransferItems) (Action, error) {
+	return prepareExchange(r.From, r.To, r.Items, nil, "Items")
+}
+
+func prepareSwap(_ *world.World, r *wire.ExchangeItems) (Action, error) {
+	return prepareExchange(r.From, r.To, r.Give, r.Take, "Give or Take")
+}
+
 func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fields string) (Action, error) {
 	deal, err := parseDeal(give, take, fields)
 	return func(c *Call) (Change, error) {
@@ -35,7 +43,7 @@ func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fi
 	}, err
 }
 
-func prepareDiscard(r *wire.DiscardItems) (Action, error) {
+func prepareDiscard(_ *world.World, r *wire.DiscardItems) (Action, error) {
 	deal, err := parseDeal(r.Items, nil, "Items")
 	return func(c *Call) (Change, error) {
 		e, err := c.container(r.From)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/wire"
@@ -180,9 +181,9 @@ func TestEveryActionByEveryActorOnEveryGround(t *testing.T) {
 					}
 				}
 			}
-			for _, a := range wire.Actions() {
-				if !covered[a.ActionName()] {
-					t.Errorf("%s has no rule here", a.ActionName())
+			for _, a := range action.Declarations(nil) {
+				if !covered[a.Name] {
+					t.Errorf("%s has no rule here", a.Name)
 				}
 			}
 		})
@@ -257,9 +258,8 @@ func TestAffordancesFollowRights(t *testing.T) {
 		var verbs []string
 		for _, a := range c.who.Must(&wire.InspectEntity{Entity: c.what}).Affordances {
 			verbs = append(verbs, a.Verb)
-			i := slices.IndexFunc(wire.Actions(), func(known wire.Action) bool { return known.ActionName() == a.Action })
 			for _, f := range append(slices.Clip(a.Fields), wire.Field{Name: a.Subject}) {
-				if shape := strings.ToLower(fmt.Sprintf("%+v", wire.Actions()[i])); !strings.Contains(shape, strings.ToLower(f.Name)+":") && f.Name != "" {
+				if shape := strings.ToLower(fmt.Sprintf("%+v", action.Declared(nil, a.Action).New())); !strings.Contains(shape, strings.ToLower(f.Name)+":") && f.Name != "" {
 					t.Errorf("%s has no field %s", a.Action, f.Name)
 				}
 			}

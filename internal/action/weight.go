@@ -52,9 +52,9 @@ func (c *Call) growing(change Change, growths ...growth) (Change, error) {
 	}, nil
 }
 
-// grow makes a script's change to a piece, if there is room for it.
-func (h *Hand) grow(g growth, change func()) error {
-	charged, err := h.call.growing(func(*wire.Result) { change() }, g)
+// grow makes a change to a thing at once, if there is room for it.
+func (c *Call) grow(g growth, change func()) error {
+	charged, err := c.growing(func(*wire.Result) { change() }, g)
 	if err == nil {
 		charged(nil)
 	}

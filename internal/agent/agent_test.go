@@ -246,7 +246,24 @@ func TestEveryKindOfAction(t *testing.T) {
 	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000},
 		{kind = "discard_items", items = {berries = 1}}`,
 		box, bob.Build(shipped.Crate, 2000, 2000))
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 17 || k.Holds(k.agent.Body) != "2 berries, 1 wood" {
+	spare := k.Design("Spare", 1, "")
+	all(`{kind = "spawn_blueprint", blueprint = "Crate", x = w.self.x + 4, z = w.self.z}`)
+	crate := k.record().Results[0].Entity
+	all(`{kind = "place_entity", entity = {id = %q}, x = w.self.x + 3, z = w.self.z, yaw = 90}, {kind = "rename_entity", entity = %[1]q, name = "Store"},
+		{kind = "exchange_items", to = %[1]q, give = {wood = 1}, take = {plank = 1}},
+		{kind = "exchange_items", to = %[1]q, give = {plank = 1}, take = {wood = 1}}, {kind = "stop_entity"}`, crate)
+	if thing := k.Inspect(crate); thing.Name != "Store" || thing.Components.Transform.Yaw != 90 {
+		t.Errorf("its crate is %+v", thing)
+	}
+	all(`{kind = "program_entity", entity = %q, path = "/a.lua", source = ""}, {kind = "delete_file", entity = %[1]q, path = "/a.lua"},
+		{kind = "stop_script", entity = %[1]q}, {kind = "return_home", at = {w.self.x, w.self.y, w.self.z}},
+		{kind = "create_blueprint", design = {name = "Draft", parts = {{shape = "sphere"}}}}`, k.agent.Body)
+	all(`{kind = "delete_blueprint", blueprintId = %q}`, k.record().Results[4].Design)
+	if got := k.does(fmt.Sprintf(`{kind = "delete_blueprint", blueprintId = %q}, {kind = "rename_entity", name = {}}`, spare)); len(got) != 2 ||
+		got[0].Error == "" || !strings.Contains(got[1].Error, "name cannot be read") {
+		t.Errorf("what it may not do gave %+v", got)
+	}
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 25 || k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}
 }

@@ -55,7 +55,7 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 	actions, planBytes := answer.Field("actions"), 0
 	for i := 1; i <= MaxActionsRead && len(t.plan) < limits.MaxAgentActionsPerThought; i++ {
 		kind, _ := actions.Index(i).Field("kind").Text()
-		if read, known := kinds[kind]; known {
+		if read := readerOf(w, kind); read != nil {
 			f := &fields{Ref: actions.Index(i), chunkMeters: w.ChunkSize()}
 			if next := (step{asked: read(f)}); !f.unfit {
 				next.designName, next.refusal = f.designName, f.refusal

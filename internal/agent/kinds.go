@@ -16,9 +16,10 @@ import (
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
-// kinds is all that an agent can do.
+// kinds is the actions that a brain spells in a way of its own. Any other that agents may use is spelt as its fields are.
 var kinds = map[string]func(*fields) wire.Action{
 	"move_entity": func(f *fields) wire.Action {
 		return &wire.MoveEntity{Entity: f.entity("entity", optional), Target: f.place(), Route: f.Field("route").Truthy()}
@@ -75,8 +76,29 @@ var kinds = map[string]func(*fields) wire.Action{
 	},
 }
 
-// Kinds lists the kinds of action.
-func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
+// Kinds lists the built-in kinds of action.
+func Kinds() []string {
+	names := slices.Collect(maps.Keys(kinds))
+	for _, d := range action.Declarations(nil) {
+		if d.Agents {
+			names = append(names, d.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// readerOf returns what reads a kind of action, or nil if agents have no such kind.
+func readerOf(w *world.World, kind string) func(*fields) wire.Action {
+	d := action.Declared(w, kind)
+	if d == nil || !d.Agents {
+		return kinds[kind]
+	}
+	return func(f *fields) (request wire.Action) {
+		request, f.bytes, f.refusal = d.ReadTable(f.Ref)
+		return request
+	}
+}
 
 const required, optional = true, false
 

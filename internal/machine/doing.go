@@ -42,10 +42,17 @@ func doing(pieceAt int, read func(*process, *sandbox.Call) (deed, error)) functi
 
 func (p *process) moveTo(call *sandbox.Call) (deed, error) {
 	place := wire.Place{X: call.Number(1), Z: call.Number(2)}
-	if !call.Arg(3).IsNil() {
+	var err error
+	route := false
+	if call.Arg(3).Kind() == sandbox.KindTable {
+		o := optionsOf(call.Arg(3), &err, "y", "route")
+		if route = o.Field("route").Truthy(); !o.Field("y").IsNil() {
+			place.Y = new(o.number("y", 0))
+		}
+	} else if !call.Arg(3).IsNil() {
 		place.Y = new(call.Number(3))
 	}
-	return func(e ecs.Entity) (sandbox.Value, error) { return done(p.hand.MoveTo(e, place)) }, nil
+	return func(e ecs.Entity) (sandbox.Value, error) { return done(p.hand.MoveTo(e, place, route)) }, err
 }
 
 func (p *process) clearance(call *sandbox.Call) (sandbox.Value, error) {

@@ -72,7 +72,7 @@ func (t *turns) Pop() any {
 // New returns machines that start at the first Run.
 func New(w *world.World, rations *action.Rations) *Machines {
 	return &Machines{
-		world: w, rations: rations, host: sandbox.NewHost(library()), processes: map[*world.Process]*process{},
+		world: w, rations: rations, host: sandbox.NewHost(libraryOf(w)), processes: map[*world.Process]*process{},
 		tenants: map[components.PlayerID]*tenant{}, touched: map[components.EntityID]bool{},
 		audience: audience{nextLine: new(publicLine)},
 	}

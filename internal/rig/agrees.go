@@ -48,7 +48,10 @@ func (w *Watcher) agrees(awaits func(components.Chunk, components.EntityID) bool
 	}
 	for e := range r.World.All() {
 		var doc components.Entity
+		r.World.View(e, components.PublicKinds, &doc)
+		public := doc.Components.Extras // a plugin's private components are in no view
 		r.World.View(e, components.AllKinds, &doc)
+		doc.Components.Extras = public
 		kinds := components.PublicKinds
 		if access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect) {
 			kinds = components.AllKinds

@@ -17,6 +17,8 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/engine"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/world"
@@ -40,6 +42,7 @@ type Rig struct {
 	Reads world.Hindrance
 
 	t        T
+	plugins  []engine.Plugin
 	sets     []string
 	settings config.Config
 	openings int
@@ -68,6 +71,13 @@ func (r *Rig) Set(sets ...string) {
 	r.must(err)
 }
 
+// Plug restarts the world with some plugins, in place of any that it had.
+func (r *Rig) Plug(plugins ...engine.Plugin) {
+	r.t.Helper()
+	r.plugins = plugins
+	r.Restart()
+}
+
 func (r *Rig) must(err error) {
 	r.t.Helper()
 	if err != nil {
@@ -90,7 +100,7 @@ func (r *Rig) open() {
 	r.Store, err = world.OpenStore("/world", storage.Options{FS: disk, Log: log})
 	r.must(err)
 	w, err := world.Open(r.Store, world.Options{
-		Config: r.settings, Log: log, Inline: true, Hindrance: &r.Reads, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),
+		Config: r.settings, Log: log, Plugins: r.plugins, NewTx: action.NewTx, Inline: true, Hindrance: &r.Reads, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),
 		Clock: func() time.Time { return time.Unix(1_800_000_000, r.elapsed.Load()) },
 	})
 	r.must(err)

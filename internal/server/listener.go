@@ -1,6 +1,8 @@
 package server
 
 import (
+	"crypto/tls"
+	"fmt"
 	"io"
 	"net"
 	"sync"
@@ -12,6 +14,34 @@ import (
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/ration"
 )
+
+// ports is the two listeners of a server, before it serves on them.
+type ports struct {
+	public, admin net.Listener
+	secure        *tls.Config // of the public one, or nil
+}
+
+func (o *Options) listen(public, admin string) (open ports, err error) {
+	if open.secure, err = o.secure(); err != nil {
+		return ports{}, err
+	}
+	if open.public, err = net.Listen("tcp", public); err != nil {
+		return ports{}, fmt.Errorf("cannot listen on %s: %w", public, err)
+	}
+	if open.admin, err = net.Listen("tcp", admin); err != nil {
+		open.close()
+		return ports{}, fmt.Errorf("cannot listen on %s: %w", admin, err)
+	}
+	return open, nil
+}
+
+func (p ports) close() {
+	for _, listener := range []net.Listener{p.public, p.admin} {
+		if listener != nil {
+			_ = listener.Close() // nothing has been accepted
+		}
+	}
+}
 
 // spareConnections is how many connections there may be for pages and calls, beside the sockets: of one address, and
 // sixteen times that in all.

@@ -23,7 +23,7 @@ func (s *Server) routes(entrance *gate.Gate, ledger *backlog.Ledger, meter *pace
 	manual.Mount(mux)
 	accounts.Mount(mux, entrance)
 	w := s.Loop.World
-	schema.Mount(mux, &w.Config)
+	schema.Mount(mux, &w.Config, w)
 	previewer := gallery.Mount(mux, gallery.Options{
 		Designs: w.Designs, Config: &w.Config, AuthorName: w.NameOf, Patterned: client.Built(client.Files),
 		SignedIn: func(answer http.ResponseWriter, r *http.Request) bool {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -19,6 +18,7 @@ import (
 
 	"golang.org/x/crypto/acme"
 
+	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/cluster"
@@ -39,7 +39,8 @@ import (
 type Options struct {
 	Config              config.Config
 	DataDir             string
-	Listen, AdminListen string
+	Listen, AdminListen string // with no Listen, nothing is listened on until [Server.Listen]
+	Plugins             []engine.Plugin
 	Log                 *slog.Logger
 	FS                  vfs.FS             // under the store; nil is the real file system
 	Acme                *acme.Client       // nil is Let's Encrypt
@@ -72,58 +73,83 @@ type Server struct {
 func Open(options Options) (s *Server, err error) {
 	options.Log = cmp.Or(options.Log, slog.Default())
 	s = &Server{options: options}
-	secure, err := options.secure()
-	if err != nil {
-		return nil, err
-	}
 	// Listening comes first, so that a taken port leaves no new world behind.
-	var listeners []net.Listener
-	defer func() {
-		for i := 0; err != nil && i < len(listeners); i++ {
-			_ = listeners[i].Close()
+	var open ports
+	if options.Listen != "" {
+		if open, err = options.listen(options.Listen, options.AdminListen); err != nil {
+			return nil, err
 		}
-	}()
-	for _, address := range []string{options.Listen, options.AdminListen} {
-		listener, err := net.Listen("tcp", address)
-		if err != nil {
-			return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
-		}
-		listeners = append(listeners, listener)
 	}
-	if s.Store, err = world.OpenStore(options.DataDir, storage.Options{FS: options.FS, Log: options.Log}); err != nil {
+	if err := s.openWorld(); err != nil {
+		open.close()
 		return nil, err
 	}
-	w, err := world.Open(s.Store, world.Options{Config: options.Config, Log: options.Log, Furnish: action.Furnish})
+	if options.Listen != "" {
+		if err := s.attach(open); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+func (s *Server) openWorld() (err error) {
+	options := &s.options
+	if s.Store, err = world.OpenStore(options.DataDir, storage.Options{FS: options.FS, Log: options.Log}); err != nil {
+		return err
+	}
+	w, err := world.Open(s.Store, world.Options{
+		Config: options.Config, Log: options.Log, Furnish: action.Furnish, Plugins: options.Plugins, NewTx: action.NewTx,
+	})
 	if err == nil {
-		s.Admin, err = admin.Publish(options.DataDir, urlOf(listeners[1]))
+		err = action.CheckPlugins(w)
 	}
 	if err != nil {
-		return nil, errors.Join(err, s.Store.Close())
+		return errors.Join(err, s.Store.Close())
 	}
-	s.URL, s.Loop = urlOf(listeners[0]), loop.New(w, options.Log)
-	if secure != nil {
-		s.URL = "https://" + listeners[0].Addr().String()
+	s.Loop = loop.New(w, options.Log)
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.startUpkeep(s.ctx)
+	return nil
+}
+
+// Listen starts to serve a world that was opened with no address. No pass may be under way.
+func (s *Server) Listen(public, admin string) error {
+	if s.socket != nil {
+		return errors.New("the world is already served at " + s.URL)
 	}
-	if w.Config.Cluster.Linked() {
-		if s.Link, err = cluster.Open(s.Loop, cluster.Options{DataDir: options.DataDir, URL: s.URL, Log: options.Log, Reached: options.Reached}); err != nil {
-			s.Loop.Close()
-			return nil, errors.Join(err, admin.Withdraw(options.DataDir), s.Store.Close())
-		}
+	open, err := s.options.listen(public, admin)
+	if err != nil {
+		return err
+	}
+	return s.attach(open)
+}
+
+// attach serves the world on some ports. If it fails, it closes them.
+func (s *Server) attach(open ports) (err error) {
+	options, w := &s.options, s.Loop.World
+	if s.URL = urlOf(open.public); open.secure != nil {
+		s.URL = "https://" + open.public.Addr().String()
+	}
+	s.Admin, err = admin.Publish(options.DataDir, urlOf(open.admin))
+	if err == nil && w.Config.Cluster.Linked() {
+		s.Link, err = cluster.Open(s.Loop, cluster.Options{DataDir: options.DataDir, URL: s.URL, Log: options.Log, Reached: options.Reached})
+	}
+	if err != nil {
+		open.close()
+		return err
 	}
 	entrance := gate.New(s.Loop)
 	ledger, meter := backlog.New(&w.Config.Transport), pace.New(&w.Config.Transport)
 	s.socket = socket.New(s.Loop, entrance, ledger, meter, options.Log)
-	s.ctx, s.stop = context.WithCancel(context.Background())
-	s.startUpkeep(s.ctx)
-	var public net.Listener = &doorway{Listener: listeners[0], limits: &w.Config.Transport, proxies: ration.ParseNetworks(w.Config.Transport.TrustedProxies)}
-	if secure != nil {
-		public = tls.NewListener(public, secure)
+	var public net.Listener = &doorway{Listener: open.public, limits: &w.Config.Transport, proxies: ration.ParseNetworks(w.Config.Transport.TrustedProxies)}
+	if open.secure != nil {
+		public = tls.NewListener(public, open.secure)
 	}
 	s.serve(public, reply.Negotiated(entrance.Guard(s.routes(entrance, ledger, meter))))
-	s.serve(listeners[1], admin.Handler(s.Admin.Token, admin.Sources{
+	s.serve(open.admin, admin.Handler(s.Admin.Token, admin.Sources{
 		Loop: s.Loop, Store: s.Store, Socket: s.socket, Gate: entrance, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
 	}))
-	return s, nil
+	return nil
 }
 
 func urlOf(listener net.Listener) string { return "http://" + listener.Addr().String() }
@@ -196,7 +222,9 @@ func (s *Server) Close() error {
 		}
 	}
 	s.stop()
-	s.socket.Close()
+	if s.socket != nil {
+		s.socket.Close()
+	}
 	s.tending.Wait()
 	s.inUse.Lock()
 	defer s.inUse.Unlock()

@@ -7,24 +7,10 @@ import (
 	"github.com/throng/throng/internal/design"
 )
 
-// Action is a pointer to one of the structs that [Actions] lists.
+// Action is a pointer to the struct of an action's fields.
 type Action interface {
 	// ActionName returns the word that names the action on the socket.
 	ActionName() string
-}
-
-// Actions returns an empty one of each action.
-func Actions() []Action {
-	return []Action{
-		&MoveEntity{}, &StopEntity{}, &ReturnHome{}, &InspectEntity{}, &InspectLand{},
-		&SpawnBlueprint{}, &PlaceEntity{}, &RenameEntity{}, &DemolishEntity{}, &TransferOwnership{},
-		&TransferItems{}, &ExchangeItems{}, &OfferItems{}, &AnswerPrompt{},
-		&ClaimLand{}, &ReleaseLand{}, &GrantAccess{}, &RevokeAccess{}, &SetPublicAccess{},
-		&CreateBlueprint{}, &DeleteBlueprint{}, &ListBlueprints{}, &GetBlueprint{}, &SetBody{},
-		&Say{}, &UseEntity{}, &RemoveNatural{}, &SurveyRoute{},
-		&ProgramEntity{}, &DeleteFile{}, &StartScript{}, &StopScript{}, &ReadMachine{}, &CreateAgent{}, &RemoveAgent{},
-		&Travel{}, &ReturnEntity{}, &DiscardItems{},
-	}
 }
 
 // Place is a position whose height may be left to the ground.

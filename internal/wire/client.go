@@ -67,17 +67,20 @@ func ClientMessages() []Message {
 	return []Message{&Hello{}, &ActionRequest{}, &SetView{}, &AgentListRequest{}, &SimulationControl{}, &Ping{}}
 }
 
-var (
-	messageTypes = typesByName(ClientMessages(), Message.MessageType)
-	actionTypes  = typesByName(Actions(), Action.ActionName)
-)
+var newClientMessage = makerOf(ClientMessages())
 
-func typesByName[T any](samples []T, name func(T) string) map[string]reflect.Type {
+// makerOf returns a function that makes an empty message of a type, or nil if there is no such type.
+func makerOf(samples []Message) func(name string) Message {
 	types := map[string]reflect.Type{}
 	for _, sample := range samples {
-		types[name(sample)] = reflect.TypeOf(sample).Elem()
+		types[sample.MessageType()] = reflect.TypeOf(sample).Elem()
 	}
-	return types
+	return func(name string) Message {
+		if types[name] == nil {
+			return nil
+		}
+		return reflect.New(types[name]).Interface().(Message)
+	}
 }
 
 // envelope is an ActionRequest with its action still as text.
@@ -87,9 +90,9 @@ type envelope struct {
 }
 
 // DecodeClient reads a client's message. If an action request is refused after its id has been read, the request
-// is returned with the error, so that the answer can name it.
-func DecodeClient(data []byte) (Message, error) {
-	message, rest, err := untag[Message](data, "type", messageTypes)
+// is returned with the error, so that the answer can name it. newAction makes an empty action, or nil.
+func DecodeClient(data []byte, newAction func(name string) Action) (Message, error) {
+	message, rest, err := untag(data, "type", newClientMessage)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +111,7 @@ func DecodeClient(data []byte) (Message, error) {
 	if outer.Action == nil {
 		return request, errors.New("an action_request needs an Action")
 	}
-	if request.Action, rest, err = untag[Action](outer.Action, "action", actionTypes); err != nil {
+	if request.Action, rest, err = untag(outer.Action, "action", newAction); err != nil {
 		return request, err
 	}
 	return request, codec.Decode(rest, &request.Action)
@@ -116,7 +119,7 @@ func DecodeClient(data []byte) (Message, error) {
 
 // untag finds an object's discriminator, wherever it stands. It returns an empty value of the type that is named,
 // and the object without the discriminator.
-func untag[T any](data []byte, tag string, types map[string]reflect.Type) (empty T, rest []byte, err error) {
+func untag[T comparable](data []byte, tag string, newValue func(name string) T) (empty T, rest []byte, err error) {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))
 	if dec.PeekKind() != '{' {
 		if err = dec.SkipValue(); err != nil && len(bytes.TrimSpace(data)) > 0 {
@@ -134,12 +137,13 @@ func untag[T any](data []byte, tag string, types map[string]reflect.Type) (empty
 			return empty, nil, fmt.Errorf("the JSON is deeper than MaxNesting (%d)", MaxNesting)
 		case depth == 0 && rest == nil:
 			return empty, nil, fmt.Errorf("the object has no %q", tag)
-		case depth == 0 && types[name] == nil:
-			return empty, nil, fmt.Errorf("%s is not a known %s", components.Quote(name), tag)
 		case depth == 0 && len(bytes.TrimSpace(data[dec.InputOffset():])) > 0:
 			return empty, nil, fmt.Errorf("this is not JSON at byte %d: something follows the object", dec.InputOffset())
 		case depth == 0:
-			return reflect.New(types[name]).Interface().(T), rest, nil
+			if value := newValue(name); value != empty {
+				return value, rest, nil
+			}
+			return empty, nil, fmt.Errorf("%s is not a known %s", components.Quote(name), tag)
 		}
 		if _, count := dec.StackIndex(1); dec.StackDepth() == 1 && count%2 == 1 && rest == nil && token.String() == tag {
 			if err := json.UnmarshalDecode(dec, &name); err != nil {

@@ -172,11 +172,11 @@ func ServerMessages() []Message {
 	}
 }
 
-var serverTypes = typesByName(ServerMessages(), Message.MessageType)
+var newServerMessage = makerOf(ServerMessages())
 
 // DecodeServer reads a server's message.
 func DecodeServer(data []byte) (Message, error) {
-	message, rest, err := untag[Message](data, "type", serverTypes)
+	message, rest, err := untag(data, "type", newServerMessage)
 	if err != nil {
 		return nil, err
 	}

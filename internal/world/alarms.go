@@ -15,22 +15,22 @@ import (
 
 // appoint has something done to an entity at a tick, if it is still in memory.
 func (w *World) appoint(e ecs.Entity, due components.Ticks, event func(ecs.Entity)) {
-	w.addTimer(due, timer{entity: e, run: func() { event(e) }})
+	host{w}.AppointWhile(e, due, event, nil)
 }
 
-func (w *World) addTimer(due components.Ticks, t timer) {
-	w.timers.Add(due, t)
+func (w host) AppointWhile(e ecs.Entity, due components.Ticks, event func(ecs.Entity), wanted func() bool) {
+	w.timers.Add(due, timer{entity: e, wanted: wanted, run: func() { event(e) }})
 	w.timers.Weed(w.calledOff)
 }
 
 func (w *World) calledOff(t timer) bool {
-	return t.entity != ecs.Entity{} && !w.entities.Alive(t.entity) || t.aim != 0 && t.aim != w.airborne[t.entity]
+	return t.entity != ecs.Entity{} && !w.entities.Alive(t.entity) || t.wanted != nil && !t.wanted()
 }
 
 // timer is work that is due at a tick. If it concerns an entity, it is dropped once that has gone.
 type timer struct {
 	entity ecs.Entity
-	aim    aimNumber // of a landing, which is also dropped once the fall has ended or been aimed anew
+	wanted func() bool // if set, it is also dropped once this is false
 	run    func()
 }
 
@@ -56,17 +56,9 @@ func (w *World) runTimers() (ran bool) {
 	return ran
 }
 
-// eventOf returns when a thing's region must wake for it.
-func (w *World) eventOf(e ecs.Entity) (due components.Ticks, pending bool) {
-	if w.falling(e) {
-		return w.landing(e), true
-	}
-	return w.boundaryOf(e)
-}
-
 // noteEvent brings a region's alarm forward for a thing whose row is being written there.
 func (w *World) noteEvent(e ecs.Entity, at Region) {
-	if due, pending := w.eventOf(e); pending {
+	if due, pending := w.systems.nextDue(e); pending {
 		if set, isSet := w.alarms[at]; !isSet || due < set {
 			w.setAlarm(at, due)
 		}
@@ -96,7 +88,10 @@ func (w *World) resetAlarm(at Region) {
 	first, found := components.Ticks(0), false
 	for chunk := range w.Chunks(w.regionRect(at)) {
 		for e := range w.In(chunk) {
-			if due, pending := w.eventOf(e); pending && (!found || due < first) {
+			if w.plugins.unknown.Get(e) != nil { // the alarm may be for a plugin that is not here to say so
+				return
+			}
+			if due, pending := w.systems.nextDue(e); pending && (!found || due < first) {
 				first, found = due, true
 			}
 		}

@@ -18,7 +18,7 @@ func (w *World) Relocate(e ecs.Entity, where components.Transform) {
 	if movement != nil {
 		w.Halt(e)
 	}
-	w.ground(e)
+	w.gravity.Ground(e)
 	w.unplace(e)
 	*w.Transforms.Get(e) = where
 	if movement != nil && movement.WanderRadiusMeters > 0 {
@@ -27,7 +27,7 @@ func (w *World) Relocate(e ecs.Entity, where components.Transform) {
 	w.place(e)
 	w.restrain(e, w.now)
 	w.setUp(e)
-	w.weighLater(e)
+	w.gravity.WeighLater(e)
 	w.unshown.Mark(e, crossed)
 	w.Changed(e, components.KindTransform)
 }
@@ -122,7 +122,7 @@ func (w *World) SetParts(e ecs.Entity, parts []components.PartState) {
 		}
 	})
 	for _, area := range areas {
-		w.unsettle(area)
+		w.gravity.Unsettle(area)
 	}
 }
 

@@ -88,10 +88,7 @@ func (w *World) Commit() {
 // Close stops every stroll where it has got to, and commits. The caller then closes the store.
 func (w *World) Close() {
 	w.reads.wait()
-	const mostWeighing = 2 * time.Second // what is left then stays where it is until it is next disturbed, as after a crash
-	for began := w.Work(); w.unsettled.Len()+w.shaken.Len() > 0 && w.Work()-began < mostWeighing; {
-		w.weighSome()
-	}
+	w.gravity.Finish(2 * time.Second)
 	for at, r := range w.known {
 		if r.stage == resident {
 			w.resetAlarm(at)

@@ -36,35 +36,18 @@ func (w *World) Destroy(e ecs.Entity) {
 func (w *World) appear(doc *components.Entity) ecs.Entity {
 	e := w.insert(doc)
 	w.show(e)
-	w.quicken(e)
+	w.systems.loaded(e)
 	w.setUp(e)
-	w.weighLater(e)
+	w.gravity.WeighLater(e)
 	return e
-}
-
-// quicken takes up whatever is under way for a thing that has come into memory.
-func (w *World) quicken(e ecs.Entity) {
-	if physics := w.Physics.Get(e); physics != nil {
-		if physics.Grounded = !physics.Fall.Set; physics.Fall.Set {
-			w.awaitLanding(e)
-			w.restrain(e, w.now)
-		}
-	}
-	if m := w.Movements.Get(e); m != nil && m.Routed {
-		if j := w.journeys[w.Identities.Get(e).ID]; j != nil && !j.Planned {
-			w.plan(e, j, w.now)
-			w.restrain(e, w.now)
-		}
-	}
-	w.energise(e)
 }
 
 // setUp has a thing that is in place block walkers, or stroll.
 func (w *World) setUp(e ecs.Entity) {
 	if obstacle, solid := w.obstacleOf(e); solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.block(e, obstacle) })
-		if len(w.airborne) > 0 {
-			w.unsettle(obstacle.Reach())
+		if w.gravity.AnyFalling() {
+			w.gravity.Unsettle(obstacle.Reach())
 		}
 	}
 	if w.Movements.Get(e) != nil {
@@ -82,7 +65,7 @@ func (w *World) vanish(e ecs.Entity) {
 func (w *World) clearAway(e ecs.Entity) {
 	if obstacle, solid := w.obstacles[e]; solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.unblock(e) })
-		w.unsettle(obstacle.Reach())
+		w.gravity.Unsettle(obstacle.Reach())
 	}
 }
 
@@ -98,6 +81,11 @@ func (w *World) insert(doc *components.Entity) ecs.Entity {
 	*w.Identities.Get(e), w.byID[doc.ID] = doc.Identity, e
 	for kind := range kinds.Each() {
 		w.columns[kind.Index()].put(e, set)
+	}
+	if set.Extras != nil {
+		w.plugins.put(e, *set.Extras, func(name string, err error) {
+			w.log.Warn("a plugin cannot read its component, which is kept as it is", "entity", doc.ID, "component", name, "error", err)
+		})
 	}
 	w.label(e)
 	w.place(e)
@@ -132,8 +120,8 @@ func (w *World) unplace(e ecs.Entity) {
 
 // remove undoes insert.
 func (w *World) remove(e ecs.Entity) {
+	w.systems.unloaded(e)
 	w.unplace(e)
-	delete(w.airborne, e)
 	delete(w.poses, e)
 	w.forgetMachine(e)
 	w.unlabel(e)
@@ -143,7 +131,7 @@ func (w *World) remove(e ecs.Entity) {
 
 // obstacleOf works out what an entity blocks. Things that move or fall block nothing.
 func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
-	if w.Movements.Get(e) != nil || w.falling(e) {
+	if w.Movements.Get(e) != nil || w.gravity.Falling(e) {
 		return obstacle, false
 	}
 	who, where := w.Identities.Get(e), w.Transforms.Get(e)

@@ -36,7 +36,36 @@ func (w host) Wild(chunk components.Chunk) iter.Seq[geom.Obstacle] {
 	}
 }
 
-func (w host) Fall(e ecs.Entity, toY float64, at components.Ticks) { w.fall(e, toY, at) }
+func (w host) Fall(e ecs.Entity, toY float64, at components.Ticks) { w.gravity.Fall(e, toY, at) }
+
+func (w host) ChunksOver(area geom.Rect) iter.Seq[components.Chunk] {
+	return w.Chunks(area.Grown(w.OverhangMeters()))
+}
+
+func (w host) PlayerOf(e ecs.Entity) components.PlayerID  { return w.Steward(w.Identities.Get(e).Owner) }
+func (w host) Riding(e ecs.Entity) bool                   { return w.rides[e] != nil }
+func (w host) Pause(e ecs.Entity)                         { w.Walkers.Hold(e, true, w.now) }
+func (w host) Restrain(e ecs.Entity, at components.Ticks) { w.restrain(e, at) }
+func (w host) ClearAway(e ecs.Entity)                     { w.clearAway(e) }
+func (w host) SetUp(e ecs.Entity)                         { w.setUp(e) }
+
+func (w host) Drifted(e ecs.Entity, kind components.Kind, store bool) {
+	w.unshown.Mark(e, ecs.Mask(kind))
+	if store {
+		w.unsaved.Mark(e, everything)
+	}
+}
+
+func (w host) Revive(body ecs.Entity) bool {
+	if w.Need(w.Common(), nil) != nil {
+		return false
+	}
+	health := w.Healths.Get(body)
+	health.Current, health.Since = health.Max, w.now
+	w.Changed(body, components.KindHealth)
+	w.Relocate(body, components.Transform{Position: w.SpotOnCommon(), Yaw: w.Transforms.Get(body).Yaw})
+	return true
+}
 
 func (w host) Awake(chunk components.Chunk) bool {
 	r := w.known[w.regionOf(chunk)]

@@ -16,20 +16,21 @@ func (w *World) Instance(d *design.Design, owner components.OwnerID, where compo
 	set := d.Components
 	where.Position = where.Position.Rounded()
 	set.Transform, set.Visual = &where, &components.Visual{Key: designKey, Scale: 1}
-	if declared := set.Movement; declared != nil {
-		set.Movement = &components.Movement{
-			SpeedMetersPerSecond: speedOf(d),
-			WanderRadiusMeters:   declared.WanderRadiusMeters, Since: w.now,
+	// Each is copied whole and then changed, so that no field is left behind.
+	if set.Movement != nil {
+		m := *set.Movement
+		if m.SpeedMetersPerSecond, m.Since = speedOf(d), w.now; m.WanderRadiusMeters > 0 {
+			m.Home = where.Position
 		}
-		if declared.WanderRadiusMeters > 0 {
-			set.Movement.Home = where.Position
-		}
+		set.Movement = &m
 	}
-	if declared := set.Physics; declared != nil {
-		set.Physics = &components.Physics{MassKilograms: declared.MassKilograms, Gravity: cmp.Or(declared.Gravity, components.EarthGravity)}
+	if set.Physics != nil {
+		set.Physics = new(*set.Physics)
+		set.Physics.Gravity = cmp.Or(set.Physics.Gravity, components.EarthGravity)
 	}
-	if declared := set.Inventory; declared != nil {
-		set.Inventory = &components.Inventory{Slots: declared.Slots, Stacks: append([]components.Stack(nil), declared.Stacks...)}
+	if set.Inventory != nil {
+		set.Inventory = new(*set.Inventory)
+		set.Inventory.Stacks = append([]components.Stack(nil), set.Inventory.Stacks...)
 	}
 	if len(d.Shows) > 0 {
 		set.Readouts = &components.Readouts{Items: append([]components.Readout(nil), d.Shows...)}

@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/systems"
@@ -87,6 +88,17 @@ func (w *World) Planning(player components.PlayerID, except ecs.Entity) (count i
 	return count
 }
 
+// resumeRoute goes on looking for the way of a walker that has come into memory without one.
+func (w *World) resumeRoute(_ engine.View, e ecs.Entity) {
+	if !w.Movements.Get(e).Routed {
+		return
+	}
+	if j := w.journeys[w.Identities.Get(e).ID]; j != nil && !j.Planned {
+		w.plan(e, j, w.now)
+		w.restrain(e, w.now)
+	}
+}
+
 func (w *World) awaitsWay(j *journey) bool {
 	return !j.Planned && w.journeys[j.Entity] == j && w.entities.Alive(j.walker)
 }
@@ -141,7 +153,7 @@ func (w *World) searchFor(j *journey) (done bool) {
 	if w.awaitsWay(j) {
 		e := j.walker
 		trip := route.Trip{From: w.Position(e), To: w.Movements.Get(e).Goal.Value, Level: j.Level, Who: w.Identities.Get(e).Owner}
-		if w.Need(trip.Area(), nil) == ErrWait || w.falling(e) { //nolint:errorlint // never wrapped
+		if w.Need(trip.Area(), nil) == ErrWait || w.gravity.Falling(e) { //nolint:errorlint // never wrapped
 			w.worked += searchWorkPerTurn / 10
 			return false
 		}

@@ -66,7 +66,7 @@ func (w *World) Fell(things ...wild.Thing) {
 		chunk := w.scar(&t, wild.Scar{ID: t.ID, Gone: true})
 		if obstacle, solid := t.Obstacle(); solid {
 			w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Uproot(obstacle) })
-			w.unsettle(obstacle.Reach())
+			w.gravity.Unsettle(obstacle.Reach())
 		}
 		if news[chunk] == nil {
 			news[chunk] = &wire.WorldUpdate{Ticks: w.now}

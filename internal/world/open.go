@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/ecs/grid"
+	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
@@ -26,6 +27,8 @@ import (
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
 	"github.com/throng/throng/systems"
+	"github.com/throng/throng/systems/energy"
+	"github.com/throng/throng/systems/gravity"
 )
 
 // Options is what a world is handed, so that a test can replay one.
@@ -41,6 +44,9 @@ type Options struct {
 	Hindrance *Hindrance
 	// Furnish, if set, is called for a world that is being made, and what it does is part of the making.
 	Furnish func(*World)
+	// Plugins are registered after the built-in mechanics. NewTx makes what they read and change the world through.
+	Plugins []engine.Plugin
+	NewTx   func(*World) engine.Tx
 }
 
 // charter is the row that says which world this is.
@@ -70,7 +76,6 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		land:       land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
 		prompts:    newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
-		gravity:    gravity{queued: map[ecs.Entity]bool{}, airborne: map[ecs.Entity]aimNumber{}},
 		journeying: journeying{journeys: map[components.EntityID]*journey{}},
 		riding:     riding{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
 		computing:  newComputing(),
@@ -89,6 +94,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		systems.Tables{World: w.entities, Grid: w.Grid, Transforms: w.Transforms, Movements: w.Movements},
 		w.ChunkSize(), w.Ground, host{w})
 	w.Walkers.SetBudget(host{w})
+	w.register(options)
 	if w.annals, err = history.Open(store, settings.HistoryDays, settings.HistoryMaxBytes); err == nil {
 		err = w.readIndexes()
 	}
@@ -119,6 +125,26 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		w.Commit()
 	}
 	return w, store.Wait()
+}
+
+// register fills the registry: the built-in systems, in the order that they take a thing up, and then the plugins.
+func (w *World) register(options Options) {
+	w.gravity = gravity.Register(w.Registry, host{w}, gravity.Tables{
+		World: w.entities, Transforms: w.Transforms, Movements: w.Movements, Physics: w.Physics, Healths: w.Healths,
+		Identities: w.Identities, Solids: w.Ground, Terrain: w.Terrain,
+	})
+	engine.RegisterSystem(w.Registry, engine.System{
+		Name: "routes", Follows: []engine.AnyComponent{w.Registry.Named("movement")}, Loaded: w.resumeRoute,
+	})
+	energy.Register(w.Registry, host{w}, w.Batteries, w.Consumers)
+	builtIn := len(w.Registry.Components())
+	var tx engine.Tx
+	for _, plugin := range options.Plugins {
+		plugin(w.Registry)
+		tx = options.NewTx(w)
+	}
+	w.plugins = newPluginColumns(w.entities, w.Registry.Components()[builtIn:])
+	w.systems = newSystemRunner(w, tx)
 }
 
 // Adopt gives settings the values that were fixed when the world in a folder was made, if there is one.

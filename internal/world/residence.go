@@ -189,7 +189,7 @@ func (w *World) enter(r *region, budget int, deadline time.Time) (spent int) {
 		if obstacle, solid := w.obstacleOf(e); solid {
 			w.block(e, obstacle) // no leg has been swept here: the ground is not yet known
 		}
-		if w.quicken(e); errand {
+		if w.systems.loaded(e); errand {
 			w.holdUnder(e)
 		}
 		spent += 1 + a.bytes/enterBytes + int((w.Work()-began)/enterWork)

@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/engine"
 )
 
 // Tables is the world's columns. Whoever writes through one calls [World.Changed].
@@ -28,6 +29,10 @@ type Tables struct {
 	Sensors       *ecs.Component[components.Sensor]
 	Identities    *ecs.Component[components.Identity]
 
+	// Registry is safe on any goroutine, once the world is open.
+	Registry *engine.Registry
+
+	plugins  pluginColumns
 	entities *ecs.World
 	filings  *ecs.Component[filing]
 	columns  []column // by Kind.Index
@@ -53,6 +58,7 @@ type column struct {
 func newTables() Tables {
 	type set = components.Set
 	t := Tables{entities: ecs.NewWorld()}
+	t.Registry = engine.NewRegistry(t.entities)
 	t.Transforms = register(&t, func(s *set) **components.Transform { return &s.Transform })
 	t.Movements = register(&t, func(s *set) **components.Movement { return &s.Movement })
 	t.Visuals = register(&t, func(s *set) **components.Visual { return &s.Visual })
@@ -77,7 +83,11 @@ func newTables() Tables {
 }
 
 func register[T any](t *Tables, field func(*components.Set) **T) *ecs.Component[T] {
-	c := ecs.Register[T](t.entities)
+	kind, visibility := components.Kind(1)<<len(t.columns), engine.Public
+	if kind&components.PrivateKinds != 0 {
+		visibility = engine.Private
+	}
+	c := engine.RegisterComponent[T](t.Registry, kind.String(), visibility).Column()
 	t.columns = append(t.columns, column{
 		put:  func(e ecs.Entity, s *components.Set) { c.Add(e, **field(s)) },
 		view: func(e ecs.Entity, s *components.Set) { *field(s) = c.Get(e) },
@@ -92,12 +102,19 @@ func (t *Tables) Kinds(e ecs.Entity) components.Kind {
 
 // View describes an entity with those of its components that are among kinds. They point into the tables: they are
 // for reading, and only until the world next changes.
+// With all the public kinds come plugins' public components, and with every kind all of theirs.
 func (t *Tables) View(e ecs.Entity, kinds components.Kind, into *components.Entity) {
 	into.Identity = *t.Identities.Get(e)
 	t.ViewComponents(e, kinds, &into.Components)
+	if held := t.entities.MaskOf(e); held&t.plugins.mask != 0 && kinds&components.PublicKinds == components.PublicKinds {
+		into.Components.Extras = t.plugins.view(e, held, kinds == components.AllKinds)
+	}
 }
 
-// ViewComponents is View without the identity, which lies in a cold column.
+// Alive reports whether a handle is that of a thing in memory.
+func (t *Tables) Alive(e ecs.Entity) bool { return t.entities.Alive(e) }
+
+// ViewComponents is View without the identity, which lies in a cold column, or plugins' components.
 func (t *Tables) ViewComponents(e ecs.Entity, kinds components.Kind, into *components.Set) {
 	*into = components.Set{}
 	for kind := range (kinds & t.Kinds(e)).Each() {

@@ -32,6 +32,7 @@ import (
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
 	"github.com/throng/throng/systems"
+	"github.com/throng/throng/systems/gravity"
 )
 
 // Passes counts runs of the loop, 20 a second at any speed. What is about the machine rather than the simulation,
@@ -65,6 +66,7 @@ type World struct {
 	// Audiences each report whether a player is listening at one door. They are set before the first pass.
 	Audiences []func(components.PlayerID) bool
 
+	systems   systemRunner
 	log       *slog.Logger
 	now       components.Ticks
 	pass      Passes
@@ -84,7 +86,7 @@ type World struct {
 
 	budget
 	errands
-	gravity
+	gravity *gravity.System
 	journeying
 	riding
 	computing

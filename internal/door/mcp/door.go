@@ -53,7 +53,7 @@ type door struct {
 // Mount adds /mcp, unless it is switched off. The loop must not have started.
 func Mount(mux *http.ServeMux, l *loop.Loop, g *gate.Gate, previewer gallery.Previewer) {
 	if l.World.Config.Mcp.Enabled {
-		mux.Handle("POST /mcp", newDoor(l, g, previewer, tools()))
+		mux.Handle("POST /mcp", newDoor(l, g, previewer, append(tools(), declaredTools(l.World)...)))
 	}
 }
 
@@ -73,7 +73,10 @@ func newDoor(l *loop.Loop, g *gate.Gate, previewer gallery.Previewer, tools []to
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}, // the list never changes, so nobody waits on it
 	})
 	var offered []*sdk.Tool
-	for _, t := range tools {
+	for i, t := range tools {
+		if slices.ContainsFunc(tools[:i], func(other tool) bool { return other.name == t.name }) {
+			panic("engine: a plugin's action would replace the MCP tool " + t.name)
+		}
 		described := t.describe()
 		server.AddTool(described, func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return d.answer(requestIn(ctx), &t, r.Params.Arguments), nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -85,7 +86,11 @@ func entityIn(result *wire.Result) components.Entity {
 func (c *call) introduce(thing *components.Entity, result *wire.Result) answer {
 	var usable []string
 	for _, offer := range result.Affordances {
-		if name := toolFor[offer.Action]; name != "" && !c.config.Mcp.ReadOnly && !slices.Contains(usable, name) {
+		name := toolFor[offer.Action]
+		if action.Declared(c.loop.World, offer.Action).About != "" {
+			name = toolOf(offer.Action)
+		}
+		if name != "" && !c.config.Mcp.ReadOnly && !slices.Contains(usable, name) {
 			usable = append(usable, name)
 		}
 	}
@@ -99,6 +104,7 @@ func (c *call) introduce(thing *components.Entity, result *wire.Result) answer {
 	}
 	a.add("Your permissions: %s. Tools for it: %s.", listed(may), listed(usable))
 	a.foreign = !thing.Natural.Set
+	a.extras(thing.Components.Extras)
 	return a
 }
 

@@ -36,6 +36,8 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 98, "z": 16}`, shipped.House), &wire.SpawnBlueprint{BlueprintID: shipped.House, At: &wire.Place{X: 98, Z: 16}},
 			`{kind = "spawn_blueprint", blueprint = "House", x = 98, z = 16}`, false},
 		{"world_place", on + `, "x": 80, "z": 16}`, &wire.PlaceEntity{Entity: id, At: here}, "", true},
+		{"world_rename_entity", on + `, "name": "Cart"}`, &wire.RenameEntity{Entity: id, Name: "Cart"}, "", true},
+		{"world_transfer_ownership", on + `, "to": "cyd"}`, &wire.TransferOwnership{Entity: id, To: "cyd"}, "", false},
 		{"world_use", on + "}", &wire.UseEntity{Entity: id}, lua("use_entity", ""), true},
 		{"world_transfer_items", `{"from": "` + thing + `", "items": {"plank": 1}}`, &wire.TransferItems{From: id, Items: plank},
 			`{kind = "transfer_items", from = "` + thing + `", items = {plank = 1}}`, true},

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -82,13 +83,13 @@ func shapeOf(t reflect.Type) *shape {
 func shapeOfStruct(t reflect.Type) *shape {
 	s := &shape{Type: "object", Properties: map[string]*shape{}, Others: jsontext.Value("false")}
 	for _, f := range reflect.VisibleFields(t) {
+		s.open = s.open || f.Type == reflect.TypeFor[strays]()
+	}
+	for _, f := range action.Fields(t) {
 		if f.Type == reflect.TypeFor[strays]() {
-			s.open = true
-			continue
-		} else if f.Anonymous {
 			continue
 		}
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		name := f.Lower
 		field, is := shapeOf(f.Type), strings.Fields(f.Tag.Get("is"))
 		field.Description, field.verbatim = f.Tag.Get("about"), slices.Contains(is, "verbatim")
 		if least, most, bounded := strings.Cut(f.Tag.Get("range"), ".."); bounded && field.Type == "array" {

@@ -37,7 +37,7 @@ func tools() []tool {
 // define makes a tool whose arguments are a struct, from whose tags its schema follows: see [shapeOf].
 func define[A any](name, title string, does effect, about, example string, run func(*call, *A) (answer, error)) tool {
 	s := shapeOf(reflect.TypeFor[A]())
-	s.add(sessionField, &shape{Type: "string", Description: "From world_join.", MaxLength: maxSessionLength})
+	s.addSession()
 	return tool{name, title, does, about, example, s, func(c *call, arguments []byte) (answer, error) {
 		var read A
 		if err := codec.Decode(arguments, &read); err != nil {
@@ -45,6 +45,10 @@ func define[A any](name, title string, does effect, about, example string, run f
 		}
 		return run(c, &read)
 	}}
+}
+
+func (s *shape) addSession() {
+	s.add(sessionField, &shape{Type: "string", Description: "From world_join.", MaxLength: maxSessionLength})
 }
 
 func (t *tool) describe() *sdk.Tool {

@@ -18,7 +18,6 @@ import (
 	"github.com/throng/throng/internal/door/gate"
 	"github.com/throng/throng/internal/door/mcp"
 	"github.com/throng/throng/internal/door/web"
-	"github.com/throng/throng/internal/energy"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/machine"
@@ -26,6 +25,8 @@ import (
 	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
+	"github.com/throng/throng/systems/energy"
+	"github.com/throng/throng/systems/gravity"
 )
 
 type setting struct {
@@ -68,7 +69,7 @@ func fixedLimits() []design.Bound {
 		limit("MaxRoutesPlanning", action.MaxRoutesPlanning, "one player's walkers that wait for a route"),
 		limit("MaxSurveyPoints", action.MaxSurveyPoints, "points in one survey"),
 		limit("MaxSurveyMeters", action.MaxSurveyMeters, "the length of one survey"),
-		limit("SafeFallMeters", world.SafeFallMeters, "the furthest that a body falls unhurt"),
+		limit("SafeFallMeters", gravity.SafeFallMeters, "the furthest that a body falls unhurt"),
 		limit("MinRunSeconds", energy.MinRunSeconds, "how long a full battery must be able to run a circuit that makes less than it draws"),
 		limit("MaxQuestionsPerDealing", action.MaxQuestionsPerDealing, "questions from a machine for one use or answer"),
 		limit("MaxGiftSlotsPerDealing", action.MaxGiftSlotsPerDealing, "empty slots that a machine fills unasked for one use or answer"),

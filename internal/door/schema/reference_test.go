@@ -47,7 +47,7 @@ func (p *page) bounds(title, intro string, all []design.Bound) {
 }
 
 func reference(settings config.Config) string {
-	s, p := Of(&settings), new(page)
+	s, p := Of(&settings, nil), new(page)
 	p.WriteString("# Reference\n\n`make generate` writes this page from the code. A running world serves the same, with its own limits, at `/schema.json`.\n")
 	p.shapes("Client messages", "Each has a `type`, which is its name.", s.ClientMessages)
 	p.shapes("Actions", "Each has an `action`, which is its name.", s.Actions)
@@ -99,7 +99,7 @@ func TestTheSchemaGivesLiveLimitsAndNoHostNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	mux, answer := http.NewServeMux(), httptest.NewRecorder()
-	Mount(mux, &settings)
+	Mount(mux, &settings, nil)
 	mux.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/schema.json", nil))
 	for part, want := range map[string]bool{
 		`{"name":"Chat.MaxLength","value":99,`: true, `{"name":"inventory","private":true,`: true, `{"name":"Handle","number":256}`: true,

@@ -8,10 +8,13 @@ import (
 	"sync"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/engine"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/door/reply"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
 )
 
 // Schema is all that a client may rely on.
@@ -47,8 +50,8 @@ type word struct {
 	Rule string `json:"rule"`
 }
 
-// Of describes a world that has some settings.
-func Of(settings *config.Config) Schema {
+// Of describes a world that has some settings, with its plugins. With nil it describes only what is built in.
+func Of(settings *config.Config, w *world.World) Schema {
 	s := Schema{
 		ProtocolVersion: wire.ProtocolVersion, RefusalCodes: wire.Codes(),
 		Settings: publicSettings(settings), Limits: fixedLimits(), DesignBounds: design.Bounds(design.LimitsOf(settings)),
@@ -72,11 +75,18 @@ func Of(settings *config.Config) Schema {
 		described.Private = kind&components.PrivateKinds != 0
 		s.Components = append(s.Components, described)
 	}
+	if w != nil {
+		for _, c := range w.PluginComponents() {
+			described := found.describe(c.Name(), c.Type())
+			described.Private = c.Visibility() == engine.Private
+			s.Components = append(s.Components, described)
+		}
+	}
 	for _, m := range wire.ClientMessages() {
 		s.ClientMessages = append(s.ClientMessages, found.describe(m.MessageType(), reflect.TypeOf(m)))
 	}
-	for _, a := range wire.Actions() {
-		s.Actions = append(s.Actions, found.describe(a.ActionName(), reflect.TypeOf(a)))
+	for _, a := range action.Declarations(w) {
+		s.Actions = append(s.Actions, found.describe(a.Name, a.Request))
 	}
 	for _, m := range wire.ServerMessages() {
 		s.ServerMessages = append(s.ServerMessages, found.describe(m.MessageType(), reflect.TypeOf(m)))
@@ -86,8 +96,8 @@ func Of(settings *config.Config) Schema {
 }
 
 // Mount adds /schema.json.
-func Mount(mux *http.ServeMux, settings *config.Config) {
-	described := sync.OnceValue(func() reply.Encoded { return reply.Encode(Of(settings)) })
+func Mount(mux *http.ServeMux, settings *config.Config, w *world.World) {
+	described := sync.OnceValue(func() reply.Encoded { return reply.Encode(Of(settings, w)) })
 	mux.HandleFunc("GET /schema.json", func(w http.ResponseWriter, _ *http.Request) {
 		described().Send(w, http.StatusOK)
 	})

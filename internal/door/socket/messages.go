@@ -14,7 +14,7 @@ import (
 
 // receive acts on a message. An error ends the connection, as any refusal does until hello is answered.
 func (c *connection) receive(text []byte, binary bool) error {
-	message, err := wire.DecodeClient(text)
+	message, err := wire.DecodeClient(text, func(name string) wire.Action { return action.Declared(c.loop.World, name).New() })
 	if binary {
 		message, err = nil, errors.New("a binary frame; send JSON in text frames")
 	}

@@ -86,10 +86,12 @@ func Wire(pieces []components.Entity, now components.Ticks) {
 	for i := range pieces {
 		set := &pieces[i].Components
 		if set.EnergyConsumer != nil {
-			set.EnergyConsumer = &components.EnergyConsumer{Watts: set.EnergyConsumer.Watts, Circuit: circuit}
+			set.EnergyConsumer = new(*set.EnergyConsumer)
+			set.EnergyConsumer.Circuit = circuit
 		}
 		if set.EnergyStorage != nil {
-			set.EnergyStorage = &components.EnergyStorage{CapacityJoules: set.EnergyStorage.CapacityJoules, Circuit: circuit}
+			set.EnergyStorage = new(*set.EnergyStorage)
+			set.EnergyStorage.Circuit = circuit
 		}
 	}
 }

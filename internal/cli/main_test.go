@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"bufio"
@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"throng": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"throng": func() { Main(nil) }}) }
 
 // TestScripts runs the real command. Beside testscript's own words, a script has:
 //

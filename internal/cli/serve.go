@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"net"
 	"strconv"
 
+	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/server"
 )
 
@@ -27,12 +28,12 @@ func (c *serveCommand) Validate() error {
 	return nil
 }
 
-func (c *serveCommand) Run(ctx context.Context, data dataDir) error {
+func (c *serveCommand) Run(ctx context.Context, data dataDir, plugins []engine.Plugin) error {
 	loaded, err := c.load(data)
 	if err != nil {
 		return err
 	}
-	s, err := server.Open(server.Options{Config: loaded, DataDir: string(data), Listen: c.Listen, AdminListen: c.AdminListen})
+	s, err := server.Open(server.Options{Config: loaded, DataDir: string(data), Listen: c.Listen, AdminListen: c.AdminListen, Plugins: plugins})
 	if err != nil {
 		return err
 	}
