@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -237,7 +238,7 @@ func TestSimulation(t *testing.T) {
 	for seed := *first; seed < *first+*seeds; seed++ {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := run(t, seed, false)
-			t.Logf("seed %d ends as %s", seed, s.Hash()) // for comparing two versions of the code
+			t.Logf("seed %d ends as %s", seed, s.endState()) // for comparing two versions of the code
 			reads, failedReads = reads+s.reads, failedReads+s.failedReads
 			if s.checked < leastChecked {
 				t.Errorf("only %d promises were checked", s.checked)
@@ -251,6 +252,22 @@ func TestSimulation(t *testing.T) {
 	if *seeds > 1 && failedReads == 0 {
 		t.Error("no read failed")
 	}
+}
+
+// endState sums up the stored world, but for its accounts, whose tokens are random.
+func (s *sim) endState() string {
+	s.Restart()
+	sum := sha256.New()
+	err := s.Store.Scan(nil, func(key, value []byte) error {
+		if key[0] != 'a' {
+			sum.Write(fmt.Appendf(nil, "%q %q", key, value))
+		}
+		return nil
+	})
+	if err != nil {
+		s.t.Fatalf("%v", err)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
 func TestASeedAlwaysEndsTheSame(t *testing.T) {
