@@ -88,7 +88,7 @@ linters:
             - github.com/throng/throng/storage
         parts:
           list-mode: lax
-          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ration/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/systems/energy/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
+          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/ratelimit/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/systems/energy/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
           deny: [{pkg: github.com/throng/throng/}]
           allow:
             - github.com/throng/throng/ecs
@@ -105,7 +105,7 @@ linters:
             - github.com/throng/throng/internal/disk
             - github.com/throng/throng/internal/goods
             - github.com/throng/throng/internal/history
-            - github.com/throng/throng/internal/ration
+            - github.com/throng/throng/internal/ratelimit
             - github.com/throng/throng/internal/sandbox
             - github.com/throng/throng/internal/schedule
             - github.com/throng/throng/storage
@@ -127,7 +127,7 @@ linters:
           deny:
             - pkg: github.com/throng/throng/internal/feed
             - pkg: github.com/throng/throng/internal/loop
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         wire:
           files: ['${config-path}/internal/wire/**', '!$test']
@@ -135,55 +135,55 @@ linters:
             - pkg: github.com/throng/throng/internal/world
             - pkg: github.com/throng/throng/internal/action
             - pkg: github.com/throng/throng/internal/feed
-            - pkg: github.com/throng/throng/internal/machine
+            - pkg: github.com/throng/throng/internal/scripting
             - pkg: github.com/throng/throng/internal/agent
             - pkg: github.com/throng/throng/internal/loop
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         world:
           files: ['${config-path}/internal/world/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/action
             - pkg: github.com/throng/throng/internal/feed
-            - pkg: github.com/throng/throng/internal/machine
+            - pkg: github.com/throng/throng/internal/scripting
             - pkg: github.com/throng/throng/internal/agent
             - pkg: github.com/throng/throng/internal/loop
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         action:
           files: ['${config-path}/internal/action/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/feed
-            - pkg: github.com/throng/throng/internal/machine
+            - pkg: github.com/throng/throng/internal/scripting
             - pkg: github.com/throng/throng/internal/agent
             - pkg: github.com/throng/throng/internal/loop
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         feed:
-          files: ['${config-path}/internal/feed/**', '${config-path}/internal/machine/**', '${config-path}/internal/agent/**', '!$test']
+          files: ['${config-path}/internal/feed/**', '${config-path}/internal/scripting/**', '${config-path}/internal/agent/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/loop
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         loop:
           files: ['${config-path}/internal/loop/**', '!$test']
           deny:
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         cluster:
           files: ['${config-path}/internal/cluster/**', '!$test']
           deny:
-            - pkg: github.com/throng/throng/internal/door
+            - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         nats:
-          files: ['$all', '!$test', '!${config-path}/internal/cluster/**', '!${config-path}/internal/rig/**']
+          files: ['$all', '!$test', '!${config-path}/internal/cluster/**', '!${config-path}/internal/testworld/**']
           deny:
             - pkg: github.com/nats-io/
-        door:
-          files: ['${config-path}/internal/door/**', '!$test']
+        transport:
+          files: ['${config-path}/internal/transport/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/server
-        rig:
-          files: ['$all', '!$test', '!${config-path}/internal/rig/**']
+        testworld:
+          files: ['$all', '!$test', '!${config-path}/internal/testworld/**']
           deny:
-            - pkg: github.com/throng/throng/internal/rig
+            - pkg: github.com/throng/throng/internal/testworld

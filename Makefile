@@ -7,7 +7,7 @@ BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
 # The official TypeScript client, which tests /mcp.
-MCP := internal/door/mcp/testdata/client
+MCP := internal/transport/mcp/testdata/client
 MCP_PACKAGES := $(MCP)/node_modules/.package-lock.json
 
 build: client
@@ -85,7 +85,7 @@ lint: lint-client
 
 generate:
 	go generate ./...
-	go test ./internal/door/schema -update
+	go test ./internal/transport/schema -update
 
 # Each scenario has a process of its own, so that none inherits another's heap.
 bench:

@@ -47,7 +47,7 @@ func BenchmarkAgents(b *testing.B) {
 		began := s.Loop.Stats()
 		after, p99, spanned := s.run()
 		ended, thoughts := s.Loop.Stats(), 0
-		for _, a := range s.Loop.World.Agents() {
+		for _, a := range s.Loop.World.Agents.Living() {
 			n, _ := strconv.Atoi(string(a.Memory["n"]))
 			thoughts += n
 		}

@@ -34,13 +34,13 @@ func newCrowd(b *testing.B, terrain string) *scene {
 func BenchmarkCrowd(b *testing.B) {
 	for b.Loop() {
 		s := newCrowd(b, "Flat")
-		passes, yardstick := s.inPasses()
+		yardsticks, yardstick := s.inYardsticks()
 		must(b, s.Store.Wait())
 		written := s.Store.Stats().Bytes
 		p50, p99, spanned := s.run()
-		record(b, "pass-ms", milliseconds(yardstick))
-		record(b, "unpaced-p50/pass", passes, ratio(40))
-		record(b, "p50/pass", float64(p50)/float64(yardstick))
+		record(b, "yardstick-ms", milliseconds(yardstick))
+		record(b, "unpaced-p50/yardstick", yardsticks, ratio(40))
+		record(b, "p50/yardstick", float64(p50)/float64(yardstick))
 		record(b, "p50-ms", milliseconds(p50), guide(8))
 		record(b, "p99/p50", float64(p99)/float64(p50), guide(2))
 		record(b, "WAL-MB/s", float64(s.Store.Stats().Bytes-written)/1e6/spanned.Seconds(), exactly(0.5))

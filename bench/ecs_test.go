@@ -11,22 +11,22 @@ import (
 // ecsFixture is a world of entities that each have a position and a velocity.
 type ecsFixture struct {
 	world                 *ecs.World
-	positions, velocities *ecs.Component[passVector]
-	extra                 *ecs.Component[passVector]
+	positions, velocities *ecs.Component[yardstickVector]
+	extra                 *ecs.Component[yardstickVector]
 	entities              []ecs.Entity
 }
 
 // emptyECS returns a fixture that has room for n handles and no entities yet.
 func emptyECS(n int) *ecsFixture {
 	w := ecs.NewWorld()
-	return &ecsFixture{w, ecs.Register[passVector](w), ecs.Register[passVector](w), ecs.Register[passVector](w), make([]ecs.Entity, n)}
+	return &ecsFixture{w, ecs.Register[yardstickVector](w), ecs.Register[yardstickVector](w), ecs.Register[yardstickVector](w), make([]ecs.Entity, n)}
 }
 
 func filledECS(n int) *ecsFixture {
 	f := emptyECS(n)
 	f.create()
 	for _, e := range f.entities {
-		*f.positions.Get(e), *f.velocities.Get(e) = passVector{1, 2, 3}, passVector{1, 2, 3}
+		*f.positions.Get(e), *f.velocities.Get(e) = yardstickVector{1, 2, 3}, yardstickVector{1, 2, 3}
 	}
 	return f
 }
@@ -40,7 +40,7 @@ func (f *ecsFixture) create() {
 
 func (f *ecsFixture) iterate() {
 	for t := range f.world.Tables(f.positions.Mask() | f.velocities.Mask()) {
-		pass(f.positions.Column(t), f.velocities.Column(t))
+		yardstickLoop(f.positions.Column(t), f.velocities.Column(t))
 	}
 }
 
@@ -52,7 +52,7 @@ func (f *ecsFixture) get() {
 
 func (f *ecsFixture) addRemove() {
 	for _, e := range f.entities {
-		f.extra.Add(e, passVector{X: 1})
+		f.extra.Add(e, yardstickVector{X: 1})
 	}
 	for _, e := range f.entities {
 		f.extra.Remove(e)
@@ -69,8 +69,8 @@ func (f *ecsFixture) destroy() {
 // by that of the same loop over plain slices.
 func iterationRatio(n int) float64 {
 	f := filledECS(n)
-	positions, velocities := passSlices(n)
-	medians := interleavedMedians(101, f.iterate, func() { pass(positions, velocities) })
+	positions, velocities := yardstickSlices(n)
+	medians := interleavedMedians(101, f.iterate, func() { yardstickLoop(positions, velocities) })
 	return float64(medians[0]) / float64(medians[1])
 }
 
@@ -96,8 +96,8 @@ func BenchmarkECS(b *testing.B) {
 	}{
 		{"iterate", func(n int) func() { return filledECS(n).iterate }, false},
 		{"plain", func(n int) func() {
-			positions, velocities := passSlices(n)
-			return func() { pass(positions, velocities) }
+			positions, velocities := yardstickSlices(n)
+			return func() { yardstickLoop(positions, velocities) }
 		}, false},
 		{"get", func(n int) func() {
 			f := filledECS(n)

@@ -12,7 +12,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/throng/throng/internal/loop"
-	"github.com/throng/throng/internal/rig/linked"
+	"github.com/throng/throng/internal/testworld/linked"
 	"github.com/throng/throng/internal/wire"
 )
 

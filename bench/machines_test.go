@@ -67,7 +67,7 @@ func BenchmarkMachines(b *testing.B) {
 		bystander, answers, restarts := s.join("bystander"), make(chan time.Duration, *ticks), 0
 		s.beforeTick = func() {
 			for _, r := range bad {
-				if len(w.Running(r.machine)) == 0 {
+				if len(w.Processes.On(r.machine)) == 0 {
 					restarts++
 					s.Loop.Act(r.owner, &wire.StartScript{Entity: r.machine}, func(wire.Result) {})
 				}
@@ -84,7 +84,7 @@ func BenchmarkMachines(b *testing.B) {
 		latest, waits := 0, make([]time.Duration, *ticks)
 		for _, id := range good {
 			e, _ := w.Lookup(id)
-			if len(w.Running(id)) != 1 {
+			if len(w.Processes.On(id)) != 1 {
 				b.Fatalf("a well-behaved process has ended: %+v", w.Machine(e).Ended)
 			}
 			for _, line := range w.Machine(e).Output {

@@ -129,14 +129,14 @@ func (s *scene) run() (p50, p99, spanned time.Duration) {
 	return times[len(times)/2], times[(len(times)-1)*99/100], time.Since(start)
 }
 
-// inPasses returns the median tick as a multiple of the yardstick. Both run back to back, in short turns, so that
+// inYardsticks returns the median tick as a multiple of the yardstick. Both run back to back, in short turns, so that
 // both have warm caches and meet the same noise.
-func (s *scene) inPasses() (p50 float64, yardstick time.Duration) {
+func (s *scene) inYardsticks() (p50 float64, yardstick time.Duration) {
 	const ticksPerTurn = 20
 	var ratios []float64
 	var yardsticks []time.Duration
 	for range *ticks / ticksPerTurn {
-		yardsticks = append(yardsticks, passDuration())
+		yardsticks = append(yardsticks, yardstickDuration())
 		for range ticksPerTurn {
 			ratios = append(ratios, float64(s.work())/float64(yardsticks[len(yardsticks)-1]))
 		}

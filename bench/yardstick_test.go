@@ -5,18 +5,18 @@ import (
 	"time"
 )
 
-// passEntities is the length of the yardstick's slices.
-const passEntities = 100_000
+// yardstickEntities is the length of the yardstick's slices.
+const yardstickEntities = 100_000
 
-type passVector struct{ X, Y, Z float64 }
+type yardstickVector struct{ X, Y, Z float64 }
 
-// pass is the yardstick: pos += vel over two slices. Targets are ratios to it,
+// yardstickLoop is the yardstick: pos += vel over two slices. Targets are ratios to it,
 // because times on a shared machine wander and ratios within one run do not.
 //
 // It is never inlined, so that every caller times the same machine code.
 //
 //go:noinline
-func pass(positions, velocities []passVector) {
+func yardstickLoop(positions, velocities []yardstickVector) {
 	velocities = velocities[:len(positions)]
 	for i := range positions {
 		p, v := &positions[i], &velocities[i]
@@ -26,16 +26,16 @@ func pass(positions, velocities []passVector) {
 	}
 }
 
-// passSlices returns the arguments of a pass over n entities. Both are written
+// yardstickSlices returns the arguments of the yardstick over n entities. Both are written
 // to, since untouched memory is one shared page that never leaves the cache.
-func passSlices(n int) (positions, velocities []passVector) {
-	return slices.Repeat([]passVector{{1, 2, 3}}, n), slices.Repeat([]passVector{{1, 2, 3}}, n)
+func yardstickSlices(n int) (positions, velocities []yardstickVector) {
+	return slices.Repeat([]yardstickVector{{1, 2, 3}}, n), slices.Repeat([]yardstickVector{{1, 2, 3}}, n)
 }
 
-// passDuration returns the median time of a pass over 100,000 entities, as the machine is now.
-func passDuration() time.Duration {
-	positions, velocities := passSlices(passEntities)
-	return interleavedMedians(301, func() { pass(positions, velocities) })[0]
+// yardstickDuration returns the median time of the yardstick over 100,000 entities, as the machine is now.
+func yardstickDuration() time.Duration {
+	positions, velocities := yardstickSlices(yardstickEntities)
+	return interleavedMedians(301, func() { yardstickLoop(positions, velocities) })[0]
 }
 
 // interleavedMedians times each job in turn, rounds times over, so that all of

@@ -1,4 +1,4 @@
-// Package action is everything that anyone can do, a file a family. Every door goes through it, so that a rule and
+// Package action is everything that anyone can do, a file a family. Every transport goes through it, so that a rule and
 // the words of its refusal exist once.
 //
 // An action has three steps. [Prepare] does what needs no world, off the tick. The [Action] that it returns checks
@@ -17,37 +17,37 @@ import (
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
-// Caller is who asks, as a door has established it.
+// Caller is who asks, as a transport has established it.
 type Caller struct {
 	Player  components.PlayerID // zero if anonymous
 	Agent   *world.Agent        // in place of a player
 	Device  string              // the one of the player's that signed in
-	Address ration.Address
+	Address ratelimit.Address
 	Local   bool // from the machine that the world runs on
 }
 
 // Operator is the caller of the admin listener. It has a queue of its own, under an address that no peer has.
-var Operator = Caller{Address: ration.Address(netip.IPv6Unspecified().Next()), Local: true}
+var Operator = Caller{Address: ratelimit.Address(netip.IPv6Unspecified().Next()), Local: true}
 
 // Call is one attempt at an action, on the world's goroutine.
 type Call struct {
 	*world.World
 	Caller
-	Rations  *Rations
-	WallTime time.Time
-	Toll     world.Toll
+	RateLimits        *RateLimits
+	WallTime          time.Time
+	LoadLimiter world.RegionLoadLimiter
 	// Surcharge is what the action cost beyond the one token that every action does.
 	Surcharge int
 
 	account *account.Account // nil unless the caller is a player
 	actor   access.Party
 	body    ecs.Entity
-	script  *Hand // if a script asks for a plugin's action
+	script  *ScriptAPI // if a script asks for a plugin's action
 }
 
 // Action checks a request. An error is a refusal, or [world.ErrWait] to be tried again next pass.
@@ -65,7 +65,7 @@ func (c *Call) Identify() (enter func(), err error) {
 		c.body, err = c.Find(c.Agent.Body, nil)
 	case !c.Player.IsZero():
 		c.account = c.Accounts.ByID(c.Player)
-		if err := cmp.Or(Admitted(c.account), c.Frozen(c.Player)); err != nil {
+		if err := cmp.Or(Admitted(c.account), c.Stays.Frozen(c.Player)); err != nil {
 			return nil, err
 		}
 		c.actor = c.Party(c.account.Owner())

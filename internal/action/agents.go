@@ -40,7 +40,7 @@ func prepareAgent(w *world.World, r *wire.CreateAgent) (Action, error) {
 		return nil, err
 	}
 	return func(c *Call) (Change, error) {
-		if limit := c.Config.Limits.MaxAgentsPerPlayer; len(c.AgentsOf(c.Player)) >= limit {
+		if limit := c.Config.Limits.MaxAgentsPerPlayer; len(c.Agents.OfPlayer(c.Player)) >= limit {
 			return nil, wire.Refuse(wire.OverLimit, "You are at MaxAgentsPerPlayer (%d). Remove one first.", limit)
 		}
 		blank := disk.New(nil)
@@ -71,14 +71,14 @@ func (c *Call) birthplace(place *wire.Place) (at components.Vec3, err error) {
 	} else if beside, free := c.Ground.Surface(at.Add(components.Vec3{X: 1}).Rounded(), c.actor.OwnerID); free && c.Bounds().Holds(beside.X, beside.Z) {
 		at = beside
 	}
-	if err := c.Need(geom.Around(at, 0), c.Toll); err != nil {
+	if err := c.Need(geom.Around(at, 0), c.LoadLimiter); err != nil {
 		return at, err
 	}
 	chunk, newcomer := c.Grid.ChunkAt(at.X, at.Z), access.Party{OwnerID: components.OwnerID{Kind: components.OwnerAgent}, Player: c.Player}
 	at, free := c.Ground.Surface(at, c.actor.OwnerID)
 	switch {
-	case !access.Rights(newcomer, c.Land(chunk)).Has(components.PermitUse):
-		return at, wire.Refuse(wire.Forbidden, "Chunk (%d, %d) is %s, and would be closed to the agent.", chunk.X, chunk.Z, c.whose(c.ClaimAt(chunk).Owner))
+	case !access.Rights(newcomer, c.Claims.Subject(chunk)).Has(components.PermitUse):
+		return at, wire.Refuse(wire.Forbidden, "Chunk (%d, %d) is %s, and would be closed to the agent.", chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))
 	case !free && place != nil:
 		return at, errNoRoom
 	}
@@ -86,14 +86,14 @@ func (c *Call) birthplace(place *wire.Place) (at components.Vec3, err error) {
 }
 
 func removeAgent(c *Call, r *wire.RemoveAgent) (Change, error) {
-	a := c.AgentOf(components.OwnerID{Kind: components.OwnerAgent, ID: r.Agent})
+	a := c.Agents.ByOwner(components.OwnerID{Kind: components.OwnerAgent, ID: r.Agent})
 	switch {
 	case a == nil || a.Removed:
 		return nil, wire.Refuse(wire.NotFound, "There is no agent %v.", r.Agent)
 	case a.Master != c.Player:
 		return nil, wire.Refuse(wire.Forbidden, "Only its player may remove %s.", c.NameOf(a.Owner()))
 	}
-	body, err := c.Find(a.Body, c.Toll)
+	body, err := c.Find(a.Body, c.LoadLimiter)
 	if err != nil {
 		return nil, err
 	}
@@ -123,11 +123,11 @@ func (c *Call) describeAgent(a *world.Agent) wire.Agent {
 // ListAgents fills in a list: the caller's own agents, and then the newest of the others.
 func ListAgents(list *wire.AgentList) Action {
 	return func(c *Call) (Change, error) {
-		own := c.AgentsOf(c.Player)
+		own := c.Agents.OfPlayer(c.Player)
 		for _, a := range own {
 			list.Agents = append(list.Agents, c.describeAgent(a))
 		}
-		for _, a := range slices.Backward(c.Agents()) {
+		for _, a := range slices.Backward(c.Agents.Living()) {
 			if len(list.Agents) == len(own)+MaxAgentsListed {
 				break
 			}
@@ -135,7 +135,7 @@ func ListAgents(list *wire.AgentList) Action {
 				list.Agents = append(list.Agents, c.describeAgent(a))
 			}
 		}
-		list.More = len(c.Agents()) - len(list.Agents)
+		list.More = len(c.Agents.Living()) - len(list.Agents)
 		return nothing, nil
 	}
 }

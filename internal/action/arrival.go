@@ -190,7 +190,7 @@ func (c *Call) settle(h *household, in *Arrival) {
 		a := &world.Agent{ID: pet.ID, Name: pet.Name, Master: in.Player, Brain: pet.Brain}
 		c.EditDisk(c.Machine(c.AdoptAgent(a, pet.Figure)), pet.Files)
 		for key, value := range pet.Memory {
-			c.Remember(a, key, value)
+			c.Agents.Remember(a, key, value)
 		}
 	}
 	for i, d := range in.Own {
@@ -199,7 +199,7 @@ func (c *Call) settle(h *household, in *Arrival) {
 		}
 	}
 	c.Refit(h.Account, in.Designs[in.Looks], in.Figure, in.Newcomer)
-	c.Collect(in.Collected)
+	c.Collections.Add(in.Collected)
 	c.SetPassage(in.Player, in.Passage)
 	c.actor = c.Party(h.Owner())
 	c.record(history.Event{Kind: components.EventCharacterArrived, Subject: in.Player.String()}, "arrived from another world")

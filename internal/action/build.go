@@ -150,7 +150,7 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 	sites := c.layAgain(pieces, c.sunk(d, r.At, where))
 	for i, piece := range pieces {
 		chunk, _ := c.Grid.ChunkOf(piece)
-		if claim := c.ClaimAt(chunk); claim != nil && claim != c.ClaimAt(sites[i].chunk) && !c.actor.Holds(c.Party(who.Owner)) {
+		if claim := c.Claims.At(chunk); claim != nil && claim != c.Claims.At(sites[i].chunk) && !c.actor.Holds(c.Party(who.Owner)) {
 			return nil, wire.Refuse(wire.Forbidden, "Only its owner may move %s off the claim that it stands on.", c.name(piece))
 		}
 	}

@@ -11,21 +11,21 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // camp is a post with a crate 40 m along its X.
-func camp(p *rig.Player) components.BlueprintID {
+func camp(p *testworld.Player) components.BlueprintID {
 	return p.Design("Camp", 1, fmt.Sprintf(`"Includes":[{"BlueprintId":"%v","Offset":{"X":40,"Y":0,"Z":0},"Tag":"store"}]`, shipped.Crate))
 }
 
 func spawnAt(id components.BlueprintID, x, z, yaw float64) *wire.SpawnBlueprint {
-	return &wire.SpawnBlueprint{BlueprintID: id, At: rig.At(x, z), Yaw: yaw}
+	return &wire.SpawnBlueprint{BlueprintID: id, At: testworld.At(x, z), Yaw: yaw}
 }
 
 func TestBuildingNeedsEveryChunkThatTheFootprintTouches(t *testing.T) {
-	r := rig.New(t, "World.RadiusMeters=2000")
+	r := testworld.New(t, "World.RadiusMeters=2000")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	bob.Claim(midX, midZ) // from 992 to 1024
 	block := ada.Design("Block", 4, "")
@@ -45,7 +45,7 @@ func TestBuildingNeedsEveryChunkThatTheFootprintTouches(t *testing.T) {
 }
 
 func TestACompositeIsBuiltMovedHandedOverAndDemolishedAsOne(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	root := r.EntityOf(ada.Must(&wire.SpawnBlueprint{BlueprintID: camp(ada), At: &wire.Place{X: 5000, Y: new(3.0), Z: 530}, Yaw: 450, Name: " My\tcamp "}))
 	crate := root.Components.Group.Pieces[0]
@@ -54,7 +54,7 @@ func TestACompositeIsBuiltMovedHandedOverAndDemolishedAsOne(t *testing.T) {
 		t.Fatalf("%q has a piece at %+v in %+v", root.Name, piece.Transform, piece.Group)
 	}
 	r.Restart()
-	ada.Must(&wire.PlaceEntity{Entity: crate, At: rig.At(-9000, 100), Yaw: new(0.0)})
+	ada.Must(&wire.PlaceEntity{Entity: crate, At: testworld.At(-9000, 100), Yaw: new(0.0)})
 	r.Restart()
 	if at := ada.Inspect(crate).Components.Transform.Position; at != (components.Vec3{X: -8960, Y: 1, Z: 100}) {
 		t.Fatalf("the piece moved to %v", at)
@@ -95,7 +95,7 @@ func TestACompositeIsBuiltMovedHandedOverAndDemolishedAsOne(t *testing.T) {
 }
 
 func TestACompositeCostsAnActionAPieceAndMayOverdraw(t *testing.T) {
-	ada := rig.New(t, "Transport.ActionBurst=2", "Transport.ActionsPerSecond=1").Join("ada")
+	ada := testworld.New(t, "Transport.ActionBurst=2", "Transport.ActionsPerSecond=1").Join("ada")
 	ada.Build(shipped.Hamlet, midX, midZ)
 	if got := ada.Try(&wire.StopEntity{}); got.Code != wire.RateLimited || got.RetryAfterSeconds < 2 {
 		t.Errorf("the next action gave %+v", got)
@@ -103,7 +103,7 @@ func TestACompositeCostsAnActionAPieceAndMayOverdraw(t *testing.T) {
 }
 
 func TestAFullChunkRefusesBuildingAndNotWalkers(t *testing.T) {
-	r := rig.New(t, "Limits.MaxEntitiesPerChunk=2", "Limits.MaxEntitiesPerPlayer=4")
+	r := testworld.New(t, "Limits.MaxEntitiesPerChunk=2", "Limits.MaxEntitiesPerPlayer=4")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	inside, outside := ada.Build(shipped.Crate, midX, midZ+5), ada.Build(shipped.Crate, 2000, 0)
 	ada.Build(shipped.Crate, midX, midZ+8)
@@ -114,25 +114,25 @@ func TestAFullChunkRefusesBuildingAndNotWalkers(t *testing.T) {
 	if x := bob.Walk(midX, midZ).Components.Transform.Position.X; x != midX || r.World.Census().Entities != 5 {
 		t.Errorf("he got to %v, in a world of %+v", x, r.World.Census())
 	}
-	ada.Must(&wire.PlaceEntity{Entity: inside, At: rig.At(midX+3, midZ)})
+	ada.Must(&wire.PlaceEntity{Entity: inside, At: testworld.At(midX+3, midZ)})
 	ada.Refused(spawnAt(camp(ada), 3000, 0, 0), wire.OverLimit, "MaxEntitiesPerPlayer (4)")
 	ada.Build(shipped.Crate, 3000, 0)
 	bob.Refused(&wire.TransferOwnership{Entity: bob.Build(shipped.Crate, 4000, 0), To: "ada"}, wire.OverLimit, "MaxEntitiesPerPlayer (4)")
 }
 
 func TestADryRunReportsWhatBuildingWouldAndBuildsNothing(t *testing.T) {
-	r := rig.New(t, "World.Terrain=Natural")
+	r := testworld.New(t, "World.Terrain=Natural")
 	ada := r.Join("ada")
 	hut := ada.Build(shipped.Hut, 80, 0)
 	search := func(fits func(low, high float64) bool) *wire.Place {
 		for x := 100.0; ; x += 20 {
 			if a, b := r.World.Terrain.HeightAt(x-2, 0), r.World.Terrain.HeightAt(x+2, 0); fits(min(a, b), max(a, b)) {
-				return rig.At(x, 0)
+				return testworld.At(x, 0)
 			}
 		}
 	}
 	for code, at := range map[string]*wire.Place{
-		"overlap":       rig.At(83, 0),
+		"overlap":       testworld.At(83, 0),
 		"water":         search(func(_, high float64) bool { return high < -1 }),
 		"uneven_ground": search(func(low, high float64) bool { return high-low > 1 }),
 	} {
@@ -152,7 +152,7 @@ func TestADryRunReportsWhatBuildingWouldAndBuildsNothing(t *testing.T) {
 }
 
 func TestABodyIsNeverTakenDownOrMovedOrGivenAway(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	r.Join("bob")
 	for _, asked := range []wire.Action{

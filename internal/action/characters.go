@@ -17,7 +17,7 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
-// The actions that move characters are the server's own: no door offers them, and their caller is nobody.
+// The actions that move characters are the server's own: no transport offers them, and their caller is nobody.
 
 // Character is what of an account can go to another world, under this world's ids. It shares nothing that the world
 // changes, so any goroutine may read it.
@@ -62,7 +62,7 @@ func (c *Call) household(player components.PlayerID) (h household, err error) {
 	if h.body, err = c.ViewBody(h.Account); err != nil {
 		return h, err
 	}
-	h.agents = c.AgentsOf(player)
+	h.agents = c.Agents.OfPlayer(player)
 	for _, a := range h.agents { // all are asked for at once, so that their regions are read together
 		body, failed := c.Find(a.Body, nil)
 		if h.bodies = append(h.bodies, body); failed != nil {
@@ -83,7 +83,7 @@ func CaptureCharacter(player components.PlayerID, into *Character) Action {
 func (c *Call) capture(h *household) Character {
 	ch := Character{
 		Player: h.ID, Looks: h.body.BlueprintID, Figure: c.FigureOf(&h.body), Own: c.DesignsOf(h.ID),
-		Designs: map[components.BlueprintID]*design.Design{}, Collected: c.Collected(h.ID), Passage: c.Passage(h.ID),
+		Designs: map[components.BlueprintID]*design.Design{}, Collected: c.Collections.Of(h.ID), Passage: c.Passage(h.ID),
 	}
 	for i, a := range h.agents {
 		var body components.Entity

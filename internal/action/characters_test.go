@@ -9,13 +9,13 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 func TestALeavingCharactersDesignsAreEncodedOffTheTick(t *testing.T) {
 	leave := func(prepared bool) time.Duration {
-		r := rig.New(t)
+		r := testworld.New(t)
 		ada := r.Join("ada")
 		for i := range 4 {
 			script := fmt.Sprintf(`{"Path":"/a.lua","Source":"--%d%s"}`, i, strings.Repeat("x", 60000))

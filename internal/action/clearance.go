@@ -19,7 +19,7 @@ const (
 
 // Clearance returns how far a piece could go straight towards a place before the front of its bounds met something
 // that stops a walker. Ground that is not in memory counts as clear.
-func (h *Hand) Clearance(e ecs.Entity, place wire.Place) (float64, error) {
+func (h *ScriptAPI) Clearance(e ecs.Entity, place wire.Place) (float64, error) {
 	c := &h.call
 	goal, err := Locate(c.World, "The place", &place)
 	if err = cmp.Or(err, c.mobile(e)); err != nil {

@@ -25,7 +25,7 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 	if err = cmp.Or(c.voiced(), err); err != nil {
 		return nil, wire.AsRefusal(err, wire.OverLimit)
 	}
-	if c.Asking(c.actor.OwnerID) >= MaxOpenOffers {
+	if c.Prompts.CountBy(c.actor.OwnerID) >= MaxOpenOffers {
 		return nil, wire.Refuse(wire.OverLimit, "You are at MaxOpenOffers (%d). Wait for one to be answered or to expire.", MaxOpenOffers)
 	}
 	return func(result *wire.Result) {
@@ -33,7 +33,7 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 		prompt.OfferedBy = c.NameOf(c.actor.OwnerID)
 		c.Ask(prompt)
 		result.PromptID = prompt.PromptID
-	}, c.Rations.questions.Take(c.actor.OwnerID, c.WallTime)
+	}, c.RateLimits.questions.Take(c.actor.OwnerID, c.WallTime)
 }
 
 func prepareOffer(_ *world.World, r *wire.OfferItems) (Action, error) {
@@ -56,7 +56,7 @@ func prepareOffer(_ *world.World, r *wire.OfferItems) (Action, error) {
 			return nil, err
 		}
 		prompt, question := offerOf(c.account.LoginName, c.bodyID(), deal)
-		prompt.To = c.Steward(c.Identities.Get(other).Owner)
+		prompt.To = c.OwningPlayer(c.Identities.Get(other).Owner)
 		return c.propose(prompt, question)
 	}, err
 }
@@ -76,7 +76,7 @@ func offerOf(name string, from components.EntityID, deal world.Offer) (prompt *w
 var noMarkup = strings.NewReplacer("<", "‹", ">", "›", `"`, "'")
 
 func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
-	prompt, then := c.Prompt(r.PromptID), Change(nothing)
+	prompt, then := c.Prompts.Get(r.PromptID), Change(nothing)
 	var err error
 	switch {
 	case prompt == nil || prompt.To != c.Player:
@@ -100,7 +100,7 @@ func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 
 // acceptItems checks an offer anew: nothing was set aside when it was made.
 func (c *Call) acceptItems(prompt *world.Prompt) (Change, error) {
-	giver, err := c.Find(prompt.From, c.Toll)
+	giver, err := c.Find(prompt.From, c.LoadLimiter)
 	if err == nil {
 		err = c.within(c.body, giver)
 	}

@@ -149,8 +149,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 			refusal.ClaimRefusal = components.ClaimAnonymous
 		}
 		return nil, refusal
-	case d.traits&readOnly == 0 && w.Starved() != nil:
-		return nil, w.Starved()
+	case d.traits&readOnly == 0 && w.DiskLow() != nil:
+		return nil, w.DiskLow()
 	}
 	return d.prepare(w, request)
 }

@@ -65,7 +65,7 @@ func (c *Call) keepsake(pieces []ecs.Entity) (undo *history.Undo, fileBytes int)
 			for _, path := range m.Disk.Rowed() {
 				kept.Rows[string(path)] = m.Disk.Row(path)
 			}
-			for _, p := range c.Running(m.ID) {
+			for _, p := range c.Processes.On(m.ID) {
 				kept.Running = append(kept.Running, string(p.Path))
 			}
 			undo.Machines, fileBytes = append(undo.Machines, kept), fileBytes+m.Disk.Stored()
@@ -79,12 +79,12 @@ func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle,
 	if len(held) == 0 {
 		return nil, func() {}, nil
 	}
-	pockets, replace, err := c.pocketsOf(heir, c.Steward(heir))
+	pockets, replace, err := c.pocketsOf(heir, c.OwningPlayer(heir))
 	if err != nil {
 		return nil, nil, err
 	}
 	if pockets, left = goods.Fill(pockets, held); len(left) > 0 && !discard {
-		if c.Steward(heir) != c.actor.Player {
+		if c.OwningPlayer(heir) != c.actor.Player {
 			left = nil // it would show what somebody else carries
 		}
 		err = refuseOverflow(left, "%s holds more than fits in the inventory of %s. "+
@@ -95,11 +95,11 @@ func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle,
 
 // pocketsOf returns what an agent's body holds, or if the owner is no living agent, what a player's does.
 func (c *Call) pocketsOf(owner components.OwnerID, player components.PlayerID) (held components.Inventory, replace func(components.Inventory), err error) {
-	a := c.AgentOf(owner)
+	a := c.Agents.ByOwner(owner)
 	if a == nil || a.Removed {
 		return c.Pockets(player)
 	}
-	body, err := c.Find(a.Body, c.Toll)
+	body, err := c.Find(a.Body, c.LoadLimiter)
 	if err != nil {
 		return held, nil, err
 	}

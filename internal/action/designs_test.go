@@ -8,7 +8,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -17,11 +17,11 @@ func post(id components.BlueprintID, name string, height float64) *wire.CreateBl
 }
 
 func TestTheOutcomesOfSavingOutlastARestart(t *testing.T) {
-	r := rig.New(t, "Limits.MaxDesignsPerPlayer=2")
+	r := testworld.New(t, "Limits.MaxDesignsPerPlayer=2")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	w := r.Anonymous().Watch(false)
 	var none components.BlueprintID
-	save := func(p *rig.Player, asked wire.Action, want components.DesignSaveOutcome) *wire.SavedDesign {
+	save := func(p *testworld.Player, asked wire.Action, want components.DesignSaveOutcome) *wire.SavedDesign {
 		t.Helper()
 		got := p.Must(asked).Design
 		if got.Outcome != want {
@@ -43,7 +43,7 @@ func TestTheOutcomesOfSavingOutlastARestart(t *testing.T) {
 	ada.Refused(post(none, "Third", 0.2), wire.OverLimit, "MaxDesignsPerPlayer (2)")
 	save(bob, &wire.DeleteBlueprint{BlueprintID: fork.ID}, components.DesignDeleted)
 	r.Step(2)
-	if told := rig.News[*wire.DesignUpdate](w); len(told) != 2 || told[0].ID != first.ID || told[1].ID != fork.ID {
+	if told := testworld.News[*wire.DesignUpdate](w); len(told) != 2 || told[0].ID != first.ID || told[1].ID != fork.ID {
 		t.Errorf("a watcher was told of %v", told)
 	}
 
@@ -60,7 +60,7 @@ func TestTheOutcomesOfSavingOutlastARestart(t *testing.T) {
 }
 
 func TestEveryShippedDesignCanBeFetchedSentBackAndBuilt(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	for i, listed := range ada.Must(&wire.ListBlueprints{}).Designs {
 		fetched := ada.Must(&wire.GetBlueprint{BlueprintID: listed.ID}).Blueprint
 		if got := ada.Must(&wire.CreateBlueprint{Design: codec.Append(nil, fetched)}).Design; got.Outcome != components.DesignUnchanged || got.ID != listed.ID {
@@ -71,7 +71,7 @@ func TestEveryShippedDesignCanBeFetchedSentBackAndBuilt(t *testing.T) {
 }
 
 func TestARefusedDesignListsEveryProblem(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	got := ada.Refused(&wire.CreateBlueprint{Design: []byte(`{"Parts":[{"Shape":"Blob"}],"Components":{"health":{}}}`)}, wire.Invalid, "3 problems")
 	if len(got.Problems) != 3 {
 		t.Errorf("the problems are %q", got.Problems)
@@ -80,12 +80,12 @@ func TestARefusedDesignListsEveryProblem(t *testing.T) {
 }
 
 func TestANewBodyChangesLooksAndSpeedOnly(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Refused(&wire.SetBody{BlueprintID: shipped.Hut}, wire.Invalid, `must be "character"`)
 	ada.Must(&wire.DemolishEntity{Entity: ada.Build(shipped.Crate, 100, 0)})
 	ada.Stand(0, 0)
-	ada.Must(&wire.MoveEntity{Target: rig.At(0, 500)})
+	ada.Must(&wire.MoveEntity{Target: testworld.At(0, 500)})
 	ada.Must(&wire.SetBody{BlueprintID: shipped.Townsfolk})
 	r.Seconds(10)
 	r.Restart()

@@ -52,7 +52,7 @@ func (c *Call) heldLand(at *wire.Place) (holding, error) {
 		return holding{}, err
 	}
 	return holding{
-		Property: *c.Land(held.Chunks[0]).Claim, isLand: true,
+		Property: *c.Claims.Subject(held.Chunks[0]).Claim, isLand: true,
 		keepOpen: slices.ContainsFunc(held.Chunks, func(chunk components.Chunk) bool {
 			return max(chunk.X, -chunk.X, chunk.Z, -chunk.Z) <= OpenRadiusChunks
 		}),

@@ -5,12 +5,12 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 func TestAGrantNamesAnOwnAgentAndGivesTheWholeSet(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	crate := thing(ada.Build(shipped.Crate, midX, midZ))
 	give := func(to string, may components.Permission) wire.Action {

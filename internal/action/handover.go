@@ -45,7 +45,7 @@ func (c *Call) acceptThing(prompt *world.Prompt) (Change, error) {
 	c.Surcharge = len(pieces) - 1
 	files := 0
 	for _, piece := range pieces {
-		if m := c.Machine(piece); m != nil && c.Steward(prompt.Asker) != c.Player {
+		if m := c.Machine(piece); m != nil && c.OwningPlayer(prompt.Asker) != c.Player {
 			files += m.Disk.Stored()
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -16,10 +16,10 @@ func TestAYesTakesOverOnlyWhatWasOffered(t *testing.T) {
 		},
 		"has been renamed": func(crate components.EntityID) wire.Action { return &wire.RenameEntity{Entity: crate, Name: "Rude"} },
 		"has been moved": func(crate components.EntityID) wire.Action {
-			return &wire.PlaceEntity{Entity: crate, At: rig.At(midX+9, midZ)}
+			return &wire.PlaceEntity{Entity: crate, At: testworld.At(midX+9, midZ)}
 		},
 	} {
-		r := rig.New(t)
+		r := testworld.New(t)
 		ada, bob := r.Join("ada"), r.Join("bob")
 		crate := ada.Build(shipped.Crate, midX, midZ)
 		ada.Stand(midX+2, midZ)

@@ -10,7 +10,7 @@ import (
 )
 
 func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
-	switch t, err := c.FindWild(r.Entity, c.Toll); {
+	switch t, err := c.FindWild(r.Entity, c.LoadLimiter); {
 	case err != nil:
 		return nil, err
 	case t != nil:
@@ -62,8 +62,8 @@ func inspectLand(c *Call, r *wire.InspectLand) (Change, error) {
 	at, err := Locate(c.World, "At", r.At)
 	return func(result *wire.Result) {
 		chunk := c.Grid.ChunkAt(at.X, at.Z)
-		if result.Permissions = new(access.Rights(c.actor, c.Land(chunk))); c.ClaimAt(chunk) != nil {
-			c.showClaim(c.ClaimAt(chunk), result)
+		if result.Permissions = new(access.Rights(c.actor, c.Claims.Subject(chunk))); c.Claims.At(chunk) != nil {
+			c.showClaim(c.Claims.At(chunk), result)
 		}
 	}, err
 }

@@ -7,12 +7,12 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // chest designs a 2 m cube with some slots, stocked with items and counts in turn.
-func chest(p *rig.Player, slots int, stock ...any) components.BlueprintID {
+func chest(p *testworld.Player, slots int, stock ...any) components.BlueprintID {
 	var stacks []string
 	for i := 0; i < len(stock); i += 2 {
 		stacks = append(stacks, fmt.Sprintf(`{"Slot":%d,"Item":%q,"Count":%d}`, i/2, stock[i], stock[i+1]))
@@ -21,12 +21,12 @@ func chest(p *rig.Player, slots int, stock ...any) components.BlueprintID {
 }
 
 // endow puts stacks in a body, as nothing but gathering could.
-func endow(p *rig.Player, stacks ...components.Stack) {
+func endow(p *testworld.Player, stacks ...components.Stack) {
 	body, _ := p.World.BodyOf(p.ID)
 	p.World.SetInventory(body, components.Inventory{Slots: 32, Stacks: stacks})
 }
 
-func expectHolding(t *testing.T, r *rig.Rig, id components.EntityID, want string) {
+func expectHolding(t *testing.T, r *testworld.Harness, id components.EntityID, want string) {
 	t.Helper()
 	if got := r.Holds(id); got != want {
 		t.Errorf("it holds %q, want %q", got, want)
@@ -34,7 +34,7 @@ func expectHolding(t *testing.T, r *rig.Rig, id components.EntityID, want string
 }
 
 func TestItemsMoveWholeOrNotAtAll(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	box, hut := ada.Build(chest(ada, 2, "nail", 5, "plank", 7), midX, midZ), ada.Build(shipped.Hut, midX, midZ+6)
 	gone := ada.Build(chest(ada, 1), 2000, 0)
@@ -68,7 +68,7 @@ func TestItemsMoveWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestStockCannotForgeGatheredGoodsOrAnothersCoin(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("Ada"), r.Join("bob")
 	till := chest(ada, 4, "ada:coin", 100, "nobody:coin", 5, "nail", 1)
 	expectHolding(t, r, ada.Build(till, 100, 0), "100 ada:coin, 1 nail")
@@ -83,7 +83,7 @@ func TestStockCannotForgeGatheredGoodsOrAnothersCoin(t *testing.T) {
 }
 
 func TestWhatADemolishedThingHeldGoesToItsOwnerEvenIfAway(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	first, second := ada.Build(shipped.Crate, 100, 0), ada.Build(shipped.Crate, 100, 5)
 	for _, crate := range []components.EntityID{first, second} {
@@ -102,7 +102,7 @@ func TestWhatADemolishedThingHeldGoesToItsOwnerEvenIfAway(t *testing.T) {
 }
 
 func TestAnOfferIsMadeWholeOnTheOthersYes(t *testing.T) {
-	r := rig.New(t, "Chat.PlayerBurst=100")
+	r := testworld.New(t, "Chat.PlayerBurst=100")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	endow(ada, components.Stack{Item: "wood", Count: 5})
 	endow(bob, components.Stack{Item: "stone", Count: 2})
@@ -128,7 +128,7 @@ func TestAnOfferIsMadeWholeOnTheOthersYes(t *testing.T) {
 	his, hers := bob.Watch(false), ada.Watch(false)
 	ada.Inspect(ada.Body)
 	ada.Refused(yes(fair), wire.NotFound, "awaits your answer")
-	if asked := rig.News[*wire.Prompt](his); len(asked) != 3 || asked[1].Question != "ada offers you 3 wood for your 1 stone. Accept?" || asked[1].From != ada.Body {
+	if asked := testworld.News[*wire.Prompt](his); len(asked) != 3 || asked[1].Question != "ada offers you 3 wood for your 1 stone. Accept?" || asked[1].From != ada.Body {
 		t.Fatalf("on connecting he is asked %+v", asked)
 	}
 	bob.Inspect(bob.Body)
@@ -141,7 +141,7 @@ func TestAnOfferIsMadeWholeOnTheOthersYes(t *testing.T) {
 	expectHolding(t, r, ada.Body, "1 stone, 2 wood")
 	expectHolding(t, r, bob.Body, "1 stone, 3 wood")
 	r.Seconds(60)
-	if got, want := fmt.Sprint(dereference(rig.News[*wire.PromptClosed](hers))), fmt.Sprint([]wire.PromptClosed{{PromptID: fair, Option: 1}, {PromptID: again, Option: 2}, {PromptID: greedy}}); got != want {
+	if got, want := fmt.Sprint(dereference(testworld.News[*wire.PromptClosed](hers))), fmt.Sprint([]wire.PromptClosed{{PromptID: fair, Option: 1}, {PromptID: again, Option: 2}, {PromptID: greedy}}); got != want {
 		t.Errorf("she was told %s, want %s", got, want)
 	}
 }
@@ -154,7 +154,7 @@ func dereference[T any](pointers []*T) (values []T) {
 }
 
 func TestHandingOverNeedsAYesAndIsRationed(t *testing.T) {
-	r := rig.New(t, "Chat.PlayerBurst=3", "Chat.PlayerPerMinute=6")
+	r := testworld.New(t, "Chat.PlayerBurst=3", "Chat.PlayerPerMinute=6")
 	ada, bob, cy := r.Join("ada"), r.Join("bob"), r.Join("cyd")
 	w := bob.Watch(false)
 	hut := r.EntityOf(ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: mid, Name: `<b>" for free`})).ID
@@ -164,7 +164,7 @@ func TestHandingOverNeedsAYesAndIsRationed(t *testing.T) {
 	}
 	declined, late, accepted := give("bob"), give("bob"), give("cyd")
 	ada.Refused(&wire.TransferOwnership{Entity: hut, To: "bob"}, wire.RateLimited, "Chat.PlayerPerMinute")
-	if asked := rig.News[*wire.Prompt](w); len(asked) != 2 || asked[0].Question != `ada offers to make you the owner of "‹b›' for free" (building, at X 1008, Z 1008). Accept?` {
+	if asked := testworld.News[*wire.Prompt](w); len(asked) != 2 || asked[0].Question != `ada offers to make you the owner of "‹b›' for free" (building, at X 1008, Z 1008). Accept?` {
 		t.Errorf("he is asked %+v", dereference(asked))
 	}
 	if bob.Must(&wire.AnswerPrompt{PromptID: declined, Option: 2}); ada.Inspect(hut).Owner != ada.Owner() {

@@ -58,17 +58,17 @@ func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
 
 func claim(c *Call, chunks []components.Chunk) (Change, error) {
 	for _, chunk := range chunks {
-		if held := c.ClaimAt(chunk); held != nil {
+		if held := c.Claims.At(chunk); held != nil {
 			return nil, refuseClaim(components.ClaimAlreadyClaimed, wire.Conflict, "Chunk (%d, %d) is already %s.", chunk.X, chunk.Z, c.whose(held.Owner))
 		}
 	}
-	if held, limit := c.ClaimedChunks(c.actor.Player), c.Config.Limits.MaxClaimedChunksPerPlayer; held+len(chunks) > limit {
+	if held, limit := c.Claims.ChunksHeld(c.actor.Player), c.Config.Limits.MaxClaimedChunksPerPlayer; held+len(chunks) > limit {
 		return nil, refuseClaim(components.ClaimLimitReached, wire.OverLimit,
 			"You hold %d chunks, and %d more would be over MaxClaimedChunksPerPlayer (%d).", held, len(chunks), limit)
 	}
 	var err error
 	for _, chunk := range chunks {
-		err = graver(err, c.Need(c.ChunkRect(chunk), c.Toll))
+		err = graver(err, c.Need(c.ChunkRect(chunk), c.LoadLimiter))
 	}
 	if err == nil {
 		err = c.unoccupied(chunks)
@@ -124,7 +124,7 @@ func release(c *Call, r *wire.ReleaseLand) (Change, error) {
 
 // holds reports whether a chunk is on a claim of the caller's.
 func (c *Call) holds(chunk components.Chunk) bool {
-	held := c.ClaimAt(chunk)
+	held := c.Claims.At(chunk)
 	return held != nil && c.actor.Holds(c.Party(held.Owner))
 }
 
@@ -135,7 +135,7 @@ func (c *Call) ownClaim(place *wire.Place) (*world.Claim, error) {
 		return nil, err
 	}
 	chunk := c.Grid.ChunkAt(at.X, at.Z)
-	switch held := c.ClaimAt(chunk); {
+	switch held := c.Claims.At(chunk); {
 	case held == nil:
 		return nil, wire.Refuse(wire.NotFound, "At is in chunk (%d, %d), which nobody has claimed.", chunk.X, chunk.Z)
 	case !c.holds(chunk):

@@ -7,7 +7,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -21,7 +21,7 @@ func row(fromX, z int32, count int) *wire.ClaimLand {
 }
 
 func TestClaimsAreAllOrNothing(t *testing.T) {
-	r := rig.New(t, "Limits.MaxChunksPerClaim=4", "Limits.MaxClaimedChunksPerPlayer=6", "World.RadiusMeters=3200")
+	r := testworld.New(t, "Limits.MaxChunksPerClaim=4", "Limits.MaxClaimedChunksPerPlayer=6", "World.RadiusMeters=3200")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	bob.Build(shipped.Hut, 32*20-2, 16) // its eaves overhang chunk 20
 	bob.Build(shipped.Robot, 32*30+5, 16)
@@ -35,7 +35,7 @@ func TestClaimsAreAllOrNothing(t *testing.T) {
 	ada.Inspect(ada.Body)
 	ada.Try(row(20, 0, 1))
 	for _, c := range []struct {
-		who   *rig.Player
+		who   *testworld.Player
 		asked *wire.ClaimLand
 		why   components.ClaimRefusal
 		code  wire.Code
@@ -57,17 +57,17 @@ func TestClaimsAreAllOrNothing(t *testing.T) {
 		}
 	}
 	ada.Must(row(30, 0, 2))
-	ada.Must(&wire.ReleaseLand{At: rig.At(32*43, 31.999)})
-	ada.Refused(&wire.ReleaseLand{At: rig.At(32*40, 0)}, wire.NotFound, "nobody has claimed")
+	ada.Must(&wire.ReleaseLand{At: testworld.At(32*43, 31.999)})
+	ada.Refused(&wire.ReleaseLand{At: testworld.At(32*40, 0)}, wire.NotFound, "nobody has claimed")
 	ada.Must(row(-100, -100, 4))
 	bob.Must(row(19, 0, 2))
 }
 
 func TestClosedLandStopsWalkersWhoLackUse(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Claim(midX, midZ)
-	tries := func(p *rig.Player) (x float64, why components.BlockReason) {
+	tries := func(p *testworld.Player) (x float64, why components.BlockReason) {
 		p.Stand(midX-30, midZ)
 		got := p.Walk(midX, midZ).Components
 		return got.Transform.Position.X, got.Movement.Blocked.Value.Reason
@@ -97,7 +97,7 @@ func TestClosedLandStopsWalkersWhoLackUse(t *testing.T) {
 }
 
 func TestWanderersKeepOffClosedLandUnlessItIsTheirOwners(t *testing.T) {
-	r := rig.New(t, "World.KeepAwake=true")
+	r := testworld.New(t, "World.KeepAwake=true")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Claim(midX, midZ)
 	ada.Must(&wire.SetPublicAccess{AccessSubject: land()})
@@ -115,12 +115,12 @@ func TestWanderersKeepOffClosedLandUnlessItIsTheirOwners(t *testing.T) {
 }
 
 func TestChangesOfAccessAreChecked(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	crate := ada.Build(shipped.Crate, 100, 100)
 	ada.Claim(32*8, -32*8)
 	ada.Claim(32*9, 0)
-	ada.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: rig.At(32*9, 0)}})
+	ada.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*9, 0)}})
 	for i := range components.MaxGrants + 1 {
 		if name := r.Join(fmt.Sprint("guest", i)).LoginName; i < components.MaxGrants {
 			ada.Must(&wire.GrantAccess{To: name, Permissions: components.PermitUse, AccessSubject: thing(crate)})
@@ -136,8 +136,8 @@ func TestChangesOfAccessAreChecked(t *testing.T) {
 	ada.Refused(use("guest1", wire.AccessSubject{}), wire.Invalid, "Give an Entity")
 	ada.Refused(&wire.GrantAccess{To: "guest1", AccessSubject: thing(crate)}, wire.Invalid, "Permissions is missing")
 	ada.Refused(&wire.GrantAccess{To: "guest1", Permissions: components.PermitAll, AccessSubject: thing(crate)}, wire.Invalid, "Transfer, Control cannot be given")
-	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: rig.At(32*8, -32*8)}}, wire.Forbidden, "OpenRadiusChunks (8)")
-	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: rig.At(32*9, 0)}, Sealed: new(true)}, wire.Invalid, "Only a thing")
+	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*8, -32*8)}}, wire.Forbidden, "OpenRadiusChunks (8)")
+	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*9, 0)}, Sealed: new(true)}, wire.Invalid, "Only a thing")
 	ada.Must(&wire.GrantAccess{To: "guest1", Permissions: components.PermitHandle, AccessSubject: thing(crate)})
 	ada.Must(&wire.RevokeAccess{To: "guest0", AccessSubject: thing(crate)})
 	ada.Must(use("guest64", thing(crate)))
@@ -147,13 +147,13 @@ func TestChangesOfAccessAreChecked(t *testing.T) {
 }
 
 func TestReturningHomeFreesOneWhoIsWalledIn(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Claim(midX, midZ)
 	ada.Build(shipped.Hut, midX, midZ)
 	ada.Refused(&wire.ReturnHome{At: mid}, wire.Conflict, "no room to stand")
-	ada.Must(&wire.MoveEntity{Target: rig.At(50, 50)})
-	ada.Must(&wire.ReturnHome{At: rig.At(midX+5, midZ)})
+	ada.Must(&wire.MoveEntity{Target: testworld.At(50, 50)})
+	ada.Must(&wire.ReturnHome{At: testworld.At(midX+5, midZ)})
 	ada.Refused(&wire.ReturnHome{}, wire.RateLimited, "HomecomingsPerMinute")
 	r.Restart()
 	if got := ada.Inspect(ada.Body).Components; got.Transform.Position != (components.Vec3{X: midX + 5, Y: 1, Z: midZ}) || got.Movement.Goal.Set {

@@ -11,14 +11,14 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/goods"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // ledger is a market in which three players do anything, and the count that each item should come to.
 type ledger struct {
-	*rig.Rig
-	players []*rig.Player
+	*testworld.Harness
+	players []*testworld.Player
 	designs []components.BlueprintID
 	things  []components.EntityID
 	prompts []components.PromptID
@@ -26,7 +26,7 @@ type ledger struct {
 }
 
 func newLedger(t *rapid.T) *ledger {
-	l := &ledger{Rig: rig.New(t, "Chat.PlayerBurst=1000", "World.StartingCatalogue=Minimal"), totals: goods.Bundle{"wood": 30, "nail": 3 * (components.MaxStackCount - 20)}}
+	l := &ledger{Harness: testworld.New(t, "Chat.PlayerBurst=1000", "World.StartingCatalogue=Minimal"), totals: goods.Bundle{"wood": 30, "nail": 3 * (components.MaxStackCount - 20)}}
 	for _, name := range []string{"ada", "bob", "cyd"} {
 		p := l.Join(name)
 		p.Stand(midX, midZ)

@@ -71,7 +71,7 @@ func (c *Call) planEdit(m *world.Machine, written string, editor Editor) (disk.E
 			return nil, disk.Refuse(components.FileDiskFull, "%v", err)
 		}
 	}
-	return edit, c.diskRoom(c.Steward(c.Identities.Get(m.Entity).Owner), m.Disk.Growth(edit))
+	return edit, c.diskRoom(c.OwningPlayer(c.Identities.Get(m.Entity).Owner), m.Disk.Growth(edit))
 }
 
 func (c *Call) diskLimits(computer *components.Computer) disk.Limits {
@@ -151,7 +151,7 @@ func startScript(c *Call, r *wire.StartScript) (Change, error) {
 	if err != nil {
 		return nil, refuseFile(err)
 	}
-	replaced := slices.DeleteFunc(slices.Clone(c.Running(m.ID)), func(p *world.Process) bool { return !r.Replace || p.Path != path })
+	replaced := slices.DeleteFunc(slices.Clone(c.Processes.On(m.ID)), func(p *world.Process) bool { return !r.Replace || p.Path != path })
 	if err := c.mayStart(m, len(replaced)); err != nil {
 		return nil, err
 	}
@@ -167,16 +167,16 @@ func startScript(c *Call, r *wire.StartScript) (Change, error) {
 
 // mayStart refuses unless a machine may have another process, once some have been stopped.
 func (c *Call) mayStart(m *world.Machine, stopping int) error {
-	limits, player := &c.Config.Limits, c.Steward(c.Identities.Get(m.Entity).Owner)
+	limits, player := &c.Config.Limits, c.OwningPlayer(c.Identities.Get(m.Entity).Owner)
 	tooMany := func(sentence string, limit int) error {
 		return world.RefuseScript(components.ScriptTooManyProcesses, wire.OverLimit, sentence, limit)
 	}
 	switch {
 	case !c.Config.World.Scripts:
 		return wire.Refuse(wire.Unavailable, "This world runs no scripts: World.Scripts is false.")
-	case len(c.Running(m.ID))-stopping >= limits.MaxLuaProcessesPerComputer:
+	case len(c.Processes.On(m.ID))-stopping >= limits.MaxLuaProcessesPerComputer:
 		return tooMany("This computer is at MaxLuaProcessesPerComputer (%d).", limits.MaxLuaProcessesPerComputer)
-	case len(c.RunBy(player))-stopping >= limits.MaxLuaProcessesPerPlayer:
+	case len(c.Processes.OfPlayer(player))-stopping >= limits.MaxLuaProcessesPerPlayer:
 		return tooMany("Its owner is at MaxLuaProcessesPerPlayer (%d).", limits.MaxLuaProcessesPerPlayer)
 	case !c.MayScriptAt(player, m.Entity):
 		return tooMany("Its owner's processes are already in MaxScriptedRegionsPerPlayer (%d) other regions.", limits.MaxScriptedRegionsPerPlayer)
@@ -212,7 +212,7 @@ func stopScript(c *Call, r *wire.StopScript) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	stopped := slices.DeleteFunc(slices.Clone(c.Running(m.ID)), func(p *world.Process) bool { return r.ProcessID != 0 && p.ID != r.ProcessID })
+	stopped := slices.DeleteFunc(slices.Clone(c.Processes.On(m.ID)), func(p *world.Process) bool { return r.ProcessID != 0 && p.ID != r.ProcessID })
 	if r.ProcessID != 0 && len(stopped) == 0 {
 		return nil, world.RefuseScript(components.ScriptNotFound, wire.NotFound, "No process %d is alive on %s.", r.ProcessID, c.name(m.Entity))
 	}
@@ -258,7 +258,7 @@ func (c *Call) describeMachine(m *world.Machine) *wire.Machine {
 			described.Folders = append(described.Folders, string(path))
 		}
 	}
-	for _, p := range c.Running(m.ID) {
+	for _, p := range c.Processes.On(m.ID) {
 		described.Processes = append(described.Processes, wire.Process{ID: p.ID, Path: string(p.Path), State: p.State})
 	}
 	return described

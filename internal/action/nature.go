@@ -15,7 +15,7 @@ import (
 func (c *Call) chunkOf(t *wild.Thing) components.Chunk { return c.Grid.ChunkAt(t.At.X, t.At.Z) }
 
 func (c *Call) wildRights(t *wild.Thing) components.Permission {
-	return components.PermitInspect | access.Rights(c.actor, c.Land(c.chunkOf(t)))&(components.PermitUse|components.PermitDestroy)
+	return components.PermitInspect | access.Rights(c.actor, c.Claims.Subject(c.chunkOf(t)))&(components.PermitUse|components.PermitDestroy)
 }
 
 func inspectWild(c *Call, t *wild.Thing) Change {
@@ -43,21 +43,21 @@ func gather(c *Call, t *wild.Thing) (Change, error) {
 	if err := c.reaches(c.body, t.Box(), name); err != nil {
 		return nil, err
 	}
-	gained, scar, err := t.Gather(c.Now())
+	gained, override, err := t.Gather(c.Now())
 	if err != nil {
 		return nil, wire.Refuse(wire.Conflict, "%s %v.", name, err)
 	}
 	pockets, err := c.trade(c.body, nil, gained)
 	return func(result *wire.Result) {
 		c.SetInventory(c.body, pockets)
-		c.Gathered(t, scar)
-		c.CollectSpecies(c.Player, t.Natural)
+		c.Gathered(t, override)
+		c.Collections.AddSpecies(c.Player, t.Natural)
 		result.Gained = gained
 	}, err
 }
 
 func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
-	t, err := c.FindWild(r.Entity, c.Toll)
+	t, err := c.FindWild(r.Entity, c.LoadLimiter)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
 		}
 		if len(gained) > 0 {
 			c.SetInventory(c.body, pockets)
-			c.CollectSpecies(c.Player, t.Natural)
+			c.Collections.AddSpecies(c.Player, t.Natural)
 		}
 		c.Fell(*t)
 		result.Gained, result.Discarded = gained, left
@@ -109,7 +109,7 @@ func (c *Call) refuseBuilt(id components.EntityID) error {
 
 // refuseWild refuses an id that is a natural object's, for what is done only to other things.
 func (c *Call) refuseWild(id components.EntityID, want components.Permission) error {
-	t, err := c.FindWild(id, c.Toll)
+	t, err := c.FindWild(id, c.LoadLimiter)
 	if t == nil {
 		return err
 	}

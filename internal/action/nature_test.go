@@ -8,14 +8,14 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 var natural = []string{"World.Terrain=Natural", "World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1"}
 
 func TestATreeBlocksUntilItIsFelledAndThenStaysGone(t *testing.T) {
-	r := rig.New(t, natural...)
+	r := testworld.New(t, natural...)
 	ada, tree := r.Join("ada"), r.Wild(components.NaturalTree)
 	ada.Stand(tree.At.X-3, tree.At.Z)
 	w := ada.Watch(true)
@@ -50,9 +50,9 @@ func TestATreeBlocksUntilItIsFelledAndThenStaysGone(t *testing.T) {
 }
 
 func TestClearingNeedsDestroyOnAClaimAndGivesNothingFromAfar(t *testing.T) {
-	r := rig.New(t, natural...)
+	r := testworld.New(t, natural...)
 	ada, bob, rock := r.Join("ada"), r.Join("bob"), r.Wild(components.NaturalRock)
-	here := rig.At(rock.At.X, rock.At.Z)
+	here := testworld.At(rock.At.X, rock.At.Z)
 	ada.Claim(here.X, here.Z)
 	bob.Refused(&wire.RemoveNatural{Entity: rock.ID}, wire.Forbidden, "needs Destroy")
 	r.Anonymous().Refused(&wire.RemoveNatural{Entity: rock.ID}, wire.Anonymous, "")
@@ -81,7 +81,7 @@ func TestClearingNeedsDestroyOnAClaimAndGivesNothingFromAfar(t *testing.T) {
 }
 
 func TestABushRipensAndASpringRefills(t *testing.T) {
-	r := rig.New(t, natural...)
+	r := testworld.New(t, natural...)
 	ada, bush, spring := r.Join("ada"), r.Wild(components.NaturalBush), r.Wild(components.NaturalSpring)
 	pick := &wire.UseEntity{Entity: bush.ID}
 	ada.Refused(pick, wire.OutOfReach, "ReachMeters")
@@ -113,20 +113,20 @@ func TestABushRipensAndASpringRefills(t *testing.T) {
 }
 
 func TestASurveySaysWhatIsOnTheWay(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	hut := ada.Build(shipped.Hut, 960, midZ)
 	bob.Claim(midX, midZ)
 	bob.Claim(midX+64, midZ)
 	bob.Must(&wire.SetPublicAccess{AccessSubject: land()})
 	var got []string
-	for _, f := range ada.Must(&wire.SurveyRoute{Points: []wire.Place{*rig.At(940, midZ), *rig.At(1100, midZ)}}).Findings {
+	for _, f := range ada.Must(&wire.SurveyRoute{Points: []wire.Place{*testworld.At(940, midZ), *testworld.At(1100, midZ)}}).Findings {
 		got = append(got, fmt.Sprintf("%v %s %.0f %v", f.Severity, f.Code, f.At.X, f.Entity == hut))
 	}
 	if diff := cmp.Diff([]string{"Blocker obstacle 958 true", "Blocker closed_land 992 false", "Note foreign_land 1056 false"}, got); diff != "" {
 		t.Error(diff)
 	}
 	ada.Refused(&wire.SurveyRoute{Points: []wire.Place{*mid}}, wire.Invalid, "at least two")
-	ada.Refused(&wire.SurveyRoute{Points: []wire.Place{*mid, *rig.At(0, 0)}}, wire.OverLimit, "MaxSurveyMeters (1024)")
+	ada.Refused(&wire.SurveyRoute{Points: []wire.Place{*mid, *testworld.At(0, 0)}}, wire.OverLimit, "MaxSurveyMeters (1024)")
 	ada.Refused(&wire.SurveyRoute{Points: make([]wire.Place, 65)}, wire.OverLimit, "MaxSurveyPoints (64)")
 }

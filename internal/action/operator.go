@@ -75,7 +75,7 @@ func (c *Call) raze(pieces []ecs.Entity) (Change, error) {
 			c.Destroy(piece)
 		}
 		bequeath()
-		c.Owe(c.Steward(owner), left)
+		c.Owe(c.OwningPlayer(owner), left)
 	}, err
 }
 
@@ -87,7 +87,7 @@ func Evict(place *wire.Place) Action {
 			return nil, err
 		}
 		chunk := c.Grid.ChunkAt(at.X, at.Z)
-		held := c.ClaimAt(chunk)
+		held := c.Claims.At(chunk)
 		if held == nil || held.Owner.IsWorld() {
 			return nil, wire.Refuse(wire.NotFound, "No player or agent has claimed chunk (%d, %d).", chunk.X, chunk.Z)
 		}

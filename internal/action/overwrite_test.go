@@ -6,7 +6,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -18,7 +18,7 @@ func replacing(save *wire.CreateBlueprint, versions ...string) *wire.CreateBluep
 }
 
 func TestASaveDisplacesOnlyTheVersionsThatItLists(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	first := ada.Must(replacing(post(noDesign, "Post", 1)))
 	id := first.Design.ID
 	refused := func(save *wire.CreateBlueprint, version string) {
@@ -42,7 +42,7 @@ func TestASaveDisplacesOnlyTheVersionsThatItLists(t *testing.T) {
 }
 
 func TestRenamingAndGoingBackAreChanges(t *testing.T) {
-	r := rig.New(t, "Limits.MaxDesignsPerPlayer=2")
+	r := testworld.New(t, "Limits.MaxDesignsPerPlayer=2")
 	ada := r.Join("ada")
 	first := ada.Must(post(noDesign, "Post", 1)).Design.ID
 	ada.Build(first, 100, 0)
@@ -66,7 +66,7 @@ func TestRenamingAndGoingBackAreChanges(t *testing.T) {
 }
 
 func TestACopyKeepsItsName(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	ada.Must(post(noDesign, "Post", 1))
 	twin := post(noDesign, "Pole", 1)
 	twin.KeepName = true
@@ -81,7 +81,7 @@ func TestACopyKeepsItsName(t *testing.T) {
 }
 
 func TestWhatCannotBeWornIsNotSaved(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	first := ada.Must(post(noDesign, "Post", 1))
 	worn := post(first.Design.ID, "Post", 2)
 	worn.Wear = true
@@ -92,7 +92,7 @@ func TestWhatCannotBeWornIsNotSaved(t *testing.T) {
 }
 
 func TestAFileIsWrittenOnlyOverTheVersionThatWasRead(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	box := &wire.CreateBlueprint{Design: []byte(`{"Name":"Box","Parts":[{}],"Components":{"computer":{}}}`)}
 	machine := ada.Build(ada.Must(box).Design.ID, 100, 0)
 	write := func(text, version string) wire.Action {

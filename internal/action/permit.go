@@ -28,7 +28,7 @@ func (c *Call) thing(field string, id components.EntityID, want components.Permi
 	if err := c.refuseWild(id, want); err != nil {
 		return ecs.Entity{}, err
 	}
-	e, err := c.Find(id, c.Toll)
+	e, err := c.Find(id, c.LoadLimiter)
 	if err != nil {
 		return e, err
 	}
@@ -54,11 +54,11 @@ func (c *Call) composite(id components.EntityID, want components.Permission) ([]
 	}
 	pieces := []ecs.Entity{root}
 	if group := c.Groups.Get(root); group != nil {
-		if pieces[0], err = c.Find(group.Root, c.Toll); err != nil {
+		if pieces[0], err = c.Find(group.Root, c.LoadLimiter); err != nil {
 			return nil, err
 		}
 		for _, id := range c.Groups.Get(pieces[0]).Pieces {
-			piece, failed := c.Find(id, c.Toll) // each is asked for, so that all load at once
+			piece, failed := c.Find(id, c.LoadLimiter) // each is asked for, so that all load at once
 			pieces, err = append(pieces, piece), graver(err, failed)
 		}
 	}
@@ -87,8 +87,8 @@ func graver(a, b error) error {
 
 // requireLand refuses unless the caller has some permissions on a chunk.
 func (c *Call) requireLand(chunk components.Chunk, want components.Permission) error {
-	if lacking := want &^ access.Rights(c.actor, c.Land(chunk)); lacking != 0 {
-		return wire.Refuse(wire.Forbidden, "That needs %v on chunk (%d, %d), which is %s.", lacking, chunk.X, chunk.Z, c.whose(c.ClaimAt(chunk).Owner))
+	if lacking := want &^ access.Rights(c.actor, c.Claims.Subject(chunk)); lacking != 0 {
+		return wire.Refuse(wire.Forbidden, "That needs %v on chunk (%d, %d), which is %s.", lacking, chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (c *Call) somebody(to string) (owner components.OwnerID, err error) {
 	if a := c.Accounts.ByName(to); a != nil {
 		owner, known = a.Owner(), true
 	} else if owner.UnmarshalText([]byte(strings.ToLower(to))) == nil {
-		agent := c.AgentOf(owner)
+		agent := c.Agents.ByOwner(owner)
 		known = agent != nil && !agent.Removed || owner.Kind == components.OwnerPlayer && c.Accounts.ByID(owner.ID) != nil
 	} else if named := c.agentsNamed(to); len(named) > 1 {
 		return owner, wire.Refuse(wire.Conflict, "You have %d agents named %s. Give the id of the one that you mean.",
@@ -145,7 +145,7 @@ func (c *Call) somebody(to string) (owner components.OwnerID, err error) {
 }
 
 func (c *Call) agentsNamed(name string) []*world.Agent {
-	return slices.DeleteFunc(c.AgentsOf(c.actor.Player), func(a *world.Agent) bool {
+	return slices.DeleteFunc(c.Agents.OfPlayer(c.actor.Player), func(a *world.Agent) bool {
 		return !strings.EqualFold(a.Name, name)
 	})
 }

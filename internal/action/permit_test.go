@@ -10,14 +10,14 @@ import (
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // A chunk's middle, far enough out for land to be closed.
 const midX, midZ = 1008, 1008
 
-var mid = rig.At(midX, midZ)
+var mid = testworld.At(midX, midZ)
 
 func land() wire.AccessSubject { return wire.AccessSubject{At: mid} }
 
@@ -26,8 +26,8 @@ func thing(id components.EntityID) wire.AccessSubject { return wire.AccessSubjec
 // town is a cart (it moves, and holds planks) on some kind of ground, with everybody standing by.
 // Its owner has granted the grantee all that can be granted over it.
 type town struct {
-	*rig.Rig
-	owner, grantee, stranger, landholder, bystander *rig.Player
+	*testworld.Harness
+	owner, grantee, stranger, landholder, bystander *testworld.Player
 	cart                                            components.EntityID
 	spare                                           components.BlueprintID
 	offer                                           components.PromptID
@@ -41,7 +41,7 @@ var grounds = []struct {
 }{
 	{"unclaimed", func(*town) {}},
 	{"common", func(t *town) {
-		t.owner.Must(&wire.MoveEntity{Entity: t.cart, Target: rig.At(16, 16)})
+		t.owner.Must(&wire.MoveEntity{Entity: t.cart, Target: testworld.At(16, 16)})
 		t.World.Advance(1e5)
 	}},
 	{"own", func(t *town) { t.owner.Claim(midX, midZ) }},
@@ -56,31 +56,31 @@ var grounds = []struct {
 	{"foreign-closed", func(t *town) { t.landholder.Claim(midX, midZ); t.open(t.landholder, 0) }},
 }
 
-func (t *town) open(holder *rig.Player, public components.Permission) {
+func (t *town) open(holder *testworld.Player, public components.Permission) {
 	holder.Must(&wire.SetPublicAccess{Permissions: public, AccessSubject: land()})
 }
 
 func newTown(t *testing.T, lay func(*town)) *town {
 	t.Helper()
-	r := rig.New(t)
-	w := &town{Rig: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"), landholder: r.Join("landholder"), bystander: r.Join("bystander")}
+	r := testworld.New(t)
+	w := &town{Harness: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"), landholder: r.Join("landholder"), bystander: r.Join("bystander")}
 	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"computer":{},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}},"Scripts":[{"Path":"/a.lua","Source":"events.on('x', print)"}]`)
 	w.cart, w.spare = w.owner.Build(design, midX, midZ), w.owner.Design("Spare", 2, "")
 	w.owner.Must(&wire.GrantAccess{To: "grantee", Permissions: access.Grantable, AccessSubject: thing(w.cart)})
 	lay(w)
 	at := w.here()
-	for _, p := range []*rig.Player{w.owner, w.grantee, w.stranger, w.landholder, w.bystander} {
+	for _, p := range []*testworld.Player{w.owner, w.grantee, w.stranger, w.landholder, w.bystander} {
 		p.Stand(at.X+2, at.Z)
 	}
 	w.offer = w.bystander.Must(&wire.OfferItems{To: w.owner.Body, Take: wire.Items{"plank": 1}}).PromptID
-	w.agent = w.owner.Must(&wire.CreateAgent{Name: "Idle", Brain: "lua", At: rig.At(0, 0)}).Agent.ID
+	w.agent = w.owner.Must(&wire.CreateAgent{Name: "Idle", Brain: "lua", At: testworld.At(0, 0)}).Agent.ID
 	w.Step(2)
 	return w
 }
 
 func (t *town) here() *wire.Place {
 	at := t.Entities()[t.cart].Components.Transform.Position
-	return rig.At(at.X, at.Z)
+	return testworld.At(at.X, at.Z)
 }
 
 // rules says who may do each action: on each kind of ground that is named, and otherwise as "" says.
@@ -94,7 +94,7 @@ var rules = []struct {
 	{func(*town) wire.Action { return &wire.ListBlueprints{} }, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.GetBlueprint{BlueprintID: t.spare} }, map[string]string{"": "ogsla"}},
 	{func(*town) wire.Action {
-		return &wire.SurveyRoute{Points: []wire.Place{*mid, *rig.At(midX+40, midZ)}}
+		return &wire.SurveyRoute{Points: []wire.Place{*mid, *testworld.At(midX+40, midZ)}}
 	}, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.RemoveNatural{Entity: t.cart} }, map[string]string{"": ""}},
 	{func(t *town) wire.Action { return &wire.UseEntity{Entity: t.cart} }, map[string]string{"": "ogsl", "own-open-sealed": "og"}},
@@ -128,7 +128,7 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: t.here(), Yaw: new(90.0)} }, map[string]string{
 		"": "og", "common": "", "own": "o", "own-open": "ogsl", "foreign": "", "foreign-closed": "",
 	}},
-	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: rig.At(2000, 0)} }, map[string]string{"": "o", "unclaimed": "og"}},
+	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: testworld.At(2000, 0)} }, map[string]string{"": "o", "unclaimed": "og"}},
 	{func(t *town) wire.Action { return &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: t.here()} }, map[string]string{
 		"": "ogsl", "common": "", "own": "o", "foreign": "l", "foreign-closed": "l",
 	}},
@@ -169,7 +169,7 @@ func TestEveryActionByEveryActorOnEveryGround(t *testing.T) {
 					allowed = rule.allowed[""]
 				}
 				for i, letter := range "ogsla" {
-					actor, asked, before := []*rig.Player{w.owner, w.grantee, w.stranger, w.landholder, w.Anonymous()}[i], rule.ask(w), w.Hash()
+					actor, asked, before := []*testworld.Player{w.owner, w.grantee, w.stranger, w.landholder, w.Anonymous()}[i], rule.ask(w), w.Hash()
 					result, changed := actor.Try(asked), w.Hash() != before
 					covered[asked.ActionName()] = true
 					if result.Success != strings.ContainsRune(allowed, letter) || changed && (!result.Success || letter == 'a') {
@@ -191,9 +191,9 @@ func TestEveryActionByEveryActorOnEveryGround(t *testing.T) {
 }
 
 func TestNoClaimLetsAnyoneEmptyABody(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	holder, visitor, friend := r.Join("holder"), r.Join("visitor"), r.Join("friend")
-	for _, p := range []*rig.Player{holder, visitor, friend} {
+	for _, p := range []*testworld.Player{holder, visitor, friend} {
 		p.Stand(midX, midZ)
 		p.Must(&wire.DemolishEntity{Entity: p.Build(shipped.Crate, 2000, 0)})
 	}
@@ -205,7 +205,7 @@ func TestNoClaimLetsAnyoneEmptyABody(t *testing.T) {
 		} else if !result.Success {
 			continue
 		}
-		for _, pair := range [][2]*rig.Player{{holder, visitor}, {friend, visitor}, {visitor, holder}, {friend, holder}} {
+		for _, pair := range [][2]*testworld.Player{{holder, visitor}, {friend, visitor}, {visitor, holder}, {friend, holder}} {
 			thief, victim := pair[0], pair[1]
 			if result := thief.Try(&wire.TransferItems{From: victim.Body, Items: wire.Items{"plank": 1}}); result.Code != wire.Forbidden {
 				t.Fatalf("with public %v, %s robbing %s gave %+v", public, thief.LoginName, victim.LoginName, result)
@@ -218,7 +218,7 @@ func TestNoClaimLetsAnyoneEmptyABody(t *testing.T) {
 }
 
 func TestPrivateComponentsFollowInspect(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	crate := ada.Build(shipped.Crate, 100, 0)
 	w := bob.Watch(true)
@@ -230,7 +230,7 @@ func TestPrivateComponentsFollowInspect(t *testing.T) {
 		{&wire.GrantAccess{To: "BOB", Permissions: components.PermitInspect, AccessSubject: thing(crate)}, true},
 		{&wire.RevokeAccess{To: bob.Owner().String(), AccessSubject: thing(crate)}, false},
 		{&wire.ClaimLand{Chunks: []components.Chunk{{X: 3}, {X: 3, Z: -1}}}, false},
-		{&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitInspect, AccessSubject: wire.AccessSubject{At: rig.At(100, 0)}}, true},
+		{&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitInspect, AccessSubject: wire.AccessSubject{At: testworld.At(100, 0)}}, true},
 		{&wire.SetPublicAccess{AccessSubject: thing(crate), Sealed: new(true)}, false},
 	} {
 		ada.Must(step.asked)
@@ -244,7 +244,7 @@ func TestPrivateComponentsFollowInspect(t *testing.T) {
 func TestAffordancesFollowRights(t *testing.T) {
 	w := newTown(t, func(*town) {})
 	for _, c := range []struct {
-		who   *rig.Player
+		who   *testworld.Player
 		what  components.EntityID
 		verbs string
 	}{

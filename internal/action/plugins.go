@@ -68,7 +68,7 @@ func (p pluginCaller) Find(id components.EntityID, needs components.Permission) 
 }
 
 // Act checks a plugin's action as a script's, and carries it out.
-func (h *Hand) Act(d *Declaration, request wire.Action) error {
+func (h *ScriptAPI) Act(d *Declaration, request wire.Action) error {
 	call := h.call
 	call.script = h
 	check, err := d.prepare(call.World, request)

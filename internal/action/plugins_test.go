@@ -10,7 +10,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -68,7 +68,7 @@ func extras(thing components.Entity) string {
 }
 
 func TestAPluginsActionKeepsTheRulesAndItsComponentsTheirVisibility(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	r.Plug(bells(map[engine.Entity]bool{}))
 	ada, bob := r.Join("ada"), r.Join("bob")
 	hut, watcher := ada.Build(shipped.Hut, 80, 0), bob.Watch(false)
@@ -90,14 +90,14 @@ func TestAPluginsActionKeepsTheRulesAndItsComponentsTheirVisibility(t *testing.T
 }
 
 func TestASystemWakesItsRegionAndAWorldWithoutItKeepsItsComponents(t *testing.T) {
-	r, loaded := rig.New(t, "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1"), map[engine.Entity]bool{}
+	r, loaded := testworld.New(t, "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1"), map[engine.Entity]bool{}
 	r.Plug(bells(loaded))
 	ada := r.Join("ada")
 	hut := ada.Build(shipped.Hut, 5000, 5000)
 	wound := extras(r.EntityOf(ada.Must(winding(hut, 20))))
 
 	r.Plug()
-	ada.Must(&wire.PlaceEntity{Entity: hut, At: rig.At(5010, 5000)})
+	ada.Must(&wire.PlaceEntity{Entity: hut, At: testworld.At(5010, 5000)})
 	ada.Refused(winding(hut, 1), wire.Malformed, "cannot do wind_up")
 	r.Seconds(5)
 	r.Restart()
@@ -122,7 +122,7 @@ func TestASystemWakesItsRegionAndAWorldWithoutItKeepsItsComponents(t *testing.T)
 }
 
 func TestWhatAPluginCannotReadIsKept(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	r.Plug(bells(map[engine.Entity]bool{}))
 	ada := r.Join("ada")
 	hut := ada.Build(shipped.Hut, 80, 0)
@@ -135,7 +135,7 @@ func TestWhatAPluginCannotReadIsKept(t *testing.T) {
 }
 
 func TestAgentsAndScriptsUseAPluginsAction(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	r.Plug(bells(map[engine.Entity]bool{}))
 	ada := r.Join("ada")
 	hut := ada.Build(shipped.Hut, 80, 0)

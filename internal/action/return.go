@@ -31,7 +31,7 @@ func (c *Call) mayReturn(e ecs.Entity) error {
 	switch {
 	case !intrudes:
 		return wire.Refuse(wire.Forbidden, "%s is not on a claim of yours.", c.name(e))
-	case c.Steward(owner) == c.actor.Player:
+	case c.OwningPlayer(owner) == c.actor.Player:
 		return wire.Refuse(wire.Invalid, "%s is your own: move it, or take it down.", c.name(e))
 	case c.isBody(e) && owner.Kind == components.OwnerPlayer:
 		return wire.Refuse(wire.Forbidden, "A player's body is never returned.")
@@ -65,7 +65,7 @@ func returnThing(c *Call, r *wire.ReturnEntity) (Change, error) {
 		owner, at := c.Identities.Get(root).Owner, c.Position(root)
 		result.Entity = c.describe(root)
 		c.record(c.about(components.EventEntityReturned, root), "returned %s to %s", c.name(root), c.NameOf(owner))
-		c.tell(c.Steward(owner), fmt.Sprintf("%s moved your %s off their land. It is at X %.0f, Z %.0f.",
+		c.tell(c.OwningPlayer(owner), fmt.Sprintf("%s moved your %s off their land. It is at X %.0f, Z %.0f.",
 			c.NameOf(c.actor.OwnerID), c.name(root), at.X, at.Z))
 	}, err
 }
@@ -77,7 +77,7 @@ var errTaken = errors.New("the land is somebody else's")
 func (c *Call) freeLandFor(pieces []ecs.Entity) (nearest []site, err error) {
 	owner, from := c.Party(c.Identities.Get(pieces[0]).Owner), c.Position(pieces[0])
 	free := func(chunk components.Chunk) error {
-		if held := c.ClaimAt(chunk); held != nil && !owner.Holds(c.Party(held.Owner)) {
+		if held := c.Claims.At(chunk); held != nil && !owner.Holds(c.Party(held.Owner)) {
 			return errTaken
 		}
 		return nil

@@ -95,7 +95,7 @@ func (r *Rollback) Undo(event *history.Event) Action {
 			change, err = r.rebuild(c, event)
 		case event.Kind == components.EventLandClaimed:
 			at := event.Position.Value
-			if held := c.ClaimAt(c.Grid.ChunkAt(at.X, at.Z)); held != nil && held.ID.String() == event.Subject {
+			if held := c.Claims.At(c.Grid.ChunkAt(at.X, at.Z)); held != nil && held.ID.String() == event.Subject {
 				change = r.counted(&r.Released, c.evict(held))
 			}
 		case len(undo.Gained) > 0:
@@ -125,7 +125,7 @@ func (r *Rollback) takeDown(c *Call, event *history.Event, root components.Entit
 	case err != nil:
 		return nil, err
 	}
-	if owner := c.Identities.Get(pieces[0]).Owner; c.Steward(owner) != r.Player {
+	if owner := c.Identities.Get(pieces[0]).Owner; c.OwningPlayer(owner) != r.Player {
 		return r.leave(event, "It, %v, now belongs to %s.", root, c.NameOf(owner)), nil
 	}
 	raze, err := c.raze(pieces)
@@ -148,7 +148,7 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 		return r.leave(event, "Its design has since been replaced."), nil
 	}
 	owner := docs[0].Owner
-	if owner.Kind == components.OwnerAgent && c.AgentOf(owner) == nil {
+	if owner.Kind == components.OwnerAgent && c.Agents.ByOwner(owner) == nil {
 		return r.leave(event, "The agent that owned it has since been removed."), nil
 	}
 	if r.DryRun && err == nil {
@@ -172,7 +172,7 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 			}
 			c.Create(&docs[i])
 		}
-		c.Owe(c.Steward(owner), discarded)
+		c.Owe(c.OwningPlayer(owner), discarded)
 		for _, kept := range event.Undo.Machines {
 			c.revive(kept)
 		}

@@ -27,10 +27,10 @@ func prepareSay(w *world.World, r *wire.Say) (Action, error) {
 	line, err := cleanLine(w, r)
 	return func(c *Call) (Change, error) {
 		var voice wire.Chat
-		lines := c.Rations.lines
+		lines := c.RateLimits.lines
 		if a := c.Agent; a != nil {
 			voice.FromName, voice.OwnerName = a.Name, c.NameOf(components.PlayerOwner(a.Master))
-			lines = c.Rations.agentLines
+			lines = c.RateLimits.agentLines
 		} else {
 			voice.FromName = c.account.LoginName
 		}
@@ -79,12 +79,12 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error
 		if notice.Players != nil || r.Scope == components.ChatPublic {
 			c.Announce(notice)
 		}
-		if r.AllRealms && c.Relay != nil {
+		if r.AllRealms && c.Stays.Relay != nil {
 			c.relay(message)
 		}
 		// A script's line goes out under its owner's id, so no script or brain may take it for the owner's word.
 		if message.Entity.IsZero() {
-			c.overhear(&message, near, c.AgentOf(hearer))
+			c.overhear(&message, near, c.Agents.ByOwner(hearer))
 		}
 	}, nil
 }
@@ -103,7 +103,7 @@ func (c *Call) overhear(line *wire.Chat, near []ecs.Entity, told *world.Agent) {
 	heard := []sandbox.Value{sandbox.Word(line.Scope), sandbox.Text(line.From), sandbox.String(line.Text), sandbox.Text(line.ID)}
 	if line.Scope == components.ChatPublic {
 		c.Raise(components.EntityID{}, world.EventChat, heard...)
-		for _, a := range c.AgentsOf(c.Player) {
+		for _, a := range c.Agents.OfPlayer(c.Player) {
 			c.Hear(a, line)
 		}
 	}

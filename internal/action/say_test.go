@@ -6,24 +6,24 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 func TestWhoHearsEachScope(t *testing.T) {
-	r := rig.New(t, "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "World.ViewRadiusChunks=1")
 	ada, near, far := r.Join("ada"), r.Join("near"), r.Join("far")
 	ada.Stand(0, 0)
 	near.Stand(47.9, 0)
 	far.Stand(0, -48.1)
-	ears := []*rig.Watcher{ada.Watch(true), near.Watch(true), far.Watch(true), r.Anonymous().Watch(true)}
+	ears := []*testworld.Watcher{ada.Watch(true), near.Watch(true), far.Watch(true), r.Anonymous().Watch(true)}
 	ada.Must(&wire.Say{Text: " pub\u200blic\r\n\tline "})
 	ada.Must(&wire.Say{Scope: components.ChatLocal, Text: "local"})
 	ada.Must(&wire.Say{Scope: components.ChatDirect, Text: "direct", To: "FAR"})
 	r.Step(2)
 	for i, want := range []string{"public line,local,direct", "public line,local", "public line,direct", "public line"} {
 		var heard []string
-		for _, line := range rig.News[*wire.Chat](ears[i]) {
+		for _, line := range testworld.News[*wire.Chat](ears[i]) {
 			if heard = append(heard, line.Text); line.From != ada.Owner() || line.FromName != "ada" || line.ID.IsZero() {
 				t.Errorf("a line is %+v", line)
 			}
@@ -35,7 +35,7 @@ func TestWhoHearsEachScope(t *testing.T) {
 }
 
 func TestLinesAreMeasuredCleanAndRationedOnlyWhenSaid(t *testing.T) {
-	r := rig.New(t, "Chat.PlayerBurst=2")
+	r := testworld.New(t, "Chat.PlayerBurst=2")
 	ada := r.Join("ada")
 	r.Join("bob")
 	r.Restart()
@@ -51,7 +51,7 @@ func TestLinesAreMeasuredCleanAndRationedOnlyWhenSaid(t *testing.T) {
 }
 
 func TestADirectLineNeedsSomebodyListening(t *testing.T) {
-	r := rig.New(t, "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "World.ViewRadiusChunks=1")
 	ada, ear := r.Join("ada"), r.Join("bob").Watch(false)
 	line := &wire.Say{Scope: components.ChatDirect, Text: "hello", To: "bob"}
 	ada.Must(line)

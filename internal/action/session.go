@@ -16,7 +16,7 @@ func Register(loginName string, token account.Token) Action {
 		if err := account.CheckLoginName(loginName); err != nil {
 			return nil, wire.AsRefusal(err, wire.Invalid)
 		}
-		if err := c.Starved(); err != nil {
+		if err := c.DiskLow(); err != nil {
 			return nil, err
 		}
 		if a := c.Accounts.ByName(loginName); a != nil {
@@ -54,7 +54,7 @@ type Holdings struct {
 // CountHoldings does not bring the player's body into the world.
 func CountHoldings(player components.PlayerID, into *Holdings) Action {
 	return func(c *Call) (Change, error) {
-		*into = Holdings{c.ClaimedChunks(player), c.Owned(components.PlayerOwner(player))}
+		*into = Holdings{c.Claims.ChunksHeld(player), c.Owned(components.PlayerOwner(player))}
 		return nothing, nil
 	}
 }

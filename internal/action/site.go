@@ -93,7 +93,7 @@ func (c *Call) onLand(sites []site, allowed func(components.Chunk) error) error 
 func (c *Call) roomAt(sites []site, leaving []ecs.Entity) (err error) {
 	arriving := map[components.Chunk]int{}
 	for i := range sites {
-		err = graver(err, c.Need(sites[i].area(), c.Toll))
+		err = graver(err, c.Need(sites[i].area(), c.LoadLimiter))
 		arriving[sites[i].chunk]++
 	}
 	if err != nil {

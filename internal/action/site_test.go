@@ -7,7 +7,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -16,7 +16,7 @@ func finds(result wire.Result, code string) bool {
 }
 
 // hillside finds dry ground that falls evenly towards +Z, by between two gradients.
-func hillside(r *rig.Rig, least, most float64) (x, z float64) {
+func hillside(r *testworld.Harness, least, most float64) (x, z float64) {
 	for i := 0; ; i++ {
 		x, z = float64(200+i%400*7), float64(i/400*7)
 		height := func(dx, dz float64) float64 { return r.World.Terrain.HeightAt(x+dx, z+dz) }
@@ -29,7 +29,7 @@ func hillside(r *rig.Rig, least, most float64) (x, z float64) {
 }
 
 func TestAHouseOnASlopeCanBeEnteredOrSaysThatItCannot(t *testing.T) {
-	r := rig.New(t, "World.Terrain=Natural")
+	r := testworld.New(t, "World.Terrain=Natural")
 	ada := r.Join("ada")
 	x, z := hillside(r, 0.15, 0.2)
 	built := ada.Must(spawnAt(shipped.House, x, z, 0))
@@ -38,7 +38,7 @@ func TestAHouseOnASlopeCanBeEnteredOrSaysThatItCannot(t *testing.T) {
 	if stopped := ada.Walk(x, z+1).Components.Movement.Blocked; stopped.Set || finds(built, "entrance") {
 		t.Errorf("she met %+v, after %+v", stopped, built.Findings)
 	}
-	moved := r.EntityOf(ada.Must(&wire.PlaceEntity{Entity: house.ID, At: rig.At(x, z)}))
+	moved := r.EntityOf(ada.Must(&wire.PlaceEntity{Entity: house.ID, At: testworld.At(x, z)}))
 	if *moved.Components.Transform != *house.Components.Transform {
 		t.Errorf("built at %v, and moved to %v", house.Components.Transform, moved.Components.Transform)
 	}
@@ -55,18 +55,18 @@ func TestAHouseOnASlopeCanBeEnteredOrSaysThatItCannot(t *testing.T) {
 }
 
 func TestDryRunsOfMovingAndClaimingChangeNothing(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	hut := ada.Build(shipped.Hut, midX, midZ)
 	ada.Build(shipped.Hut, midX+8, midZ)
 	chunk, before := r.World.Grid.ChunkAt(midX, midZ), r.Hash()
 	for x, overlaps := range map[float64]bool{midX + 1: false, midX + 7: true} {
-		got := ada.Must(&wire.PlaceEntity{Entity: hut, At: rig.At(x, midZ), DryRun: true})
+		got := ada.Must(&wire.PlaceEntity{Entity: hut, At: testworld.At(x, midZ), DryRun: true})
 		if finds(got, "overlap") != overlaps {
 			t.Errorf("at %v it gave %+v", x, got.Findings)
 		}
 	}
-	ada.Refused(&wire.PlaceEntity{Entity: hut, At: rig.At(0, 0), DryRun: true}, wire.Forbidden, "common")
+	ada.Refused(&wire.PlaceEntity{Entity: hut, At: testworld.At(0, 0), DryRun: true}, wire.Forbidden, "common")
 	ada.Must(&wire.ClaimLand{Chunks: []components.Chunk{chunk}, DryRun: true})
 	bob.Refused(&wire.ClaimLand{Chunks: []components.Chunk{chunk}, DryRun: true}, wire.Conflict, "stands on")
 	if r.Hash() != before {
@@ -75,7 +75,7 @@ func TestDryRunsOfMovingAndClaimingChangeNothing(t *testing.T) {
 }
 
 func TestGoingHomeNearAHut(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Build(shipped.Hut, midX, midZ)
 	ada.Refused(&wire.ReturnHome{At: mid}, wire.Conflict, "no room")

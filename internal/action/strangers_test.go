@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -21,24 +21,24 @@ var claimed = geom.Rect{MinX: 992, MinZ: 992, MaxX: 1024, MaxZ: 1024}
 const slideOut = `assert(world.setPart("box", {offset = {14, 0, 0}}))`
 
 func TestEveryRuleOfLandSeesPartsThatHaveBeenMoved(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Claim(midX, midZ)
 	wall := bob.Machine(2008, 2000, "") // its box is then in the next chunk, from 2016
 	bob.Run(wall, slideOut)
 	for range 2 {
-		bob.Refused(&wire.PlaceEntity{Entity: wall, At: rig.At(984, midZ)}, wire.Forbidden, "claimed by ada")
+		bob.Refused(&wire.PlaceEntity{Entity: wall, At: testworld.At(984, midZ)}, wire.Forbidden, "claimed by ada")
 		ada.Refused(row(63, 62, 1), wire.Conflict, `"Machine", which belongs to bob`)
 		r.Restart()
 		ada.Inspect(wall)
 		bob.Inspect(wall)
 	}
-	bob.Must(&wire.PlaceEntity{Entity: wall, At: rig.At(984, midZ), Yaw: new(180.0)})
+	bob.Must(&wire.PlaceEntity{Entity: wall, At: testworld.At(984, midZ), Yaw: new(180.0)})
 	ada.Must(row(63, 62, 1))
 }
 
 func TestAHolderReturnsWhatStrangersLeaveAndItsOwnerLosesNothing(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob, cyd := r.Join("ada"), r.Join("bob"), r.Join("cyd")
 	ada.Claim(midX, midZ)
 	cyd.Claim(midX+32, midZ)
@@ -48,7 +48,7 @@ func TestAHolderReturnsWhatStrangersLeaveAndItsOwnerLosesNothing(t *testing.T) {
 	bob.Must(&wire.GrantAccess{To: "cyd", Permissions: components.PermitHandle, AccessSubject: thing(shop)})
 	bob.Must(&wire.ProgramEntity{Entity: shop, Path: "/notes", Source: "kept"})
 	block := bob.Build(bob.Design("Block", 30, `"Components":{"movement":{"SpeedMetersPerSecond":12}}`), midX-64, midZ)
-	bob.Must(&wire.MoveEntity{Entity: block, Target: rig.At(midX-20, midZ)}) // it only overhangs
+	bob.Must(&wire.MoveEntity{Entity: block, Target: testworld.At(midX-20, midZ)}) // it only overhangs
 	bob.AtRest(block)
 	bob.Stand(midX, midZ+9)
 	before, watcher := bob.Inspect(shop), bob.Watch(false)
@@ -65,19 +65,19 @@ func TestAHolderReturnsWhatStrangersLeaveAndItsOwnerLosesNothing(t *testing.T) {
 		ada.Refused(&wire.ReturnEntity{Entity: id}, wire.Forbidden, "not on a claim of yours")
 		cyd.Refused(&wire.ReturnEntity{Entity: id}, wire.Forbidden, "not on a claim of yours")
 	}
-	if told := rig.News[*wire.Chat](watcher); len(told) != 2 || told[0].Text != `ada moved your "Shop" off their land. It is at X 1008, Z 1040.` {
+	if told := testworld.News[*wire.Chat](watcher); len(told) != 2 || told[0].Text != `ada moved your "Shop" off their land. It is at X 1008, Z 1040.` {
 		t.Errorf("bob was told %+v", told)
 	}
 	r.Restart()
 	after := bob.Inspect(shop)
 	before.Components.Transform.Position.Z += 32
-	if diff := cmp.Diff(before, after); diff != "" || bob.File(shop, "/notes") != "kept" || len(r.World.Running(shop)) != 1 {
+	if diff := cmp.Diff(before, after); diff != "" || bob.File(shop, "/notes") != "kept" || len(r.World.Processes.On(shop)) != 1 {
 		t.Errorf("the shop has changed: %s", diff)
 	}
 }
 
 func TestACompositeIsReturnedWholeButAWalkerOfOneAlone(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Claim(midX, midZ)
 	include := func(id components.BlueprintID, x int) string {
@@ -94,11 +94,11 @@ func TestACompositeIsReturnedWholeButAWalkerOfOneAlone(t *testing.T) {
 }
 
 func TestWithNoFreeLandNothingIsReturned(t *testing.T) {
-	r := rig.New(t, "World.RadiusMeters=96")
+	r := testworld.New(t, "World.RadiusMeters=96")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	robot, all := bob.Build(shipped.Robot, 80, 0), new(wire.ClaimLand)
 	for chunk := range r.World.Chunks(r.World.Bounds().Grown(-1)) {
-		if r.World.ClaimAt(chunk) == nil {
+		if r.World.Claims.At(chunk) == nil {
 			all.Chunks = append(all.Chunks, chunk)
 		}
 	}
@@ -107,11 +107,11 @@ func TestWithNoFreeLandNothingIsReturned(t *testing.T) {
 }
 
 func TestANewcomerJumpsOutOfARingOfClosedLand(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	bob.Claim(midX, midZ)
 	ada.Refused(&wire.ReturnHome{At: mid}, wire.Forbidden, "claimed by bob")
-	ada.Must(&wire.ReturnHome{At: rig.At(midX+32, midZ)})
+	ada.Must(&wire.ReturnHome{At: testworld.At(midX+32, midZ)})
 	if at := ada.Inspect(ada.Body).Components.Transform.Position; at.X != midX+32 {
 		t.Errorf("she is at %v", at)
 	}
@@ -119,7 +119,7 @@ func TestANewcomerJumpsOutOfARingOfClosedLand(t *testing.T) {
 
 // intruder is a stranger who tries things about the claim.
 type intruder struct {
-	*rig.Player
+	*testworld.Player
 	t       *rapid.T
 	designs []components.BlueprintID
 	things  []components.EntityID
@@ -131,7 +131,7 @@ func (in *intruder) meters(name string, most int) float64 {
 
 // place is on the claim or within a thing's reach of it.
 func (in *intruder) place() *wire.Place {
-	return rig.At(midX+in.meters("x", 40), midZ+in.meters("z", 40))
+	return testworld.At(midX+in.meters("x", 40), midZ+in.meters("z", 40))
 }
 
 func (in *intruder) yaw() float64 { return 45 * float64(rapid.IntRange(0, 7).Draw(in.t, "yaw")) }
@@ -185,7 +185,7 @@ func (in *intruder) try() {
 
 func TestWhateverAStrangerTriesAHolderCanBuildWalkAndClear(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := rig.New(t, "Limits.MaxEntitiesPerChunk=3", "World.RegionSizeChunks=4")
+		r := testworld.New(t, "Limits.MaxEntitiesPerChunk=3", "World.RegionSizeChunks=4")
 		ada, in := r.Join("ada"), &intruder{Player: r.Join("bob"), t: t}
 		ada.Claim(midX, midZ)
 		const still, walks = `"Components":{"computer":{}}`, `"Components":{"computer":{},"movement":{"SpeedMetersPerSecond":12}}`
@@ -195,7 +195,7 @@ func TestWhateverAStrangerTriesAHolderCanBuildWalkAndClear(t *testing.T) {
 			in.Design("Pair", 2, fmt.Sprintf(`%s,"Includes":[{"BlueprintId":"%v","Offset":{"X":20}}]`, still, post)),
 		}
 		for i := range 4 {
-			in.build(rig.At(midX-96, midZ+64*float64(i)))
+			in.build(testworld.At(midX-96, midZ+64*float64(i)))
 		}
 		for range rapid.IntRange(10, 30).Draw(t, "deeds") {
 			in.try()

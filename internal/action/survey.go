@@ -44,7 +44,7 @@ func prepareSurvey(w *world.World, r *wire.SurveyRoute) (Action, error) {
 	}
 	return func(c *Call) (change Change, err error) {
 		for i := range points[1:] {
-			err = graver(err, c.Need(geom.Between(points[i], points[i+1]), c.Toll))
+			err = graver(err, c.Need(geom.Between(points[i], points[i+1]), c.LoadLimiter))
 		}
 		if err != nil {
 			return nil, err
@@ -96,7 +96,7 @@ func (s *surveyor) walk(to components.Vec3) {
 
 // look notes what would not stop a walker.
 func (s *surveyor) look(walked bool) {
-	claim, wading := s.ClaimAt(s.Grid.ChunkAt(s.at.X, s.at.Z)), s.at.Y < 0
+	claim, wading := s.Claims.At(s.Grid.ChunkAt(s.at.X, s.at.Z)), s.at.Y < 0
 	if claim != nil && claim != s.claim && walked && !claim.Owner.IsWorld() && !s.actor.Holds(s.Party(claim.Owner)) {
 		s.note(components.RouteNote, "foreign_land", s.at, components.EntityID{}, "The land is "+s.whose(claim.Owner))
 	}

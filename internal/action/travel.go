@@ -18,7 +18,7 @@ import (
 // The items go into the stay, so that whatever others then do to its bodies, none can be both here and there.
 func Freeze(was *world.Stay, s world.Stay, into *Character) Action {
 	return func(c *Call) (Change, error) {
-		if c.Stay(s.Player) != was {
+		if c.Stays.OfPlayer(s.Player) != was {
 			return nil, wire.Refuse(wire.Conflict, "Another journey of yours has overtaken this one.")
 		}
 		h, err := c.household(s.Player)
@@ -29,8 +29,8 @@ func Freeze(was *world.Stay, s world.Stay, into *Character) Action {
 				s.Packed[holder], held.Stacks = held.Stacks, nil
 			})
 			c.CloseOffers(s.Player)
-			c.PutStay(s)
-		}, cmp.Or(c.Starved(), err)
+			c.Stays.Put(s)
+		}, cmp.Or(c.DiskLow(), err)
 	}
 }
 
@@ -64,7 +64,7 @@ func Thaw(s world.Stay, revision int) Action {
 			c.keepStrays(&h)
 			c.repack(&h, func(holder components.OwnerID, held *components.Inventory) { held.Stacks = s.Packed[holder] })
 			s.State, s.Revision, s.Realm, s.Packed, s.Snapshots = world.Here, revision, "", nil, nil
-			c.PutStay(s)
+			c.Stays.Put(s)
 		}, err
 	}
 }
@@ -82,7 +82,7 @@ func Depart(s world.Stay, realm string, rows SupersededRows) Action {
 			remove(result)
 			c.Withdraw(s.Player)
 			s.State, s.Realm, s.Items, s.Packed, s.Snapshots = world.Away, realm, nil, nil, nil
-			c.PutStay(s)
+			c.Stays.Put(s)
 		}, err
 	}
 }
@@ -91,7 +91,7 @@ func Depart(s world.Stay, realm string, rows SupersededRows) Action {
 func Restate(s world.Stay) Action {
 	return func(c *Call) (Change, error) {
 		return func(*wire.Result) {
-			if c.PutStay(s); s.State == world.Superseded {
+			if c.Stays.Put(s); s.State == world.Superseded {
 				c.Withdraw(s.Player)
 			}
 		}, nil
@@ -110,7 +110,7 @@ func Lodge(s world.Stay) Action {
 		}
 		return func(*wire.Result) {
 			c.Lodge(s.Player, name)
-			c.PutStay(s)
+			c.Stays.Put(s)
 		}, cmp.Or(invalid(account.CheckLoginName(name)), c.Need(c.Common(), nil))
 	}
 }
@@ -127,11 +127,11 @@ func Land(arrival Action, s world.Stay) Action {
 		}
 		arrive, err := arrival(c)
 		return func(result *wire.Result) {
-			if c.Stay(s.Player).State == world.Away { // a superseded copy's items are those that are arriving
+			if c.Stays.OfPlayer(s.Player).State == world.Away { // a superseded copy's items are those that are arriving
 				c.keepStrays(&h)
 			}
 			arrive(result)
-			c.PutStay(s)
+			c.Stays.Put(s)
 		}, err
 	}
 }
@@ -140,7 +140,7 @@ func Land(arrival Action, s world.Stay) Action {
 // agent hears it, since its speaker is nobody that they could answer.
 func Echo(line wire.Chat, speaker portable.CharacterID) Action {
 	return func(c *Call) (Change, error) {
-		if s := c.StayOf(speaker); s != nil {
+		if s := c.Stays.OfCharacter(speaker); s != nil {
 			if a := c.Accounts.ByID(s.Player); a.Ban != nil || a.Mute != nil {
 				return nothing, nil
 			}
@@ -155,10 +155,10 @@ func Echo(line wire.Chat, speaker portable.CharacterID) Action {
 // relay hands a line to the other realms.
 func (c *Call) relay(line wire.Chat) {
 	var speaker portable.CharacterID
-	if s := c.Stay(c.actor.Player); s != nil {
+	if s := c.Stays.OfPlayer(c.actor.Player); s != nil {
 		speaker = s.Character
 	}
-	if taken := c.Relay(line, speaker); !taken {
+	if taken := c.Stays.Relay(line, speaker); !taken {
 		c.tellUnrelayed(line)
 	}
 }
@@ -171,5 +171,5 @@ func Unrelayed(line wire.Chat) Action {
 }
 
 func (c *Call) tellUnrelayed(line wire.Chat) {
-	c.tell(c.Steward(line.From), "The other realms cannot be reached just now, so say this again later: "+line.Text)
+	c.tell(c.OwningPlayer(line.From), "The other realms cannot be reached just now, so say this again later: "+line.Text)
 }

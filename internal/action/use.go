@@ -12,7 +12,7 @@ func useAffordance(use *components.Interactable) wire.Affordance {
 }
 
 func use(c *Call, r *wire.UseEntity) (Change, error) {
-	switch t, err := c.FindWild(r.Entity, c.Toll); {
+	switch t, err := c.FindWild(r.Entity, c.LoadLimiter); {
 	case err != nil:
 		return nil, err
 	case t != nil:

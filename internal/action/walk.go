@@ -41,7 +41,7 @@ func (c *Call) mayRoute(e ecs.Entity, goal components.Vec3) error {
 	if c.Planning(c.actor.Player, e) >= MaxRoutesPlanning {
 		return wire.Refuse(wire.OverLimit, "You are at MaxRoutesPlanning (%d). Wait for one of your walkers to set off.", MaxRoutesPlanning)
 	}
-	return c.Need(trip.Area(), c.Toll)
+	return c.Need(trip.Area(), c.LoadLimiter)
 }
 
 func stop(c *Call, r *wire.StopEntity) (Change, error) {
@@ -59,7 +59,7 @@ func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {
 	}
 	return func(*wire.Result) {
 		c.Relocate(c.body, components.Transform{Position: spot, Yaw: c.Transforms.Get(c.body).Yaw})
-	}, c.Rations.homecomings.Take(c.actor.OwnerID, c.WallTime)
+	}, c.RateLimits.homecomings.Take(c.actor.OwnerID, c.WallTime)
 }
 
 var errNoRoom = wire.Refuse(wire.Conflict, "There is no room to stand at At: it is in something solid, in deep water or too steep.")
@@ -76,11 +76,11 @@ func (c *Call) homeSpot(place *wire.Place, near bool) (spot components.Vec3, err
 		return spot, err
 	}
 	// Any unclaimed place will do, so that no wall or ring of closed land can shut a player in.
-	if chunk := c.Grid.ChunkAt(at.X, at.Z); c.ClaimAt(chunk) != nil && !c.holds(chunk) {
+	if chunk := c.Grid.ChunkAt(at.X, at.Z); c.Claims.At(chunk) != nil && !c.holds(chunk) {
 		return spot, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, or on unclaimed land, and chunk (%d, %d) is %s.",
-			chunk.X, chunk.Z, c.whose(c.ClaimAt(chunk).Owner))
+			chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))
 	}
-	if err := c.Need(geom.Around(at, 0), c.Toll); err != nil {
+	if err := c.Need(geom.Around(at, 0), c.LoadLimiter); err != nil {
 		return spot, err
 	}
 	spot, free := c.Ground.Surface(at, c.actor.OwnerID)
@@ -97,7 +97,7 @@ func (c *Call) homeSpot(place *wire.Place, near bool) (spot components.Vec3, err
 func (c *Call) roomNear(at components.Vec3) (components.Vec3, error) {
 	const strides = 16 // across a chunk
 	chunk, began := c.Grid.ChunkAt(at.X, at.Z), c.Work()
-	if err := c.Need(c.ChunkRect(chunk), c.Toll); err != nil {
+	if err := c.Need(c.ChunkRect(chunk), c.LoadLimiter); err != nil {
 		return at, err
 	}
 	for offset := range rings(strides) {

@@ -62,7 +62,7 @@ func (c *Call) grow(g growth, change func()) error {
 }
 
 // partGrowth weighs only the state that changes, so that it costs the same however many others there are.
-func (h *Hand) partGrowth(e ecs.Entity, state components.PartState) growth {
+func (h *ScriptAPI) partGrowth(e ecs.Entity, state components.PartState) growth {
 	alone := func(s components.PartState) (set components.Set) {
 		if s != (components.PartState{PartID: s.PartID}) {
 			set.PartStates = &components.PartStates{Parts: []components.PartState{s}}

@@ -8,12 +8,12 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
-func talliesAgree(t *testing.T, r *rig.Rig) {
+func talliesAgree(t *testing.T, r *testworld.Harness) {
 	t.Helper()
 	r.Step(1)
 	verdict, err := world.Check(t.Context(), r.Store, nil)
@@ -23,7 +23,7 @@ func talliesAgree(t *testing.T, r *rig.Rig) {
 }
 
 func TestAPlayerOverTheDesignQuotaKeepsAllAndCanOnlyShrink(t *testing.T) {
-	r := rig.New(t, "Limits.MaxDesignBytesPerPlayer=8000")
+	r := testworld.New(t, "Limits.MaxDesignBytesPerPlayer=8000")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	var none components.BlueprintID
 	first := ada.Must(post(none, "Post", 1)).Design.ID
@@ -47,7 +47,7 @@ func TestAPlayerOverTheDesignQuotaKeepsAllAndCanOnlyShrink(t *testing.T) {
 }
 
 func TestOverTheThingQuotaOnlyGrowthIsRefused(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Stand(100, 0)
 	bob.Stand(101, 0)
@@ -94,8 +94,8 @@ func TestOverTheThingQuotaOnlyGrowthIsRefused(t *testing.T) {
 		t.Errorf("the script printed %q", got)
 	}
 	ada.Must(&wire.RevokeAccess{AccessSubject: ofChest, To: "bob"})
-	ada.Must(&wire.PlaceEntity{Entity: crate, At: rig.At(1000.125, 1000.125)})
-	ada.Must(&wire.MoveEntity{Entity: robot, Target: rig.At(115, 5)})
+	ada.Must(&wire.PlaceEntity{Entity: crate, At: testworld.At(1000.125, 1000.125)})
+	ada.Must(&wire.MoveEntity{Entity: robot, Target: testworld.At(115, 5)})
 	ada.Must(&wire.CreateAgent{Name: "Tin", Brain: "dummy"})
 	offer = ada.Must(&wire.TransferOwnership{Entity: crate, To: "bob"}).PromptID
 	bob.Must(&wire.AnswerPrompt{PromptID: offer, Option: 1})
@@ -111,7 +111,7 @@ func TestOverTheThingQuotaOnlyGrowthIsRefused(t *testing.T) {
 
 func TestTheChangesOfOnePassCannotPassTheThingQuotaTogether(t *testing.T) {
 	const limit = 4000
-	r := rig.New(t, fmt.Sprint("Limits.MaxThingBytesPerPlayer=", limit))
+	r := testworld.New(t, fmt.Sprint("Limits.MaxThingBytesPerPlayer=", limit))
 	ada := r.Join("ada")
 	ada.Build(shipped.Crate, 100, 0)
 	for i := range 40 {
@@ -124,7 +124,7 @@ func TestTheChangesOfOnePassCannotPassTheThingQuotaTogether(t *testing.T) {
 }
 
 func TestOrdinaryPropertyFitsTheQuotas(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, limits := r.Join("ada"), r.World.Config.Limits
 	for _, id := range []components.BlueprintID{shipped.House, shipped.Crate, shipped.Robot, shipped.Hamlet} {
 		things, bytes := r.World.Owned(ada.Owner()), r.World.ThingBytes(ada.ID)
@@ -146,7 +146,7 @@ func TestOrdinaryPropertyFitsTheQuotas(t *testing.T) {
 }
 
 func TestOnlySoManyOfAPlayersMachinesKeepOutput(t *testing.T) {
-	r := rig.New(t, "Limits.MaxLuaProcessesPerPlayer=1")
+	r := testworld.New(t, "Limits.MaxLuaProcessesPerPlayer=1")
 	ada := r.Join("ada")
 	computer := ada.Design("Box", 1, `"Components":{"computer":{}}`)
 	var machines []components.EntityID
@@ -204,7 +204,7 @@ func BenchmarkAFullThingQuota(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				r := rig.New(b)
+				r := testworld.New(b)
 				ada := r.Join("ada")
 				d, _ := r.World.Designs.Get(ada.Design("Box", 1, `"Components":{"computer":{}}`))
 				ada.Stand(500, 500)

@@ -51,7 +51,7 @@ func New(w *world.World, door Door) *Agents {
 func (a *Agents) Run(budget time.Duration) {
 	w := a.world
 	a.deadline = w.Clock().Add(budget)
-	w.DrainStirs(a.stir)
+	w.Agents.DrainWakeups(a.stir)
 	a.thinker.resume()
 	for _, t := range a.thinker.finished() {
 		t.mind.decided = t
@@ -104,7 +104,7 @@ func (a *Agents) settle(budget time.Duration) {
 	a.active = slices.Concat(clean, owing)
 }
 
-func (a *Agents) stir(stir world.Stir) {
+func (a *Agents) stir(stir world.AgentWakeup) {
 	m := a.minds[stir.Agent]
 	if stir.Agent.Removed {
 		delete(a.minds, stir.Agent)

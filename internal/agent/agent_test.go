@@ -13,28 +13,28 @@ import (
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
 // keeper is a player at (1008, 1008) with one agent.
 type keeper struct {
-	*rig.Player
+	*testworld.Player
 	t     *testing.T
 	agent wire.Agent
 }
 
 func newKeeper(t *testing.T, script string, sets ...string) *keeper {
 	t.Helper()
-	k := &keeper{Player: rig.New(t, sets...).Join("ada"), t: t}
+	k := &keeper{Player: testworld.New(t, sets...).Join("ada"), t: t}
 	k.Stand(1008, 1008)
 	k.agent = *k.Must(&wire.CreateAgent{Name: "Tin", Script: script}).Agent
 	k.Step(2)
 	return k
 }
 
-func (k *keeper) record() *world.Agent { return k.World.AgentOf(k.agent.Owner) }
+func (k *keeper) record() *world.Agent { return k.World.Agents.ByOwner(k.agent.Owner) }
 
 func (k *keeper) prints(want ...string) {
 	k.t.Helper()
@@ -220,7 +220,7 @@ func TestEveryKindOfAction(t *testing.T) {
 	k.Watch(false) // a direct line needs somebody to hear it
 	bob, bush, done := k.Join("bob"), k.Wild(components.NaturalBush), map[string]bool{}
 	k.Must(&wire.RemoveAgent{Agent: k.agent.ID})
-	k.agent = *k.Must(&wire.CreateAgent{Name: "Tin", Brain: "LUA", At: rig.At(bush.At.X, bush.At.Z)}).Agent
+	k.agent = *k.Must(&wire.CreateAgent{Name: "Tin", Brain: "LUA", At: testworld.At(bush.At.X, bush.At.Z)}).Agent
 	all := func(plan string, figures ...any) []world.Outcome {
 		t.Helper()
 		results := k.does(fmt.Sprintf(plan, figures...))
@@ -239,10 +239,10 @@ func TestEveryKindOfAction(t *testing.T) {
 		{kind = "revoke_access", entity = %[1]q, to = "bob", permissions = {"handle"}}, {kind = "claim_land", x = 2000, z = 2000, radius = 1},
 		{kind = "set_public_access", x = 2000, z = 2000, permissions = {}}, {kind = "say", to = w.master, text = "Done."}, {kind = "move_entity", at = {x = w.self.x - 1, z = w.self.z}}`, box)
 	k.Prints(box, "2")
-	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions, bob.Must(&wire.InspectLand{At: rig.At(2000, 2000)}); rights != components.PermitProgram || len(land.Claim.Chunks) != 9 || *land.Permissions != 0 {
+	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions, bob.Must(&wire.InspectLand{At: testworld.At(2000, 2000)}); rights != components.PermitProgram || len(land.Claim.Chunks) != 9 || *land.Permissions != 0 {
 		t.Errorf("bob has %v on the box, and %v on %+v", rights, land.Permissions, land.Claim)
 	}
-	k.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: rig.At(2000, 2000)}})
+	k.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: testworld.At(2000, 2000)}})
 	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000},
 		{kind = "discard_items", items = {berries = 1}}`,
 		box, bob.Build(shipped.Crate, 2000, 2000))
@@ -287,7 +287,7 @@ func TestAnAgentCannotGetRoundAClaimAndIsRefusedInAPlayersWords(t *testing.T) {
 	bob.Stand(1004, 1004)
 	eve.Stand(1006, 1006)
 	safe := bob.Machine(1010, 1010, `"interactable":{},"inventory":{"Slots":1,"Stacks":[{"Item":"gem","Count":9}]}`)
-	land, thing, here := wire.AccessSubject{At: rig.At(1008, 1008)}, wire.AccessSubject{Entity: safe}, rig.At(1000, 1000)
+	land, thing, here := wire.AccessSubject{At: testworld.At(1008, 1008)}, wire.AccessSubject{Entity: safe}, testworld.At(1000, 1000)
 	bob.Must(&wire.SetPublicAccess{AccessSubject: thing, Sealed: new(true)})
 	tries := map[string]wire.Action{
 		`"spawn_blueprint", blueprint = "Hut", x = 1000, z = 1000`:       &wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: here},
@@ -343,14 +343,14 @@ func TestAgentsCountAgainstTheirPlayerAndLeaveAllToThem(t *testing.T) {
 	k.Must(&wire.RemoveAgent{Agent: k.agent.ID})
 	k.Restart()
 	k.Must(&wire.DemolishEntity{Entity: got[0].Entity})
-	k.Must(&wire.ReleaseLand{At: rig.At(500, 0)})
-	if k.Holds(k.Body) != "10 plank" || len(k.World.Agents()) > 0 || k.World.Owned(k.Owner()) != 1 || k.World.ClaimedChunks(k.ID) != 1 {
+	k.Must(&wire.ReleaseLand{At: testworld.At(500, 0)})
+	if k.Holds(k.Body) != "10 plank" || len(k.World.Agents.Living()) > 0 || k.World.Owned(k.Owner()) != 1 || k.World.Claims.ChunksHeld(k.ID) != 1 {
 		t.Errorf("ada holds %s, and owns %d", k.Holds(k.Body), k.World.Owned(k.Owner()))
 	}
 }
 
 func TestABrainThatWillNotLoadMakesNoAgent(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	ada.Refused(&wire.CreateAgent{Name: "A"}, wire.Invalid, "one of city, dummy, lua, or a script")
 	ada.Refused(&wire.CreateAgent{Name: "A", Brain: "city", Script: "\nend"}, wire.Invalid, "brain.lua:2:")
 	ada.Refused(&wire.CreateAgent{Name: "A", Script: "x=1" + strings.Repeat(" ", 65536)}, wire.OverLimit, "MaxScriptSizeBytes (65536)")

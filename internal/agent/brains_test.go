@@ -12,21 +12,21 @@ import (
 	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
 func TestTheDummyWandersAndTheStarterGreets(t *testing.T) {
-	ada := rig.New(t).Join("ada")
-	dummy, starter := ada.Must(&wire.CreateAgent{Name: "D", Brain: "dummy", At: rig.At(500, 0)}).Agent, ada.Must(&wire.CreateAgent{Name: "S", Brain: "lua"}).Agent
+	ada := testworld.New(t).Join("ada")
+	dummy, starter := ada.Must(&wire.CreateAgent{Name: "D", Brain: "dummy", At: testworld.At(500, 0)}).Agent, ada.Must(&wire.CreateAgent{Name: "S", Brain: "lua"}).Agent
 	watcher, places := ada.Watch(false), map[components.Vec3]bool{}
 	ada.Must(&wire.UseEntity{Entity: starter.Body})
 	for range 12 {
 		ada.Seconds(5)
 		places[ada.Inspect(dummy.Body).Components.Transform.Position] = true
 	}
-	if lines := rig.News[*wire.Chat](watcher); len(places) < 5 || len(lines) != 1 || lines[0].FromName != "S" || lines[0].OwnerName != "ada" {
+	if lines := testworld.News[*wire.Chat](watcher); len(places) < 5 || len(lines) != 1 || lines[0].FromName != "S" || lines[0].OwnerName != "ada" {
 		t.Errorf("the dummy was at %v, and the starter said %+v", places, lines)
 	}
 }
@@ -35,7 +35,7 @@ func TestTheCityBuildsHousesAlongJoinedStreets(t *testing.T) {
 	for _, seed := range []string{"1", "7", "42"} {
 		t.Run(seed, func(t *testing.T) {
 			t.Parallel()
-			r := rig.New(t, "World.Terrain=Natural", "World.Seed="+seed)
+			r := testworld.New(t, "World.Terrain=Natural", "World.Seed="+seed)
 			ada, bob := r.Join("ada"), r.Join("bob")
 			city := ada.Must(&wire.CreateAgent{Name: "Mason", Brain: "city"}).Agent
 			built := func(id components.BlueprintID) (boxes []geom.Box) {
@@ -50,7 +50,7 @@ func TestTheCityBuildsHousesAlongJoinedStreets(t *testing.T) {
 				r.SetSpeed(100)
 				for passes := 0; len(built(shipped.House)) < houses; passes++ {
 					if r.Step(1); passes > 1500 {
-						t.Fatalf("it has built %d houses, and says %q", len(built(shipped.House)), r.World.AgentOf(city.Owner).Note)
+						t.Fatalf("it has built %d houses, and says %q", len(built(shipped.House)), r.World.Agents.ByOwner(city.Owner).Note)
 					}
 				}
 			}
@@ -63,7 +63,7 @@ func TestTheCityBuildsHousesAlongJoinedStreets(t *testing.T) {
 			houses, roads := built(shipped.House), built(shipped.Road)
 			for i, house := range houses {
 				for _, corner := range house.Corners(geom.Between(house.Min, house.Max)) {
-					if r.World.Terrain.HeightAt(corner.X, corner.Z) < 0 || r.World.ClaimAt(r.World.Grid.ChunkAt(corner.X, corner.Z)).Owner != city.Owner {
+					if r.World.Terrain.HeightAt(corner.X, corner.Z) < 0 || r.World.Claims.At(r.World.Grid.ChunkAt(corner.X, corner.Z)).Owner != city.Owner {
 						t.Errorf("the house at %v is in water, or off its builder's land", house.At)
 					}
 				}
@@ -103,14 +103,14 @@ func TestTheManualsAgentKeepsAShopStocked(t *testing.T) {
 			t.Errorf("the manual leaves out %s", kind)
 		}
 	}
-	r := rig.New(t, "World.Terrain=Natural")
+	r := testworld.New(t, "World.Terrain=Natural")
 	ada, bush := r.Join("ada"), r.Wild(components.NaturalBush).At
 	x, z := bush.X+math.Copysign(14, bush.X), bush.Z+math.Copysign(14, bush.Z)
 	shop := ada.Build(shipped.Shop, x, z)
 	ada.Stand(x, z+4)
 	picker := ada.Must(&wire.CreateAgent{Name: "Picker", Script: regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(string(manual))[1]}).Agent
 	r.SetSpeed(100)
-	state := r.World.AgentOf(picker.Owner)
+	state := r.World.Agents.ByOwner(picker.Owner)
 	for passes := 0; !strings.Contains(state.Refusal, "needs Handle") || state.Note != "I cannot deliver"; passes++ {
 		if r.Step(1); passes > 1000 {
 			t.Fatalf("with no grant, the agent is %+v", state)
@@ -120,7 +120,7 @@ func TestTheManualsAgentKeepsAShopStocked(t *testing.T) {
 	for range 3 {
 		for passes := 0; !ada.Try(&wire.TransferItems{From: shop, Items: wire.Items{"berries": 12}}).Success; passes++ {
 			if passes > 1000 {
-				t.Fatalf("the shop holds %s, and the agent is %+v", r.Holds(shop), r.World.AgentOf(picker.Owner))
+				t.Fatalf("the shop holds %s, and the agent is %+v", r.Holds(shop), r.World.Agents.ByOwner(picker.Owner))
 			}
 		}
 	}

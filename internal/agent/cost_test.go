@@ -10,7 +10,7 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/disk"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -59,12 +59,12 @@ func TestAPlanHoldsNoMoreTextThanItsBrainMay(t *testing.T) {
 
 func TestSlowStepsAreTakenOneAtATimeAndAfterOtherPlayers(t *testing.T) {
 	const brain = `local say = {kind = "say", text = "hi"} function think() return {actions = {say, say, say}} end`
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	var made []*world.Agent
-	for i, p := range []*rig.Player{ada, ada, ada, ada, bob} {
+	for i, p := range []*testworld.Player{ada, ada, ada, ada, bob} {
 		asked := &wire.CreateAgent{Name: "Tin" + string(rune('a'+i)), Script: "function think() end"}
-		made = append(made, r.World.AgentOf(p.Must(asked).Agent.Owner))
+		made = append(made, r.World.Agents.ByOwner(p.Must(asked).Agent.Owner))
 	}
 	r.Step(2)
 	var steps string

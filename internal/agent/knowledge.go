@@ -40,7 +40,7 @@ type knowledge struct {
 	at        components.Vec3
 	inventory goods.Bundle
 	things    []world.Sight
-	scars     map[components.Chunk]wild.Scars
+	overrides map[components.Chunk]wild.NaturalOverrides
 	claims    []claimSeen
 }
 
@@ -53,7 +53,7 @@ type claimSeen struct {
 func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
 	k := knowledge{
 		agent: *a, now: w.Now(), seed: w.Random.Uint64(), brain: w.Machine(body).Disk.At(world.BrainPath), at: w.Position(body),
-		inventory: goods.Bundle{}, scars: map[components.Chunk]wild.Scars{},
+		inventory: goods.Bundle{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 	}
 	k.agent.Memory, k.agent.Results = maps.Clone(a.Memory), slices.Clone(a.Results)
 	k.inventory.Collect(w.Inventories.Get(body))
@@ -65,13 +65,13 @@ func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
 		k.things[i] = w.Look(glimpse, k.at)
 	}
 	for chunk := range w.Chunks(geom.Around(k.at, SightMeters)) {
-		if scars := w.Scars(chunk); scars != nil {
-			k.scars[chunk] = scars
+		if overrides := w.NaturalOverrides(chunk); overrides != nil {
+			k.overrides[chunk] = overrides
 		}
-		if held := w.ClaimAt(chunk); held != nil {
+		if held := w.Claims.At(chunk); held != nil {
 			i := slices.IndexFunc(k.claims, func(seen claimSeen) bool { return seen.Claim == held })
 			if i < 0 {
-				i, k.claims = len(k.claims), append(k.claims, claimSeen{Claim: held, rights: access.Rights(w.Party(a.Owner()), w.Land(chunk))})
+				i, k.claims = len(k.claims), append(k.claims, claimSeen{Claim: held, rights: access.Rights(w.Party(a.Owner()), w.Claims.Subject(chunk))})
 			}
 			k.claims[i].inSight = append(k.claims[i].inSight, chunk)
 		}
@@ -150,7 +150,7 @@ func outcomeTable(o *world.Outcome) sandbox.Value {
 func (k *knowledge) nearby(w *world.World) []world.Sight {
 	sights, area := k.things, geom.Around(k.at, SightMeters).Within(w.Bounds())
 	for o := range w.Terrain.Objects(area.MinX, area.MinZ, area.MaxX, area.MaxZ) {
-		if t, stands := k.scars[grid.ChunkAt(o.At.X, o.At.Z, w.ChunkSize())].Of(o); stands && world.Apart(k.at, o.At) <= SightMeters {
+		if t, stands := k.overrides[grid.ChunkAt(o.At.X, o.At.Z, w.ChunkSize())].Of(o); stands && world.Apart(k.at, o.At) <= SightMeters {
 			sights = append(sights, world.SeeWild(&t, k.at, k.now))
 		}
 	}

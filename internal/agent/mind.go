@@ -56,7 +56,7 @@ var urgency = map[components.AgentTrigger]int{
 func (m *mind) startAfresh() {
 	m.edition++
 	m.plan, m.walk, m.Refusal = nil, nil, ""
-	m.agents.world.ClearFailures(m.Agent) // the last brain may have failed again since the file was written
+	m.agents.world.Agents.ClearFailures(m.Agent) // the last brain may have failed again since the file was written
 }
 
 func (m *mind) raise(trigger components.AgentTrigger) {
@@ -136,7 +136,7 @@ func (m *mind) adopt(t *thought) {
 		return
 	}
 	w := m.agents.world
-	defer w.SaveAgent(m.Agent)
+	defer w.Agents.Save(m.Agent)
 	m.State = components.AgentWaiting
 	lines := t.printed
 	if t.failure != "" {
@@ -177,7 +177,7 @@ func (m *mind) remember(memories []memory) (lines []wire.Line) {
 			switch limit := w.Config.Limits.MaxAgentMemoryKeys; {
 			case removals != (kept.value == nil):
 			case removals || m.Memory[kept.key] != nil || len(m.Memory) < limit:
-				w.Remember(m.Agent, kept.key, kept.value)
+				w.Agents.Remember(m.Agent, kept.key, kept.value)
 			case lines == nil:
 				lines = []wire.Line{forgotten(kept.key, fmt.Errorf("the memory is at MaxAgentMemoryKeys (%d)", limit))}
 			}
@@ -233,7 +233,7 @@ func (m *mind) work() {
 				m.Refusal = ""
 			}
 			m.raise(ending)
-			w.SaveAgent(m.Agent)
+			w.Agents.Save(m.Agent)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/disk"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -50,7 +50,7 @@ type thought struct {
 type thinker struct {
 	world *world.World
 	host  *sandbox.Host[*thought]
-	share *ration.Buckets[components.PlayerID] // in microseconds
+	share *ratelimit.Buckets[components.PlayerID] // in microseconds
 
 	mu         sync.Mutex
 	waiting    map[components.PlayerID][]*thought
@@ -71,7 +71,7 @@ func newThinker(w *world.World) *thinker {
 	}})
 	micros := int(ThinkingPerSecond.Microseconds())
 	return &thinker{
-		share: ration.New[components.PlayerID](ration.Rate{Count: micros, Per: time.Second, Burst: 10 * micros}),
+		share: ratelimit.New[components.PlayerID](ratelimit.Rate{Count: micros, Per: time.Second, Burst: 10 * micros}),
 		world: w, host: host, unfinished: map[*thought]struct{}{},
 		waiting: map[components.PlayerID][]*thought{}, spent: map[components.PlayerID]time.Duration{},
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/config"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 )
 
 // Line cleans a line, and then measures it.
@@ -48,19 +48,19 @@ func plain(noun, text, limitName string, limit int) (string, error) {
 }
 
 // PlayerRate is how often a player may speak, and how often one may put a question to somebody unasked.
-func PlayerRate(limits *config.Chat) ration.Rate {
-	return ration.Rate{Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst}
+func PlayerRate(limits *config.Chat) ratelimit.Rate {
+	return ratelimit.Rate{Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst}
 }
 
 // MachinesRate is how often all of one player's machines may speak together.
-func MachinesRate(limits *config.Chat) ration.Rate {
-	return ration.Rate{
+func MachinesRate(limits *config.Chat) ratelimit.Rate {
+	return ratelimit.Rate{
 		Name: "Chat.AgentPerMinute times Chat.MachineVoicesPerPlayer", Per: time.Minute,
 		Count: limits.AgentPerMinute * limits.MachineVoicesPerPlayer, Burst: limits.AgentBurst * limits.MachineVoicesPerPlayer,
 	}
 }
 
 // AgentRate is how often an agent or a machine may speak.
-func AgentRate(limits *config.Chat) ration.Rate {
-	return ration.Rate{Name: "Chat.AgentPerMinute", Count: limits.AgentPerMinute, Per: time.Minute, Burst: limits.AgentBurst}
+func AgentRate(limits *config.Chat) ratelimit.Rate {
+	return ratelimit.Rate{Name: "Chat.AgentPerMinute", Count: limits.AgentPerMinute, Per: time.Minute, Burst: limits.AgentBurst}
 }

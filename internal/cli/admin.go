@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/throng/throng/internal/door/admin"
+	"github.com/throng/throng/internal/transport/admin"
 )
 
 // adminCommand is the orders for a running world. Each of its commands gives an admin.Order.

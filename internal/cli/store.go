@@ -9,7 +9,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/backup"
-	"github.com/throng/throng/internal/door/admin"
+	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
 )

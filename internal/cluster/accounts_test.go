@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/throng/throng/internal/door/admin"
-	"github.com/throng/throng/internal/rig/linked"
+	"github.com/throng/throng/internal/testworld/linked"
+	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/wire"
 )
 

@@ -47,8 +47,8 @@ func (k *Link) receive(ctx context.Context, r *registry, e *entry, s world.Stay)
 
 // land brings a claimed character into the world. A refusal is this realm's last word; an error is worth another try.
 func (k *Link) land(ctx context.Context, r *registry, e entry, s world.Stay) (*wire.Refusal, error) {
-	if starved := k.world.Starved(); starved != nil {
-		return wire.AsRefusal(starved, wire.Unavailable), nil
+	if diskLow := k.world.DiskLow(); diskLow != nil {
+		return wire.AsRefusal(diskLow, wire.Unavailable), nil
 	}
 	data, err := r.download(ctx, e)
 	if errors.Is(err, jetstream.ErrObjectNotFound) && rest(ctx, pause) { // a replica may be a moment behind

@@ -13,7 +13,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/throng/throng/internal/cluster"
-	"github.com/throng/throng/internal/rig/linked"
+	"github.com/throng/throng/internal/testworld/linked"
 	"github.com/throng/throng/internal/wire"
 )
 

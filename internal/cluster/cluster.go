@@ -26,7 +26,7 @@ import (
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/portable"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -97,8 +97,8 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 		k.Close()
 		return nil, err
 	}
-	l.Link, k.world.Relay = k, k.relay
-	k.world.Doubt(k.longStopped())
+	l.Link, k.world.Stays.Relay = k, k.relay
+	k.world.Stays.Doubt(k.longStopped())
 	tried := make(chan struct{})
 	k.spawn(func() { k.beat(sync.OnceFunc(func() { close(tried) })) })
 	k.spawn(k.sweep)
@@ -152,8 +152,8 @@ func (k *Link) spawnAmong(room chan struct{}, job func()) error {
 
 // Journeys and relayed lines each have a queue in the loop, under an address that no peer has.
 var (
-	porter = action.Caller{Address: ration.Address(netip.MustParseAddr("::2"))}
-	crier  = action.Caller{Address: ration.Address(netip.MustParseAddr("::3"))}
+	porter = action.Caller{Address: ratelimit.Address(netip.MustParseAddr("::2"))}
+	crier  = action.Caller{Address: ratelimit.Address(netip.MustParseAddr("::3"))}
 )
 
 // do returns once a step is on disk. Only a stop cuts the wait short, so while the link runs, an error means that

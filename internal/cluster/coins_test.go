@@ -8,7 +8,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/goods"
-	"github.com/throng/throng/internal/rig/linked"
+	"github.com/throng/throng/internal/testworld/linked"
 	"github.com/throng/throng/internal/wire"
 )
 

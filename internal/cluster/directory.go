@@ -142,7 +142,7 @@ func (k *Link) beat(tried func()) {
 			}
 			watcher, watchedAt = k.watch(r), time.Now()
 		}
-		if !k.world.Doubted() {
+		if !k.world.Stays.Doubted() {
 			k.markAlive()
 		}
 		switch wait = k.beatEvery(); {
@@ -205,7 +205,7 @@ func (k *Link) announce() (r *registry, err error) {
 	case was.Gone:
 		if !k.gone.Load() {
 			k.mu.Lock() // against endDoubt
-			k.world.Doubt(true)
+			k.world.Stays.Doubt(true)
 			k.gone.Store(true)
 			k.mu.Unlock()
 			k.Log.Error("this realm was declared gone, so the characters that travelled to it stay frozen")

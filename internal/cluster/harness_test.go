@@ -9,8 +9,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/door/admin"
-	"github.com/throng/throng/internal/rig/linked"
+	"github.com/throng/throng/internal/testworld/linked"
+	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -115,7 +115,7 @@ func found(t *testing.T, p *linked.Traveller) (s *linked.Session) {
 func audit(t *testing.T, realms []*linked.Realm, travellers ...*linked.Traveller) {
 	t.Helper()
 	for _, r := range realms {
-		linked.Until(t, r.Name+" has settled its journeys", func() bool { return len(r.World().Stays(world.Leaving)) == 0 })
+		linked.Until(t, r.Name+" has settled its journeys", func() bool { return len(r.World().Stays.In(world.Leaving)) == 0 })
 	}
 	searches := map[string]func(*testing.T){}
 	for _, p := range travellers {
@@ -163,15 +163,15 @@ func whereabouts(realms []*linked.Realm, p *linked.Traveller) (names []string) {
 			continue
 		}
 		w := s.Loop.World
-		stay := w.Stay(p.ID)
-		for _, other := range w.Stays(world.Here) {
+		stay := w.Stays.OfPlayer(p.ID)
+		for _, other := range w.Stays.In(world.Here) {
 			if other.Name == p.Name {
 				stay = other
 			}
 		}
 		if stay == nil && r == p.Home || stay != nil && stay.State == world.Here {
 			stillSo = append(stillSo, func() {
-				if r.Server() == s && (stay == nil && w.Stay(p.ID) == nil || stay != nil && w.Stay(stay.Player) == stay) {
+				if r.Server() == s && (stay == nil && w.Stays.OfPlayer(p.ID) == nil || stay != nil && w.Stays.OfPlayer(stay.Player) == stay) {
 					names = append(names, r.Name)
 				}
 			})

@@ -32,7 +32,7 @@ func (k *Link) Travel(caller action.Caller, to string, done func(wire.Onward, er
 
 func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (none wire.Onward, err error) {
 	r, err := k.reached()
-	if err = cmp.Or(k.world.Frozen(caller.Player), err); err != nil {
+	if err = cmp.Or(k.world.Stays.Frozen(caller.Player), err); err != nil {
 		return none, err
 	}
 	to, far, err := k.find(ctx, r, typed)
@@ -45,13 +45,13 @@ func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (
 		return none, wire.Refuse(wire.NotFound, "The realm %s is gone for good.", far.Name)
 	}
 	s := world.Stay{Player: caller.Player, Name: k.world.Accounts.ByID(caller.Player).LoginName}
-	if was := k.world.Stay(caller.Player); was != nil {
+	if was := k.world.Stays.OfPlayer(caller.Player); was != nil {
 		s = *was
 	} else {
 		s.Character.Mint()
 	}
 	e, ticket, err := k.journey(ctx, r, caller, s, to)
-	switch now := k.world.Stay(caller.Player); {
+	switch now := k.world.Stays.OfPlayer(caller.Player); {
 	case now == nil || now.State == world.Here && err != nil:
 		return none, err
 	case now.State == world.Here && e.Refusal != "":
@@ -78,7 +78,7 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 	if e, err = k.settle(ctx, s.Character, 0); err != nil {
 		return e, "", err
 	}
-	was := k.world.StayOf(s.Character)
+	was := k.world.Stays.OfCharacter(s.Character)
 	if was != nil {
 		s = *was
 	}
@@ -91,7 +91,7 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 		return e, "", err
 	}
 	k.reach("frozen")
-	s = *k.world.StayOf(s.Character)
+	s = *k.world.Stays.OfCharacter(s.Character)
 	offer := e.heldBy(k.name)
 	offer.Phase, offer.To, offer.Revision, offer.Snapshot = offered, to, s.Revision, name
 	if err := k.store(ctx, r, &s, captured, &offer); err != nil { // nothing has been offered, so going home needs no registry
@@ -149,10 +149,10 @@ func (k *Link) Follow(ctx context.Context, caller action.Caller) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
 	defer context.AfterFunc(k.ctx, cancel)()
-	e, err := k.settleAlone(ctx, k.world.Stay(player).Character, 0)
-	for err == nil && k.world.Doubted() && k.world.Stay(player).State == world.Here && rest(ctx, pause) { // the sweep is about to end the doubt
+	e, err := k.settleAlone(ctx, k.world.Stays.OfPlayer(player).Character, 0)
+	for err == nil && k.world.Stays.Doubted() && k.world.Stays.OfPlayer(player).State == world.Here && rest(ctx, pause) { // the sweep is about to end the doubt
 	}
-	s, frozen := k.world.Stay(player), k.world.Frozen(player)
+	s, frozen := k.world.Stays.OfPlayer(player), k.world.Stays.Frozen(player)
 	if frozen == nil || s.State == world.Here || s.State == world.Leaving {
 		return frozen
 	}

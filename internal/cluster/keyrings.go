@@ -77,7 +77,7 @@ func (k *Link) Amend(player components.PlayerID, change func() error) (shared bo
 
 // share merges this realm's copy with the registry's. Its caller holds the account's lock.
 func (k *Link) share(player components.PlayerID, revision int) bool {
-	s := k.world.Stay(player)
+	s := k.world.Stays.OfPlayer(player)
 	if s == nil {
 		return true
 	}
@@ -143,7 +143,7 @@ func (k *Link) hearKeyring(message *nats.Msg) {
 	if decode(message.Data, RegistryProtocolVersion, &news) != nil {
 		return
 	}
-	if s := k.world.StayOf(news.Character); s != nil {
+	if s := k.world.Stays.OfCharacter(news.Character); s != nil {
 		k.shareLater(s.Player, news.Revision)
 	}
 }
@@ -164,7 +164,7 @@ func (k *Link) shareDue() {
 			continue
 		}
 		if k.keyrings.missed.Swap(false) {
-			unchecked = k.world.Stays(world.Here, world.Leaving, world.Away, world.Superseded)
+			unchecked = k.world.Stays.In(world.Here, world.Leaving, world.Away, world.Superseded)
 		}
 		round := min(len(unchecked), copiesPerRound)
 		for _, s := range unchecked[:round] {

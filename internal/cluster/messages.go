@@ -96,7 +96,7 @@ func (k *Link) admit(asked request) (ticket string, err error) {
 		return "", errGone
 	}
 	_, err = k.settleAlone(ctx, asked.Character, asked.Sequence)
-	if s := k.world.StayOf(asked.Character); err == nil && s != nil && s.State == world.Here {
+	if s := k.world.Stays.OfCharacter(asked.Character); err == nil && s != nil && s.State == world.Here {
 		if k.world.Accounts.ByID(s.Player).Base().Revision < asked.Keyring {
 			k.refresh(s.Player, asked.Keyring) // if it fails, redeeming the ticket tries again
 		}

@@ -74,7 +74,7 @@ func (k *Link) reclaim(ctx context.Context, r *registry, id portable.CharacterID
 	ctx, cancel := context.WithTimeout(ctx, journeyPatience)
 	defer cancel()
 	e, err := k.seize(ctx, r, id, gone)
-	switch s := k.world.StayOf(id); {
+	switch s := k.world.Stays.OfCharacter(id); {
 	case err != nil:
 		return fmt.Sprintf("%v: not settled, so run this again: %v", id, err), false
 	case s != nil && s.State == world.Here:

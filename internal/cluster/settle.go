@@ -40,7 +40,7 @@ func (k *Link) settle(ctx context.Context, id portable.CharacterID, sequence uin
 		}
 		if err == nil {
 			var agreed bool
-			if agreed, err = k.step(ctx, r, &e, k.world.StayOf(id)); agreed && err == nil {
+			if agreed, err = k.step(ctx, r, &e, k.world.Stays.OfCharacter(id)); agreed && err == nil {
 				return e, nil
 			}
 			sequence = max(sequence, e.sequence)
@@ -151,7 +151,7 @@ func (k *Link) sweep() {
 		case <-time.After(sweepEvery):
 		case <-k.ctx.Done():
 		}
-		for _, s := range k.world.Stays(world.Leaving) {
+		for _, s := range k.world.Stays.In(world.Leaving) {
 			k.pursue(s.Character)
 		}
 		if gone := k.gone.Load(); all && k.confirm() {
@@ -163,13 +163,13 @@ func (k *Link) sweep() {
 
 // confirm reports whether every character that could act here has been settled.
 func (k *Link) confirm() bool {
-	for _, s := range k.world.Stays(world.Leaving, world.Here, world.Superseded) {
+	for _, s := range k.world.Stays.In(world.Leaving, world.Here, world.Superseded) {
 		if s.State == world.Leaving && !k.gone.Load() { // it cannot act until it is settled, and that asks the registry
 			continue
 		}
 		ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
 		_, err := k.settleAlone(ctx, s.Character, 0)
-		if cancel(); err != nil && k.world.StayOf(s.Character).State != world.Superseded {
+		if cancel(); err != nil && k.world.Stays.OfCharacter(s.Character).State != world.Superseded {
 			return false
 		}
 	}
@@ -182,7 +182,7 @@ func (k *Link) endDoubt(sweptAsGone bool) {
 	defer k.mu.Unlock()
 	if sweptAsGone == k.gone.Load() {
 		k.markAlive()
-		k.world.Doubt(false)
+		k.world.Stays.Doubt(false)
 	}
 }
 

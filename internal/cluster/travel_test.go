@@ -16,8 +16,8 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/cluster"
-	"github.com/throng/throng/internal/rig"
-	"github.com/throng/throng/internal/rig/linked"
+	"github.com/throng/throng/internal/testworld"
+	"github.com/throng/throng/internal/testworld/linked"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -374,7 +374,7 @@ func oldBackup(t *testing.T) {
 }
 
 func embedded(t *testing.T) {
-	log := new(rig.Log)
+	log := new(testworld.Log)
 	host := linked.NewRealm(t, "host", nil, "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0")
 	host.Log = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	linked.Link(t, host)

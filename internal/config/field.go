@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 )
 
 // field is one setting, as its struct tags describe it.
@@ -56,7 +56,7 @@ var shapes = map[string]struct {
 		return text == "" || err == nil && address.Address == text
 	}, "an email address"},
 	"network": {func(text string) bool {
-		_, err := ration.ParseNetwork(text)
+		_, err := ratelimit.ParseNetwork(text)
 		return err == nil
 	}, "a list of addresses or networks, such as 127.0.0.1 or 10.0.0.0/8"},
 	"realm":  {func(text string) bool { return text == "" || IsRealm(text) }, "up to 32 ASCII letters, digits, _ and -"},

@@ -5,14 +5,14 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // gather builds many things in the chunk at (128, 0).
-func gather(p *rig.Player, design components.BlueprintID, count int) {
+func gather(p *testworld.Player, design components.BlueprintID, count int) {
 	for i := range count {
-		at := rig.At(132+float64(i%100)/4, 4+float64(i/100%100)/4)
+		at := testworld.At(132+float64(i%100)/4, 4+float64(i/100%100)/4)
 		p.Ask(&wire.SpawnBlueprint{BlueprintID: design, At: at}, func(wire.Result) {})
 		if i%2000 == 1999 {
 			p.Inspect(p.Body) // it waits for the rest
@@ -23,7 +23,7 @@ func gather(p *rig.Player, design components.BlueprintID, count int) {
 
 func TestACrowdedChunkComesInBoundedMessagesAndWhole(t *testing.T) {
 	const walkers, allowance = 1500, 64 << 10
-	r := rig.New(t, "World.ViewRadiusChunks=1", "Transport.MaxQueuedBytes=262144")
+	r := testworld.New(t, "World.ViewRadiusChunks=1", "Transport.MaxQueuedBytes=262144")
 	ada := r.Join("ada")
 	gather(ada, shipped.Townsfolk, walkers)
 	early, late := ada.Watch(true), r.Anonymous().Watch(false)
@@ -37,7 +37,7 @@ func TestACrowdedChunkComesInBoundedMessagesAndWhole(t *testing.T) {
 	}
 	late.Cramped = false
 	frames(r, 16)
-	for _, w := range []*rig.Watcher{early, late} {
+	for _, w := range []*testworld.Watcher{early, late} {
 		w.Agrees()
 		if held := len(w.View().Entities); held < walkers || w.Largest > 2*allowance {
 			t.Errorf("%d things came, in messages of up to %d bytes", held, w.Largest)
@@ -47,7 +47,7 @@ func TestACrowdedChunkComesInBoundedMessagesAndWhole(t *testing.T) {
 
 func TestAChangeOfClaimShowsAndHidesItsThingsOverSeveralFrames(t *testing.T) {
 	const crates = 8000
-	r := rig.New(t, "World.ViewRadiusChunks=1", "Limits.MaxEntitiesPerChunk=8000")
+	r := testworld.New(t, "World.ViewRadiusChunks=1", "Limits.MaxEntitiesPerChunk=8000")
 	ada := r.Join("ada")
 	ada.Claim(144, 16)
 	gather(ada, shipped.Crate, crates)
@@ -62,7 +62,7 @@ func TestAChangeOfClaimShowsAndHidesItsThingsOverSeveralFrames(t *testing.T) {
 		}
 		return count
 	}
-	land := wire.AccessSubject{At: rig.At(144, 16)}
+	land := wire.AccessSubject{At: testworld.At(144, 16)}
 	for _, step := range []struct {
 		public components.Permission
 		want   int

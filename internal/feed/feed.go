@@ -2,7 +2,7 @@
 // it, and a change that nobody sees is not encoded at all.
 //
 // On the tick, [Feed.Publish] sorts changes into pieces, and lists for each watcher the pieces that it is owed: a
-// frame. Off the tick, a courier compresses the pieces and joins each watcher's into messages.
+// frame. Off the tick, a frame sender compresses the pieces and joins each watcher's into messages.
 //
 // Invariant: a watcher that applies its messages in order holds, as of the last frame, exactly the public
 // components of what stands in the chunks that it has been sent, and the private ones of what it may inspect there.
@@ -26,7 +26,7 @@ const (
 	// passesPerFrame sends updates at 10 Hz: most of a message's cost is the system call.
 	passesPerFrame  = 2
 	framesPerSecond = world.PassesPerSecond / passesPerFrame
-	// framesInFlight bounds the courier's backlog. With none free, changes wait and are merged.
+	// framesInFlight bounds the frame sender's backlog. With none free, changes wait and are merged.
 	framesInFlight = 3
 )
 
@@ -65,16 +65,16 @@ type Feed struct {
 	members       []byte
 	lastCircle    circle
 
-	courier   *courier
-	free, out chan *frame
-	delivered sync.WaitGroup
+	frameSender *frameSender
+	free, out   chan *frame
+	delivered   sync.WaitGroup
 
 	mu       sync.Mutex // guards arriving, and each watcher's wish
 	arriving []*Watcher
 	count    atomic.Int64
 }
 
-// New starts a feed. Its courier runs until Close.
+// New starts a feed. Its frame sender runs until Close.
 func New(w *world.World) *Feed {
 	f := &Feed{
 		world: w, byChunk: map[components.Chunk][]*Watcher{}, byPlayer: map[components.PlayerID][]*Watcher{},
@@ -82,7 +82,7 @@ func New(w *world.World) *Feed {
 		parts: map[partKey]part{}, crowds: map[components.Chunk]*crowd{}, shardSeed: maphash.MakeSeed(),
 		privateRoutes: map[privateRoute]privatePieces{}, disclosed: map[components.EntityID]disclosure{},
 		circlePieces: map[circle]int32{}, guarded: map[guardedFor][]int32{}, lastCircle: nobody,
-		courier: newCourier(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
+		frameSender: newFrameSender(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
 	}
 	f.onChange, f.onNotice = f.route, f.notify
 	w.Audiences = append(w.Audiences, f.holds)
@@ -91,7 +91,7 @@ func New(w *world.World) *Feed {
 	}
 	go func() {
 		for frame := range f.out {
-			f.courier.deliver(frame)
+			f.frameSender.deliver(frame)
 			f.free <- frame
 			f.delivered.Done()
 		}
@@ -110,7 +110,7 @@ func (f *Feed) holds(player components.PlayerID) bool {
 // Wait returns when every frame so far is with its sinks. It belongs on the world's goroutine, and not in a tick.
 func (f *Feed) Wait() { f.delivered.Wait() }
 
-// Close delivers what has been published, and ends the courier.
+// Close delivers what has been published, and ends the frame sender.
 func (f *Feed) Close() {
 	close(f.out)
 	f.Wait()
@@ -172,11 +172,11 @@ func (f *Feed) admit() {
 		if !w.Player.IsZero() {
 			f.byPlayer[w.Player] = append(f.byPlayer[w.Player], w)
 		}
-		for _, prompt := range f.world.PromptsFor(w.Player) {
+		for _, prompt := range f.world.Prompts.For(w.Player) {
 			p := f.plan(w)
 			p.before = append(p.before, f.frame.message(&prompt.Prompt))
 		}
-		for _, held := range f.world.ClaimsOf(w.Player) { // they may be out of view
+		for _, held := range f.world.Claims.OfPlayer(w.Player) { // they may be out of view
 			p, claim := f.plan(w), f.world.Describe(held)
 			claim.Grants = held.Grants
 			p.before = append(p.before, f.frame.message(&wire.ClaimUpdate{Claim: claim}))

@@ -11,34 +11,34 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // frames steps to the end of a frame.
-func frames(r *rig.Rig, n int) { r.Step(2*n - int(r.World.Pass()%2)) }
+func frames(r *testworld.Harness, n int) { r.Step(2*n - int(r.World.Pass()%2)) }
 
-func look(t rig.T, w *rig.Watcher, x, z float64, radius int) {
+func look(t testworld.T, w *testworld.Watcher, x, z float64, radius int) {
 	if err := w.SetView(components.Some(components.Vec3{X: x, Z: z}), &radius); err != nil {
 		t.Fatalf("%v", err)
 	}
 }
 
-func TestEveryViewEqualsTheServers(t *testing.T) { checkViews(t, 8<<20, (*rig.Watcher).Agrees) }
+func TestEveryViewEqualsTheServers(t *testing.T) { checkViews(t, 8<<20, (*testworld.Watcher).Agrees) }
 
 // With so short a queue, three or four things make a chunk crowded.
 func TestEveryViewOfCrowdedChunksEqualsTheServers(t *testing.T) {
-	checkViews(t, 16<<10, (*rig.Watcher).AgreesSoFar)
+	checkViews(t, 16<<10, (*testworld.Watcher).AgreesSoFar)
 }
 
-func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*rig.Watcher)) {
+func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher)) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		r := rig.New(t, "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2", "World.ViewRadiusChunks=1",
+		r := testworld.New(t, "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2", "World.ViewRadiusChunks=1",
 			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40",
 			"World.Speed=10", fmt.Sprint("Transport.MaxQueuedBytes=", maxQueuedBytes))
-		players := []*rig.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
-		var watchers []*rig.Watcher
+		players := []*testworld.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
+		var watchers []*testworld.Watcher
 		for i, p := range players[:2] {
 			p.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 2, Z: int32(i - 1)}}})
 		}
@@ -48,8 +48,8 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*rig.Watcher)) {
 		}
 		anyone, someone := rapid.SampledFrom(players), rapid.SampledFrom(players[:2])
 		far := rapid.OneOf(rapid.Float64Range(24, 72), rapid.SampledFrom([]float64{32, 40, 48, 150}))
-		place := func(t *rapid.T) *wire.Place { return rig.At(far.Draw(t, "x"), far.Draw(t, "z")-48) }
-		watcher := func(t *rapid.T) *rig.Watcher {
+		place := func(t *rapid.T) *wire.Place { return testworld.At(far.Draw(t, "x"), far.Draw(t, "z")-48) }
+		watcher := func(t *rapid.T) *testworld.Watcher {
 			if len(watchers) == 0 {
 				watchers = append(watchers, anyone.Draw(t, "who").Watch(true))
 				look(t, watchers[0], 40, 0, 1)
@@ -64,7 +64,7 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*rig.Watcher)) {
 			"detach": func(t *rapid.T) {
 				w := watcher(t)
 				w.Detach()
-				watchers = slices.DeleteFunc(watchers, func(other *rig.Watcher) bool { return other == w })
+				watchers = slices.DeleteFunc(watchers, func(other *testworld.Watcher) bool { return other == w })
 			},
 			"look": func(t *rapid.T) {
 				look(t, watcher(t), far.Draw(t, "x"), far.Draw(t, "z")-48, rapid.IntRange(0, 1).Draw(t, "radius"))
@@ -119,10 +119,10 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*rig.Watcher)) {
 }
 
 func TestACrowdsPiecesJoinIntoOneCompressedMessage(t *testing.T) {
-	r := rig.New(t, "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "World.ViewRadiusChunks=1")
 	ada := r.Join("ada")
 	for i := range 600 {
-		ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Townsfolk, At: rig.At(float64(i%30*3+100), float64(i/30*4-30))}, func(wire.Result) {})
+		ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Townsfolk, At: testworld.At(float64(i%30*3+100), float64(i/30*4-30))}, func(wire.Result) {})
 	}
 	packed, plain := r.Anonymous().Watch(true), r.Anonymous().Watch(false)
 	look(t, packed, 144, 0, 1)
@@ -133,14 +133,14 @@ func TestACrowdsPiecesJoinIntoOneCompressedMessage(t *testing.T) {
 	if packed.Deflated-before < 30 {
 		t.Errorf("only %d updates were compressed", packed.Deflated-before)
 	}
-	if diff := cmp.Diff(rig.News[*wire.WorldUpdate](plain), rig.News[*wire.WorldUpdate](packed)); diff != "" {
+	if diff := cmp.Diff(testworld.News[*wire.WorldUpdate](plain), testworld.News[*wire.WorldUpdate](packed)); diff != "" {
 		t.Errorf("the compressed updates differ from the plain ones:\n%s", diff)
 	}
 	packed.Agrees()
 }
 
 func TestChunksComeNearestFirstAtTheirRate(t *testing.T) {
-	r := rig.New(t, "Transport.ViewChunksPerSecond=20")
+	r := testworld.New(t, "Transport.ViewChunksPerSecond=20")
 	w := r.Anonymous().Watch(true)
 	look(t, w, -0.1, 100, 4)
 	frames(r, 11)
@@ -149,7 +149,7 @@ func TestChunksComeNearestFirstAtTheirRate(t *testing.T) {
 	}
 	r.Seconds(3)
 	var distances []int32
-	for _, s := range rig.News[*wire.ChunkSnapshot](w) {
+	for _, s := range testworld.News[*wire.ChunkSnapshot](w) {
 		distances = append(distances, (s.Chunk.X+1)*(s.Chunk.X+1)+(s.Chunk.Z-3)*(s.Chunk.Z-3))
 		if len(s.Terrain.Heights) != 17*17 || len(s.Terrain.Biomes) != 17*17 || s.Terrain.Heights[0] != 1 {
 			t.Fatalf("chunk %v has the terrain %v", s.Chunk, s.Terrain)
@@ -161,22 +161,22 @@ func TestChunksComeNearestFirstAtTheirRate(t *testing.T) {
 }
 
 func TestASteadyWalkCostsOnlyTheClock(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Walk(1, 1)
 	w := ada.Watch(false)
-	ada.Must(&wire.MoveEntity{Target: rig.At(30, 1)})
+	ada.Must(&wire.MoveEntity{Target: testworld.At(30, 1)})
 	frames(r, 2)
-	rig.News[*wire.WorldUpdate](w)
+	testworld.News[*wire.WorldUpdate](w)
 	r.Seconds(5)
-	updates := rig.News[*wire.WorldUpdate](w)
+	updates := testworld.News[*wire.WorldUpdate](w)
 	if len(updates) != 5 || slices.ContainsFunc(updates, func(u *wire.WorldUpdate) bool { return len(u.Entities)+len(u.Removed) > 0 }) {
 		t.Errorf("five seconds of walking sent %d updates: %v", len(updates), updates)
 	}
 }
 
 func TestTheViewFollowsTheBody(t *testing.T) {
-	r := rig.New(t, "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "World.ViewRadiusChunks=1")
 	ada := r.Join("ada")
 	w := ada.Watch(true)
 	ada.Walk(200, 5)
@@ -191,7 +191,7 @@ func TestTheViewFollowsTheBody(t *testing.T) {
 }
 
 func TestAViewThatWakesTooManyRegionsIsToldAndServedLater(t *testing.T) {
-	r := rig.New(t, "Transport.RegionWakesPerMinute=1", "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "Transport.RegionWakesPerMinute=1", "World.ViewRadiusChunks=1")
 	ada := r.Join("ada")
 	first, second := ada.Build(shipped.Hut, 5300, 200), ada.Build(shipped.Hut, 9000, 200)
 	r.Restart()
@@ -203,7 +203,7 @@ func TestAViewThatWakesTooManyRegionsIsToldAndServedLater(t *testing.T) {
 	}
 	look(t, w, 9000, 200, 1)
 	r.Seconds(2)
-	if refusals := rig.News[*wire.Error](w); len(refusals) != 1 || !strings.Contains(refusals[0].Message, "Transport.RegionWakesPerMinute") {
+	if refusals := testworld.News[*wire.Error](w); len(refusals) != 1 || !strings.Contains(refusals[0].Message, "Transport.RegionWakesPerMinute") {
 		t.Errorf("the watcher was told %v", refusals)
 	}
 	r.Seconds(60)
@@ -213,12 +213,12 @@ func TestAViewThatWakesTooManyRegionsIsToldAndServedLater(t *testing.T) {
 }
 
 func TestEverybodyHearsOfANewSpeed(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	early := r.Anonymous().Watch(true)
 	frames(r, 1)
 	r.SetSpeed(components.SpeedPaused)
 	frames(r, 2)
-	if states := rig.News[*wire.SimulationState](early); len(states) != 1 || states[0].Speed != 0 {
+	if states := testworld.News[*wire.SimulationState](early); len(states) != 1 || states[0].Speed != 0 {
 		t.Errorf("a watcher heard %v", states)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// frame is all that one Publish has for watchers. The tick fills it, the courier empties it, and it is used again
+// frame is all that one Publish has for watchers. The tick fills it, the frame sender empties it, and it is used again
 // with its buffers, so that a steady crowd allocates nothing.
 type frame struct {
 	ticks     components.Ticks
@@ -22,16 +22,16 @@ type frame struct {
 // piece is a whole message, or some elements of a JSON list with commas between them.
 type piece struct {
 	raw    []byte
-	packed []byte // the courier's: raw as deflate blocks
+	packed []byte // the frame sender's: raw as deflate blocks
 }
 
 type snapshot struct {
-	piece // the entities; then, from the courier, the whole message
-	chunk components.Chunk
-	claim []byte
-	area  geom.Rect
-	scars wild.Scars
-	whole bool
+	piece     // the entities; then, from the frame sender, the whole message
+	chunk     components.Chunk
+	claim     []byte
+	area      geom.Rect
+	overrides wild.NaturalOverrides
+	whole     bool
 }
 
 // plan is one watcher's messages, in the order of its fields. All but snapshots are indexes of pieces.

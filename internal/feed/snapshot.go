@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// frameSnapshotBytes bounds what one frame encodes, and so what arrivals can take of a tick and of the courier.
+	// frameSnapshotBytes bounds what one frame encodes, and so what arrivals can take of a tick and of the frame sender.
 	frameSnapshotBytes = 6 << 20
 	// leastSnapshotBytes is what it may encode however late its pass is.
 	leastSnapshotBytes = 1 << 20
@@ -15,7 +15,7 @@ const (
 	watcherSnapshotBytes = 2 << 20
 	// terrainBytes is what a chunk counts for with nothing on it, for the work of its terrain.
 	terrainBytes = 16 << 10
-	// landscapeBytes is that against a frame, where the terrain must be worked out: it keeps the courier within its time.
+	// landscapeBytes is that against a frame, where the terrain must be worked out: it keeps the frame sender within its time.
 	landscapeBytes = 48 << 10
 	// packingRatio is about the least that compression divides a snapshot's size by.
 	packingRatio = 4
@@ -162,7 +162,7 @@ func (f *Feed) encodeSnapshot(chunk components.Chunk) part {
 	f.turn++
 	p := f.newPart(f.frame.newSnapshot(chunk))
 	s := &f.frame.snapshots[p.index]
-	s.claim, s.scars = f.world.ClaimText(chunk), f.world.Scars(chunk)
+	s.claim, s.overrides = f.world.Claims.Text(chunk), f.world.NaturalOverrides(chunk)
 	s.area = f.world.ChunkRect(chunk).Within(f.world.Bounds())
 	if f.world.Config.World.Terrain == terrain.Natural {
 		f.budget -= landscapeBytes

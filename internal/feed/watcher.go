@@ -28,10 +28,10 @@ type Sink interface {
 
 // Audience is who a watcher is.
 type Audience struct {
-	Sink   Sink
-	Player components.PlayerID        // zero if anonymous
-	Toll   world.Toll                 // for the regions that its view wakes
-	Speed  components.SimulationSpeed // what it has been told
+	Sink              Sink
+	Player            components.PlayerID        // zero if anonymous
+	LoadLimiter world.RegionLoadLimiter    // for the regions that its view wakes
+	Speed             components.SimulationSpeed // what it has been told
 }
 
 // Watcher is one connection's view.
@@ -182,6 +182,6 @@ func (f *Feed) look(w *Watcher) {
 // hold keeps the ground in a watcher's view awake, and returns why some of it cannot be loaded for now.
 func (f *Feed) hold(w *Watcher) *wire.Refusal {
 	last := components.Chunk{X: w.view.min.X + w.view.side - 1, Z: w.view.min.Z + w.view.side - 1}
-	refusal, _ := f.world.Watch(f.world.ChunkRect(w.view.min).Union(f.world.ChunkRect(last)), w.Toll).(*wire.Refusal) //nolint:errorlint // never wrapped
+	refusal, _ := f.world.Watch(f.world.ChunkRect(w.view.min).Union(f.world.ChunkRect(last)), w.LoadLimiter).(*wire.Refusal) //nolint:errorlint // never wrapped
 	return refusal
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -23,7 +23,7 @@ func demolition() history.Event {
 }
 
 func TestALargeEventIsCountedAndCopiedLittle(t *testing.T) {
-	r, event := rig.New(t), demolition()
+	r, event := testworld.New(t), demolition()
 	var before, after runtime.MemStats
 	began := r.World.Work()
 	runtime.ReadMemStats(&before)
@@ -40,7 +40,7 @@ func TestALargeEventIsCountedAndCopiedLittle(t *testing.T) {
 
 func TestAPageNeitherHoldsNorReadsEveryDemolishedFile(t *testing.T) {
 	const events = 6
-	r, recorded := rig.New(t), demolition()
+	r, recorded := testworld.New(t), demolition()
 	for range events {
 		r.World.Record(recorded)
 		r.Step(1)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 )
 
-func summaries(t *testing.T, r *rig.Rig, q history.Query) (all []string) {
+func summaries(t *testing.T, r *testworld.Harness, q history.Query) (all []string) {
 	t.Helper()
 	for q.Limit = 7; ; {
 		page, next, err := r.World.History(q)
@@ -36,7 +36,7 @@ func kind(i int) components.WorldEventKind {
 }
 
 func TestQueriesEqualAPlainFilter(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	start := r.WallTime()
 	for i := range 100 {
 		r.Sleep(time.Hour)
@@ -70,7 +70,7 @@ func TestQueriesEqualAPlainFilter(t *testing.T) {
 	}
 }
 
-func storedBytes(t *testing.T, r *rig.Rig) (bytes int) {
+func storedBytes(t *testing.T, r *testworld.Harness) (bytes int) {
 	t.Helper()
 	if err := r.Store.Scan([]byte{history.Space}, func(key, value []byte) error { bytes += len(key) + len(value); return nil }); err != nil {
 		t.Fatal(err)
@@ -79,7 +79,7 @@ func storedBytes(t *testing.T, r *rig.Rig) (bytes int) {
 }
 
 func TestTheOldestGoWhenThereAreTooManyBytes(t *testing.T) {
-	r := rig.New(t, "World.HistoryMaxBytes=20000")
+	r := testworld.New(t, "World.HistoryMaxBytes=20000")
 	for i := range 5000 {
 		r.World.Record(history.Event{Kind: kind(i), Actor: actor(i), Summary: fmt.Sprint(i)})
 	}
@@ -93,7 +93,7 @@ func TestTheOldestGoWhenThereAreTooManyBytes(t *testing.T) {
 }
 
 func TestEventsGoWhenTheyAreTooOld(t *testing.T) {
-	r := rig.New(t, "World.HistoryDays=2")
+	r := testworld.New(t, "World.HistoryDays=2")
 	r.Sleep(24 * time.Hour)
 	r.World.Record(history.Event{Summary: "later"})
 	for _, want := range [][]string{{"The world was made.", "later"}, {"later"}, nil} {

@@ -18,7 +18,7 @@ import (
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -34,7 +34,7 @@ func (p promises) clone() promises {
 }
 
 func TestEveryAcknowledgedActionOutlivesTwoHundredCrashes(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	robots := []components.EntityID{ada.Build(shipped.Robot, 500, 3000), ada.Build(shipped.Robot, -510, -3000)}
 	told := promises{map[components.EntityID]bool{}, map[components.EntityID]components.Vec3{}, map[string]bool{}}
@@ -68,7 +68,7 @@ func TestEveryAcknowledgedActionOutlivesTwoHundredCrashes(t *testing.T) {
 			}
 		}
 		for round, crashed := 0, false; !crashed; round++ {
-			name, at := fmt.Sprintf("p%d-%d", seed, round), rig.At(random.Float64()*3000-1500, 600)
+			name, at := fmt.Sprintf("p%d-%d", seed, round), testworld.At(random.Float64()*3000-1500, 600)
 			r.Do(action.Caller{}, action.Register(name, account.Token{}), note(func(wire.Result) { live.names[name] = true }))
 			ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: at}, note(func(result wire.Result) {
 				doc, _ := codec.DecodeEntity(result.Entity)
@@ -82,7 +82,7 @@ func TestEveryAcknowledgedActionOutlivesTwoHundredCrashes(t *testing.T) {
 			if round < len(robots) {
 				delete(live.sent, robots[round])
 				goal := components.Vec3{X: at.X, Y: 1, Z: 3000 - 6000*float64(round)}.Rounded()
-				ada.Ask(&wire.MoveEntity{Entity: robots[round], Target: rig.At(goal.X, goal.Z)}, note(func(wire.Result) { live.sent[robots[round]] = goal }))
+				ada.Ask(&wire.MoveEntity{Entity: robots[round], Target: testworld.At(goal.X, goal.Z)}, note(func(wire.Result) { live.sent[robots[round]] = goal }))
 			}
 			crashed = wreck != nil
 			mu.Unlock()
@@ -99,7 +99,7 @@ func TestEveryAcknowledgedActionOutlivesTwoHundredCrashes(t *testing.T) {
 }
 
 // check holds the world to the promises, and forgets those that nothing can change again.
-func (p promises) check(t *testing.T, r *rig.Rig, seed uint64) (checked int) {
+func (p promises) check(t *testing.T, r *testworld.Harness, seed uint64) (checked int) {
 	t.Helper()
 	checked = len(p.standing) + len(p.sent) + len(p.names)
 	for id, standing := range p.standing {
@@ -127,7 +127,7 @@ func isSync(op errorfs.Op) bool {
 }
 
 func TestAStalledDiskHoldsResultsButNotWalkers(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Walk(0, 0)
 	w := ada.Watch(false)
@@ -142,7 +142,7 @@ func TestAStalledDiskHoldsResultsButNotWalkers(t *testing.T) {
 	var refusal atomic.Pointer[string]
 	asked := int64(0)
 	for ; refusal.Load() == nil && asked < 1000; asked++ {
-		ada.Ask(&wire.MoveEntity{Target: rig.At(1000, 0)}, func(result wire.Result) {
+		ada.Ask(&wire.MoveEntity{Target: testworld.At(1000, 0)}, func(result wire.Result) {
 			if result.Success {
 				succeeded.Add(1)
 			} else {
@@ -167,7 +167,7 @@ func TestAStalledDiskHoldsResultsButNotWalkers(t *testing.T) {
 }
 
 func TestAFullDiskReportsNoSuccessAndTheWorldReopens(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	hut := ada.Build(shipped.Hut, 200, 200)
 	r.OnDisk(func(op errorfs.Op) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
@@ -51,16 +51,16 @@ type inbox struct {
 	strainedUntil time.Time
 	sharePercent  int
 
-	actions   *ration.Buckets[callerKey]
-	rations   *action.Rations
-	preparing sync.Mutex
-	wakes     *ration.Buckets[callerKey]
+	actions    *ratelimit.Buckets[callerKey]
+	rateLimits *action.RateLimits
+	preparing  sync.Mutex
+	wakes      *ratelimit.Buckets[callerKey]
 }
 
 // callerKey is a player, or the address of one who is anonymous.
 type callerKey struct {
 	player  components.PlayerID
-	address ration.Address
+	address ratelimit.Address
 	agents  bool // a player's agents share a rate of their own, so that they never shut the player out
 }
 
@@ -89,17 +89,17 @@ type request struct {
 func newInbox(settings *config.Config) inbox {
 	t := &settings.Transport
 	return inbox{
-		queues: map[callerKey]*queue{}, rations: action.NewRations(settings), sharePercent: t.BusySharePercent,
-		actions: ration.New[callerKey](ration.Rate{
+		queues: map[callerKey]*queue{}, rateLimits: action.NewRateLimits(settings), sharePercent: t.BusySharePercent,
+		actions: ratelimit.New[callerKey](ratelimit.Rate{
 			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
 		}),
-		wakes: ration.New[callerKey](ration.Rate{
+		wakes: ratelimit.New[callerKey](ratelimit.Rate{
 			Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute, Burst: t.RegionWakesPerMinute,
 		}),
 	}
 }
 
-// Act takes a caller's request at any door: it is charged to the caller's rate, prepared here, and queued.
+// Act takes a caller's request at any transport: it is charged to the caller's rate, prepared here, and queued.
 func (l *Loop) Act(caller action.Caller, asked wire.Action, reply Reply) {
 	err := l.Spend(caller)
 	if err == nil && l.travel(caller, asked, reply) {
@@ -143,9 +143,9 @@ func (l *Loop) prepare(caller action.Caller, asked wire.Action) (action.Action, 
 // Spend charges one action to a caller's rate, or refuses.
 func (l *Loop) Spend(caller action.Caller) error { return l.actions.Take(keyOf(caller), l.clock()) }
 
-// Do queues an action that its door has rationed. A caller's actions are carried out in the order that they were queued.
+// Do queues an action that its transport has rate-limited. A caller's actions are carried out in the order that they were queued.
 func (l *Loop) Do(caller action.Caller, prepared action.Action, reply Reply) {
-	if err := l.push(request{caller, prepared, reply}, l.World.Behind(), l.clock()); err != nil {
+	if err := l.push(request{caller, prepared, reply}, l.World.WriteBacklog(), l.clock()); err != nil {
 		reply(l.refuse(err))
 	}
 }
@@ -168,10 +168,12 @@ func (l *Loop) Await(ctx context.Context, caller action.Caller, prepared action.
 	return nil
 }
 
-// Toll returns the limit on the regions that an address wakes.
-func (l *Loop) Toll(address ration.Address) world.Toll { return l.toll(callerKey{address: address}) }
+// LoadLimiter returns the limit on the regions that an address wakes.
+func (l *Loop) LoadLimiter(address ratelimit.Address) world.RegionLoadLimiter {
+	return l.loadLimiter(callerKey{address: address})
+}
 
-func (l *Loop) toll(payer callerKey) world.Toll {
+func (l *Loop) loadLimiter(payer callerKey) world.RegionLoadLimiter {
 	return func() error {
 		if err := l.wakes.Take(payer, l.clock()); err != nil {
 			return wire.AsRefusal(err, wire.RateLimited)
@@ -278,7 +280,7 @@ func (l *Loop) serve(deadline time.Time) {
 		if q == nil {
 			break
 		}
-		result, cost, done := l.perform(r.caller, r.action, l.Toll(r.caller.Address), now)
+		result, cost, done := l.perform(r.caller, r.action, l.LoadLimiter(r.caller.Address), now)
 		if done {
 			l.World.WhenDurable(func() { r.reply(result) })
 			l.pop(q, now, cost)
@@ -299,10 +301,10 @@ func (l *Loop) serve(deadline time.Time) {
 
 // perform reports false if the action must wait. A panic while the caller's body enters, or in the change, is not
 // caught: the world may be half changed, so the process ends with the pass uncommitted.
-func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.Toll, now time.Time,
+func (l *Loop) perform(caller action.Caller, prepared action.Action, loadLimiter world.RegionLoadLimiter, now time.Time,
 ) (result wire.Result, cost time.Duration, done bool) {
 	began := l.World.Work()
-	call := &action.Call{World: l.World, Caller: caller, Rations: l.rations, WallTime: now, Toll: toll}
+	call := &action.Call{World: l.World, Caller: caller, RateLimits: l.rateLimits, WallTime: now, LoadLimiter: loadLimiter}
 	var change action.Change
 	enter, err := guarded(l, call.Identify)
 	if err == nil {
@@ -327,13 +329,13 @@ func (l *Loop) perform(caller action.Caller, prepared action.Action, toll world.
 	return result, cost, done
 }
 
-// performFor is the agents' door. One that is over its rate waits, since it could not be told to try again.
+// performFor is the agents' transport. One that is over its rate waits, since it could not be told to try again.
 func (l *Loop) performFor(a *world.Agent, prepared action.Action) (result wire.Result, done bool) {
 	caller, now := action.Caller{Agent: a}, l.clock()
 	if l.actions.Check(keyOf(caller), now) != nil {
 		return result, false
 	}
-	if result, _, done = l.perform(caller, prepared, l.toll(keyOf(caller)), now); done {
+	if result, _, done = l.perform(caller, prepared, l.loadLimiter(keyOf(caller)), now); done {
 		l.actions.Charge(keyOf(caller), 1, now)
 	}
 	return result, done

@@ -11,15 +11,15 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/goods"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 func TestCallersTakeTurnsWithinTheBudget(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	var order []string
 	for _, who := range []struct {
-		player *rig.Player
+		player *testworld.Player
 		asks   int
 	}{{r.Join("ada"), 5}, {r.Join("bob"), 1}} {
 		for range who.asks {
@@ -38,7 +38,7 @@ func TestCallersTakeTurnsWithinTheBudget(t *testing.T) {
 }
 
 func TestAnActionOnUnloadedGroundParksOnlyItsCaller(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	hut := ada.Build(shipped.Hut, 9000, 9000)
 	r.Restart()
@@ -55,7 +55,7 @@ func TestAnActionOnUnloadedGroundParksOnlyItsCaller(t *testing.T) {
 }
 
 func TestActionsAreRationedByAccount(t *testing.T) {
-	r := rig.New(t, "Transport.ActionsPerSecond=1", "Transport.ActionBurst=2")
+	r := testworld.New(t, "Transport.ActionsPerSecond=1", "Transport.ActionBurst=2")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Must(&wire.StopEntity{})
 	ada.Must(&wire.StopEntity{})
@@ -68,7 +68,7 @@ func TestActionsAreRationedByAccount(t *testing.T) {
 }
 
 func TestAPanicWhileCheckingIsAnsweredAndOneWhileChangingIsNot(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	var got wire.Result
 	r.Do(action.Caller{}, func(*action.Call) (action.Change, error) { panic("in a check") }, func(result wire.Result) { got = result })
 	if r.Step(1); got.Code != wire.Internal {
@@ -86,7 +86,7 @@ func TestAPanicWhileCheckingIsAnsweredAndOneWhileChangingIsNot(t *testing.T) {
 }
 
 func TestEachSpeedIsThatManyTicksAPassAndAPausedWorldStillAnswers(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	for _, speed := range components.Members[components.SimulationSpeed]() {
 		r.SetSpeed(speed)
@@ -98,7 +98,7 @@ func TestEachSpeedIsThatManyTicksAPassAndAPausedWorldStillAnswers(t *testing.T) 
 }
 
 func TestStoppingAnswersWhatIsQueued(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	var got wire.Result
 	r.Join("ada").Ask(&wire.StopEntity{}, func(result wire.Result) { got = result })
 	if r.Restart(); got.Code != wire.Unavailable {
@@ -107,7 +107,7 @@ func TestStoppingAnswersWhatIsQueued(t *testing.T) {
 }
 
 func TestAPanicWhileABodyEntersIsNotAnsweredAsIfNothingChanged(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	r.World.Owe(ada.ID, goods.Bundle{"wood": 1})
 	r.Step(1)
@@ -130,10 +130,10 @@ func TestAPanicWhileABodyEntersIsNotAnsweredAsIfNothingChanged(t *testing.T) {
 }
 
 func TestWhoeverHasCostLeastGoesFirstAndWorkIsChargedToTheRate(t *testing.T) {
-	r := rig.New(t, "Transport.ActionBurst=20")
+	r := testworld.New(t, "Transport.ActionBurst=20")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	var order []string
-	costing := func(p *rig.Player, cost time.Duration) {
+	costing := func(p *testworld.Player, cost time.Duration) {
 		r.Do(action.Caller{Player: p.ID}, func(*action.Call) (action.Change, error) {
 			order = append(order, p.LoginName)
 			r.Sleep(cost)
@@ -156,10 +156,10 @@ func TestWhoeverHasCostLeastGoesFirstAndWorkIsChargedToTheRate(t *testing.T) {
 }
 
 func TestWhileTicksAreLateAHeavyCallerWaitsAndAStalledOneDoesNot(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
-	served := map[*rig.Player]int{}
-	ask := func(p *rig.Player, looks int, stall time.Duration) {
+	served := map[*testworld.Player]int{}
+	ask := func(p *testworld.Player, looks int, stall time.Duration) {
 		r.Do(action.Caller{Player: p.ID}, func(c *action.Call) (action.Change, error) {
 			served[p]++
 			c.Spend(looks)

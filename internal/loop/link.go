@@ -8,7 +8,7 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// Link is the other realms, as the doors see them. Nothing of it is called on the tick.
+// Link is the other realms, as the transports see them. Nothing of it is called on the tick.
 type Link interface {
 	// Travel takes a player's character to a realm. It does not block.
 	Travel(caller action.Caller, realm string, done func(wire.Onward, error))

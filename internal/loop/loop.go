@@ -1,5 +1,5 @@
 // Package loop is the tick: the one goroutine that owns the world, and the order in which it does things.
-// It never waits for a disk, a socket or a compiler. Doors hand actions in through [Loop.Act] and [Loop.Do].
+// It never waits for a disk, a socket or a compiler. Transports hand actions in through [Loop.Act] and [Loop.Do].
 package loop
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/feed"
-	"github.com/throng/throng/internal/machine"
+	"github.com/throng/throng/internal/scripting"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -33,11 +33,11 @@ const (
 type Loop struct {
 	World *world.World
 	Feed  *feed.Feed
-	Link  Link // nil in a lone world; set before any door opens
+	Link  Link // nil in a lone world; set before any transport opens
 
 	Refusals Refusals
 
-	machines *machine.Machines
+	machines *scripting.Machines
 	agents   *agent.Agents
 	log      *slog.Logger
 	clock    func() time.Time
@@ -48,14 +48,14 @@ type Loop struct {
 // New returns a loop that has not started. A test calls Pass; a server calls Run. Either calls Close.
 func New(w *world.World, log *slog.Logger) *Loop {
 	l := &Loop{World: w, Feed: feed.New(w), log: log, clock: w.Clock, inbox: newInbox(&w.Config)}
-	l.machines, l.agents = machine.New(w, l.rations), agent.New(w, l.performFor)
+	l.machines, l.agents = scripting.New(w, l.rateLimits), agent.New(w, l.performFor)
 	l.start(l.clock(), w)
 	return l
 }
 
 // Pass is one run of the loop. While the disk is behind, walkers walk and watchers watch, but nothing new is taken on.
 func (l *Loop) Pass() {
-	w, behind := l.World, l.World.Behind()
+	w, behind := l.World, l.World.WriteBacklog()
 	l.begin(l.clock())
 	if !behind {
 		l.serve(l.lapAt.Add(inboxBudget))
@@ -65,7 +65,7 @@ func (l *Loop) Pass() {
 	l.lap(PhaseSchedule, l.clock())
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
 	l.lap(PhaseSystems, l.clock())
-	halted := behind || w.Starved() != nil
+	halted := behind || w.DiskLow() != nil
 	scriptsBudget := time.Duration(w.Config.Limits.LuaMillisecondsPerTick) * time.Millisecond
 	if l.late() {
 		scriptsBudget /= 3

@@ -144,7 +144,7 @@ func (f *filler) open(x, z float64) (components.Vec3, bool) {
 		f.err = err
 		return at, false
 	}
-	if claim := f.ClaimAt(f.Grid.ChunkAt(at.X, at.Z)); claim != nil && !claim.Owner.IsWorld() {
+	if claim := f.Claims.At(f.Grid.ChunkAt(at.X, at.Z)); claim != nil && !claim.Owner.IsWorld() {
 		return at, false
 	}
 	at.Y = components.Round(f.Terrain.HeightAt(at.X, at.Z))

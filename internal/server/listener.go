@@ -12,7 +12,7 @@ import (
 	"github.com/pires/go-proxyproto"
 
 	"github.com/throng/throng/internal/config"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 )
 
 // ports is the two listeners of a server, before it serves on them.
@@ -51,17 +51,17 @@ const spareConnections = 64
 // has stopped, where no limit of ours counts them.
 const sendBufferBytes = 128 << 10
 
-// doorway is the public listener. It reads the PROXY protocol from those who may speak it, and bounds the
+// publicListener is the public listener. It reads the PROXY protocol from those who may speak it, and bounds the
 // connections that have not become sockets, which nothing else counts.
-type doorway struct {
+type publicListener struct {
 	net.Listener
 	limits    *config.Transport
-	proxies   ration.Networks
+	proxies   ratelimit.Networks
 	open      atomic.Int64
-	byAddress ration.Counts
+	byAddress ratelimit.Counts
 }
 
-func (d *doorway) Accept() (net.Conn, error) {
+func (d *publicListener) Accept() (net.Conn, error) {
 	for {
 		raw, err := d.Listener.Accept()
 		if err != nil {
@@ -73,7 +73,7 @@ func (d *doorway) Accept() (net.Conn, error) {
 		}
 		d.open.Add(1)
 		_ = raw.(*net.TCPConn).SetWriteBuffer(sendBufferBytes) // it fails only if the connection has, which a read reports
-		c := &visit{Conn: raw, raw: raw, doorway: d}
+		c := &visit{Conn: raw, raw: raw, publicListener: d}
 		if d.proxies.Hold(raw.RemoteAddr().String()) {
 			c.Conn = proxyproto.NewConn(raw, proxyproto.WithPolicy(proxyproto.USE), proxyproto.SetReadHeaderTimeout(time.Duration(d.limits.HelloSeconds)*time.Second))
 		}
@@ -84,18 +84,18 @@ func (d *doorway) Accept() (net.Conn, error) {
 // visit is counted against its address at its first read, since learning the address may take one.
 type visit struct {
 	net.Conn
-	raw     net.Conn
-	doorway *doorway
+	raw            net.Conn
+	publicListener *publicListener
 
 	entering, leaving sync.Once
-	address           ration.Address
+	address           ratelimit.Address
 	counted, refused  bool
 }
 
 func (v *visit) Read(p []byte) (int, error) {
 	v.entering.Do(func() {
-		if d, remote := v.doorway, v.RemoteAddr().String(); !d.proxies.Hold(remote) {
-			v.address = ration.AddressOf(remote)
+		if d, remote := v.publicListener, v.RemoteAddr().String(); !d.proxies.Hold(remote) {
+			v.address = ratelimit.AddressOf(remote)
 			v.counted = d.byAddress.Enter(v.address, d.limits.MaxConnectionsPerAddress+spareConnections)
 			v.refused = !v.counted
 		}
@@ -110,8 +110,8 @@ func (v *visit) Close() error {
 	err := v.Conn.Close()
 	v.leaving.Do(func() {
 		v.entering.Do(func() {}) // waits for one that is under way
-		if v.doorway.open.Add(-1); v.counted {
-			v.doorway.byAddress.Leave(v.address)
+		if v.publicListener.open.Add(-1); v.counted {
+			v.publicListener.byAddress.Leave(v.address)
 		}
 	})
 	return err

@@ -23,8 +23,8 @@ import (
 
 	"golang.org/x/crypto/acme"
 
-	"github.com/throng/throng/internal/door/admin"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/wire"
 )
 

@@ -23,14 +23,14 @@ import (
 	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/cluster"
 	"github.com/throng/throng/internal/config"
-	"github.com/throng/throng/internal/door/admin"
-	"github.com/throng/throng/internal/door/backlog"
-	"github.com/throng/throng/internal/door/gate"
-	"github.com/throng/throng/internal/door/pace"
-	"github.com/throng/throng/internal/door/reply"
-	"github.com/throng/throng/internal/door/socket"
 	"github.com/throng/throng/internal/loop"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
+	"github.com/throng/throng/internal/transport/admin"
+	"github.com/throng/throng/internal/transport/auth"
+	"github.com/throng/throng/internal/transport/backlog"
+	"github.com/throng/throng/internal/transport/pace"
+	"github.com/throng/throng/internal/transport/reply"
+	"github.com/throng/throng/internal/transport/socket"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
 )
@@ -47,7 +47,7 @@ type Options struct {
 	Reached             func(cluster.Step) // see cluster.Options
 }
 
-// Server is a world with its doors open.
+// Server is a world with its transports open.
 type Server struct {
 	URL   string
 	Admin admin.Contact
@@ -56,7 +56,7 @@ type Server struct {
 	Link  *cluster.Link // nil in a lone world
 
 	options   Options
-	socket    *socket.Door
+	socket    *socket.Transport
 	web       []*http.Server
 	backups   *backup.Schedule
 	freeBytes atomic.Int64
@@ -138,16 +138,16 @@ func (s *Server) attach(open ports) (err error) {
 		open.close()
 		return err
 	}
-	entrance := gate.New(s.Loop)
+	authenticator := auth.New(s.Loop)
 	ledger, meter := backlog.New(&w.Config.Transport), pace.New(&w.Config.Transport)
-	s.socket = socket.New(s.Loop, entrance, ledger, meter, options.Log)
-	var public net.Listener = &doorway{Listener: open.public, limits: &w.Config.Transport, proxies: ration.ParseNetworks(w.Config.Transport.TrustedProxies)}
+	s.socket = socket.New(s.Loop, authenticator, ledger, meter, options.Log)
+	var public net.Listener = &publicListener{Listener: open.public, limits: &w.Config.Transport, proxies: ratelimit.ParseNetworks(w.Config.Transport.TrustedProxies)}
 	if open.secure != nil {
 		public = tls.NewListener(public, open.secure)
 	}
-	s.serve(public, reply.Negotiated(entrance.Guard(s.routes(entrance, ledger, meter))))
+	s.serve(public, reply.Negotiated(authenticator.Guard(s.routes(authenticator, ledger, meter))))
 	s.serve(open.admin, admin.Handler(s.Admin.Token, admin.Sources{
-		Loop: s.Loop, Store: s.Store, Socket: s.socket, Gate: entrance, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
+		Loop: s.Loop, Store: s.Store, Socket: s.socket, Authenticator: authenticator, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
 	}))
 	return nil
 }
@@ -206,7 +206,7 @@ func (s *Server) Run(ctx context.Context) {
 // requestGrace is how long an HTTP request that is under way may delay a stop.
 const requestGrace = 2 * time.Second
 
-// Close saves the world, gives every action that was taken its answer, and closes the doors. It returns the store's
+// Close saves the world, gives every action that was taken its answer, and closes the transports. It returns the store's
 // failure, if there was one.
 func (s *Server) Close() error {
 	if s.Link != nil {

@@ -50,13 +50,13 @@ func (s *Server) watchDisk(warnedAt *time.Time) {
 	}
 	w, log, free := s.Loop.World, s.options.Log, int64(min(usage.AvailBytes, math.MaxInt64))
 	s.freeBytes.Store(free)
-	switch starved, was := free < w.Config.World.DiskFloorBytes, w.Starved() != nil; {
-	case starved && !was:
+	switch diskLow, was := free < w.Config.World.DiskFloorBytes, w.DiskLow() != nil; {
+	case diskLow && !was:
 		log.Error("the disk is under World.DiskFloorBytes, so changes are refused and scripts wait", "freeBytes", free)
-		w.Starve(true)
-	case was && !starved:
+		w.SetDiskLow(true)
+	case was && !diskLow:
 		log.Info("the disk has room again", "freeBytes", free)
-		w.Starve(false)
+		w.SetDiskLow(false)
 	case free < w.Config.World.DiskWarnBytes && time.Since(*warnedAt) > diskWarnEvery:
 		log.Warn("the disk is under World.DiskWarnBytes", "freeBytes", free)
 		*warnedAt = time.Now()

@@ -23,10 +23,10 @@ import (
 	"github.com/throng/throng/docs"
 	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/door/admin"
 	"github.com/throng/throng/internal/loop"
-	"github.com/throng/throng/internal/rig"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/testworld"
+	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -88,7 +88,7 @@ func (g gauged) GetDiskUsage(string) (vfs.DiskUsage, error) {
 func TestAFillingDiskBringsAWarningThenRefusalsAndThenNeither(t *testing.T) {
 	t.Parallel()
 	var free atomic.Uint64
-	var log rig.Log
+	var log testworld.Log
 	free.Store(500 << 20)
 	s := serveWith(t, server.Options{DataDir: t.TempDir(), FS: gauged{vfs.Default, &free}, Log: slog.New(slog.NewJSONHandler(&log, nil))}, fast)
 	ada := s.join("ada")

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -25,7 +25,7 @@ type ledger struct {
 
 type made struct {
 	id components.EntityID
-	by *rig.Player
+	by *testworld.Player
 }
 
 func newLedger() ledger {
@@ -35,20 +35,20 @@ func newLedger() ledger {
 	}
 }
 
-func (s *sim) demolish(p *rig.Player, id components.EntityID) {
+func (s *sim) demolish(p *testworld.Player, id components.EntityID) {
 	s.mu.Lock()
 	s.doomed[id] = true
 	s.mu.Unlock()
 	s.ask(p, &wire.DemolishEntity{Entity: id}, func(wire.Result) { s.standing[id] = false })
 }
 
-func (s *sim) write(p *rig.Player, id components.EntityID) {
+func (s *sim) write(p *testworld.Player, id components.EntityID) {
 	s.writes++
 	count := s.writes
 	s.ask(p, &wire.ProgramEntity{Entity: id, Path: "/count", Source: strconv.Itoa(count)}, func(wire.Result) { s.written[id] = max(s.written[id], count) })
 }
 
-func (s *sim) claim(p *rig.Player, at *wire.Place) {
+func (s *sim) claim(p *testworld.Player, at *wire.Place) {
 	chunk := s.World.Grid.ChunkAt(at.X+float64(16*s.random.IntN(4)), at.Z)
 	s.ask(p, &wire.ClaimLand{Chunks: []components.Chunk{chunk}}, func(result wire.Result) { s.claims[chunk] = result.Claim.ID })
 }
@@ -75,7 +75,7 @@ func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {
 		}
 	}
 	for chunk, id := range s.claims {
-		if held := s.World.ClaimAt(chunk); held == nil || held.ID != id {
+		if held := s.World.Claims.At(chunk); held == nil || held.ID != id {
 			s.t.Fatalf("the claim on %v was acknowledged, and it is %+v", chunk, held)
 		}
 	}

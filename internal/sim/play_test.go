@@ -10,7 +10,7 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -61,11 +61,11 @@ func pick[T any](s *sim, among ...T) (one T) {
 // place is mostly in one village at the corner of four regions, and otherwise on ground that goes to sleep.
 func (s *sim) place() *wire.Place {
 	middle := pick(s, 64, 64, 64, 64, 64, -200.0)
-	return rig.At(middle+float64(s.random.IntN(17)-8), middle+float64(s.random.IntN(17)-8))
+	return testworld.At(middle+float64(s.random.IntN(17)-8), middle+float64(s.random.IntN(17)-8))
 }
 
 // ask hands an action in, and has a success noted once its player has been told of it.
-func (s *sim) ask(p *rig.Player, asked wire.Action, told func(wire.Result)) {
+func (s *sim) ask(p *testworld.Player, asked wire.Action, told func(wire.Result)) {
 	opening := s.opening
 	note := func(result wire.Result) {
 		s.mu.Lock()
@@ -91,7 +91,7 @@ func (s *sim) ask(p *rig.Player, asked wire.Action, told func(wire.Result)) {
 	}, func(wire.Result) {})
 }
 
-func (s *sim) build(p *rig.Player) {
+func (s *sim) build(p *testworld.Player) {
 	design := pick(s, s.kit.chest, s.kit.chest, s.kit.stall, s.kit.cart, shipped.Hamlet, shipped.Townsfolk, shipped.Door)
 	s.ask(p, &wire.SpawnBlueprint{BlueprintID: design, At: s.place()}, func(result wire.Result) {
 		doc, _ := codec.DecodeEntity(result.Entity)
@@ -106,10 +106,10 @@ func (s *sim) act() {
 	s.mu.Unlock()
 	p, other, at := pick(s, s.players...), pick(s, s.players...), s.place()
 	owner, gems := cmp.Or(thing.by, p), wire.Items{"gem": float64(1 + s.random.IntN(20))}
-	plain := func(who *rig.Player, asked wire.Action) func() { return func() { s.ask(who, asked, nil) } }
+	plain := func(who *testworld.Player, asked wire.Action) func() { return func() { s.ask(who, asked, nil) } }
 	use := plain(p, &wire.UseEntity{Entity: thing.id})
 	answer := func() {
-		if prompt := pick(s, s.World.PromptsFor(p.ID)...); prompt != nil {
+		if prompt := pick(s, s.World.Prompts.For(p.ID)...); prompt != nil {
 			s.ask(p, &wire.AnswerPrompt{PromptID: prompt.PromptID, Option: pick(s, 1, 1, 2)}, nil)
 		}
 	}

@@ -23,7 +23,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/goods"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -43,11 +43,11 @@ const (
 // sim is one run. All its choices come from the seed, and nothing in it depends on when a goroutine runs: the disk is
 // either waited for, or held still.
 type sim struct {
-	*rig.Rig
-	t        rig.T
+	*testworld.Harness
+	t        testworld.T
 	random   *rand.Rand
-	players  []*rig.Player
-	watchers []*rig.Watcher
+	players  []*testworld.Player
+	watchers []*testworld.Watcher
 	kit      kit
 	// hasty takes a change for acknowledged as soon as it is made, as a server would that answered before the sync.
 	hasty bool
@@ -59,9 +59,9 @@ type sim struct {
 	ledger
 }
 
-func run(t rig.T, seed uint64, hasty bool) *sim {
+func run(t testworld.T, seed uint64, hasty bool) *sim {
 	random := rand.New(rand.NewPCG(seed, 0))
-	s := &sim{t: t, random: random, hasty: hasty, ledger: newLedger(), Rig: rig.New(t,
+	s := &sim{t: t, random: random, hasty: hasty, ledger: newLedger(), Harness: testworld.New(t,
 		fmt.Sprint("World.Seed=", seed), "World.Terrain="+[]string{"Flat", "Natural"}[seed%2], "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2",
 		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000", "Limits.MaxLuaInstructionsPerExecution=50000",
 	)}

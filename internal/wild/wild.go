@@ -1,5 +1,5 @@
 // Package wild makes entities of the terrain's natural objects: what each looks like, blocks and yields.
-// An object is never stored. What has been done to one is a [Scar], and the package is handed those.
+// An object is never stored. What has been done to one is a [NaturalOverride], and the package is handed those.
 package wild
 
 import (
@@ -21,47 +21,47 @@ const (
 	springLitresPerSecond = 0.1
 )
 
-// Scar is how an object differs from what the seed made, as it is stored.
-type Scar struct {
+// NaturalOverride is how an object differs from what the seed made, as it is stored.
+type NaturalOverride struct {
 	ID     components.EntityID `json:"Id"`
 	Gone   bool                `json:",omitzero"`
 	Growth *components.Growth  `json:",omitzero"`
 	Water  *components.Water   `json:",omitzero"`
 }
 
-// Scars is those of one chunk. A list never changes, so any goroutine may read it.
-type Scars []Scar
+// NaturalOverrides is those of one chunk. A list never changes, so any goroutine may read it.
+type NaturalOverrides []NaturalOverride
 
-func (s Scars) find(id components.EntityID) (int, bool) {
-	return slices.BinarySearchFunc(s, id, func(scar Scar, id components.EntityID) int { return scar.ID.Compare(id) })
+func (s NaturalOverrides) find(id components.EntityID) (int, bool) {
+	return slices.BinarySearchFunc(s, id, func(override NaturalOverride, id components.EntityID) int { return override.ID.Compare(id) })
 }
 
-// With returns the list with a scar added or replaced, and whether it was added.
-func (s Scars) With(scar Scar) (_ Scars, added bool) {
-	i, replaces := s.find(scar.ID)
+// With returns the list with an override added or replaced, and whether it was added.
+func (s NaturalOverrides) With(override NaturalOverride) (_ NaturalOverrides, added bool) {
+	i, replaces := s.find(override.ID)
 	if replaces {
-		return slices.Concat(s[:i], Scars{scar}, s[i+1:]), false
+		return slices.Concat(s[:i], NaturalOverrides{override}, s[i+1:]), false
 	}
-	return slices.Concat(s[:i], Scars{scar}, s[i:]), true
+	return slices.Concat(s[:i], NaturalOverrides{override}, s[i:]), true
 }
 
 // Thing is an object that still stands.
 type Thing struct {
 	terrain.Object
-	scar Scar
+	override NaturalOverride
 }
 
-// Of applies the scars of its chunk to an object, and reports whether it still stands.
-func (s Scars) Of(o terrain.Object) (Thing, bool) {
+// Of applies the overrides of its chunk to an object, and reports whether it still stands.
+func (s NaturalOverrides) Of(o terrain.Object) (Thing, bool) {
 	t := Thing{Object: o}
-	if i, scarred := s.find(o.ID); scarred {
-		t.scar = s[i]
+	if i, overridden := s.find(o.ID); overridden {
+		t.override = s[i]
 	}
-	return t, !t.scar.Gone
+	return t, !t.override.Gone
 }
 
-// In yields what stands in an area that lies within the scars' chunk.
-func (s Scars) In(ground *terrain.Terrain, area geom.Rect) iter.Seq[Thing] {
+// In yields what stands in an area that lies within the overrides' chunk.
+func (s NaturalOverrides) In(ground *terrain.Terrain, area geom.Rect) iter.Seq[Thing] {
 	return func(yield func(Thing) bool) {
 		for o := range ground.Objects(area.MinX, area.MinZ, area.MaxX, area.MaxZ) {
 			if t, stands := s.Of(o); stands && !yield(t) {

@@ -10,8 +10,8 @@ import (
 
 func (t *Thing) growth() components.Growth {
 	switch {
-	case t.scar.Growth != nil:
-		return *t.scar.Growth
+	case t.override.Growth != nil:
+		return *t.override.Growth
 	case t.Kind == components.NaturalBush:
 		return components.Growth{PlantedAt: -bushSeconds * components.TicksPerSecond, SecondsToMature: bushSeconds}
 	}
@@ -19,8 +19,8 @@ func (t *Thing) growth() components.Growth {
 }
 
 func (t *Thing) water() components.Water {
-	if t.scar.Water != nil {
-		return *t.scar.Water
+	if t.override.Water != nil {
+		return *t.override.Water
 	}
 	return components.Water{Litres: springLitres, CapacityLitres: springLitres, LitresPerSecond: springLitresPerSecond}
 }
@@ -33,22 +33,22 @@ func (t *Thing) Ripe(now components.Ticks) bool {
 	return t.Kind != components.NaturalRock && t.growth().At(now).Progress == 1
 }
 
-// Gather returns what using the thing gives, and the scar that it leaves. An error continues a sentence that starts
+// Gather returns what using the thing gives, and the override that it leaves. An error continues a sentence that starts
 // with the thing's name.
-func (t *Thing) Gather(now components.Ticks) (goods.Bundle, Scar, error) {
+func (t *Thing) Gather(now components.Ticks) (goods.Bundle, NaturalOverride, error) {
 	growth, water := t.growth(), t.water().At(now)
 	switch {
 	case t.Kind == components.NaturalBush && t.Ripe(now):
-		return goods.Bundle{"berries": berriesPerPicking}, Scar{ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}}, nil
+		return goods.Bundle{"berries": berriesPerPicking}, NaturalOverride{ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}}, nil
 	case t.Kind == components.NaturalBush:
-		return nil, Scar{}, fmt.Errorf("is not ripe for another %v s", math.Ceil(growth.SecondsToMature-(now-growth.PlantedAt).Seconds()))
+		return nil, NaturalOverride{}, fmt.Errorf("is not ripe for another %v s", math.Ceil(growth.SecondsToMature-(now-growth.PlantedAt).Seconds()))
 	case t.Kind == components.NaturalSpring && t.Ripe(now):
 		water.Litres = components.Round(water.Litres - 1)
-		return goods.Bundle{"water": 1}, Scar{ID: t.ID, Water: &water}, nil
+		return goods.Bundle{"water": 1}, NaturalOverride{ID: t.ID, Water: &water}, nil
 	case t.Kind == components.NaturalSpring:
-		return nil, Scar{}, fmt.Errorf("has run dry for another %v s", math.Ceil((1-water.Litres)/water.LitresPerSecond))
+		return nil, NaturalOverride{}, fmt.Errorf("has run dry for another %v s", math.Ceil((1-water.Litres)/water.LitresPerSecond))
 	}
-	return nil, Scar{}, fmt.Errorf("has nothing to gather: removing it gives %v", t.Remains(now))
+	return nil, NaturalOverride{}, fmt.Errorf("has nothing to gather: removing it gives %v", t.Remains(now))
 }
 
 // Remains returns what removing the thing gives to somebody who is near it.

@@ -1,4 +1,4 @@
-// Package wire is the protocol as data: the messages, the actions and their results. Doors, the feed and the load
+// Package wire is the protocol as data: the messages, the actions and their results. Transports, the feed and the load
 // generator share it. It holds no rule of the world.
 package wire
 

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 )
 
 // Code is a stable word for a kind of refusal. Programs act on it; people read the sentence.
@@ -95,7 +95,7 @@ func AsRefusal(err error, code Code) *Refusal {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal
 	}
-	if exceeded, ok := errors.AsType[*ration.Exceeded](err); ok {
+	if exceeded, ok := errors.AsType[*ratelimit.Exceeded](err); ok {
 		return &Refusal{Code: RateLimited, Sentence: err.Error(), RetryAfter: exceeded.Wait}
 	}
 	text := strings.TrimSuffix(err.Error(), ".")

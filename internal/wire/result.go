@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng/internal/design/review"
 )
 
-// Result is the answer to an action. It shares no memory with the world, so a door may keep it.
+// Result is the answer to an action. It shares no memory with the world, so a transport may keep it.
 type Result struct {
 	RequestID         string `json:"RequestId"`
 	Success           bool
@@ -57,7 +57,7 @@ type Details struct {
 	Onward                                  // also what travel returns
 }
 
-// PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's door names the two.
+// PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's transport names the two.
 func (r *Result) PointOn(removeNatural, demolish string) {
 	switch r.Kind {
 	case components.RefusalIsNatural:

@@ -38,7 +38,7 @@ type Agent struct {
 	Note        string                                `json:",omitzero"`
 	Results     []Outcome                             `json:",omitempty"` // of its last plan
 
-	Memory  map[string]jsontext.Value `json:"-"` // a row for each key; changed through [World.Remember]
+	Memory  map[string]jsontext.Value `json:"-"` // a row for each key; changed through [Agents.Remember]
 	Heard   []*wire.Chat              `json:"-"`
 	Refusal string                    `json:"-"` // the latest, until a whole plan goes well
 	Spent   time.Duration             `json:"-"` // on thinking
@@ -57,51 +57,52 @@ func (a *Agent) Owner() components.OwnerID {
 	return components.OwnerID{Kind: components.OwnerAgent, ID: a.ID}
 }
 
-// Stir is a reason for an agent to think, or its removal.
-type Stir struct {
+// AgentWakeup is a reason for an agent to think, or its removal.
+type AgentWakeup struct {
 	Agent   *Agent
 	Trigger components.AgentTrigger
 }
 
-type roster struct {
-	rosterLock sync.RWMutex // for agents, which only the world's goroutine writes
-	agents     map[components.AgentID]*Agent
-	keptBy     map[components.PlayerID][]*Agent // the removed among them
-	living     []*Agent                         // oldest first
-	stirs      []Stir
+type Agents struct {
+	writes  *pendingWrites
+	lock    sync.RWMutex // for agents, which only the world's goroutine writes
+	byID    map[components.AgentID]*Agent
+	keptBy  map[components.PlayerID][]*Agent // the removed among them
+	living  []*Agent                         // oldest first
+	wakeups []AgentWakeup
 }
 
-// AgentOf returns the agent that an owner is, removed or not, or nil. It is safe on any goroutine.
-func (w *World) AgentOf(owner components.OwnerID) *Agent {
+// ByOwner returns the agent that an owner is, removed or not, or nil. It is safe on any goroutine.
+func (r *Agents) ByOwner(owner components.OwnerID) *Agent {
 	if owner.Kind != components.OwnerAgent {
 		return nil
 	}
-	w.rosterLock.RLock()
-	defer w.rosterLock.RUnlock()
-	return w.agents[owner.ID]
+	r.lock.RLock()
+	defer r.lock.RUnlock()
+	return r.byID[owner.ID]
 }
 
 // Embodied returns the agent whose body a thing is, or nil.
 func (w *World) Embodied(e ecs.Entity) *Agent {
 	who := w.Identities.Get(e)
-	if a := w.AgentOf(who.Owner); a != nil && a.Body == who.ID {
+	if a := w.Agents.ByOwner(who.Owner); a != nil && a.Body == who.ID {
 		return a
 	}
 	return nil
 }
 
-// Agents returns every agent that has not been removed. The caller must not keep the slice.
-func (w *World) Agents() []*Agent { return w.living }
+// Living returns every agent that has not been removed. The caller must not keep the slice.
+func (r *Agents) Living() []*Agent { return r.living }
 
-// AgentsOf returns a player's agents that have not been removed.
-func (w *World) AgentsOf(player components.PlayerID) []*Agent {
-	return slices.DeleteFunc(slices.Clone(w.keptBy[player]), func(a *Agent) bool { return a.Removed })
+// OfPlayer returns a player's agents that have not been removed.
+func (r *Agents) OfPlayer(player components.PlayerID) []*Agent {
+	return slices.DeleteFunc(slices.Clone(r.keptBy[player]), func(a *Agent) bool { return a.Removed })
 }
 
 // DesignsKept returns how many designs a player and their agents have.
 func (w *World) DesignsKept(player components.PlayerID) int {
 	count := w.Designs.Count(components.PlayerOwner(player))
-	for _, a := range w.keptBy[player] {
+	for _, a := range w.Agents.keptBy[player] {
 		count += w.Designs.Count(a.Owner())
 	}
 	return count
@@ -110,19 +111,19 @@ func (w *World) DesignsKept(player components.PlayerID) int {
 // DesignBytes returns the memory that the designs of a player and their agents hold.
 func (w *World) DesignBytes(player components.PlayerID) int {
 	bytes := w.Designs.Bytes(components.PlayerOwner(player))
-	for _, a := range w.keptBy[player] {
+	for _, a := range w.Agents.keptBy[player] {
 		bytes += w.Designs.Bytes(a.Owner())
 	}
 	return bytes
 }
 
 func (w *World) enrolAgent(a *Agent, why components.AgentTrigger) {
-	w.rosterLock.Lock()
-	w.agents[a.ID] = a
-	w.rosterLock.Unlock()
-	if a.Memory, w.keptBy[a.Master] = map[string]jsontext.Value{}, append(w.keptBy[a.Master], a); !a.Removed {
-		w.living = append(w.living, a)
-		w.Stir(a, why)
+	w.Agents.lock.Lock()
+	w.Agents.byID[a.ID] = a
+	w.Agents.lock.Unlock()
+	if a.Memory, w.Agents.keptBy[a.Master] = map[string]jsontext.Value{}, append(w.Agents.keptBy[a.Master], a); !a.Removed {
+		w.Agents.living = append(w.Agents.living, a)
+		w.WakeAgent(a, why)
 	}
 }
 
@@ -130,7 +131,7 @@ func (w *World) readAgents() error {
 	return cmp.Or(
 		scanRows(w.store, agentRows, func(a *Agent) { w.enrolAgent(a, components.TriggerRestarted) }),
 		w.store.Scan(memoryRows.key(), func(key, value []byte) error {
-			if a := w.agents[components.AgentID(key[1:idEnd])]; a != nil {
+			if a := w.Agents.byID[components.AgentID(key[1:idEnd])]; a != nil {
 				a.Memory[string(key[idEnd:])] = slices.Clone(value)
 			}
 			return nil
@@ -145,70 +146,70 @@ func (w *World) CreateAgent(master components.PlayerID, name, brain string, at c
 
 func (w *World) raiseAgent(a *Agent, why components.AgentTrigger, at components.Vec3) ecs.Entity {
 	w.enrolAgent(a, why)
-	w.SaveAgent(a)
+	w.Agents.Save(a)
 	doc := w.newBody(shipped.Robot, a.Owner(), a.Body, a.Name, at)
 	doc.Components.Computer, doc.Components.Interactable = shipped.Computer(), &components.Interactable{Verb: "Greet"}
 	doc.Components.Ownership = &components.Ownership{Public: components.PermitUse}
 	return w.Create(&doc)
 }
 
-// SaveAgent stores all of an agent but its memory.
-func (w *World) SaveAgent(a *Agent) { w.batch.Set(agentRows.key(a.ID[:]), codec.Append(nil, a)) }
+// Save stores all of an agent but its memory.
+func (r *Agents) Save(a *Agent) { r.writes.batch.Set(agentRows.key(a.ID[:]), codec.Append(nil, a)) }
 
 // ClearFailures lets an agent that has a new brain think again.
-func (w *World) ClearFailures(a *Agent) {
+func (r *Agents) ClearFailures(a *Agent) {
 	a.State, a.Failures = components.AgentWaiting, 0
-	w.SaveAgent(a)
+	r.Save(a)
 }
 
 // Remember sets a key of an agent's memory, or with nil removes it.
-func (w *World) Remember(a *Agent, key string, value jsontext.Value) {
+func (r *Agents) Remember(a *Agent, key string, value jsontext.Value) {
 	switch row := memoryRows.key(a.ID[:], []byte(key)); {
 	case bytes.Equal(a.Memory[key], value):
 	case value == nil:
 		delete(a.Memory, key)
-		w.batch.Delete(row)
+		r.writes.batch.Delete(row)
 	default:
 		a.Memory[key] = value
-		w.batch.Set(row, value)
+		r.writes.batch.Set(row, value)
 	}
 }
 
 // RemoveAgent destroys an agent's body, and gives its land to its player.
 func (w *World) RemoveAgent(a *Agent, body ecs.Entity) {
 	w.Destroy(body)
-	for _, held := range w.ClaimsOf(a.Master) {
+	for _, held := range w.Claims.OfPlayer(a.Master) {
 		if passed := *held; held.Owner == a.Owner() {
 			passed.Owner = components.PlayerOwner(a.Master)
 			w.PutClaim(&passed)
 		}
 	}
 	w.endAgent(a)
-	for _, old := range slices.Clone(w.keptBy[a.Master]) {
+	for _, old := range slices.Clone(w.Agents.keptBy[a.Master]) {
 		if old.Removed && w.Owned(old.Owner())+w.Designs.Count(old.Owner()) == 0 {
-			unlist(w.keptBy, a.Master, old)
-			w.rosterLock.Lock()
-			delete(w.agents, old.ID)
-			w.rosterLock.Unlock()
-			w.batch.Delete(agentRows.key(old.ID[:]))
+			unlist(w.Agents.keptBy, a.Master, old)
+			w.Agents.lock.Lock()
+			delete(w.Agents.byID, old.ID)
+			w.Agents.lock.Unlock()
+			w.writes.batch.Delete(agentRows.key(old.ID[:]))
 		}
 	}
 }
 
 func (w *World) endAgent(a *Agent) {
 	for key := range a.Memory {
-		w.Remember(a, key, nil)
+		w.Agents.Remember(a, key, nil)
 	}
 	a.Removed, a.Results, a.Heard = true, nil, nil
-	w.living = slices.DeleteFunc(w.living, func(other *Agent) bool { return other == a })
-	w.SaveAgent(a)
-	w.Stir(a, components.TriggerTimer)
+	w.Agents.living = slices.DeleteFunc(w.Agents.living, func(other *Agent) bool { return other == a })
+	w.Agents.Save(a)
+	w.WakeAgent(a, components.TriggerTimer)
 }
 
-// Stir gives an agent a reason to think.
-func (w *World) Stir(a *Agent, trigger components.AgentTrigger) {
+// WakeAgent gives an agent a reason to think.
+func (w *World) WakeAgent(a *Agent, trigger components.AgentTrigger) {
 	if w.Config.World.Scripts {
-		w.stirs = append(w.stirs, Stir{a, trigger})
+		w.Agents.wakeups = append(w.Agents.wakeups, AgentWakeup{a, trigger})
 	}
 }
 
@@ -216,15 +217,15 @@ func (w *World) Stir(a *Agent, trigger components.AgentTrigger) {
 func (w *World) Hear(a *Agent, line *wire.Chat) {
 	if line.From != a.Owner() {
 		a.Heard = append(a.Heard[max(0, len(a.Heard)+1-w.Config.Limits.MaxAgentHistory):], line)
-		w.Stir(a, components.TriggerSpoken)
+		w.WakeAgent(a, components.TriggerSpoken)
 	}
 }
 
-// DrainStirs reports each stir since the last call, in order.
-func (w *World) DrainStirs(visit func(Stir)) {
-	for _, stir := range w.stirs {
-		visit(stir)
+// DrainWakeups reports each wake-up since the last call, in order.
+func (r *Agents) DrainWakeups(visit func(AgentWakeup)) {
+	for _, wakeup := range r.wakeups {
+		visit(wakeup)
 	}
-	clear(w.stirs)
-	w.stirs = w.stirs[:0]
+	clear(r.wakeups)
+	r.wakeups = r.wakeups[:0]
 }

@@ -48,7 +48,7 @@ func (w *World) runTimers() (ran bool) {
 		if ran = true; t.entity == (ecs.Entity{}) {
 			t.run()
 		} else if !w.calledOff(t) {
-			w.worked += 2 * legWork
+			w.budget.worked += 2 * legWork
 			t.run()
 		}
 		w.timerWork += w.Work() - began + scanWork
@@ -66,14 +66,14 @@ func (w *World) noteEvent(e ecs.Entity, at Region) {
 }
 
 func (w *World) setAlarm(at Region, due components.Ticks) {
-	w.batch.Set(alarmIndex.key(at.append(nil)), strconv.AppendInt(nil, int64(due), 10))
+	w.writes.batch.Set(alarmIndex.key(at.append(nil)), strconv.AppendInt(nil, int64(due), 10))
 	w.arm(at, due)
 }
 
 func (w *World) arm(at Region, due components.Ticks) {
 	w.alarms[at] = due
 	w.At(due, func() {
-		if set, isSet := w.alarms[at]; isSet && set == due && w.rowsIn.counts[at] > 0 {
+		if set, isSet := w.alarms[at]; isSet && set == due && w.writes.rowsIn.counts[at] > 0 {
 			w.wake(w.region(at, components.TransitionEventDue), components.TransitionEventDue)
 		}
 	})
@@ -98,7 +98,7 @@ func (w *World) resetAlarm(at Region) {
 	}
 	if !found {
 		delete(w.alarms, at)
-		w.batch.Delete(alarmIndex.key(at.append(nil)))
+		w.writes.batch.Delete(alarmIndex.key(at.append(nil)))
 	} else if first != set {
 		w.setAlarm(at, first)
 	}

@@ -28,7 +28,7 @@ func (w *World) Relocate(e ecs.Entity, where components.Transform) {
 	w.restrain(e, w.now)
 	w.setUp(e)
 	w.gravity.WeighLater(e)
-	w.unshown.Mark(e, crossed)
+	w.changes.unshown.Mark(e, crossed)
 	w.Changed(e, components.KindTransform)
 }
 
@@ -39,7 +39,7 @@ func (w *World) Rename(e ecs.Entity, name string) {
 
 // HandOver gives a thing another owner. Nothing that the last one allowed goes with it, but for public use.
 func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
-	w.rehome(e, w.Steward(to))
+	w.rehome(e, w.OwningPlayer(to))
 	if o := w.Ownerships.Get(e); o != nil {
 		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed}
 	}
@@ -71,7 +71,7 @@ func (w *World) amend(e ecs.Entity, change func(*components.Identity)) {
 	change(who)
 	w.label(e)
 	w.count(who, +1)
-	w.unshown.Mark(e, everything)
+	w.changes.unshown.Mark(e, everything)
 	w.save(e)
 }
 

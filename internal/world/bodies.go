@@ -103,7 +103,7 @@ func (w *World) PlanSummon(a *account.Account) (summon func() ecs.Entity, err er
 		*at, _ = w.Ground.Surface(*at, a.Owner())
 	}
 	return func() ecs.Entity {
-		delete(w.away, a.Body)
+		delete(w.bodies.away, a.Body)
 		body := w.appear(&doc)
 		w.Walkers.Advance(w.now) // it makes up its walk before anybody acts on it
 		w.arrive(a.ID, body)
@@ -114,7 +114,7 @@ func (w *World) PlanSummon(a *account.Account) (summon func() ecs.Entity, err er
 
 // Seen notes that a player is still here, and returns the body if it is in the world.
 func (w *World) Seen(player components.PlayerID) (body ecs.Entity, here bool) {
-	p := w.present[player]
+	p := w.bodies.present[player]
 	if p == nil {
 		return body, false
 	}
@@ -124,11 +124,11 @@ func (w *World) Seen(player components.PlayerID) (body ecs.Entity, here bool) {
 
 func (w *World) arrive(player components.PlayerID, body ecs.Entity) {
 	p := &presence{body, w.pass}
-	w.present[player] = p
+	w.bodies.present[player] = p
 	var check func()
 	check = func() {
 		switch due := p.seenAt + lingerPasses; {
-		case w.present[player] != p: // it was withdrawn early
+		case w.bodies.present[player] != p: // it was withdrawn early
 		case due > w.pass:
 			w.chores.Add(due, check)
 		default:
@@ -148,14 +148,14 @@ func (w *World) Withdraw(player components.PlayerID) {
 		w.Halt(body)
 	}
 	w.writeRow(body)
-	w.away[w.doc.ID] = slices.Clone(w.row)
-	delete(w.present, player)
-	w.vanish(body)
+	w.bodies.away[w.writes.doc.ID] = slices.Clone(w.writes.row)
+	delete(w.bodies.present, player)
+	w.removeFromView(body)
 }
 
 // BodyOf returns a player's body if it is in the world, and does not count as their being seen.
 func (w *World) BodyOf(player components.PlayerID) (body ecs.Entity, here bool) {
-	if p := w.present[player]; p != nil {
+	if p := w.bodies.present[player]; p != nil {
 		return p.body, true
 	}
 	return body, false
@@ -163,7 +163,7 @@ func (w *World) BodyOf(player components.PlayerID) (body ecs.Entity, here bool) 
 
 // BodyOfOwner is BodyOf for any owner.
 func (w *World) BodyOfOwner(owner components.OwnerID) (body ecs.Entity, here bool) {
-	if a := w.AgentOf(owner); a != nil {
+	if a := w.Agents.ByOwner(owner); a != nil {
 		return w.Lookup(a.Body)
 	}
 	if owner.Kind != components.OwnerPlayer {
@@ -187,13 +187,13 @@ func (w *World) Pockets(player components.PlayerID) (held components.Inventory, 
 	}
 	return *doc.Components.Inventory, func(next components.Inventory) {
 		doc.Components.Inventory = &next
-		w.away[a.Body] = codec.AppendEntity(nil, &doc, components.AllKinds)
-		w.batch.Set(w.idKey(bodyRows, a.Body), w.away[a.Body])
+		w.bodies.away[a.Body] = codec.AppendEntity(nil, &doc, components.AllKinds)
+		w.writes.batch.Set(w.idKey(bodyRows, a.Body), w.bodies.away[a.Body])
 	}, nil
 }
 
 func (w *World) awayBody(a *account.Account) (components.Entity, error) {
-	doc, err := codec.DecodeEntity(w.away[a.Body])
+	doc, err := codec.DecodeEntity(w.bodies.away[a.Body])
 	if err != nil {
 		return doc, fmt.Errorf("the body of %s: %w", a.LoginName, err)
 	}

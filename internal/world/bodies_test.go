@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 func TestABodyLeavesAfterFiveMinutesAndComesBackWhereItWas(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	stood := ada.Walk(700, -3).Components.Transform.Position
 	r.Seconds(299)
@@ -29,7 +29,7 @@ func TestABodyLeavesAfterFiveMinutesAndComesBackWhereItWas(t *testing.T) {
 }
 
 func TestALateCloseDoesNotEndAReconnect(t *testing.T) {
-	r := rig.New(t, "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "World.ViewRadiusChunks=1")
 	ada := r.Join("ada")
 	old := ada.Watch(false)
 	r.Seconds(1)
@@ -43,7 +43,7 @@ func TestALateCloseDoesNotEndAReconnect(t *testing.T) {
 }
 
 func TestTheClockStandsStillWhileTheServerIsDown(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	r.Step(37)
 	planet := r.World.Planet
 	r.Restart()

@@ -53,14 +53,14 @@ type debt struct {
 }
 
 // Work returns all the work that has been counted. What a call has cost is the difference that it makes.
-func (w *World) Work() time.Duration { return w.worked + w.Ground.Work() }
+func (w *World) Work() time.Duration { return w.budget.worked + w.Ground.Work() }
 
 // Spend counts work that the world does not count for itself, as a number of looks at an entity.
-func (w *World) Spend(looks int) { w.worked += time.Duration(looks) * scanWork }
+func (w *World) Spend(looks int) { w.budget.worked += time.Duration(looks) * scanWork }
 
-func (w *World) renewBudget() { w.start = w.Work() }
+func (w *World) renewBudget() { w.budget.start = w.Work() }
 
-func (w *World) tickWork() time.Duration { return w.Work() - w.start }
+func (w *World) tickWork() time.Duration { return w.Work() - w.budget.start }
 
 // rowCost returns the work of saving a thing.
 func (w *World) rowCost(e ecs.Entity) time.Duration {
@@ -68,7 +68,7 @@ func (w *World) rowCost(e ecs.Entity) time.Duration {
 }
 
 func (w *World) debtOf(p payer) *debt {
-	d := w.debts[p]
+	d := w.budget.debts[p]
 	if d != nil && d.at != w.now {
 		*d = debt{owed: max(0, d.owed-time.Duration(w.now-d.at)*WalkingWorkPerTick), at: w.now}
 	}
@@ -76,17 +76,17 @@ func (w *World) debtOf(p payer) *debt {
 }
 
 func (w *World) forgetDebts() {
-	maps.DeleteFunc(w.debts, func(p payer, _ *debt) bool { return w.debtOf(p).owed == 0 })
+	maps.DeleteFunc(w.budget.debts, func(p payer, _ *debt) bool { return w.debtOf(p).owed == 0 })
 }
 
 // Delay keeps the second half of a tick's work for those who owe nothing.
 func (w host) Delay(who components.OwnerID, chunk components.Chunk) components.Ticks {
-	w.paying, w.payingFrom = payer{chunk: chunk}, w.Work()
+	w.budget.paying, w.budget.payingFrom = payer{chunk: chunk}, w.Work()
 	if !who.IsWorld() {
-		w.paying = payer{player: w.Steward(who)}
+		w.budget.paying = payer{player: w.OwningPlayer(who)}
 	}
-	done := w.payingFrom - w.start
-	if d := w.debtOf(w.paying); d != nil && (d.owed > 2*WalkingWorkPerTick || d.owed > WalkingWorkPerTick/10 && done > TickWork/2) {
+	done := w.budget.payingFrom - w.budget.start
+	if d := w.debtOf(w.budget.paying); d != nil && (d.owed > 2*WalkingWorkPerTick || d.owed > WalkingWorkPerTick/10 && done > TickWork/2) {
 		d.waiting++
 		return components.Ticks(1 + d.waiting/legsPerTick)
 	}
@@ -97,19 +97,19 @@ func (w host) Delay(who components.OwnerID, chunk components.Chunk) components.T
 }
 
 func (w host) Attended() {
-	w.worked += legWork
-	cost := w.Work() - w.payingFrom
-	if w.paying.player.IsZero() {
+	w.budget.worked += legWork
+	cost := w.Work() - w.budget.payingFrom
+	if w.budget.paying.player.IsZero() {
 		free := min(cost, freeStrollWork)
-		w.start, cost = w.start+free, cost-free
+		w.budget.start, cost = w.budget.start+free, cost-free
 	}
 	if cost == 0 {
 		return
 	}
-	if w.debtOf(w.paying) == nil {
-		w.debts[w.paying] = &debt{at: w.now}
+	if w.debtOf(w.budget.paying) == nil {
+		w.budget.debts[w.budget.paying] = &debt{at: w.now}
 	}
-	w.debts[w.paying].owed += cost
+	w.budget.debts[w.budget.paying].owed += cost
 }
 
 func (w host) Scanned(walkers int) { w.Spend(walkers) }

@@ -11,13 +11,13 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
 // ribbons saves a design of ribbons of 64 points that all cross its origin, and all hang on the first.
-func ribbons(p *rig.Player, count int, draped bool, more string) components.BlueprintID {
+func ribbons(p *testworld.Player, count int, draped bool, more string) components.BlueprintID {
 	var parts []string
 	for i := range count {
 		var path []string
@@ -32,7 +32,7 @@ func ribbons(p *rig.Player, count int, draped bool, more string) components.Blue
 }
 
 // many carries out an action for each of some numbers, with no pass between, and returns the things in the results.
-func many(p *rig.Player, count int, asked func(i int) wire.Action) (ids []components.EntityID) {
+func many(p *testworld.Player, count int, asked func(i int) wire.Action) (ids []components.EntityID) {
 	results := make(chan wire.Result, count)
 	for i := range count {
 		p.Ask(asked(i), func(result wire.Result) { results <- result })
@@ -50,12 +50,12 @@ func many(p *rig.Player, count int, asked func(i int) wire.Action) (ids []compon
 	return ids
 }
 
-func pile(p *rig.Player, id components.BlueprintID, count int, x, z float64) []components.EntityID {
-	return many(p, count, func(int) wire.Action { return &wire.SpawnBlueprint{BlueprintID: id, At: rig.At(x, z)} })
+func pile(p *testworld.Player, id components.BlueprintID, count int, x, z float64) []components.EntityID {
+	return many(p, count, func(int) wire.Action { return &wire.SpawnBlueprint{BlueprintID: id, At: testworld.At(x, z)} })
 }
 
 // mostWork makes some passes, and returns the work of the one that had most.
-func mostWork(r *rig.Rig, passes int) (most time.Duration) {
+func mostWork(r *testworld.Harness, passes int) (most time.Duration) {
 	for range passes {
 		began := r.World.Work()
 		r.Step(1)
@@ -65,7 +65,7 @@ func mostWork(r *rig.Rig, passes int) (most time.Duration) {
 }
 
 func TestRoutesAmongPilesKeepToTheBudgetAndDelayNobodyElse(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	pile(ada, ribbons(ada, 256, false, ""), 100, 1008, 1008)
 	pile(ada, shipped.House, 400, 1040, 1008)
@@ -80,7 +80,7 @@ func TestRoutesAmongPilesKeepToTheBudgetAndDelayNobodyElse(t *testing.T) {
 		t.Errorf("a pass had %v of work", most)
 	}
 	ada.Stand(1100, 1100)
-	ada.Must(&wire.MoveEntity{Target: rig.At(1120, 1100), Route: true})
+	ada.Must(&wire.MoveEntity{Target: testworld.At(1120, 1100), Route: true})
 	r.Step(8)
 	if m := ada.Inspect(ada.Body).Components.Movement; !m.Target.Set {
 		t.Errorf("the ninth player has not set off: %+v", m)
@@ -88,7 +88,7 @@ func TestRoutesAmongPilesKeepToTheBudgetAndDelayNobodyElse(t *testing.T) {
 }
 
 func TestBuildingLoadingAndPosingMakeNoSolids(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	turner := ada.Build(ribbons(ada, 256, false, `,"Components":{"computer":{}}`), 1008, 1008)
 	draped := ribbons(bob, 16, true, "")
@@ -105,17 +105,17 @@ func TestBuildingLoadingAndPosingMakeNoSolids(t *testing.T) {
 	}
 	ada.Run(turner, `schedule.every(0, function() assert(world.setPart("p0", {rotation = {0, math.random(90), 0}})) end)`)
 	r.Restart()
-	if most := mostWork(r, 20); most > world.TickWork || len(r.World.Running(turner)) != 1 {
-		t.Errorf("a pass had %v of work, and %d processes are left", most, len(r.World.Running(turner)))
+	if most := mostWork(r, 20); most > world.TickWork || len(r.World.Processes.On(turner)) != 1 {
+		t.Errorf("a pass had %v of work, and %d processes are left", most, len(r.World.Processes.On(turner)))
 	}
 }
 
 func TestAWalkerOfAnySpeedGetsOverARegionsBorderAndIsThenLeftAlone(t *testing.T) {
 	for _, c := range []struct{ speed, from, to float64 }{{0.005, 1024.002, 0}, {0.005, 1023.998, 2000}, {0.0001, 1024, 0}, {0.019, 1024.002, 0}} {
-		r := rig.New(t)
+		r := testworld.New(t)
 		ada := r.Join("ada")
 		id := ada.Build(ada.Design("Snail", 1, fmt.Sprintf(`"Components":{"movement":{"SpeedMetersPerSecond":%v}}`, c.speed)), c.from, 100)
-		ada.Must(&wire.MoveEntity{Entity: id, Target: rig.At(c.to, 100)})
+		ada.Must(&wire.MoveEntity{Entity: id, Target: testworld.At(c.to, 100)})
 		r.World.Advance(2000)
 		r.Step(1)
 		written := r.Store.Stats().Bytes
@@ -128,12 +128,12 @@ func TestAWalkerOfAnySpeedGetsOverARegionsBorderAndIsThenLeftAlone(t *testing.T)
 }
 
 func TestAPlayersWalkersHoldFewRegionsAndTakeTurns(t *testing.T) {
-	r := rig.New(t, append(drowsy, "Limits.MaxWalkingRegionsPerPlayer=2")...)
+	r := testworld.New(t, append(drowsy, "Limits.MaxWalkingRegionsPerPlayer=2")...)
 	ada := r.Join("ada")
 	var carts []components.EntityID
 	for i := range 12 {
 		carts = append(carts, ada.Build(shipped.Robot, 5376+1024*float64(i), 256))
-		ada.Must(&wire.MoveEntity{Entity: carts[i], Target: rig.At(5376+1024*float64(i), 316)}) // 20 s
+		ada.Must(&wire.MoveEntity{Entity: carts[i], Target: testworld.At(5376+1024*float64(i), 316)}) // 20 s
 	}
 	walking := func(when string, want int) {
 		t.Helper()
@@ -159,15 +159,15 @@ func TestAPlayersWalkersHoldFewRegionsAndTakeTurns(t *testing.T) {
 }
 
 func TestWalkersOverTheirOwnersShareAreLateButNeverPassAWall(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	crowd := pile(ada, shipped.Robot, 2000, 1100, 1100)
-	many(ada, len(crowd), func(i int) wire.Action { return &wire.MoveEntity{Entity: crowd[i], Target: rig.At(1130, 1100)} })
+	many(ada, len(crowd), func(i int) wire.Action { return &wire.MoveEntity{Entity: crowd[i], Target: testworld.At(1130, 1100)} })
 	bob.Stand(1100, 1101)
-	bob.Must(&wire.MoveEntity{Target: rig.At(1130, 1101)})
+	bob.Must(&wire.MoveEntity{Target: testworld.At(1130, 1101)})
 	r.Seconds(2)
 	wall := bob.Design("Wall", 10, "")
-	bob.Ask(&wire.SpawnBlueprint{BlueprintID: wall, At: rig.At(1120, 1100)}, func(wire.Result) {})
+	bob.Ask(&wire.SpawnBlueprint{BlueprintID: wall, At: testworld.At(1120, 1100)}, func(wire.Result) {})
 	if most := mostWork(r, 200); most > 4*world.WalkingWorkPerTick {
 		t.Errorf("a pass had %v of work", most)
 	}
@@ -180,11 +180,11 @@ func TestWalkersOverTheirOwnersShareAreLateButNeverPassAWall(t *testing.T) {
 }
 
 func TestAChangeThatATickHasNoTimeForStillStopsWalkers(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	wall := ada.Design("Wall", 10, "")
 	ada.Stand(1100, 1100)
-	ada.Must(&wire.MoveEntity{Target: rig.At(1130, 1100)})
+	ada.Must(&wire.MoveEntity{Target: testworld.At(1130, 1100)})
 	r.World.Spend(1_000_000)
 	ada.Build(wall, 1120, 1100)
 	if set := ada.AtRest(ada.Body).Components; set.Movement.Blocked.Value.Reason != components.BlockSolid || set.Transform.Position.X > 1115 {

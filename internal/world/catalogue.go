@@ -14,21 +14,21 @@ import (
 // PutDesign adds or replaces a design, and counts the work of encoding it.
 func (w *World) PutDesign(d *design.Design) {
 	row := codec.Append(nil, d)
-	w.worked += rowByteWork * time.Duration(len(row))
+	w.budget.worked += rowByteWork * time.Duration(len(row))
 	w.PutDesignRow(d, row)
 }
 
 // PutDesignRow is PutDesign for a design that has been encoded already.
 func (w *World) PutDesignRow(d *design.Design, row []byte) {
 	w.Designs.Put(d)
-	w.batch.Set(designRows.key(d.ID[:]), row)
+	w.writes.batch.Set(designRows.key(d.ID[:]), row)
 }
 
 // DeleteDesign removes a design that is not in use.
 func (w *World) DeleteDesign(id components.BlueprintID) {
 	w.Designs.Delete(id)
-	w.batch.Delete(designRows.key(id[:]))
-	w.batch.Delete(hiddenRows.key(id[:]))
+	w.writes.batch.Delete(designRows.key(id[:]))
+	w.writes.batch.Delete(hiddenRows.key(id[:]))
 }
 
 // BoxOf returns the bounds of a design's own parts, put down at a place.
@@ -60,7 +60,7 @@ func (w *World) poseOf(e ecs.Entity, d *design.Design) *design.Pose {
 	}
 	if w.poses[e] == nil {
 		w.poses[e] = d.Posed(states.Parts)
-		w.worked += time.Duration(len(d.Parts)) * posePartWork
+		w.budget.worked += time.Duration(len(d.Parts)) * posePartWork
 	}
 	return w.poses[e]
 }

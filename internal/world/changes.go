@@ -34,54 +34,54 @@ type Change struct {
 
 // Changed notes that some of an entity's components were written, added or removed.
 func (w *World) Changed(e ecs.Entity, kinds components.Kind) {
-	w.unshown.Mark(e, ecs.Mask(kinds))
+	w.changes.unshown.Mark(e, ecs.Mask(kinds))
 	w.save(e)
 }
 
 // save has a thing's row written with the next commit, and counts that work now, against whoever causes it.
 func (w *World) save(e ecs.Entity) {
-	w.unsaved.Mark(e, everything)
-	w.worked += w.rowCost(e)
+	w.writes.unsaved.Mark(e, everything)
+	w.budget.worked += w.rowCost(e)
 }
 
 func (w *World) show(e ecs.Entity) {
-	w.unshown.Mark(e, everything)
+	w.changes.unshown.Mark(e, everything)
 	// A body that leaves and returns between two frames was never gone.
 	if who := w.Identities.Get(e); who.Persistence == components.PersistenceCritical {
-		if i := slices.IndexFunc(w.gone, func(c Change) bool { return c.ID == who.ID }); i >= 0 {
+		if i := slices.IndexFunc(w.changes.gone, func(c Change) bool { return c.ID == who.ID }); i >= 0 {
 			f := w.filings.Get(e)
-			f.shown, f.shownIn = true, w.gone[i].From.Value
-			w.gone = slices.Delete(w.gone, i, i+1)
+			f.shown, f.shownIn = true, w.changes.gone[i].From.Value
+			w.changes.gone = slices.Delete(w.changes.gone, i, i+1)
 		}
 	}
 }
 
 func (w *World) hide(e ecs.Entity) {
 	if f := w.filings.Get(e); f.shown {
-		w.gone = append(w.gone, Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e)})
+		w.changes.gone = append(w.changes.gone, Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e)})
 	}
 }
 
 // DrainChanges reports each entity that has changed since the last call, once. The visit must change nothing.
 // A live entity's ID is left out, since most changes are never looked at.
 func (w *World) DrainChanges(visit func(*Change)) {
-	for i := range w.gone {
-		visit(&w.gone[i])
+	for i := range w.changes.gone {
+		visit(&w.changes.gone[i])
 	}
-	w.gone = w.gone[:0]
-	w.unshown.Drain(func(e ecs.Entity, mask ecs.Mask) {
+	w.changes.gone = w.changes.gone[:0]
+	w.changes.unshown.Drain(func(e ecs.Entity, mask ecs.Mask) {
 		f := w.filings.Get(e)
 		if f == nil {
 			return
 		}
-		w.change = Change{
+		w.changes.change = Change{
 			Entity: e, From: components.Optional[components.Chunk]{Value: f.shownIn, Set: f.shown},
 			Kinds: components.Kind(mask) & components.AllKinds, Whole: mask&everything != 0, Regranted: mask&regranted != 0,
 		}
 		if mask&(crossed|everything) != 0 {
 			f.shownIn, _ = w.Grid.ChunkOf(e)
 		}
-		f.shown, w.change.To = true, components.Some(f.shownIn)
-		visit(&w.change)
+		f.shown, w.changes.change.To = true, components.Some(f.shownIn)
+		visit(&w.changes.change)
 	})
 }

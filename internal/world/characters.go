@@ -51,11 +51,11 @@ func (w *World) PassageOf(character portable.CharacterID) *Passage {
 // SetPassage replaces an account's marker, or with nil removes it.
 func (w *World) SetPassage(player components.PlayerID, p *Passage) {
 	if w.passages[player] = p; p != nil {
-		w.batch.Set(passageRows.key(player[:]), codec.Append(nil, p))
+		w.writes.batch.Set(passageRows.key(player[:]), codec.Append(nil, p))
 		return
 	}
 	delete(w.passages, player)
-	w.batch.Delete(passageRows.key(player[:]))
+	w.writes.batch.Delete(passageRows.key(player[:]))
 }
 
 // Figure is the state of a body that goes with it from world to world.
@@ -100,13 +100,13 @@ func (w *World) Refit(a *account.Account, looks *design.Design, f Figure, afresh
 	w.count(&doc.Identity, +1)
 	set := &doc.Components
 	if w.fit(set, f); afresh {
-		w.endJourney(a.Body)
+		w.endPath(a.Body)
 		set.Transform, set.Movement = &components.Transform{Position: w.SpotOnCommon()}, &components.Movement{Since: w.now}
 		set.Physics = &components.Physics{MassKilograms: set.Physics.MassKilograms, Gravity: set.Physics.Gravity}
 	}
 	set.Movement.SpeedMetersPerSecond = speedOf(looks)
-	w.away[a.Body] = codec.AppendEntity(nil, &doc, components.AllKinds)
-	w.batch.Set(w.idKey(bodyRows, a.Body), w.away[a.Body])
+	w.bodies.away[a.Body] = codec.AppendEntity(nil, &doc, components.AllKinds)
+	w.writes.batch.Set(w.idKey(bodyRows, a.Body), w.bodies.away[a.Body])
 }
 
 // RefitAsNew is Refit to what a body starts with.
@@ -120,13 +120,13 @@ func (w *World) RefitAsNew(a *account.Account) {
 // The caller writes its files and its memory.
 func (w *World) AdoptAgent(a *Agent, f Figure) ecs.Entity {
 	at := w.SpotOnCommon()
-	if old := w.agents[a.ID]; old != nil {
+	if old := w.Agents.byID[a.ID]; old != nil {
 		if body, alive := w.Lookup(old.Body); alive {
 			at, _ = w.Ground.Surface(w.Position(body), old.Owner())
 			w.Destroy(body)
 			w.endAgent(old)
 		}
-		unlist(w.keptBy, old.Master, old)
+		unlist(w.Agents.keptBy, old.Master, old)
 	}
 	a.Body = w.NewGUID()
 	body := w.raiseAgent(a, components.TriggerRestarted, at)
@@ -137,7 +137,7 @@ func (w *World) AdoptAgent(a *Agent, f Figure) ecs.Entity {
 // DesignsOf returns every design of a player and their agents, removed and superseded ones among them, by id.
 func (w *World) DesignsOf(player components.PlayerID) []*design.Design {
 	designs := w.Designs.AllBy(components.PlayerOwner(player))
-	for _, a := range w.keptBy[player] {
+	for _, a := range w.Agents.keptBy[player] {
 		designs = append(designs, w.Designs.AllBy(a.Owner())...)
 	}
 	slices.SortFunc(designs, func(a, b *design.Design) int { return a.ID.Compare(b.ID) })
@@ -145,4 +145,4 @@ func (w *World) DesignsOf(player components.PlayerID) []*design.Design {
 }
 
 // Builds returns how many stored things, bodies among them, are built from a design.
-func (w *World) Builds(id components.BlueprintID) int { return w.built.counts[id] }
+func (w *World) Builds(id components.BlueprintID) int { return w.writes.built.counts[id] }

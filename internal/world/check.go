@@ -45,12 +45,12 @@ func (v Verdict) String() string {
 // checker works out from the rows what every index should hold.
 type checker struct {
 	Verdict
-	World // only enough of one to place things and name their stewards
+	World // only enough of one to place things and name their owning player
 
 	things   map[components.EntityID]checked
 	designs  map[components.BlueprintID]bool
 	claimed  map[components.Chunk]bool
-	expected map[string]string // the counts, and the errands
+	expected map[string]string // the counts, and the move orders
 	counts   map[string]int
 	wanted   []reference
 	visit    func(*components.Entity)
@@ -58,7 +58,7 @@ type checker struct {
 }
 
 type checked struct {
-	steward          components.PlayerID
+	owningPlayer     components.PlayerID
 	region           Region
 	filed, computing bool // by region; it has a computer
 	charged          bool // it is in weightCounts
@@ -77,13 +77,13 @@ func Check(ctx context.Context, store *storage.Store, visit func(*components.Ent
 		expected: map[string]string{}, counts: map[string]int{}, visit: visit,
 		weighed: store.Format().Version >= weighedSince,
 	}
-	c.Config, c.Accounts, c.agents = config.Default(), new(account.Book), map[components.AgentID]*Agent{}
+	c.Config, c.Accounts, c.Agents.byID = config.Default(), new(account.Book), map[components.AgentID]*Agent{}
 	if _, made, err := adopt(store, &c.Config); err != nil || !made {
 		return c.Verdict, cmp.Or(err, errors.New("the store holds no world: it has no charter"))
 	}
 	c.Grid = grid.New(c.ChunkSize())
 	// Whatever others refer to is read before them.
-	first := []space{accountRows, agentRows, designRows, bodyRows, stillRows, walkerRows, scarRows, fileRows}
+	first := []space{accountRows, agentRows, designRows, bodyRows, stillRows, walkerRows, overrideRows, fileRows}
 	for _, s := range first {
 		if err := store.Scan(s.key(), func(key, value []byte) error { return c.row(ctx, key, value) }); err != nil {
 			return c.Verdict, err
@@ -158,7 +158,7 @@ func (c *checker) judge(key, value []byte) error {
 		})
 	case agentRows:
 		return decoded(key, value, func(a *Agent) ([16]byte, error) {
-			if c.agents[a.ID] = a; !a.Removed {
+			if c.Agents.byID[a.ID] = a; !a.Removed {
 				c.wanted = append(c.wanted, reference{"agent " + a.ID.String(), a.Body})
 			}
 			return a.ID, c.known(components.PlayerOwner(a.Master))
@@ -172,9 +172,9 @@ func (c *checker) judge(key, value []byte) error {
 		return decoded(key, value, func(doc *components.Entity) ([16]byte, error) {
 			return doc.ID, c.entity(key, doc, len(value))
 		})
-	case scarRows:
+	case overrideRows:
 		c.counts[string(regionCounts.key(key[1:min(len(key), 1+regionBytes)]))]++
-		return decoded(key, value, func(scar *wild.Scar) ([16]byte, error) { return scar.ID, nil })
+		return decoded(key, value, func(override *wild.NaturalOverride) ([16]byte, error) { return override.ID, nil })
 	case claimRows:
 		return decoded(key, value, func(held *Claim) ([16]byte, error) { return held.ID, c.claim(held) })
 	case promptRows:
@@ -183,8 +183,8 @@ func (c *checker) judge(key, value []byte) error {
 		return decoded(key, value, func(s *Stay) ([16]byte, error) {
 			return s.Player, cmp.Or(c.known(components.PlayerOwner(s.Player)), unless(s.State == Leaving || len(s.Packed) == 0, "it holds items, and is on no journey"))
 		})
-	case journeyRows:
-		return decoded(key, value, func(j *journey) ([16]byte, error) {
+	case pathRows:
+		return decoded(key, value, func(j *walkPath) ([16]byte, error) {
 			c.wanted = append(c.wanted, reference{"a journey", j.Entity})
 			return j.Entity, nil
 		})
@@ -193,11 +193,11 @@ func (c *checker) judge(key, value []byte) error {
 		if err := codec.Decode(value, &p); err != nil {
 			return err
 		}
-		return unless(c.things[p.Machine].computing && c.things[p.Machine].steward == p.Steward && bytes.Equal(key, p.key()), "its machine is not there, or is another's")
+		return unless(c.things[p.Machine].computing && c.things[p.Machine].owningPlayer == p.OwningPlayer && bytes.Equal(key, p.key()), "its machine is not there, or is another's")
 	case fileRows:
 		return c.machineFile(key, value)
 	case memoryRows:
-		return unless(len(key) >= idEnd && c.agents[components.AgentID(key[1:idEnd])] != nil && jsontext.Value(value).IsValid(), "its agent is not there, or it is not JSON")
+		return unless(len(key) >= idEnd && c.Agents.byID[components.AgentID(key[1:idEnd])] != nil && jsontext.Value(value).IsValid(), "its agent is not there, or it is not JSON")
 	case entityIndex:
 		if len(key) != idEnd {
 			return errors.New("its key is not an id")
@@ -209,7 +209,7 @@ func (c *checker) judge(key, value []byte) error {
 		thing.filed = false
 		c.things[components.EntityID(key[1:])] = thing
 		return nil
-	case errandIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts:
+	case moveOrderIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts:
 		want := c.expected[string(key)]
 		if delete(c.expected, string(key)); want != string(value) {
 			return fmt.Errorf("it holds %q, and the rows make that %q", value, want)
@@ -231,7 +231,7 @@ func unless(fine bool, fault string) error {
 }
 
 func (c *checker) known(owner components.OwnerID) error {
-	if !owner.IsWorld() && c.Accounts.ByID(c.Steward(owner)) == nil {
+	if !owner.IsWorld() && c.Accounts.ByID(c.OwningPlayer(owner)) == nil {
 		return fmt.Errorf("there is no %v", owner)
 	}
 	return nil
@@ -244,7 +244,7 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	}
 	_, charged := c.Payer(&doc.Identity)
 	thing := checked{
-		steward: c.Steward(doc.Owner), region: c.regionAt(set.Transform.Position),
+		owningPlayer: c.OwningPlayer(doc.Owner), region: c.regionAt(set.Transform.Position),
 		filed: space(key[0]) != bodyRows, computing: set.Computer != nil, charged: charged && c.weighed,
 	}
 	c.things[doc.ID] = thing
@@ -254,11 +254,11 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	c.counts[string(designCounts.key(doc.BlueprintID[:]))]++
 	if doc.Persistence != components.PersistenceCritical {
 		if c.counts[string(ownerCounts.key(appendOwner(doc.Owner, nil)))]++; doc.Owner.Kind == components.OwnerAgent {
-			c.counts[string(ownerCounts.key(appendOwner(components.PlayerOwner(thing.steward), nil)))]++
+			c.counts[string(ownerCounts.key(appendOwner(components.PlayerOwner(thing.owningPlayer), nil)))]++
 		}
 	}
 	if thing.charged {
-		c.counts[string(weightCounts.key(thing.steward[:]))] += weight(set, rowBytes)
+		c.counts[string(weightCounts.key(thing.owningPlayer[:]))] += weight(set, rowBytes)
 	}
 	if set.Group != nil {
 		for _, other := range append([]components.EntityID{set.Group.Root}, set.Group.Pieces...) {
@@ -268,7 +268,7 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	misfiled := false
 	if region := thing.region.append(nil); thing.filed {
 		if c.counts[string(regionCounts.key(region))]++; set.Movement != nil && set.Movement.Goal.Set {
-			c.expected[string(errandIndex.key(doc.ID[:]))] = string(region)
+			c.expected[string(moveOrderIndex.key(doc.ID[:]))] = string(region)
 		}
 		misfiled = !bytes.HasPrefix(key[1:], region) || (space(key[0]) == walkerRows) != (set.Movement != nil)
 	}
@@ -291,11 +291,11 @@ func (c *checker) machineFile(key, value []byte) error {
 	if len(key) <= idEnd || len(value) == 0 || !c.things[components.EntityID(key[1:idEnd])].computing {
 		return errors.New("its machine is not there, or it is empty")
 	}
-	if steward := c.things[components.EntityID(key[1:idEnd])].steward; disk.Kind(value[0]) != disk.Absent {
-		c.counts[string(diskCounts.key(steward[:]))] += len(key[idEnd:]) + len(value[1:])
+	if owningPlayer := c.things[components.EntityID(key[1:idEnd])].owningPlayer; disk.Kind(value[0]) != disk.Absent {
+		c.counts[string(diskCounts.key(owningPlayer[:]))] += len(key[idEnd:]) + len(value[1:])
 	}
 	if thing := c.things[components.EntityID(key[1:idEnd])]; thing.charged {
-		c.counts[string(weightCounts.key(thing.steward[:]))] += FileWeight
+		c.counts[string(weightCounts.key(thing.owningPlayer[:]))] += FileWeight
 	}
 	_, err := disk.Parse(string(key[idEnd:]))
 	return err

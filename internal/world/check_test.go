@@ -9,22 +9,22 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
 )
 
 // furnished is a world with a row of every kind that players make.
-func furnished(t *testing.T) *rig.Rig {
-	r := rig.New(t, "World.Terrain=Natural")
+func furnished(t *testing.T) *testworld.Harness {
+	r := testworld.New(t, "World.Terrain=Natural")
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Build(shipped.Hamlet, 200, 200)
 	ada.Claim(600, 0)
 	ada.Run(ada.Machine(300, 0, ""), `events.on("x", print)`)
 	ada.Must(&wire.RemoveNatural{Entity: r.Wild(components.NaturalTree).ID})
 	ada.Must(&wire.CreateAgent{Name: "Tin", Brain: "dummy"})
-	ada.Must(&wire.MoveEntity{Entity: ada.Build(shipped.Robot, 320, 0), Target: rig.At(400, 50), Route: true})
+	ada.Must(&wire.MoveEntity{Entity: ada.Build(shipped.Robot, 320, 0), Target: testworld.At(400, 50), Route: true})
 	bob.Stand(0, 0)
 	ada.Stand(1, 0)
 	ada.Must(&wire.OfferItems{To: bob.Body, Take: wire.Items{"wood": 1}})

@@ -16,36 +16,36 @@ type Claim struct {
 	components.Ownership
 }
 
-// land is every claim. All are in memory, since a walker must know of one before its ground is loaded.
-type land struct {
-	claims  map[components.Chunk]*holding
+// Claims is every claim. All are in memory, since a walker must know of one before its ground is loaded.
+type Claims struct {
+	byChunk map[components.Chunk]*holding
 	claimed map[components.PlayerID]int                // chunks
 	seats   map[components.PlayerID][]components.Chunk // the first of each claim
 }
 
-// ClaimAt returns the claim on a chunk, or nil.
-func (w *World) ClaimAt(chunk components.Chunk) *Claim {
-	if h := w.claims[chunk]; h != nil {
+// At returns the claim on a chunk, or nil.
+func (l *Claims) At(chunk components.Chunk) *Claim {
+	if h := l.byChunk[chunk]; h != nil {
 		return h.Claim
 	}
 	return nil
 }
 
-// ClaimText returns the claim on a chunk as watchers are told of it, or nil. The bytes never change.
-func (w *World) ClaimText(chunk components.Chunk) []byte {
-	if h := w.claims[chunk]; h != nil {
+// Text returns the claim on a chunk as watchers are told of it, or nil. The bytes never change.
+func (l *Claims) Text(chunk components.Chunk) []byte {
+	if h := l.byChunk[chunk]; h != nil {
 		return h.text
 	}
 	return nil
 }
 
-// ClaimedChunks returns how much land a player and their agents hold.
-func (w *World) ClaimedChunks(player components.PlayerID) int { return w.claimed[player] }
+// ChunksHeld returns how much land a player and their agents hold.
+func (l *Claims) ChunksHeld(player components.PlayerID) int { return l.claimed[player] }
 
-// ClaimsOf returns the claims of a player and their agents.
-func (w *World) ClaimsOf(player components.PlayerID) (held []*Claim) {
-	for _, chunk := range w.seats[player] {
-		held = append(held, w.ClaimAt(chunk))
+// OfPlayer returns the claims of a player and their agents.
+func (l *Claims) OfPlayer(player components.PlayerID) (held []*Claim) {
+	for _, chunk := range l.seats[player] {
+		held = append(held, l.At(chunk))
 	}
 	return held
 }
@@ -55,34 +55,34 @@ func (w *World) Describe(c *Claim) *wire.Claim {
 	return &wire.Claim{ID: c.ID, Owner: c.Owner, OwnerName: w.NameOf(c.Owner), Chunks: c.Chunks, Public: c.Public}
 }
 
-// PutClaim adds a claim on free land, or replaces one that has the same id, steward and chunks.
+// PutClaim adds a claim on free land, or replaces one that has the same id, owning player and chunks.
 func (w *World) PutClaim(c *Claim) {
 	w.reclaim(c, func() { w.file(c) }, &wire.ClaimUpdate{Claim: w.Describe(c)})
-	w.batch.Set(claimRows.key(c.ID[:]), codec.Append(nil, c))
+	w.writes.batch.Set(claimRows.key(c.ID[:]), codec.Append(nil, c))
 }
 
 // ReleaseClaim frees a claim's land.
 func (w *World) ReleaseClaim(c *Claim) {
 	w.reclaim(c, func() {
 		for _, chunk := range c.Chunks {
-			delete(w.claims, chunk)
+			delete(w.Claims.byChunk, chunk)
 		}
-		w.claimed[w.Steward(c.Owner)] -= len(c.Chunks)
-		unlist(w.seats, w.Steward(c.Owner), c.Chunks[0])
+		w.Claims.claimed[w.OwningPlayer(c.Owner)] -= len(c.Chunks)
+		unlist(w.Claims.seats, w.OwningPlayer(c.Owner), c.Chunks[0])
 	}, &wire.ClaimUpdate{Released: c.ID})
-	w.batch.Delete(claimRows.key(c.ID[:]))
+	w.writes.batch.Delete(claimRows.key(c.ID[:]))
 }
 
 func (w *World) file(c *Claim) {
-	if w.claims[c.Chunks[0]] == nil {
-		steward := w.Steward(c.Owner)
-		if w.claimed[steward] += len(c.Chunks); !steward.IsZero() {
-			w.seats[steward] = append(w.seats[steward], c.Chunks[0])
+	if w.Claims.byChunk[c.Chunks[0]] == nil {
+		owningPlayer := w.OwningPlayer(c.Owner)
+		if w.Claims.claimed[owningPlayer] += len(c.Chunks); !owningPlayer.IsZero() {
+			w.Claims.seats[owningPlayer] = append(w.Claims.seats[owningPlayer], c.Chunks[0])
 		}
 	}
 	h := &holding{Claim: c, property: w.property(c.Owner, &c.Ownership), text: codec.Append(nil, w.Describe(c))}
 	for _, chunk := range c.Chunks {
-		w.claims[chunk] = h
+		w.Claims.byChunk[chunk] = h
 	}
 }
 
@@ -93,7 +93,7 @@ func (w *World) reclaim(c *Claim, change func(), news *wire.ClaimUpdate) {
 		areas[i] = w.ChunkRect(chunk)
 		for e := range w.In(chunk) {
 			if w.Kinds(e)&components.PrivateKinds != 0 {
-				w.unshown.Mark(e, regranted)
+				w.changes.unshown.Mark(e, regranted)
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func (w *World) reclaim(c *Claim, change func(), news *wire.ClaimUpdate) {
 		change()
 		w.Ground.Forget()
 	})
-	w.Announce(Notice{Message: news, Players: []components.PlayerID{w.Steward(c.Owner)}, Chunks: c.Chunks})
+	w.Announce(Notice{Message: news, Players: []components.PlayerID{w.OwningPlayer(c.Owner)}, Chunks: c.Chunks})
 }
 
 func (w *World) disturb(areas []geom.Rect, change func()) {

@@ -24,9 +24,10 @@ type Collected struct {
 	Species []uint32 `json:",omitempty"` // gathered from
 }
 
-type collecting struct {
-	collected map[components.PlayerID]Collected
-	treading  map[components.PlayerID]components.Vec3 // the start of the leg that a player's body is on
+type Collections struct {
+	writes   *pendingWrites
+	byPlayer map[components.PlayerID]Collected
+	treading map[components.PlayerID]components.Vec3 // the start of the leg that a player's body is on
 }
 
 // The bounds on a collection's numbers.
@@ -36,21 +37,21 @@ var (
 )
 
 func (w *World) readCollections() error {
-	w.collecting = collecting{map[components.PlayerID]Collected{}, map[components.PlayerID]components.Vec3{}}
-	return scanRows(w.store, collectionRows, func(c *Collected) { w.collected[c.Player] = *c })
+	w.Collections = Collections{&w.writes, map[components.PlayerID]Collected{}, map[components.PlayerID]components.Vec3{}}
+	return scanRows(w.store, collectionRows, func(c *Collected) { w.Collections.byPlayer[c.Player] = *c })
 }
 
-// Collected returns what a player has come across.
-func (w *World) Collected(player components.PlayerID) Collected { return w.collected[player] }
+// Of returns what a player has come across.
+func (k *Collections) Of(player components.PlayerID) Collected { return k.byPlayer[player] }
 
-// Collect adds to a player's collections, and writes only if something is new. It leaves out the numbers, from an
+// Add adds to a player's collections, and writes only if something is new. It leaves out the numbers, from an
 // ascending list, that mean nothing here.
-func (w *World) Collect(more Collected) {
-	had := w.collected[more.Player]
+func (k *Collections) Add(more Collected) {
+	had := k.byPlayer[more.Player]
 	has := Collected{more.Player, including(had.Biomes, more.Biomes, biomeCount), including(had.Species, more.Species, speciesCount)}
 	if len(has.Biomes)+len(has.Species) > len(had.Biomes)+len(had.Species) {
-		w.collected[has.Player] = has
-		w.batch.Set(collectionRows.key(has.Player[:]), codec.Append(nil, has))
+		k.byPlayer[has.Player] = has
+		k.writes.batch.Set(collectionRows.key(has.Player[:]), codec.Append(nil, has))
 	}
 }
 
@@ -64,10 +65,10 @@ func including(set, more []uint32, bound uint32) []uint32 {
 	return set
 }
 
-// CollectSpecies notes that a player has gathered from a natural object. The zero player is nobody.
-func (w *World) CollectSpecies(player components.PlayerID, species components.Natural) {
+// AddSpecies notes that a player has gathered from a natural object. The zero player is nobody.
+func (k *Collections) AddSpecies(player components.PlayerID, species components.Natural) {
 	if !player.IsZero() {
-		w.Collect(Collected{Player: player, Species: []uint32{uint32(int(species.Kind)*variantsPerKind + species.Variant)}})
+		k.Add(Collected{Player: player, Species: []uint32{uint32(int(species.Kind)*variantsPerKind + species.Variant)}})
 	}
 }
 
@@ -79,14 +80,14 @@ func (w *World) tread(e ecs.Entity) {
 		return
 	}
 	player, to, m := components.PlayerID(who.Owner.ID), w.Transforms.Get(e).Position, w.Movements.Get(e)
-	if from, walked := w.treading[player]; walked && len(w.collected[player].Biomes) < int(biomeCount) {
+	if from, walked := w.Collections.treading[player]; walked && len(w.Collections.byPlayer[player].Biomes) < int(biomeCount) {
 		steps := math.Ceil(Apart(from, to) / treadMeters)
 		for step := 0.0; step <= steps && steps > 0; step++ {
 			at := from.Add(to.Sub(from).Times(step / steps))
-			w.Collect(Collected{Player: player, Biomes: []uint32{uint32(w.Terrain.BiomeAt(at.X, at.Z))}})
+			w.Collections.Add(Collected{Player: player, Biomes: []uint32{uint32(w.Terrain.BiomeAt(at.X, at.Z))}})
 		}
 	}
-	if delete(w.treading, player); m.Target.Set && !m.Flying {
-		w.treading[player] = to
+	if delete(w.Collections.treading, player); m.Target.Set && !m.Flying {
+		w.Collections.treading[player] = to
 	}
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
 func TestAPlayerCollectsTheBiomesThatTheyWalkIn(t *testing.T) {
-	r := rig.New(t, "World.Terrain=Natural", "World.Scripts=false")
+	r := testworld.New(t, "World.Terrain=Natural", "World.Scripts=false")
 	ada, bea := r.Join("ada"), r.Join("bea")
 	// A walk of one leg that starts and ends in one biome, and crosses another.
 	for z, biomeAt := 100.0, r.World.Terrain.BiomeAt; z < 3000; z += 2 {
@@ -30,10 +30,10 @@ func TestAPlayerCollectsTheBiomesThatTheyWalkIn(t *testing.T) {
 				crossed[uint32(biomeAt(x, z))] = true
 			}
 			r.Recover(r.Disk.CrashClone(vfs.CrashCloneCfg{}))
-			if got := r.World.Collected(ada.ID).Biomes; len(got) < 2 || !slices.Equal(got, slices.Sorted(maps.Keys(crossed))) {
+			if got := r.World.Collections.Of(ada.ID).Biomes; len(got) < 2 || !slices.Equal(got, slices.Sorted(maps.Keys(crossed))) {
 				t.Errorf("ada crossed %v on the way to %v, and has %v", crossed, end, got)
 			}
-			if got := r.World.Collected(bea.ID).Biomes; got != nil {
+			if got := r.World.Collections.Of(bea.ID).Biomes; got != nil {
 				t.Errorf("bea never walked, and has %v", got)
 			}
 			return
@@ -43,16 +43,16 @@ func TestAPlayerCollectsTheBiomesThatTheyWalkIn(t *testing.T) {
 }
 
 func TestAPlayerCollectsTheSpeciesThatGiveThemSomething(t *testing.T) {
-	r := rig.New(t, "World.Terrain=Natural", "World.Scripts=false")
+	r := testworld.New(t, "World.Terrain=Natural", "World.Scripts=false")
 	ada, tree, spring := r.Join("ada"), r.Wild(components.NaturalTree), r.Wild(components.NaturalSpring)
 	ada.Must(&wire.RemoveNatural{Entity: r.Wild(components.NaturalRock).ID}) // from afar, which gives nothing
 	ada.Stand(spring.At.X-1, spring.At.Z)
 	ada.Must(&wire.UseEntity{Entity: spring.ID})
 	ada.Stand(tree.At.X-1, tree.At.Z)
 	ada.Must(&wire.RemoveNatural{Entity: tree.ID})
-	r.World.Collect(world.Collected{Player: ada.ID, Biomes: []uint32{8}, Species: []uint32{1024}}) // which name nothing
+	r.World.Collections.Add(world.Collected{Player: ada.ID, Biomes: []uint32{8}, Species: []uint32{1024}}) // which name nothing
 	r.Restart()
-	if got := r.World.Collected(ada.ID); fmt.Sprint(got.Species) != fmt.Sprint([]int{tree.Variant, 3*256 + spring.Variant}) || got.Biomes != nil {
+	if got := r.World.Collections.Of(ada.ID); fmt.Sprint(got.Species) != fmt.Sprint([]int{tree.Variant, 3*256 + spring.Variant}) || got.Biomes != nil {
 		t.Errorf("ada has %+v", got)
 	}
 }

@@ -17,9 +17,9 @@ const (
 	clockSavePasses = 5 * PassesPerSecond
 )
 
-// ledger is what the store has not been told. All of it goes in one batch, so the store only ever holds the world
+// pendingWrites is what the store has not been told. All of it goes in one batch, so the store only ever holds the world
 // as it was at the end of some pass.
-type ledger struct {
+type pendingWrites struct {
 	batch     *storage.Batch
 	unsaved   ecs.Marks
 	awaited   bool // somebody waits for the batch, even if it is empty
@@ -37,8 +37,8 @@ type ledger struct {
 	doc      components.Entity
 }
 
-func newLedger(store *storage.Store) ledger {
-	return ledger{
+func newPendingWrites(store *storage.Store) pendingWrites {
+	return pendingWrites{
 		batch:  store.NewBatch(),
 		rowsIn: newTally(regionCounts, Region.append, readRegion),
 		owned: newTally(ownerCounts,
@@ -54,42 +54,42 @@ func newLedger(store *storage.Store) ledger {
 // WhenDurable has a function called, on another goroutine, once the world as it is at the next Commit is on disk.
 // Calls are made in the order that they were asked for.
 func (w *World) WhenDurable(release func()) {
-	w.batch.Then(release)
-	w.awaited = true
+	w.writes.batch.Then(release)
+	w.writes.awaited = true
 }
 
-// Behind reports whether the disk has fallen so far behind that the world should take no actions.
-func (w *World) Behind() bool { return w.store.Behind() }
+// WriteBacklog reports whether the disk has fallen so far behind that the world should take no actions.
+func (w *World) WriteBacklog() bool { return w.store.Behind() }
 
 // Commit hands all that has changed to the store as one batch, and does not wait for it.
 func (w *World) Commit() {
 	w.markStrollers(int(w.pass%strollSavePasses), strollSavePasses)
-	w.unsaved.Drain(func(e ecs.Entity, _ ecs.Mask) {
+	w.writes.unsaved.Drain(func(e ecs.Entity, _ ecs.Mask) {
 		if w.entities.Alive(e) {
 			w.writeRow(e)
 		}
 	})
-	w.rowsIn.write(w.batch)
-	w.owned.write(w.batch)
-	w.built.write(w.batch)
-	w.written.write(w.batch)
-	w.weights.write(w.batch)
+	w.writes.rowsIn.write(w.writes.batch)
+	w.writes.owned.write(w.writes.batch)
+	w.writes.built.write(w.writes.batch)
+	w.writes.written.write(w.writes.batch)
+	w.writes.weights.write(w.writes.batch)
 	w.writeFiles()
-	w.annals.Seal(w.batch)
-	if w.now != w.clockAt && (w.batch.Len() > 0 || w.pass-w.clockPass >= clockSavePasses) {
+	w.eventLog.Seal(w.writes.batch)
+	if w.now != w.writes.clockAt && (w.writes.batch.Len() > 0 || w.pass-w.writes.clockPass >= clockSavePasses) {
 		w.writeClock()
 	}
-	if w.batch.Len() > 0 || w.awaited {
-		w.committed, w.awaited = w.store.Commit(w.batch), false
-		w.batch = w.store.NewBatch()
+	if w.writes.batch.Len() > 0 || w.writes.awaited {
+		w.writes.committed, w.writes.awaited = w.store.Commit(w.writes.batch), false
+		w.writes.batch = w.store.NewBatch()
 	}
 }
 
 // Close stops every stroll where it has got to, and commits. The caller then closes the store.
 func (w *World) Close() {
-	w.reads.wait()
+	w.workers.wait()
 	w.gravity.Finish(2 * time.Second)
-	for at, r := range w.known {
+	for at, r := range w.regions.known {
 		if r.stage == resident {
 			w.resetAlarm(at)
 		}
@@ -100,7 +100,7 @@ func (w *World) Close() {
 			if movement.WanderRadiusMeters > 0 && !movement.Goal.Set && w.strolling(table.Entities()[row]) {
 				w.Walkers.Halt(table.Entities()[row], w.now)
 			}
-			if w.unsaved.Len() >= rowsPerBatch {
+			if w.writes.unsaved.Len() >= rowsPerBatch {
 				w.Commit()
 				_ = w.store.Wait() // a failure is the store's to report
 			}
@@ -117,9 +117,9 @@ func (w *World) strolling(e ecs.Entity) bool {
 }
 
 func (w *World) writeClock() {
-	w.clockAt, w.clockPass = w.now, w.pass
-	w.key, w.row = append(w.key[:0], byte(clockRow)), strconv.AppendInt(w.row[:0], int64(w.now), 10)
-	w.batch.Set(w.key, w.row)
+	w.writes.clockAt, w.writes.clockPass = w.now, w.pass
+	w.writes.key, w.writes.row = append(w.writes.key[:0], byte(clockRow)), strconv.AppendInt(w.writes.row[:0], int64(w.now), 10)
+	w.writes.batch.Set(w.writes.key, w.writes.row)
 }
 
 // markStrollers marks one of several equal shares of the wanderers as unsaved.
@@ -128,54 +128,54 @@ func (w *World) markStrollers(share, shares int) {
 		movements := w.Movements.Column(table)
 		for row := len(movements) * share / shares; row < len(movements)*(share+1)/shares; row++ {
 			if m := &movements[row]; m.Target.Set && !m.Goal.Set {
-				w.unsaved.Mark(table.Entities()[row], everything)
+				w.writes.unsaved.Mark(table.Entities()[row], everything)
 			}
 		}
 	}
 }
 
 func (w *World) writeRow(e ecs.Entity) {
-	w.View(e, components.AllKinds, &w.doc)
-	w.row = codec.AppendEntity(w.row[:0], &w.doc, components.AllKinds)
-	id, movement := w.doc.ID, w.doc.Components.Movement
-	errand := movement != nil && movement.Goal.Set
-	if !errand {
-		w.endErrand(e)
+	w.View(e, components.AllKinds, &w.writes.doc)
+	w.writes.row = codec.AppendEntity(w.writes.row[:0], &w.writes.doc, components.AllKinds)
+	id, movement := w.writes.doc.ID, w.writes.doc.Components.Movement
+	ordered := movement != nil && movement.Goal.Set
+	if !ordered {
+		w.endMoveOrder(e)
 	}
-	if len(w.journeys) > 0 {
-		w.writeJourney(id, errand && movement.Routed)
+	if len(w.paths.byID) > 0 {
+		w.writePath(id, ordered && movement.Routed)
 	}
-	if w.doc.Persistence == components.PersistenceCritical && w.doc.Owner.Kind == components.OwnerPlayer {
-		w.batch.Set(w.idKey(bodyRows, id), w.row)
+	if w.writes.doc.Persistence == components.PersistenceCritical && w.writes.doc.Owner.Kind == components.OwnerPlayer {
+		w.writes.batch.Set(w.idKey(bodyRows, id), w.writes.row)
 		return
 	}
-	f, at := w.filings.Get(e), w.regionAt(w.doc.Components.Transform.Position)
+	f, at := w.filings.Get(e), w.regionAt(w.writes.doc.Components.Transform.Position)
 	moved := !f.stored || f.storedIn != at
 	if moved {
 		w.unfile(e, f)
-		w.rowsIn.add(at, +1)
+		w.writes.rowsIn.add(at, +1)
 		w.occupy(at)
 	}
-	w.batch.Set(w.rowKey(e, at), w.row)
-	w.chargeRow(e, &w.doc.Components, len(w.row))
+	w.writes.batch.Set(w.rowKey(e, at), w.writes.row)
+	w.chargeRow(e, &w.writes.doc.Components, len(w.writes.row))
 	w.noteEvent(e, at)
-	w.row = at.append(w.row[:0])
+	w.writes.row = at.append(w.writes.row[:0])
 	if moved {
-		w.batch.Set(w.idKey(entityIndex, id), w.row)
+		w.writes.batch.Set(w.idKey(entityIndex, id), w.writes.row)
 	}
-	if errand {
-		w.batch.Set(w.idKey(errandIndex, id), w.row)
-	} else if f.errand {
-		w.batch.Delete(w.idKey(errandIndex, id))
+	if ordered {
+		w.writes.batch.Set(w.idKey(moveOrderIndex, id), w.writes.row)
+	} else if f.ordered {
+		w.writes.batch.Delete(w.idKey(moveOrderIndex, id))
 	}
-	f.stored, f.storedIn, f.errand = true, at, errand
+	f.stored, f.storedIn, f.ordered = true, at, ordered
 }
 
 // unfile deletes an entity's row from the region that holds it.
 func (w *World) unfile(e ecs.Entity, f *filing) {
 	if f.stored {
-		w.batch.Delete(w.rowKey(e, f.storedIn))
-		w.rowsIn.add(f.storedIn, -1)
+		w.writes.batch.Delete(w.rowKey(e, f.storedIn))
+		w.writes.rowsIn.add(f.storedIn, -1)
 	}
 }
 
@@ -184,17 +184,17 @@ func (w *World) deleteRow(e ecs.Entity) {
 	w.unfile(e, f)
 	w.Charge(e, -int(f.weight))
 	if f.stored {
-		w.batch.Delete(w.idKey(entityIndex, id))
+		w.writes.batch.Delete(w.idKey(entityIndex, id))
 	}
-	if f.errand {
-		w.batch.Delete(w.idKey(errandIndex, id))
+	if f.ordered {
+		w.writes.batch.Delete(w.idKey(moveOrderIndex, id))
 	}
 }
 
 // idKey and rowKey return keys in a buffer that the next call reuses.
 func (w *World) idKey(s space, id components.EntityID) []byte {
-	w.key = append(append(w.key[:0], byte(s)), id[:]...)
-	return w.key
+	w.writes.key = append(append(w.writes.key[:0], byte(s)), id[:]...)
+	return w.writes.key
 }
 
 func (w *World) rowKey(e ecs.Entity, at Region) []byte {
@@ -202,6 +202,6 @@ func (w *World) rowKey(e ecs.Entity, at Region) []byte {
 	if w.Movements.Get(e) != nil {
 		s = walkerRows
 	}
-	w.key = append(at.append(append(w.key[:0], byte(s))), w.Identities.Get(e).ID[:]...)
-	return w.key
+	w.writes.key = append(at.append(append(w.writes.key[:0], byte(s))), w.Identities.Get(e).ID[:]...)
+	return w.writes.key
 }

@@ -46,19 +46,19 @@ func (w *World) Program(m *Machine, path disk.Path) (program *sandbox.Program, b
 	if err != nil {
 		return nil, 0, RefuseScript(components.ScriptNotFound, wire.NotFound, "%v", err)
 	}
-	if job := w.compiles[source{path, text}]; job != nil {
+	if job := w.workers.compiles[source{path, text}]; job != nil {
 		return job.program, 0, job.err
 	}
 	if program = sandbox.Cached(string(path), text); program != nil && len(text) <= w.Config.Limits.MaxScriptSizeBytes {
 		return program, 0, nil
 	}
 	job := &compiling{err: ErrWait}
-	w.compiles[source{path, text}] = job
-	w.work(w.compilers, func() func() {
+	w.workers.compiles[source{path, text}] = job
+	w.workers.work(w.workers.compilers, func() func() {
 		program, err := w.CompileScript(path, text)
 		return func() {
 			job.program, job.err = program, err
-			w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.compiles, source{path, text}) })
+			w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.workers.compiles, source{path, text}) })
 		}
 	})
 	return nil, len(text), ErrWait
@@ -69,7 +69,7 @@ func (w *World) ScriptLimits() sandbox.Limits {
 	set := &w.Config.Limits
 	limits := sandbox.LimitsFor(set.MaxLuaInstructionsPerExecution)
 	limits.SliceInstructions, limits.RetainedBytes = set.LuaInstructionSlice, set.MaxLuaMemoryBytes
-	if w.inline {
+	if w.workers.inline {
 		limits.SliceTime = time.Hour
 	}
 	return limits

@@ -16,8 +16,8 @@ import (
 // return.
 const CrowdThings = 1024
 
-// sifting is the buffers of a look about.
-type sifting struct {
+// lookBuffers is the buffers of a look about.
+type lookBuffers struct {
 	near  []ecs.Entity
 	gaps  []grid.Gap
 	sifts int
@@ -48,7 +48,7 @@ func (s *shelf) offer(gap grid.Gap, room int) {
 	s.nearest = slices.Insert(s.nearest, at, gap)
 }
 
-// sift leaves in w.near the nearest of w.gaps that are sought: an equal share of each kind, and sought.Most or a few
+// sift leaves in w.looks.near the nearest of w.looks.gaps that are sought: an equal share of each kind, and sought.Most or a few
 // more in all. It counts the rest by kind.
 func (w *World) sift(sought *Sought) (passed map[string]int) {
 	shelves := w.shelve(sought)
@@ -62,16 +62,16 @@ func (w *World) sift(sought *Sought) (passed map[string]int) {
 	// Taken in the grid's order, a crowd could be placed so that each is nearer than the last, and must be inserted.
 	stride := 61 + int(w.pass%64)
 	for first := range stride {
-		for i := first; i < len(w.gaps); i += stride {
-			if s := w.labelOf[w.gaps[i].Entity.Index()].shelf; s != nil && w.gaps[i].Entity != sought.Not {
-				s.offer(w.gaps[i], room)
+		for i := first; i < len(w.looks.gaps); i += stride {
+			if s := w.labels.of[w.looks.gaps[i].Entity.Index()].shelf; s != nil && w.looks.gaps[i].Entity != sought.Not {
+				s.offer(w.looks.gaps[i], room)
 			}
 		}
 	}
-	w.near, passed = w.near[:0], make(map[string]int, len(shelves))
+	w.looks.near, passed = w.looks.near[:0], make(map[string]int, len(shelves))
 	for _, s := range shelves {
 		for _, gap := range s.nearest {
-			w.near = append(w.near, gap.Entity)
+			w.looks.near = append(w.looks.near, gap.Entity)
 		}
 		if s.count > len(s.nearest) {
 			passed[s.kind] = s.count - len(s.nearest)
@@ -81,14 +81,14 @@ func (w *World) sift(sought *Sought) (passed map[string]int) {
 	return passed
 }
 
-// shelve returns a shelf for each kind that is sought among w.gaps, and points their labels to it.
+// shelve returns a shelf for each kind that is sought among w.looks.gaps, and points their labels to it.
 func (w *World) shelve(sought *Sought) (shelves []*shelf) {
 	byKind := map[string]*shelf{}
-	w.sifts++
-	for _, gap := range w.gaps {
-		l := w.labelOf[gap.Entity.Index()]
-		if l.siftedIn != w.sifts {
-			l.siftedIn, l.shelf = w.sifts, nil
+	w.looks.sifts++
+	for _, gap := range w.looks.gaps {
+		l := w.labels.of[gap.Entity.Index()]
+		if l.siftedIn != w.looks.sifts {
+			l.siftedIn, l.shelf = w.looks.sifts, nil
 			if kind, wanted := sought.kindOf(l.Label); wanted {
 				if byKind[kind] == nil {
 					byKind[kind] = &shelf{kind: kind}
@@ -108,67 +108,67 @@ func (w *World) shelve(sought *Sought) (shelves []*shelf) {
 // CrowdThings it lists the nearest, and bodies have a share of their own. The next look makes the list stale.
 func (w *World) Movers(self ecs.Entity, meters float64) (movers []ecs.Entity, considered int) {
 	at := w.Position(self)
-	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
-	if considered = len(w.near); considered <= CrowdThings {
-		w.near = slices.DeleteFunc(w.near, func(e ecs.Entity) bool { return e == self || w.Movements.Get(e) == nil })
-		return w.near, considered
+	w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, meters, int64(w.now))
+	if considered = len(w.looks.near); considered <= CrowdThings {
+		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool { return e == self || w.Movements.Get(e) == nil })
+		return w.looks.near, considered
 	}
-	w.gaps = w.Grid.Gaps(w.gaps[:0], at.X, at.Z, -1, meters, int64(w.now))
+	w.looks.gaps = w.Grid.Gaps(w.looks.gaps[:0], at.X, at.Z, -1, meters, int64(w.now))
 	w.sift(&Sought{Not: self, Most: CrowdThings, Kind: func(who Label) (string, bool) {
 		if who.Body {
 			return "body", true
 		}
 		return "", true
 	}})
-	return w.near, len(w.gaps)
+	return w.looks.near, len(w.looks.gaps)
 }
 
 // Hearers lists the players' bodies, the agents and the running machines within a distance of a place, and perhaps
 // other things. It looks through the things there or through the world's hearers, whichever are fewer.
 func (w *World) Hearers(at components.Vec3, meters float64) (near []ecs.Entity) {
-	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
-	if len(w.near) <= max(CrowdThings, len(w.present)+len(w.living)+len(w.running)) {
-		return slices.Clone(w.near)
+	w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, meters, int64(w.now))
+	if len(w.looks.near) <= max(CrowdThings, len(w.bodies.present)+len(w.Agents.living)+len(w.Processes.running)) {
+		return slices.Clone(w.looks.near)
 	}
 	add := func(e ecs.Entity, inMemory bool) {
 		if inMemory && Apart(at, w.Walkers.Over(e, w.now)) <= meters {
 			near = append(near, e)
 		}
 	}
-	for _, p := range w.present {
+	for _, p := range w.bodies.present {
 		add(p.body, true)
 	}
-	for _, a := range w.living {
+	for _, a := range w.Agents.living {
 		add(w.Lookup(a.Body))
 	}
-	for machine := range w.running {
+	for machine := range w.Processes.running {
 		add(w.Lookup(machine))
 	}
 	slices.SortFunc(near, func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
 	return slices.Compact(near)
 }
 
-// gather leaves in w.near what a look must describe, and says how many things that took.
+// gather leaves in w.looks.near what a look must describe, and says how many things that took.
 func (w *World) gather(at components.Vec3, meters float64, sought *Sought) (passed map[string]int, considered int) {
-	w.near = w.Grid.Within(w.near[:0], at.X, at.Z, meters, int64(w.now))
+	w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, meters, int64(w.now))
 	movingMeters := meters
-	if sought.Crowd > 0 && len(w.near) > sought.Crowd {
-		movingMeters *= math.Sqrt(float64(sought.Crowd) / float64(len(w.near)))
+	if sought.Crowd > 0 && len(w.looks.near) > sought.Crowd {
+		movingMeters *= math.Sqrt(float64(sought.Crowd) / float64(len(w.looks.near)))
 	}
-	if len(w.near) > CrowdThings {
-		w.gaps = w.Grid.Gaps(w.gaps[:0], at.X, at.Z, meters, movingMeters, int64(w.now))
-		return w.sift(sought), len(w.gaps)
+	if len(w.looks.near) > CrowdThings {
+		w.looks.gaps = w.Grid.Gaps(w.looks.gaps[:0], at.X, at.Z, meters, movingMeters, int64(w.now))
+		return w.sift(sought), len(w.looks.gaps)
 	}
 	if movingMeters < meters {
-		w.near = w.Grid.Within(w.near[:0], at.X, at.Z, movingMeters, int64(w.now))
-		w.near = slices.DeleteFunc(w.near, func(e ecs.Entity) bool { return w.Kinds(e)&components.KindMovement == 0 })
+		w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, movingMeters, int64(w.now))
+		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool { return w.Kinds(e)&components.KindMovement == 0 })
 		for chunk := range w.Chunks(geom.Around(at, meters)) {
 			for _, e := range w.Grid.Still(chunk) {
 				if Apart(at, w.Transforms.Get(e).Position) <= meters {
-					w.near = append(w.near, e)
+					w.looks.near = append(w.looks.near, e)
 				}
 			}
 		}
 	}
-	return nil, len(w.near)
+	return nil, len(w.looks.near)
 }

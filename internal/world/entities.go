@@ -24,12 +24,12 @@ func (w *World) Create(doc *components.Entity) ecs.Entity {
 // Destroy removes an entity for good.
 func (w *World) Destroy(e ecs.Entity) {
 	w.unload(e)
-	w.scrap(e)
+	w.demolishMachine(e)
 	who := w.Identities.Get(e)
 	w.count(who, -1)
 	w.deleteRow(e)
-	w.endJourney(who.ID)
-	w.vanish(e)
+	w.endPath(who.ID)
+	w.removeFromView(e)
 }
 
 // appear inserts an entity in the sight of watchers and in the way of walkers.
@@ -55,8 +55,8 @@ func (w *World) setUp(e ecs.Entity) {
 	}
 }
 
-// vanish undoes appear.
-func (w *World) vanish(e ecs.Entity) {
+// removeFromView undoes appear.
+func (w *World) removeFromView(e ecs.Entity) {
 	w.hide(e)
 	w.clearAway(e)
 	w.remove(e)
@@ -105,14 +105,14 @@ func (w *World) place(e ecs.Entity) {
 		w.Walkers.Weigh(e)
 	}
 	if w.Walkers.WalkAs(e, who.Owner); movement.Goal.Set {
-		w.underWay[e] = struct{}{}
+		w.orders.underWay[e] = struct{}{}
 	}
 }
 
 func (w *World) unplace(e ecs.Entity) {
 	if w.Movements.Get(e) != nil {
 		w.Walkers.Leave(e)
-		w.endErrand(e)
+		w.endMoveOrder(e)
 	} else {
 		w.Grid.Remove(e)
 	}
@@ -161,18 +161,18 @@ func (w *World) unblock(e ecs.Entity) {
 // count keeps the indexes of what each owner has and of which designs are in use. A body takes no one's quota.
 func (w *World) count(who *components.Identity, n int) {
 	if who.Persistence != components.PersistenceCritical {
-		if w.owned.add(who.Owner, n); who.Owner.Kind == components.OwnerAgent {
-			w.owned.add(components.PlayerOwner(w.Steward(who.Owner)), n)
+		if w.writes.owned.add(who.Owner, n); who.Owner.Kind == components.OwnerAgent {
+			w.writes.owned.add(components.PlayerOwner(w.OwningPlayer(who.Owner)), n)
 		}
 	}
-	w.built.add(who.BlueprintID, n)
+	w.writes.built.add(who.BlueprintID, n)
 }
 
 // Owned returns how many things an owner has, in memory or not. A player's count includes their agents'.
-func (w *World) Owned(owner components.OwnerID) int { return w.owned.counts[owner] }
+func (w *World) Owned(owner components.OwnerID) int { return w.writes.owned.counts[owner] }
 
 // BuiltFrom reports whether anything stored is built from a design.
-func (w *World) BuiltFrom(id components.BlueprintID) bool { return w.built.counts[id] > 0 }
+func (w *World) BuiltFrom(id components.BlueprintID) bool { return w.writes.built.counts[id] > 0 }
 
 // Lookup returns the entity with an id, if it is in memory.
 func (w *World) Lookup(id components.EntityID) (ecs.Entity, bool) {
@@ -210,7 +210,7 @@ func (w *World) Chunks(area geom.Rect) iter.Seq[components.Chunk] {
 // Room returns how many more things may be built in a chunk that is in memory.
 func (w *World) Room(chunk components.Chunk) int {
 	room := w.Config.Limits.MaxEntitiesPerChunk - len(w.Grid.Still(chunk))
-	if w.ClaimAt(chunk) == nil {
+	if w.Claims.At(chunk) == nil {
 		return room - len(w.Grid.Moving(chunk))
 	}
 	var last components.OwnerID
@@ -230,8 +230,8 @@ func (w *World) Room(chunk components.Chunk) int {
 // only where its owner may build: otherwise strangers could fill a claim against its holder.
 func (w *World) TakesRoom(e ecs.Entity) bool {
 	chunk, _ := w.Grid.ChunkOf(e)
-	return w.Movements.Get(e) == nil || w.ClaimAt(chunk) == nil ||
-		access.Rights(w.Party(w.Identities.Get(e).Owner), w.Land(chunk)).Has(components.PermitBuild)
+	return w.Movements.Get(e) == nil || w.Claims.At(chunk) == nil ||
+		access.Rights(w.Party(w.Identities.Get(e).Owner), w.Claims.Subject(chunk)).Has(components.PermitBuild)
 }
 
 // All yields every entity in memory. Nothing may be created or destroyed meanwhile.

@@ -8,7 +8,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/systems/energy"
 )
 
@@ -53,7 +53,7 @@ func TestNoFieldOfAComponentIsDroppedBetweenItsDesignAndTheStore(t *testing.T) {
 	var d design.Design
 	fill(reflect.ValueOf(&d.Components).Elem())
 	d.Components.Extras = nil
-	w := rig.New(t).World
+	w := testworld.New(t).World
 	w.Advance(1)
 	where := components.Transform{Position: components.Vec3{X: 1}, Yaw: 1}
 	built := []components.Entity{w.Instance(&d, components.OwnerID{}, where)}

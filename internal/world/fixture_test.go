@@ -15,7 +15,7 @@ import (
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
@@ -52,7 +52,7 @@ func TestAWorldAndABackupOfEveryFormatOpenWhole(t *testing.T) {
 		_, err := backup.Restore(t.Context(), fixtureOf(version)+".tar.zst", restored, world.Format)
 		must(t, err)
 		for _, dir := range []string{fixtureOf(version), restored} {
-			r, disk := rig.New(t, "World.Terrain=Natural"), vfs.NewCrashableMem()
+			r, disk := testworld.New(t, "World.Terrain=Natural"), vfs.NewCrashableMem()
 			_, err := vfs.Clone(vfs.Default, disk, dir, "/world")
 			must(t, err)
 			r.Recover(disk)
@@ -80,7 +80,7 @@ func TestAWorldOfEveryFormatIsReadWithoutBeingMigrated(t *testing.T) {
 	}
 }
 
-func isWhole(t *testing.T, r *rig.Rig) {
+func isWhole(t *testing.T, r *testworld.Harness) {
 	t.Helper()
 	named := map[string]components.EntityID{}
 	verdict, err := world.Check(t.Context(), r.Store, func(doc *components.Entity) { named[doc.Name] = doc.ID })
@@ -88,12 +88,12 @@ func isWhole(t *testing.T, r *rig.Rig) {
 	if err != nil || len(verdict.Problems) > 0 || verdict.Entities != 20 || len(events) != 10 {
 		t.Fatalf("it has %d events, and %v, %v", len(events), verdict, err)
 	}
-	ada, bob := &rig.Player{Rig: r, Account: *r.World.Accounts.ByName("ada")}, &rig.Player{Rig: r, Account: *r.World.Accounts.ByName("bob")}
-	machine, agent := ada.Must(&wire.ReadMachine{Entity: named["Machine"], Path: "/main.lua"}), r.World.AgentsOf(ada.ID)[0]
+	ada, bob := &testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("ada")}, &testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("bob")}
+	machine, agent := ada.Must(&wire.ReadMachine{Entity: named["Machine"], Path: "/main.lua"}), r.World.Agents.OfPlayer(ada.ID)[0]
 	if *machine.Source != `events.on("x", print)` || len(machine.Machine.Processes) != 1 || agent.Name != "Tin" || agent.Memory["centre"] == nil {
 		t.Errorf("the machine is %+v, and the agent %+v", machine.Machine, agent)
 	}
-	if bob.Question().Take["wood"] != 1 || r.World.ClaimedChunks(ada.ID) != 1 || bob.Try(&wire.InspectEntity{Entity: r.Wild(components.NaturalTree).ID}).Success {
+	if bob.Question().Take["wood"] != 1 || r.World.Claims.ChunksHeld(ada.ID) != 1 || bob.Try(&wire.InspectEntity{Entity: r.Wild(components.NaturalTree).ID}).Success {
 		t.Errorf("the offer or the claim is gone, or the tree is back")
 	}
 	if at := ada.AtRest(named["Robot"]).Components.Transform.Position; at.X == 320 {
@@ -107,7 +107,7 @@ func isWhole(t *testing.T, r *rig.Rig) {
 }
 
 func TestAnOlderWorldKeepsItsTramAndIsOfferedTheNewOne(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	lift, _ := r.World.Designs.Get(shipped.Lift)
 	old := &design.Design{ID: shipped.ClosedTram, Name: "Tram", EntityType: "vehicle", Parts: lift.Parts}
 	r.World.PutDesign(old)

@@ -7,12 +7,12 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // stairs saves a flight of half-metre steps that rises along +X from -14 to a landing from X = 10 to 14.
-func stairs(p *rig.Player, steps int) components.BlueprintID {
+func stairs(p *testworld.Player, steps int) components.BlueprintID {
 	box := func(x, width, top float64) string {
 		return fmt.Sprintf(`{"Position":{"X":%v,"Y":%v,"Z":0},"Scale":{"X":%v,"Y":%v,"Z":3}}`, x, top/2, width, top)
 	}
@@ -26,7 +26,7 @@ func stairs(p *rig.Player, steps int) components.BlueprintID {
 func height(doc components.Entity) float64 { return doc.Components.Transform.Position.Y }
 
 func TestAWalkerCrossesABridge(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Build(shipped.Bridge, 200, 0)
 	ada.Stand(200, -10)
@@ -37,7 +37,7 @@ func TestAWalkerCrossesABridge(t *testing.T) {
 
 func TestAWalkerClimbsStairsAndFallsWhenTheyAreDemolished(t *testing.T) {
 	for _, walking := range []bool{false, true} {
-		r := rig.New(t)
+		r := testworld.New(t)
 		ada := r.Join("ada")
 		flight := ada.Build(stairs(ada, 12), 208, 16)
 		ada.Stand(190, 16)
@@ -45,7 +45,7 @@ func TestAWalkerClimbsStairsAndFallsWhenTheyAreDemolished(t *testing.T) {
 			t.Fatalf("the landing is at %v", y)
 		}
 		if walking {
-			ada.Must(&wire.MoveEntity{Target: rig.At(221, 16)})
+			ada.Must(&wire.MoveEntity{Target: testworld.At(221, 16)})
 		}
 		began := ada.Must(&wire.DemolishEntity{Entity: flight}).Ticks
 		r.World.Advance(began + 10 - r.World.Now())
@@ -64,7 +64,7 @@ func TestAWalkerClimbsStairsAndFallsWhenTheyAreDemolished(t *testing.T) {
 
 func TestSteppingOffAHeightHurtsOnlyOverFourMetresAndAtWorstSendsABodyHome(t *testing.T) {
 	for steps, hurt := range map[int]bool{8: false, 9: true, 30: false} {
-		r := rig.New(t)
+		r := testworld.New(t)
 		ada := r.Join("ada")
 		ada.Must(&wire.DemolishEntity{Entity: ada.Build(shipped.Crate, 300, 0)})
 		ada.Build(stairs(ada, steps), 208, 16)
@@ -78,7 +78,7 @@ func TestSteppingOffAHeightHurtsOnlyOverFourMetresAndAtWorstSendsABodyHome(t *te
 }
 
 func TestAStackFallsAndLandsAsAStack(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	base, block := ada.Build(ada.Design("Base", 5, ""), 200, 16), ada.Design("Block", 1, `"Components":{"physics":{}}`)
 	var stack []components.EntityID
@@ -102,7 +102,7 @@ func TestAStackFallsAndLandsAsAStack(t *testing.T) {
 }
 
 func TestAHiddenOrMovedPartStopsBlockingWhereItWas(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	door := ada.Build(shipped.Door, 200, 16)
 	ada.Must(&wire.StopScript{Entity: door}) // or it would shut itself at each restart

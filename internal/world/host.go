@@ -20,10 +20,10 @@ func (w host) Fenced(chunk components.Chunk) bool {
 }
 
 func (w host) Barrier(chunk components.Chunk, who components.OwnerID) components.ClaimID {
-	if access.Rights(w.Party(who), w.Land(chunk)).Has(components.PermitUse) {
+	if access.Rights(w.Party(who), w.Claims.Subject(chunk)).Has(components.PermitUse) {
 		return components.ClaimID{}
 	}
-	return w.claims[chunk].ID
+	return w.Claims.byChunk[chunk].ID
 }
 
 func (w host) Wild(chunk components.Chunk) iter.Seq[geom.Obstacle] {
@@ -42,17 +42,19 @@ func (w host) ChunksOver(area geom.Rect) iter.Seq[components.Chunk] {
 	return w.Chunks(area.Grown(w.OverhangMeters()))
 }
 
-func (w host) PlayerOf(e ecs.Entity) components.PlayerID  { return w.Steward(w.Identities.Get(e).Owner) }
-func (w host) Riding(e ecs.Entity) bool                   { return w.rides[e] != nil }
+func (w host) PlayerOf(e ecs.Entity) components.PlayerID {
+	return w.OwningPlayer(w.Identities.Get(e).Owner)
+}
+func (w host) Riding(e ecs.Entity) bool                   { return w.rides.byRider[e] != nil }
 func (w host) Pause(e ecs.Entity)                         { w.Walkers.Hold(e, true, w.now) }
 func (w host) Restrain(e ecs.Entity, at components.Ticks) { w.restrain(e, at) }
 func (w host) ClearAway(e ecs.Entity)                     { w.clearAway(e) }
 func (w host) SetUp(e ecs.Entity)                         { w.setUp(e) }
 
 func (w host) Drifted(e ecs.Entity, kind components.Kind, store bool) {
-	w.unshown.Mark(e, ecs.Mask(kind))
+	w.changes.unshown.Mark(e, ecs.Mask(kind))
 	if store {
-		w.unsaved.Mark(e, everything)
+		w.writes.unsaved.Mark(e, everything)
 	}
 }
 
@@ -68,18 +70,18 @@ func (w host) Revive(body ecs.Entity) bool {
 }
 
 func (w host) Awake(chunk components.Chunk) bool {
-	r := w.known[w.regionOf(chunk)]
+	r := w.regions.known[w.regionOf(chunk)]
 	return r != nil && r.active
 }
 
 func (w host) Approach(e ecs.Entity, area geom.Rect) components.OwnerID {
-	w.underWay[e] = struct{}{}
+	w.orders.underWay[e] = struct{}{}
 	_ = w.Need(area, nil) // until the ground is in, the walker waits at its edge
 	return w.Identities.Get(e).Owner
 }
 
 func (w host) Moved(e ecs.Entity, promised bool) {
-	w.unshown.Mark(e, ecs.Mask(components.KindTransform|components.KindMovement))
+	w.changes.unshown.Mark(e, ecs.Mask(components.KindTransform|components.KindMovement))
 	if promised {
 		w.save(e)
 		w.tread(e)
@@ -89,7 +91,7 @@ func (w host) Moved(e ecs.Entity, promised bool) {
 // Crossed restarts a leg at a region's border, so that a row's Position is always in the region that holds both
 // the row and the walker.
 func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
-	w.unshown.Mark(e, crossed)
+	w.changes.unshown.Mark(e, crossed)
 	at := w.regionOf(to)
 	if at == w.regionOf(from) {
 		return false

@@ -7,32 +7,32 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
-func route(p *rig.Player, to *wire.Place) components.Set {
+func route(p *testworld.Player, to *wire.Place) components.Set {
 	p.Must(&wire.MoveEntity{Target: to, Route: true})
 	return p.AtRest(p.Body).Components
 }
 
 func TestARouteLeadsIntoAHouseByItsDoorWhicheverWayItFaces(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	for i := range 24 {
 		x, yaw := 200+float64(i)*30.37, float64(i)*15.5
-		ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.House, At: rig.At(x, 0), Yaw: yaw})
+		ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.House, At: testworld.At(x, 0), Yaw: yaw})
 		pose := geom.NewPose(components.Vec3{X: x}, yaw)
 		from := pose.ToWorld(components.Vec3{X: 1.3, Z: -11})
 		ada.Stand(from.X, from.Z)
-		if end := route(ada, rig.At(x, 0)); end.Transform.Position != (components.Vec3{X: x, Y: 1.1}).Rounded() || end.Movement.Blocked.Set || end.Movement.Routed {
+		if end := route(ada, testworld.At(x, 0)); end.Transform.Position != (components.Vec3{X: x, Y: 1.1}).Rounded() || end.Movement.Blocked.Set || end.Movement.Routed {
 			t.Errorf("at yaw %v it ended at %v with %+v", yaw, end.Transform.Position, end.Movement)
 		}
 	}
 }
 
 func TestARouteTakesTheStairsToAHeightThatIsNamed(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	ada.Build(stairs(ada, 12), 208, 16)
 	ada.Stand(230, 16)
@@ -42,25 +42,25 @@ func TestARouteTakesTheStairsToAHeightThatIsNamed(t *testing.T) {
 }
 
 func TestARouteThatCannotEndSaysWhatStopsIt(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	hut := ada.Build(shipped.Hut, 200, 0)
 	ada.Stand(180, 5)
 	began := r.World.Now()
-	end := route(ada, rig.At(200, 0))
+	end := route(ada, testworld.At(200, 0))
 	if end.Movement.Blocked.Value.Entity != hut || end.Transform.Position.Sub(components.Vec3{X: 200, Y: 1}).Length() > 3 || r.World.Now()-began > 160 {
 		t.Errorf("after %d ticks it is at %v with %+v", r.World.Now()-began, end.Transform.Position, end.Movement)
 	}
-	ada.Refused(&wire.MoveEntity{Target: rig.At(500, 0), Route: true}, wire.OverLimit, "MaxRouteMeters (256)")
+	ada.Refused(&wire.MoveEntity{Target: testworld.At(500, 0), Route: true}, wire.OverLimit, "MaxRouteMeters (256)")
 }
 
 func TestARouteGoesRoundClosedLandAndWhatIsBuiltInItsWay(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	bob.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 31, Z: 30}, {X: 31, Z: 31}, {X: 31, Z: 32}}})
-	bob.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: rig.At(1008, 1008)}})
+	bob.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(1008, 1008)}})
 	ada.Stand(980, 1008)
-	ada.Must(&wire.MoveEntity{Target: rig.At(1100, 1008), Route: true})
+	ada.Must(&wire.MoveEntity{Target: testworld.At(1100, 1008), Route: true})
 	r.Seconds(5)
 	r.Restart()
 	bob.Build(bob.Design("Block", 24, ""), 1075, 1008)
@@ -72,7 +72,7 @@ func TestARouteGoesRoundClosedLandAndWhatIsBuiltInItsWay(t *testing.T) {
 }
 
 func TestRoutesCrossAForest(t *testing.T) {
-	r := rig.New(t, "World.Terrain=Natural")
+	r := testworld.New(t, "World.Terrain=Natural")
 	ada, random, hindered := r.Join("ada"), rand.New(rand.NewPCG(1, 1)), 0
 	for found := 0; found < 12; {
 		x, z := float64(random.IntN(3000)-1500), float64(random.IntN(3000)-1500)
@@ -85,7 +85,7 @@ func TestRoutesCrossAForest(t *testing.T) {
 		if ada.Stand(x, z); ada.Walk(x+120, z).Components.Movement.Blocked.Set {
 			hindered++
 		}
-		if end := route(ada, rig.At(x+120, z)); end.Movement.Blocked.Set {
+		if end := route(ada, testworld.At(x+120, z)); end.Movement.Blocked.Set {
 			t.Errorf("from %v, %v it ended at %v with %+v", x, z, end.Transform.Position, end.Movement)
 		}
 	}

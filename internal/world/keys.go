@@ -25,7 +25,7 @@ func OpenStore(dir string, options storage.Options) (*storage.Store, error) {
 type space byte
 
 const (
-	charterRow     space = 'w'
+	worldMetaRow   space = 'w'
 	clockRow       space = 't'
 	accountRows    space = 'a' // + player
 	designRows     space = 'd' // + design
@@ -35,8 +35,8 @@ const (
 	bodyRows       space = 'b' // + entity. A player's body belongs to no region, since it leaves the world with them.
 	stillRows      space = 's' // + region + entity. The region is that of the row's Position.
 	walkerRows     space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
-	scarRows       space = 'n' // + region + natural object: that it is gone, or has been gathered from
-	journeyRows    space = 'j' // + entity that is routed: the rest of its way
+	overrideRows   space = 'n' // + region + natural object: that it is gone, or has been gathered from
+	pathRows       space = 'j' // + entity that is routed: the rest of its way
 	fileRows       space = 'f' // + entity + path: how it differs from the design's, as package disk spells it
 	processRows    space = 'x' // + the id of a live process, in 8 bytes
 	processCount   space = 'X' // the last such id
@@ -51,7 +51,7 @@ const (
 	stayRows       space = 'T' // + player: which travelling character the account is, and whether that is here
 	alarmIndex     space = 'e' // + region: the tick at which it must wake
 	entityIndex    space = 'i' // + entity: its region's bytes
-	errandIndex    space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
+	moveOrderIndex space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
 	regionCounts   space = 'R' // + region: the rows in it
 	ownerCounts    space = 'O' // + owner's kind and id: the things that it owns
 	designCounts   space = 'D' // + design: the things built from it

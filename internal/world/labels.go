@@ -22,33 +22,33 @@ type labelled struct {
 	shelf    *shelf // in that look; nil if it was not sought
 }
 
-type labelling struct {
-	labels  map[Label]*labelled
-	labelOf []*labelled // by Entity.Index
+type labels struct {
+	shared map[Label]*labelled
+	of     []*labelled // by Entity.Index
 }
 
 // LabelOf returns the label of a thing in memory.
-func (w *World) LabelOf(e ecs.Entity) Label { return w.labelOf[e.Index()].Label }
+func (w *World) LabelOf(e ecs.Entity) Label { return w.labels.of[e.Index()].Label }
 
 func (w *World) label(e ecs.Entity) {
 	who := w.Identities.Get(e)
 	label := Label{who.Type, who.Owner, who.Persistence == components.PersistenceCritical}
-	shared := w.labels[label]
+	shared := w.labels.shared[label]
 	if shared == nil {
 		shared = &labelled{Label: label}
-		w.labels[label] = shared
+		w.labels.shared[label] = shared
 	}
-	for int(e.Index()) >= len(w.labelOf) {
-		w.labelOf = append(w.labelOf, nil)
+	for int(e.Index()) >= len(w.labels.of) {
+		w.labels.of = append(w.labels.of, nil)
 	}
 	shared.things++
-	w.labelOf[e.Index()] = shared
+	w.labels.of[e.Index()] = shared
 }
 
 func (w *World) unlabel(e ecs.Entity) {
-	shared := w.labelOf[e.Index()]
-	w.labelOf[e.Index()] = nil
+	shared := w.labels.of[e.Index()]
+	w.labels.of[e.Index()] = nil
 	if shared.things--; shared.things == 0 {
-		delete(w.labels, shared.Label)
+		delete(w.labels.shared, shared.Label)
 	}
 }

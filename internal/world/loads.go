@@ -16,7 +16,7 @@ type Load struct {
 
 // Loads lists the regions in memory that hold anything.
 func (w *World) Loads() (loads []Load) {
-	for at, r := range w.known {
+	for at, r := range w.regions.known {
 		load := Load{Area: w.regionRect(at), State: components.RegionDormant}
 		for chunk := range w.Chunks(load.Area) {
 			if load.Things += len(w.Grid.Still(chunk)) + len(w.Grid.Moving(chunk)); r.active {
@@ -35,7 +35,7 @@ func (w *World) MainOwner(area geom.Rect) (main components.OwnerID, things int) 
 	counts := map[components.PlayerID]int{}
 	for chunk := range w.Chunks(area) {
 		for e := range w.In(chunk) {
-			counts[w.Steward(w.Identities.Get(e).Owner)]++
+			counts[w.OwningPlayer(w.Identities.Get(e).Owner)]++
 		}
 	}
 	for player, count := range counts {
@@ -48,10 +48,10 @@ func (w *World) MainOwner(area geom.Rect) (main components.OwnerID, things int) 
 	return main, things
 }
 
-// Processes yields every process that is alive.
-func (w *World) Processes() iter.Seq[*Process] {
+// All yields every process that is alive.
+func (t *Processes) All() iter.Seq[*Process] {
 	return func(yield func(*Process) bool) {
-		for _, list := range w.runBy {
+		for _, list := range t.runBy {
 			for _, p := range list {
 				if !yield(p) {
 					return

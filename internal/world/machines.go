@@ -28,32 +28,32 @@ type Machine struct {
 	Output []wire.Line
 	Ended  []wire.Process // the last few, oldest first
 
-	steward     components.PlayerID
-	outputBytes int
-	showing     bool // it is in computing.showing
-	readers     []components.PlayerID
-	unwritten   map[disk.Path]bool
-	dealings    map[components.OwnerID]*Dealing
+	owningPlayer components.PlayerID
+	outputBytes  int
+	showing      bool // it is in computing.showing
+	readers      []components.PlayerID
+	unwritten    map[disk.Path]bool
+	consents     map[components.OwnerID]*Consent
 }
 
-// computing is the machines that have been touched since their things came into memory.
-type computing struct {
-	machines  map[ecs.Entity]*Machine
+// machines is the machines that have been touched since their things came into memory.
+type machines struct {
+	byEntity  map[ecs.Entity]*Machine
 	unwritten []*Machine
 	printed   map[components.PlayerID]int        // bytes
 	showing   map[components.PlayerID][]*Machine // that have Output or Ended, earliest first
 }
 
-func newComputing() computing {
-	return computing{
-		machines: map[ecs.Entity]*Machine{}, printed: map[components.PlayerID]int{},
+func newComputing() machines {
+	return machines{
+		byEntity: map[ecs.Entity]*Machine{}, printed: map[components.PlayerID]int{},
 		showing: map[components.PlayerID][]*Machine{},
 	}
 }
 
 // Machine returns a thing's computer, or nil if it has none.
 func (w *World) Machine(e ecs.Entity) *Machine {
-	if m := w.machines[e]; m != nil || w.Computers.Get(e) == nil {
+	if m := w.machines.byEntity[e]; m != nil || w.Computers.Get(e) == nil {
 		return m
 	}
 	who := w.Identities.Get(e)
@@ -61,18 +61,18 @@ func (w *World) Machine(e ecs.Entity) *Machine {
 	if d, built := w.Designs.Get(who.BlueprintID); built {
 		base = d.Disk()
 	}
-	w.machines[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(base), steward: w.Steward(who.Owner)}
-	return w.machines[e]
+	w.machines.byEntity[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(base), owningPlayer: w.OwningPlayer(who.Owner)}
+	return w.machines.byEntity[e]
 }
 
 // DiskUsed returns the bytes that have been written on all that a player and their agents own.
-func (w *World) DiskUsed(player components.PlayerID) int { return w.written.counts[player] }
+func (w *World) DiskUsed(player components.PlayerID) int { return w.writes.written.counts[player] }
 
 // EditDisk changes a machine's files. It returns the bytes that this adds to the next commit.
 func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
-	w.written.add(m.steward, m.Disk.Growth(edit))
+	w.writes.written.add(m.owningPlayer, m.Disk.Growth(edit))
 	if m.unwritten == nil {
-		m.unwritten, w.unwritten = map[disk.Path]bool{}, append(w.unwritten, m)
+		m.unwritten, w.machines.unwritten = map[disk.Path]bool{}, append(w.machines.unwritten, m)
 	}
 	for path, entry := range edit {
 		if bytes += len(path) + len(entry.Text); m.unwritten[path] {
@@ -84,25 +84,25 @@ func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
 	m.Disk.Apply(edit)
 	w.Charge(m.Entity, (m.Disk.Rows()-rows)*FileWeight)
 	if a := w.Embodied(m.Entity); a != nil && edit[BrainPath].Kind == disk.File {
-		w.ClearFailures(a)
-		w.Stir(a, components.TriggerReprogrammed)
+		w.Agents.ClearFailures(a)
+		w.WakeAgent(a, components.TriggerReprogrammed)
 	}
 	return bytes
 }
 
 func (w *World) writeFiles() {
-	for _, m := range w.unwritten {
+	for _, m := range w.machines.unwritten {
 		for path := range m.unwritten {
 			if key, row := fileRows.key(m.ID[:], []byte(path)), m.Disk.Row(path); row != nil {
-				w.batch.Set(key, row)
+				w.writes.batch.Set(key, row)
 			} else {
-				w.batch.Delete(key)
+				w.writes.batch.Delete(key)
 			}
 		}
 		m.unwritten = nil
 	}
-	clear(w.unwritten)
-	w.unwritten = w.unwritten[:0]
+	clear(w.machines.unwritten)
+	w.machines.unwritten = w.machines.unwritten[:0]
 }
 
 // readFiles runs on a worker.
@@ -117,47 +117,47 @@ func (w *World) readFiles(id components.EntityID) (files disk.Edit, err error) {
 	})
 }
 
-// scrap ends all that runs on a thing that is being destroyed, and deletes its files.
-func (w *World) scrap(e ecs.Entity) {
-	m := w.machines[e]
+// demolishMachine ends all that runs on a thing that is being destroyed, and deletes its files.
+func (w *World) demolishMachine(e ecs.Entity) {
+	m := w.machines.byEntity[e]
 	if m == nil {
 		return
 	}
 	w.shutDown(m)
-	w.written.add(m.steward, -m.Disk.Stored())
+	w.writes.written.add(m.owningPlayer, -m.Disk.Stored())
 	for _, path := range m.Disk.Rowed() {
-		w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
+		w.writes.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
 	}
 	for path := range m.unwritten {
-		w.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
+		w.writes.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
 	}
 	m.unwritten = nil
 }
 
 // shutDown ends a machine's processes and all that it had to do with anybody.
 func (w *World) shutDown(m *Machine) {
-	for _, p := range slices.Clone(w.running[m.ID]) {
+	for _, p := range slices.Clone(w.Processes.running[m.ID]) {
 		w.EndProcess(p, components.ProcessStopped, components.ScriptNone, "")
 	}
 	w.withdraw(m.ID, func(*Prompt) bool { return true })
 	w.dropOutput(m)
-	m.readers, m.dealings = nil, nil
+	m.readers, m.consents = nil, nil
 }
 
 // rehome gives a thing's machine to another player, with its files.
 func (w *World) rehome(e ecs.Entity, to components.PlayerID) {
 	if m := w.Machine(e); m != nil {
 		w.shutDown(m)
-		w.written.add(m.steward, -m.Disk.Stored())
-		w.written.add(to, m.Disk.Stored())
-		m.steward = to
+		w.writes.written.add(m.owningPlayer, -m.Disk.Stored())
+		w.writes.written.add(to, m.Disk.Stored())
+		m.owningPlayer = to
 	}
 }
 
 func (w *World) forgetMachine(e ecs.Entity) {
-	if m := w.machines[e]; m != nil {
+	if m := w.machines.byEntity[e]; m != nil {
 		w.dropOutput(m)
-		delete(w.machines, e)
+		delete(w.machines.byEntity, e)
 	}
 }
 
@@ -167,19 +167,21 @@ func (w *World) keepOutput(m *Machine) {
 	if m.showing {
 		return
 	}
-	if kept := w.showing[m.steward]; len(kept) >= 2*w.Config.Limits.MaxLuaProcessesPerPlayer {
-		idle := func(other *Machine) bool { return w.running[other.ID] == nil && w.Embodied(other.Entity) == nil }
+	if kept := w.machines.showing[m.owningPlayer]; len(kept) >= 2*w.Config.Limits.MaxLuaProcessesPerPlayer {
+		idle := func(other *Machine) bool {
+			return w.Processes.running[other.ID] == nil && w.Embodied(other.Entity) == nil
+		}
 		if at := slices.IndexFunc(kept, idle); at >= 0 {
 			w.dropOutput(kept[at])
 		}
 	}
-	m.showing, w.showing[m.steward] = true, append(w.showing[m.steward], m)
+	m.showing, w.machines.showing[m.owningPlayer] = true, append(w.machines.showing[m.owningPlayer], m)
 }
 
 func (w *World) dropOutput(m *Machine) {
 	if m.showing {
-		unlist(w.showing, m.steward, m)
-		w.printed[m.steward] -= m.outputBytes
+		unlist(w.machines.showing, m.owningPlayer, m)
+		w.machines.printed[m.owningPlayer] -= m.outputBytes
 		m.Output, m.Ended, m.outputBytes, m.showing = nil, nil, 0, false
 	}
 }
@@ -198,15 +200,15 @@ func (w *World) Print(m *Machine, line wire.Line) (sent int) {
 	w.keepOutput(m)
 	const overhead = 64
 	size := len(line.Text) + overhead
-	for len(m.Output) >= MaxOutputLines || len(m.Output) > 0 && w.printed[m.steward]+size > MaxOutputBytesPerPlayer {
+	for len(m.Output) >= MaxOutputLines || len(m.Output) > 0 && w.machines.printed[m.owningPlayer]+size > MaxOutputBytesPerPlayer {
 		dropped := len(m.Output[0].Text) + overhead
 		m.Output[0], m.Output = wire.Line{}, m.Output[1:]
-		m.outputBytes, w.printed[m.steward] = m.outputBytes-dropped, w.printed[m.steward]-dropped
+		m.outputBytes, w.machines.printed[m.owningPlayer] = m.outputBytes-dropped, w.machines.printed[m.owningPlayer]-dropped
 	}
-	m.Output, m.outputBytes, w.printed[m.steward] = append(m.Output, line), m.outputBytes+size, w.printed[m.steward]+size
+	m.Output, m.outputBytes, w.machines.printed[m.owningPlayer] = append(m.Output, line), m.outputBytes+size, w.machines.printed[m.owningPlayer]+size
 	m.readers = slices.DeleteFunc(m.readers, func(player components.PlayerID) bool {
 		rights := access.Rights(w.Party(components.PlayerOwner(player)), w.Subject(m.Entity, new(access.Property)))
-		return w.present[player] == nil || !rights.Has(components.PermitProgram)
+		return w.bodies.present[player] == nil || !rights.Has(components.PermitProgram)
 	})
 	if len(m.readers) > 0 {
 		w.Announce(Notice{Message: &wire.ScriptOutput{Entity: m.ID, Line: line}, Players: slices.Clone(m.readers)})

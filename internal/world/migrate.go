@@ -15,7 +15,7 @@ const weighedSince = 2
 // weighThings copies every row, and works out weightCounts. A row that cannot be read counts for nothing: it must not
 // keep the rest of its world from opening, and Check reports it.
 func weighThings(from, to *storage.Store) error {
-	w := &World{ledger: newLedger(to), roster: roster{agents: map[components.AgentID]*Agent{}}}
+	w := &World{writes: newPendingWrites(to), Agents: Agents{byID: map[components.AgentID]*Agent{}}}
 	files := map[components.EntityID]int{}
 	err := storage.Rewrite(func(key, value []byte, batch *storage.Batch) error {
 		batch.Set(key, value)
@@ -26,19 +26,19 @@ func weighThings(from, to *storage.Store) error {
 		case agentRows:
 			var a Agent
 			if err := codec.Decode(value, &a); err == nil {
-				w.agents[a.ID] = &Agent{Master: a.Master}
+				w.Agents.byID[a.ID] = &Agent{Master: a.Master}
 			}
 		case fileRows:
 			files[components.EntityID(key[1:idEnd])]++
 		case walkerRows, stillRows:
 			doc, err := codec.DecodeEntity(value)
 			if player, charged := w.Payer(&doc.Identity); charged && err == nil {
-				w.weights.add(player, weight(&doc.Components, len(value))+files[doc.ID]*FileWeight)
+				w.writes.weights.add(player, weight(&doc.Components, len(value))+files[doc.ID]*FileWeight)
 			}
 		}
 		return nil
 	})(from, to)
-	w.weights.write(w.batch)
-	to.Commit(w.batch)
+	w.writes.weights.write(w.writes.batch)
+	to.Commit(w.writes.batch)
 	return err
 }

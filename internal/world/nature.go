@@ -12,17 +12,19 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// Natural objects are not in the tables. They are worked out when asked for, from the terrain and from the scars of
+// Natural objects are not in the tables. They are worked out when asked for, from the terrain and from the overrides of
 // the regions that are in memory.
 
-// Scars returns what has been done to the natural objects of a chunk that is in memory.
-func (w *World) Scars(chunk components.Chunk) wild.Scars { return w.scars[chunk] }
+// NaturalOverrides returns what has been done to the natural objects of a chunk that is in memory.
+func (w *World) NaturalOverrides(chunk components.Chunk) wild.NaturalOverrides {
+	return w.overrides[chunk]
+}
 
 // Wild yields the natural objects that stand in an area that is in memory.
 func (w *World) Wild(area geom.Rect) iter.Seq[wild.Thing] {
 	return func(yield func(wild.Thing) bool) {
 		for o := range w.Terrain.Objects(area.MinX, area.MinZ, area.MaxX, area.MaxZ) {
-			if t, stands := w.scars[w.Grid.ChunkAt(o.At.X, o.At.Z)].Of(o); stands && w.Bounds().Holds(o.At.X, o.At.Z) && !yield(t) {
+			if t, stands := w.overrides[w.Grid.ChunkAt(o.At.X, o.At.Z)].Of(o); stands && w.Bounds().Holds(o.At.X, o.At.Z) && !yield(t) {
 				return
 			}
 		}
@@ -30,15 +32,15 @@ func (w *World) Wild(area geom.Rect) iter.Seq[wild.Thing] {
 }
 
 // FindWild returns the natural object with an id, or nil if the id is not that of one. Its errors are those of [World.Find].
-func (w *World) FindWild(id components.EntityID, toll Toll) (*wild.Thing, error) {
+func (w *World) FindWild(id components.EntityID, loadLimiter RegionLoadLimiter) (*wild.Thing, error) {
 	o, natural := w.Terrain.Object(id)
 	if !natural || !w.Bounds().Holds(o.At.X, o.At.Z) {
 		return nil, nil
 	}
-	if err := w.Need(geom.Around(o.At, 0), toll); err != nil {
+	if err := w.Need(geom.Around(o.At, 0), loadLimiter); err != nil {
 		return nil, err
 	}
-	t, stands := w.scars[w.Grid.ChunkAt(o.At.X, o.At.Z)].Of(o)
+	t, stands := w.overrides[w.Grid.ChunkAt(o.At.X, o.At.Z)].Of(o)
 	if !stands {
 		return nil, wire.Refuse(wire.NotFound, "There is no entity %v: it has been removed.", id)
 	}
@@ -63,7 +65,7 @@ func (w *World) Under(box geom.Box, draped bool) (found []wild.Thing) {
 func (w *World) Fell(things ...wild.Thing) {
 	news := map[components.Chunk]*wire.WorldUpdate{}
 	for _, t := range things {
-		chunk := w.scar(&t, wild.Scar{ID: t.ID, Gone: true})
+		chunk := w.override(&t, wild.NaturalOverride{ID: t.ID, Gone: true})
 		if obstacle, solid := t.Obstacle(); solid {
 			w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Uproot(obstacle) })
 			w.gravity.Unsettle(obstacle.Reach())
@@ -77,34 +79,34 @@ func (w *World) Fell(things ...wild.Thing) {
 }
 
 // Gathered notes what using a natural object has left of it.
-func (w *World) Gathered(t *wild.Thing, scar wild.Scar) {
+func (w *World) Gathered(t *wild.Thing, override wild.NaturalOverride) {
 	changed := struct {
 		ID         components.EntityID `json:"Id"`
 		Components components.Set
-	}{t.ID, components.Set{Growth: scar.Growth, Water: scar.Water}}
+	}{t.ID, components.Set{Growth: override.Growth, Water: override.Water}}
 	news := &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, changed)}}
-	w.Announce(Notice{Message: news, Chunks: []components.Chunk{w.scar(t, scar)}})
+	w.Announce(Notice{Message: news, Chunks: []components.Chunk{w.override(t, override)}})
 }
 
-func (w *World) scar(t *wild.Thing, scar wild.Scar) components.Chunk {
+func (w *World) override(t *wild.Thing, override wild.NaturalOverride) components.Chunk {
 	chunk := w.Grid.ChunkAt(t.At.X, t.At.Z)
 	at := w.regionOf(chunk)
 	w.occupy(at)
-	scars, added := w.scars[chunk].With(scar)
-	if w.scars[chunk] = scars; added {
-		w.rowsIn.add(at, +1)
+	overrides, added := w.overrides[chunk].With(override)
+	if w.overrides[chunk] = overrides; added {
+		w.writes.rowsIn.add(at, +1)
 	}
-	w.batch.Set(scarRows.key(at.append(nil), scar.ID[:]), codec.Append(nil, scar))
+	w.writes.batch.Set(overrideRows.key(at.append(nil), override.ID[:]), codec.Append(nil, override))
 	return chunk
 }
 
-// readScars runs on a worker.
-func (w *World) readScars(at Region) (map[components.Chunk]wild.Scars, error) {
-	scars := map[components.Chunk]wild.Scars{}
-	return scars, scanPrefix(w.store, scarRows.key(at.append(nil)), func(scar *wild.Scar) {
-		if o, exists := w.Terrain.Object(scar.ID); exists {
+// readOverrides runs on a worker.
+func (w *World) readOverrides(at Region) (map[components.Chunk]wild.NaturalOverrides, error) {
+	overrides := map[components.Chunk]wild.NaturalOverrides{}
+	return overrides, scanPrefix(w.store, overrideRows.key(at.append(nil)), func(override *wild.NaturalOverride) {
+		if o, exists := w.Terrain.Object(override.ID); exists {
 			chunk := w.Grid.ChunkAt(o.At.X, o.At.Z)
-			scars[chunk] = append(scars[chunk], *scar) // the keys are in the order of the ids
+			overrides[chunk] = append(overrides[chunk], *override) // the keys are in the order of the ids
 		}
 	})
 }

@@ -16,23 +16,23 @@ type Notice struct {
 
 // Announce sends a notice with the next frame.
 func (w *World) Announce(notice Notice) {
-	if w.notices = append(w.notices, notice); w.Listener != nil {
+	if w.changes.notices = append(w.changes.notices, notice); w.Listener != nil {
 		w.Listener(notice)
 	}
 }
 
-// Hears reports whether a notice for a player would now reach them, by any door.
+// Hears reports whether a notice for a player would now reach them, by any transport.
 func (w *World) Hears(player components.PlayerID) bool {
 	return slices.ContainsFunc(w.Audiences, func(holds func(components.PlayerID) bool) bool { return holds(player) })
 }
 
 // DrainNotices reports each notice since the last call, in order.
 func (w *World) DrainNotices(visit func(*Notice)) {
-	for i := range w.notices {
-		visit(&w.notices[i])
+	for i := range w.changes.notices {
+		visit(&w.changes.notices[i])
 	}
-	clear(w.notices)
-	w.notices = w.notices[:0]
+	clear(w.changes.notices)
+	w.changes.notices = w.changes.notices[:0]
 }
 
 // SetSpeed changes the clock's speed until the server stops, and tells everybody.

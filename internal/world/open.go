@@ -49,8 +49,8 @@ type Options struct {
 	NewTx   func(*World) engine.Tx
 }
 
-// charter is the row that says which world this is.
-type charter struct {
+// worldMeta is the row that says which world this is.
+type worldMeta struct {
 	PlanetID components.PlanetID `json:"PlanetId"`
 	config.Fixed
 	StartingCatalogue components.StartingCatalogue
@@ -68,20 +68,21 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		Config: options.Config, Accounts: new(account.Book), Designs: design.NewCatalogue(),
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
 		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]*geom.Standing{}, poses: map[ecs.Entity]*design.Pose{},
-		errands: errands{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
-		budget:  budget{debts: map[payer]*debt{}}, labelling: labelling{labels: map[Label]*labelled{}},
-		regions: regions{known: map[Region]*region{}}, reads: newReads(options.Inline, options.Hindrance), bodies: newBodies(), ledger: newLedger(store),
+		orders: moveOrders{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
+		budget: budget{debts: map[payer]*debt{}}, labels: labels{shared: map[Label]*labelled{}},
+		regions: regions{known: map[Region]*region{}}, workers: newReads(options.Inline, options.Hindrance), bodies: newBodies(), writes: newPendingWrites(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
-		roster:     roster{agents: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
-		land:       land{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
-		prompts:    newPrompts(), Clock: options.Clock,
-		alarms: map[Region]components.Ticks{}, scars: map[components.Chunk]wild.Scars{},
-		journeying: journeying{journeys: map[components.EntityID]*journey{}},
-		riding:     riding{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
-		computing:  newComputing(),
-		processes:  processes{running: map[components.EntityID][]*Process{}, runBy: map[components.PlayerID][]*Process{}},
+		Agents:     Agents{byID: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
+		Claims:     Claims{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
+		Prompts:    newPrompts(), Clock: options.Clock,
+		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
+		paths:     paths{byID: map[components.EntityID]*walkPath{}},
+		rides:     rides{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
+		machines:  newComputing(),
+		Processes: Processes{running: map[components.EntityID][]*Process{}, runBy: map[components.PlayerID][]*Process{}},
 	}
-	founding, err := w.readCharter()
+	w.Agents.writes, w.Stays.writes = &w.writes, &w.writes
+	founding, err := w.readWorldMeta()
 	if err != nil {
 		return nil, err
 	}
@@ -95,13 +96,13 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		w.ChunkSize(), w.Ground, host{w})
 	w.Walkers.SetBudget(host{w})
 	w.register(options)
-	if w.annals, err = history.Open(store, settings.HistoryDays, settings.HistoryMaxBytes); err == nil {
+	if w.eventLog, err = history.Open(store, settings.HistoryDays, settings.HistoryMaxBytes); err == nil {
 		err = w.readIndexes()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the world: %w", err)
 	}
-	isNew := w.ClaimAt(components.Chunk{}) == nil
+	isNew := w.Claims.At(components.Chunk{}) == nil
 	if isNew {
 		w.claimCommon()
 		w.Record(history.Event{Kind: components.EventWorldCreated, Subject: w.Planet.String(), Summary: "The world was made."})
@@ -160,8 +161,8 @@ func Adopt(dir string, settings *config.Config) error {
 	return errors.Join(err, store.Close())
 }
 
-func adopt(store *storage.Store, settings *config.Config) (c charter, made bool, err error) {
-	row, err := store.Get(charterRow.key())
+func adopt(store *storage.Store, settings *config.Config) (c worldMeta, made bool, err error) {
+	row, err := store.Get(worldMetaRow.key())
 	if row == nil {
 		return c, false, err
 	}
@@ -171,14 +172,14 @@ func adopt(store *storage.Store, settings *config.Config) (c charter, made bool,
 	return c, true, settings.Adopt(c.Fixed)
 }
 
-func (w *World) readCharter() (charter, error) {
+func (w *World) readWorldMeta() (worldMeta, error) {
 	c, made, err := adopt(w.store, &w.Config)
 	if made || err != nil {
 		return c, err
 	}
 	w.Config.ChooseSeed()
-	c = charter{w.randomGUID(), w.Config.Fixed(), w.Config.World.StartingCatalogue}
-	w.batch.Set(charterRow.key(), codec.Append(nil, c))
+	c = worldMeta{w.randomGUID(), w.Config.Fixed(), w.Config.World.StartingCatalogue}
+	w.writes.batch.Set(worldMetaRow.key(), codec.Append(nil, c))
 	return c, nil
 }
 
@@ -186,7 +187,7 @@ func (w *World) readIndexes() error {
 	err := cmp.Or(
 		w.store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) }),
 		scanRows(w.store, accountRows, w.fileAccount),
-		scanRows(w.store, policyRow, w.policy.Store),
+		scanRows(w.store, policyRow, w.moderation.policy.Store),
 		scanRows(w.store, designRows, func(d *design.Design) {
 			d.Model() // now, and not for hundreds at once in the tick that first needs them
 			w.Designs.Put(d)
@@ -194,25 +195,25 @@ func (w *World) readIndexes() error {
 		w.readAgents(), // before all that they may own
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),
-		scanRows(w.store, journeyRows, func(j *journey) { w.journeys[j.Entity] = j }),
+		scanRows(w.store, pathRows, func(j *walkPath) { w.paths.byID[j.Entity] = j }),
 		scanRows(w.store, processRows, w.enlist),
-		w.store.Scan(processCount.key(), func(_, value []byte) error { return codec.Decode(value, &w.lastProcess) }),
+		w.store.Scan(processCount.key(), func(_, value []byte) error { return codec.Decode(value, &w.Processes.lastProcess) }),
 		w.readAlarms(), w.readPassages(), w.readStays(), w.readCollections(),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
-			w.away[components.EntityID(key[1:])] = slices.Clone(value)
+			w.bodies.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil
 		}),
 
-		w.rowsIn.read(w.store), w.owned.read(w.store), w.built.read(w.store), w.written.read(w.store),
-		w.weights.read(w.store),
+		w.writes.rowsIn.read(w.store), w.writes.owned.read(w.store), w.writes.built.read(w.store), w.writes.written.read(w.store),
+		w.writes.weights.read(w.store),
 	)
 	if err != nil {
 		return err
 	}
-	waking, err := w.readErrands()
-	w.unloaded = len(w.rowsIn.counts)
+	waking, err := w.readMoveOrders()
+	w.regions.unloaded = len(w.writes.rowsIn.counts)
 	if w.Config.World.KeepAwake {
-		waking = slices.SortedFunc(maps.Keys(w.rowsIn.counts), Region.compare)
+		waking = slices.SortedFunc(maps.Keys(w.writes.rowsIn.counts), Region.compare)
 	}
 	for _, at := range waking {
 		w.wake(w.region(at, components.TransitionStartup), components.TransitionStartup)
@@ -239,7 +240,7 @@ func scanPrefix[T any](store *storage.Store, prefix []byte, visit func(*T)) erro
 // PutAccount adds or replaces an account.
 func (w *World) PutAccount(a *account.Account) {
 	w.fileAccount(a)
-	w.batch.Set(accountRows.key(a.ID[:]), codec.Append(nil, a))
+	w.writes.batch.Set(accountRows.key(a.ID[:]), codec.Append(nil, a))
 }
 
 // mint makes ids: a counter, then 90 random bits that last until it wraps or the world is opened again. The ids of

@@ -70,7 +70,7 @@ func (w *World) PluginChanged(e ecs.Entity, c engine.AnyComponent) {
 		delete(*unknown, c.Name()) // what could not be read has been written over
 	}
 	if c.Visibility() == engine.Public {
-		w.unshown.Mark(e, everything)
+		w.changes.unshown.Mark(e, everything)
 	}
 	w.save(e)
 	w.systems.reschedule(e)

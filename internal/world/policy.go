@@ -17,7 +17,7 @@ import (
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
-	"github.com/throng/throng/internal/ration"
+	"github.com/throng/throng/internal/ratelimit"
 	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
@@ -27,42 +27,42 @@ import (
 type Policy struct {
 	// Registration, if set, stands in place of AccountApi.OpenRegistration.
 	Registration components.Optional[bool] `json:",omitzero"`
-	Banned       ration.Networks           `json:",omitempty"`
+	Banned       ratelimit.Networks        `json:",omitempty"`
 }
 
 type moderation struct {
 	policy   atomic.Pointer[Policy]
-	starved  atomic.Bool
+	diskLow  atomic.Bool
 	silenced map[components.PlayerID]bool
 }
 
 // Policy is safe on any goroutine.
-func (w *World) Policy() Policy { return *cmp.Or(w.policy.Load(), &Policy{}) }
+func (w *World) Policy() Policy { return *cmp.Or(w.moderation.policy.Load(), &Policy{}) }
 
 // SetPolicy replaces the policy.
 func (w *World) SetPolicy(p Policy) {
-	w.policy.Store(&p)
-	w.batch.Set(policyRow.key(), codec.Append(nil, p))
+	w.moderation.policy.Store(&p)
+	w.writes.batch.Set(policyRow.key(), codec.Append(nil, p))
 }
 
 // Silenced reports whether a player is banned or frozen, so that their scripts and agents must wait.
 func (w *World) Silenced(player components.PlayerID) bool {
-	return len(w.silenced) > 0 && w.silenced[player] || len(w.stays) > 0 && w.detains(w.stays[player])
+	return len(w.moderation.silenced) > 0 && w.moderation.silenced[player] || len(w.Stays.byPlayer) > 0 && w.Stays.detains(w.Stays.byPlayer[player])
 }
 
 func (w *World) fileAccount(a *account.Account) {
 	w.Accounts.Put(a)
-	if delete(w.silenced, a.ID); a.Ban != nil {
-		w.silenced[a.ID] = true
+	if delete(w.moderation.silenced, a.ID); a.Ban != nil {
+		w.moderation.silenced[a.ID] = true
 	}
 }
 
-// Starve says whether the disk is nearly full. It is safe on any goroutine.
-func (w *World) Starve(starved bool) { w.starved.Store(starved) }
+// SetDiskLow says whether the disk is nearly full. It is safe on any goroutine.
+func (w *World) SetDiskLow(diskLow bool) { w.moderation.diskLow.Store(diskLow) }
 
-// Starved returns a refusal while the disk is nearly full. It is safe on any goroutine.
-func (w *World) Starved() error {
-	if !w.starved.Load() {
+// DiskLow returns a refusal while the disk is nearly full. It is safe on any goroutine.
+func (w *World) DiskLow() error {
+	if !w.moderation.diskLow.Load() {
 		return nil
 	}
 	return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Minute, Sentence: fmt.Sprintf(
@@ -93,13 +93,13 @@ func (w *World) repay(a *account.Account, body ecs.Entity) {
 
 // HideDesign puts a blank in a design's place, and keeps the design aside.
 func (w *World) HideDesign(d *design.Design) {
-	w.batch.Set(hiddenRows.key(d.ID[:]), codec.Append(nil, d))
+	w.writes.batch.Set(hiddenRows.key(d.ID[:]), codec.Append(nil, d))
 	w.redesign(d.Masked())
 }
 
 // ShowDesign undoes HideDesign, given what HiddenDesign returned.
 func (w *World) ShowDesign(d *design.Design) {
-	w.batch.Delete(hiddenRows.key(d.ID[:]))
+	w.writes.batch.Delete(hiddenRows.key(d.ID[:]))
 	w.redesign(d)
 }
 
@@ -128,10 +128,10 @@ func (w *World) redesign(d *design.Design) {
 // is there, or something has been built in its place.
 func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 	chunk := w.Grid.ChunkAt(o.At.X, o.At.Z)
-	if _, stands := w.scars[chunk].Of(o); stands {
+	if _, stands := w.overrides[chunk].Of(o); stands {
 		return false
 	}
-	t, _ := wild.Scars{}.Of(o)
+	t, _ := wild.NaturalOverrides{}.Of(o)
 	for id := range w.Ground.Near(geom.Around(o.At, wild.ReachMeters)) {
 		if e, built := w.byID[id]; built && !dryRun {
 			if box, own := w.Box(e), t.Box(); box.Overlaps(&own) {
@@ -143,9 +143,9 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 		return true
 	}
 	at := w.regionOf(chunk)
-	w.scars[chunk] = slices.DeleteFunc(slices.Clone(w.scars[chunk]), func(s wild.Scar) bool { return s.ID == o.ID })
-	w.rowsIn.add(at, -1)
-	w.batch.Delete(scarRows.key(at.append(nil), o.ID[:]))
+	w.overrides[chunk] = slices.DeleteFunc(slices.Clone(w.overrides[chunk]), func(s wild.NaturalOverride) bool { return s.ID == o.ID })
+	w.writes.rowsIn.add(at, -1)
+	w.writes.batch.Delete(overrideRows.key(at.append(nil), o.ID[:]))
 	if obstacle, solid := t.Obstacle(); solid {
 		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Add(obstacle) })
 	}
@@ -158,4 +158,4 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 }
 
 // MarkUndone notes that an event has been rolled back.
-func (w *World) MarkUndone(id components.EventID) { w.annals.MarkUndone(w.batch, id) }
+func (w *World) MarkUndone(id components.EventID) { w.eventLog.MarkUndone(w.writes.batch, id) }

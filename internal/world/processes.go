@@ -21,12 +21,12 @@ import (
 const maxEndedKept = 8
 
 // Process is the record of a run of a file. It is stored for as long as it is alive, and that is all that outlasts a
-// restart. Package machine does the running.
+// restart. Package scripting does the running.
 type Process struct {
-	ID      int64 `json:"Id"`
-	Machine components.EntityID
-	Path    disk.Path
-	Steward components.PlayerID
+	ID           int64 `json:"Id"`
+	Machine      components.EntityID
+	Path         disk.Path
+	OwningPlayer components.PlayerID `json:"Steward"`
 
 	State components.LuaProcessState `json:"-"`
 	Spent time.Duration              `json:"-"`
@@ -43,45 +43,45 @@ func (p *Process) key() []byte {
 	return processRows.key(binary.BigEndian.AppendUint64(nil, uint64(p.ID)))
 }
 
-// processes is every process that is alive. Each list is oldest first.
-type processes struct {
+// Processes is every process that is alive. Each list is oldest first.
+type Processes struct {
 	running     map[components.EntityID][]*Process
 	runBy       map[components.PlayerID][]*Process
 	lastProcess int64
-	stirred     []*Process // started or ended since the last drain
+	changed     []*Process // started or ended since the last drain
 }
 
-// Running returns the processes that are alive on a machine. The caller must not keep the slice.
-func (w *World) Running(machine components.EntityID) []*Process { return w.running[machine] }
+// On returns the processes that are alive on a machine. The caller must not keep the slice.
+func (t *Processes) On(machine components.EntityID) []*Process { return t.running[machine] }
 
-// RunBy is Running for all that a player and their agents own.
-func (w *World) RunBy(player components.PlayerID) []*Process { return w.runBy[player] }
+// OfPlayer is Running for all that a player and their agents own.
+func (t *Processes) OfPlayer(player components.PlayerID) []*Process { return t.runBy[player] }
 
 // StartProcess has a file run. The program may be nil.
 func (w *World) StartProcess(m *Machine, path disk.Path, program *sandbox.Program) *Process {
-	w.lastProcess++
-	p := &Process{ID: w.lastProcess, Machine: m.ID, Path: path, Steward: m.steward, Program: program}
+	w.Processes.lastProcess++
+	p := &Process{ID: w.Processes.lastProcess, Machine: m.ID, Path: path, OwningPlayer: m.owningPlayer, Program: program}
 	w.enlist(p)
-	w.batch.Set(p.key(), codec.Append(nil, p))
-	w.batch.Set(processCount.key(), strconv.AppendInt(nil, p.ID, 10))
+	w.writes.batch.Set(p.key(), codec.Append(nil, p))
+	w.writes.batch.Set(processCount.key(), strconv.AppendInt(nil, p.ID, 10))
 	return p
 }
 
 func (w *World) enlist(p *Process) {
 	p.State = components.ProcessWaiting
-	w.running[p.Machine], w.runBy[p.Steward] = append(w.running[p.Machine], p), append(w.runBy[p.Steward], p)
+	w.Processes.running[p.Machine], w.Processes.runBy[p.OwningPlayer] = append(w.Processes.running[p.Machine], p), append(w.Processes.runBy[p.OwningPlayer], p)
 	if w.Config.World.Scripts {
-		w.stirred = append(w.stirred, p)
+		w.Processes.changed = append(w.Processes.changed, p)
 	}
 }
 
 // EndProcess ends a process that is alive. The message says why, if it failed.
 func (w *World) EndProcess(p *Process, state components.LuaProcessState, kind components.ScriptError, message string) {
 	p.State = state
-	unlist(w.running, p.Machine, p)
-	unlist(w.runBy, p.Steward, p)
-	if w.batch.Delete(p.key()); w.Config.World.Scripts {
-		w.stirred = append(w.stirred, p)
+	unlist(w.Processes.running, p.Machine, p)
+	unlist(w.Processes.runBy, p.OwningPlayer, p)
+	if w.writes.batch.Delete(p.key()); w.Config.World.Scripts {
+		w.Processes.changed = append(w.Processes.changed, p)
 	}
 	if state != components.ProcessFinished {
 		w.withdraw(p.Machine, func(prompt *Prompt) bool { return prompt.Process == p.ID })
@@ -112,19 +112,19 @@ func unlist[K, V comparable](lists map[K][]V, key K, value V) {
 	}
 }
 
-// DrainProcesses reports each start and end of a process since the last call, in order.
-func (w *World) DrainProcesses(visit func(*Process)) {
-	for i := 0; i < len(w.stirred); i++ { //nolint:intrange // a visit may add more
-		visit(w.stirred[i])
+// Drain reports each start and end of a process since the last call, in order.
+func (t *Processes) Drain(visit func(*Process)) {
+	for i := 0; i < len(t.changed); i++ { //nolint:intrange // a visit may add more
+		visit(t.changed[i])
 	}
-	clear(w.stirred)
-	w.stirred = w.stirred[:0]
+	clear(t.changed)
+	t.changed = t.changed[:0]
 }
 
 // MayScriptAt reports whether a process on a thing would leave a player within MaxScriptedRegionsPerPlayer.
 func (w *World) MayScriptAt(player components.PlayerID, e ecs.Entity) bool {
 	held := map[Region]bool{}
-	for _, p := range w.runBy[player] {
+	for _, p := range w.Processes.runBy[player] {
 		if other, inMemory := w.byID[p.Machine]; inMemory {
 			held[w.regionUnder(other)] = true
 		}
@@ -142,7 +142,7 @@ func (w *World) holdMachines() {
 	var regions []Region
 	var strays []*Process
 	limit, held := w.Config.Limits.MaxScriptedRegionsPerPlayer, map[components.Chunk]bool{}
-	for _, list := range w.runBy {
+	for _, list := range w.Processes.runBy {
 		regions = regions[:0]
 		for _, p := range list {
 			e, inMemory := w.byID[p.Machine]

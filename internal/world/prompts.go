@@ -33,31 +33,31 @@ type Offer struct {
 	Give, Take goods.Bundle `json:",omitempty"`
 }
 
-type prompts struct {
+type Prompts struct {
 	open    map[components.PromptID]*Prompt
 	putTo   map[components.PlayerID][]*Prompt // oldest first
 	askedBy map[components.OwnerID]int
 	askedOn map[components.EntityID][]*Prompt // by scripts, which askedBy leaves out
 }
 
-func newPrompts() prompts {
-	return prompts{map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{}, map[components.EntityID][]*Prompt{}}
+func newPrompts() Prompts {
+	return Prompts{map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{}, map[components.EntityID][]*Prompt{}}
 }
 
-// Prompt returns an open question, or nil.
-func (w *World) Prompt(id components.PromptID) *Prompt { return w.open[id] }
+// Get returns an open question, or nil.
+func (q *Prompts) Get(id components.PromptID) *Prompt { return q.open[id] }
 
-// PromptsFor returns the questions that await a player's answer. The caller must not keep the slice.
-func (w *World) PromptsFor(player components.PlayerID) []*Prompt { return w.putTo[player] }
+// For returns the questions that await a player's answer. The caller must not keep the slice.
+func (q *Prompts) For(player components.PlayerID) []*Prompt { return q.putTo[player] }
 
-// Asking returns how many of an asker's questions are open.
-func (w *World) Asking(asker components.OwnerID) int { return w.askedBy[asker] }
+// CountBy returns how many of an asker's questions are open.
+func (q *Prompts) CountBy(asker components.OwnerID) int { return q.askedBy[asker] }
 
 // Ask gives a question its id and its lifetime, and puts it to its player.
 func (w *World) Ask(p *Prompt) {
 	p.PromptID, p.ExpiresAt = w.NewGUID(), w.lifetime()
 	w.await(p)
-	w.batch.Set(promptRows.key(p.PromptID[:]), codec.Append(nil, p))
+	w.writes.batch.Set(promptRows.key(p.PromptID[:]), codec.Append(nil, p))
 	w.Announce(Notice{Message: &p.Prompt, Players: []components.PlayerID{p.To}})
 }
 
@@ -68,7 +68,7 @@ func (w *World) lifetime() components.Ticks {
 
 // withdraw closes some of the questions that a machine has asked.
 func (w *World) withdraw(machine components.EntityID, unwanted func(*Prompt) bool) {
-	for _, p := range slices.Clone(w.askedOn[machine]) {
+	for _, p := range slices.Clone(w.Prompts.askedOn[machine]) {
 		if unwanted(p) {
 			w.ClosePrompt(p, 0)
 		}
@@ -76,15 +76,15 @@ func (w *World) withdraw(machine components.EntityID, unwanted func(*Prompt) boo
 }
 
 func (w *World) await(p *Prompt) {
-	w.open[p.PromptID], w.putTo[p.To] = p, append(w.putTo[p.To], p)
+	w.Prompts.open[p.PromptID], w.Prompts.putTo[p.To] = p, append(w.Prompts.putTo[p.To], p)
 	if p.Machine.IsZero() {
-		w.askedBy[p.Asker]++
+		w.Prompts.askedBy[p.Asker]++
 	} else {
-		w.askedOn[p.Machine] = append(w.askedOn[p.Machine], p)
+		w.Prompts.askedOn[p.Machine] = append(w.Prompts.askedOn[p.Machine], p)
 	}
 	id := p.PromptID
 	w.At(p.ExpiresAt, func() {
-		if p := w.open[id]; p != nil {
+		if p := w.Prompts.open[id]; p != nil {
 			w.ClosePrompt(p, 0)
 		}
 	})
@@ -92,17 +92,17 @@ func (w *World) await(p *Prompt) {
 
 // ClosePrompt ends a question, and tells both sides which answer it had: zero if none.
 func (w *World) ClosePrompt(p *Prompt, option int) {
-	delete(w.open, p.PromptID)
-	unlist(w.putTo, p.To, p)
+	delete(w.Prompts.open, p.PromptID)
+	unlist(w.Prompts.putTo, p.To, p)
 	told := []components.PlayerID{p.To}
 	if p.Machine.IsZero() {
-		told = append(told, w.Steward(p.Asker))
-		if w.askedBy[p.Asker]--; w.askedBy[p.Asker] == 0 {
-			delete(w.askedBy, p.Asker)
+		told = append(told, w.OwningPlayer(p.Asker))
+		if w.Prompts.askedBy[p.Asker]--; w.Prompts.askedBy[p.Asker] == 0 {
+			delete(w.Prompts.askedBy, p.Asker)
 		}
 	} else {
-		unlist(w.askedOn, p.Machine, p)
+		unlist(w.Prompts.askedOn, p.Machine, p)
 	}
-	w.batch.Delete(promptRows.key(p.PromptID[:]))
+	w.writes.batch.Delete(promptRows.key(p.PromptID[:]))
 	w.Announce(Notice{Message: &wire.PromptClosed{PromptID: p.PromptID, Option: option}, Players: told})
 }

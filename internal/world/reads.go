@@ -11,8 +11,8 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// reads is the work that waits for the disk or the compiler, away from the tick.
-type reads struct {
+// workers is the work that waits for the disk or the compiler, away from the tick.
+type workers struct {
 	inline             bool
 	hindrance          *Hindrance
 	workers            sync.WaitGroup
@@ -42,8 +42,8 @@ type Hindrance struct {
 	EntitiesPerPass int
 }
 
-func newReads(inline bool, hindrance *Hindrance) reads {
-	return reads{
+func newReads(inline bool, hindrance *Hindrance) workers {
+	return workers{
 		inline: inline, hindrance: cmp.Or(hindrance, new(Hindrance)), readers: make(chan struct{}, maxReaders), compilers: make(chan struct{}, 1),
 		searches: map[components.EntityID]*search{}, compiles: map[source]*compiling{},
 	}
@@ -53,11 +53,11 @@ func newReads(inline bool, hindrance *Hindrance) reads {
 func (w *World) read(job func() error, then func(error)) {
 	var delay Passes
 	var injected error
-	if w.hindrance.Read != nil {
-		delay, injected = w.hindrance.Read()
+	if w.workers.hindrance.Read != nil {
+		delay, injected = w.workers.hindrance.Read()
 	}
 	start := func() {
-		w.work(w.readers, func() func() {
+		w.workers.work(w.workers.readers, func() func() {
 			err := cmp.Or(job(), injected)
 			return func() { then(err) }
 		})
@@ -71,7 +71,7 @@ func (w *World) read(job func() error, then func(error)) {
 
 // work runs a job on a worker, and what the job returns in a later TendRegions.
 
-func (r *reads) work(turns chan struct{}, job func() (then func())) {
+func (r *workers) work(turns chan struct{}, job func() (then func())) {
 	run := func() {
 		turns <- struct{}{}
 		then := job()
@@ -87,7 +87,7 @@ func (r *reads) work(turns chan struct{}, job func() (then func())) {
 	}
 }
 
-func (r *reads) takeReads() {
+func (r *workers) takeReads() {
 	r.mu.Lock()
 	done := r.done
 	r.done = nil
@@ -97,23 +97,20 @@ func (r *reads) takeReads() {
 	}
 }
 
-// Inline reports whether the world does at once what it would give to workers. Nothing in it then depends on timing.
-func (r *reads) Inline() bool { return r.inline }
-
-func (r *reads) wait() { r.workers.Wait() }
+func (r *workers) wait() { r.workers.Wait() }
 
 // Find returns the entity with an id, with the ground about it in memory. Its errors are those of [World.Need],
 // and a refusal if there is no such entity.
-func (w *World) Find(id components.EntityID, toll Toll) (ecs.Entity, error) {
+func (w *World) Find(id components.EntityID, loadLimiter RegionLoadLimiter) (ecs.Entity, error) {
 	if e, ok := w.byID[id]; ok {
 		chunk, _ := w.Grid.ChunkOf(e)
-		return e, w.Need(w.ChunkRect(chunk), toll)
+		return e, w.Need(w.ChunkRect(chunk), loadLimiter)
 	}
-	if _, away := w.away[id]; away {
+	if _, away := w.bodies.away[id]; away {
 		return ecs.Entity{}, wire.Refuse(wire.NotFound, "That player is away, and their body is not in the world.")
 	}
-	s := w.searches[id]
-	if s == nil && w.unloaded > 0 && !id.IsZero() {
+	s := w.workers.searches[id]
+	if s == nil && w.regions.unloaded > 0 && !id.IsZero() {
 		s = w.search(id)
 	}
 	switch {
@@ -124,7 +121,7 @@ func (w *World) Find(id components.EntityID, toll Toll) (ecs.Entity, error) {
 	case s != nil && s.found && !w.loaded(s.region):
 		area := w.regionRect(s.region)
 		middle := components.Vec3{X: (area.MinX + area.MaxX) / 2, Z: (area.MinZ + area.MaxZ) / 2}
-		if err := w.Need(geom.Around(middle, 0), toll); err != nil {
+		if err := w.Need(geom.Around(middle, 0), loadLimiter); err != nil {
 			return ecs.Entity{}, err
 		}
 		return ecs.Entity{}, ErrWait
@@ -144,7 +141,7 @@ func unreadable(what string, wait Passes) error {
 // and evicted again.
 func (w *World) search(id components.EntityID) *search {
 	s := new(search)
-	w.searches[id] = s
+	w.workers.searches[id] = s
 	var row []byte
 	w.read(func() (err error) {
 		row, err = w.store.Get(entityIndex.key(id[:]))
@@ -156,7 +153,7 @@ func (w *World) search(id components.EntityID) *search {
 		if err != nil {
 			w.log.Error("the index of entities cannot be read", "error", err)
 		}
-		w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.searches, id) })
+		w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.workers.searches, id) })
 	})
 	return s
 }

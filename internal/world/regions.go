@@ -11,8 +11,8 @@ import (
 // ErrWait says that something is being read from the store, and that the caller should ask again next pass.
 var ErrWait = errors.New("the world is loading what this needs")
 
-// Toll is asked before a region is read from disk on somebody's behalf. An error refuses the read.
-type Toll func() error
+// RegionLoadLimiter is asked before a region is read from disk on somebody's behalf. An error refuses the read.
+type RegionLoadLimiter func() error
 
 // regions is which ground is in memory.
 //
@@ -94,30 +94,30 @@ func (w *World) regionsNear(area geom.Rect) iter.Seq[Region] {
 }
 
 func (w *World) loaded(at Region) bool {
-	if r := w.known[at]; r != nil {
+	if r := w.regions.known[at]; r != nil {
 		return r.stage == resident
 	}
-	return w.rowsIn.counts[at] == 0
+	return w.writes.rowsIn.counts[at] == 0
 }
 
 // Loaded reports whether all that stands in a chunk is in memory.
 func (w *World) Loaded(chunk components.Chunk) bool { return w.loaded(w.regionOf(chunk)) }
 
 // Need keeps an area and its margin in memory, and starts to read what is not. It returns nil if all is there,
-// [ErrWait] if it will be, and otherwise a refusal. The toll may be nil.
-func (w *World) Need(area geom.Rect, toll Toll) error {
-	return w.hold(area, toll, components.TransitionTouched)
+// [ErrWait] if it will be, and otherwise a refusal. The load limiter may be nil.
+func (w *World) Need(area geom.Rect, loadLimiter RegionLoadLimiter) error {
+	return w.hold(area, loadLimiter, components.TransitionTouched)
 }
 
 // Watch is Need for ground that somebody can see, which must also be stepped. It holds for a second.
-func (w *World) Watch(area geom.Rect, toll Toll) error {
-	return w.hold(area, toll, components.TransitionWatched)
+func (w *World) Watch(area geom.Rect, loadLimiter RegionLoadLimiter) error {
+	return w.hold(area, loadLimiter, components.TransitionWatched)
 }
 
-func (w *World) hold(area geom.Rect, toll Toll, why components.RegionTransition) (err error) {
+func (w *World) hold(area geom.Rect, loadLimiter RegionLoadLimiter, why components.RegionTransition) (err error) {
 	for at := range w.regionsNear(area) {
-		if w.known[at] == nil && w.rowsIn.counts[at] > 0 && toll != nil {
-			if refusal := toll(); refusal != nil {
+		if w.regions.known[at] == nil && w.writes.rowsIn.counts[at] > 0 && loadLimiter != nil {
+			if refusal := loadLimiter(); refusal != nil {
 				err = refusal
 				continue
 			}
@@ -138,10 +138,10 @@ func (w *World) hold(area geom.Rect, toll Toll, why components.RegionTransition)
 
 // region returns a region's record, on its way into memory if it is not there.
 func (w *World) region(at Region, why components.RegionTransition) *region {
-	r := w.known[at]
+	r := w.regions.known[at]
 	if r == nil {
-		r = &region{at: at, cause: why, stored: w.rowsIn.counts[at] > 0}
-		w.known[at] = r
+		r = &region{at: at, cause: why, stored: w.writes.rowsIn.counts[at] > 0}
+		w.regions.known[at] = r
 		w.load(r)
 	}
 	if r.neededAt = w.pass; r.stage == leaving {
@@ -153,7 +153,7 @@ func (w *World) region(at Region, why components.RegionTransition) *region {
 
 // occupy gives a record to the region that an entity has come into.
 func (w *World) occupy(at Region) {
-	if r := w.known[at]; r == nil || w.Config.World.KeepAwake {
+	if r := w.regions.known[at]; r == nil || w.Config.World.KeepAwake {
 		if r = w.region(at, components.TransitionTouched); w.Config.World.KeepAwake {
 			w.wake(r, components.TransitionTouched)
 		}
@@ -165,26 +165,26 @@ func (w *World) wake(r *region, why components.RegionTransition) {
 	r.wanted, r.wantedAt, r.watched = true, w.pass, why == components.TransitionWatched
 	if r.stage == resident && !r.active {
 		r.active = true
-		w.active++
+		w.regions.active++
 		w.logRegion(r, components.RegionActive, why)
 		// Waking may be asked for in the middle of a pass over the walkers, so they are roused after it.
-		w.rousing = append(w.rousing, r.at)
+		w.regions.rousing = append(w.regions.rousing, r.at)
 	}
 }
 
 func (w *World) logRegion(r *region, state components.RegionState, why components.RegionTransition) {
-	if w.rowsIn.counts[r.at] > 0 {
+	if w.writes.rowsIn.counts[r.at] > 0 {
 		w.log.Info("region", "x", r.at.X, "z", r.at.Z, "state", state, "reason", why)
 	}
 }
 
 // holdRegions keeps in memory the ground under bodies, walkers with a goal and live processes.
 func (w *World) holdRegions() {
-	for _, p := range w.present {
+	for _, p := range w.bodies.present {
 		w.holdUnder(p.body)
 	}
-	w.holdErrands()
-	if w.Config.World.Scripts && len(w.runBy) > 0 {
+	w.holdMoveOrders()
+	if w.Config.World.Scripts && len(w.Processes.runBy) > 0 {
 		w.holdMachines()
 	}
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
 var drowsy = []string{"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1"}
 
-func watchAt(t *testing.T, r *rig.Rig, x, z float64) *rig.Watcher {
+func watchAt(t *testing.T, r *testworld.Harness, x, z float64) *testworld.Watcher {
 	t.Helper()
 	w := r.Anonymous().Watch(false)
 	if err := w.SetView(components.Some(components.Vec3{X: x, Z: z}), nil); err != nil {
@@ -27,7 +27,7 @@ func watchAt(t *testing.T, r *rig.Rig, x, z float64) *rig.Watcher {
 }
 
 func TestARegionWakesDozesAndIsEvicted(t *testing.T) {
-	r := rig.New(t, "World.RegionIdleSeconds=2", "World.RegionEvictSeconds=10", "World.ViewRadiusChunks=1")
+	r := testworld.New(t, "World.RegionIdleSeconds=2", "World.RegionEvictSeconds=10", "World.ViewRadiusChunks=1")
 	wanderer := r.Join("ada").Build(shipped.Townsfolk, 5376, 256)
 	r.Restart()
 	expect := func(when string, want world.Census) {
@@ -55,7 +55,7 @@ func TestARegionWakesDozesAndIsEvicted(t *testing.T) {
 }
 
 func TestKeepAwakeStepsWhatNobodyWatches(t *testing.T) {
-	r := rig.New(t, append(drowsy, "World.KeepAwake=true")...)
+	r := testworld.New(t, append(drowsy, "World.KeepAwake=true")...)
 	r.Join("ada").Build(shipped.Townsfolk, 5376, 256)
 	r.Restart()
 	r.Seconds(20)
@@ -65,7 +65,7 @@ func TestKeepAwakeStepsWhatNobodyWatches(t *testing.T) {
 }
 
 func TestWhatIsBuiltOnEdgesAndSleepingGroundIsKeptOnce(t *testing.T) {
-	r := rig.New(t, drowsy...)
+	r := testworld.New(t, drowsy...)
 	ada := r.Join("ada")
 	built := map[components.EntityID]components.Entity{}
 	for range 2 { // the second time, each region is on disk
@@ -97,7 +97,7 @@ func TestWhatIsBuiltOnEdgesAndSleepingGroundIsKeptOnce(t *testing.T) {
 
 func TestWanderersAtTheCornersOfRegionsAndOfTheWorldNeitherVanishNorMultiply(t *testing.T) {
 	const count = 20
-	r := rig.New(t, append(drowsy, "World.RadiusMeters=520", "World.Speed=10", "World.ViewRadiusChunks=1")...)
+	r := testworld.New(t, append(drowsy, "World.RadiusMeters=520", "World.Speed=10", "World.ViewRadiusChunks=1")...)
 	ada := r.Join("ada")
 	for range count {
 		ada.Build(shipped.Townsfolk, 512, -512)
@@ -124,11 +124,11 @@ func TestWanderersAtTheCornersOfRegionsAndOfTheWorldNeitherVanishNorMultiply(t *
 }
 
 func TestAnErrandGoesOnUnwatchedAcrossRegionsAndRestarts(t *testing.T) {
-	r := rig.New(t, append(drowsy, "World.Speed=100")...)
+	r := testworld.New(t, append(drowsy, "World.Speed=100")...)
 	ada := r.Join("ada")
 	wall, robot := ada.Build(shipped.Hut, 6500, 100), ada.Build(shipped.Robot, 5000, 100)
 	r.Seconds(4)
-	ada.Must(&wire.MoveEntity{Entity: robot, Target: rig.At(7000, 100)})
+	ada.Must(&wire.MoveEntity{Entity: robot, Target: testworld.At(7000, 100)})
 	r.Seconds(2)
 	r.Restart()
 	r.Seconds(15)
@@ -139,14 +139,14 @@ func TestAnErrandGoesOnUnwatchedAcrossRegionsAndRestarts(t *testing.T) {
 }
 
 func TestARegionThatCannotBeReadIsTriedAgainLessAndLessOften(t *testing.T) {
-	r := rig.New(t)
+	r := testworld.New(t)
 	ada := r.Join("ada")
 	cart := ada.Build(shipped.Robot, 5376, 256)
-	ada.Must(&wire.MoveEntity{Entity: cart, Target: rig.At(5376, 276)})
+	ada.Must(&wire.MoveEntity{Entity: cart, Target: testworld.At(5376, 276)})
 	r.Reads.Read = func() (world.Passes, error) { return 0, errors.New("input/output error") }
 	r.Restart()
 	r.Seconds(10)
-	build := &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: rig.At(5380, 256)}
+	build := &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: testworld.At(5380, 256)}
 	failures := strings.Count(r.Log.Take(), "a region cannot be read")
 	if got := ada.Try(build); got.Code != wire.Unavailable || got.RetryAfterSeconds != 8 || failures != 4 {
 		t.Fatalf("after %d failures, building gave %+v", failures, got)

@@ -37,17 +37,17 @@ type arrival struct {
 
 // load starts to bring a region into memory.
 func (w *World) load(r *region) {
-	rows := w.rowsIn.counts[r.at]
+	rows := w.writes.rowsIn.counts[r.at]
 	if r.stage = reading; rows == 0 {
 		w.settleIn(r)
 		return
 	}
-	w.expected = max(w.expected, rows)
+	w.regions.expected = max(w.regions.expected, rows)
 	var arrivals []*arrival
-	var scars map[components.Chunk]wild.Scars
+	var overrides map[components.Chunk]wild.NaturalOverrides
 	w.read(func() (err error) {
 		if arrivals, err = w.readRows(r.at, rows); err == nil {
-			scars, err = w.readScars(r.at)
+			overrides, err = w.readOverrides(r.at)
 		}
 		return err
 	}, func(err error) {
@@ -55,8 +55,8 @@ func (w *World) load(r *region) {
 			w.retry(r, err)
 			return
 		}
-		maps.Copy(w.scars, scars)
-		r.stage, r.arrivals, r.retryWait, w.busy = entering, arrivals, 0, append(w.busy, r)
+		maps.Copy(w.overrides, overrides)
+		r.stage, r.arrivals, r.retryWait, w.regions.busy = entering, arrivals, 0, append(w.regions.busy, r)
 	})
 }
 
@@ -113,39 +113,39 @@ func (w *World) readRows(at Region, rows int) ([]*arrival, error) {
 
 // TendRegions takes in what workers have read, and moves regions into and out of memory within a pass's budget.
 func (w *World) TendRegions() {
-	for w.moveRegions(); w.inline && len(w.done) > 0; {
+	for w.moveRegions(); w.workers.inline && len(w.workers.done) > 0; {
 		w.moveRegions()
 	}
-	for _, at := range w.rousing {
+	for _, at := range w.regions.rousing {
 		for chunk := range w.Chunks(w.regionRect(at)) {
 			for _, e := range w.Grid.Moving(chunk) {
 				w.Walkers.Rouse(e, w.now)
 			}
 		}
 	}
-	w.rousing = w.rousing[:0]
+	w.regions.rousing = w.regions.rousing[:0]
 	w.renewBudget()
 	w.Walkers.Advance(w.now) // those read in mid-walk make it up before anybody acts on them
 }
 
 func (w *World) moveRegions() {
-	w.takeReads()
+	w.workers.takeReads()
 	budget, deadline := entitiesPerPass, w.Clock().Add(enterTime)
-	if w.expected > 0 && len(w.busy) == 0 { // growing a large table takes most of a pass, so it is done while the worker reads
+	if w.regions.expected > 0 && len(w.regions.busy) == 0 { // growing a large table takes most of a pass, so it is done while the worker reads
 		for table := range w.entities.Tables(0) {
-			if table.Len() > w.expected {
-				table.Reserve(w.expected)
+			if table.Len() > w.regions.expected {
+				table.Reserve(w.regions.expected)
 			}
 		}
 	}
-	w.expected = 0
-	if w.inline {
-		budget = cmp.Or(w.hindrance.EntitiesPerPass, math.MaxInt)
+	w.regions.expected = 0
+	if w.workers.inline {
+		budget = cmp.Or(w.workers.hindrance.EntitiesPerPass, math.MaxInt)
 	}
-	busy := w.busy
-	w.busy = w.spareBusy[:0]
+	busy := w.regions.busy
+	w.regions.busy = w.regions.spareBusy[:0]
 	// The smallest go first, so that a crowded region holds up no other.
-	slices.SortStableFunc(busy, func(a, b *region) int { return cmp.Compare(w.rowsIn.counts[a.at], w.rowsIn.counts[b.at]) })
+	slices.SortStableFunc(busy, func(a, b *region) int { return cmp.Compare(w.writes.rowsIn.counts[a.at], w.writes.rowsIn.counts[b.at]) })
 	for _, r := range busy {
 		if r.stage == leaving && w.store.Durable() >= r.lastSeq {
 			r.stage, r.leftAt = dropping, w.pass
@@ -156,12 +156,12 @@ func (w *World) moveRegions() {
 		case dropping:
 			budget -= w.drop(r, budget)
 		}
-		if (r.stage == entering || r.stage == leaving || r.stage == dropping) && w.known[r.at] == r && !slices.Contains(w.busy, r) {
-			w.busy = append(w.busy, r)
+		if (r.stage == entering || r.stage == leaving || r.stage == dropping) && w.regions.known[r.at] == r && !slices.Contains(w.regions.busy, r) {
+			w.regions.busy = append(w.regions.busy, r)
 		}
 	}
 	clear(busy)
-	w.spareBusy = busy
+	w.regions.spareBusy = busy
 }
 
 // An entity counts against entitiesPerPass once, and once more for each of these in its row, or in filing its solids.
@@ -183,17 +183,17 @@ func (w *World) enter(r *region, budget int, deadline time.Time) (spent int) {
 		if len(a.files) > 0 {
 			w.Machine(e).Disk.Apply(a.files)
 		}
-		_, errand := w.underWay[e]
-		*w.filings.Get(e) = filing{stored: true, storedIn: r.at, shown: true, shownIn: a.chunk, errand: errand}
+		_, ordered := w.orders.underWay[e]
+		*w.filings.Get(e) = filing{stored: true, storedIn: r.at, shown: true, shownIn: a.chunk, ordered: ordered}
 		w.chargeLoaded(e, a.bytes)
 		if obstacle, solid := w.obstacleOf(e); solid {
 			w.block(e, obstacle) // no leg has been swept here: the ground is not yet known
 		}
-		if w.systems.loaded(e); errand {
+		if w.systems.loaded(e); ordered {
 			w.holdUnder(e)
 		}
 		spent += 1 + a.bytes/enterBytes + int((w.Work()-began)/enterWork)
-		if len(r.arrivals)%perLookAtClock == 0 && !w.inline && w.Clock().After(deadline) {
+		if len(r.arrivals)%perLookAtClock == 0 && !w.workers.inline && w.Clock().After(deadline) {
 			spent = budget
 		}
 	}
@@ -207,10 +207,10 @@ func (w *World) enter(r *region, budget int, deadline time.Time) (spent int) {
 // settleIn makes a region resident.
 func (w *World) settleIn(r *region) {
 	r.stage, r.neededAt = resident, w.pass
-	w.inMemory++
+	w.regions.inMemory++
 	if r.stored {
 		r.stored = false
-		w.unloaded--
+		w.regions.unloaded--
 		w.Ground.Forget()
 	}
 	w.logRegion(r, components.RegionDormant, r.cause)
@@ -222,7 +222,7 @@ func (w *World) settleIn(r *region) {
 
 // idle lets a resident region doze, and later leave, if nobody has wanted it. It looks again when that could be so.
 func (w *World) idle(r *region) {
-	settings, rows := &w.Config.World, w.rowsIn.counts[r.at]
+	settings, rows := &w.Config.World, w.writes.rowsIn.counts[r.at]
 	next := r.wantedAt + seconds(settings.RegionIdleSeconds)
 	if settings.KeepAwake && rows > 0 {
 		next = w.pass + seconds(settings.RegionIdleSeconds)
@@ -230,7 +230,7 @@ func (w *World) idle(r *region) {
 	if r.active && next <= w.pass {
 		// Each wanderer finishes its leg, finds the region asleep and is saved, so the writing is spread out.
 		r.active, r.wanted = false, false
-		w.active--
+		w.regions.active--
 		r.neededAt = max(r.neededAt, w.pass)
 		why := components.TransitionIdle
 		if r.watched {
@@ -253,24 +253,24 @@ func (w *World) idle(r *region) {
 // leave starts to evict a region, and reports whether it could.
 func (w *World) leave(r *region) bool {
 	area := w.regionRect(r.at)
-	if w.rowsIn.counts[r.at] == 0 {
+	if w.writes.rowsIn.counts[r.at] == 0 {
 		for chunk := range w.Chunks(area) {
 			for range w.In(chunk) { // not yet saved
 				return false
 			}
 		}
 		w.resetAlarm(r.at)
-		w.inMemory--
-		delete(w.known, r.at)
+		w.regions.inMemory--
+		delete(w.regions.known, r.at)
 		return true
 	}
 	w.resetAlarm(r.at)
 	// Legs that lead into it are cut short at ground that is no longer known. That may bring the region straight back.
 	w.Walkers.Disturb(area.Grown(w.ChunkSize()), w.now, func() {
-		r.stage, r.lastSeq, w.awaited, w.busy = leaving, w.committed+1, true, append(w.busy, r)
+		r.stage, r.lastSeq, w.writes.awaited, w.regions.busy = leaving, w.writes.committed+1, true, append(w.regions.busy, r)
 		r.stored = true
-		w.inMemory--
-		w.unloaded++
+		w.regions.inMemory--
+		w.regions.unloaded++
 		w.Ground.Forget()
 	})
 	return true
@@ -289,13 +289,13 @@ func (w *World) drop(r *region, budget int) (spent int) {
 				spent++
 			}
 		}
-		delete(w.scars, chunk)
+		delete(w.overrides, chunk)
 	}
 	w.logRegion(r, components.RegionUnloaded, components.TransitionEvicted)
-	if r.neededAt >= r.leftAt || w.rowsIn.counts[r.at] == 0 {
+	if r.neededAt >= r.leftAt || w.writes.rowsIn.counts[r.at] == 0 {
 		w.load(r)
 	} else {
-		delete(w.known, r.at)
+		delete(w.regions.known, r.at)
 	}
 	return spent
 }

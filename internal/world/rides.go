@@ -23,9 +23,9 @@ type ride struct {
 	due     components.Ticks
 }
 
-type riding struct {
-	rides  map[ecs.Entity]*ride
-	riders map[ecs.Entity][]ecs.Entity
+type rides struct {
+	byRider map[ecs.Entity]*ride
+	riders  map[ecs.Entity][]ecs.Entity
 }
 
 // Seat returns where a vehicle's riders stand at a tick of its present leg.
@@ -43,13 +43,13 @@ func (w *World) Seat(vehicle ecs.Entity, at components.Ticks) components.Vec3 {
 // Board puts a body on a thing that can move, until that stops where the body can step off.
 func (w *World) Board(body, vehicle ecs.Entity) {
 	w.Relocate(body, components.Transform{Position: w.Seat(vehicle, w.now), Yaw: w.Transforms.Get(vehicle).Yaw})
-	w.rides[body], w.riders[vehicle] = &ride{vehicle: vehicle}, append(w.riders[vehicle], body)
+	w.rides.byRider[body], w.rides.riders[vehicle] = &ride{vehicle: vehicle}, append(w.rides.riders[vehicle], body)
 	w.follow(body)
 }
 
 // follow flies a rider to where its seat will shortly be.
 func (w *World) follow(body ecs.Entity) {
-	r := w.rides[body]
+	r := w.rides.byRider[body]
 	where, m := w.Walkers.Present(r.vehicle, w.now)
 	ticks := components.Ticks(rideTicks)
 	if m.Target.Set {
@@ -70,7 +70,7 @@ func (w *World) follow(body ecs.Entity) {
 }
 
 func (w *World) rideOn(body ecs.Entity) {
-	r := w.rides[body]
+	r := w.rides.byRider[body]
 	if r == nil || r.due > w.now {
 		return
 	}
@@ -107,15 +107,15 @@ func (w *World) footingAt(body ecs.Entity, at components.Vec3) (components.Vec3,
 
 // dismount ends a body's ride, if it has one, on whatever is below. That is no fall: a ride never hurts.
 func (w *World) dismount(body ecs.Entity) {
-	if w.rides[body] != nil {
+	if w.rides.byRider[body] != nil {
 		spot, _ := w.Ground.Surface(w.Position(body), w.Identities.Get(body).Owner)
 		w.setDown(body, spot)
 	}
 }
 
 func (w *World) setDown(body ecs.Entity, spot components.Vec3) {
-	unlist(w.riders, w.rides[body].vehicle, body)
-	delete(w.rides, body)
+	unlist(w.rides.riders, w.rides.byRider[body].vehicle, body)
+	delete(w.rides.byRider, body)
 	w.Walkers.Hold(body, true, w.now) // or halting it in the air would start a fall
 	w.Movements.Get(body).SpeedMetersPerSecond = w.paceOf(w.Identities.Get(body))
 	w.Relocate(body, components.Transform{Position: spot, Yaw: w.Transforms.Get(body).Yaw})
@@ -128,14 +128,14 @@ func (w *World) paceOf(who *components.Identity) float64 {
 
 // steerRiders has a vehicle's riders follow its new orders.
 func (w *World) steerRiders(vehicle ecs.Entity) {
-	for _, body := range w.riders[vehicle] {
+	for _, body := range w.rides.riders[vehicle] {
 		w.follow(body)
 	}
 }
 
 // unload ends the rides that a thing has or gives.
 func (w *World) unload(e ecs.Entity) {
-	for w.dismount(e); len(w.riders[e]) > 0; {
-		w.dismount(w.riders[e][0])
+	for w.dismount(e); len(w.rides.riders[e]) > 0; {
+		w.dismount(w.rides.riders[e][0])
 	}
 }

@@ -15,12 +15,12 @@ type holding struct {
 	text     []byte
 }
 
-// Steward returns the player who answers for an owner, or zero if no player does.
-func (w *World) Steward(owner components.OwnerID) components.PlayerID {
+// OwningPlayer returns the player who answers for an owner, or zero if no player does.
+func (w *World) OwningPlayer(owner components.OwnerID) components.PlayerID {
 	if owner.Kind == components.OwnerPlayer {
 		return owner.ID
 	}
-	if a := w.AgentOf(owner); a != nil {
+	if a := w.Agents.ByOwner(owner); a != nil {
 		return a.Master
 	}
 	return components.PlayerID{}
@@ -28,7 +28,7 @@ func (w *World) Steward(owner components.OwnerID) components.PlayerID {
 
 // Party returns an owner as the rules of access know it.
 func (w *World) Party(owner components.OwnerID) access.Party {
-	return access.Party{OwnerID: owner, Player: w.Steward(owner)}
+	return access.Party{OwnerID: owner, Player: w.OwningPlayer(owner)}
 }
 
 // NameOf returns what people call an owner. It is safe on any goroutine.
@@ -36,7 +36,7 @@ func (w *World) NameOf(owner components.OwnerID) string {
 	if a := w.Accounts.ByID(owner.ID); a != nil && owner.Kind == components.OwnerPlayer {
 		return a.LoginName
 	}
-	if a := w.AgentOf(owner); a != nil { // its name is free text, so it never stands alone
+	if a := w.Agents.ByOwner(owner); a != nil { // its name is free text, so it never stands alone
 		return fmt.Sprintf("%s (%s's agent)", components.Quote(a.Name), w.NameOf(components.PlayerOwner(a.Master)))
 	}
 	return owner.String()
@@ -50,9 +50,9 @@ func (w *World) property(owner components.OwnerID, ownership *components.Ownersh
 	return p
 }
 
-// Land returns a chunk's ground as a subject of [access.Rights].
-func (w *World) Land(chunk components.Chunk) access.Subject {
-	if h := w.claims[chunk]; h != nil {
+// Subject returns a chunk's ground as a subject of [access.Rights].
+func (l *Claims) Subject(chunk components.Chunk) access.Subject {
+	if h := l.byChunk[chunk]; h != nil {
 		return access.Subject{Claim: &h.property}
 	}
 	return access.Subject{}
@@ -64,5 +64,5 @@ func (w *World) Subject(e ecs.Entity, thing *access.Property) access.Subject {
 	who := w.Identities.Get(e)
 	chunk, _ := w.Grid.ChunkOf(e)
 	*thing = w.property(who.Owner, w.Ownerships.Get(e))
-	return access.Subject{Thing: thing, Body: who.Persistence == components.PersistenceCritical, Claim: w.Land(chunk).Claim}
+	return access.Subject{Thing: thing, Body: who.Persistence == components.PersistenceCritical, Claim: w.Claims.Subject(chunk).Claim}
 }

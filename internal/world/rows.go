@@ -22,11 +22,11 @@ import (
 
 // rowKinds names each space. Those with no name are indexes, which follow from the others.
 var rowKinds = map[space]string{
-	charterRow: "charter", clockRow: "clock", policyRow: "policy", accountRows: "account", designRows: "design", hiddenRows: "hiddenDesign",
-	claimRows: "claim", promptRows: "prompt", bodyRows: "entity", stillRows: "entity", walkerRows: "entity", scarRows: "scar",
-	journeyRows: "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory", history.Space: "event",
+	worldMetaRow: "charter", clockRow: "clock", policyRow: "policy", accountRows: "account", designRows: "design", hiddenRows: "hiddenDesign",
+	claimRows: "claim", promptRows: "prompt", bodyRows: "entity", stillRows: "entity", walkerRows: "entity", overrideRows: "scar",
+	pathRows: "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory", history.Space: "event",
 	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
-	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", errandIndex: "", regionCounts: "", ownerCounts: "", designCounts: "",
+	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", moveOrderIndex: "", regionCounts: "", ownerCounts: "", designCounts: "",
 	weightCounts: "",
 }
 

@@ -101,8 +101,8 @@ func (w *World) Around(at components.Vec3, meters float64, sought Sought) Surrou
 	word := strings.ToLower(sought.Type)
 	sought.Type = word
 	passed, considered := w.gather(at, meters, &sought)
-	found := make([]Glimpse, 0, len(w.near))
-	for _, e := range w.near {
+	found := make([]Glimpse, 0, len(w.looks.near))
+	for _, e := range w.looks.near {
 		if _, wanted := sought.kindOf(w.LabelOf(e)); wanted && e != sought.Not {
 			found = append(found, Glimpse{Entity: e, DistanceMeters: Apart(at, w.Walkers.Over(e, w.now))})
 		}

@@ -37,7 +37,7 @@ type Signal struct {
 
 // Raise queues a signal, if any process could take it.
 func (w *World) Raise(to components.EntityID, event Event, arguments ...sandbox.Value) {
-	if w.Config.World.Scripts && (w.running[to] != nil || to.IsZero() && len(w.running) > 0) {
+	if w.Config.World.Scripts && (w.Processes.running[to] != nil || to.IsZero() && len(w.Processes.running) > 0) {
 		w.signals = append(w.signals, Signal{to, event, arguments})
 	}
 }
@@ -53,14 +53,14 @@ func (w *World) DrainSignals(visit func(*Signal)) {
 
 // Minders returns the machines that are told what happens to a thing: its own, and that of its composite's root.
 func (w *World) Minders(e ecs.Entity) (minders []*Machine) {
-	if len(w.running) == 0 {
+	if len(w.Processes.running) == 0 {
 		return nil
 	}
 	id := w.Identities.Get(e).ID
-	if w.running[id] != nil {
+	if w.Processes.running[id] != nil {
 		minders = append(minders, w.Machine(e))
 	}
-	if group := w.Groups.Get(e); group != nil && group.Root != id && w.running[group.Root] != nil {
+	if group := w.Groups.Get(e); group != nil && group.Root != id && w.Processes.running[group.Root] != nil {
 		if root, inMemory := w.byID[group.Root]; inMemory {
 			minders = append(minders, w.Machine(root))
 		}
@@ -80,8 +80,8 @@ func (w host) Ended(e ecs.Entity, cause components.Blocked) {
 	}
 }
 
-// Dealing is what somebody has let a machine do, by using or answering it. It is not stored.
-type Dealing struct {
+// Consent is what somebody has let a machine do, by using or answering it. It is not stored.
+type Consent struct {
 	Through components.EntityID // the piece that they used
 	Asked   int                 // questions since
 	Gifts   int                 // slots of theirs that it has filled since
@@ -90,21 +90,21 @@ type Dealing struct {
 	until components.Ticks
 }
 
-// Deal notes that somebody has just used a machine or answered it.
-func (w *World) Deal(m *Machine, who components.OwnerID, dealing Dealing) {
-	if m.dealings == nil {
-		m.dealings = map[components.OwnerID]*Dealing{}
+// GiveConsent notes that somebody has just used a machine or answered it.
+func (w *World) GiveConsent(m *Machine, who components.OwnerID, consent Consent) {
+	if m.consents == nil {
+		m.consents = map[components.OwnerID]*Consent{}
 	}
-	if n := len(m.dealings); m.dealings[who] == nil && n&(n-1) == 0 { // each time that they have doubled
-		maps.DeleteFunc(m.dealings, func(_ components.OwnerID, d *Dealing) bool { return d.until <= w.now })
+	if n := len(m.consents); m.consents[who] == nil && n&(n-1) == 0 { // each time that they have doubled
+		maps.DeleteFunc(m.consents, func(_ components.OwnerID, d *Consent) bool { return d.until <= w.now })
 	}
-	dealing.until = w.lifetime()
-	m.dealings[who] = &dealing
+	consent.until = w.lifetime()
+	m.consents[who] = &consent
 }
 
-// Dealing returns what somebody has let a machine do, or nil.
-func (w *World) Dealing(m *Machine, who components.OwnerID) *Dealing {
-	if d := m.dealings[who]; d != nil && d.until > w.now {
+// Consent returns what somebody has let a machine do, or nil.
+func (w *World) Consent(m *Machine, who components.OwnerID) *Consent {
+	if d := m.consents[who]; d != nil && d.until > w.now {
 		return d
 	}
 	return nil

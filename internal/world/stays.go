@@ -46,9 +46,10 @@ type Stay struct {
 	Snapshots []string                                  `json:",omitempty"`
 }
 
-type staying struct {
-	stayLock    sync.RWMutex // for the maps, which only the world's goroutine writes
-	stays       map[components.PlayerID]*Stay
+type Stays struct {
+	writes      *pendingWrites
+	lock        sync.RWMutex // for the maps, which only the world's goroutine writes
+	byPlayer    map[components.PlayerID]*Stay
 	byCharacter map[portable.CharacterID]*Stay
 	byState     map[StayState]map[*Stay]struct{}
 	doubted     atomic.Bool
@@ -58,46 +59,46 @@ type staying struct {
 }
 
 func (w *World) readStays() error {
-	w.stays, w.byCharacter = map[components.PlayerID]*Stay{}, map[portable.CharacterID]*Stay{}
-	w.byState = map[StayState]map[*Stay]struct{}{Here: {}, Leaving: {}, Away: {}, Superseded: {}}
-	return scanRows(w.store, stayRows, w.fileStay)
+	w.Stays.byPlayer, w.Stays.byCharacter = map[components.PlayerID]*Stay{}, map[portable.CharacterID]*Stay{}
+	w.Stays.byState = map[StayState]map[*Stay]struct{}{Here: {}, Leaving: {}, Away: {}, Superseded: {}}
+	return scanRows(w.store, stayRows, w.Stays.file)
 }
 
-func (w *World) fileStay(s *Stay) {
-	w.stayLock.Lock()
-	defer w.stayLock.Unlock()
-	if was := w.stays[s.Player]; was != nil {
-		delete(w.byState[was.State], was)
+func (t *Stays) file(s *Stay) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if was := t.byPlayer[s.Player]; was != nil {
+		delete(t.byState[was.State], was)
 	}
-	w.stays[s.Player], w.byCharacter[s.Character], w.byState[s.State][s] = s, s, struct{}{}
+	t.byPlayer[s.Player], t.byCharacter[s.Character], t.byState[s.State][s] = s, s, struct{}{}
 }
 
-// PutStay adds or replaces a stay. An account's character never becomes another.
-func (w *World) PutStay(s Stay) {
-	w.fileStay(&s)
-	w.batch.Set(stayRows.key(s.Player[:]), codec.Append(nil, &s))
+// Put adds or replaces a stay. An account's character never becomes another.
+func (t *Stays) Put(s Stay) {
+	t.file(&s)
+	t.writes.batch.Set(stayRows.key(s.Player[:]), codec.Append(nil, &s))
 }
 
-// Stay returns an account's stay, or nil if it has never travelled. It is safe on any goroutine.
-func (w *World) Stay(player components.PlayerID) *Stay {
-	w.stayLock.RLock()
-	defer w.stayLock.RUnlock()
-	return w.stays[player]
+// OfPlayer returns an account's stay, or nil if it has never travelled. It is safe on any goroutine.
+func (t *Stays) OfPlayer(player components.PlayerID) *Stay {
+	t.lock.RLock()
+	defer t.lock.RUnlock()
+	return t.byPlayer[player]
 }
 
-// StayOf returns a character's stay, or nil if it has never been here. It is safe on any goroutine.
-func (w *World) StayOf(character portable.CharacterID) *Stay {
-	w.stayLock.RLock()
-	defer w.stayLock.RUnlock()
-	return w.byCharacter[character]
+// OfCharacter returns a character's stay, or nil if it has never been here. It is safe on any goroutine.
+func (t *Stays) OfCharacter(character portable.CharacterID) *Stay {
+	t.lock.RLock()
+	defer t.lock.RUnlock()
+	return t.byCharacter[character]
 }
 
-// Stays returns those in some states. It is safe on any goroutine.
-func (w *World) Stays(states ...StayState) (found []*Stay) {
-	w.stayLock.RLock()
-	defer w.stayLock.RUnlock()
+// In returns those in some states. It is safe on any goroutine.
+func (t *Stays) In(states ...StayState) (found []*Stay) {
+	t.lock.RLock()
+	defer t.lock.RUnlock()
 	for _, state := range states {
-		found = slices.AppendSeq(found, maps.Keys(w.byState[state]))
+		found = slices.AppendSeq(found, maps.Keys(t.byState[state]))
 	}
 	return found
 }
@@ -105,13 +106,13 @@ func (w *World) Stays(states ...StayState) (found []*Stay) {
 // Namesakes returns the accounts that a player may mean by a name, in any letter case: the one that has it, and those
 // of travellers who had it at home and were given another here. It is safe on any goroutine.
 func (w *World) Namesakes(name string) (found []*account.Account) {
-	w.stayLock.RLock()
-	defer w.stayLock.RUnlock()
+	w.Stays.lock.RLock()
+	defer w.Stays.lock.RUnlock()
 	holder := w.Accounts.ByName(name)
 	if holder == nil { // a traveller is given another name only if theirs is taken
 		return nil
 	}
-	for _, s := range w.stays {
+	for _, s := range w.Stays.byPlayer {
 		if s.Player != holder.ID && strings.EqualFold(s.Name, name) {
 			found = append(found, w.Accounts.ByID(s.Player))
 		}
@@ -122,21 +123,21 @@ func (w *World) Namesakes(name string) (found []*account.Account) {
 
 // Doubt freezes, or frees, every character here that the registry may have given to another realm. It is safe on any
 // goroutine, as Doubted is.
-func (w *World) Doubt(doubted bool) { w.doubted.Store(doubted) }
+func (t *Stays) Doubt(doubted bool) { t.doubted.Store(doubted) }
 
 // Doubted reports what Doubt was last told.
-func (w *World) Doubted() bool { return w.doubted.Load() }
+func (t *Stays) Doubted() bool { return t.doubted.Load() }
 
 // detains reports whether an account holds a character that may not act.
-func (w *World) detains(s *Stay) bool {
-	return s != nil && s.State != Away && (s.State != Here || s.Revision > 0 && w.Doubted())
+func (t *Stays) detains(s *Stay) bool {
+	return s != nil && s.State != Away && (s.State != Here || s.Revision > 0 && t.Doubted())
 }
 
 // Frozen refuses an account whose character may not act here. It is safe on any goroutine.
-func (w *World) Frozen(player components.PlayerID) error {
-	s := w.Stay(player)
+func (t *Stays) Frozen(player components.PlayerID) error {
+	s := t.OfPlayer(player)
 	switch {
-	case s == nil || s.State == Here && !w.detains(s):
+	case s == nil || s.State == Here && !t.detains(s):
 		return nil
 	case s.State == Here:
 		return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Second,
@@ -156,14 +157,14 @@ func (w *World) Lodge(player components.PlayerID, loginName string) {
 	a := &account.Account{ID: player, LoginName: loginName, Body: w.NewGUID()}
 	w.PutAccount(a)
 	doc := w.newBody(shipped.Settler, a.Owner(), a.Body, loginName, w.SpotOnCommon())
-	w.present[player] = &presence{body: w.Create(&doc)}
+	w.bodies.present[player] = &presence{body: w.Create(&doc)}
 	w.Withdraw(player)
 }
 
 // CloseOffers ends the questions that are put to a player, and the offers that they and their agents have made.
 func (w *World) CloseOffers(player components.PlayerID) {
-	for _, p := range w.open {
-		if p.To == player || p.Machine.IsZero() && w.Steward(p.Asker) == player {
+	for _, p := range w.Prompts.open {
+		if p.To == player || p.Machine.IsZero() && w.OwningPlayer(p.Asker) == player {
 			w.ClosePrompt(p, 0)
 		}
 	}

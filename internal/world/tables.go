@@ -45,7 +45,7 @@ type filing struct {
 	rowBytes      int32 // the size of its row when that was last read or written; zero for a player's body
 	weight        int32 // what it is charged at
 	stored, shown bool
-	errand        bool // it has a row in errandIndex
+	ordered       bool // it has a row in errandIndex
 }
 
 // column joins a component's column to its field of a Set.

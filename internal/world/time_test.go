@@ -11,7 +11,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -21,8 +21,8 @@ const day = 24 * 60 * 60 * components.TicksPerSecond
 const cart = `"Components":{"movement":{"SpeedMetersPerSecond":0.5},"energy_producer":{"Watts":100},"energy_consumer":{"Watts":300},"energy_storage":{"CapacityJoules":10000}}`
 
 // busyDay sets many things going while the clock stands still, and returns them.
-func busyDay(t *testing.T, sets ...string) (*rig.Player, []components.EntityID) {
-	r := rig.New(t, append([]string{"World.Terrain=Natural", "World.Speed=0"}, sets...)...)
+func busyDay(t *testing.T, sets ...string) (*testworld.Player, []components.EntityID) {
+	r := testworld.New(t, append([]string{"World.Terrain=Natural", "World.Speed=0"}, sets...)...)
 	ada := r.Join("ada")
 	bush, spring := r.Wild(components.NaturalBush), r.Wild(components.NaturalSpring)
 	sapling := bush
@@ -51,9 +51,9 @@ func busyDay(t *testing.T, sets ...string) (*rig.Player, []components.EntityID) 
 	}
 	ada.Build(shipped.House, 120, 120)
 	r.World.Advance(100 * components.TicksPerSecond)
-	ada.Must(&wire.MoveEntity{Entity: wain, Target: rig.At(4300, z+1)})
-	ada.Must(&wire.MoveEntity{Entity: robot, Target: rig.At(4400, z-1)})
-	ada.Must(&wire.MoveEntity{Entity: scout, Target: rig.At(120, 120), Route: true})
+	ada.Must(&wire.MoveEntity{Entity: wain, Target: testworld.At(4300, z+1)})
+	ada.Must(&wire.MoveEntity{Entity: robot, Target: testworld.At(4400, z-1)})
+	ada.Must(&wire.MoveEntity{Entity: scout, Target: testworld.At(120, 120), Route: true})
 	for _, o := range []components.EntityID{bush.ID, spring.ID} {
 		at := ada.Inspect(o).Components.Transform.Position
 		ada.Stand(at.X+1, at.Z)
@@ -65,11 +65,11 @@ func busyDay(t *testing.T, sets ...string) (*rig.Player, []components.EntityID) 
 func TestADayEndsTheSameAtAnySpeedAsleepOrNotAndAcrossRestarts(t *testing.T) {
 	// The early looks catch things half grown, half full and half way.
 	looks := []components.Ticks{3000, 5000, 14_000, 60_000, day}
-	live := func(sets []string, advance func(r *rig.Rig, until components.Ticks)) (seen []components.Entity) {
+	live := func(sets []string, advance func(r *testworld.Harness, until components.Ticks)) (seen []components.Entity) {
 		ada, ids := busyDay(t, sets...)
 		defer ada.Stop()
 		for _, until := range looks {
-			advance(ada.Rig, until)
+			advance(ada.Harness, until)
 			ada.SetSpeed(components.SpeedPaused)
 			for _, id := range ids {
 				seen = append(seen, ada.Inspect(id))
@@ -77,7 +77,7 @@ func TestADayEndsTheSameAtAnySpeedAsleepOrNotAndAcrossRestarts(t *testing.T) {
 		}
 		return seen
 	}
-	want := live([]string{"World.KeepAwake=true"}, func(r *rig.Rig, until components.Ticks) {
+	want := live([]string{"World.KeepAwake=true"}, func(r *testworld.Harness, until components.Ticks) {
 		for r.World.Now() < until {
 			if r.World.Advance(1); r.World.Now()%1000 == 0 {
 				r.Step(1)
@@ -95,7 +95,7 @@ func TestADayEndsTheSameAtAnySpeedAsleepOrNotAndAcrossRestarts(t *testing.T) {
 	}
 	for _, restartEvery := range []int{0, 3} {
 		random := rand.New(rand.NewPCG(1, 2))
-		got := live(drowsy, func(r *rig.Rig, until components.Ticks) {
+		got := live(drowsy, func(r *testworld.Harness, until components.Ticks) {
 			for passes := 1; r.World.Now() < until; passes++ {
 				r.World.SetSpeed(components.SpeedFastest)
 				r.Step(1)
@@ -116,7 +116,7 @@ func TestADayEndsTheSameAtAnySpeedAsleepOrNotAndAcrossRestarts(t *testing.T) {
 
 var regionLine = regexp.MustCompile(`msg=region x=10 z=0 state=(\w+) reason=(\w+)`)
 
-func transitions(r *rig.Rig) string {
+func transitions(r *testworld.Harness) string {
 	var found []string
 	for _, match := range regionLine.FindAllStringSubmatch(r.Log.Take(), -1) {
 		found = append(found, match[1]+" "+match[2])
@@ -126,7 +126,7 @@ func transitions(r *rig.Rig) string {
 
 func TestADueEventWakesItsRegionOnceAcrossRestartsAndCrashes(t *testing.T) {
 	for _, how := range []string{"running", "restart", "crash"} {
-		r := rig.New(t, drowsy...)
+		r := testworld.New(t, drowsy...)
 		r.Join("ada").Build(shipped.SolarPanel, 5376, 256)
 		interrupt := func() {
 			if r.Seconds(6); how == "restart" {
@@ -151,15 +151,15 @@ func TestADueEventWakesItsRegionOnceAcrossRestartsAndCrashes(t *testing.T) {
 }
 
 func TestACompositeIsOneCircuitAndIsRightAfterAMonthAsleep(t *testing.T) {
-	r := rig.New(t, drowsy...)
+	r := testworld.New(t, drowsy...)
 	ada := r.Join("ada")
 	include := func(id components.BlueprintID, x int) string {
 		return fmt.Sprintf(`{"BlueprintId":"%v","Offset":{"X":%d,"Y":0,"Z":0}}`, id, x)
 	}
 	motor := ada.Design("Motor", 1, `"Components":{"movement":{},"energy_consumer":{"Watts":500}}`)
 	alone := ada.Build(motor, 5376, 256)
-	ada.Refused(&wire.MoveEntity{Entity: alone, Target: rig.At(5000, 0)}, wire.Conflict, "has no power")
-	built := ada.Must(&wire.SpawnBlueprint{At: rig.At(5376, 256), BlueprintID: ada.Design("Works", 1,
+	ada.Refused(&wire.MoveEntity{Entity: alone, Target: testworld.At(5000, 0)}, wire.Conflict, "has no power")
+	built := ada.Must(&wire.SpawnBlueprint{At: testworld.At(5376, 256), BlueprintID: ada.Design("Works", 1,
 		`"Includes":[`+include(motor, 256)+","+include(shipped.SolarPanel, -256)+`]`)})
 	pieces := r.EntityOf(built).Components.Group.Pieces
 	r.SetSpeed(components.SpeedPaused)

@@ -3,13 +3,13 @@ package world_test
 import (
 	"testing"
 
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 func TestFallsThatAreAimedAnewLeaveNoTimersBehind(t *testing.T) {
 	const things, seconds = 200, 20
-	r := rig.New(t)
+	r := testworld.New(t)
 	p := r.Join("pat")
 	p.Stand(1100, 1100)
 	floor := p.Machine(1104, 1104, "")

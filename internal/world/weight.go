@@ -32,19 +32,19 @@ func (w *World) Payer(who *components.Identity) (player components.PlayerID, cha
 	if who.Persistence == components.PersistenceCritical || who.Owner.IsWorld() {
 		return player, false
 	}
-	return w.Steward(who.Owner), true
+	return w.OwningPlayer(who.Owner), true
 }
 
 // ThingBytes returns the weight of all that a player and their agents own, in memory or not.
-func (w *World) ThingBytes(player components.PlayerID) int { return w.weights.counts[player] }
+func (w *World) ThingBytes(player components.PlayerID) int { return w.writes.weights.counts[player] }
 
 // Weight returns what a thing is charged at.
 func (w *World) Weight(e ecs.Entity) int { return int(w.filings.Get(e).weight) }
 
 // Weigh returns the weight of a thing, or of some components of one.
 func (w *World) Weigh(doc *components.Entity) int {
-	w.row = codec.AppendEntity(w.row[:0], doc, components.AllKinds)
-	return weight(&doc.Components, len(w.row))
+	w.writes.row = codec.AppendEntity(w.writes.row[:0], doc, components.AllKinds)
+	return weight(&doc.Components, len(w.writes.row))
 }
 
 // Charge adds to a thing's weight at once, so that the changes of one pass cannot pass the quota together.
@@ -55,7 +55,7 @@ func (w *World) Charge(e ecs.Entity, bytes int) {
 	}
 	w.filings.Get(e).weight += int32(bytes)
 	if player, charged := w.Payer(w.Identities.Get(e)); charged {
-		w.weights.add(player, bytes)
+		w.writes.weights.add(player, bytes)
 	}
 }
 
@@ -91,10 +91,10 @@ func (w *World) chargeLoaded(e ecs.Entity, rowBytes int) {
 }
 
 func (w *World) weighFiles(e ecs.Entity, set *components.Set) int {
-	if set.Computer == nil || w.machines[e] == nil {
+	if set.Computer == nil || w.machines.byEntity[e] == nil {
 		return 0
 	}
-	return w.machines[e].Disk.Rows() * FileWeight
+	return w.machines.byEntity[e].Disk.Rows() * FileWeight
 }
 
 // compact frees the spare capacity of a thing's long lists, which its weight does not count.

@@ -5,7 +5,7 @@
 //   - Entities: [World.Create], [World.Destroy], [World.Find], [World.View].
 //   - Natural objects: [World.Wild], [World.FindWild], [World.Fell].
 //   - Orders to walkers: [World.Send], [World.SendRound], [World.Halt].
-//   - Land, and the facts that decide rights: [World.PutClaim], [World.Land], [World.Subject].
+//   - Land, and the facts that decide rights: [World.PutClaim], [Claims.Subject], [World.Subject].
 //   - Computers: [World.Machine], [World.StartProcess], [World.Raise].
 //   - Ground that must be in memory: [World.Need], [World.Watch].
 //   - The phases that the loop runs: [World.RunDue], [World.Advance], [World.TendRegions], [World.Commit].
@@ -63,7 +63,7 @@ type World struct {
 	// Listener is shown each notice, for players who have no connection to watch by. It is set before the first
 	// pass, and must not block.
 	Listener func(Notice)
-	// Audiences each report whether a player is listening at one door. They are set before the first pass.
+	// Audiences each report whether a player is listening at one transport. They are set before the first pass.
 	Audiences []func(components.PlayerID) bool
 
 	systems   systemRunner
@@ -76,40 +76,43 @@ type World struct {
 	alarms    map[Region]components.Ticks
 	timerWork time.Duration // at this tick
 	ids       mint
-	annals    *history.Log
+	eventLog  *history.Log
 
 	byID      map[components.EntityID]ecs.Entity
 	obstacles map[ecs.Entity]*geom.Standing
 	poses     map[ecs.Entity]*design.Pose // of things whose parts have state, once asked for
 	signals   []Signal
-	scars     map[components.Chunk]wild.Scars
+	overrides map[components.Chunk]wild.NaturalOverrides
 
-	budget
-	errands
-	gravity *gravity.System
-	journeying
-	riding
-	computing
-	labelling
-	sifting
-	processes
-	roster
-	passages
-	staying
-	collecting
-	moderation
-	regions
-	reads
-	bodies
-	land
-	prompts
-	changes
-	ledger
-	store *storage.Store
+	budget      budget
+	orders      moveOrders
+	gravity     *gravity.System
+	paths       paths
+	rides       rides
+	machines    machines
+	labels      labels
+	looks       lookBuffers
+	Processes   Processes
+	Agents      Agents
+	passages    passages
+	Stays       Stays
+	Collections Collections
+	moderation  moderation
+	regions     regions
+	workers     workers
+	bodies      bodies
+	Claims      Claims
+	Prompts     Prompts
+	changes     changes
+	writes      pendingWrites
+	store       *storage.Store
 }
 
 // Now returns the simulated time.
 func (w *World) Now() components.Ticks { return w.now }
+
+// Inline reports whether the world does at once what it would give to workers. Nothing in it then depends on timing.
+func (w *World) Inline() bool { return w.workers.inline }
 
 // Log returns the server's log. It is safe on any goroutine.
 func (w *World) Log() *slog.Logger { return w.log }
@@ -145,7 +148,7 @@ func (w *World) Advance(ticks components.Ticks) {
 		for w.Walkers.Advance(w.now); w.runTimers(); {
 			w.Walkers.Advance(w.now)
 		}
-		if w.inline && len(w.done) > 0 {
+		if w.workers.inline && len(w.workers.done) > 0 {
 			w.TendRegions()
 		}
 		if w.now == end {
@@ -155,7 +158,7 @@ func (w *World) Advance(ticks components.Ticks) {
 		if due, waiting := w.timers.Next(); waiting {
 			next = min(next, max(due, w.now+1))
 		}
-		if w.inline {
+		if w.workers.inline {
 			next = min(next, w.now+inlineStride)
 		}
 		w.now, w.timerWork = next, 0
@@ -187,7 +190,7 @@ type Census struct {
 // Census counts the world, in constant time.
 func (w *World) Census() Census {
 	return Census{
-		Players: len(w.present), Agents: len(w.living), Entities: w.entities.Len(), Walkers: w.Walkers.Walking(),
-		Unloaded: w.unloaded, Dormant: w.inMemory - w.active, Active: w.active,
+		Players: len(w.bodies.present), Agents: len(w.Agents.living), Entities: w.entities.Len(), Walkers: w.Walkers.Walking(),
+		Unloaded: w.regions.unloaded, Dormant: w.regions.inMemory - w.regions.active, Active: w.regions.active,
 	}
 }

@@ -60,7 +60,7 @@ func PlanArrival(w *world.World, there *action.Character, in Incoming) (*Plan, e
 	for i, pet := range in.Pets {
 		local := &p.Pets[i]
 		*local = localPet(&pet, in.Agents[pet.ID])
-		if was := w.AgentOf(local.Owner()); was == nil || was.Master != p.Player {
+		if was := w.Agents.ByOwner(local.Owner()); was == nil || was.Master != p.Player {
 			local.ID = components.AgentID(uuid.New())
 		}
 		p.Links.Pets[pet.ID], owners[pet.ID], figures[pet.ID] = local.ID, local.Owner(), &local.Figure

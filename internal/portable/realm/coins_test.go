@@ -11,12 +11,12 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/portable"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
 // purses says what a player's body holds, and then each of their agents.
-func purses(p *rig.Player) string {
+func purses(p *testworld.Player) string {
 	c := capture(p)
 	text := fmt.Sprint(c.Stacks)
 	for _, pet := range c.Pets {

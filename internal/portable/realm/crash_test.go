@@ -14,12 +14,12 @@ import (
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/realm"
 	"github.com/throng/throng/internal/portable/store"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 )
 
 // wrecks imports a character over a guest who holds a shell, with the realm and the store on one disk. It returns that
 // disk as a power cut would leave it on either side of each sync of a batch or a saved file.
-func wrecks(t *testing.T) (guest *rig.Player, id portable.CharacterID, disks []*vfs.MemFS) {
+func wrecks(t *testing.T) (guest *testworld.Player, id portable.CharacterID, disks []*vfs.MemFS) {
 	ada := atHome(t).Join("ada")
 	guest = abroad(t).Join("guest")
 	settle(ada)
@@ -60,7 +60,7 @@ func TestACrashAtEachStepOfAnImportLeavesOneCharacterOrNone(t *testing.T) {
 		s := openStore(t, disk)
 		recovered := must(folder(disk, s).Recover())
 		guest.Recover(disk)
-		sound(t, guest.Rig)
+		sound(t, guest.Harness)
 		planet, got := guest.World.Planet, describe(guest)
 		journal, bound := must(s.Journal(planet)), must(s.Binding(planet, id)) != nil
 		saved := strings.Count(strings.Join(must(disk.List("/store")), " "), "replaced-")
@@ -115,7 +115,7 @@ func FuzzArrival(f *testing.F) {
 	for _, d := range c.Designs {
 		f.Add([]byte(d.Definition), "/notes", []byte("[1]"), 2, 50.5)
 	}
-	guest := rig.New(shared{f}, "World.Scripts=false").Join("guest")
+	guest := testworld.New(shared{f}, "World.Scripts=false").Join("guest")
 	there := capture(guest)
 	f.Fuzz(func(t *testing.T, definition []byte, path string, data []byte, slot int, health float64) {
 		c := must(portable.Parse(must(c.Canonical())))
@@ -130,7 +130,7 @@ func FuzzArrival(f *testing.F) {
 		if _, named := errors.AsType[portable.Fault](err); named {
 			return
 		}
-		must(0, errors.Join(err, do(guest.Rig, plan.Action)))
+		must(0, errors.Join(err, do(guest.Harness, plan.Action)))
 		there = capture(guest)
 		if again := must(realm.Compose(guest.World, there, c, plan.Links)); len(must(portable.Open(must(portable.Seal(again.Character)))).Items) != len(c.Items) {
 			t.Fatalf("it leaves with %v", again.Items)

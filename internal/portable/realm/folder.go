@@ -85,7 +85,7 @@ func (v *visit) player(login string) (components.PlayerID, error) {
 	if a == nil {
 		return components.PlayerID{}, portable.NotFound.Because("the realm has no account %s", components.Quote(login))
 	}
-	if v.Frozen(a.ID) != nil {
+	if v.Stays.Frozen(a.ID) != nil {
 		return a.ID, portable.RealmRefused.Because("the character of %s is in a linked realm, or on its way to one", a.LoginName)
 	}
 	return a.ID, nil

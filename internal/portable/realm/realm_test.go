@@ -22,7 +22,7 @@ import (
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/realm"
 	"github.com/throng/throng/internal/portable/store"
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
@@ -34,10 +34,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func atHome(t *testing.T) *rig.Rig { return rig.New(t, "World.StartingCatalogue=Minimal") }
+func atHome(t *testing.T) *testworld.Harness {
+	return testworld.New(t, "World.StartingCatalogue=Minimal")
+}
 
 // abroad makes a world with another id than home's.
-func abroad(t *testing.T) *rig.Rig {
+func abroad(t *testing.T) *testworld.Harness {
 	r := atHome(t)
 	r.Recover(vfs.NewCrashableMem())
 	return r
@@ -56,7 +58,7 @@ func folder(disk vfs.FS, s *store.Store, sets ...string) *realm.Folder {
 }
 
 // stopped stops a world for the length of a command, and then holds all its rows against each other.
-func stopped[T any](t *testing.T, r *rig.Rig, s *store.Store, command func(*realm.Folder) (T, error)) T {
+func stopped[T any](t *testing.T, r *testworld.Harness, s *store.Store, command func(*realm.Folder) (T, error)) T {
 	t.Helper()
 	r.Stop()
 	result, err := command(folder(r.Disk, s))
@@ -68,25 +70,25 @@ func stopped[T any](t *testing.T, r *rig.Rig, s *store.Store, command func(*real
 	return result
 }
 
-func sound(t *testing.T, r *rig.Rig) {
+func sound(t *testing.T, r *testworld.Harness) {
 	t.Helper()
 	if verdict := must(world.Check(context.Background(), r.Store, nil)); len(verdict.Problems) > 0 {
 		t.Fatal(verdict)
 	}
 }
 
-func export(t *testing.T, p *rig.Player, s *store.Store) realm.Exported {
+func export(t *testing.T, p *testworld.Player, s *store.Store) realm.Exported {
 	t.Helper()
-	return stopped(t, p.Rig, s, func(f *realm.Folder) (realm.Exported, error) { return f.Export(p.LoginName, portable.ProfileID{}) })
+	return stopped(t, p.Harness, s, func(f *realm.Folder) (realm.Exported, error) { return f.Export(p.LoginName, portable.ProfileID{}) })
 }
 
-func bring(t *testing.T, p *rig.Player, s *store.Store, id portable.CharacterID) realm.Imported {
+func bring(t *testing.T, p *testworld.Player, s *store.Store, id portable.CharacterID) realm.Imported {
 	t.Helper()
-	return stopped(t, p.Rig, s, func(f *realm.Folder) (realm.Imported, error) { return f.Import(id, p.LoginName, false) })
+	return stopped(t, p.Harness, s, func(f *realm.Folder) (realm.Imported, error) { return f.Import(id, p.LoginName, false) })
 }
 
 // do runs one of the server's own actions on the running world.
-func do(r *rig.Rig, step action.Action) error {
+func do(r *testworld.Harness, step action.Action) error {
 	done := make(chan *wire.Refusal, 1)
 	r.Do(action.Caller{}, step, func(result wire.Result) { done <- result.Refusal() })
 	for len(done) == 0 {
@@ -98,14 +100,14 @@ func do(r *rig.Rig, step action.Action) error {
 	return nil
 }
 
-func capture(p *rig.Player) *action.Character {
+func capture(p *testworld.Player) *action.Character {
 	captured := new(action.Character)
-	must(0, do(p.Rig, action.CaptureCharacter(p.ID, captured)))
+	must(0, do(p.Harness, action.CaptureCharacter(p.ID, captured)))
 	return captured
 }
 
 // trade changes what a body holds.
-func trade(p *rig.Player, body components.EntityID, out, in goods.Bundle) {
+func trade(p *testworld.Player, body components.EntityID, out, in goods.Bundle) {
 	p.Must(&wire.StopEntity{})
 	e, _ := p.World.Lookup(body)
 	p.World.SetInventory(e, must(goods.Trade(*p.World.Inventories.Get(e), out, in)))
@@ -123,7 +125,7 @@ func including(ids ...components.BlueprintID) string {
 }
 
 // settle gives a player, far from the common, something of everything that travels.
-func settle(ada *rig.Player) (tin wire.Agent, cart components.BlueprintID) {
+func settle(ada *testworld.Player) (tin wire.Agent, cart components.BlueprintID) {
 	wheel := ada.Join("wright").Design("Wheel", 0.5, "")
 	axle := ada.Design("Axle", 0.25, including(wheel)+`,"Components":{"computer":{}},"Scripts":[{"Path":"/main.lua","Source":"print(1)\r\n"}]`)
 	cart = ada.Design("Cart", 1, including(axle, shipped.Robot))
@@ -135,13 +137,13 @@ func settle(ada *rig.Player) (tin wire.Agent, cart components.BlueprintID) {
 	ada.Must(&wire.ProgramEntity{Entity: tin.Body, Path: "/notes/today.txt", Source: "sunny"})
 	trade(ada, ada.Body, nil, goods.Bundle{"stone": 2, "wood": 3})
 	trade(ada, tin.Body, nil, goods.Bundle{"berries": 5})
-	ada.World.Collect(world.Collected{Player: ada.ID, Biomes: []uint32{3}, Species: []uint32{513}})
+	ada.World.Collections.Add(world.Collected{Player: ada.ID, Biomes: []uint32{3}, Species: []uint32{513}})
 	ada.Step(2)
 	return tin, cart
 }
 
 // describe says what an account has, with no id.
-func describe(p *rig.Player) string {
+func describe(p *testworld.Player) string {
 	c := capture(p)
 	text := fmt.Sprintf("%s %v %v", c.Designs[c.Looks].Name, c.Stacks, c.Collected.Species)
 	var parts []string
@@ -162,7 +164,7 @@ func describe(p *rig.Player) string {
 // settled is what settle leaves, in a realm that lacks the wheel. A star marks a superseded design.
 const settled = `Ghost [{0 stone 2} {1 wood 3}] [513]; Axle+Wheel; Cart+Axle+Robot; Ghost; Tin [{0 berries 5}] sunny "created"[1,2]; Wheel*`
 
-func has(t *testing.T, p *rig.Player, want string) {
+func has(t *testing.T, p *testworld.Player, want string) {
 	t.Helper()
 	if got := describe(p); got != want {
 		t.Errorf("%s has\n%s\nand not\n%s", p.LoginName, got, want)
@@ -222,10 +224,10 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 	}
 
 	trade(guest, guest.Body, goods.Bundle{"stone": 2}, goods.Bundle{"water": 9})
-	guest.Must(&wire.ProgramEntity{Entity: guest.World.AgentsOf(guest.ID)[0].Body, Path: "/notes/today.txt", Source: "rain"})
+	guest.Must(&wire.ProgramEntity{Entity: guest.World.Agents.OfPlayer(guest.ID)[0].Body, Path: "/notes/today.txt", Source: "rain"})
 	guest.Must(&wire.CreateAgent{Name: "Zinc", Script: brain})
 	guest.Design("Cart", 2, "")
-	guest.World.Collect(world.Collected{Player: guest.ID, Species: []uint32{1}})
+	guest.World.Collections.Add(world.Collected{Player: guest.ID, Species: []uint32{1}})
 	guest.Step(2)
 	changed := export(t, guest, s)
 	if len(changed.Reused) != 1 || !strings.Contains(changed.String(), "Reused: slot 0 of player:") {
@@ -238,7 +240,7 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 	}
 	home := bring(t, ada, s, id)
 	has(t, ada, `Ghost [{0 water 9} {1 wood 3}] [1 513]; Axle+Wheel; Cart; Cart*+Axle+Robot; Ghost; Tin [{0 berries 5}] rain "created"[1,2]; Zinc [] `+` "created"[1,2]`)
-	if agent := ada.World.AgentOf(tin.Owner); agent.Removed || ada.World.ClaimAt(components.Chunk{X: 40, Z: 40}).Owner != tin.Owner ||
+	if agent := ada.World.Agents.ByOwner(tin.Owner); agent.Removed || ada.World.Claims.At(components.Chunk{X: 40, Z: 40}).Owner != tin.Owner ||
 		ada.Inspect(agent.Body).Components.Transform.Position.X < 1000 || ada.Inspect(ada.Body).Components.Transform.Position.X != 1008 || ada.Inspect(built).BlueprintID != cart {
 		t.Error("something that was at home has been disturbed")
 	}
@@ -394,7 +396,7 @@ func TestAStoredDesignWhoseBarShowsNothingOpensBuildsAndTravels(t *testing.T) {
 	})
 	ada.Step(1)
 	bring(t, guest, s, export(t, ada, s).ID)
-	for _, p := range []*rig.Player{ada, guest} {
+	for _, p := range []*testworld.Player{ada, guest} {
 		p.Stand(1008, 1008)
 		built := p.Build(p.World.DesignsOf(p.ID)[0].ID, 1010, 1010)
 		if shown := p.Entities()[built].Components.Readouts; shown == nil || shown.Items[0].Label != "Fuel" {
@@ -424,31 +426,31 @@ func TestACharacterMovesBetweenRunningWorlds(t *testing.T) {
 	ada, guest := atHome(t).Join("ada"), abroad(t).Join("guest")
 	settle(ada)
 	var left action.Character
-	must(0, do(ada.Rig, action.RemoveCharacter(ada.ID, &left, nil)))
+	must(0, do(ada.Harness, action.RemoveCharacter(ada.ID, &left, nil)))
 	has(t, ada, "Settler [] [513]")
 	c := must(realm.Compose(ada.World, &left, nil, realm.Links{}))
 	incoming := realm.Incoming{Character: must(portable.Open(must(portable.Seal(c.Character)))), Revision: 1, Collections: c.Collections, Replace: true, Newcomer: true}
 
 	guest.Stand(500, 500)
-	guest.Must(&wire.MoveEntity{Target: rig.At(600, 500)})
+	guest.Must(&wire.MoveEntity{Target: testworld.At(600, 500)})
 	overtaken := must(realm.PlanArrival(guest.World, capture(guest), incoming))
 	guest.Design("Late", 1, "")
-	if err := do(guest.Rig, overtaken.Action); err == nil || err.Error() != action.ErrOvertaken.Error() {
+	if err := do(guest.Harness, overtaken.Action); err == nil || err.Error() != action.ErrOvertaken.Error() {
 		t.Errorf("a plan that was overtaken gave %v", err)
 	}
 	plan := must(realm.PlanArrival(guest.World, capture(guest), incoming))
-	must(0, do(guest.Rig, plan.Action))
+	must(0, do(guest.Harness, plan.Action))
 	if at := guest.AtRest(guest.Body).Components.Transform.Position; !guest.World.Common().Holds(at.X, at.Z) {
 		t.Errorf("the newcomer is at %v", at)
 	}
 	// Again, over its living self, which must then think once more.
 	incoming.Agents, incoming.Pets[0].Memory = plan.Links.Pets, nil
-	must(0, do(guest.Rig, must(realm.PlanArrival(guest.World, capture(guest), incoming)).Action))
+	must(0, do(guest.Harness, must(realm.PlanArrival(guest.World, capture(guest), incoming)).Action))
 	guest.Step(3)
 	guest.Recover(guest.Disk.CrashClone(vfs.CrashCloneCfg{}))
 	has(t, guest, strings.Replace(settled, "created", "reprogrammed", 1))
-	sound(t, ada.Rig)
-	sound(t, guest.Rig)
+	sound(t, ada.Harness)
+	sound(t, guest.Harness)
 }
 
 func TestNamesThatCannotBeSeenStillTravel(t *testing.T) {

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/rig"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
 func TestReadingBackFindsWhatDiffersFromThePlan(t *testing.T) {
-	ada := rig.New(t).Join("ada")
+	ada := testworld.New(t).Join("ada")
 	ada.Design("Box", 1, "")
 	ada.Must(&wire.CreateAgent{Name: "Tin", Brain: "lua"})
 	v := visit{World: ada.World}

@@ -1,0 +1,110 @@
+package feed
+
+import (
+	"strconv"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/terrain"
+)
+
+// frameSender turns frames into messages, off the tick.
+type frameSender struct {
+	terrain *terrain.Terrain
+	patch   terrain.Patch
+	joiner  joiner
+	head    []byte // how every world_update of the frame begins
+	spare   []byte
+}
+
+func newFrameSender(t *terrain.Terrain) *frameSender {
+	return &frameSender{terrain: t, joiner: newJoiner()}
+}
+
+func (c *frameSender) deliver(f *frame) {
+	c.head = strconv.AppendInt(append(c.head[:0], `{"type":"world_update","Ticks":`...), int64(f.ticks), 10)
+	c.head = append(c.head, `,"Entities":[`...)
+	// Snapshots are slow to make, so nobody's updates wait behind another's.
+	for _, arriving := range [...]bool{false, true} {
+		for i := range f.plans {
+			if p := &f.plans[i]; arriving == p.arriving() {
+				c.send(f, p)
+			}
+		}
+	}
+	for _, buffer := range [...]*[]byte{&c.spare, &c.joiner.plain, &c.joiner.out} {
+		if u := (usage{len(*buffer), cap(*buffer)}); u.wasteful() {
+			*buffer = nil
+		}
+	}
+}
+
+func (c *frameSender) send(f *frame, p *plan) {
+	for _, index := range p.before {
+		c.joiner.sendWhole(p.sink, &f.pieces[index])
+	}
+	p.entities = append(p.entities, p.private...)
+	if p.tick || p.updates() {
+		c.update(f, p.sink, p.entities, p.removed)
+	}
+	for _, index := range p.after {
+		c.joiner.sendWhole(p.sink, &f.pieces[index])
+	}
+	for _, index := range p.snapshots {
+		c.joiner.sendWhole(p.sink, c.complete(f, &f.snapshots[index]))
+	}
+	if len(p.rest) > 0 {
+		c.update(f, p.sink, p.rest, nil)
+	}
+	if p.expected > 0 {
+		p.sink.Expect(-p.expected)
+	}
+	p.sink.Flush()
+}
+
+func (c *frameSender) update(f *frame, sink Sink, entities, removed []int32) {
+	j := &c.joiner
+	list := func(pieces []int32) {
+		for i, index := range pieces {
+			if i > 0 {
+				j.text(",")
+			}
+			j.piece(&f.pieces[index])
+		}
+	}
+	j.begin(sink.Deflates())
+	j.plain = append(j.plain, c.head...)
+	list(entities)
+	j.text(`],"Removed":[`)
+	list(removed)
+	j.text("]}")
+	sink.Queue(j.end())
+}
+
+// complete adds the terrain and the natural objects to a snapshot's entities and makes a message of them, once.
+func (c *frameSender) complete(f *frame, s *snapshot) *piece {
+	if s.whole {
+		return &s.piece
+	}
+	b := codec.AppendChunk(append(c.spare[:0], `{"type":"chunk_snapshot","Chunk":`...), s.chunk)
+	b = strconv.AppendInt(append(b, `,"Ticks":`...), int64(f.ticks), 10)
+	c.terrain.Fill(&c.patch, s.chunk)
+	b = append(b, `,"Terrain":{"Heights":[`...)
+	for _, millimetres := range c.patch.HeightsMm {
+		b = append(codec.AppendNumber(b, float64(millimetres)/1000), ',')
+	}
+	b = append(b[:len(b)-1], `],"Biomes":[`...)
+	for _, biome := range c.patch.Biomes {
+		b = append(strconv.AppendInt(b, int64(biome), 10), ',')
+	}
+	if b = append(b[:len(b)-1], "]}"...); s.claim != nil {
+		b = append(append(b, `,"Claim":`...), s.claim...)
+	}
+	for thing := range s.overrides.In(c.terrain, s.area) {
+		doc := thing.Entity(f.ticks)
+		s.raw = codec.AppendEntity(s.next(), &doc, components.PublicKinds)
+	}
+	b = append(append(append(b, `,"Entities":[`...), s.raw...), "]}"...)
+	s.raw, c.spare, s.whole = b, s.raw, true
+	return &s.piece
+}
