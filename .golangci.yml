@@ -8,9 +8,13 @@ formatters:
 
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, intrange, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, intrange, lll, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Lines fit 120 columns, but a struct tag or a raw string cannot be broken.
+      - linters: [lll]
+        source: '`'
   settings:
     staticcheck:
       # Refusals are whole sentences that users read, and settings are spelt as operators type them.

@@ -44,7 +44,10 @@ func (w *World) Join(name string) (Player, error) {
 		}
 		var kept account.Token
 		token, kept = account.NewToken(time.Now())
-		if _, err := w.await(func(reply loop.Reply) { l.Do(action.Operator, action.Register(name, kept), reply) }); err != nil {
+		if _, err := w.await(func(reply loop.Reply) {
+			l.Do(action.Operator, action.Register(name, kept),
+				reply)
+		}); err != nil {
 			return Player{}, err
 		}
 	}

@@ -28,7 +28,8 @@ func Example() {
 	check(err)
 	defer os.RemoveAll(dir)
 	world, err := throng.Open(throng.Config{
-		Dir: dir, Plugins: []engine.Plugin{plugin}, Settings: []string{"World.Terrain=Flat"}, Log: slog.New(slog.DiscardHandler),
+		Dir: dir, Plugins: []engine.Plugin{plugin}, Settings: []string{"World.Terrain=Flat"},
+		Log: slog.New(slog.DiscardHandler),
 	})
 	check(err)
 	defer world.Close()

@@ -30,7 +30,8 @@ const (
 // BenchmarkAgents is what agents add to the tick of a town on natural terrain, at the crowd's density.
 func BenchmarkAgents(b *testing.B) {
 	for b.Loop() {
-		s := newScene(b, populate.Plan{Walkers: 6000, Buildings: 1200, SideMeters: 256}, "Transport.RegionWakesPerMinute=10000")
+		s := newScene(b, populate.Plan{Walkers: 6000, Buildings: 1200, SideMeters: 256},
+			"Transport.RegionWakesPerMinute=10000")
 		s.warm()
 		before, _, _ := s.run()
 		var owner action.Caller
@@ -39,7 +40,8 @@ func BenchmarkAgents(b *testing.B) {
 				owner = s.join(fmt.Sprint("keeper", i))
 			}
 			at := s.freeSpot()
-			s.Loop.Act(owner, &wire.CreateAgent{Name: "Pacer", Script: pacer, At: &wire.Place{X: at.X, Z: at.Z}}, func(wire.Result) {})
+			s.Loop.Act(owner, &wire.CreateAgent{Name: "Pacer", Script: pacer, At: &wire.Place{X: at.X, Z: at.Z}},
+				func(wire.Result) {})
 		}
 		for range 5 * world.PassesPerSecond {
 			s.tick()
@@ -54,7 +56,9 @@ func BenchmarkAgents(b *testing.B) {
 		if ended.Agents != agents || float64(thoughts) < agents*spanned.Seconds()/5 {
 			b.Fatalf("%d agents have had %d thoughts", ended.Agents, thoughts)
 		}
-		phase := (ended.PhaseTime[loop.PhaseAgents] - began.PhaseTime[loop.PhaseAgents]) / time.Duration(ended.Passes-began.Passes)
+		phase := (ended.PhaseTime[loop.PhaseAgents] - began.PhaseTime[loop.PhaseAgents]) / time.Duration(
+			ended.Passes-began.Passes,
+		)
 		record(b, "phase-mean-ms", milliseconds(phase), guide(2))
 		record(b, "added-p50-ms", milliseconds(after-before), guide(2))
 		record(b, "p99-ms", milliseconds(p99))
@@ -64,7 +68,9 @@ func BenchmarkAgents(b *testing.B) {
 
 func (s *scene) freeSpot() components.Vec3 {
 	for w := s.Loop.World; ; {
-		at := components.Vec3{X: (s.random.Float64() - 0.5) * s.sideMeters, Z: (s.random.Float64() - 0.5) * s.sideMeters}.Rounded()
+		at := components.Vec3{
+			X: (s.random.Float64() - 0.5) * s.sideMeters, Z: (s.random.Float64() - 0.5) * s.sideMeters,
+		}.Rounded()
 		at.Y = components.Round(w.Terrain.HeightAt(at.X, at.Z))
 		if _, free := w.Ground.Surface(at, components.OwnerID{}); free {
 			return at

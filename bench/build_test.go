@@ -70,7 +70,8 @@ func build(ctx context.Context, s *scene, number int, ready func(), done *atomic
 	defer ready()
 	group, size := number/buildersPerGroup, s.Loop.World.ChunkSize()
 	p := builder{
-		x: float64(group%8+1)*groupGapMeters + (float64(number%buildersPerGroup)+0.5)*size, z: float64(group/8)*groupGapMeters + size/2,
+		x:      float64(group%8+1)*groupGapMeters + (float64(number%buildersPerGroup)+0.5)*size,
+		z:      float64(group/8)*groupGapMeters + size/2,
 		toSend: make(chan wire.Action, cratesInHand),
 	}
 	if p.conn, err = client.Dial(ctx, s.URL, nil); err != nil {
@@ -103,7 +104,8 @@ func build(ctx context.Context, s *scene, number int, ready func(), done *atomic
 // settle claims the builder's chunk and stands it there.
 func (p *builder) settle(s *scene) error {
 	for _, asked := range []wire.Action{
-		&wire.ClaimLand{Chunks: []components.Chunk{s.Loop.World.Grid.ChunkAt(p.x, p.z)}}, &wire.ReturnHome{At: &wire.Place{X: p.x, Z: p.z}},
+		&wire.ClaimLand{Chunks: []components.Chunk{s.Loop.World.Grid.ChunkAt(p.x, p.z)}},
+		&wire.ReturnHome{At: &wire.Place{X: p.x, Z: p.z}},
 	} {
 		if err := p.conn.Send(&wire.ActionRequest{Action: asked}); err != nil {
 			return err
@@ -116,7 +118,9 @@ func (p *builder) settle(s *scene) error {
 }
 
 func (p *builder) crate(n int) wire.Action {
-	return &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: &wire.Place{X: p.x + float64(n%4) + 1, Z: p.z + float64(n/4%4) + 1}}
+	return &wire.SpawnBlueprint{
+		BlueprintID: shipped.Crate, At: &wire.Place{X: p.x + float64(n%4) + 1, Z: p.z + float64(n/4%4) + 1},
+	}
 }
 
 // follow queues the next step for the crate that a result is about. A take carries its crate as its request's id.

@@ -20,7 +20,8 @@ import (
 // cold has the crowd's density, so each region holds about 31,000 things.
 var cold = populate.Plan{Walkers: 833_334, Buildings: 166_666, SideMeters: 2900}
 
-// BenchmarkCold is a world of a million stored entities that nobody is in: starting it, leaving it be, and waking a region.
+// BenchmarkCold is a world of a million stored entities that nobody is in: starting it, leaving it be, and waking a
+// region.
 func BenchmarkCold(b *testing.B) {
 	for b.Loop() {
 		dir, log := b.TempDir(), slog.New(slog.DiscardHandler)
@@ -32,7 +33,9 @@ func BenchmarkCold(b *testing.B) {
 		debug.FreeOSMemory()
 
 		s, began := &scene{b: b}, time.Now()
-		s.Server, err = server.Open(server.Options{Config: settings, DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: log})
+		s.Server, err = server.Open(server.Options{
+			Config: settings, DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: log,
+		})
 		must(b, err)
 		record(b, "listening-ms", milliseconds(time.Since(began)), guide(1000))
 
@@ -43,7 +46,8 @@ func BenchmarkCold(b *testing.B) {
 
 		var slowestWake, slowestTick time.Duration
 		for i := range 5 {
-			middle, before, began := components.Vec3{X: 256 + 512*float64(i%3-1), Z: 256 - 512*float64(i/3)}, s.Loop.Stats(), time.Now()
+			middle, before, began := components.Vec3{X: 256 + 512*float64(i%3-1), Z: 256 - 512*float64(i/3)}, s.Loop.Stats(),
+				time.Now()
 			for s.Loop.World.Census().Active == before.Active {
 				_ = s.Loop.World.Watch(geom.Around(middle, 0), nil) // it says to wait until the region is in
 				slowestTick = max(slowestTick, s.tick())

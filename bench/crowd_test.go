@@ -74,12 +74,16 @@ func (s *scene) systemsAllocations() float64 {
 	return float64(counts[len(counts)/2])
 }
 
-// BenchmarkThrong is the crowd at five and at ten times its size and the same density, queries too, beside the crowd itself.
+// BenchmarkThrong is the crowd at five and at ten times its size and the same density, queries too, beside the crowd
+// itself.
 func BenchmarkThrong(b *testing.B) {
 	for b.Loop() {
 		var single time.Duration
 		for _, times := range []int{1, 5, 10} {
-			plan := populate.Plan{Walkers: times * crowd.Walkers, Buildings: times * crowd.Buildings, SideMeters: crowd.SideMeters * math.Sqrt(float64(times))}
+			plan := populate.Plan{
+				Walkers: times * crowd.Walkers, Buildings: times * crowd.Buildings,
+				SideMeters: crowd.SideMeters * math.Sqrt(float64(times)),
+			}
 			s := newScene(b, plan, "World.Terrain=Flat")
 			s.warm()
 			served, p99, _ := s.run()
@@ -109,7 +113,9 @@ func BenchmarkBackup(b *testing.B) {
 		saving.Go(func() {
 			for file := filepath.Join(b.TempDir(), "backup"); ctx.Err() == nil; made++ {
 				var err error
-				if saved, err = backup.Save(b.Context(), file, world.Format, func(out io.Writer) error { return s.Admin.Backup(b.Context(), out) }); err != nil {
+				if saved, err = backup.Save(b.Context(), file, world.Format, func(out io.Writer) error {
+					return s.Admin.Backup(b.Context(), out)
+				}); err != nil {
 					b.Error(err)
 					return
 				}

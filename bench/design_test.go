@@ -49,7 +49,9 @@ func BenchmarkDesign(b *testing.B) {
 				findings = review.Of(d)
 			}
 			for b.Loop() {
-				medians := interleavedMedians(31, check, func() { render.PNG(catalogue.PiecesOf(d), render.Isometric, render.Full) })
+				medians := interleavedMedians(31, check, func() {
+					render.PNG(catalogue.PiecesOf(d), render.Isometric, render.Full)
+				})
 				record(b, "check-ms", milliseconds(medians[0]), guide(20))
 				record(b, "draw-ms", milliseconds(medians[1]), guide(50))
 			}

@@ -19,7 +19,10 @@ type ecsFixture struct {
 // emptyECS returns a fixture that has room for n handles and no entities yet.
 func emptyECS(n int) *ecsFixture {
 	w := ecs.NewWorld()
-	return &ecsFixture{w, ecs.Register[yardstickVector](w), ecs.Register[yardstickVector](w), ecs.Register[yardstickVector](w), make([]ecs.Entity, n)}
+	return &ecsFixture{
+		w, ecs.Register[yardstickVector](w), ecs.Register[yardstickVector](w), ecs.Register[yardstickVector](w),
+		make([]ecs.Entity, n),
+	}
 }
 
 func filledECS(n int) *ecsFixture {
@@ -101,7 +104,9 @@ func BenchmarkECS(b *testing.B) {
 		}, false},
 		{"get", func(n int) func() {
 			f := filledECS(n)
-			rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) { f.entities[i], f.entities[j] = f.entities[j], f.entities[i] })
+			rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) {
+				f.entities[i], f.entities[j] = f.entities[j], f.entities[i]
+			})
 			return f.get
 		}, false},
 		{"create", func(n int) func() { return emptyECS(n).create }, true},

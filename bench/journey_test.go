@@ -52,7 +52,8 @@ func BenchmarkJourney(b *testing.B) {
 	}
 }
 
-// BenchmarkJourneyWithoutNATS has the same players keep trying, and saying lines for all realms, while NATS is in trouble.
+// BenchmarkJourneyWithoutNATS has the same players keep trying, and saying lines for all realms, while NATS is in
+// trouble.
 func BenchmarkJourneyWithoutNATS(b *testing.B) {
 	for _, trouble := range []struct {
 		name      string
@@ -109,7 +110,8 @@ func bornAt(b *testing.B, realms []*linked.Realm, first int) (players []*linked.
 }
 
 // roam returns the times of the journeys that arrived, in order, and why the others did not.
-func roam(players []*linked.Traveller, realms []*linked.Realm, span time.Duration) (times []time.Duration, failed []error) {
+func roam(players []*linked.Traveller, realms []*linked.Realm, span time.Duration) (times []time.Duration,
+	failed []error) {
 	var mu sync.Mutex
 	var roaming sync.WaitGroup
 	end := time.Now().Add(span)
@@ -157,7 +159,8 @@ func natsTraffic(nodes []*linked.Node) (sum traffic) {
 func slowest(realms []*linked.Realm) (worst loop.Stats) {
 	for _, r := range realms {
 		stats := r.Server().Loop.Stats()
-		worst.P99, worst.Max, worst.ForgoneTicks = max(worst.P99, stats.P99), max(worst.Max, stats.Max), worst.ForgoneTicks+stats.ForgoneTicks
+		worst.P99, worst.Max, worst.ForgoneTicks = max(worst.P99, stats.P99), max(worst.Max, stats.Max),
+			worst.ForgoneTicks+stats.ForgoneTicks
 	}
 	return worst
 }

@@ -47,7 +47,8 @@ var runaways = []string{
 // BenchmarkMachines is well-behaved processes beside runaways that are restarted as they end, and a bystander.
 func BenchmarkMachines(b *testing.B) {
 	for b.Loop() {
-		s := newScene(b, populate.Plan{}, "World.Terrain=Flat", "Transport.ActionBurst=100000", "Transport.ActionsPerSecond=100000")
+		s := newScene(b, populate.Plan{}, "World.Terrain=Flat", "Transport.ActionBurst=100000",
+			"Transport.ActionsPerSecond=100000")
 		w := s.Loop.World
 		var good []components.EntityID
 		for owner := range steadyOwners {
@@ -132,10 +133,14 @@ func (s *scene) await(count int, ask func(loop.Reply)) (results []wire.Result) {
 func (s *scene) machines(owner action.Caller, plot int, source string, count int) (ids []components.EntityID) {
 	text := fmt.Appendf(nil, `{"Name":"Machine","Parts":[{}],"Components":{"computer":{},"script":{"ScriptPath":"/main.lua","AutoStart":true}},
 		"Scripts":[{"Path":"/main.lua","Source":%q}]}`, source)
-	design := s.await(1, func(reply loop.Reply) { s.Loop.Act(owner, &wire.CreateBlueprint{Design: text}, reply) })[0].Design.ID
+	design := s.await(1, func(reply loop.Reply) {
+		s.Loop.Act(owner, &wire.CreateBlueprint{Design: text}, reply)
+	})[0].Design.ID
 	for _, result := range s.await(count, func(reply loop.Reply) {
 		for i := range count {
-			s.Loop.Act(owner, &wire.SpawnBlueprint{BlueprintID: design, At: &wire.Place{X: float64(100 + 40*plot + i%16*2), Z: float64(100 + i/16*2)}}, reply)
+			s.Loop.Act(owner, &wire.SpawnBlueprint{
+				BlueprintID: design, At: &wire.Place{X: float64(100 + 40*plot + i%16*2), Z: float64(100 + i/16*2)},
+			}, reply)
 		}
 	}) {
 		doc, err := codec.DecodeEntity(result.Entity)

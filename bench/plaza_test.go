@@ -34,7 +34,8 @@ const loadVariable = "THRONG_BENCH_LOAD"
 func init() {
 	var plan load.Plan
 	var hostile bool
-	if _, err := fmt.Sscan(os.Getenv(loadVariable), &plan.URL, &plan.Players, &plan.Time, &plan.SideMeters, &hostile); err != nil {
+	if _, err := fmt.Sscan(os.Getenv(loadVariable), &plan.URL, &plan.Players, &plan.Time, &plan.SideMeters,
+		&hostile); err != nil {
 		return
 	}
 	if hostile {
@@ -60,7 +61,8 @@ func (s *scene) play(players int, sideMeters float64, hostile bool, each func(se
 	defer running.Wait()
 	defer stop()
 	child := exec.CommandContext(ctx, os.Args[0])
-	child.Env, child.Stderr = append(os.Environ(), fmt.Sprintf("%s=%s %d %d %v %v", loadVariable, s.URL, players, time.Duration(*ticks)*loop.Period, sideMeters, hostile)), os.Stderr
+	child.Env, child.Stderr = append(os.Environ(), fmt.Sprintf("%s=%s %d %d %v %v", loadVariable, s.URL, players,
+		time.Duration(*ticks)*loop.Period, sideMeters, hostile)), os.Stderr
 	out, err := child.StdoutPipe()
 	must(s.b, err)
 	must(s.b, child.Start())
@@ -75,7 +77,8 @@ func (s *scene) play(players int, sideMeters float64, hostile bool, each func(se
 			began, used, passes = time.Now(), processorTime(s.b), s.Loop.Stats().Passes
 		default:
 			p.stats = s.Loop.Stats()
-			p.cores, p.hertz = float64(processorTime(s.b)-used)/float64(time.Since(began)), float64(p.stats.Passes-passes)/time.Since(began).Seconds()
+			p.cores, p.hertz = float64(processorTime(s.b)-used)/float64(time.Since(began)),
+				float64(p.stats.Passes-passes)/time.Since(began).Seconds()
 			if each != nil {
 				each(second)
 			}
@@ -109,7 +112,8 @@ func BenchmarkPlaza(b *testing.B) {
 		sideMeters float64
 		hostile    bool
 	}{
-		{"100", 100, 100, false}, {"1000", 1000, 100, false}, {"1000-close", 1000, 12, false}, {"1000-hostile", 1000, 100, true},
+		{"100", 100, 100, false}, {"1000", 1000, 100, false}, {"1000-close", 1000, 12, false},
+		{"1000-hostile", 1000, 100, true},
 		{fmt.Sprint("aim-", *plazaPlayers), *plazaPlayers, 100, false},
 	} {
 		b.Run(c.name, func(b *testing.B) {
@@ -122,7 +126,8 @@ func BenchmarkPlaza(b *testing.B) {
 	}
 }
 
-// pester runs one of each kind of ill-behaved client, until the process ends. Each comes straight back when it is thrown out.
+// pester runs one of each kind of ill-behaved client, until the process ends. Each comes straight back when it is
+// thrown out.
 func pester(url string) {
 	var bomb bytes.Buffer
 	packer, _ := flate.NewWriter(&bomb, flate.BestCompression)

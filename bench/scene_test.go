@@ -66,7 +66,8 @@ func (s *scene) open(settings config.Config) {
 	debug.FreeOSMemory()
 	var err error
 	s.Server, err = server.Open(server.Options{
-		Config: settings, DataDir: s.dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: slog.New(slog.DiscardHandler),
+		Config: settings, DataDir: s.dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0",
+		Log: slog.New(slog.DiscardHandler),
 	})
 	must(s.b, err)
 }

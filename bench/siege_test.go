@@ -176,7 +176,9 @@ func (p *besieger) save(text string) (saved bool) {
 }
 
 func (p *besieger) build(name string, count int, at func(i int) *wire.Place) (ids []components.EntityID) {
-	for _, result := range p.try(count, func(i int) wire.Action { return &wire.SpawnBlueprint{BlueprintID: p.designs[name], At: at(i)} }) {
+	for _, result := range p.try(count, func(i int) wire.Action {
+		return &wire.SpawnBlueprint{BlueprintID: p.designs[name], At: at(i)}
+	}) {
 		doc, err := codec.DecodeEntity(result.Entity)
 		must(p.b, err)
 		ids = append(ids, doc.ID)
@@ -191,12 +193,14 @@ func (p *besieger) saveDesigns() {
 			series(count, func(int) string { return fmt.Sprintf(`{"BlueprintId":"%v"}`, p.designs[piece]) }))
 	}
 	for _, text := range []string{
-		designOf("Ribbons", ribbons(256, false), "", ""), designOf("Floor", floor(), "", ""), designOf("Draped", ribbons(16, true), "", ""),
+		designOf("Ribbons", ribbons(256, false), "", ""), designOf("Floor", floor(), "", ""),
+		designOf("Draped", ribbons(16, true), "", ""),
 		designOf("Scout", "{}", fast, ""), designOf("Creeper", "{}", `"movement":{"SpeedMetersPerSecond":0.005}`, ""),
 		designOf("Wanderer", "{}", `"movement":{"SpeedMetersPerSecond":12,"WanderRadiusMeters":12},"physics":{}`, ""),
 		designOf("Weight", block, `"physics":{"Gravity":30},"energy_producer":{"Watts":1},"energy_consumer":{"Watts":2},"energy_storage":{"CapacityJoules":10}`, ""),
 		designOf("Turner", ribbons(256, false), "", turning),
-		designOf("Flapper", block, "", flapping), designOf("Pacer", "{}", fast, pacing), designOf("Looker", "{}", "", looking),
+		designOf("Flapper", block, "", flapping), designOf("Pacer", "{}", fast, pacing),
+		designOf("Looker", "{}", "", looking),
 	} {
 		p.save(text)
 	}
@@ -219,14 +223,18 @@ func (p *besieger) prepare() {
 		return &wire.ReturnHome{At: &wire.Place{X: siegeX - 40, Z: siegeZ + float64(p.number)}}
 	})
 	p.try(limits.MaxAgentsPerPlayer, func(int) wire.Action {
-		return &wire.CreateAgent{Name: "Restless", Script: restless, At: &wire.Place{X: siegeX + 32*float64(p.number), Z: siegeZ - 32}}
+		return &wire.CreateAgent{
+			Name: "Restless", Script: restless, At: &wire.Place{X: siegeX + 32*float64(p.number), Z: siegeZ - 32},
+		}
 	})
 	p.scouts = p.build("Scout", action.MaxRoutesPlanning, func(i int) *wire.Place {
 		return &wire.Place{X: siegeX - 20, Z: p.home().Z + float64(i)}
 	})
 	p.composites = p.build("Tangle", 1, home)
 	if plan.pile == "Creeper" { // some go slowly and far, each from the corner of four regions
-		for i, id := range p.build("Creeper", 36, func(i int) *wire.Place { return &wire.Place{X: 4096 + 1024*float64(i), Z: 4096} }) {
+		for i, id := range p.build("Creeper", 36, func(i int) *wire.Place {
+			return &wire.Place{X: 4096 + 1024*float64(i), Z: 4096}
+		}) {
 			p.try(1, func(int) wire.Action {
 				return &wire.MoveEntity{Entity: id, Target: &wire.Place{X: 4096 + 1024*float64(i)}}
 			})
@@ -238,7 +246,8 @@ func (p *besieger) prepare() {
 		plan.pile = "Floor"
 	}
 	pieces := len(p.Loop.World.Designs.Pieces(p.designs[plan.pile]))
-	count := (p.things - p.Loop.World.Owned(components.PlayerOwner(p.caller.Player)) - 250) / pieces // it leaves room to build a Tangle
+	// it leaves room to build a Tangle
+	count := (p.things - p.Loop.World.Owned(components.PlayerOwner(p.caller.Player)) - 250) / pieces
 	pile := p.build(plan.pile, count, func(i int) *wire.Place {
 		at := spot(5*p.number + i%5)
 		switch plan.pile {
@@ -262,7 +271,8 @@ func (p *besieger) swell() {
 	states := make([]components.PartState, components.MaxPartStates)
 	for i := range states {
 		states[i] = components.PartState{
-			PartID: fmt.Sprint("p", i), Offset: components.Vec3{X: 0.001, Y: 0.001, Z: 0.001}, Colour: &components.PartColour{R: 0.123, G: 0.456, B: 0.789, A: 1},
+			PartID: fmt.Sprint("p", i), Offset: components.Vec3{X: 0.001, Y: 0.001, Z: 0.001},
+			Colour: &components.PartColour{R: 0.123, G: 0.456, B: 0.789, A: 1},
 			Motion: &components.PartMotion{Amount: 100.001, PeriodSeconds: 1.001},
 		}
 	}
@@ -318,7 +328,8 @@ func (p *besieger) pester(ctx context.Context) {
 
 // stare has all the connections that one address may look at the piles, and read nothing.
 func (p *besieger) stare(ctx context.Context) {
-	dialer := ws.Dialer{NetDial: (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 1, byte(1+p.number))}}).DialContext}
+	dialer := ws.Dialer{NetDial: (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 1,
+		byte(1+p.number))}}).DialContext}
 	for range config.Default().Transport.MaxConnectionsPerAddress {
 		conn, _, _, err := dialer.Dial(ctx, strings.Replace(p.URL, "http", "ws", 1)+"/ws")
 		if err != nil {

@@ -37,7 +37,8 @@ func BenchmarkTown(b *testing.B) {
 			live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 			metrics.Read(live)
 			open, _ := os.ReadDir("/dev/fd")
-			heap, goroutines, files = append(heap, float64(live[0].Value.Uint64())/1e6), append(goroutines, float64(runtime.NumGoroutine())), append(files, float64(len(open)))
+			heap, goroutines, files = append(heap, float64(live[0].Value.Uint64())/1e6),
+				append(goroutines, float64(runtime.NumGoroutine())), append(files, float64(len(open)))
 		})
 		if p.stats.Processes < keepers*machinesEach || p.stats.Agents != keepers*agentsPerPlayer {
 			b.Fatalf("%d processes and %d agents are left", p.stats.Processes, p.stats.Agents)

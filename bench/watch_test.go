@@ -93,7 +93,8 @@ func (w *watcher) watch(s *scene, chunks int) (err error) {
 	if w.conn, err = client.Dial(s.b.Context(), s.URL, nil); err != nil {
 		return err
 	}
-	err = errors.Join(w.conn.Send(&wire.Hello{ProtocolVersion: wire.ProtocolVersion}), w.conn.Send(&wire.SetView{Center: &w.at}))
+	err = errors.Join(w.conn.Send(&wire.Hello{ProtocolVersion: wire.ProtocolVersion}),
+		w.conn.Send(&wire.SetView{Center: &w.at}))
 	for held := 0; err == nil && held < chunks; {
 		var text []byte
 		if message, failed := w.conn.Next(); failed != nil {
@@ -116,7 +117,8 @@ func (w *watcher) watch(s *scene, chunks int) (err error) {
 
 func (s *scene) walkersInView(at wire.Place) (count int) {
 	w := s.Loop.World
-	for chunk := range w.Chunks(geom.Around(geom.Vec3{X: at.X, Z: at.Z}, float64(w.Config.World.ViewRadiusChunks)*w.ChunkSize())) {
+	for chunk := range w.Chunks(geom.Around(geom.Vec3{X: at.X, Z: at.Z},
+		float64(w.Config.World.ViewRadiusChunks)*w.ChunkSize())) {
 		count += len(w.Grid.Moving(chunk))
 	}
 	return count

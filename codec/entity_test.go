@@ -132,7 +132,8 @@ func walker() components.Entity {
 		Components: components.Set{
 			Transform: &components.Transform{Position: at, Yaw: -90},
 			Movement: &components.Movement{
-				SpeedMetersPerSecond: 1.4, Target: components.Some(at), Since: 7, WanderRadiusMeters: 16, Home: at, Goal: components.Some(at),
+				SpeedMetersPerSecond: 1.4, Target: components.Some(at), Since: 7, WanderRadiusMeters: 16, Home: at,
+				Goal:    components.Some(at),
 				Blocked: components.Some(components.Blocked{Reason: components.BlockSolid, Entity: id}),
 			},
 			Visual:  &components.Visual{Key: "design", Scale: 1},
@@ -144,7 +145,9 @@ func walker() components.Entity {
 
 func TestTheComponentsOfACrowdAllocateNothing(t *testing.T) {
 	e, b := walker(), make([]byte, 0, 4096)
-	if n := testing.AllocsPerRun(20, func() { AppendChunk(AppendEntity(b, &e, components.AllKinds), components.Chunk{X: -300}) }); n != 0 {
+	if n := testing.AllocsPerRun(20, func() {
+		AppendChunk(AppendEntity(b, &e, components.AllKinds), components.Chunk{X: -300})
+	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -27,7 +27,8 @@ func decodeQuickly(data []byte) (e components.Entity, ok bool) {
 	q.check(e.Owner.UnmarshalText(q.text(`,"Owner":"`)))
 	q.check(e.BlueprintID.UnmarshalText(q.text(`,"BlueprintId":"`)))
 	q.expect(`,"Persistence":"Persistent","Components":{"transform":{"Position":`)
-	e.Persistence, e.Components.Transform, e.Components.Visual = components.PersistencePersistent, &row.Transform, &row.Visual
+	e.Persistence, e.Components.Transform, e.Components.Visual = components.PersistencePersistent, &row.Transform,
+		&row.Visual
 	if row.Position = q.vector(); q.take(`,"Yaw":`) {
 		row.Yaw = q.number()
 	}

@@ -26,15 +26,18 @@ func TestACrowdsRowIsReadQuicklyAndTheSameEvenIfDamaged(t *testing.T) {
 		}
 		e := components.Entity{
 			Identity: components.Identity{
-				ID: components.EntityID{1}, Type: "character", Name: "Townsfolk", BlueprintID: components.BlueprintID{2}, Persistence: components.PersistencePersistent,
+				ID: components.EntityID{1}, Type: "character", Name: "Townsfolk", BlueprintID: components.BlueprintID{2},
+				Persistence: components.PersistencePersistent,
 			},
 			Components: components.Set{
-				Transform: &components.Transform{Position: vector(), Yaw: length.Draw(t, "yaw")}, Visual: &components.Visual{Key: "design", Scale: 1},
+				Transform: &components.Transform{Position: vector(), Yaw: length.Draw(t, "yaw")},
+				Visual:    &components.Visual{Key: "design", Scale: 1},
 			},
 		}
 		if rapid.Bool().Draw(t, "walks") {
 			e.Owner, e.Components.Movement = components.PlayerOwner(components.PlayerID{3}), &components.Movement{
-				SpeedMetersPerSecond: 1.4, Target: components.Some(vector()), Since: components.Ticks(rapid.IntRange(0, 1e11).Draw(t, "since")),
+				SpeedMetersPerSecond: 1.4, Target: components.Some(vector()),
+				Since:              components.Ticks(rapid.IntRange(0, 1e11).Draw(t, "since")),
 				WanderRadiusMeters: length.Draw(t, "radius"), Home: vector(),
 			}
 		}

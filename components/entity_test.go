@@ -7,7 +7,8 @@ import (
 
 func TestKindsAreTheFieldsOfASet(t *testing.T) {
 	const (
-		public = "transform, movement, visual, physics, health, growth, water, energy_producer, energy_consumer, energy_storage, " +
+		public = "transform, movement, visual, physics, health, growth, water, energy_producer, energy_consumer, " +
+			"energy_storage, " +
 			"interactable, group, part_state, readouts"
 		private = "inventory, ownership, computer, script, sensor"
 	)

@@ -22,7 +22,8 @@ type Movement struct {
 	Home                 Vec3              `json:",omitzero"`
 	Goal                 Optional[Vec3]    `json:",omitzero"` // where it was told to go; null on a stroll
 	Routed               bool              `json:",omitzero"` // it is finding its way round whatever lies before Goal
-	Flying               bool              `json:",omitzero"` // the leg is straight through the air, and its speed is along it
+	// the leg is straight through the air, and its speed is along it
+	Flying bool `json:",omitzero"`
 }
 
 // Blocked says what stopped a walker.

@@ -43,12 +43,14 @@ func TestSpelling(t *testing.T) {
 		fmt.Stringer
 		MarshalText() ([]byte, error)
 	}{
-		"None": PermitNone, "All": PermitAll, "Inspect, Use": PermitUse | PermitInspect, "Build, Handle": PermitHandle | PermitBuild,
-		"Everything": AudiencePlay | AudienceAuthoring, "forked": DesignForked, "Fastest": SpeedFastest,
+		"None": PermitNone, "All": PermitAll, "Inspect, Use": PermitUse | PermitInspect,
+		"Build, Handle": PermitHandle | PermitBuild,
+		"Everything":    AudiencePlay | AudienceAuthoring, "forked": DesignForked, "Fastest": SpeedFastest,
 		"Permission(513)": PermitInspect | 512, "SimulationSpeed(11)": SpeedFast | SpeedNormal, "BiomeType(8)": BiomeSnow + 1,
 	} {
 		text, err := member.MarshalText()
-		if outside := strings.HasSuffix(want, ")"); member.String() != want || outside != (err != nil) || !outside && string(text) != want {
+		if outside := strings.HasSuffix(want, ")"); member.String() != want || outside != (err != nil) ||
+			!outside && string(text) != want {
 			t.Errorf("%s is shown as %v and travels as %q, %v", want, member, text, err)
 		}
 	}
@@ -87,7 +89,9 @@ func TestReadingMembers(t *testing.T) {
 	if got, err := ParseFold[AssetMaterial](" dark_wood"); got != MaterialDarkWood || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
-	if _, err := ParseFold[ChatScope]("Public, Local"); fmt.Sprint(err) != `"Public, Local" is not a member of ChatScope (Public, Local, Direct)` {
+	if _,
+		err :=
+		ParseFold[ChatScope]("Public, Local"); fmt.Sprint(err) != `"Public, Local" is not a member of ChatScope (Public, Local, Direct)` {
 		t.Errorf("got %v", err)
 	}
 }

@@ -29,7 +29,8 @@ func TestVectors(t *testing.T) {
 }
 
 func TestAMomentAsPeopleReadIt(t *testing.T) {
-	for moment, want := range map[Ticks]string{19: "T+0d 00:00:00", 20: "T+0d 00:00:01", 1_727_999: "T+0d 23:59:59", 2_765_460: "T+1d 14:24:33"} {
+	for moment, want := range map[Ticks]string{19: "T+0d 00:00:00", 20: "T+0d 00:00:01", 1_727_999: "T+0d 23:59:59",
+		2_765_460: "T+1d 14:24:33"} {
 		if moment.String() != want {
 			t.Errorf("tick %d is %v, want %s", moment, moment, want)
 		}

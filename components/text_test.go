@@ -38,7 +38,8 @@ func TestCleanLine(t *testing.T) {
 		"a\x00b\x1b[0m\x7fc\u0085d": "a b [0m c d",
 		"a\u2028b\u2029c\u3000d":    "a b c d",
 		"a\u200bb\u202ec \u00ad d":  "abc d",
-		"\u3164":                    "", "\u115f\u1160": "", "\u2800 \u2800": "", "\ufe0f": "", "\u034f": "", "\uffa0\U000e0100\u180b": "",
+		"\u3164":                    "", "\u115f\u1160": "", "\u2800 \u2800": "", "\ufe0f": "", "\u034f": "",
+		"\uffa0\U000e0100\u180b":      "",
 		"\u2764\ufe0f":                "\u2764\ufe0f",
 		"\u2801\u2800\u2803":          "\u2801\u2800\u2803",
 		"\u200b\n":                    "",
@@ -56,11 +57,13 @@ func TestNamesAreMeasuredInCharactersAfterCleaning(t *testing.T) {
 		"a": {want: "a"}, " \u200b" + longest + "\n": {want: longest},
 		longest + "a": {refusal: "65 characters is over MaxNameLength (64)"}, " \u200b": {refusal: "visible character"},
 	} {
-		if got, err := CleanName(text); got != c.want || (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+		if got, err := CleanName(text); got != c.want || (err == nil) != (c.refusal == "") ||
+			err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%q gives %q, %v", text, got, err)
 		}
 	}
-	for text, want := range map[string]string{"a\n\"": `"a\n\""`, longest: `"` + longest + `"`, longest + "a": `"` + longest + `…"`} {
+	for text, want := range map[string]string{"a\n\"": `"a\n\""`, longest: `"` + longest + `"`,
+		longest + "a": `"` + longest + `…"`} {
 		if got := Quote(text); got != want {
 			t.Errorf("%q is quoted as %s", text, got)
 		}

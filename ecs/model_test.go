@@ -115,7 +115,9 @@ func (m *modelled) checkTables(t *rapid.T) {
 	for e := range m.values {
 		sizes[m.maskOf(e)]++
 	}
-	want := slices.DeleteFunc(slices.Clone(m.masks), func(mask Mask) bool { return mask&query != query || sizes[mask] == 0 })
+	want := slices.DeleteFunc(slices.Clone(m.masks), func(mask Mask) bool {
+		return mask&query != query || sizes[mask] == 0
+	})
 	var got []Mask
 	for table := range m.world.Tables(query) {
 		got = append(got, table.Mask())

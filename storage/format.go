@@ -61,9 +61,11 @@ func (f Format) Read(file io.Reader, name string) (Format, error) {
 	_, err := fmt.Fscanf(io.LimitReader(file, 256), formatPattern, &found.Kind, &found.Version)
 	switch {
 	case err != nil || found.Kind != f.Kind || found.Version < 1:
-		return found, fmt.Errorf("%s %w: its %s file does not say \"throng %s\" and a version", name, ErrForeign, formatFile, f.Kind)
+		return found, fmt.Errorf("%s %w: its %s file does not say \"throng %s\" and a version", name, ErrForeign,
+			formatFile, f.Kind)
 	case found.Version > f.Version:
-		return found, fmt.Errorf("%s %w: it has format %d, and this release reads up to %d", name, ErrNewer, found.Version, f.Version)
+		return found, fmt.Errorf("%s %w: it has format %d, and this release reads up to %d", name, ErrNewer, found.Version,
+			f.Version)
 	}
 	return found, nil
 }

@@ -22,7 +22,10 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 	})
 	holds := func(disk vfs.FS, version int, want string) {
 		t.Helper()
-		s, err := storage.Open("/w", storage.Options{Format: storage.Format{Kind: "test", Version: version}, Migrations: []storage.Migration{shout, shout}, FS: disk, Log: quiet})
+		s, err := storage.Open("/w", storage.Options{
+			Format: storage.Format{Kind: "test", Version: version}, Migrations: []storage.Migration{shout, shout}, FS: disk,
+			Log: quiet,
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -44,7 +47,9 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 		mu.Lock()
 		defer mu.Unlock()
 		if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpRename {
-			wrecks = append(wrecks, original.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: len(wrecks) % 3 * 50, RNG: rand.New(rand.NewPCG(1, uint64(len(wrecks))))}))
+			wrecks = append(wrecks, original.CrashClone(vfs.CrashCloneCfg{
+				UnsyncedDataPercent: len(wrecks) % 3 * 50, RNG: rand.New(rand.NewPCG(1, uint64(len(wrecks)))),
+			}))
 		}
 		return nil
 	})), 3, "old!!")
@@ -54,7 +59,8 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 	for _, wreck := range wrecks {
 		holds(wreck, 3, "old!!")
 	}
-	if _, err := storage.Open("/w", storage.Options{Format: storage.Format{Kind: "test", Version: 1}, FS: original}); !errors.Is(err, storage.ErrNewer) {
+	if _, err := storage.Open("/w",
+		storage.Options{Format: storage.Format{Kind: "test", Version: 1}, FS: original}); !errors.Is(err, storage.ErrNewer) {
 		t.Errorf("the old release gave %v", err)
 	}
 	file, _ := original.Create("/w/FORMAT", vfs.WriteCategoryUnspecified)

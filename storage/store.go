@@ -67,7 +67,8 @@ func Open(dir string, options Options) (*Store, error) {
 		return nil, err
 	}
 	if options.ReadOnly && found.Version < cmp.Or(options.OldestReadable, options.Format.Version) {
-		return nil, fmt.Errorf("%s has format %d, and must be migrated before it can be only read: run this release on it once", dir, found.Version)
+		return nil, fmt.Errorf("%s has format %d, and must be migrated before it can be only read: run this release on "+
+			"it once", dir, found.Version)
 	}
 	s, err := openRows(disk, dir, found, options.ReadOnly, log)
 	for err == nil && !options.ReadOnly && s.format.Version < options.Format.Version {
@@ -96,12 +97,15 @@ func openRows(disk vfs.FS, dir string, format Format, readOnly bool, log *slog.L
 	s := &Store{lock: lock, format: format, readOnly: readOnly}
 	s.failed, s.changed.L = make(chan struct{}), &s.mu
 	tuning := &pebble.Options{
-		FS: haltingFS{disk, s.fail}, Lock: lock, ReadOnly: readOnly, Logger: pebbleLog{log}, CacheSize: cacheBytes, MemTableSize: memTableBytes,
+		FS: haltingFS{disk, s.fail}, Lock: lock, ReadOnly: readOnly, Logger: pebbleLog{log}, CacheSize: cacheBytes,
+		MemTableSize: memTableBytes,
 		// Pinned, so that a newer Pebble does not upgrade a folder that this release must still open.
 		FormatMajorVersion: pebble.FormatValueSeparation,
 		EventListener: &pebble.EventListener{
 			// The read returns an error. By default it would end the process, and every other row with it.
-			DataCorruption: func(info pebble.DataCorruptionInfo) { log.Error("a file of the store is damaged", "path", info.Path) },
+			DataCorruption: func(info pebble.DataCorruptionInfo) {
+				log.Error("a file of the store is damaged", "path", info.Path)
+			},
 		},
 	}
 	tuning.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
@@ -148,7 +152,8 @@ func (s *Store) Get(key []byte) ([]byte, error) {
 	return append([]byte{}, value...), closer.Close()
 }
 
-// Scan visits the rows whose keys start with prefix, in order, as they all were after one batch. The bytes are valid only during the visit.
+// Scan visits the rows whose keys start with prefix, in order, as they all were after one batch. The bytes are valid
+// only during the visit.
 func (s *Store) Scan(prefix []byte, visit func(key, value []byte) error) error {
 	return s.ScanFrom(prefix, prefix, visit)
 }

@@ -35,7 +35,10 @@ func TestMain(m *testing.M) {
 }
 
 func openAt(disk vfs.FS, dir string) (*Store, error) {
-	return Open(dir, Options{Format: format, Migrations: []Migration{func(_, _ *Store) error { return nil }}, FS: disk, Log: slog.New(slog.DiscardHandler)})
+	return Open(dir, Options{
+		Format: format, Migrations: []Migration{func(_, _ *Store) error { return nil }}, FS: disk,
+		Log: slog.New(slog.DiscardHandler),
+	})
 }
 
 func must(t *testing.T, err error) {
@@ -87,7 +90,8 @@ func TestChangesApplyInOrderAndOutlastClose(t *testing.T) {
 		t.Errorf("after Close and a third batch, Wait gives %v and %d are durable", s.Wait(), s.Durable())
 	}
 	s = open(t, nil, dir)
-	for key, want := range map[string][]byte{"kept": []byte("of kept"), "again": []byte("again"), "empty": {}, "deleted": nil} {
+	for key, want := range map[string][]byte{"kept": []byte("of kept"), "again": []byte("again"), "empty": {},
+		"deleted": nil} {
 		if got, err := s.Get([]byte(key)); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("%s is %#v, %v", key, got, err)
 		}
@@ -186,7 +190,8 @@ func TestWhichFoldersAreTaken(t *testing.T) {
 			}
 			_, err := openAt(nil, dir)
 			entries, _ := os.ReadDir(dir)
-			if text, _ := os.ReadFile(filepath.Join(dir, c.name)); !errors.Is(err, c.want) || len(entries) != 1 || string(text) != c.text {
+			if text, _ := os.ReadFile(filepath.Join(dir, c.name)); !errors.Is(err, c.want) || len(entries) != 1 ||
+				string(text) != c.text {
 				t.Errorf("got %v, and it left %v with %q", err, entries, text)
 			}
 		})

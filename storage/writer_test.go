@@ -101,7 +101,8 @@ func (c crash) check(t *testing.T) {
 		})
 	}
 	if count < c.released || !cmp.Equal(got, want) {
-		t.Fatalf("%d batches were released; the store counts %d, and has %d rows for %d", c.released, count, len(got), len(want))
+		t.Fatalf("%d batches were released; the store counts %d, and has %d rows for %d", c.released, count, len(got),
+			len(want))
 	}
 	put(t, s, "after")
 	must(t, s.Close())
@@ -158,7 +159,9 @@ func TestAFailedDiskGivesNoFalseSuccess(t *testing.T) {
 		"syncing a table":      {".sst", isSync, []int64{0, 4}, false},
 		"writing the manifest": {"MANIFEST", isWrite, []int64{0, 1, 2, 3}, false},
 		"syncing anything":     {"", isSync, []int64{0, 2, 3, 5, 7, 8, 9, 11, 19, 22}, false},
-		"a full disk":          {"", func(op errorfs.Op) bool { return isWrite(op) || makes(op) }, []int64{0, 1, 3, 8, 13, 21, 34, 55}, true},
+		"a full disk": {
+			"", func(op errorfs.Op) bool { return isWrite(op) || makes(op) }, []int64{0, 1, 3, 8, 13, 21, 34, 55}, true,
+		},
 	} {
 		for _, after := range c.after {
 			t.Run(fmt.Sprint(name, " after ", after), func(t *testing.T) {
@@ -245,12 +248,14 @@ func TestASlowSyncReleasesNothingEarlyAndBlocksNoCommit(t *testing.T) {
 			}
 			behind := s.Behind()
 			commit(nil) // an empty batch waits its turn too
-			if stats := s.Stats(); !behind || len(released) > 0 || s.Durable() > 0 || stats.Backlog != len(want) || stats.StalledFor <= 0 {
+			if stats := s.Stats(); !behind || len(released) > 0 || s.Durable() > 0 || stats.Backlog != len(want) ||
+				stats.StalledFor <= 0 {
 				t.Errorf("behind: %t; released %v; %d durable; %+v", behind, released, s.Durable(), stats)
 			}
 			close(proceed)
 			must(t, s.Wait())
-			if stats := s.Stats(); s.Behind() || !slices.Equal(released, want) || stats.Syncs != 2 || stats.Backlog != 0 || stats.StalledFor != 0 {
+			if stats := s.Stats(); s.Behind() || !slices.Equal(released, want) || stats.Syncs != 2 || stats.Backlog != 0 ||
+				stats.StalledFor != 0 {
 				t.Errorf("behind: %t; released %v; %+v", s.Behind(), released, stats)
 			}
 		})

@@ -76,7 +76,8 @@ func (w *Walkers) listLegs(chunk components.Chunk, area Rect, now components.Tic
 	}
 }
 
-// markStale catches up with the changes that Disturb had no time for, with one look at each chunk however many they were.
+// markStale catches up with the changes that Disturb had no time for, with one look at each chunk however many they
+// were.
 func (w *Walkers) markStale(now components.Ticks) {
 	first := len(w.disturbed)
 	for w.changed.Len() > 0 {

@@ -57,7 +57,8 @@ func Example() {
 	for _, now := range []components.Ticks{50, 300} {
 		walkers.Advance(now)
 		transform, movement := walkers.Present(e, now)
-		fmt.Printf("after %v s at x = %v, stopped by %v\n", now.Seconds(), transform.Position.X, movement.Blocked.Value.Reason)
+		fmt.Printf("after %v s at x = %v, stopped by %v\n", now.Seconds(), transform.Position.X,
+			movement.Blocked.Value.Reason)
 	}
 	// Output:
 	// after 2.5 s at x = 10, stopped by None

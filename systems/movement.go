@@ -123,7 +123,8 @@ func (w *Walkers) cross(k walker, x, z float64) (restart bool) {
 	if k.chunk == from {
 		return false
 	}
-	if restart = w.host.Crossed(k.entity, from, k.chunk); restart && k.Target.Set && k.Target.Value.X == x && k.Target.Value.Z == z {
+	if restart = w.host.Crossed(k.entity, from, k.chunk); restart && k.Target.Set && k.Target.Value.X == x &&
+		k.Target.Value.Z == z {
 		k.over = k.arrives // nothing is left to restart, but Position must be in the new chunk: skip the pause
 	}
 	return restart
@@ -187,7 +188,10 @@ func (w *Walkers) schedule(k walker, due components.Ticks) {
 
 // retrace returns the walk along the leg's line, for a distance.
 func (k walker) retrace(meters float64) Walk {
-	return Walk{From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set, Heavy: k.heavy, Flies: k.Flying}
+	return Walk{
+		From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set, Heavy: k.heavy,
+		Flies: k.Flying,
+	}
 }
 
 // step returns the metres walked in a tick.

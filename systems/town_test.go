@@ -130,7 +130,10 @@ func (w *town) load(s state) ecs.Entity {
 
 func (w *town) settler(x, z, speed, wanderMeters float64) ecs.Entity {
 	at := vec{X: x, Y: 1, Z: z}
-	return w.load(state{components.Transform{Position: at}, components.Movement{SpeedMetersPerSecond: speed, WanderRadiusMeters: wanderMeters, Home: at}})
+	return w.load(state{
+		components.Transform{Position: at},
+		components.Movement{SpeedMetersPerSecond: speed, WanderRadiusMeters: wanderMeters, Home: at},
+	})
 }
 
 func (w *town) run(n ticks) {
@@ -199,7 +202,8 @@ func (w *town) audit(t rapid.TB) {
 			5: regionOf(chunk) != regionOf(w.Grid.ChunkAt(row.Position.X, row.Position.Z)),
 		} {
 			if found {
-				t.Fatalf("tick %d, walker %d: %s\nin chunk %v, drawn at %v\npresent %+v\nrow %+v\nnews %+v", w.now, i, auditFaults[fault], chunk, drawn, is, row, *n)
+				t.Fatalf("tick %d, walker %d: %s\nin chunk %v, drawn at %v\npresent %+v\nrow %+v\nnews %+v", w.now, i,
+					auditFaults[fault], chunk, drawn, is, row, *n)
 			}
 		}
 		if row.Target.Set {

@@ -165,7 +165,8 @@ func (w *Walkers) Advance(now components.Ticks) {
 	}
 	w.earliest = never
 	for table := range w.World.Tables(w.Mask()) {
-		entities, transforms, movements, legs := table.Entities(), w.Transforms.Column(table), w.Movements.Column(table), w.legs.Column(table)
+		entities, transforms, movements, legs := table.Entities(), w.Transforms.Column(table), w.Movements.Column(table),
+			w.legs.Column(table)
 		dues := w.dues.Column(table)
 		for from := 0; from < len(dues); from += rowsAtOnce {
 			rows, soonest := dueRows(&w.due, dues[from:min(from+rowsAtOnce, len(dues))], now)
@@ -196,7 +197,8 @@ const rowsAtOnce = 4096
 // dueRows lists the rows that are due by now, and returns a tick before which none of the others is.
 //
 //go:noinline
-func dueRows(list *[rowsAtOnce]uint16, dues []components.Ticks, now components.Ticks) (rows []uint16, soonest components.Ticks) {
+func dueRows(list *[rowsAtOnce]uint16, dues []components.Ticks, now components.Ticks) (rows []uint16,
+	soonest components.Ticks) {
 	count, soonest := uint(0), never
 	for row, due := range dues {
 		list[count%rowsAtOnce] = uint16(row)
@@ -214,8 +216,8 @@ func (w *Walkers) Rouse(e ecs.Entity, now components.Ticks) {
 	}
 }
 
-// Present returns a walker's transform and movement as they would be if its leg began now. Once the budget is spent, its
-// height is taken to be between those of the leg's ends.
+// Present returns a walker's transform and movement as they would be if its leg began now. Once the budget is spent,
+// its height is taken to be between those of the leg's ends.
 func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transform, components.Movement) {
 	k := w.get(e)
 	transform, movement := *k.Transform, *k.Movement

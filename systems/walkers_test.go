@@ -73,7 +73,8 @@ func TestWalkersEqualPlodders(t *testing.T) {
 			case kind < 5:
 				h := oneOf(t, vec{X: 1}, vec{X: 0.6, Z: 0.8}, vec{X: 0.8, Z: 0.6}, vec{X: 0.28, Z: 0.96})
 				h = oneOf(t, h, h.Times(-1), vec{X: -h.Z, Z: h.X}, vec{X: h.Z, Z: -h.X})
-				p.goal, p.blocked = components.Some(p.at.Add(h.Times(math.Round(roll(t, 0, 900))/10)).Rounded()), components.Blocked{}
+				p.goal, p.blocked = components.Some(p.at.Add(h.Times(math.Round(roll(t, 0, 900))/10)).Rounded()),
+					components.Blocked{}
 				p.goal.Value.Y = 1
 				w.Send(w.folk[i], p.goal.Value, w.now)
 			case kind < 6:
@@ -107,7 +108,8 @@ func TestAWalkInTheOpenIsStraightAndSteady(t *testing.T) {
 			w.run(1)
 			w.audit(t)
 			meters = speed * (w.now - start).Seconds()
-			if want := from.Add(goal.Sub(from).Times(min(1, meters/max(distance(from, goal), 1e-9)))); distance(w.present(e).Position, want) > 0.01 {
+			if want := from.Add(goal.Sub(from).Times(min(1,
+				meters/max(distance(from, goal), 1e-9)))); distance(w.present(e).Position, want) > 0.01 {
 				t.Fatalf("after %d ticks it is at %v, want %v", w.now-start, w.present(e).Position, want)
 			}
 		}
@@ -122,7 +124,8 @@ func TestTheOutcomeDoesNotDependOnTheSizeOfAnAdvance(t *testing.T) {
 		steady, hasty := newTown(), newTown()
 		both := func(act func(*town)) { act(steady); act(hasty) }
 		for i := range 5 {
-			x, z, speed, radius := roll(t, -40, 40), oneOf(t, 0, roll(t, -40, 40)), oneOf(t, 1.4, roll(t, 0.1, 12)), float64(i%3)*roll(t, 1, 30)
+			x, z, speed, radius := roll(t, -40, 40), oneOf(t, 0, roll(t, -40, 40)), oneOf(t, 1.4, roll(t, 0.1, 12)),
+				float64(i%3)*roll(t, 1, 30)
 			both(func(w *town) { w.settler(x, z, speed, radius) })
 		}
 		for range 16 {

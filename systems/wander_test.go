@@ -13,10 +13,12 @@ func TestWanderersKeepAboutHomeAndOutOfSolids(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := newTown()
 		for range 12 {
-			w.build(roll(t, -20, 20), roll(t, -20, 20), roll(t, 0, 360), vec{X: roll(t, 0.01, 2), Y: oneOf(t, 0.4, 0.8, 3), Z: roll(t, 1, 4)})
+			w.build(roll(t, -20, 20), roll(t, -20, 20), roll(t, 0, 360),
+				vec{X: roll(t, 0.01, 2), Y: oneOf(t, 0.4, 0.8, 3), Z: roll(t, 1, 4)})
 		}
 		for range 4 {
-			if at, free := w.ground.Surface(vec{X: roll(t, -20, 20), Z: roll(t, -20, 20)}, components.OwnerID{}); free && at.Y == 1 {
+			if at, free := w.ground.Surface(vec{X: roll(t, -20, 20), Z: roll(t, -20, 20)}, components.OwnerID{}); free &&
+				at.Y == 1 {
 				w.settler(at.X, at.Z, roll(t, 1, 12), roll(t, 0.5, 64))
 			}
 		}
@@ -26,7 +28,8 @@ func TestWanderersKeepAboutHomeAndOutOfSolids(t *testing.T) {
 			for _, e := range w.folk {
 				is := w.present(e)
 				standing, free := w.ground.Surface(is.Position, components.OwnerID{})
-				if !free || standing != is.Position || distance(is.Position, is.Home) > is.WanderRadiusMeters+0.01 || is.Blocked.Set {
+				if !free || standing != is.Position || distance(is.Position, is.Home) > is.WanderRadiusMeters+0.01 ||
+					is.Blocked.Set {
 					t.Fatalf("tick %d: %+v, on a surface at %v, free: %t", w.now, is, standing.Y, free)
 				}
 			}
@@ -52,7 +55,8 @@ func TestStrollsAreLongWhereThereIsRoomAndPausesAreShort(t *testing.T) {
 			legs, short, ends := 0, 0, map[vec]bool{}
 			w.onMoved = func(e ecs.Entity) {
 				row := w.row(e)
-				if legs, ends[row.Target.Value] = legs+1, true; !row.Target.Set || distance(row.Position, row.Target.Value) < c.leastMeters {
+				if legs, ends[row.Target.Value] = legs+1, true; !row.Target.Set ||
+					distance(row.Position, row.Target.Value) < c.leastMeters {
 					short++
 				}
 			}
@@ -111,7 +115,9 @@ func TestAWandererSleepsAndMovesHome(t *testing.T) {
 func TestAWandererDoesNotStepOffARoof(t *testing.T) {
 	w := newTown()
 	w.build(0, 0, 20, vec{X: 5, Y: 3, Z: 5})
-	e := w.load(state{components.Transform{Position: vec{Y: 4}}, components.Movement{SpeedMetersPerSecond: 4, WanderRadiusMeters: 16}})
+	e := w.load(state{
+		components.Transform{Position: vec{Y: 4}}, components.Movement{SpeedMetersPerSecond: 4, WanderRadiusMeters: 16},
+	})
 	for range 2000 {
 		if w.run(1); w.present(e).Position.Y != 4 {
 			t.Fatalf("it is at %v", w.present(e).Position)

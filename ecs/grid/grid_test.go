@@ -95,7 +95,8 @@ func TestEmptiedChunksAreFreedAndReused(t *testing.T) {
 			warm += min(cap(c.still.blocks), 1)
 		}
 		if len(found) != count || len(g.cells.all) != count || len(g.cells.occupied) != 0 || warm != maxWarmCells {
-			t.Fatalf("found %d; %d cells, %d occupied, %d with arrays", len(found), len(g.cells.all), len(g.cells.occupied), warm)
+			t.Fatalf("found %d; %d cells, %d occupied, %d with arrays", len(found), len(g.cells.all),
+				len(g.cells.occupied), warm)
 		}
 	}
 }

@@ -55,7 +55,8 @@ func (m *modelled) putStill(t *rapid.T) {
 
 func (m *modelled) putMoving(t *rapid.T) {
 	speed := rapid.Float64Range(-m.size/50, m.size/50)
-	end := rapid.OneOf(rapid.Int64Range(m.now-10, m.now+100), rapid.SampledFrom([]int64{math.MinInt64, m.now - 1<<32 + 50}))
+	end := rapid.OneOf(rapid.Int64Range(m.now-10, m.now+100),
+		rapid.SampledFrom([]int64{math.MinInt64, m.now - 1<<32 + 50}))
 	track := Track{m.coordinate(t), m.coordinate(t), speed.Draw(t, "vx"), speed.Draw(t, "vz"), end.Draw(t, "end")}
 	m.put(rapid.SampledFrom(m.handles).Draw(t, "entity"), track, true)
 }

@@ -18,7 +18,9 @@ func TestTheVectorScanEqualsThePlainOne(t *testing.T) {
 		w := ecs.NewWorld()
 		var r rows
 		for range rapid.IntRange(1, 40).Draw(t, "rows") {
-			r.set(r.push(w.Create(0)), path{place.Draw(t, "x"), place.Draw(t, "z"), speed.Draw(t, "vx"), speed.Draw(t, "vz"), end.Draw(t, "end")})
+			r.set(r.push(w.Create(0)), path{
+				place.Draw(t, "x"), place.Draw(t, "z"), speed.Draw(t, "vx"), speed.Draw(t, "vz"), end.Draw(t, "end"),
+			})
 			if len(r.entities) > 1 && rapid.IntRange(0, 3).Draw(t, "removes") == 0 {
 				r.remove(rapid.Uint32Max(uint32(len(r.entities)-1)).Draw(t, "row"))
 			}

@@ -59,8 +59,9 @@ func (m mechanic) light(tx engine.Tx, e engine.Entity, lighter components.OwnerI
 	m.fires.Set(tx, e, Fire{Lighter: lighter, SpreadsAt: tx.Now() + spreadTicks, OutAt: tx.Now() + burnTicks})
 	// The client runs the bar down by itself. A thing with no room for one more caption burns all the same.
 	_ = tx.Show(e, components.Readout{
-		Label: label, Kind: components.ReadoutBar, Value: 1, Max: 1, RatePerSecond: -1 / components.Ticks(burnTicks).Seconds(),
-		Colour: &components.PartColour{R: 1, G: 0.25, A: 1},
+		Label: label, Kind: components.ReadoutBar, Value: 1, Max: 1,
+		RatePerSecond: -1 / components.Ticks(burnTicks).Seconds(),
+		Colour:        &components.PartColour{R: 1, G: 0.25, A: 1},
 	})
 }
 

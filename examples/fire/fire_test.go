@@ -63,8 +63,10 @@ func TestAFireSpreadsOutlastsAKillAndThePlainBinaryAndBurnsOut(t *testing.T) {
 	find("already has", tool("ignite", `"entityId":%q`, first))
 	socket, _, _, err := ws.Dial(t.Context(), strings.Replace(url, "http", "ws", 1)+"/ws")
 	must(0, err)
-	must(0, wsutil.WriteClientText(socket, fmt.Appendf(nil, `{"type":"hello","ProtocolVersion":1,"LoginName":"ada","Token":%q}`, token)))
-	must(0, wsutil.WriteClientText(socket, fmt.Appendf(nil, `{"type":"action_request","Action":{"action":"ignite","Entity":%q}}`, apart)))
+	must(0, wsutil.WriteClientText(socket,
+		fmt.Appendf(nil, `{"type":"hello","ProtocolVersion":1,"LoginName":"ada","Token":%q}`, token)))
+	must(0, wsutil.WriteClientText(socket,
+		fmt.Appendf(nil, `{"type":"action_request","Action":{"action":"ignite","Entity":%q}}`, apart)))
 	for !regexp.MustCompile(`"Success":true.*"fire":`).Match(must(wsutil.ReadServerText(socket))) {
 	}
 

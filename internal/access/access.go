@@ -24,7 +24,8 @@ type Party struct {
 // Holds reports whether an actor has an owner's rights: it is that owner, or that agent's player.
 // Nobody holds what is the world's.
 func (actor Party) Holds(owner Party) bool {
-	return !actor.IsWorld() && (actor.OwnerID == owner.OwnerID || actor.Kind == components.OwnerPlayer && actor.Player == owner.Player)
+	return !actor.IsWorld() && (actor.OwnerID == owner.OwnerID ||
+		actor.Kind == components.OwnerPlayer && actor.Player == owner.Player)
 }
 
 // Property is a thing or a claim: whose it is, and what they let others do.
@@ -48,7 +49,8 @@ func Rights(actor Party, subject Subject) components.Permission {
 		return components.PermitUse
 	case thing == nil && claim == nil:
 		return components.PermitUse | components.PermitBuild | components.PermitDestroy
-	case thing == nil && actor.Kind == components.OwnerAgent && claim.Owner.OwnerID == components.PlayerOwner(actor.Player):
+	case thing == nil && actor.Kind == components.OwnerAgent &&
+		claim.Owner.OwnerID == components.PlayerOwner(actor.Player):
 		return claim.given(actor) | components.PermitUse | components.PermitBuild
 	case thing == nil:
 		return claim.given(actor)
@@ -85,7 +87,8 @@ func (p *Property) Regranted(to components.OwnerID, add, remove components.Permi
 	if i < 0 {
 		i, next.Grants = len(next.Grants), append(next.Grants, components.Grant{To: to})
 	}
-	if next.Grants[i].Permissions = (next.Grants[i].Permissions | add) &^ remove; next.Grants[i].Permissions == components.PermitNone {
+	if next.Grants[i].Permissions =
+		(next.Grants[i].Permissions | add) &^ remove; next.Grants[i].Permissions == components.PermitNone {
 		next.Grants = slices.Delete(next.Grants, i, i+1)
 	}
 	return next

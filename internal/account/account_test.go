@@ -19,26 +19,32 @@ func TestAStoredAccountAcceptsOnlyItsOwnSecrets(t *testing.T) {
 	first, kept := NewToken(time.Now())
 	second, alsoKept := NewToken(time.Now())
 	foreign, _ := NewToken(time.Now())
-	made := Account{ID: components.PlayerID{1}, LoginName: "Ada", Body: components.EntityID{2}, Tokens: []Token{kept, alsoKept}}
+	made := Account{
+		ID: components.PlayerID{1}, LoginName: "Ada", Body: components.EntityID{2}, Tokens: []Token{kept, alsoKept},
+	}
 	var stored Account
 	row := codec.Append(nil, made)
 	if err := codec.Decode(row, &stored); err != nil || !cmp.Equal(made, stored) {
 		t.Fatalf("%s came back as %+v, %v", row, stored, err)
 	}
-	if bits, _ := hex.DecodeString(first); len(bits) != 32 || bytes.Contains(row, []byte(first)) || bytes.Equal(bits, kept.Hash[:]) {
+	if bits, _ := hex.DecodeString(first); len(bits) != 32 || bytes.Contains(row, []byte(first)) ||
+		bytes.Equal(bits, kept.Hash[:]) {
 		t.Errorf("the secret %s is short, or is in %s", first, row)
 	}
-	for _, secret := range []string{first, second, foreign, "", first[:63], first + "0", hex.EncodeToString(kept.Hash[:]), string(kept.Hash[:])} {
+	for _, secret := range []string{first, second, foreign, "", first[:63], first + "0", hex.EncodeToString(kept.Hash[:]),
+		string(kept.Hash[:])} {
 		_, emptyAccepts := new(Account).Accepts(secret)
 		id, got := stored.Accepts(secret)
-		if got != (secret == first || secret == second) || id != map[string]string{first: kept.ID, second: alsoKept.ID}[secret] || emptyAccepts {
+		if got != (secret == first || secret == second) ||
+			id != map[string]string{first: kept.ID, second: alsoKept.ID}[secret] || emptyAccepts {
 			t.Errorf("%q is accepted: %t", secret, got)
 		}
 	}
 }
 
 func TestLoginNames(t *testing.T) {
-	for name, want := range map[string]string{"Ada": "<nil>", "worlds": "<nil>", "world": "reserved", "WoRlD": "reserved", "ab": "3 to 24", "Zoë": "ASCII"} {
+	for name, want := range map[string]string{"Ada": "<nil>", "worlds": "<nil>", "world": "reserved", "WoRlD": "reserved",
+		"ab": "3 to 24", "Zoë": "ASCII"} {
 		if err := CheckLoginName(name); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v", name, err)
 		}

@@ -27,8 +27,10 @@ type Passphrase struct {
 
 // CheckPassphrase refuses one that is too short or too long.
 func CheckPassphrase(text string) error {
-	if length := utf8.RuneCountInString(norm.NFC.String(text)); length < MinPassphraseLength || length > MaxPassphraseLength {
-		return fmt.Errorf("a passphrase has from MinPassphraseLength (%d) to MaxPassphraseLength (%d) characters, and that has %d",
+	if length := utf8.RuneCountInString(norm.NFC.String(text)); length < MinPassphraseLength ||
+		length > MaxPassphraseLength {
+		return fmt.Errorf("a passphrase has from MinPassphraseLength (%d) to MaxPassphraseLength (%d) characters, and "+
+			"that has %d",
 			MinPassphraseLength, MaxPassphraseLength, length)
 	}
 	return nil

@@ -38,8 +38,8 @@ var Operator = Caller{Address: ratelimit.Address(netip.IPv6Unspecified().Next())
 type Call struct {
 	*world.World
 	Caller
-	RateLimits        *RateLimits
-	WallTime          time.Time
+	RateLimits  *RateLimits
+	WallTime    time.Time
 	LoadLimiter world.RegionLoadLimiter
 	// Surcharge is what the action cost beyond the one token that every action does.
 	Surcharge int

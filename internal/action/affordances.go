@@ -40,22 +40,34 @@ var verbs = []struct {
 	subject  string
 	fields   []wire.Field
 }{
-	{"Take", &wire.TransferItems{}, components.AudiencePlay, components.PermitHandle, canHold, isOwnBody, "From", []wire.Field{field("Items", "What", components.InputItem)}},
-	{"Put", &wire.TransferItems{}, components.AudiencePlay, components.PermitHandle, canHold, isOwnBody, "To", []wire.Field{field("Items", "What", components.InputItem)}},
-	{"Offer", &wire.OfferItems{}, components.AudiencePlay, 0, isOthersBody, 0, "To", []wire.Field{field("Give", "Give", components.InputItem), field("Take", "For", components.InputItem)}},
-	{"Send", &wire.MoveEntity{}, components.AudienceEverything, components.PermitControl, canMove, 0, "Entity", []wire.Field{field("Target", "Where", components.InputPosition)}},
+	{"Take", &wire.TransferItems{}, components.AudiencePlay, components.PermitHandle, canHold, isOwnBody, "From",
+		[]wire.Field{field("Items", "What", components.InputItem)}},
+	{"Put", &wire.TransferItems{}, components.AudiencePlay, components.PermitHandle, canHold, isOwnBody, "To",
+		[]wire.Field{field("Items", "What", components.InputItem)}},
+	{"Offer", &wire.OfferItems{}, components.AudiencePlay, 0, isOthersBody, 0, "To",
+		[]wire.Field{field("Give", "Give", components.InputItem), field("Take", "For", components.InputItem)}},
+	{"Send", &wire.MoveEntity{}, components.AudienceEverything, components.PermitControl, canMove, 0, "Entity",
+		[]wire.Field{field("Target", "Where", components.InputPosition)}},
 	{"Stop", &wire.StopEntity{}, components.AudienceEverything, components.PermitControl, canMove, 0, "Entity", nil},
 	{"Return home", &wire.ReturnHome{}, components.AudiencePlay, 0, isOwnBody, 0, "", nil},
-	{"Change body", &wire.SetBody{}, components.AudienceEverything, 0, isOwnBody, 0, "", []wire.Field{field("BlueprintId", "Design", components.InputDesign)}},
+	{"Change body", &wire.SetBody{}, components.AudienceEverything, 0, isOwnBody, 0, "",
+		[]wire.Field{field("BlueprintId", "Design", components.InputDesign)}},
 	{"Program", &wire.ReadMachine{}, components.AudienceAuthoring, components.PermitProgram, canCompute, 0, "Entity", nil},
-	{"Move", &wire.PlaceEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity", []wire.Field{field("At", "Where", components.InputPosition), field("Yaw", "Facing", components.InputNumber)}},
-	{"Rename", &wire.RenameEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity", []wire.Field{field("Name", "Name", components.InputText)}},
-	{"Demolish", &wire.DemolishEntity{}, components.AudienceAuthoring, components.PermitDestroy, isBuilt, 0, "Entity", nil},
+	{"Move", &wire.PlaceEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity",
+		[]wire.Field{field("At", "Where", components.InputPosition), field("Yaw", "Facing", components.InputNumber)}},
+	{"Rename", &wire.RenameEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity",
+		[]wire.Field{field("Name", "Name", components.InputText)}},
+	{"Demolish", &wire.DemolishEntity{}, components.AudienceAuthoring, components.PermitDestroy, isBuilt, 0,
+		"Entity", nil},
 	{"Return", &wire.ReturnEntity{}, components.AudienceEverything, 0, isIntruder, 0, "Entity", nil},
-	{"Hand over", &wire.TransferOwnership{}, components.AudienceAuthoring, components.PermitTransfer, isBuilt, 0, "Entity", []wire.Field{whoField}},
-	{"Grant", &wire.GrantAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity", []wire.Field{whoField, permissionsField}},
-	{"Revoke", &wire.RevokeAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity", []wire.Field{whoField, permissionsField}},
-	{"Open to all", &wire.SetPublicAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity", []wire.Field{permissionsField}},
+	{"Hand over", &wire.TransferOwnership{}, components.AudienceAuthoring, components.PermitTransfer, isBuilt, 0, "Entity",
+		[]wire.Field{whoField}},
+	{"Grant", &wire.GrantAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity",
+		[]wire.Field{whoField, permissionsField}},
+	{"Revoke", &wire.RevokeAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity",
+		[]wire.Field{whoField, permissionsField}},
+	{"Open to all", &wire.SetPublicAccess{}, components.AudienceAuthoring, 0, isOwned, 0, "Entity",
+		[]wire.Field{permissionsField}},
 }
 
 // affordances lists what the caller is permitted to do with a thing. It leaves distance and quotas to the action.
@@ -78,7 +90,9 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 	}
 	for _, v := range verbs {
 		if c.signedIn() && rights.Has(v.needs) && is&v.when != 0 && is&v.unless == 0 {
-			offered = append(offered, wire.Affordance{Verb: v.verb, Action: v.action.ActionName(), Audience: v.audience, Subject: v.subject, Fields: v.fields})
+			offered = append(offered, wire.Affordance{
+				Verb: v.verb, Action: v.action.ActionName(), Audience: v.audience, Subject: v.subject, Fields: v.fields,
+			})
 		}
 	}
 	if c.signedIn() {

@@ -34,7 +34,8 @@ func prepareAgent(w *world.World, r *wire.CreateAgent) (Action, error) {
 		source = shipped.Brains()[brain]
 	}
 	if source == "" {
-		return nil, wire.Refuse(wire.Invalid, "Give a brain, which is one of %s, or a script of your own.", strings.Join(BrainNames(), ", "))
+		return nil, wire.Refuse(wire.Invalid, "Give a brain, which is one of %s, or a script of your own.",
+			strings.Join(BrainNames(), ", "))
 	}
 	if _, err := w.CompileScript(world.BrainPath, source); err != nil {
 		return nil, err
@@ -68,17 +69,20 @@ func (c *Call) birthplace(place *wire.Place) (at components.Vec3, err error) {
 		if at, err = Locate(c.World, "At", place); err != nil {
 			return at, err
 		}
-	} else if beside, free := c.Ground.Surface(at.Add(components.Vec3{X: 1}).Rounded(), c.actor.OwnerID); free && c.Bounds().Holds(beside.X, beside.Z) {
+	} else if beside, free := c.Ground.Surface(at.Add(components.Vec3{X: 1}).Rounded(), c.actor.OwnerID); free &&
+		c.Bounds().Holds(beside.X, beside.Z) {
 		at = beside
 	}
 	if err := c.Need(geom.Around(at, 0), c.LoadLimiter); err != nil {
 		return at, err
 	}
-	chunk, newcomer := c.Grid.ChunkAt(at.X, at.Z), access.Party{OwnerID: components.OwnerID{Kind: components.OwnerAgent}, Player: c.Player}
+	chunk, newcomer := c.Grid.ChunkAt(at.X, at.Z),
+		access.Party{OwnerID: components.OwnerID{Kind: components.OwnerAgent}, Player: c.Player}
 	at, free := c.Ground.Surface(at, c.actor.OwnerID)
 	switch {
 	case !access.Rights(newcomer, c.Claims.Subject(chunk)).Has(components.PermitUse):
-		return at, wire.Refuse(wire.Forbidden, "Chunk (%d, %d) is %s, and would be closed to the agent.", chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))
+		return at, wire.Refuse(wire.Forbidden, "Chunk (%d, %d) is %s, and would be closed to the agent.", chunk.X, chunk.Z,
+			c.whose(c.Claims.At(chunk).Owner))
 	case !free && place != nil:
 		return at, errNoRoom
 	}
@@ -112,7 +116,8 @@ func removeAgent(c *Call, r *wire.RemoveAgent) (Change, error) {
 func (c *Call) describeAgent(a *world.Agent) wire.Agent {
 	master := components.PlayerOwner(a.Master)
 	described := wire.Agent{
-		ID: a.ID, Name: a.Name, Owner: a.Owner(), Master: master, MasterName: c.NameOf(master), Body: a.Body, Brain: a.Brain, State: a.State, LastTrigger: a.LastTrigger,
+		ID: a.ID, Name: a.Name, Owner: a.Owner(), Master: master, MasterName: c.NameOf(master), Body: a.Body, Brain: a.Brain,
+		State: a.State, LastTrigger: a.LastTrigger,
 	}
 	if a.Master == c.Player {
 		described.Note, described.Refusal = a.Note, a.Refusal

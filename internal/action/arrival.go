@@ -47,7 +47,8 @@ func PrepareArrival(w *world.World, in *Arrival) (Action, error) {
 		pet := &in.Pets[i]
 		bytes, err := checkPet(w, pet)
 		if stored += bytes; err != nil {
-			return nil, wire.Refuse(wire.AsRefusal(refuseFile(err), wire.Invalid).Code, "The agent %s: %v", components.Quote(pet.Name), invalid(err))
+			return nil, wire.Refuse(wire.AsRefusal(refuseFile(err), wire.Invalid).Code, "The agent %s: %v",
+				components.Quote(pet.Name), invalid(err))
 		}
 	}
 	in.rows = make([][]byte, len(in.Own))
@@ -69,7 +70,8 @@ func checkFigure(f world.Figure) error {
 	}
 	for _, stack := range f.Stacks {
 		if stack.Slot >= world.BodySlots {
-			return fmt.Errorf("its %s is in slot %d, counting from 0, and a body has %d", stack.Item, stack.Slot, world.BodySlots)
+			return fmt.Errorf("its %s is in slot %d, counting from 0, and a body has %d", stack.Item, stack.Slot,
+				world.BodySlots)
 		}
 	}
 	return nil
@@ -86,7 +88,8 @@ func checkPet(w *world.World, pet *Pet) (stored int, err error) {
 	}
 	for key, value := range pet.Memory {
 		if len(key) > limits.MaxAgentMemoryKeyLength || len(value) > limits.MaxAgentMemoryValueLength {
-			return 0, wire.Refuse(wire.OverLimit, "Its memory of %s is over MaxAgentMemoryKeyLength (%d) or MaxAgentMemoryValueLength (%d).",
+			return 0, wire.Refuse(wire.OverLimit,
+				"Its memory of %s is over MaxAgentMemoryKeyLength (%d) or MaxAgentMemoryValueLength (%d).",
 				components.Quote(key), limits.MaxAgentMemoryKeyLength, limits.MaxAgentMemoryValueLength)
 		}
 		if _, err := sandbox.DecodeJSON(value); err != nil || !value.IsValid() {
@@ -136,7 +139,8 @@ func (c *Call) arrive(in *Arrival, diskGrowth int) (Change, error) {
 		}
 	}
 	if limit := c.Config.Limits.MaxAgentsPerPlayer; agents > max(limit, len(h.agents)) {
-		return nil, wire.Refuse(wire.OverLimit, "%s would have %d agents, which is over MaxAgentsPerPlayer (%d).", h.LoginName, agents, limit)
+		return nil, wire.Refuse(wire.OverLimit, "%s would have %d agents, which is over MaxAgentsPerPlayer (%d).",
+			h.LoginName, agents, limit)
 	}
 	if err := c.diskRoom(in.Player, diskGrowth); err != nil {
 		return nil, refuseFile(err)
@@ -180,7 +184,8 @@ func (c *Call) designRoom(h *household, in *Arrival, freed []*design.Design) err
 		}
 	}
 	if limit := c.Config.Limits.MaxDesignsPerPlayer; count > max(limit, len(in.Seen)) {
-		return wire.Refuse(wire.OverLimit, "%s would have %d designs, which is over MaxDesignsPerPlayer (%d).", h.LoginName, count, limit)
+		return wire.Refuse(wire.OverLimit, "%s would have %d designs, which is over MaxDesignsPerPlayer (%d).", h.LoginName,
+			count, limit)
 	}
 	return c.designByteRoom(in.Player, growth)
 }
@@ -202,5 +207,6 @@ func (c *Call) settle(h *household, in *Arrival) {
 	c.Collections.Add(in.Collected)
 	c.SetPassage(in.Player, in.Passage)
 	c.actor = c.Party(h.Owner())
-	c.record(history.Event{Kind: components.EventCharacterArrived, Subject: in.Player.String()}, "arrived from another world")
+	c.record(history.Event{Kind: components.EventCharacterArrived, Subject: in.Player.String()},
+		"arrived from another world")
 }

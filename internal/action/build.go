@@ -78,7 +78,8 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 }
 
 // create puts the pieces of one thing in the world, and starts their scripts.
-func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, ids []components.EntityID, unstarted []wire.Finding) {
+func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, ids []components.EntityID,
+	unstarted []wire.Finding) {
 	for range docs {
 		ids = append(ids, c.NewGUID())
 	}
@@ -106,7 +107,8 @@ var HamletArea = geom.Around(hamletAt, 16)
 func Furnish(w *world.World) {
 	d, shipping := w.Designs.Get(shipped.Hamlet)
 	area := HamletArea // with small chunks the common is too small for it
-	if !shipping || w.Config.World.Terrain != terrain.Natural || w.Common().Union(area) != w.Common() || w.Need(area, nil) != nil {
+	if !shipping || w.Config.World.Terrain != terrain.Natural || w.Common().Union(area) != w.Common() ||
+		w.Need(area, nil) != nil {
 		return
 	}
 	c, at := &Call{World: w}, hamletAt
@@ -123,7 +125,8 @@ func Furnish(w *world.World) {
 // roomFor refuses unless a player may have more things.
 func (c *Call) roomFor(owner components.OwnerID, more int) error {
 	if limit := c.Config.Limits.MaxEntitiesPerPlayer; c.Owned(owner)+more > limit {
-		return wire.Refuse(wire.OverLimit, "%s owns %d things, and %d more would be over MaxEntitiesPerPlayer (%d).", c.NameOf(owner), c.Owned(owner), more, limit)
+		return wire.Refuse(wire.OverLimit, "%s owns %d things, and %d more would be over MaxEntitiesPerPlayer (%d).",
+			c.NameOf(owner), c.Owned(owner), more, limit)
 	}
 	return nil
 }
@@ -150,7 +153,8 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 	sites := c.layAgain(pieces, c.sunk(d, r.At, where))
 	for i, piece := range pieces {
 		chunk, _ := c.Grid.ChunkOf(piece)
-		if claim := c.Claims.At(chunk); claim != nil && claim != c.Claims.At(sites[i].chunk) && !c.actor.Holds(c.Party(who.Owner)) {
+		if claim := c.Claims.At(chunk); claim != nil && claim != c.Claims.At(sites[i].chunk) &&
+			!c.actor.Holds(c.Party(who.Owner)) {
 			return nil, wire.Refuse(wire.Forbidden, "Only its owner may move %s off the claim that it stands on.", c.name(piece))
 		}
 	}
@@ -166,7 +170,10 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 		}
 		c.Fell(felled...)
 		if len(felled) > 0 {
-			event := history.Event{Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(where.Position), Undo: &history.Undo{Felled: idsOf(felled)}}
+			event := history.Event{
+				Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(where.Position),
+				Undo: &history.Undo{Felled: idsOf(felled)},
+			}
 			c.record(event, "cleared the ground for %s", c.name(pieces[0]))
 		}
 		for i, piece := range pieces {

@@ -40,17 +40,21 @@ func TestBuildingNeedsEveryChunkThatTheFootprintTouches(t *testing.T) {
 	ada.Refused(spawnAt(block, 1998.01, 0, 0), wire.OutOfBounds, "World.RadiusMeters (2000)")
 	ada.Refused(spawnAt(block, math.MaxFloat64, 0, 0), wire.OutOfBounds, "At is outside")
 	ada.Refused(&wire.SpawnBlueprint{BlueprintID: block}, wire.Invalid, "At is missing")
-	ada.Refused(&wire.SpawnBlueprint{BlueprintID: block, At: mid, Name: strings.Repeat("é", 65)}, wire.Invalid, "MaxNameLength (64)")
+	ada.Refused(&wire.SpawnBlueprint{BlueprintID: block, At: mid, Name: strings.Repeat("é", 65)}, wire.Invalid,
+		"MaxNameLength (64)")
 	ada.Refused(spawnAt(components.BlueprintID{1}, 100, 100, 0), wire.NotFound, "no design")
 }
 
 func TestACompositeIsBuiltMovedHandedOverAndDemolishedAsOne(t *testing.T) {
 	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
-	root := r.EntityOf(ada.Must(&wire.SpawnBlueprint{BlueprintID: camp(ada), At: &wire.Place{X: 5000, Y: new(3.0), Z: 530}, Yaw: 450, Name: " My\tcamp "}))
+	root := r.EntityOf(ada.Must(&wire.SpawnBlueprint{
+		BlueprintID: camp(ada), At: &wire.Place{X: 5000, Y: new(3.0), Z: 530}, Yaw: 450, Name: " My\tcamp ",
+	}))
 	crate := root.Components.Group.Pieces[0]
 	piece := ada.Inspect(crate).Components
-	if root.Name != "My camp" || *piece.Transform != (components.Transform{Position: components.Vec3{X: 5000, Y: 3, Z: 490}, Yaw: 90}) || piece.Group.Root != root.ID || piece.Group.Tag != "store" {
+	if root.Name != "My camp" || *piece.Transform != (components.Transform{Position: components.Vec3{X: 5000, Y: 3,
+		Z: 490}, Yaw: 90}) || piece.Group.Root != root.ID || piece.Group.Tag != "store" {
 		t.Fatalf("%q has a piece at %+v in %+v", root.Name, piece.Transform, piece.Group)
 	}
 	r.Restart()
@@ -64,11 +68,14 @@ func TestACompositeIsBuiltMovedHandedOverAndDemolishedAsOne(t *testing.T) {
 		t.Errorf("a walker was stopped by %v", by)
 	}
 
-	ada.Must(&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitHandle | components.PermitDestroy, AccessSubject: thing(crate)})
+	ada.Must(&wire.SetPublicAccess{
+		Permissions: components.PermitUse | components.PermitHandle | components.PermitDestroy, AccessSubject: thing(crate),
+	})
 	ada.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitModify, AccessSubject: thing(crate)})
 	bob.Refused(&wire.DemolishEntity{Entity: crate}, wire.Forbidden, `Destroy on "My camp"`)
 	bob.Must(&wire.AnswerPrompt{PromptID: ada.Must(&wire.TransferOwnership{Entity: crate, To: "Bob"}).PromptID, Option: 1})
-	if got := bob.Inspect(crate); got.Owner != bob.Owner() || got.Components.Ownership.Public != components.PermitUse || got.Components.Ownership.Grants != nil {
+	if got := bob.Inspect(crate); got.Owner != bob.Owner() || got.Components.Ownership.Public != components.PermitUse ||
+		got.Components.Ownership.Grants != nil {
 		t.Errorf("the piece belongs to %v, with %+v", got.Owner, got.Components.Ownership)
 	}
 	if r.World.Owned(ada.Owner()) != 0 || r.World.Owned(bob.Owner()) != 2 {
@@ -117,7 +124,8 @@ func TestAFullChunkRefusesBuildingAndNotWalkers(t *testing.T) {
 	ada.Must(&wire.PlaceEntity{Entity: inside, At: testworld.At(midX+3, midZ)})
 	ada.Refused(spawnAt(camp(ada), 3000, 0, 0), wire.OverLimit, "MaxEntitiesPerPlayer (4)")
 	ada.Build(shipped.Crate, 3000, 0)
-	bob.Refused(&wire.TransferOwnership{Entity: bob.Build(shipped.Crate, 4000, 0), To: "ada"}, wire.OverLimit, "MaxEntitiesPerPlayer (4)")
+	bob.Refused(&wire.TransferOwnership{Entity: bob.Build(shipped.Crate, 4000, 0), To: "ada"}, wire.OverLimit,
+		"MaxEntitiesPerPlayer (4)")
 }
 
 func TestADryRunReportsWhatBuildingWouldAndBuildsNothing(t *testing.T) {
@@ -142,7 +150,8 @@ func TestADryRunReportsWhatBuildingWouldAndBuildsNothing(t *testing.T) {
 		if i < 0 || code == "overlap" && dry.Findings[i].Entity != hut || dry.Entity != nil || r.Hash() != before {
 			t.Errorf("a dry run for %s gave %+v", code, dry)
 		}
-		if wet := ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: at}); !slices.Equal(wet.Findings, dry.Findings) {
+		if wet := ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: at}); !slices.Equal(wet.Findings,
+			dry.Findings) {
 			t.Errorf("building gave %+v", wet.Findings)
 		}
 	}

@@ -88,7 +88,8 @@ func (c *Call) capture(h *household) Character {
 	for i, a := range h.agents {
 		var body components.Entity
 		c.View(h.bodies[i], components.KindHealth|components.KindInventory, &body)
-		pet, files := Pet{a.ID, a.Name, a.Brain, c.FigureOf(&body), disk.Edit{}, maps.Clone(a.Memory)}, c.Machine(h.bodies[i]).Disk
+		pet, files := Pet{a.ID, a.Name, a.Brain, c.FigureOf(&body), disk.Edit{}, maps.Clone(a.Memory)},
+			c.Machine(h.bodies[i]).Disk
 		for _, path := range files.Paths() {
 			pet.Files[path] = files.At(path)
 		}
@@ -135,7 +136,8 @@ func RemoveCharacter(player components.PlayerID, into *Character, rows Supersede
 
 // leftovers divides those of an account's designs that are not kept into the spare ones, and those that are needed by
 // what is built, by another design, or as one of used. The body is about to change its looks.
-func (c *Call) leftovers(h *household, kept []*design.Design, used map[components.BlueprintID]*design.Design) (spare, needed []*design.Design) {
+func (c *Call) leftovers(h *household, kept []*design.Design, used map[components.BlueprintID]*design.Design) (spare,
+	needed []*design.Design) {
 	stays := map[components.BlueprintID]bool{}
 	for _, d := range kept {
 		stays[d.ID] = true

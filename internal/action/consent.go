@@ -26,7 +26,8 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 		return nil, wire.AsRefusal(err, wire.OverLimit)
 	}
 	if c.Prompts.CountBy(c.actor.OwnerID) >= MaxOpenOffers {
-		return nil, wire.Refuse(wire.OverLimit, "You are at MaxOpenOffers (%d). Wait for one to be answered or to expire.", MaxOpenOffers)
+		return nil, wire.Refuse(wire.OverLimit, "You are at MaxOpenOffers (%d). Wait for one to be answered or to expire.",
+			MaxOpenOffers)
 	}
 	return func(result *wire.Result) {
 		prompt.Asker, prompt.Question, prompt.Answers = c.actor.OwnerID, question, yesOrNo
@@ -80,7 +81,8 @@ func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 	var err error
 	switch {
 	case prompt == nil || prompt.To != c.Player:
-		err = wire.Refuse(wire.NotFound, "No question %v awaits your answer: it may have been answered, or have expired.", r.PromptID)
+		err = wire.Refuse(wire.NotFound, "No question %v awaits your answer: it may have been answered, or have expired.",
+			r.PromptID)
 	case r.Option < 1 || r.Option > len(prompt.Answers):
 		err = wire.Refuse(wire.Invalid, "Option must be from 1 to %d.", len(prompt.Answers))
 	case !prompt.Machine.IsZero():

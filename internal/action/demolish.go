@@ -75,7 +75,8 @@ func (c *Call) keepsake(pieces []ecs.Entity) (undo *history.Undo, fileBytes int)
 }
 
 // bequest checks that what a thing holds can go to an owner's body, and returns what would not fit.
-func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle, discard bool) (left goods.Bundle, bequeath func(), err error) {
+func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle, discard bool) (left goods.Bundle,
+	bequeath func(), err error) {
 	if len(held) == 0 {
 		return nil, func() {}, nil
 	}
@@ -94,7 +95,8 @@ func (c *Call) bequest(e ecs.Entity, heir components.OwnerID, held goods.Bundle,
 }
 
 // pocketsOf returns what an agent's body holds, or if the owner is no living agent, what a player's does.
-func (c *Call) pocketsOf(owner components.OwnerID, player components.PlayerID) (held components.Inventory, replace func(components.Inventory), err error) {
+func (c *Call) pocketsOf(owner components.OwnerID, player components.PlayerID) (held components.Inventory,
+	replace func(components.Inventory), err error) {
 	a := c.Agents.ByOwner(owner)
 	if a == nil || a.Removed {
 		return c.Pockets(player)

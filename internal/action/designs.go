@@ -31,7 +31,9 @@ func listDesigns(w *world.World, r *wire.ListBlueprints) (Action, error) {
 		page, next := w.Designs.List(components.CleanLine(r.Search), r.After, DesignsPerPage)
 		result.Designs, result.Next = make([]wire.DesignSummary, len(page)), next
 		for i, d := range page {
-			result.Designs[i] = wire.DesignSummary{ID: d.ID, Name: d.Name, EntityType: d.EntityType, Author: d.Author, Superseded: d.Superseded}
+			result.Designs[i] = wire.DesignSummary{
+				ID: d.ID, Name: d.Name, EntityType: d.EntityType, Author: d.Author, Superseded: d.Superseded,
+			}
 			if !d.Author.IsWorld() {
 				result.Designs[i].AuthorName = w.NameOf(d.Author)
 			}
@@ -135,7 +137,8 @@ func saveDesign(c *Call, r *wire.CreateBlueprint, draft *design.Draft, findings 
 		case components.DesignReplaced:
 			c.Announce(world.Notice{Message: &wire.DesignUpdate{ID: saved.ID}})
 		default:
-			c.record(history.Event{Kind: components.EventDesignCreated, Subject: saved.ID.String()}, "designed %s", components.Quote(saved.Name))
+			c.record(history.Event{Kind: components.EventDesignCreated, Subject: saved.ID.String()}, "designed %s",
+				components.Quote(saved.Name))
 		}
 	}, nil
 }
@@ -183,7 +186,8 @@ func setBody(c *Call, r *wire.SetBody) (Change, error) {
 func refuseDesign(err error) error {
 	code := wire.Invalid
 	for kind, fitting := range map[error]wire.Code{
-		design.ErrNotFound: wire.NotFound, design.ErrForbidden: wire.Forbidden, design.ErrLimit: wire.OverLimit, design.ErrInUse: wire.Conflict,
+		design.ErrNotFound: wire.NotFound, design.ErrForbidden: wire.Forbidden, design.ErrLimit: wire.OverLimit,
+		design.ErrInUse: wire.Conflict,
 	} {
 		if errors.Is(err, kind) {
 			code = fitting

@@ -13,7 +13,8 @@ import (
 )
 
 func post(id components.BlueprintID, name string, height float64) *wire.CreateBlueprint {
-	return &wire.CreateBlueprint{Design: fmt.Appendf(nil, `{"Id":"%v","Name":%q,"Parts":[{"Position":{"X":0,"Y":%v,"Z":0}}]}`, id, name, height)}
+	return &wire.CreateBlueprint{Design: fmt.Appendf(nil,
+		`{"Id":"%v","Name":%q,"Parts":[{"Position":{"X":0,"Y":%v,"Z":0}}]}`, id, name, height)}
 }
 
 func TestTheOutcomesOfSavingOutlastARestart(t *testing.T) {
@@ -33,7 +34,8 @@ func TestTheOutcomesOfSavingOutlastARestart(t *testing.T) {
 	if len(first.Findings) != 1 || first.Findings[0].Code != "hovers" {
 		t.Errorf("the review is %+v", first.Findings)
 	}
-	if same := save(ada, post(none, "Pole", 3), components.DesignUnchanged); same.ID != first.ID || same.Name != "Post" || same.NameAsked != "Pole" {
+	if same := save(ada, post(none, "Pole", 3), components.DesignUnchanged); same.ID != first.ID || same.Name != "Post" ||
+		same.NameAsked != "Pole" {
 		t.Errorf("the same design is %+v", same)
 	}
 	save(ada, post(none, "Post", 0.5), components.DesignReplaced)
@@ -49,7 +51,9 @@ func TestTheOutcomesOfSavingOutlastARestart(t *testing.T) {
 
 	r.Restart()
 	listed := r.Anonymous().Must(&wire.ListBlueprints{Search: "POST"}).Designs
-	if len(listed) != 2 || slices.ContainsFunc(listed, func(d wire.DesignSummary) bool { return d.Superseded != (d.ID == first.ID) }) {
+	if len(listed) != 2 || slices.ContainsFunc(listed, func(d wire.DesignSummary) bool {
+		return d.Superseded != (d.ID == first.ID)
+	}) {
 		t.Errorf("the catalogue has %+v", listed)
 	}
 	ada.Inspect(ada.Body)
@@ -63,7 +67,8 @@ func TestEveryShippedDesignCanBeFetchedSentBackAndBuilt(t *testing.T) {
 	ada := testworld.New(t).Join("ada")
 	for i, listed := range ada.Must(&wire.ListBlueprints{}).Designs {
 		fetched := ada.Must(&wire.GetBlueprint{BlueprintID: listed.ID}).Blueprint
-		if got := ada.Must(&wire.CreateBlueprint{Design: codec.Append(nil, fetched)}).Design; got.Outcome != components.DesignUnchanged || got.ID != listed.ID {
+		if got := ada.Must(&wire.CreateBlueprint{Design: codec.Append(nil,
+			fetched)}).Design; got.Outcome != components.DesignUnchanged || got.ID != listed.ID {
 			t.Errorf("%s came back as %+v", listed.Name, got)
 		}
 		ada.Build(listed.ID, 1000+200*float64(i), 0)
@@ -72,7 +77,8 @@ func TestEveryShippedDesignCanBeFetchedSentBackAndBuilt(t *testing.T) {
 
 func TestARefusedDesignListsEveryProblem(t *testing.T) {
 	ada := testworld.New(t).Join("ada")
-	got := ada.Refused(&wire.CreateBlueprint{Design: []byte(`{"Parts":[{"Shape":"Blob"}],"Components":{"health":{}}}`)}, wire.Invalid, "3 problems")
+	got := ada.Refused(&wire.CreateBlueprint{Design: []byte(`{"Parts":[{"Shape":"Blob"}],"Components":{"health":{}}}`)},
+		wire.Invalid, "3 problems")
 	if len(got.Problems) != 3 {
 		t.Errorf("the problems are %q", got.Problems)
 	}
@@ -90,7 +96,8 @@ func TestANewBodyChangesLooksAndSpeedOnly(t *testing.T) {
 	r.Seconds(10)
 	r.Restart()
 	got := ada.Inspect(ada.Body)
-	if m, z := got.Components.Movement, got.Components.Transform.Position.Z; got.BlueprintID != shipped.Townsfolk || m.WanderRadiusMeters != 0 || z < 14 || z > 15 ||
+	if m, z := got.Components.Movement, got.Components.Transform.Position.Z; got.BlueprintID != shipped.Townsfolk ||
+		m.WanderRadiusMeters != 0 || z < 14 || z > 15 ||
 		got.Name != "ada" || r.Holds(ada.Body) != "10 plank" || r.World.BuiltFrom(shipped.Settler) {
 		t.Errorf("the body is %+v at %v with %+v", got.Identity, z, m)
 	}

@@ -45,7 +45,8 @@ func (d *Declaration) Read(valueOf func(Field) ([]byte, error)) (wire.Action, er
 		text, err := valueOf(f)
 		if err == nil && text != nil {
 			into := fields.Elem().FieldByIndex(f.Index).Addr().Interface()
-			err = codec.Explain(json.Unmarshal(text, into, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)))
+			err = codec.Explain(json.Unmarshal(text, into, json.MatchCaseInsensitiveNames(true),
+				json.RejectUnknownMembers(true)))
 		}
 		if err != nil {
 			return request, wire.Refuse(wire.Invalid, "%s cannot be read: %v.", f.Lower, err)

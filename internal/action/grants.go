@@ -96,7 +96,9 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 	}
 	grantee, err := c.somebody(to)
 	// An agent that has been removed may still hold a grant, which takes up one of MaxGrants.
-	if err != nil && (add != 0 || !slices.ContainsFunc(h.Grants, func(g components.Grant) bool { return g.To == grantee })) {
+	if err != nil && (add != 0 || !slices.ContainsFunc(h.Grants, func(g components.Grant) bool {
+		return g.To == grantee
+	})) {
 		return nil, err
 	}
 	next := h.Regranted(grantee, add, remove)
@@ -124,7 +126,8 @@ func setPublic(c *Call, r *wire.SetPublicAccess) (Change, error) {
 	case h.isLand && r.Sealed != nil && *r.Sealed:
 		return nil, wire.Refuse(wire.Invalid, "Only a thing can be Sealed. To close land, leave Use out of its Permissions.")
 	case h.keepOpen && !r.Permissions.Has(components.PermitUse):
-		return nil, wire.Refuse(wire.Forbidden, "A claim within OpenRadiusChunks (%d) of the origin cannot lose public Use.", OpenRadiusChunks)
+		return nil, wire.Refuse(wire.Forbidden, "A claim within OpenRadiusChunks (%d) of the origin cannot lose public Use.",
+			OpenRadiusChunks)
 	}
 	next := h.Ownership
 	next.Public, next.Sealed = r.Permissions, *cmp.Or(r.Sealed, &next.Sealed)

@@ -14,7 +14,9 @@ func TestAYesTakesOverOnlyWhatWasOffered(t *testing.T) {
 		"has had items taken out": func(crate components.EntityID) wire.Action {
 			return &wire.TransferItems{From: crate, Items: wire.Items{"plank": 1}}
 		},
-		"has been renamed": func(crate components.EntityID) wire.Action { return &wire.RenameEntity{Entity: crate, Name: "Rude"} },
+		"has been renamed": func(crate components.EntityID) wire.Action {
+			return &wire.RenameEntity{Entity: crate, Name: "Rude"}
+		},
 		"has been moved": func(crate components.EntityID) wire.Action {
 			return &wire.PlaceEntity{Entity: crate, At: testworld.At(midX+9, midZ)}
 		},

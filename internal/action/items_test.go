@@ -17,7 +17,8 @@ func chest(p *testworld.Player, slots int, stock ...any) components.BlueprintID 
 	for i := 0; i < len(stock); i += 2 {
 		stacks = append(stacks, fmt.Sprintf(`{"Slot":%d,"Item":%q,"Count":%d}`, i/2, stock[i], stock[i+1]))
 	}
-	return p.Design(fmt.Sprintf("Chest %.50s", fmt.Sprint(slots, stock)), 2, fmt.Sprintf(`"Components":{"inventory":{"Slots":%d,"Stacks":[%s]}}`, slots, strings.Join(stacks, ",")))
+	return p.Design(fmt.Sprintf("Chest %.50s", fmt.Sprint(slots, stock)), 2,
+		fmt.Sprintf(`"Components":{"inventory":{"Slots":%d,"Stacks":[%s]}}`, slots, strings.Join(stacks, ",")))
 }
 
 // endow puts stacks in a body, as nothing but gathering could.
@@ -39,7 +40,8 @@ func TestItemsMoveWholeOrNotAtAll(t *testing.T) {
 	box, hut := ada.Build(chest(ada, 2, "nail", 5, "plank", 7), midX, midZ), ada.Build(shipped.Hut, midX, midZ+6)
 	gone := ada.Build(chest(ada, 1), 2000, 0)
 	ada.Must(&wire.DemolishEntity{Entity: gone})
-	endow(ada, components.Stack{Slot: 1, Item: "plank", Count: components.MaxStackCount - 2}, components.Stack{Slot: 3, Item: "wood", Count: 4})
+	endow(ada, components.Stack{Slot: 1, Item: "plank", Count: components.MaxStackCount - 2},
+		components.Stack{Slot: 3, Item: "wood", Count: 4})
 	take := func(items wire.Items) wire.Action { return &wire.TransferItems{From: box, To: ada.Body, Items: items} }
 
 	ada.Stand(midX+9.001, midZ)
@@ -47,7 +49,8 @@ func TestItemsMoveWholeOrNotAtAll(t *testing.T) {
 	ada.Stand(midX+9, midZ)
 	for words, items := range map[string]wire.Items{
 		"nothing to move": {}, "at least 1, not 0": {"nail": 0}, "not -1": {"nail": -1}, "not 1.5": {"nail": 1.5},
-		"MaxStackCount (1000000)": {"nail": 1 << 64}, "named twice": {"nail": 1, "NAIL": 1}, "not an item name": {"a nail": 1},
+		"MaxStackCount (1000000)": {"nail": 1 << 64}, "named twice": {"nail": 1, "NAIL": 1},
+		"not an item name": {"a nail": 1},
 	} {
 		ada.Refused(take(items), wire.Invalid, words)
 	}
@@ -58,11 +61,14 @@ func TestItemsMoveWholeOrNotAtAll(t *testing.T) {
 	ada.Refused(&wire.TransferItems{From: box, To: box, Items: wire.Items{"nail": 1}}, wire.Invalid, "the same thing")
 	ada.Refused(&wire.TransferItems{To: gone, Items: wire.Items{"wood": 1}}, wire.NotFound, "no entity")
 	ada.Refused(&wire.TransferItems{To: hut, Items: wire.Items{"wood": 1}}, wire.Invalid, "no inventory")
-	ada.Refused(&wire.ExchangeItems{To: box, Give: wire.Items{"wood": 1}, Take: wire.Items{"nail": 4}}, wire.Conflict, "no free slot")
-	ada.Refused(&wire.ExchangeItems{To: box, Give: wire.Items{"nail": 1}, Take: wire.Items{"nail": 5}}, wire.Conflict, "holds no nail")
+	ada.Refused(&wire.ExchangeItems{To: box, Give: wire.Items{"wood": 1}, Take: wire.Items{"nail": 4}}, wire.Conflict,
+		"no free slot")
+	ada.Refused(&wire.ExchangeItems{To: box, Give: wire.Items{"nail": 1}, Take: wire.Items{"nail": 5}}, wire.Conflict,
+		"holds no nail")
 
 	ada.Must(&wire.ExchangeItems{To: box, Give: wire.Items{"Wood": 4}, Take: wire.Items{"nail": 5, "plank": 2}})
-	if got := fmt.Sprint(ada.Inspect(ada.Body).Components.Inventory.Stacks, ada.Inspect(box).Components.Inventory.Stacks); got != "[{0 nail 5} {1 plank 1000000}] [{0 wood 4} {1 plank 5}]" {
+	if got := fmt.Sprint(ada.Inspect(ada.Body).Components.Inventory.Stacks,
+		ada.Inspect(box).Components.Inventory.Stacks); got != "[{0 nail 5} {1 plank 1000000}] [{0 wood 4} {1 plank 5}]" {
 		t.Errorf("the stacks are %s", got)
 	}
 }
@@ -77,7 +83,8 @@ func TestStockCannotForgeGatheredGoodsOrAnothersCoin(t *testing.T) {
 	pile := chest(ada, 4, "wood", 3, "berries", 1)
 	two := ada.Design("Two piles", 1, fmt.Sprintf(`"Includes":[{"BlueprintId":"%v"},{"BlueprintId":"%[1]v"}]`, pile))
 	endow(ada, components.Stack{Item: "wood", Count: 5}, components.Stack{Slot: 1, Item: "berries", Count: 2})
-	ada.Refused(spawnAt(two, 100, 0, 0), wire.Conflict, "takes 2 berries, 6 wood out of your inventory, which holds 5 wood")
+	ada.Refused(spawnAt(two, 100, 0, 0), wire.Conflict,
+		"takes 2 berries, 6 wood out of your inventory, which holds 5 wood")
 	expectHolding(t, r, ada.Build(pile, 100, 0), "1 berries, 3 wood")
 	expectHolding(t, r, ada.Body, "1 berries, 2 wood")
 }
@@ -128,7 +135,8 @@ func TestAnOfferIsMadeWholeOnTheOthersYes(t *testing.T) {
 	his, hers := bob.Watch(false), ada.Watch(false)
 	ada.Inspect(ada.Body)
 	ada.Refused(yes(fair), wire.NotFound, "awaits your answer")
-	if asked := testworld.News[*wire.Prompt](his); len(asked) != 3 || asked[1].Question != "ada offers you 3 wood for your 1 stone. Accept?" || asked[1].From != ada.Body {
+	if asked := testworld.News[*wire.Prompt](his); len(asked) != 3 ||
+		asked[1].Question != "ada offers you 3 wood for your 1 stone. Accept?" || asked[1].From != ada.Body {
 		t.Fatalf("on connecting he is asked %+v", asked)
 	}
 	bob.Inspect(bob.Body)
@@ -141,7 +149,10 @@ func TestAnOfferIsMadeWholeOnTheOthersYes(t *testing.T) {
 	expectHolding(t, r, ada.Body, "1 stone, 2 wood")
 	expectHolding(t, r, bob.Body, "1 stone, 3 wood")
 	r.Seconds(60)
-	if got, want := fmt.Sprint(dereference(testworld.News[*wire.PromptClosed](hers))), fmt.Sprint([]wire.PromptClosed{{PromptID: fair, Option: 1}, {PromptID: again, Option: 2}, {PromptID: greedy}}); got != want {
+	if got, want := fmt.Sprint(dereference(testworld.News[*wire.PromptClosed](hers))),
+		fmt.Sprint([]wire.PromptClosed{
+			{PromptID: fair, Option: 1}, {PromptID: again, Option: 2}, {PromptID: greedy},
+		}); got != want {
 		t.Errorf("she was told %s, want %s", got, want)
 	}
 }

@@ -38,13 +38,16 @@ func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
 	}))
 	switch limit := w.Config.Limits.MaxChunksPerClaim; {
 	case len(chunks) == 0:
-		return nil, refuseClaim(components.ClaimEmpty, wire.Invalid, `Chunks is empty: name at least one, such as {"X": 3, "Z": -5}.`)
+		return nil, refuseClaim(components.ClaimEmpty, wire.Invalid,
+			`Chunks is empty: name at least one, such as {"X": 3, "Z": -5}.`)
 	case len(chunks) > limit:
-		return nil, refuseClaim(components.ClaimTooLarge, wire.OverLimit, "A claim of %d chunks is over MaxChunksPerClaim (%d).", len(chunks), limit)
+		return nil, refuseClaim(components.ClaimTooLarge, wire.OverLimit,
+			"A claim of %d chunks is over MaxChunksPerClaim (%d).", len(chunks), limit)
 	}
 	for _, chunk := range chunks {
 		if !w.Bounds().Touches(w.ChunkRect(chunk).Grown(-0.001)) {
-			return nil, refuseClaim(components.ClaimOutOfBounds, wire.OutOfBounds, "%v", outside(w, fmt.Sprintf("Chunk (%d, %d)", chunk.X, chunk.Z)))
+			return nil, refuseClaim(components.ClaimOutOfBounds, wire.OutOfBounds, "%v",
+				outside(w, fmt.Sprintf("Chunk (%d, %d)", chunk.X, chunk.Z)))
 		}
 	}
 	return func(c *Call) (Change, error) {
@@ -59,10 +62,12 @@ func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
 func claim(c *Call, chunks []components.Chunk) (Change, error) {
 	for _, chunk := range chunks {
 		if held := c.Claims.At(chunk); held != nil {
-			return nil, refuseClaim(components.ClaimAlreadyClaimed, wire.Conflict, "Chunk (%d, %d) is already %s.", chunk.X, chunk.Z, c.whose(held.Owner))
+			return nil, refuseClaim(components.ClaimAlreadyClaimed, wire.Conflict, "Chunk (%d, %d) is already %s.", chunk.X,
+				chunk.Z, c.whose(held.Owner))
 		}
 	}
-	if held, limit := c.Claims.ChunksHeld(c.actor.Player), c.Config.Limits.MaxClaimedChunksPerPlayer; held+len(chunks) > limit {
+	held, limit := c.Claims.ChunksHeld(c.actor.Player), c.Config.Limits.MaxClaimedChunksPerPlayer
+	if held+len(chunks) > limit {
 		return nil, refuseClaim(components.ClaimLimitReached, wire.OverLimit,
 			"You hold %d chunks, and %d more would be over MaxClaimedChunksPerPlayer (%d).", held, len(chunks), limit)
 	}
@@ -74,7 +79,10 @@ func claim(c *Call, chunks []components.Chunk) (Change, error) {
 		err = c.unoccupied(chunks)
 	}
 	return func(result *wire.Result) {
-		held := &world.Claim{ID: c.NewGUID(), Owner: c.actor.OwnerID, Chunks: chunks, Ownership: components.Ownership{Public: components.PermitUse}}
+		held := &world.Claim{
+			ID: c.NewGUID(), Owner: c.actor.OwnerID, Chunks: chunks,
+			Ownership: components.Ownership{Public: components.PermitUse},
+		}
 		c.PutClaim(held)
 		result.Claim = c.Describe(held)
 		c.record(c.aboutClaim(components.EventLandClaimed, held), "claimed %s", countChunks(held))
@@ -103,7 +111,8 @@ func (c *Call) unoccupied(chunks []components.Chunk) error {
 					if !wanted[under] {
 						return nil
 					}
-					return refuseClaim(components.ClaimOccupied, wire.Conflict, "%s, which belongs to %s, stands on chunk (%d, %d).", c.name(e), c.NameOf(who.Owner), under.X, under.Z)
+					return refuseClaim(components.ClaimOccupied, wire.Conflict, "%s, which belongs to %s, stands on chunk (%d, %d).",
+						c.name(e), c.NameOf(who.Owner), under.X, under.Z)
 				})
 				if err != nil {
 					return err
@@ -139,7 +148,8 @@ func (c *Call) ownClaim(place *wire.Place) (*world.Claim, error) {
 	case held == nil:
 		return nil, wire.Refuse(wire.NotFound, "At is in chunk (%d, %d), which nobody has claimed.", chunk.X, chunk.Z)
 	case !c.holds(chunk):
-		return nil, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, and chunk (%d, %d) is %s.", chunk.X, chunk.Z, c.whose(held.Owner))
+		return nil, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, and chunk (%d, %d) is %s.", chunk.X,
+			chunk.Z, c.whose(held.Owner))
 	default:
 		return held, nil
 	}

@@ -76,7 +76,8 @@ func TestClosedLandStopsWalkersWhoLackUse(t *testing.T) {
 	bob.Must(&wire.MoveEntity{Target: mid})
 	ada.Must(&wire.SetPublicAccess{AccessSubject: land()})
 	r.Seconds(10)
-	if got := bob.Inspect(bob.Body).Components; got.Movement.Blocked.Value.Reason != components.BlockClosedLand || got.Transform.Position.X < 991.8 || got.Transform.Position.X >= 992 {
+	if got := bob.Inspect(bob.Body).Components; got.Movement.Blocked.Value.Reason != components.BlockClosedLand ||
+		got.Transform.Position.X < 991.8 || got.Transform.Position.X >= 992 {
 		t.Errorf("land that closed before him left him at %v with %+v", got.Transform.Position, got.Movement)
 	}
 	if x, _ := tries(ada); x != midX {
@@ -135,13 +136,17 @@ func TestChangesOfAccessAreChecked(t *testing.T) {
 	ada.Refused(use("", thing(crate)), wire.Invalid, "To is missing")
 	ada.Refused(use("guest1", wire.AccessSubject{}), wire.Invalid, "Give an Entity")
 	ada.Refused(&wire.GrantAccess{To: "guest1", AccessSubject: thing(crate)}, wire.Invalid, "Permissions is missing")
-	ada.Refused(&wire.GrantAccess{To: "guest1", Permissions: components.PermitAll, AccessSubject: thing(crate)}, wire.Invalid, "Transfer, Control cannot be given")
-	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*8, -32*8)}}, wire.Forbidden, "OpenRadiusChunks (8)")
-	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*9, 0)}, Sealed: new(true)}, wire.Invalid, "Only a thing")
+	ada.Refused(&wire.GrantAccess{To: "guest1", Permissions: components.PermitAll, AccessSubject: thing(crate)},
+		wire.Invalid, "Transfer, Control cannot be given")
+	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*8, -32*8)}}, wire.Forbidden,
+		"OpenRadiusChunks (8)")
+	ada.Refused(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: testworld.At(32*9, 0)}, Sealed: new(true)},
+		wire.Invalid, "Only a thing")
 	ada.Must(&wire.GrantAccess{To: "guest1", Permissions: components.PermitHandle, AccessSubject: thing(crate)})
 	ada.Must(&wire.RevokeAccess{To: "guest0", AccessSubject: thing(crate)})
 	ada.Must(use("guest64", thing(crate)))
-	if first := ada.Inspect(crate).Components.Ownership.Grants[0]; first.Permissions != components.PermitUse|components.PermitHandle {
+	if first :=
+		ada.Inspect(crate).Components.Ownership.Grants[0]; first.Permissions != components.PermitUse|components.PermitHandle {
 		t.Errorf("the first grant is %+v", first)
 	}
 }
@@ -156,7 +161,8 @@ func TestReturningHomeFreesOneWhoIsWalledIn(t *testing.T) {
 	ada.Must(&wire.ReturnHome{At: testworld.At(midX+5, midZ)})
 	ada.Refused(&wire.ReturnHome{}, wire.RateLimited, "HomecomingsPerMinute")
 	r.Restart()
-	if got := ada.Inspect(ada.Body).Components; got.Transform.Position != (components.Vec3{X: midX + 5, Y: 1, Z: midZ}) || got.Movement.Goal.Set {
+	if got := ada.Inspect(ada.Body).Components; got.Transform.Position != (components.Vec3{X: midX + 5, Y: 1, Z: midZ}) ||
+		got.Movement.Goal.Set {
 		t.Errorf("she is at %v with %+v", got.Transform.Position, got.Movement)
 	}
 	r.Sleep(time.Minute)

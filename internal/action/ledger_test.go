@@ -26,23 +26,31 @@ type ledger struct {
 }
 
 func newLedger(t *rapid.T) *ledger {
-	l := &ledger{Harness: testworld.New(t, "Chat.PlayerBurst=1000", "World.StartingCatalogue=Minimal"), totals: goods.Bundle{"wood": 30, "nail": 3 * (components.MaxStackCount - 20)}}
+	l := &ledger{
+		Harness: testworld.New(t, "Chat.PlayerBurst=1000", "World.StartingCatalogue=Minimal"),
+		totals:  goods.Bundle{"wood": 30, "nail": 3 * (components.MaxStackCount - 20)},
+	}
 	for _, name := range []string{"ada", "bob", "cyd"} {
 		p := l.Join(name)
 		p.Stand(midX, midZ)
-		endow(p, components.Stack{Item: "wood", Count: 10}, components.Stack{Slot: 1, Item: "nail", Count: components.MaxStackCount - 20})
+		endow(p, components.Stack{Item: "wood", Count: 10},
+			components.Stack{Slot: 1, Item: "nail", Count: components.MaxStackCount - 20})
 		l.players, l.things = append(l.players, p), append(l.things, p.Body)
 	}
 	ada := l.players[0]
 	pile, till := chest(ada, 2, "wood", 4), chest(ada, 3, "nail", 15, "ada:coin", 7)
-	l.designs = []components.BlueprintID{pile, till, ada.Design("Both", 1, `"Includes":[{"BlueprintId":"`+pile.String()+`"},{"BlueprintId":"`+till.String()+`"}]`)}
+	l.designs = []components.BlueprintID{
+		pile, till, ada.Design("Both", 1,
+			`"Includes":[{"BlueprintId":"`+pile.String()+`"},{"BlueprintId":"`+till.String()+`"}]`),
+	}
 	return l
 }
 
 func (l *ledger) draw(t *rapid.T, withStock bool) wire.Action {
 	one := func(label string) components.EntityID { return rapid.SampledFrom(l.things).Draw(t, label) }
 	items := func(label string) wire.Items {
-		return rapid.MapOfN(rapid.SampledFrom([]string{"wood", "nail", "ada:coin"}), rapid.SampledFrom([]float64{1, 1, 2, 3, 15, 0}), 0, 2).Draw(t, label)
+		return rapid.MapOfN(rapid.SampledFrom([]string{"wood", "nail", "ada:coin"}),
+			rapid.SampledFrom([]float64{1, 1, 2, 3, 15, 0}), 0, 2).Draw(t, label)
 	}
 	kinds := []func() wire.Action{
 		func() wire.Action { return &wire.TransferItems{From: one("from"), Items: items("items")} },
@@ -57,7 +65,9 @@ func (l *ledger) draw(t *rapid.T, withStock bool) wire.Action {
 			return &wire.TransferOwnership{Entity: one("thing"), To: rapid.SampledFrom(l.players).Draw(t, "to").LoginName}
 		},
 		func() wire.Action {
-			return &wire.AnswerPrompt{PromptID: rapid.SampledFrom(append(l.prompts, components.PromptID{})).Draw(t, "prompt"), Option: 1}
+			return &wire.AnswerPrompt{
+				PromptID: rapid.SampledFrom(append(l.prompts, components.PromptID{})).Draw(t, "prompt"), Option: 1,
+			}
 		},
 		func() wire.Action {
 			return &wire.SetPublicAccess{Permissions: access.Grantable, AccessSubject: thing(one("thing"))}
@@ -125,7 +135,9 @@ func (l *ledger) audit(t *rapid.T) {
 		}
 		found.Collect(inventory)
 		for i, s := range inventory.Stacks {
-			clash := slices.ContainsFunc(inventory.Stacks[:i], func(o components.Stack) bool { return o.Slot == s.Slot || o.Item == s.Item })
+			clash := slices.ContainsFunc(inventory.Stacks[:i], func(o components.Stack) bool {
+				return o.Slot == s.Slot || o.Item == s.Item
+			})
 			if clash || s.Slot >= inventory.Slots || s.Count < 1 || s.Count > components.MaxStackCount {
 				t.Fatalf("%s holds %+v", doc.Name, inventory)
 			}

@@ -22,7 +22,8 @@ func (c *Call) machine(id components.EntityID) (*world.Machine, error) {
 	if m := c.Machine(e); m != nil {
 		return m, nil
 	}
-	return nil, world.RefuseScript(components.ScriptNoComputer, wire.Invalid, "%s has no computer: its design declares none.", c.name(e))
+	return nil, world.RefuseScript(components.ScriptNoComputer, wire.Invalid,
+		"%s has no computer: its design declares none.", c.name(e))
 }
 
 // refuseFile makes a refusal of a disk's error, and keeps nil as nil.
@@ -75,12 +76,16 @@ func (c *Call) planEdit(m *world.Machine, written string, editor Editor) (disk.E
 }
 
 func (c *Call) diskLimits(computer *components.Computer) disk.Limits {
-	return disk.Limits{FileBytes: c.Config.Limits.MaxVirtualFileSize, Entries: c.Config.Limits.MaxVirtualFilesPerComputer, DiskBytes: computer.DiskBytes}
+	return disk.Limits{
+		FileBytes: c.Config.Limits.MaxVirtualFileSize, Entries: c.Config.Limits.MaxVirtualFilesPerComputer,
+		DiskBytes: computer.DiskBytes,
+	}
 }
 
 func (c *Call) diskRoom(player components.PlayerID, more int) error {
 	if limit := c.Config.Limits.MaxDiskBytesPerPlayer; more > 0 && c.DiskUsed(player)+more > limit {
-		return disk.Refuse(components.FileDiskFull, "Its owner's files would take %d bytes, which is over MaxDiskBytesPerPlayer (%d).", c.DiskUsed(player)+more, limit)
+		return disk.Refuse(components.FileDiskFull,
+			"Its owner's files would take %d bytes, which is over MaxDiskBytesPerPlayer (%d).", c.DiskUsed(player)+more, limit)
 	}
 	return nil
 }
@@ -114,7 +119,8 @@ func prepareProgram(w *world.World, r *wire.ProgramEntity) (Action, error) {
 		return func(result *wire.Result) {
 			result.Version = version
 			if write(result); wrong != nil {
-				result.Findings = []wire.Finding{c.scriptFinding(m.Entity, "syntax", "It is written, but will not run: "+wrong.Error())}
+				result.Findings = []wire.Finding{c.scriptFinding(m.Entity, "syntax",
+					"It is written, but will not run: "+wrong.Error())}
 			}
 		}, err
 	}, nil
@@ -134,7 +140,9 @@ func (c *Call) checkVersion(m *world.Machine, path disk.Path, seen, written stri
 }
 
 func (c *Call) scriptFinding(e ecs.Entity, code, message string) wire.Finding {
-	return wire.Finding{Severity: components.RouteWarning, Code: code, At: c.Position(e), Entity: c.Identities.Get(e).ID, Message: message}
+	return wire.Finding{
+		Severity: components.RouteWarning, Code: code, At: c.Position(e), Entity: c.Identities.Get(e).ID, Message: message,
+	}
 }
 
 func deleteFile(c *Call, r *wire.DeleteFile) (Change, error) {
@@ -151,12 +159,15 @@ func startScript(c *Call, r *wire.StartScript) (Change, error) {
 	if err != nil {
 		return nil, refuseFile(err)
 	}
-	replaced := slices.DeleteFunc(slices.Clone(c.Processes.On(m.ID)), func(p *world.Process) bool { return !r.Replace || p.Path != path })
+	replaced := slices.DeleteFunc(slices.Clone(c.Processes.On(m.ID)), func(p *world.Process) bool {
+		return !r.Replace || p.Path != path
+	})
 	if err := c.mayStart(m, len(replaced)); err != nil {
 		return nil, err
 	}
 	if !c.Powered(m.Entity) {
-		return nil, world.RefuseScript(components.ScriptUnpowered, wire.Conflict, "%s has no power, so it cannot start a script.", c.name(m.Entity))
+		return nil, world.RefuseScript(components.ScriptUnpowered, wire.Conflict,
+			"%s has no power, so it cannot start a script.", c.name(m.Entity))
 	}
 	program, _, err := c.Program(m, path)
 	return func(result *wire.Result) {
@@ -179,7 +190,8 @@ func (c *Call) mayStart(m *world.Machine, stopping int) error {
 	case len(c.Processes.OfPlayer(player))-stopping >= limits.MaxLuaProcessesPerPlayer:
 		return tooMany("Its owner is at MaxLuaProcessesPerPlayer (%d).", limits.MaxLuaProcessesPerPlayer)
 	case !c.MayScriptAt(player, m.Entity):
-		return tooMany("Its owner's processes are already in MaxScriptedRegionsPerPlayer (%d) other regions.", limits.MaxScriptedRegionsPerPlayer)
+		return tooMany("Its owner's processes are already in MaxScriptedRegionsPerPlayer (%d) other regions.",
+			limits.MaxScriptedRegionsPerPlayer)
 	}
 	return nil
 }
@@ -195,7 +207,8 @@ func (c *Call) autoStart(e ecs.Entity) []wire.Finding {
 		return nil
 	}
 	if err := c.mayStart(m, 0); err != nil {
-		return []wire.Finding{c.scriptFinding(e, "script_not_started", "The script of "+c.name(e)+" was not started. "+err.Error())}
+		return []wire.Finding{c.scriptFinding(e, "script_not_started",
+			"The script of "+c.name(e)+" was not started. "+err.Error())}
 	}
 	c.StartProcess(m, path, nil)
 	return nil
@@ -212,9 +225,12 @@ func stopScript(c *Call, r *wire.StopScript) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	stopped := slices.DeleteFunc(slices.Clone(c.Processes.On(m.ID)), func(p *world.Process) bool { return r.ProcessID != 0 && p.ID != r.ProcessID })
+	stopped := slices.DeleteFunc(slices.Clone(c.Processes.On(m.ID)), func(p *world.Process) bool {
+		return r.ProcessID != 0 && p.ID != r.ProcessID
+	})
 	if r.ProcessID != 0 && len(stopped) == 0 {
-		return nil, world.RefuseScript(components.ScriptNotFound, wire.NotFound, "No process %d is alive on %s.", r.ProcessID, c.name(m.Entity))
+		return nil, world.RefuseScript(components.ScriptNotFound, wire.NotFound, "No process %d is alive on %s.", r.ProcessID,
+			c.name(m.Entity))
 	}
 	return func(*wire.Result) { c.stopAll(stopped) }, nil
 }
@@ -246,11 +262,13 @@ func readMachine(c *Call, r *wire.ReadMachine) (Change, error) {
 
 func (c *Call) describeMachine(m *world.Machine) *wire.Machine {
 	limits, computer := &c.Config.Limits, c.Computers.Get(m.Entity)
-	described := &wire.Machine{Processes: slices.Clone(m.Ended), Output: slices.Clone(m.Output), Limits: wire.MachineLimits{
-		DiskBytes: computer.DiskBytes, MemoryBytes: min(computer.MemoryBytes, limits.MaxLuaMemoryBytes),
-		MaxVirtualFileSize: limits.MaxVirtualFileSize, MaxVirtualFilesPerComputer: limits.MaxVirtualFilesPerComputer,
-		MaxLuaInstructionsPerExecution: limits.MaxLuaInstructionsPerExecution, MaxLuaProcessesPerComputer: limits.MaxLuaProcessesPerComputer,
-	}}
+	described := &wire.Machine{Processes: slices.Clone(m.Ended), Output: slices.Clone(m.Output),
+		Limits: wire.MachineLimits{
+			DiskBytes: computer.DiskBytes, MemoryBytes: min(computer.MemoryBytes, limits.MaxLuaMemoryBytes),
+			MaxVirtualFileSize: limits.MaxVirtualFileSize, MaxVirtualFilesPerComputer: limits.MaxVirtualFilesPerComputer,
+			MaxLuaInstructionsPerExecution: limits.MaxLuaInstructionsPerExecution,
+			MaxLuaProcessesPerComputer:     limits.MaxLuaProcessesPerComputer,
+		}}
 	for _, path := range m.Disk.Paths() {
 		if entry := m.Disk.At(path); entry.Kind == disk.File {
 			described.Files = append(described.Files, wire.File{Path: string(path), Bytes: len(entry.Text)})

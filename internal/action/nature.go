@@ -15,7 +15,8 @@ import (
 func (c *Call) chunkOf(t *wild.Thing) components.Chunk { return c.Grid.ChunkAt(t.At.X, t.At.Z) }
 
 func (c *Call) wildRights(t *wild.Thing) components.Permission {
-	return components.PermitInspect | access.Rights(c.actor, c.Claims.Subject(c.chunkOf(t)))&(components.PermitUse|components.PermitDestroy)
+	return components.PermitInspect | access.Rights(c.actor,
+		c.Claims.Subject(c.chunkOf(t)))&(components.PermitUse|components.PermitDestroy)
 }
 
 func inspectWild(c *Call, t *wild.Thing) Change {
@@ -28,10 +29,13 @@ func inspectWild(c *Call, t *wild.Thing) Change {
 	}
 	if rights.Has(components.PermitDestroy) && c.signedIn() {
 		verb := map[bool]string{true: "Fell", false: "Clear"}[t.Kind == components.NaturalTree]
-		offered = append(offered, wire.Affordance{Verb: verb, Action: new(wire.RemoveNatural).ActionName(), Audience: components.AudienceEverything, Subject: "Entity"})
+		offered = append(offered, wire.Affordance{
+			Verb: verb, Action: new(wire.RemoveNatural).ActionName(), Audience: components.AudienceEverything, Subject: "Entity",
+		})
 	}
 	return func(result *wire.Result) {
-		result.Entity, result.Permissions, result.Affordances = codec.AppendEntity(nil, &doc, components.AllKinds), &rights, offered
+		result.Entity, result.Permissions, result.Affordances = codec.AppendEntity(nil, &doc, components.AllKinds),
+			&rights, offered
 	}
 }
 
@@ -89,7 +93,8 @@ func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
 		c.Fell(*t)
 		result.Gained, result.Discarded = gained, left
 		c.record(history.Event{
-			Kind: components.EventNaturalRemoved, Subject: t.ID.String(), Position: components.Some(t.At), Undo: &history.Undo{Felled: []components.EntityID{t.ID}, Gained: gained},
+			Kind: components.EventNaturalRemoved, Subject: t.ID.String(), Position: components.Some(t.At),
+			Undo: &history.Undo{Felled: []components.EntityID{t.ID}, Gained: gained},
 		}, "removed %s", components.Quote(t.Name()))
 	}, nil
 }

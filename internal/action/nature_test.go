@@ -12,7 +12,9 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-var natural = []string{"World.Terrain=Natural", "World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1"}
+var natural = []string{
+	"World.Terrain=Natural", "World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1",
+}
 
 func TestATreeBlocksUntilItIsFelledAndThenStaysGone(t *testing.T) {
 	r := testworld.New(t, natural...)
@@ -20,13 +22,15 @@ func TestATreeBlocksUntilItIsFelledAndThenStaysGone(t *testing.T) {
 	ada.Stand(tree.At.X-3, tree.At.Z)
 	w := ada.Watch(true)
 	r.Step(4)
-	if seen := w.View().Entities[tree.ID]; seen == nil || seen.Persistence != components.PersistenceAggregatable || seen.Components.Visual.Key != fmt.Sprint("tree.", tree.Variant) {
+	if seen := w.View().Entities[tree.ID]; seen == nil || seen.Persistence != components.PersistenceAggregatable ||
+		seen.Components.Visual.Key != fmt.Sprint("tree.", tree.Variant) {
 		t.Fatalf("the tree is seen as %+v", seen)
 	}
 	if blocked := ada.Walk(tree.At.X+3, tree.At.Z).Components.Movement.Blocked.Value; blocked.Entity != tree.ID {
 		t.Fatalf("walking into it gave %+v", blocked)
 	}
-	if refused := ada.Refused(&wire.DemolishEntity{Entity: tree.ID}, wire.Invalid, "is natural"); refused.Kind != components.RefusalIsNatural {
+	if refused := ada.Refused(&wire.DemolishEntity{Entity: tree.ID}, wire.Invalid,
+		"is natural"); refused.Kind != components.RefusalIsNatural {
 		t.Errorf("demolishing it gave %v", refused.Kind)
 	}
 	ada.Refused(&wire.UseEntity{Entity: tree.ID}, wire.Conflict, "removing it gives")
@@ -56,12 +60,15 @@ func TestClearingNeedsDestroyOnAClaimAndGivesNothingFromAfar(t *testing.T) {
 	ada.Claim(here.X, here.Z)
 	bob.Refused(&wire.RemoveNatural{Entity: rock.ID}, wire.Forbidden, "needs Destroy")
 	r.Anonymous().Refused(&wire.RemoveNatural{Entity: rock.ID}, wire.Anonymous, "")
-	ada.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: here}})
+	ada.Must(&wire.GrantAccess{
+		To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: here},
+	})
 	built := bob.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: here})
 	if built.Cleared != 0 || len(built.Findings) == 0 || built.Findings[0].Entity != rock.ID {
 		t.Errorf("bob may not clear it, and was told %+v", built)
 	}
-	if refused := bob.Refused(&wire.RemoveNatural{Entity: r.EntityOf(built).ID}, wire.Invalid, "was built"); refused.Kind != components.RefusalIsBuilt {
+	if refused := bob.Refused(&wire.RemoveNatural{Entity: r.EntityOf(built).ID}, wire.Invalid,
+		"was built"); refused.Kind != components.RefusalIsBuilt {
 		t.Errorf("clearing a crate gave %v", refused.Kind)
 	}
 	for _, harmless := range []*wire.SpawnBlueprint{
@@ -75,7 +82,8 @@ func TestClearingNeedsDestroyOnAClaimAndGivesNothingFromAfar(t *testing.T) {
 		t.Errorf("ada's crate cleared %d", cleared)
 	}
 	ada.Refused(&wire.InspectEntity{Entity: rock.ID}, wire.NotFound, "has been removed")
-	if gained := ada.Must(&wire.RemoveNatural{Entity: r.Wild(components.NaturalTree).ID}).Gained; len(gained) > 0 || r.Holds(ada.Body) != "" {
+	if gained := ada.Must(&wire.RemoveNatural{Entity: r.Wild(components.NaturalTree).ID}).Gained; len(gained) > 0 ||
+		r.Holds(ada.Body) != "" {
 		t.Errorf("from afar ada gained %v", gained)
 	}
 }
@@ -107,7 +115,8 @@ func TestABushRipensAndASpringRefills(t *testing.T) {
 	}
 	ada.Refused(&wire.UseEntity{Entity: spring.ID}, wire.Conflict, "run dry for another 10 s")
 	r.World.Advance(50 * 20)
-	if litres := ada.Inspect(spring.ID).Components.Water.Litres; litres != 5 || r.Holds(ada.Body) != "6 berries, 20 water" {
+	if litres := ada.Inspect(spring.ID).Components.Water.Litres; litres != 5 ||
+		r.Holds(ada.Body) != "6 berries, 20 water" {
 		t.Errorf("the spring has %v litres, and ada holds %s", litres, r.Holds(ada.Body))
 	}
 }
@@ -120,13 +129,16 @@ func TestASurveySaysWhatIsOnTheWay(t *testing.T) {
 	bob.Claim(midX+64, midZ)
 	bob.Must(&wire.SetPublicAccess{AccessSubject: land()})
 	var got []string
-	for _, f := range ada.Must(&wire.SurveyRoute{Points: []wire.Place{*testworld.At(940, midZ), *testworld.At(1100, midZ)}}).Findings {
+	for _, f := range ada.Must(&wire.SurveyRoute{Points: []wire.Place{*testworld.At(940, midZ),
+		*testworld.At(1100, midZ)}}).Findings {
 		got = append(got, fmt.Sprintf("%v %s %.0f %v", f.Severity, f.Code, f.At.X, f.Entity == hut))
 	}
-	if diff := cmp.Diff([]string{"Blocker obstacle 958 true", "Blocker closed_land 992 false", "Note foreign_land 1056 false"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"Blocker obstacle 958 true", "Blocker closed_land 992 false",
+		"Note foreign_land 1056 false"}, got); diff != "" {
 		t.Error(diff)
 	}
 	ada.Refused(&wire.SurveyRoute{Points: []wire.Place{*mid}}, wire.Invalid, "at least two")
-	ada.Refused(&wire.SurveyRoute{Points: []wire.Place{*mid, *testworld.At(0, 0)}}, wire.OverLimit, "MaxSurveyMeters (1024)")
+	ada.Refused(&wire.SurveyRoute{Points: []wire.Place{*mid, *testworld.At(0, 0)}}, wire.OverLimit,
+		"MaxSurveyMeters (1024)")
 	ada.Refused(&wire.SurveyRoute{Points: make([]wire.Place, 65)}, wire.OverLimit, "MaxSurveyPoints (64)")
 }

@@ -49,7 +49,9 @@ func Proclaim(text string) Action {
 	return func(c *Call) (Change, error) {
 		line, err := chat.Line(text, &c.Config.Chat)
 		return func(*wire.Result) {
-			c.Announce(world.Notice{Message: &wire.Chat{ID: c.NewGUID(), FromName: c.NameOf(components.OwnerID{}), Text: line, Ticks: c.Now()}})
+			c.Announce(world.Notice{Message: &wire.Chat{
+				ID: c.NewGUID(), FromName: c.NameOf(components.OwnerID{}), Text: line, Ticks: c.Now(),
+			}})
 		}, invalid(err)
 	}
 }

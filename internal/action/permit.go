@@ -88,7 +88,8 @@ func graver(a, b error) error {
 // requireLand refuses unless the caller has some permissions on a chunk.
 func (c *Call) requireLand(chunk components.Chunk, want components.Permission) error {
 	if lacking := want &^ access.Rights(c.actor, c.Claims.Subject(chunk)); lacking != 0 {
-		return wire.Refuse(wire.Forbidden, "That needs %v on chunk (%d, %d), which is %s.", lacking, chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))
+		return wire.Refuse(wire.Forbidden, "That needs %v on chunk (%d, %d), which is %s.", lacking, chunk.X, chunk.Z,
+			c.whose(c.Claims.At(chunk).Owner))
 	}
 	return nil
 }
@@ -105,7 +106,8 @@ func (c *Call) within(body, e ecs.Entity) error { return c.reaches(body, c.Box(e
 
 func (c *Call) reaches(body ecs.Entity, box geom.Box, name string) error {
 	if meters := components.Round(box.Distance(c.Position(body))); meters > ReachMeters {
-		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), meters, name, ReachMeters)
+		return wire.Refuse(wire.OutOfReach, "%s is %v m from %s, which is over ReachMeters (%d).", c.name(body), meters, name,
+			ReachMeters)
 	}
 	return nil
 }

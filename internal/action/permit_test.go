@@ -63,7 +63,10 @@ func (t *town) open(holder *testworld.Player, public components.Permission) {
 func newTown(t *testing.T, lay func(*town)) *town {
 	t.Helper()
 	r := testworld.New(t)
-	w := &town{Harness: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"), landholder: r.Join("landholder"), bystander: r.Join("bystander")}
+	w := &town{
+		Harness: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"),
+		landholder: r.Join("landholder"), bystander: r.Join("bystander"),
+	}
 	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"computer":{},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}},"Scripts":[{"Path":"/a.lua","Source":"events.on('x', print)"}]`)
 	w.cart, w.spare = w.owner.Build(design, midX, midZ), w.owner.Design("Spare", 2, "")
 	w.owner.Must(&wire.GrantAccess{To: "grantee", Permissions: access.Grantable, AccessSubject: thing(w.cart)})
@@ -97,23 +100,29 @@ var rules = []struct {
 		return &wire.SurveyRoute{Points: []wire.Place{*mid, *testworld.At(midX+40, midZ)}}
 	}, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.RemoveNatural{Entity: t.cart} }, map[string]string{"": ""}},
-	{func(t *town) wire.Action { return &wire.UseEntity{Entity: t.cart} }, map[string]string{"": "ogsl", "own-open-sealed": "og"}},
+	{func(t *town) wire.Action { return &wire.UseEntity{Entity: t.cart} },
+		map[string]string{"": "ogsl", "own-open-sealed": "og"}},
 	{func(*town) wire.Action { return &wire.Say{Text: "hello"} }, map[string]string{"": "ogsl"}},
 	{func(*town) wire.Action { return &wire.Travel{Realm: "north"} }, map[string]string{"": ""}}, // a lone world
 	{func(*town) wire.Action { return &wire.SetBody{BlueprintID: shipped.Townsfolk} }, map[string]string{"": "ogsl"}},
-	{func(*town) wire.Action { return &wire.CreateBlueprint{Design: []byte(`{"Name":"New","Parts":[{}]}`)} }, map[string]string{"": "ogsl"}},
-	{func(t *town) wire.Action { return &wire.OfferItems{To: t.bystander.Body, Take: wire.Items{"plank": 1}} }, map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return &wire.CreateBlueprint{Design: []byte(`{"Name":"New","Parts":[{}]}`)} },
+		map[string]string{"": "ogsl"}},
+	{func(t *town) wire.Action { return &wire.OfferItems{To: t.bystander.Body, Take: wire.Items{"plank": 1}} },
+		map[string]string{"": "ogsl"}},
 	{func(t *town) wire.Action { return &wire.DeleteBlueprint{BlueprintID: t.spare} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.AnswerPrompt{PromptID: t.offer, Option: 2} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.MoveEntity{Entity: t.cart, Target: t.here()} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.RemoveAgent{Agent: t.agent} }, map[string]string{"": "o"}},
-	{func(t *town) wire.Action { return &wire.CreateAgent{Name: "A", Brain: "lua", At: t.here()} }, map[string]string{"": "ogsl", "foreign-closed": "l"}},
+	{func(t *town) wire.Action { return &wire.CreateAgent{Name: "A", Brain: "lua", At: t.here()} },
+		map[string]string{"": "ogsl", "foreign-closed": "l"}},
 	{func(t *town) wire.Action { return &wire.StopEntity{Entity: t.cart} }, map[string]string{"": "o"}},
-	{func(t *town) wire.Action { return &wire.TransferOwnership{Entity: t.cart, To: "bystander"} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.TransferOwnership{Entity: t.cart, To: "bystander"} },
+		map[string]string{"": "o"}},
 	{func(t *town) wire.Action {
 		return &wire.GrantAccess{To: "bystander", Permissions: components.PermitUse, AccessSubject: thing(t.cart)}
 	}, map[string]string{"": "o"}},
-	{func(t *town) wire.Action { return &wire.RevokeAccess{To: "bystander", AccessSubject: thing(t.cart)} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.RevokeAccess{To: "bystander", AccessSubject: thing(t.cart)} },
+		map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.SetPublicAccess{AccessSubject: thing(t.cart)} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.RenameEntity{Entity: t.cart, Name: "Wain"} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.ProgramEntity{Entity: t.cart, Path: "/b"} }, reachedByOwnClaim},
@@ -122,16 +131,22 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.StopScript{Entity: t.cart} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.ReadMachine{Entity: t.cart, Path: "/a.lua"} }, reachedByOwnClaim},
 	{func(t *town) wire.Action { return &wire.DemolishEntity{Entity: t.cart} }, reachedByOwnClaim},
-	{func(t *town) wire.Action { return &wire.TransferItems{From: t.cart, Items: wire.Items{"plank": 1}} }, reachedByOwnClaim},
-	{func(t *town) wire.Action { return &wire.DiscardItems{From: t.cart, Items: wire.Items{"plank": 1}} }, reachedByOwnClaim},
-	{func(t *town) wire.Action { return &wire.ExchangeItems{To: t.cart, Take: wire.Items{"plank": 1}} }, reachedByOwnClaim},
-	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: t.here(), Yaw: new(90.0)} }, map[string]string{
-		"": "og", "common": "", "own": "o", "own-open": "ogsl", "foreign": "", "foreign-closed": "",
-	}},
-	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: testworld.At(2000, 0)} }, map[string]string{"": "o", "unclaimed": "og"}},
-	{func(t *town) wire.Action { return &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: t.here()} }, map[string]string{
-		"": "ogsl", "common": "", "own": "o", "foreign": "l", "foreign-closed": "l",
-	}},
+	{func(t *town) wire.Action { return &wire.TransferItems{From: t.cart, Items: wire.Items{"plank": 1}} },
+		reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.DiscardItems{From: t.cart, Items: wire.Items{"plank": 1}} },
+		reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.ExchangeItems{To: t.cart, Take: wire.Items{"plank": 1}} },
+		reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: t.here(), Yaw: new(90.0)} },
+		map[string]string{
+			"": "og", "common": "", "own": "o", "own-open": "ogsl", "foreign": "", "foreign-closed": "",
+		}},
+	{func(t *town) wire.Action { return &wire.PlaceEntity{Entity: t.cart, At: testworld.At(2000, 0)} },
+		map[string]string{"": "o", "unclaimed": "og"}},
+	{func(t *town) wire.Action { return &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: t.here()} },
+		map[string]string{
+			"": "ogsl", "common": "", "own": "o", "foreign": "l", "foreign-closed": "l",
+		}},
 	{func(t *town) wire.Action {
 		return &wire.ClaimLand{Chunks: []components.Chunk{t.World.Grid.ChunkAt(t.here().X, t.here().Z)}}
 	}, map[string]string{"": "", "unclaimed": "ogsl"}},
@@ -143,7 +158,9 @@ var rules = []struct {
 		"": "", "foreign": "l", "foreign-open": "l", "foreign-closed": "l",
 	}},
 	{func(t *town) wire.Action {
-		return &wire.GrantAccess{To: "bystander", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: t.here()}}
+		return &wire.GrantAccess{
+			To: "bystander", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: t.here()},
+		}
 	}, holderOnly},
 	{func(t *town) wire.Action {
 		return &wire.RevokeAccess{To: "bystander", AccessSubject: wire.AccessSubject{At: t.here()}}
@@ -155,7 +172,9 @@ var rules = []struct {
 
 var (
 	reachedByOwnClaim = map[string]string{"": "og", "own-open": "ogsl"}
-	holderOnly        = map[string]string{"": "l", "unclaimed": "", "common": "", "own": "o", "own-open": "o", "own-open-sealed": "o"}
+	holderOnly        = map[string]string{
+		"": "l", "unclaimed": "", "common": "", "own": "o", "own-open": "o", "own-open-sealed": "o",
+	}
 )
 
 func TestEveryActionByEveryActorOnEveryGround(t *testing.T) {
@@ -169,11 +188,13 @@ func TestEveryActionByEveryActorOnEveryGround(t *testing.T) {
 					allowed = rule.allowed[""]
 				}
 				for i, letter := range "ogsla" {
-					actor, asked, before := []*testworld.Player{w.owner, w.grantee, w.stranger, w.landholder, w.Anonymous()}[i], rule.ask(w), w.Hash()
+					actor, asked, before := []*testworld.Player{w.owner, w.grantee, w.stranger, w.landholder, w.Anonymous()}[i],
+						rule.ask(w), w.Hash()
 					result, changed := actor.Try(asked), w.Hash() != before
 					covered[asked.ActionName()] = true
 					if result.Success != strings.ContainsRune(allowed, letter) || changed && (!result.Success || letter == 'a') {
-						t.Errorf("%c's %s %+v: success %v, changed %v: %s", letter, asked.ActionName(), asked, result.Success, changed, result.Error)
+						t.Errorf("%c's %s %+v: success %v, changed %v: %s", letter, asked.ActionName(), asked, result.Success, changed,
+							result.Error)
 					}
 					if changed {
 						w.Stop()
@@ -200,17 +221,21 @@ func TestNoClaimLetsAnyoneEmptyABody(t *testing.T) {
 	holder.Claim(midX, midZ)
 	holder.Must(&wire.GrantAccess{To: "friend", Permissions: access.Grantable, AccessSubject: land()})
 	for public := range components.PermitAll + 1 {
-		if result := holder.Try(&wire.SetPublicAccess{Permissions: public, AccessSubject: land()}); result.Success != (public&^access.Grantable == 0) {
+		if result := holder.Try(&wire.SetPublicAccess{Permissions: public,
+			AccessSubject: land()}); result.Success != (public&^access.Grantable == 0) {
 			t.Fatalf("public %v gave %+v", public, result)
 		} else if !result.Success {
 			continue
 		}
-		for _, pair := range [][2]*testworld.Player{{holder, visitor}, {friend, visitor}, {visitor, holder}, {friend, holder}} {
+		for _, pair := range [][2]*testworld.Player{{holder, visitor}, {friend, visitor}, {visitor, holder},
+			{friend, holder}} {
 			thief, victim := pair[0], pair[1]
-			if result := thief.Try(&wire.TransferItems{From: victim.Body, Items: wire.Items{"plank": 1}}); result.Code != wire.Forbidden {
+			if result := thief.Try(&wire.TransferItems{From: victim.Body,
+				Items: wire.Items{"plank": 1}}); result.Code != wire.Forbidden {
 				t.Fatalf("with public %v, %s robbing %s gave %+v", public, thief.LoginName, victim.LoginName, result)
 			}
-			if rights := *thief.Must(&wire.InspectEntity{Entity: victim.Body}).Permissions; rights&^(components.PermitInspect|components.PermitUse) != 0 {
+			rights := *thief.Must(&wire.InspectEntity{Entity: victim.Body}).Permissions
+			if rights&^(components.PermitInspect|components.PermitUse) != 0 {
 				t.Fatalf("with public %v, %s has %v over %s", public, thief.LoginName, rights, victim.LoginName)
 			}
 		}
@@ -230,12 +255,16 @@ func TestPrivateComponentsFollowInspect(t *testing.T) {
 		{&wire.GrantAccess{To: "BOB", Permissions: components.PermitInspect, AccessSubject: thing(crate)}, true},
 		{&wire.RevokeAccess{To: bob.Owner().String(), AccessSubject: thing(crate)}, false},
 		{&wire.ClaimLand{Chunks: []components.Chunk{{X: 3}, {X: 3, Z: -1}}}, false},
-		{&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitInspect, AccessSubject: wire.AccessSubject{At: testworld.At(100, 0)}}, true},
+		{&wire.SetPublicAccess{
+			Permissions:   components.PermitUse | components.PermitInspect,
+			AccessSubject: wire.AccessSubject{At: testworld.At(100, 0)},
+		}, true},
 		{&wire.SetPublicAccess{AccessSubject: thing(crate), Sealed: new(true)}, false},
 	} {
 		ada.Must(step.asked)
 		r.Step(2)
-		if fed, told := w.View().Entities[crate].Components.Inventory != nil, bob.Inspect(crate).Components.Inventory != nil; fed != step.sees || told != step.sees {
+		fed, told := w.View().Entities[crate].Components.Inventory != nil, bob.Inspect(crate).Components.Inventory != nil
+		if fed != step.sees || told != step.sees {
 			t.Errorf("after %+v the feed shows the inventory: %v, and inspecting does: %v", step.asked, fed, told)
 		}
 	}
@@ -259,7 +288,8 @@ func TestAffordancesFollowRights(t *testing.T) {
 		for _, a := range c.who.Must(&wire.InspectEntity{Entity: c.what}).Affordances {
 			verbs = append(verbs, a.Verb)
 			for _, f := range append(slices.Clip(a.Fields), wire.Field{Name: a.Subject}) {
-				if shape := strings.ToLower(fmt.Sprintf("%+v", action.Declared(nil, a.Action).New())); !strings.Contains(shape, strings.ToLower(f.Name)+":") && f.Name != "" {
+				if shape := strings.ToLower(fmt.Sprintf("%+v", action.Declared(nil, a.Action).New())); !strings.Contains(shape,
+					strings.ToLower(f.Name)+":") && f.Name != "" {
 					t.Errorf("%s has no field %s", a.Action, f.Name)
 				}
 			}

@@ -15,7 +15,8 @@ const MaxHeightMeters = 8192
 // It is safe on any goroutine.
 func Locate(w *world.World, field string, place *wire.Place) (components.Vec3, error) {
 	if place == nil {
-		return components.Vec3{}, wire.Refuse(wire.Invalid, `%s is missing: give a position, such as {"X": 10, "Z": -4}.`, field)
+		return components.Vec3{}, wire.Refuse(wire.Invalid,
+			`%s is missing: give a position, such as {"X": 10, "Z": -4}.`, field)
 	}
 	at := components.Vec3{X: place.X, Z: place.Z}
 	if place.Y != nil {
@@ -27,7 +28,8 @@ func Locate(w *world.World, field string, place *wire.Place) (components.Vec3, e
 	case !w.Bounds().Holds(at.X, at.Z):
 		return at, outside(w, field)
 	case math.Abs(at.Y) > MaxHeightMeters:
-		return at, wire.Refuse(wire.OutOfBounds, "%s is outside the world: Y is beyond MaxHeightMeters (%d).", field, MaxHeightMeters)
+		return at, wire.Refuse(wire.OutOfBounds, "%s is outside the world: Y is beyond MaxHeightMeters (%d).", field,
+			MaxHeightMeters)
 	}
 	if at = at.Rounded(); place.Y == nil {
 		at.Y = components.Round(w.Terrain.HeightAt(at.X, at.Z))

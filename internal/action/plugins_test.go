@@ -76,7 +76,8 @@ func TestAPluginsActionKeepsTheRulesAndItsComponentsTheirVisibility(t *testing.T
 	r.Anonymous().Refused(winding(hut, 1), wire.Anonymous, "wind_up")
 	ada.Refused(winding(hut, 0), wire.Conflict, "Wind it for a second or more.")
 	offered := ada.Must(&wire.InspectEntity{Entity: hut}).Affordances
-	if got := fmt.Sprint(offered[len(offered)-1]); !strings.Contains(got, "Wind wind_up Everything Entity [{Seconds Seconds Number} {Word Word Text}]") {
+	if got := fmt.Sprint(offered[len(offered)-1]); !strings.Contains(got,
+		"Wind wind_up Everything Entity [{Seconds Seconds Number} {Word Word Text}]") {
 		t.Errorf("the inspector is offered %s", got)
 	}
 	if got := extras(r.EntityOf(ada.Must(winding(hut, 1)))); !strings.Contains(got, `"secret":{"Word":"hush"}`) {
@@ -101,7 +102,8 @@ func TestASystemWakesItsRegionAndAWorldWithoutItKeepsItsComponents(t *testing.T)
 	ada.Refused(winding(hut, 1), wire.Malformed, "cannot do wind_up")
 	r.Seconds(5)
 	r.Restart()
-	if got, public := extras(ada.Inspect(hut)), extras(r.Anonymous().Inspect(hut)); got != wound || strings.Contains(public, "hush") {
+	if got, public := extras(ada.Inspect(hut)), extras(r.Anonymous().Inspect(hut)); got != wound ||
+		strings.Contains(public, "hush") {
 		t.Errorf("it had %s. Its owner now sees %s, and anybody %s", wound, got, public)
 	}
 	talliesAgree(t, r)
@@ -134,6 +136,7 @@ func TestWhatAPluginCannotReadIsKept(t *testing.T) {
 	}
 }
 
+//nolint:lll // a raw string cannot be broken
 func TestAgentsAndScriptsUseAPluginsAction(t *testing.T) {
 	r := testworld.New(t)
 	r.Plug(bells(map[engine.Entity]bool{}))
@@ -151,7 +154,8 @@ func TestAgentsAndScriptsUseAPluginsAction(t *testing.T) {
 	if got := ada.AtRest(clock); got.Components.Transform.Position.X != 90 || !strings.Contains(extras(got), "tock") {
 		t.Errorf("the clock is at %v, past a hut or not, and has %s", got.Components.Transform.Position, extras(got))
 	}
-	if got := extras(ada.Inspect(agent.Body)); !strings.Contains(got, "tick") || ada.Inspect(hut).Components.Extras != nil {
+	if got := extras(ada.Inspect(agent.Body)); !strings.Contains(got, "tick") ||
+		ada.Inspect(hut).Components.Extras != nil {
 		t.Errorf("the agent has %s, and the hut %s", got, extras(ada.Inspect(hut)))
 	}
 }

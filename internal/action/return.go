@@ -100,7 +100,9 @@ func (c *Call) freeLandFor(pieces []ecs.Entity) (nearest []site, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(c.survey(sites, nil, pieces), func(f wire.Finding) bool { return f.Severity != components.RouteNote }) {
+		if !slices.ContainsFunc(c.survey(sites, nil, pieces), func(f wire.Finding) bool {
+			return f.Severity != components.RouteNote
+		}) {
 			return sites, nil
 		}
 		if nearest == nil {
@@ -111,7 +113,8 @@ func (c *Call) freeLandFor(pieces []ecs.Entity) (nearest []site, err error) {
 		}
 	}
 	if nearest == nil {
-		return nil, wire.Refuse(wire.Conflict, "There is no free land for %s within MaxReturnChunks (%d).", c.name(pieces[0]), MaxReturnChunks)
+		return nil, wire.Refuse(wire.Conflict, "There is no free land for %s within MaxReturnChunks (%d).", c.name(pieces[0]),
+			MaxReturnChunks)
 	}
 	return nearest, nil
 }
@@ -122,7 +125,8 @@ func rings(radius int32) iter.Seq[components.Chunk] {
 		for r := int32(1); r <= radius; r++ {
 			for step := range 2 * r {
 				along := (step + 1) / 2 * (step%2*2 - 1) // 0, 1, -1, 2, -2 … r
-				for _, c := range [...]components.Chunk{{X: r, Z: along}, {X: -along, Z: r}, {X: -r, Z: -along}, {X: along, Z: -r}} {
+				for _, c := range [...]components.Chunk{{X: r, Z: along}, {X: -along, Z: r}, {X: -r, Z: -along},
+					{X: along, Z: -r}} {
 					if !yield(c) {
 						return
 					}

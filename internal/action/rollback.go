@@ -36,7 +36,8 @@ type Rollback struct {
 }
 
 func (r *Rollback) String() string {
-	text := fmt.Sprintf("%d taken down, %d put back, %d regrown, %d claims released", r.TakenDown, r.PutBack, r.Regrown, r.Released)
+	text := fmt.Sprintf("%d taken down, %d put back, %d regrown, %d claims released", r.TakenDown, r.PutBack, r.Regrown,
+		r.Released)
 	if r.DryRun {
 		text = "a dry run, which changed nothing: " + text
 	}
@@ -52,7 +53,8 @@ func (r *Rollback) String() string {
 // Undoes reports whether a kind of event is one that a rollback undoes.
 func Undoes(kind components.WorldEventKind) bool {
 	return slices.Contains([]components.WorldEventKind{
-		components.EventEntityBuilt, components.EventEntityDemolished, components.EventNaturalRemoved, components.EventLandClaimed,
+		components.EventEntityBuilt, components.EventEntityDemolished, components.EventNaturalRemoved,
+		components.EventLandClaimed,
 	}, kind)
 }
 
@@ -162,7 +164,10 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 		for i := range docs {
 			set := &docs[i].Components
 			if m := set.Movement; m != nil {
-				*m = components.Movement{SpeedMetersPerSecond: m.SpeedMetersPerSecond, WanderRadiusMeters: m.WanderRadiusMeters, Home: m.Home, Since: c.Now()}
+				*m = components.Movement{
+					SpeedMetersPerSecond: m.SpeedMetersPerSecond, WanderRadiusMeters: m.WanderRadiusMeters, Home: m.Home,
+					Since: c.Now(),
+				}
 			}
 			if set.Physics != nil {
 				set.Physics.Fall, set.Physics.VerticalSpeed = components.Optional[components.Fall]{}, 0
@@ -176,7 +181,8 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 		for _, kept := range event.Undo.Machines {
 			c.revive(kept)
 		}
-		c.moderate(history.Event{Subject: event.Subject, Position: event.Position}, "put back %s", components.Quote(docs[0].Name))
+		c.moderate(history.Event{Subject: event.Subject, Position: event.Position}, "put back %s",
+			components.Quote(docs[0].Name))
 	}), err
 }
 

@@ -14,7 +14,8 @@ const hearersPerAction = world.CrowdThings
 
 func cleanLine(w *world.World, r *wire.Say) (string, error) {
 	if r.To != "" && r.Scope != components.ChatDirect {
-		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.", r.Scope)
+		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.",
+			r.Scope)
 	}
 	if r.AllRealms && r.Scope != components.ChatPublic {
 		return "", wire.Refuse(wire.Invalid, "Only a Public line can go to AllRealms, and this one is %v.", r.Scope)
@@ -100,7 +101,9 @@ func (c *Call) tell(player components.PlayerID, line string) {
 // overhear tells scripts and agents of a line. Every script may hear a public one, but only the speaker's own agents:
 // all the world's would have to think.
 func (c *Call) overhear(line *wire.Chat, near []ecs.Entity, told *world.Agent) {
-	heard := []sandbox.Value{sandbox.Word(line.Scope), sandbox.Text(line.From), sandbox.String(line.Text), sandbox.Text(line.ID)}
+	heard := []sandbox.Value{
+		sandbox.Word(line.Scope), sandbox.Text(line.From), sandbox.String(line.Text), sandbox.Text(line.ID),
+	}
 	if line.Scope == components.ChatPublic {
 		c.Raise(components.EntityID{}, world.EventChat, heard...)
 		for _, a := range c.Agents.OfPlayer(c.Player) {

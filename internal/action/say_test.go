@@ -40,7 +40,8 @@ func TestLinesAreMeasuredCleanAndRationedOnlyWhenSaid(t *testing.T) {
 	r.Join("bob")
 	r.Restart()
 	ada.Must(&wire.Say{Text: strings.Repeat("é\u200d", 240) + "   "})
-	ada.Refused(&wire.Say{Text: strings.Repeat("é", 241)}, wire.Invalid, "That is 241 characters; 240 is the most one message may be.")
+	ada.Refused(&wire.Say{Text: strings.Repeat("é", 241)}, wire.Invalid,
+		"That is 241 characters; 240 is the most one message may be.")
 	ada.Refused(&wire.Say{Text: "\u200b \n"}, wire.Invalid, "nothing to say")
 	ada.Refused(&wire.Say{Text: "a secret", To: "bob"}, wire.Invalid, "others would hear it")
 	ada.Refused(&wire.Say{Scope: components.ChatDirect, Text: "hello", To: "bob"}, wire.NotFound, "bob is away")

@@ -26,7 +26,9 @@ type ScriptAPI struct {
 
 // NewScriptAPI returns the hand of a process on a machine.
 func NewScriptAPI(w *world.World, rateLimits *RateLimits, m *world.Machine, p *world.Process) *ScriptAPI {
-	return &ScriptAPI{Call{World: w, RateLimits: rateLimits, actor: w.Party(w.Identities.Get(m.Entity).Owner), body: m.Entity}, m, p}
+	return &ScriptAPI{Call{
+		World: w, RateLimits: rateLimits, actor: w.Party(w.Identities.Get(m.Entity).Owner), body: m.Entity,
+	}, m, p}
 }
 
 // Piece returns the piece of the machine's composite that has a tag or an id. With neither, it is the machine itself.
@@ -39,13 +41,15 @@ func (h *ScriptAPI) Piece(name string) (ecs.Entity, error) {
 	if group := c.Groups.Get(c.body); group != nil {
 		if root, inMemory := c.Lookup(group.Root); inMemory {
 			for _, other := range append([]components.EntityID{group.Root}, c.Groups.Get(root).Pieces...) {
-				if e, inMemory := c.Lookup(other); inMemory && (other == id || c.Groups.Get(e).Tag == name) && c.Need(c.ground(e), nil) == nil {
+				if e, inMemory := c.Lookup(other); inMemory && (other == id || c.Groups.Get(e).Tag == name) &&
+					c.Need(c.ground(e), nil) == nil {
 					return e, nil
 				}
 			}
 		}
 	}
-	return ecs.Entity{}, wire.Refuse(wire.NotFound, "%s is not a piece of this, or is not in memory.", components.Quote(name))
+	return ecs.Entity{}, wire.Refuse(wire.NotFound, "%s is not a piece of this, or is not in memory.",
+		components.Quote(name))
 }
 
 // SightMeters returns how far the machine's scripts can see.
@@ -133,7 +137,9 @@ func (h *ScriptAPI) Part(e ecs.Entity, id string) components.PartState {
 // SetPart replaces the state of a part. A state that says nothing puts the part back as it was designed.
 func (h *ScriptAPI) SetPart(e ecs.Entity, state components.PartState) error {
 	c := &h.call
-	states := slices.DeleteFunc(slices.Clone(h.states(e)), func(s components.PartState) bool { return s.PartID == state.PartID })
+	states := slices.DeleteFunc(slices.Clone(h.states(e)), func(s components.PartState) bool {
+		return s.PartID == state.PartID
+	})
 	if state != (components.PartState{PartID: state.PartID}) {
 		states = append(states, state)
 	}

@@ -67,7 +67,8 @@ func (c *Call) answerScript(prompt *world.Prompt, r *wire.AnswerPrompt) (Change,
 	who, id, trade := sandbox.Text(c.actor.OwnerID), sandbox.Text(prompt.PromptID), Change(nothing)
 	event, told := world.EventAnswer, []sandbox.Value{who, sandbox.Number(r.Option), values, id}
 	if deal := prompt.Offer; deal != nil {
-		if event, told = world.EventDeclined, []sandbox.Value{who, sandbox.Counts(deal.Give), sandbox.Counts(deal.Take), id}; r.Option == yes {
+		if event, told = world.EventDeclined,
+			[]sandbox.Value{who, sandbox.Counts(deal.Give), sandbox.Counts(deal.Take), id}; r.Option == yes {
 			event = world.EventTraded
 			trade, err = c.acceptItems(prompt)
 		}
@@ -133,12 +134,14 @@ func (h *ScriptAPI) notNear(who components.OwnerID) error {
 }
 
 // put asks a customer a question that has been worded.
-func (h *ScriptAPI) put(who components.OwnerID, consent *world.Consent, prompt *world.Prompt) (components.PromptID, error) {
+func (h *ScriptAPI) put(who components.OwnerID, consent *world.Consent, prompt *world.Prompt) (components.PromptID,
+	error) {
 	switch {
 	case who.Kind != components.OwnerPlayer:
 		return prompt.PromptID, errors.New("only a player can answer a question")
 	case consent.Asked >= MaxQuestionsPerDealing:
-		return prompt.PromptID, fmt.Errorf("they have been asked MaxQuestionsPerDealing (%d) since they last used or answered this", MaxQuestionsPerDealing)
+		return prompt.PromptID, fmt.Errorf("they have been asked MaxQuestionsPerDealing (%d) since they last used or "+
+			"answered this", MaxQuestionsPerDealing)
 	}
 	consent.Asked++
 	prompt.To, prompt.Asker, prompt.Machine, prompt.Process = who.ID, h.call.actor.OwnerID, h.machine.ID, h.process.ID
@@ -199,7 +202,8 @@ func (h *ScriptAPI) stall(e ecs.Entity, who components.OwnerID) (*world.Consent,
 }
 
 // Offer proposes a trade between a piece and somebody who is dealing with the machine. The world words it.
-func (h *ScriptAPI) Offer(e ecs.Entity, who components.OwnerID, give, take wire.Items) (id components.PromptID, err error) {
+func (h *ScriptAPI) Offer(e ecs.Entity, who components.OwnerID, give, take wire.Items) (id components.PromptID,
+	err error) {
 	c := &h.call
 	deal, err := parseDeal(give, take, "give or take")
 	if err != nil {
@@ -263,7 +267,8 @@ func (h *ScriptAPI) Carry(e ecs.Entity, who components.OwnerID) (seconds float64
 		return 0, h.notNear(who)
 	}
 	seat := c.Seat(e, c.Now())
-	if !c.Bounds().Holds(seat.X, seat.Z) || !access.Rights(c.Party(who), c.Claims.Subject(c.Grid.ChunkAt(seat.X, seat.Z))).Has(components.PermitUse) {
+	if !c.Bounds().Holds(seat.X, seat.Z) ||
+		!access.Rights(c.Party(who), c.Claims.Subject(c.Grid.ChunkAt(seat.X, seat.Z))).Has(components.PermitUse) {
 		return 0, fmt.Errorf("this stands on land that is closed to %s", c.NameOf(who))
 	}
 	consent.Agreed = false

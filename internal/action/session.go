@@ -66,7 +66,8 @@ func Arrive() Action { return always(nothing) }
 func SetSpeed(multiplier int) Action {
 	return func(c *Call) (Change, error) {
 		if !c.Local {
-			return nil, wire.Refuse(wire.Forbidden, "Only a connection from the machine that the world runs on may change its speed.")
+			return nil, wire.Refuse(wire.Forbidden,
+				"Only a connection from the machine that the world runs on may change its speed.")
 		}
 		speed := components.SimulationSpeed(multiplier)
 		if int(speed) != multiplier || !slices.Contains(components.Members[components.SimulationSpeed](), speed) {

@@ -34,7 +34,9 @@ func (c *Call) lay(d *design.Design, root components.Transform) []site {
 			at.Y = components.Round(at.Y - rootGround + c.Terrain.HeightAt(at.X, at.Z))
 			where = components.Transform{Position: at, Yaw: components.Round(math.Mod(root.Yaw+piece.YawDegrees, 360))}
 		}
-		sites = append(sites, site{piece, where, world.BoxOf(piece.Design, where), c.Grid.ChunkAt(where.Position.X, where.Position.Z)})
+		sites = append(sites, site{
+			piece, where, world.BoxOf(piece.Design, where), c.Grid.ChunkAt(where.Position.X, where.Position.Z),
+		})
 	}
 	return sites
 }
@@ -109,7 +111,8 @@ func (c *Call) roomAt(sites []site, leaving []ecs.Entity) (err error) {
 		more := arriving[chunk]
 		delete(arriving, chunk) // so that each chunk is counted once
 		if more > 0 && more > c.Room(chunk) {
-			return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxEntitiesPerChunk (%d).", chunk.X, chunk.Z, c.Config.Limits.MaxEntitiesPerChunk)
+			return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxEntitiesPerChunk (%d).", chunk.X, chunk.Z,
+				c.Config.Limits.MaxEntitiesPerChunk)
 		}
 	}
 	return nil
@@ -139,7 +142,8 @@ func (c *Call) survey(sites []site, spared []wild.Thing, leaving []ecs.Entity) [
 		s := &sites[i]
 		note := func(severity components.RouteSeverity, code string, other components.EntityID, what string) {
 			findings = append(findings, wire.Finding{
-				Severity: severity, Code: code, At: s.where.Position, Entity: other, Message: components.Quote(s.Design.Name) + " " + what + ".",
+				Severity: severity, Code: code, At: s.where.Position, Entity: other,
+				Message: components.Quote(s.Design.Name) + " " + what + ".",
 			})
 		}
 		if why := c.barred(s); why != "" {

@@ -65,13 +65,15 @@ func TestAHolderReturnsWhatStrangersLeaveAndItsOwnerLosesNothing(t *testing.T) {
 		ada.Refused(&wire.ReturnEntity{Entity: id}, wire.Forbidden, "not on a claim of yours")
 		cyd.Refused(&wire.ReturnEntity{Entity: id}, wire.Forbidden, "not on a claim of yours")
 	}
-	if told := testworld.News[*wire.Chat](watcher); len(told) != 2 || told[0].Text != `ada moved your "Shop" off their land. It is at X 1008, Z 1040.` {
+	if told := testworld.News[*wire.Chat](watcher); len(told) != 2 ||
+		told[0].Text != `ada moved your "Shop" off their land. It is at X 1008, Z 1040.` {
 		t.Errorf("bob was told %+v", told)
 	}
 	r.Restart()
 	after := bob.Inspect(shop)
 	before.Components.Transform.Position.Z += 32
-	if diff := cmp.Diff(before, after); diff != "" || bob.File(shop, "/notes") != "kept" || len(r.World.Processes.On(shop)) != 1 {
+	if diff := cmp.Diff(before, after); diff != "" || bob.File(shop, "/notes") != "kept" ||
+		len(r.World.Processes.On(shop)) != 1 {
 		t.Errorf("the shop has changed: %s", diff)
 	}
 }
@@ -204,7 +206,9 @@ func TestWhateverAStrangerTriesAHolderCanBuildWalkAndClear(t *testing.T) {
 		// A walker keeps its radius from a wall, and a neighbour may build right up to the border.
 		inside := claimed.Grown(-2 * geom.WalkerRadius)
 		for z := inside.MinZ; z <= inside.MaxZ; z++ {
-			walk := geom.Walk{From: components.Vec3{X: inside.MinX, Y: 1, Z: z}, ToX: inside.MaxX, ToZ: z, MaxMeters: 32, Who: ada.Owner()}
+			walk := geom.Walk{
+				From: components.Vec3{X: inside.MinX, Y: 1, Z: z}, ToX: inside.MaxX, ToZ: z, MaxMeters: 32, Who: ada.Owner(),
+			}
 			if leg := r.World.Ground.Sweep(walk); leg.Blocked.Reason != components.BlockNone || leg.End.X != inside.MaxX {
 				t.Fatalf("the holder's walk along Z %v ends with %+v", z, leg)
 			}

@@ -40,7 +40,8 @@ func prepareSurvey(w *world.World, r *wire.SurveyRoute) (Action, error) {
 		meters += along(points[max(i-1, 0)], points[i])
 	}
 	if meters > MaxSurveyMeters {
-		return nil, wire.Refuse(wire.OverLimit, "A route of %.0f m is over MaxSurveyMeters (%d).", math.Ceil(meters), MaxSurveyMeters)
+		return nil, wire.Refuse(wire.OverLimit, "A route of %.0f m is over MaxSurveyMeters (%d).", math.Ceil(meters),
+			MaxSurveyMeters)
 	}
 	return func(c *Call) (change Change, err error) {
 		for i := range points[1:] {
@@ -107,17 +108,20 @@ func (s *surveyor) look(walked bool) {
 }
 
 // note adds a finding, unless it only goes on from the last. The last that there is room for says so.
-func (s *surveyor) note(severity components.RouteSeverity, code string, at components.Vec3, e components.EntityID, message string) {
+func (s *surveyor) note(severity components.RouteSeverity, code string, at components.Vec3, e components.EntityID,
+	message string) {
 	n := len(s.findings)
 	if n > 0 {
-		if last := s.findings[n-1]; last.Code == code && last.Severity == severity && last.Entity == e && along(last.At, at) < 4*surveyStepMeters {
+		if last := s.findings[n-1]; last.Code == code && last.Severity == severity && last.Entity == e &&
+			along(last.At, at) < 4*surveyStepMeters {
 			return
 		}
 	}
 	if n == maxFindings-1 {
 		s.giveUp(at)
 	} else if !s.unfinished() {
-		s.findings = append(s.findings, wire.Finding{Severity: severity, Code: code, At: at, Entity: e, Message: message + "."})
+		s.findings = append(s.findings,
+			wire.Finding{Severity: severity, Code: code, At: at, Entity: e, Message: message + "."})
 	}
 }
 
@@ -125,7 +129,8 @@ const unfinished = "unfinished"
 
 func (s *surveyor) giveUp(at components.Vec3) {
 	s.findings = append(s.findings, wire.Finding{
-		Severity: components.RouteBlocker, Code: unfinished, At: at, Message: "There is more from here on: survey the rest by itself.",
+		Severity: components.RouteBlocker, Code: unfinished, At: at,
+		Message: "There is more from here on: survey the rest by itself.",
 	})
 }
 

@@ -8,7 +8,9 @@ import (
 )
 
 func useAffordance(use *components.Interactable) wire.Affordance {
-	return wire.Affordance{Verb: use.Verb, Action: new(wire.UseEntity).ActionName(), Audience: components.AudiencePlay, Subject: "Entity"}
+	return wire.Affordance{
+		Verb: use.Verb, Action: new(wire.UseEntity).ActionName(), Audience: components.AudiencePlay, Subject: "Entity",
+	}
 }
 
 func use(c *Call, r *wire.UseEntity) (Change, error) {
@@ -25,5 +27,6 @@ func use(c *Call, r *wire.UseEntity) (Change, error) {
 	if c.Interactables.Get(e) == nil {
 		return nil, wire.Refuse(wire.Invalid, "%s cannot be used: its design is not interactable.", c.name(e))
 	}
-	return func(*wire.Result) { c.operate(e) }, cmp.Or(c.require(e, components.PermitUse), c.within(c.body, e), c.powered(e))
+	return func(*wire.Result) { c.operate(e) },
+		cmp.Or(c.require(e, components.PermitUse), c.within(c.body, e), c.powered(e))
 }

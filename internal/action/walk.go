@@ -36,10 +36,12 @@ const MaxRoutesPlanning = 16
 func (c *Call) mayRoute(e ecs.Entity, goal components.Vec3) error {
 	trip := route.Trip{From: c.Position(e), To: goal}
 	if meters := along(trip.From, goal); meters > route.MaxMeters {
-		return wire.Refuse(wire.OverLimit, "Target is %.0f m away, which for a Route is over MaxRouteMeters (%d).", math.Ceil(meters), route.MaxMeters)
+		return wire.Refuse(wire.OverLimit, "Target is %.0f m away, which for a Route is over MaxRouteMeters (%d).",
+			math.Ceil(meters), route.MaxMeters)
 	}
 	if c.Planning(c.actor.Player, e) >= MaxRoutesPlanning {
-		return wire.Refuse(wire.OverLimit, "You are at MaxRoutesPlanning (%d). Wait for one of your walkers to set off.", MaxRoutesPlanning)
+		return wire.Refuse(wire.OverLimit, "You are at MaxRoutesPlanning (%d). Wait for one of your walkers to set off.",
+			MaxRoutesPlanning)
 	}
 	return c.Need(trip.Area(), c.LoadLimiter)
 }
@@ -62,7 +64,8 @@ func returnHome(c *Call, r *wire.ReturnHome) (Change, error) {
 	}, c.RateLimits.homecomings.Take(c.actor.OwnerID, c.WallTime)
 }
 
-var errNoRoom = wire.Refuse(wire.Conflict, "There is no room to stand at At: it is in something solid, in deep water or too steep.")
+var errNoRoom = wire.Refuse(wire.Conflict,
+	"There is no room to stand at At: it is in something solid, in deep water or too steep.")
 
 func (c *Call) homeSpot(place *wire.Place, near bool) (spot components.Vec3, err error) {
 	if place == nil {
@@ -77,7 +80,8 @@ func (c *Call) homeSpot(place *wire.Place, near bool) (spot components.Vec3, err
 	}
 	// Any unclaimed place will do, so that no wall or ring of closed land can shut a player in.
 	if chunk := c.Grid.ChunkAt(at.X, at.Z); c.Claims.At(chunk) != nil && !c.holds(chunk) {
-		return spot, wire.Refuse(wire.Forbidden, "At must be on a claim of your own, or on unclaimed land, and chunk (%d, %d) is %s.",
+		return spot, wire.Refuse(wire.Forbidden,
+			"At must be on a claim of your own, or on unclaimed land, and chunk (%d, %d) is %s.",
 			chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))
 	}
 	if err := c.Need(geom.Around(at, 0), c.LoadLimiter); err != nil {

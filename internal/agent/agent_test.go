@@ -113,12 +113,14 @@ func TestMemoryIsHeldToItsLimits(t *testing.T) {
 		local loop = {} loop.loop = loop
 		return {memory = {a = 1, [("k"):rep(65)] = 1, big = ("x"):rep(1023), f = print, loop = loop, [7] = 1, b = 2, c = 3}}
 	end`, "Limits.MaxAgentMemoryKeys=2")
-	k.prints("*MaxAgentMemoryKeyLength (64).", "*MaxAgentMemoryValueLength (1024).", `"f" was not*`, `"loop" was not*`, "*MaxAgentMemoryKeys (2).")
+	k.prints("*MaxAgentMemoryKeyLength (64).", "*MaxAgentMemoryValueLength (1024).", `"f" was not*`, `"loop" was not*`,
+		"*MaxAgentMemoryKeys (2).")
 	if got := slices.Sorted(maps.Keys(k.record().Memory)); !slices.Equal(got, []string{"a", "b"}) {
 		t.Errorf("it remembers %v", got)
 	}
 }
 
+//nolint:lll // a raw string cannot be broken
 func TestNonsenseDoesNoHarm(t *testing.T) {
 	k := newKeeper(t, "function think() end")
 	before := k.Entities()
@@ -130,7 +132,8 @@ func TestNonsenseDoesNoHarm(t *testing.T) {
 			{kind = "transfer_items", items = loop}, {kind = "set_public_access", entity = w.self.body, permissions = {"control", "Use"}}, {kind = "demolish_entity"}}}`,
 	} {
 		k.reprogram(`local loop = {} loop[1], loop.actions, loop.kind = loop, loop, loop function think(w) return ` + answer + ` end`)
-		if a := k.record(); a.Failures > 0 || len(a.Results) > 0 || len(a.Note) > 4*agent.MaxNoteLength || !reflect.DeepEqual(before, k.Entities()) {
+		if a := k.record(); a.Failures > 0 || len(a.Results) > 0 || len(a.Note) > 4*agent.MaxNoteLength ||
+			!reflect.DeepEqual(before, k.Entities()) {
 			t.Errorf("%s left %+v", answer, a)
 		}
 	}
@@ -139,7 +142,8 @@ func TestNonsenseDoesNoHarm(t *testing.T) {
 func TestTheTwoCapsOnActions(t *testing.T) {
 	k := newKeeper(t, "function think() end")
 	const use = `{kind = "use_entity", entity = w.self.body},`
-	for plan, want := range map[string]int{strings.Repeat("0,"+use, 20): 8, strings.Repeat("0,", 62) + use + use + use: 2} {
+	for plan, want := range map[string]int{strings.Repeat("0,"+use, 20): 8,
+		strings.Repeat("0,", 62) + use + use + use: 2} {
 		if got := len(k.does(plan)); got != want {
 			t.Errorf("%d were carried out, and not %d", got, want)
 		}
@@ -148,7 +152,8 @@ func TestTheTwoCapsOnActions(t *testing.T) {
 
 func TestFiveFailedThoughtsStopItUntilItIsReprogrammed(t *testing.T) {
 	for script, words := range map[string]string{
-		"\nfunction think() error('no') end": "/home/agent/brain.lua:2: no", "x = 1": "*think*", "function think() while true do end end": "*MaxLuaInstructionsPerExecution*",
+		"\nfunction think() error('no') end": "/home/agent/brain.lua:2: no", "x = 1": "*think*",
+		`function think() while true do end end`:                                              "*MaxLuaInstructionsPerExecution*",
 		"function think() local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(9999) .. i end end": "*MaxLuaMemoryBytes*",
 	} {
 		k := newKeeper(t, script, "Limits.MaxLuaInstructionsPerExecution=100000")
@@ -215,6 +220,7 @@ func TestADesignIsSavedWithItsDefaultsOrRefusedInTheResults(t *testing.T) {
 	}
 }
 
+//nolint:lll // a raw string cannot be broken
 func TestEveryKindOfAction(t *testing.T) {
 	k := newKeeper(t, "function think() end", "World.Terrain=Natural", "Limits.MaxAgentActionsPerThought=16")
 	k.Watch(false) // a direct line needs somebody to hear it
@@ -239,10 +245,14 @@ func TestEveryKindOfAction(t *testing.T) {
 		{kind = "revoke_access", entity = %[1]q, to = "bob", permissions = {"handle"}}, {kind = "claim_land", x = 2000, z = 2000, radius = 1},
 		{kind = "set_public_access", x = 2000, z = 2000, permissions = {}}, {kind = "say", to = w.master, text = "Done."}, {kind = "move_entity", at = {x = w.self.x - 1, z = w.self.z}}`, box)
 	k.Prints(box, "2")
-	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions, bob.Must(&wire.InspectLand{At: testworld.At(2000, 2000)}); rights != components.PermitProgram || len(land.Claim.Chunks) != 9 || *land.Permissions != 0 {
+	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions,
+		bob.Must(&wire.InspectLand{At: testworld.At(2000, 2000)}); rights != components.PermitProgram ||
+		len(land.Claim.Chunks) != 9 || *land.Permissions != 0 {
 		t.Errorf("bob has %v on the box, and %v on %+v", rights, land.Permissions, land.Claim)
 	}
-	k.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: testworld.At(2000, 2000)}})
+	k.Must(&wire.GrantAccess{
+		To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: testworld.At(2000, 2000)},
+	})
 	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000},
 		{kind = "discard_items", items = {berries = 1}}`,
 		box, bob.Build(shipped.Crate, 2000, 2000))
@@ -263,7 +273,8 @@ func TestEveryKindOfAction(t *testing.T) {
 		got[0].Error == "" || !strings.Contains(got[1].Error, "name cannot be read") {
 		t.Errorf("what it may not do gave %+v", got)
 	}
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 25 || k.Holds(k.agent.Body) != "2 berries, 1 wood" {
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 25 ||
+		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}
 }
@@ -272,7 +283,8 @@ func TestABlockedMoveCancelsTheRestAndARefusalDoesNot(t *testing.T) {
 	k := newKeeper(t, "function think() end")
 	k.Build(shipped.Hut, 1015, 1008)
 	got := k.does(`{kind = "spawn_blueprint", blueprint = "Palace", x = 0, z = 0}, {kind = "move_entity", x = 1030, z = 1008}, {kind = "say", text = "There."}`)
-	if len(got) != 2 || !strings.Contains(got[0].Error, `no design "Palace"`) || got[1].Error != "The way is blocked: Solid." || k.record().LastTrigger != components.TriggerBlocked {
+	if len(got) != 2 || !strings.Contains(got[0].Error, `no design "Palace"`) ||
+		got[1].Error != "The way is blocked: Solid." || k.record().LastTrigger != components.TriggerBlocked {
 		t.Errorf("it gave %+v", k.record())
 	}
 	if got = k.does(`{kind = "move_entity", x = 1030, z = 1008, route = true}, {kind = "say", text = "There."}`); len(got) != 2 || got[0].Error+got[1].Error != "" {
@@ -287,21 +299,31 @@ func TestAnAgentCannotGetRoundAClaimAndIsRefusedInAPlayersWords(t *testing.T) {
 	bob.Stand(1004, 1004)
 	eve.Stand(1006, 1006)
 	safe := bob.Machine(1010, 1010, `"interactable":{},"inventory":{"Slots":1,"Stacks":[{"Item":"gem","Count":9}]}`)
-	land, thing, here := wire.AccessSubject{At: testworld.At(1008, 1008)}, wire.AccessSubject{Entity: safe}, testworld.At(1000, 1000)
+	land, thing, here := wire.AccessSubject{At: testworld.At(1008, 1008)}, wire.AccessSubject{Entity: safe},
+		testworld.At(1000, 1000)
 	bob.Must(&wire.SetPublicAccess{AccessSubject: thing, Sealed: new(true)})
 	tries := map[string]wire.Action{
-		`"spawn_blueprint", blueprint = "Hut", x = 1000, z = 1000`:       &wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: here},
-		`"claim_land", x = 1000, z = 1000`:                               &wire.ClaimLand{Chunks: []components.Chunk{{X: 31, Z: 31}}},
-		`"release_land", x = 1000, z = 1000`:                             &wire.ReleaseLand{At: here},
-		`"set_public_access", x = 1000, z = 1000, permissions = {}`:      &wire.SetPublicAccess{AccessSubject: wire.AccessSubject{At: here}},
-		`"grant_access", entity = ID, to = "ada", permissions = {"use"}`: &wire.GrantAccess{To: "ada", Permissions: components.PermitUse, AccessSubject: thing},
-		`"revoke_access", entity = ID, to = "ada"`:                       &wire.RevokeAccess{To: "ada", AccessSubject: thing},
-		`"demolish_entity", entity = ID`:                                 &wire.DemolishEntity{Entity: safe},
-		`"use_entity", entity = ID`:                                      &wire.UseEntity{Entity: safe},
-		`"move_entity", entity = ID, x = 1000, z = 1000`:                 &wire.MoveEntity{Entity: safe, Target: here},
-		`"transfer_items", from = ID, items = {gem = 1}`:                 &wire.TransferItems{From: safe, Items: wire.Items{"gem": 1}},
-		`"program_entity", entity = ID, path = "/a", source = ""`:        &wire.ProgramEntity{Entity: safe, Path: "/a"},
-		`"start_script", entity = ID, path = "/a"`:                       &wire.StartScript{Entity: safe, Path: "/a"},
+		`"spawn_blueprint", blueprint = "Hut", x = 1000, z = 1000`: &wire.SpawnBlueprint{
+			BlueprintID: shipped.Hut, At: here,
+		},
+		`"claim_land", x = 1000, z = 1000`: &wire.ClaimLand{Chunks: []components.Chunk{{X: 31,
+			Z: 31}}},
+		`"release_land", x = 1000, z = 1000`: &wire.ReleaseLand{At: here},
+		`"set_public_access", x = 1000, z = 1000, permissions = {}`: &wire.SetPublicAccess{
+			AccessSubject: wire.AccessSubject{At: here},
+		},
+		`"grant_access", entity = ID, to = "ada", permissions = {"use"}`: &wire.GrantAccess{
+			To: "ada", Permissions: components.PermitUse, AccessSubject: thing,
+		},
+		`"revoke_access", entity = ID, to = "ada"`:       &wire.RevokeAccess{To: "ada", AccessSubject: thing},
+		`"demolish_entity", entity = ID`:                 &wire.DemolishEntity{Entity: safe},
+		`"use_entity", entity = ID`:                      &wire.UseEntity{Entity: safe},
+		`"move_entity", entity = ID, x = 1000, z = 1000`: &wire.MoveEntity{Entity: safe, Target: here},
+		`"transfer_items", from = ID, items = {gem = 1}`: &wire.TransferItems{
+			From: safe, Items: wire.Items{"gem": 1},
+		},
+		`"program_entity", entity = ID, path = "/a", source = ""`: &wire.ProgramEntity{Entity: safe, Path: "/a"},
+		`"start_script", entity = ID, path = "/a"`:                &wire.StartScript{Entity: safe, Path: "/a"},
 	}
 	allRefused := func(when string) {
 		t.Helper()
@@ -326,12 +348,15 @@ func TestAnAgentCannotGetRoundAClaimAndIsRefusedInAPlayersWords(t *testing.T) {
 }
 
 func TestAgentsCountAgainstTheirPlayerAndLeaveAllToThem(t *testing.T) {
-	k := newKeeper(t, "function think() end", "Limits.MaxEntitiesPerPlayer=2", "Limits.MaxDesignsPerPlayer=1", "Limits.MaxAgentsPerPlayer=1", "Limits.MaxClaimedChunksPerPlayer=2")
+	k := newKeeper(t, "function think() end", "Limits.MaxEntitiesPerPlayer=2", "Limits.MaxDesignsPerPlayer=1",
+		"Limits.MaxAgentsPerPlayer=1", "Limits.MaxClaimedChunksPerPlayer=2")
 	k.Claim(1008, 1008)
 	k.Build(k.Design("Mine", 1, ""), 1000, 1000)
 	const crate, claim = `{kind = "spawn_blueprint", blueprint = "Crate", x = 1011, z = 1008},`, `{kind = "claim_land", x = %d, z = 0},`
-	got := k.does(crate + crate + `{kind = "create_blueprint", design = {name = "A", parts = {{}}}},` + fmt.Sprintf(claim+claim, 500, 600))
-	for i, words := range []string{"", "MaxEntitiesPerPlayer (2)", "MaxDesignsPerPlayer (1)", "", "MaxClaimedChunksPerPlayer (2)"} {
+	got := k.does(crate + crate + `{kind = "create_blueprint", design = {name = "A", parts = {{}}}},` +
+		fmt.Sprintf(claim+claim, 500, 600))
+	for i, words := range []string{"", "MaxEntitiesPerPlayer (2)", "MaxDesignsPerPlayer (1)", "",
+		"MaxClaimedChunksPerPlayer (2)"} {
 		if !strings.Contains(got[i].Error, words) || words == "" && got[i].Error != "" {
 			t.Errorf("action %d gave %+v", i+1, got[i])
 		}
@@ -344,7 +369,8 @@ func TestAgentsCountAgainstTheirPlayerAndLeaveAllToThem(t *testing.T) {
 	k.Restart()
 	k.Must(&wire.DemolishEntity{Entity: got[0].Entity})
 	k.Must(&wire.ReleaseLand{At: testworld.At(500, 0)})
-	if k.Holds(k.Body) != "10 plank" || len(k.World.Agents.Living()) > 0 || k.World.Owned(k.Owner()) != 1 || k.World.Claims.ChunksHeld(k.ID) != 1 {
+	if k.Holds(k.Body) != "10 plank" || len(k.World.Agents.Living()) > 0 || k.World.Owned(k.Owner()) != 1 ||
+		k.World.Claims.ChunksHeld(k.ID) != 1 {
 		t.Errorf("ada holds %s, and owns %d", k.Holds(k.Body), k.World.Owned(k.Owner()))
 	}
 }
@@ -353,5 +379,6 @@ func TestABrainThatWillNotLoadMakesNoAgent(t *testing.T) {
 	ada := testworld.New(t).Join("ada")
 	ada.Refused(&wire.CreateAgent{Name: "A"}, wire.Invalid, "one of city, dummy, lua, or a script")
 	ada.Refused(&wire.CreateAgent{Name: "A", Brain: "city", Script: "\nend"}, wire.Invalid, "brain.lua:2:")
-	ada.Refused(&wire.CreateAgent{Name: "A", Script: "x=1" + strings.Repeat(" ", 65536)}, wire.OverLimit, "MaxScriptSizeBytes (65536)")
+	ada.Refused(&wire.CreateAgent{Name: "A", Script: "x=1" + strings.Repeat(" ", 65536)}, wire.OverLimit,
+		"MaxScriptSizeBytes (65536)")
 }

@@ -19,14 +19,16 @@ import (
 
 func TestTheDummyWandersAndTheStarterGreets(t *testing.T) {
 	ada := testworld.New(t).Join("ada")
-	dummy, starter := ada.Must(&wire.CreateAgent{Name: "D", Brain: "dummy", At: testworld.At(500, 0)}).Agent, ada.Must(&wire.CreateAgent{Name: "S", Brain: "lua"}).Agent
+	dummy, starter := ada.Must(&wire.CreateAgent{Name: "D", Brain: "dummy", At: testworld.At(500, 0)}).Agent,
+		ada.Must(&wire.CreateAgent{Name: "S", Brain: "lua"}).Agent
 	watcher, places := ada.Watch(false), map[components.Vec3]bool{}
 	ada.Must(&wire.UseEntity{Entity: starter.Body})
 	for range 12 {
 		ada.Seconds(5)
 		places[ada.Inspect(dummy.Body).Components.Transform.Position] = true
 	}
-	if lines := testworld.News[*wire.Chat](watcher); len(places) < 5 || len(lines) != 1 || lines[0].FromName != "S" || lines[0].OwnerName != "ada" {
+	if lines := testworld.News[*wire.Chat](watcher); len(places) < 5 || len(lines) != 1 || lines[0].FromName != "S" ||
+		lines[0].OwnerName != "ada" {
 		t.Errorf("the dummy was at %v, and the starter said %+v", places, lines)
 	}
 }
@@ -50,7 +52,8 @@ func TestTheCityBuildsHousesAlongJoinedStreets(t *testing.T) {
 				r.SetSpeed(100)
 				for passes := 0; len(built(shipped.House)) < houses; passes++ {
 					if r.Step(1); passes > 1500 {
-						t.Fatalf("it has built %d houses, and says %q", len(built(shipped.House)), r.World.Agents.ByOwner(city.Owner).Note)
+						t.Fatalf("it has built %d houses, and says %q", len(built(shipped.House)),
+							r.World.Agents.ByOwner(city.Owner).Note)
 					}
 				}
 			}
@@ -63,11 +66,14 @@ func TestTheCityBuildsHousesAlongJoinedStreets(t *testing.T) {
 			houses, roads := built(shipped.House), built(shipped.Road)
 			for i, house := range houses {
 				for _, corner := range house.Corners(geom.Between(house.Min, house.Max)) {
-					if r.World.Terrain.HeightAt(corner.X, corner.Z) < 0 || r.World.Claims.At(r.World.Grid.ChunkAt(corner.X, corner.Z)).Owner != city.Owner {
+					if r.World.Terrain.HeightAt(corner.X, corner.Z) < 0 ||
+						r.World.Claims.At(r.World.Grid.ChunkAt(corner.X, corner.Z)).Owner != city.Owner {
 						t.Errorf("the house at %v is in water, or off its builder's land", house.At)
 					}
 				}
-				if slices.ContainsFunc(slices.Concat(houses[:i], roads), func(other geom.Box) bool { return house.Overlaps(&other) }) {
+				if slices.ContainsFunc(slices.Concat(houses[:i], roads), func(other geom.Box) bool {
+					return house.Overlaps(&other)
+				}) {
 					t.Errorf("the house at %v overlaps something", house.At)
 				}
 				if !slices.ContainsFunc(roads, func(road geom.Box) bool { return world.Apart(road.At, house.At) < 10 }) {
@@ -108,7 +114,9 @@ func TestTheManualsAgentKeepsAShopStocked(t *testing.T) {
 	x, z := bush.X+math.Copysign(14, bush.X), bush.Z+math.Copysign(14, bush.Z)
 	shop := ada.Build(shipped.Shop, x, z)
 	ada.Stand(x, z+4)
-	picker := ada.Must(&wire.CreateAgent{Name: "Picker", Script: regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(string(manual))[1]}).Agent
+	picker := ada.Must(&wire.CreateAgent{
+		Name: "Picker", Script: regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(string(manual))[1],
+	}).Agent
 	r.SetSpeed(100)
 	state := r.World.Agents.ByOwner(picker.Owner)
 	for passes := 0; !strings.Contains(state.Refusal, "needs Handle") || state.Note != "I cannot deliver"; passes++ {
@@ -116,7 +124,9 @@ func TestTheManualsAgentKeepsAShopStocked(t *testing.T) {
 			t.Fatalf("with no grant, the agent is %+v", state)
 		}
 	}
-	ada.Must(&wire.GrantAccess{To: "Picker", Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: shop}})
+	ada.Must(&wire.GrantAccess{
+		To: "Picker", Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: shop},
+	})
 	for range 3 {
 		for passes := 0; !ada.Try(&wire.TransferItems{From: shop, Items: wire.Items{"berries": 12}}).Success; passes++ {
 			if passes > 1000 {

@@ -85,7 +85,8 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 		}
 	}
 	if seconds, ok := answer.Field("thinkAgainIn").Number(); ok && !math.IsNaN(seconds) {
-		t.delay = components.Some(components.Ticks(math.Ceil(min(max(seconds, 0), maxDelaySeconds) * components.TicksPerSecond)))
+		t.delay = components.Some(components.Ticks(math.Ceil(min(max(seconds, 0),
+			maxDelaySeconds) * components.TicksPerSecond)))
 	}
 	note, _ := answer.Field("note").Text()
 	t.note = noteOf(note)
@@ -105,7 +106,8 @@ func encodeMemory(limits *config.Limits, key string, value sandbox.Ref) (jsontex
 	}
 	text, err := jsonOf(value, nil)
 	if err == nil && len(text) > limits.MaxAgentMemoryValueLength {
-		err = fmt.Errorf("its %d bytes of JSON are over MaxAgentMemoryValueLength (%d)", len(text), limits.MaxAgentMemoryValueLength)
+		err = fmt.Errorf("its %d bytes of JSON are over MaxAgentMemoryValueLength (%d)", len(text),
+			limits.MaxAgentMemoryValueLength)
 	}
 	return text, err
 }

@@ -19,7 +19,8 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
-// kinds is the actions that a brain spells in a way of its own. Any other that agents may use is spelt as its fields are.
+// kinds is the actions that a brain spells in a way of its own. Any other that agents may use is spelt as its fields
+// are.
 var kinds = map[string]func(*fields) wire.Action{
 	"move_entity": func(f *fields) wire.Action {
 		return &wire.MoveEntity{Entity: f.entity("entity", optional), Target: f.place(), Route: f.Field("route").Truthy()}

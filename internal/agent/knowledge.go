@@ -52,7 +52,8 @@ type claimSeen struct {
 
 func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
 	k := knowledge{
-		agent: *a, now: w.Now(), seed: w.Random.Uint64(), brain: w.Machine(body).Disk.At(world.BrainPath), at: w.Position(body),
+		agent: *a, now: w.Now(), seed: w.Random.Uint64(), brain: w.Machine(body).Disk.At(world.BrainPath),
+		at:        w.Position(body),
 		inventory: goods.Bundle{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 	}
 	k.agent.Memory, k.agent.Results = maps.Clone(a.Memory), slices.Clone(a.Results)
@@ -71,7 +72,8 @@ func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
 		if held := w.Claims.At(chunk); held != nil {
 			i := slices.IndexFunc(k.claims, func(seen claimSeen) bool { return seen.Claim == held })
 			if i < 0 {
-				i, k.claims = len(k.claims), append(k.claims, claimSeen{Claim: held, rights: access.Rights(w.Party(a.Owner()), w.Claims.Subject(chunk))})
+				i, k.claims = len(k.claims), append(k.claims,
+					claimSeen{Claim: held, rights: access.Rights(w.Party(a.Owner()), w.Claims.Subject(chunk))})
 			}
 			k.claims[i].inSight = append(k.claims[i].inSight, chunk)
 		}
@@ -96,27 +98,37 @@ func listOf[T any](items []T, value func(*T) sandbox.Value) sandbox.List {
 func (k *knowledge) table(w *world.World) sandbox.Map {
 	type number = sandbox.Number
 	a, limits := &k.agent, &w.Config.Limits
-	designs := world.Fairly(designsOf(w, a), limits.MaxQueryResults, func(d **design.Design) string { return (*d).Author.String() })
+	designs := world.Fairly(designsOf(w, a), limits.MaxQueryResults, func(d **design.Design) string {
+		return (*d).Author.String()
+	})
 	return sandbox.Map{
-		"trigger": sandbox.Word(a.LastTrigger), "time": number(k.now.Seconds()), "master": sandbox.Text(components.PlayerOwner(a.Master)),
+		"trigger": sandbox.Word(a.LastTrigger), "time": number(k.now.Seconds()),
+		"master":    sandbox.Text(components.PlayerOwner(a.Master)),
 		"chunkSize": number(w.ChunkSize()), "maxActions": number(limits.MaxAgentActionsPerThought),
 		"self": sandbox.Map{
-			"id": sandbox.Text(a.ID), "owner": sandbox.Text(a.Owner()), "body": sandbox.Text(a.Body), "name": sandbox.String(a.Name),
-			"x": number(k.at.X), "y": number(k.at.Y), "z": number(k.at.Z), "inventory": sandbox.Counts(k.inventory),
+			"id": sandbox.Text(a.ID), "owner": sandbox.Text(a.Owner()), "body": sandbox.Text(a.Body),
+			"name": sandbox.String(a.Name),
+			"x":    number(k.at.X), "y": number(k.at.Y), "z": number(k.at.Z), "inventory": sandbox.Counts(k.inventory),
 		},
 		"memory": recall(a.Memory), "lastResults": listOf(a.Results, outcomeTable), "ground": k.ground(w.Terrain),
 		"nearby": listOf(k.nearby(w), func(s *world.Sight) sandbox.Value { return s.Table() }),
 		"heard": listOf(a.Heard, func(line **wire.Chat) sandbox.Value {
 			said := *line
-			return sandbox.Map{"scope": sandbox.Word(said.Scope), "who": sandbox.Text(said.From), "name": sandbox.String(w.NameOf(said.From)), "text": sandbox.String(said.Text)}
+			return sandbox.Map{
+				"scope": sandbox.Word(said.Scope), "who": sandbox.Text(said.From), "name": sandbox.String(w.NameOf(said.From)),
+				"text": sandbox.String(said.Text),
+			}
 		}),
 		"designs": listOf(designs, func(d **design.Design) sandbox.Value {
-			return sandbox.Map{"id": sandbox.Text((*d).ID), "name": sandbox.String((*d).Name), "type": sandbox.String((*d).EntityType)}
+			return sandbox.Map{
+				"id": sandbox.Text((*d).ID), "name": sandbox.String((*d).Name), "type": sandbox.String((*d).EntityType),
+			}
 		}),
 		"claims": listOf(k.claims, func(c *claimSeen) sandbox.Value {
 			return sandbox.Map{
 				"id": sandbox.Text(c.ID), "owner": sandbox.Text(c.Owner), "mine": sandbox.Bool(c.Owner == a.Owner()),
-				"canEnter": sandbox.Bool(c.rights.Has(components.PermitUse)), "canBuild": sandbox.Bool(c.rights.Has(components.PermitBuild)),
+				"canEnter": sandbox.Bool(c.rights.Has(components.PermitUse)),
+				"canBuild": sandbox.Bool(c.rights.Has(components.PermitBuild)),
 				"chunks": listOf(c.inSight, func(chunk *components.Chunk) sandbox.Value {
 					return sandbox.Map{"x": number(chunk.X), "z": number(chunk.Z)}
 				}),
@@ -150,7 +162,8 @@ func outcomeTable(o *world.Outcome) sandbox.Value {
 func (k *knowledge) nearby(w *world.World) []world.Sight {
 	sights, area := k.things, geom.Around(k.at, SightMeters).Within(w.Bounds())
 	for o := range w.Terrain.Objects(area.MinX, area.MinZ, area.MaxX, area.MaxZ) {
-		if t, stands := k.overrides[grid.ChunkAt(o.At.X, o.At.Z, w.ChunkSize())].Of(o); stands && world.Apart(k.at, o.At) <= SightMeters {
+		if t, stands := k.overrides[grid.ChunkAt(o.At.X, o.At.Z, w.ChunkSize())].Of(o); stands &&
+			world.Apart(k.at, o.At) <= SightMeters {
 			sights = append(sights, world.SeeWild(&t, k.at, k.now))
 		}
 	}
@@ -172,12 +185,14 @@ func (k *knowledge) ground(land *terrain.Terrain) sandbox.Map {
 	for row := range rows {
 		heights := make(sandbox.List, points)
 		for column := range heights {
-			heights[column] = sandbox.Number(components.Round(land.HeightAt(x+float64(column*groundStepMeters), z+float64(row*groundStepMeters))))
+			heights[column] = sandbox.Number(components.Round(land.HeightAt(x+float64(column*groundStepMeters),
+				z+float64(row*groundStepMeters))))
 		}
 		rows[row] = heights
 	}
 	return sandbox.Map{
-		"height": sandbox.Number(components.Round(land.HeightAt(k.at.X, k.at.Z))), "biome": sandbox.Word(land.BiomeAt(k.at.X, k.at.Z)),
-		"x": sandbox.Number(x), "z": sandbox.Number(z), "step": sandbox.Number(groundStepMeters), "heights": rows,
+		"height": sandbox.Number(components.Round(land.HeightAt(k.at.X, k.at.Z))),
+		"biome":  sandbox.Word(land.BiomeAt(k.at.X, k.at.Z)),
+		"x":      sandbox.Number(x), "z": sandbox.Number(z), "step": sandbox.Number(groundStepMeters), "heights": rows,
 	}
 }

@@ -149,7 +149,8 @@ func (m *mind) adopt(t *thought) {
 		} else {
 			m.State, m.plan, m.walk, m.trigger.Set = components.AgentFailed, nil, nil, false
 			w.Record(history.Event{
-				Kind: components.EventScriptFailed, Actor: m.Owner(), Subject: m.Body.String(), Summary: "The brain of " + w.NameOf(m.Owner()) + " failed.",
+				Kind: components.EventScriptFailed, Actor: m.Owner(), Subject: m.Body.String(),
+				Summary: "The brain of " + w.NameOf(m.Owner()) + " failed.",
 			})
 		}
 	} else {
@@ -255,10 +256,13 @@ func (m *mind) perform(next step) (wire.Result, bool) {
 	// A design is found by name only now, since an earlier step may have saved it.
 	if build, isBuild := next.asked.(*wire.SpawnBlueprint); isBuild && next.designName != "" {
 		known := designsOf(w, m.Agent)
-		if i := slices.IndexFunc(known, func(d *design.Design) bool { return strings.EqualFold(d.Name, next.designName) }); i >= 0 {
+		if i := slices.IndexFunc(known, func(d *design.Design) bool {
+			return strings.EqualFold(d.Name, next.designName)
+		}); i >= 0 {
 			build.BlueprintID = known[i].ID
 		} else {
-			next.refusal = wire.Refuse(wire.NotFound, "There is no design %s among the agent's, its player's and the world's.", components.Quote(next.designName))
+			next.refusal = wire.Refuse(wire.NotFound, "There is no design %s among the agent's, its player's and the world's.",
+				components.Quote(next.designName))
 		}
 	}
 	return m.agents.door(m.Agent, func(c *action.Call) (action.Change, error) {

@@ -78,7 +78,8 @@ func TestSmallThingsKeepAPixel(t *testing.T) {
 }
 
 func TestPlotsOfOneColourShareAnOutline(t *testing.T) {
-	picture := Draw(flat, Area{SideMeters: 512}, nil, []Plot{{0, 0, 32, 32, red}, {32, 0, 64, 32, red}, {0, 32, 32, 64, blue}})
+	picture := Draw(flat, Area{SideMeters: 512}, nil,
+		[]Plot{{0, 0, 32, 32, red}, {32, 0, 64, 32, red}, {0, 32, 32, 64, blue}})
 	tint, outline := picture.RGBAAt(270, 270), picture.RGBAAt(256, 270)
 	if tint.R <= grass.R || outline.R <= tint.R {
 		t.Fatalf("the tint is %v, and the outline %v", tint, outline)

@@ -32,7 +32,8 @@ func (s sheet) plots(plots []Plot) {
 	for _, p := range plots {
 		box := s.pixels(p)
 		strips := [4]image.Rectangle{box, box, box, box}
-		strips[0].Max.X, strips[1].Min.X, strips[2].Max.Y, strips[3].Min.Y = box.Min.X+1, box.Max.X-1, box.Min.Y+1, box.Max.Y-1
+		strips[0].Max.X, strips[1].Min.X, strips[2].Max.Y, strips[3].Min.Y = box.Min.X+1, box.Max.X-1, box.Min.Y+1,
+			box.Max.Y-1
 		for i, edge := range sidesOf(p) {
 			if shared[edge] == 1 {
 				s.fill(strips[i], toneOf(p.Colour), plotOutline)
@@ -76,7 +77,8 @@ func (s sheet) building(b Building) {
 	halfX, halfZ := max((b.MaxX-b.MinX)/s.pixelMeters, 1)/2, max((b.MaxZ-b.MinZ)/s.pixelMeters, 1)/2
 	reachX := halfX*math.Abs(cos) + halfZ*math.Abs(sin) + 0.5
 	reachY := halfX*math.Abs(sin) + halfZ*math.Abs(cos) + 0.5
-	box := image.Rect(pixel(centreX-reachX), pixel(centreY-reachY), pixel(centreX+reachX)+1, pixel(centreY+reachY)+1).Intersect(s.Rect)
+	box := image.Rect(pixel(centreX-reachX), pixel(centreY-reachY), pixel(centreX+reachX)+1,
+		pixel(centreY+reachY)+1).Intersect(s.Rect)
 
 	roof := toneOf(b.Colour)
 	rim := roof.towards(ink, 0.55*unit(min(halfX, halfZ)-1.5))

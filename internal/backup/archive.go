@@ -59,7 +59,8 @@ func Write(ctx context.Context, out io.Writer, store *storage.Store, dir string)
 	var sums, part []byte
 	add := func(name string, content []byte) error {
 		sums = appendSum(sums, name, content)
-		if err := archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(content)), Mode: 0o600, ModTime: now}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(content)), Mode: 0o600,
+			ModTime: now}); err != nil {
 			return err
 		}
 		_, err := archive.Write(content)
@@ -127,7 +128,8 @@ func (c *contents) read(ctx context.Context, in io.Reader, name string, newest s
 		case err != nil:
 			return unreadable(name, err, sums == nil)
 		case header.Typeflag != tar.TypeReg || header.Size > MaxEntryBytes:
-			return fmt.Errorf("%s is not a Throng backup: %q is not a plain file within MaxEntryBytes (%d)", name, header.Name, MaxEntryBytes)
+			return fmt.Errorf("%s is not a Throng backup: %q is not a plain file within MaxEntryBytes (%d)", name, header.Name,
+				MaxEntryBytes)
 		}
 		content.Reset()
 		if _, err := content.ReadFrom(archive); err != nil {

@@ -57,17 +57,21 @@ func rowsOf(t *testing.T, store *storage.Store) map[string]string {
 func TestABackupRestoresToTheSameRowsAndSettings(t *testing.T) {
 	store, dir := filled(t)
 	file, into := filepath.Join(t.TempDir(), "b"), filepath.Join(t.TempDir(), "a", "b")
-	saved, err := backup.Save(t.Context(), file, format, func(out io.Writer) error { return backup.Write(t.Context(), out, store, dir) })
+	saved, err := backup.Save(t.Context(), file, format, func(out io.Writer) error {
+		return backup.Write(t.Context(), out, store, dir)
+	})
 	must(t, err)
 	_, err = backup.Restore(t.Context(), file, into, format)
 	must(t, err)
-	if _, err := backup.Restore(t.Context(), file, into, format); err == nil || !strings.Contains(err.Error(), "not an empty folder") {
+	if _, err := backup.Restore(t.Context(), file, into, format); err == nil ||
+		!strings.Contains(err.Error(), "not an empty folder") {
 		t.Errorf("restoring over it gave %v", err)
 	}
 	restored, err := storage.Open(into, storage.Options{Format: format, Existing: true})
 	must(t, err)
 	defer restored.Close()
-	if settings, _ := os.ReadFile(filepath.Join(into, "throng.toml")); !maps.Equal(rowsOf(t, store), rowsOf(t, restored)) || saved.Rows != 3000 || string(settings) != "# mine" {
+	if settings, _ := os.ReadFile(filepath.Join(into, "throng.toml")); !maps.Equal(rowsOf(t, store),
+		rowsOf(t, restored)) || saved.Rows != 3000 || string(settings) != "# mine" {
 		t.Errorf("%v differs, or its settings are %q", saved, settings)
 	}
 }
@@ -113,12 +117,17 @@ func TestABadBackupIsRefusedByNameWithNothingChanged(t *testing.T) {
 		words string
 		file  []byte
 	}{
-		{"is cut short", nil}, {"is cut short", good[:len(good)/2]}, {"is cut short", good[:len(good)-1]}, {"is cut short", with("SHA256SUMS", "", nil)},
-		{"has been altered", flipped(good)}, {"has been altered", with("rows/000001", "rows/000001", flipped)}, {"has been altered", with("rows/000002", "", nil)},
-		{"has been altered", with("throng.toml", "throng.toml", flipped)}, {"has been altered", with("rows/000001", "rows/000001", func(b []byte) []byte { return b[:len(b)-1] })},
-		{"leaves its folder", with("throng.toml", "../throng.toml", slices.Clone)}, {"leaves its folder", with("FORMAT", "/etc/FORMAT", slices.Clone)},
+		{"is cut short", nil}, {"is cut short", good[:len(good)/2]}, {"is cut short", good[:len(good)-1]},
+		{"is cut short", with("SHA256SUMS", "", nil)},
+		{"has been altered", flipped(good)}, {"has been altered", with("rows/000001", "rows/000001", flipped)},
+		{"has been altered", with("rows/000002", "", nil)},
+		{"has been altered", with("throng.toml", "throng.toml", flipped)},
+		{"has been altered", with("rows/000001", "rows/000001", func(b []byte) []byte { return b[:len(b)-1] })},
+		{"leaves its folder", with("throng.toml", "../throng.toml", slices.Clone)},
+		{"leaves its folder", with("FORMAT", "/etc/FORMAT", slices.Clone)},
 		{"newer release", with("FORMAT", "FORMAT", func([]byte) []byte { return []byte("throng world 2\n") })},
-		{"is not a Throng backup", []byte("a letter to a friend")}, {"is not a Throng backup", with("FORMAT", "photo.jpg", slices.Clone)},
+		{"is not a Throng backup", []byte("a letter to a friend")},
+		{"is not a Throng backup", with("FORMAT", "photo.jpg", slices.Clone)},
 	} {
 		parent := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(parent, "b"), c.file, 0o600))
@@ -145,7 +154,9 @@ func (c *cramped) Write(p []byte) (int, error) {
 func TestABackupThatFailsLeavesTheLastOneWhole(t *testing.T) {
 	store, dir := filled(t)
 	file := filepath.Join(t.TempDir(), "b")
-	saved, err := backup.Save(t.Context(), file, format, func(out io.Writer) error { return backup.Write(t.Context(), out, store, dir) })
+	saved, err := backup.Save(t.Context(), file, format, func(out io.Writer) error {
+		return backup.Write(t.Context(), out, store, dir)
+	})
 	must(t, err)
 	before, _ := os.ReadFile(file)
 	for words, write := range map[string]func(io.Writer) error{
@@ -156,7 +167,8 @@ func TestABackupThatFailsLeavesTheLastOneWhole(t *testing.T) {
 	} {
 		_, err := backup.Save(t.Context(), file, format, write)
 		after, _ := os.ReadFile(file)
-		if left, _ := os.ReadDir(filepath.Dir(file)); err == nil || !strings.Contains(err.Error(), words) || len(left) != 1 || !bytes.Equal(before, after) {
+		if left, _ := os.ReadDir(filepath.Dir(file)); err == nil || !strings.Contains(err.Error(), words) || len(left) != 1 ||
+			!bytes.Equal(before, after) {
 			t.Errorf("it gave %v, and left %v", err, left)
 		}
 	}
@@ -164,7 +176,10 @@ func TestABackupThatFailsLeavesTheLastOneWhole(t *testing.T) {
 
 func TestAScheduleKeepsTheNewestAndTouchesNothingElse(t *testing.T) {
 	store, dir := filled(t)
-	s := &backup.Schedule{Store: store, DataDir: dir, Folder: t.TempDir(), Prefix: "w-", Every: 6 * time.Hour, Keep: 2, Log: slog.New(slog.DiscardHandler)}
+	s := &backup.Schedule{
+		Store: store, DataDir: dir, Folder: t.TempDir(), Prefix: "w-", Every: 6 * time.Hour, Keep: 2,
+		Log: slog.New(slog.DiscardHandler),
+	}
 	for _, name := range []string{"other-20200101-000000.tar.zst", "w-keep.tar.zst", ".w-20200101-000000.tar.zst.draft1"} {
 		must(t, os.WriteFile(filepath.Join(s.Folder, name), nil, 0o600))
 	}
@@ -178,7 +193,8 @@ func TestAScheduleKeepsTheNewestAndTouchesNothingElse(t *testing.T) {
 	wait := s.Tend(t.Context(), start.Add(24*time.Hour))
 	left, _ := fs.Glob(os.DirFS(s.Folder), "*")
 	if _, failures := s.Stats(); wait != backup.RetryAfter || failures != 1 ||
-		strings.Join(left, " ") != "other-20200101-000000.tar.zst w-20300101-060000.tar.zst w-20300101-130000.tar.zst w-keep.tar.zst" {
+		strings.Join(left, " ") != "other-20200101-000000.tar.zst w-20300101-060000.tar.zst w-20300101-130000.tar.zst "+
+			"w-keep.tar.zst" {
 		t.Errorf("after %d failures it holds %v", failures, left)
 	}
 }

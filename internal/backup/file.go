@@ -18,7 +18,8 @@ import (
 
 // Save has a backup written to a file, which is then complete or as it was before: the backup goes to a draft, and is
 // synced and read back before it takes the name.
-func Save(ctx context.Context, file string, format storage.Format, write func(io.Writer) error) (saved Summary, err error) {
+func Save(ctx context.Context, file string, format storage.Format, write func(io.Writer) error) (saved Summary,
+	err error) {
 	path, end, err := draft.Begin(vfs.Default, filepath.Dir(file))
 	if err != nil {
 		return saved, fmt.Errorf("%s was not written: %w", file, err)

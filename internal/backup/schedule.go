@@ -68,7 +68,9 @@ func (s *Schedule) Tend(ctx context.Context, now time.Time) time.Duration {
 	}
 	var saved Summary
 	if err == nil {
-		saved, err = Save(ctx, s.file(now), s.Store.Format(), func(out io.Writer) error { return Write(ctx, sparing{out, s}, s.Store, s.DataDir) })
+		saved, err = Save(ctx, s.file(now), s.Store.Format(), func(out io.Writer) error {
+			return Write(ctx, sparing{out, s}, s.Store, s.DataDir)
+		})
 	}
 	if err != nil {
 		if ctx.Err() == nil {
@@ -115,7 +117,8 @@ type sparing struct {
 }
 
 func (w sparing) Write(p []byte) (int, error) {
-	if usage, err := vfs.Default.GetDiskUsage(w.schedule.Folder); err == nil && usage.AvailBytes < uint64(w.schedule.FloorBytes)+uint64(len(p)) {
+	if usage, err := vfs.Default.GetDiskUsage(w.schedule.Folder); err == nil &&
+		usage.AvailBytes < uint64(w.schedule.FloorBytes)+uint64(len(p)) {
 		return 0, fmt.Errorf("it would leave less free than World.DiskFloorBytes (%d)", w.schedule.FloorBytes)
 	}
 	return w.Writer.Write(p)

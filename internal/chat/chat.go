@@ -21,7 +21,8 @@ func Line(text string, limits *config.Chat) (string, error) {
 	case length == 0:
 		return "", errors.New("there is nothing to say: Text has no visible character")
 	case length > limits.MaxLength:
-		return "", fmt.Errorf("That is %d characters; %d is the most one message may be. The limit is Chat.MaxLength.", length, limits.MaxLength)
+		return "", fmt.Errorf("That is %d characters; %d is the most one message may be. The limit is Chat.MaxLength.",
+			length, limits.MaxLength)
 	}
 	return line, nil
 }
@@ -49,18 +50,23 @@ func plain(noun, text, limitName string, limit int) (string, error) {
 
 // PlayerRate is how often a player may speak, and how often one may put a question to somebody unasked.
 func PlayerRate(limits *config.Chat) ratelimit.Rate {
-	return ratelimit.Rate{Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst}
+	return ratelimit.Rate{
+		Name: "Chat.PlayerPerMinute", Count: limits.PlayerPerMinute, Per: time.Minute, Burst: limits.PlayerBurst,
+	}
 }
 
 // MachinesRate is how often all of one player's machines may speak together.
 func MachinesRate(limits *config.Chat) ratelimit.Rate {
 	return ratelimit.Rate{
 		Name: "Chat.AgentPerMinute times Chat.MachineVoicesPerPlayer", Per: time.Minute,
-		Count: limits.AgentPerMinute * limits.MachineVoicesPerPlayer, Burst: limits.AgentBurst * limits.MachineVoicesPerPlayer,
+		Count: limits.AgentPerMinute * limits.MachineVoicesPerPlayer,
+		Burst: limits.AgentBurst * limits.MachineVoicesPerPlayer,
 	}
 }
 
 // AgentRate is how often an agent or a machine may speak.
 func AgentRate(limits *config.Chat) ratelimit.Rate {
-	return ratelimit.Rate{Name: "Chat.AgentPerMinute", Count: limits.AgentPerMinute, Per: time.Minute, Burst: limits.AgentBurst}
+	return ratelimit.Rate{
+		Name: "Chat.AgentPerMinute", Count: limits.AgentPerMinute, Per: time.Minute, Burst: limits.AgentBurst,
+	}
 }

@@ -42,7 +42,8 @@ func (c *characterCommand) AfterApply(command *kong.Context) error {
 const storePatience = 30 * time.Second
 
 // withCharacters reports what some work on the store returns.
-func withCharacters[T fmt.Stringer](c *characterCommand, work func(*store.Store, portable.ProfileID) (T, error)) (err error) {
+func withCharacters[T fmt.Stringer](c *characterCommand,
+	work func(*store.Store, portable.ProfileID) (T, error)) (err error) {
 	if c.Store == "" {
 		if c.Store, err = store.DefaultDir(); err != nil {
 			return errWrongCall{fmt.Errorf("give --store: %w", err)}
@@ -63,7 +64,8 @@ func withCharacters[T fmt.Stringer](c *characterCommand, work func(*store.Store,
 	return report(c.reporting, result)
 }
 
-func withRealm[T fmt.Stringer](c *characterCommand, flags settings, data dataDir, work func(*realm.Folder, portable.ProfileID) (T, error)) error {
+func withRealm[T fmt.Stringer](c *characterCommand, flags settings, data dataDir,
+	work func(*realm.Folder, portable.ProfileID) (T, error)) error {
 	loaded, err := flags.load(data)
 	if err != nil {
 		return err
@@ -137,7 +139,9 @@ type characterBackCommand struct {
 }
 
 func (b *characterBackCommand) Run(c *characterCommand) error {
-	return withCharacters(c, func(s *store.Store, _ portable.ProfileID) (store.Summary, error) { return s.Rollback(b.ID, b.Revision) })
+	return withCharacters(c, func(s *store.Store, _ portable.ProfileID) (store.Summary, error) {
+		return s.Rollback(b.ID, b.Revision)
+	})
 }
 
 type keepCommand struct {

@@ -30,7 +30,8 @@ func TestCharacterScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/character",
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "FIXTURE="+fixture, "GORACE=atexit_sleep_ms=0", "HOME="+env.WorkDir, "XDG_CONFIG_HOME="+filepath.Join(env.WorkDir, "settings"))
+			env.Vars = append(env.Vars, "FIXTURE="+fixture, "GORACE=atexit_sleep_ms=0", "HOME="+env.WorkDir,
+				"XDG_CONFIG_HOME="+filepath.Join(env.WorkDir, "settings"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -64,7 +65,8 @@ func play(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Setenv("BODY", hello.Player.Body.String())
 	for _, action := range args[2:] {
-		ts.Check(conn.SendFrame(ws.NewTextFrame([]byte(`{"type":"action_request","RequestId":"1","Action":` + os.Expand(action, ts.Getenv) + `}`))))
+		ts.Check(conn.SendFrame(ws.NewTextFrame([]byte(`{"type":"action_request","RequestId":"1","Action":` +
+			os.Expand(action, ts.Getenv) + `}`))))
 		for answered := false; !answered; {
 			message, err := conn.Receive()
 			ts.Check(err)

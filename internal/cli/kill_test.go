@@ -45,7 +45,9 @@ func (b *builder) play(t *testing.T, url string, row int, acknowledged func()) e
 	const window = 16
 	owed, sent := len(b.built), 0
 	send := func() {
-		var asked wire.Action = &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: &wire.Place{X: float64(sent*7 - 600), Z: float64(row * 300)}}
+		var asked wire.Action = &wire.SpawnBlueprint{
+			BlueprintID: shipped.Crate, At: &wire.Place{X: float64(sent*7 - 600), Z: float64(row * 300)},
+		}
 		if sent < owed {
 			asked = &wire.InspectEntity{Entity: b.built[sent]}
 		}
@@ -83,7 +85,8 @@ func TestEveryAcknowledgedActionOutlivesKillUnderLoad(t *testing.T) {
 	dir, builders := t.TempDir(), make([]builder, 6)
 	const kills = 4
 	for round := range kills + 1 { // the last only checks
-		server, err := startServer(dir, "--set", "World.Terrain=Flat", "--set", "World.ViewRadiusChunks=1", "--set", "Transport.ActionBurst=100000")
+		server, err := startServer(dir, "--set", "World.Terrain=Flat", "--set", "World.ViewRadiusChunks=1", "--set",
+			"Transport.ActionBurst=100000")
 		if err != nil {
 			t.Fatal(err)
 		}

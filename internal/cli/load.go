@@ -16,7 +16,9 @@ type loadCommand struct {
 }
 
 func (c *loadCommand) Run(ctx context.Context) error {
-	plan := load.Plan{URL: c.URL, Players: c.Players, Time: time.Duration(c.Seconds * float64(time.Second)), SideMeters: c.Side}
+	plan := load.Plan{
+		URL: c.URL, Players: c.Players, Time: time.Duration(c.Seconds * float64(time.Second)), SideMeters: c.Side,
+	}
 	if err := plan.Check(); err != nil {
 		return errWrongCall{err}
 	}

@@ -63,7 +63,9 @@ func Main(plugins []engine.Plugin) {
 		os.Exit(wrongCall)
 	}
 	logging := &slog.HandlerOptions{Level: flags.LogLevel}
-	slog.SetDefault(slog.New(map[string]slog.Handler{"text": slog.NewTextHandler(os.Stderr, logging), "json": slog.NewJSONHandler(os.Stderr, logging)}[flags.LogFormat]))
+	slog.SetDefault(slog.New(map[string]slog.Handler{
+		"text": slog.NewTextHandler(os.Stderr, logging), "json": slog.NewJSONHandler(os.Stderr, logging),
+	}[flags.LogFormat]))
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, restore) // a second signal ends the process at once
 	command.BindTo(ctx, (*context.Context)(nil))

@@ -68,7 +68,8 @@ var ready = regexp.MustCompile(`^listening on (http://127\.0\.0\.1:[1-9]\d*)\n$`
 
 func startServer(dir string, args ...string) (*process, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	p := &process{Cmd: exec.CommandContext(ctx, "throng", append([]string{"serve", "--listen", "127.0.0.1:0", "--log-level", "warn"}, args...)...), cancel: cancel}
+	p := &process{Cmd: exec.CommandContext(ctx, "throng",
+		append([]string{"serve", "--listen", "127.0.0.1:0", "--log-level", "warn"}, args...)...), cancel: cancel}
 	p.Dir, p.Stderr = dir, os.Stderr
 	out, err := p.StdoutPipe()
 	if err == nil {

@@ -33,7 +33,9 @@ func (c *serveCommand) Run(ctx context.Context, data dataDir, plugins []engine.P
 	if err != nil {
 		return err
 	}
-	s, err := server.Open(server.Options{Config: loaded, DataDir: string(data), Listen: c.Listen, AdminListen: c.AdminListen, Plugins: plugins})
+	s, err := server.Open(server.Options{
+		Config: loaded, DataDir: string(data), Listen: c.Listen, AdminListen: c.AdminListen, Plugins: plugins,
+	})
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,8 @@ func (k *Link) land(ctx context.Context, r *registry, e entry, s world.Stay) (*w
 		return judge(err)
 	}
 	plan, err := realm.PlanArrival(k.world, there, realm.Incoming{
-		Character: c, Revision: e.Revision, ContentHash: e.Hash, Collections: file.Collections, Replace: true, Newcomer: stranger, Agents: s.Pets,
+		Character: c, Revision: e.Revision, ContentHash: e.Hash, Collections: file.Collections, Replace: true,
+		Newcomer: stranger, Agents: s.Pets,
 	})
 	if err == nil && stranger {
 		err = k.do(action.Lodge(s))

@@ -17,14 +17,17 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-var soak = flag.Duration("soak", 0, "run the chaos for at least this long, and until every fault has struck at every step")
+var soak = flag.Duration("soak", 0,
+	"run the chaos for at least this long, and until every fault has struck at every step")
 
 // killedAtEachStep kills either realm at each step, in a journey of its own.
 func killedAtEachStep(t *testing.T) {
 	nodes, tests := linked.Nodes(t, 1), map[string]func(*testing.T){}
 	for _, step := range cluster.Steps {
 		tests[string(step)] = func(t *testing.T) {
-			realms := []*linked.Realm{linked.NewRealm(t, string(step)+"-from", nodes), linked.NewRealm(t, string(step)+"-to", nodes)}
+			realms := []*linked.Realm{
+				linked.NewRealm(t, string(step)+"-from", nodes), linked.NewRealm(t, string(step)+"-to", nodes),
+			}
 			var victim atomic.Pointer[linked.Realm]
 			realms[0].Reached = func(reached cluster.Step) {
 				if reached == step {
@@ -103,7 +106,8 @@ func (s *storm) reached(t *testing.T, at *linked.Realm, step cluster.Step) {
 		if *soak > 0 && rand.IntN(3) == 0 {
 			outage *= map[bool]time.Duration{true: 25, false: 10}[onNode]
 		}
-		t.Logf("at %s in %s: %s (%s) for %v", step, at.Name, b.fault, map[bool]string{false: realm.Name, true: "of three"}[onNode], outage)
+		t.Logf("at %s in %s: %s (%s) for %v", step, at.Name, b.fault,
+			map[bool]string{false: realm.Name, true: "of three"}[onNode], outage)
 		switch b.fault {
 		case "kill realm":
 			realm.Kill()
@@ -135,7 +139,8 @@ func (s *storm) reached(t *testing.T, at *linked.Realm, step cluster.Step) {
 func (s *storm) over(since time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.calm = *soak == 0 && s.struck >= 4 && s.nodesSpared > 3 && time.Since(since) > 4*time.Second || len(s.due) == 0 && time.Since(since) > *soak
+	s.calm = *soak == 0 && s.struck >= 4 && s.nodesSpared > 3 && time.Since(since) > 4*time.Second ||
+		len(s.due) == 0 && time.Since(since) > *soak
 	if len(s.due) == 0 {
 		s.due = deal()
 	}

@@ -87,8 +87,10 @@ type Link struct {
 // Open links a world whose loop has not started. It waits briefly for NATS, and goes on trying if that is away.
 func Open(l *loop.Loop, options Options) (*Link, error) {
 	k := &Link{
-		Options: options, loop: l, world: l.World, settings: &l.World.Config.Cluster, name: strings.ToLower(l.World.Config.Cluster.Realm),
-		leaving: make(chan struct{}, MaxJourneys), arriving: make(chan struct{}, MaxJourneys), lines: make(chan relayed, maxWaitingLines),
+		Options: options, loop: l, world: l.World, settings: &l.World.Config.Cluster,
+		name:    strings.ToLower(l.World.Config.Cluster.Realm),
+		leaving: make(chan struct{}, MaxJourneys), arriving: make(chan struct{}, MaxJourneys),
+		lines:     make(chan relayed, maxWaitingLines),
 		unsettled: make(chan struct{}, 1), keyrings: keyrings{due: map[components.PlayerID]int{}},
 	}
 	k.URL = strings.TrimSuffix(cmp.Or(k.settings.PublicUrl, k.URL), "/")

@@ -31,7 +31,8 @@ func (k *Link) connect() (err error) {
 		}
 	}
 	options := []nats.Option{
-		nats.Name("throng " + k.name), nats.NoEcho(), nats.Timeout(patience), nats.FlusherTimeout(patience), nats.PingInterval(patience),
+		nats.Name("throng " + k.name), nats.NoEcho(), nats.Timeout(patience), nats.FlusherTimeout(patience),
+		nats.PingInterval(patience),
 		nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(redialEvery), nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // what cannot be sent now fails now
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { report(err) }),
@@ -67,7 +68,8 @@ func (k *Link) startHost() (err error) {
 	host, port, _ := net.SplitHostPort(k.settings.Listen) // the setting has been checked
 	options := &natsserver.Options{
 		ServerName: k.name, Host: host, Authorization: k.settings.Token, NoSigs: true,
-		JetStream: true, StoreDir: filepath.Join(k.DataDir, hostFolder), SyncAlways: true, // a swap that was answered must outlast the power
+		// a swap that was answered must outlast the power
+		JetStream: true, StoreDir: filepath.Join(k.DataDir, hostFolder), SyncAlways: true,
 	}
 	if options.Port, _ = strconv.Atoi(port); options.Port == 0 {
 		options.Port = natsserver.RANDOM_PORT

@@ -71,7 +71,9 @@ func (k *Link) Realms() wire.Realms {
 	k.listingsLock.Lock()
 	defer k.listingsLock.Unlock()
 	lately := missedBeats * k.beatEvery()
-	list := wire.Realms{Here: k.settings.Realm, Linked: k.conn.IsConnected() && time.Since(k.beatAt) < lately && !k.gone.Load()}
+	list := wire.Realms{
+		Here: k.settings.Realm, Linked: k.conn.IsConnected() && time.Since(k.beatAt) < lately && !k.gone.Load(),
+	}
 	for _, name := range slices.Sorted(maps.Keys(k.listings)) {
 		if l := k.listings[name]; !l.Gone {
 			l.Up = time.Since(l.at) < lately
@@ -136,7 +138,8 @@ func (k *Link) beat(tried func()) {
 	for wait := time.Duration(0); rest(k.ctx, wait); tried() {
 		r, err := k.announce()
 		// A watcher that has not heard this realm's own beats has lost its server.
-		if lately := missedBeats * k.beatEvery(); err == nil && time.Since(watchedAt) > lately && (watcher == nil || time.Since(k.heard(k.name).at) > lately) {
+		if lately := missedBeats * k.beatEvery(); err == nil && time.Since(watchedAt) > lately &&
+			(watcher == nil || time.Since(k.heard(k.name).at) > lately) {
 			if watcher != nil {
 				_ = watcher.Stop() // its server may be gone
 			}
@@ -201,7 +204,8 @@ func (k *Link) announce() (r *registry, err error) {
 	switch settings, stats := &k.world.Config.World, k.loop.Stats(); {
 	case err != nil:
 	case was.sequence != 0 && was.Planet != k.world.Planet:
-		err = fmt.Errorf("another world, at %s, has the name %s: give this one its own Cluster.Realm", was.URL, k.settings.Realm)
+		err = fmt.Errorf("another world, at %s, has the name %s: give this one its own Cluster.Realm", was.URL,
+			k.settings.Realm)
 	case was.Gone:
 		if !k.gone.Load() {
 			k.mu.Lock() // against endDoubt
@@ -212,10 +216,11 @@ func (k *Link) announce() (r *registry, err error) {
 			k.askForSweep()
 		}
 	default:
-		_, err = swap(k.ctx, r, realmKeys+k.name, &listing{Version: RegistryProtocolVersion, Planet: k.world.Planet, Realm: wire.Realm{
-			Name: k.settings.Realm, Title: settings.Name, URL: k.URL, Ruleset: settings.Ruleset, Up: true,
-			Players: stats.Players, TickP99Ms: float64(stats.P99.Microseconds()) / 1000,
-		}}, was.sequence)
+		_, err = swap(k.ctx, r, realmKeys+k.name,
+			&listing{Version: RegistryProtocolVersion, Planet: k.world.Planet, Realm: wire.Realm{
+				Name: k.settings.Realm, Title: settings.Name, URL: k.URL, Ruleset: settings.Ruleset, Up: true,
+				Players: stats.Players, TickP99Ms: float64(stats.P99.Microseconds()) / 1000,
+			}}, was.sequence)
 	}
 	if errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders) {
 		_, _ = openRegistry(k.ctx, k.conn) // NATS may have lost its disks; the next beat tells

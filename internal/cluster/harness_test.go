@@ -89,7 +89,8 @@ func whole(t *testing.T, s *linked.Session, p *linked.Traveller) {
 	if len(own) != 1 {
 		t.Fatalf("%s has the agents %+v", p.Name, own)
 	}
-	if body, pet := carried(t, s, s.Body, p.Name), carried(t, s, own[0].Body, p.Name); body != linked.Goods-linked.PetGoods || pet != linked.PetGoods {
+	if body, pet := carried(t, s, s.Body, p.Name),
+		carried(t, s, own[0].Body, p.Name); body != linked.Goods-linked.PetGoods || pet != linked.PetGoods {
 		t.Errorf("%s carries %d, and their agent %d", p.Name, body, pet)
 	}
 }
@@ -110,12 +111,14 @@ func found(t *testing.T, p *linked.Traveller) (s *linked.Session) {
 	return s
 }
 
-// audit waits for every journey to be settled. It then expects each traveller to be whole and in one realm, each realm's
-// rows to be sound, and those of all together to hold each traveller's items once. It stops the realms.
+// audit waits for every journey to be settled. It then expects each traveller to be whole and in one realm, each
+// realm's rows to be sound, and those of all together to hold each traveller's items once. It stops the realms.
 func audit(t *testing.T, realms []*linked.Realm, travellers ...*linked.Traveller) {
 	t.Helper()
 	for _, r := range realms {
-		linked.Until(t, r.Name+" has settled its journeys", func() bool { return len(r.World().Stays.In(world.Leaving)) == 0 })
+		linked.Until(t, r.Name+" has settled its journeys", func() bool {
+			return len(r.World().Stays.In(world.Leaving)) == 0
+		})
 	}
 	searches := map[string]func(*testing.T){}
 	for _, p := range travellers {
@@ -171,7 +174,8 @@ func whereabouts(realms []*linked.Realm, p *linked.Traveller) (names []string) {
 		}
 		if stay == nil && r == p.Home || stay != nil && stay.State == world.Here {
 			stillSo = append(stillSo, func() {
-				if r.Server() == s && (stay == nil && w.Stays.OfPlayer(p.ID) == nil || stay != nil && w.Stays.OfPlayer(stay.Player) == stay) {
+				if r.Server() == s && (stay == nil && w.Stays.OfPlayer(p.ID) == nil ||
+					stay != nil && w.Stays.OfPlayer(stay.Player) == stay) {
 					names = append(names, r.Name)
 				}
 			})

@@ -69,7 +69,8 @@ func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (
 }
 
 // journey offers a character and settles the offer. Whatever it leaves unsettled, the sweep finishes.
-func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s world.Stay, to string) (e entry, ticket string, err error) {
+func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s world.Stay, to string) (e entry,
+	ticket string, err error) {
 	unlock, err := k.characters.lock(ctx, s.Character)
 	if err != nil {
 		return e, "", err
@@ -94,7 +95,8 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 	s = *k.world.Stays.OfCharacter(s.Character)
 	offer := e.heldBy(k.name)
 	offer.Phase, offer.To, offer.Revision, offer.Snapshot = offered, to, s.Revision, name
-	if err := k.store(ctx, r, &s, captured, &offer); err != nil { // nothing has been offered, so going home needs no registry
+	// nothing has been offered, so going home needs no registry
+	if err := k.store(ctx, r, &s, captured, &offer); err != nil {
 		k.discard(r, name)
 		return e, "", cmp.Or(k.do(action.Thaw(s, former)), err)
 	}
@@ -111,7 +113,8 @@ func (k *Link) journey(ctx context.Context, r *registry, caller action.Caller, s
 // store puts a frozen character in the object store, as a portable file, and completes the offer of it.
 func (k *Link) store(ctx context.Context, r *registry, s *world.Stay, captured *action.Character, offer *entry) error {
 	var data []byte
-	c, err := realm.Compose(k.world, captured, &portable.Character{ID: s.Character, Name: s.Name}, realm.Links{Pets: s.Pets, Items: s.Items})
+	c, err := realm.Compose(k.world, captured, &portable.Character{ID: s.Character, Name: s.Name},
+		realm.Links{Pets: s.Pets, Items: s.Items})
 	file := portable.File{Revision: s.Revision}
 	if err == nil {
 		file.Collections = c.Collections
@@ -150,7 +153,8 @@ func (k *Link) Follow(ctx context.Context, caller action.Caller) error {
 	defer cancel()
 	defer context.AfterFunc(k.ctx, cancel)()
 	e, err := k.settleAlone(ctx, k.world.Stays.OfPlayer(player).Character, 0)
-	for err == nil && k.world.Stays.Doubted() && k.world.Stays.OfPlayer(player).State == world.Here && rest(ctx, pause) { // the sweep is about to end the doubt
+	// the sweep is about to end the doubt
+	for err == nil && k.world.Stays.Doubted() && k.world.Stays.OfPlayer(player).State == world.Here && rest(ctx, pause) {
 	}
 	s, frozen := k.world.Stays.OfPlayer(player), k.world.Stays.Frozen(player)
 	if frozen == nil || s.State == world.Here || s.State == world.Leaving {
@@ -161,7 +165,8 @@ func (k *Link) Follow(ctx context.Context, caller action.Caller) error {
 		holder = e.Realm
 	}
 	if holder == k.name {
-		return unavailable("Your character is frozen until the operator of a linked realm reclaims it. Sign in at the realm that you came from.")
+		return unavailable("Your character is frozen until the operator of a linked realm reclaims it. Sign in at the " +
+			"realm that you came from.")
 	}
 	far := k.heard(holder)
 	if r, away := k.reached(); away == nil && err == nil {

@@ -31,7 +31,8 @@ func (k *Link) Reclaim(ctx context.Context, typed string) (string, error) {
 	case k.gone.Load():
 		err = errGone
 	case silence < k.goneAfter():
-		err = wire.Refuse(wire.Conflict, "%s was heard %d s ago, which is within Cluster.GoneSeconds (%d). Stop it for good first.",
+		err = wire.Refuse(wire.Conflict,
+			"%s was heard %d s ago, which is within Cluster.GoneSeconds (%d). Stop it for good first.",
 			far.Name, int(silence.Seconds()), k.settings.GoneSeconds)
 	default:
 		far.Gone = true
@@ -66,11 +67,13 @@ func (k *Link) Reclaim(ctx context.Context, typed string) (string, error) {
 			taken++
 		}
 	}
-	return strings.Join(append(lines, fmt.Sprintf("%s is gone. Of its %d characters, %d are now here.", far.Name, len(found), taken)), "\n"), nil
+	return strings.Join(append(lines,
+		fmt.Sprintf("%s is gone. Of its %d characters, %d are now here.", far.Name, len(found), taken)), "\n"), nil
 }
 
 // reclaim takes one character, under a new revision, and says how that went.
-func (k *Link) reclaim(ctx context.Context, r *registry, id portable.CharacterID, gone string) (line string, here bool) {
+func (k *Link) reclaim(ctx context.Context, r *registry, id portable.CharacterID, gone string) (line string,
+	here bool) {
 	ctx, cancel := context.WithTimeout(ctx, journeyPatience)
 	defer cancel()
 	e, err := k.seize(ctx, r, id, gone)

@@ -199,7 +199,9 @@ func (r *registry) discard(ctx context.Context, name string) error {
 	if err := r.snapshots.Delete(ctx, name); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 		return err
 	}
-	return r.chunks.Purge(ctx, jetstream.WithPurgeSubject(objectSubjects+"M."+base64.URLEncoding.EncodeToString([]byte(name))))
+	return r.chunks.Purge(
+		ctx, jetstream.WithPurgeSubject(objectSubjects+"M."+base64.URLEncoding.EncodeToString([]byte(name))),
+	)
 }
 
 // each shows every entry of a character.
@@ -214,7 +216,8 @@ func (r *registry) each(ctx context.Context, visit func(entry)) error {
 			return nil
 		}
 		e := entry{sequence: found.Revision()}
-		if err := errors.Join(e.id.UnmarshalText([]byte(found.Key()[len(characterKeys):])), decode(found.Value(), RegistryProtocolVersion, &e)); err != nil {
+		if err := errors.Join(e.id.UnmarshalText([]byte(found.Key()[len(characterKeys):])),
+			decode(found.Value(), RegistryProtocolVersion, &e)); err != nil {
 			return err
 		}
 		visit(e)

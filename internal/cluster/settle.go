@@ -88,7 +88,8 @@ func (k *Link) step(ctx context.Context, r *registry, e *entry, s *world.Stay) (
 		}
 		return true, err
 	case s.State == world.Here:
-		k.Log.Warn("a character is frozen, since the registry does not count this realm's copy", "character", e.id, "holder", e.Realm)
+		k.Log.Warn("a character is frozen, since the registry does not count this realm's copy", "character", e.id, "holder",
+			e.Realm)
 		return true, k.restate(*s, world.Superseded, s.Revision, e.Realm)
 	}
 	return true, nil

@@ -48,7 +48,9 @@ func (t *tickets) issue(to bearer, now time.Time) string {
 	if now.Sub(t.prunedAt) > lifetime {
 		t.prunedAt = now
 		maps.DeleteFunc(t.live, func(_ ticketHash, old ticket) bool { return !now.Before(old.expires) })
-		maps.DeleteFunc(t.byPlayer, func(_ components.PlayerID, own []ticketHash) bool { return !slices.ContainsFunc(own, t.isLive) })
+		maps.DeleteFunc(t.byPlayer, func(_ components.PlayerID, own []ticketHash) bool {
+			return !slices.ContainsFunc(own, t.isLive)
+		})
 	}
 	own := slices.DeleteFunc(t.byPlayer[to.player], func(hash ticketHash) bool { return !t.isLive(hash) })
 	if len(own) == MaxTicketsPerPlayer {

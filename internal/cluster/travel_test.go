@@ -24,7 +24,8 @@ import (
 
 func fetch(t *testing.T, url, body string, headers ...string) string {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), map[bool]string{true: "GET", false: "POST"}[body == ""], url, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(t.Context(), map[bool]string{true: "GET", false: "POST"}[body == ""], url,
+		strings.NewReader(body))
 	check(t, err)
 	request.Close = true
 	for i := 0; i < len(headers); i += 2 {
@@ -41,7 +42,8 @@ func fetch(t *testing.T, url, body string, headers ...string) string {
 func tool(t *testing.T, r *linked.Realm, p *linked.Traveller, name, arguments string) string {
 	t.Helper()
 	return fetch(t, r.Server().URL+"/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"`+name+`","arguments":`+arguments+`}}`,
-		"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "X-World-Player", p.Name, "X-World-Token", p.Token)
+		"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "X-World-Player", p.Name,
+		"X-World-Token", p.Token)
 }
 
 func has(t *testing.T, text string, parts ...string) {
@@ -67,16 +69,19 @@ func all(t *testing.T, tests map[string]func(*testing.T)) {
 func TestLinkedRealms(t *testing.T) {
 	t.Parallel()
 	all(t, map[string]func(*testing.T){
-		"there and back": thereAndBack, "name clash": nameClash, "refusals": refusals, "frozen": frozen, "chat": chat, "by MCP": byMCP,
-		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "heavy": heavy, "killed at each step": killedAtEachStep,
-		"coins": coins,
+		"there and back": thereAndBack, "name clash": nameClash, "refusals": refusals, "frozen": frozen, "chat": chat,
+		"by MCP":    byMCP,
+		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "heavy": heavy,
+		"killed at each step": killedAtEachStep,
+		"coins":               coins,
 	})
 }
 
 func thereAndBack(t *testing.T) {
 	north, south := pair(t)
 	ada, s := linked.Born(t, north, "ada")
-	has(t, fetch(t, north.Server().URL+"/realms", ""), `"realm":"north","linked":true`, `"name":"South"`, `"url":"`+south.Server().URL+`"`, `"up":true`)
+	has(t, fetch(t, north.Server().URL+"/realms", ""), `"realm":"north","linked":true`, `"name":"South"`,
+		`"url":"`+south.Server().URL+`"`, `"up":true`)
 
 	way := s.Must(t, &wire.Travel{Realm: " SOUTH "})
 	_, err := s.Try(&wire.Say{Text: "still here?"})
@@ -106,6 +111,7 @@ func thereAndBack(t *testing.T) {
 	audit(t, []*linked.Realm{north, south}, ada)
 }
 
+//nolint:lll // a raw string cannot be broken
 func petComesHome(t *testing.T, north *linked.Realm) {
 	s, err := linked.Enter(north.Server().URL, "mason", "", "")
 	check(t, err)
@@ -113,7 +119,9 @@ func petComesHome(t *testing.T, north *linked.Realm) {
 	pet := s.Must(t, &wire.CreateAgent{Name: "Hod", Script: `function think(world)
 		if world.trigger == "created" then return {actions = {{kind = "spawn_blueprint", blueprint = "Post", x = 0, z = 90}}} end
 	end`}).Agent
-	linked.Until(t, "the agent has built", func() bool { return look(t, north, func(w *world.World) bool { return w.Owned(pet.Owner) == 1 }) })
+	linked.Until(t, "the agent has built", func() bool {
+		return look(t, north, func(w *world.World) bool { return w.Owned(pet.Owner) == 1 })
+	})
 	if back := pets(t, travel(t, travel(t, s, "south"), "north"))[0]; back.ID != pet.ID {
 		t.Errorf("the agent %v came home as %v, which does not own what it built", pet.ID, back.ID)
 	}
@@ -139,7 +147,8 @@ func heavy(t *testing.T) {
 		s.Must(t, &wire.ProgramEntity{Entity: body, Path: path, Source: base64.StdEncoding.EncodeToString(noise)})
 	}
 	s = travel(t, travel(t, s, "south"), "north")
-	if *s.Must(t, &wire.ReadMachine{Entity: pets(t, s)[0].Body, Path: "/d"}).Source != base64.StdEncoding.EncodeToString(noise) {
+	if *s.Must(t, &wire.ReadMachine{Entity: pets(t, s)[0].Body,
+		Path: "/d"}).Source != base64.StdEncoding.EncodeToString(noise) {
 		t.Error("the agent's file has changed")
 	}
 	linked.Until(t, "one snapshot is left", func() bool {
@@ -171,7 +180,8 @@ func nameClash(t *testing.T) {
 
 func refusals(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south, hard := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes), linked.NewRealm(t, "hard", nodes, "World.Ruleset=hard")
+	north, south, hard := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes),
+		linked.NewRealm(t, "hard", nodes, "World.Ruleset=hard")
 	linked.Link(t, north, south, hard)
 	ada, s := linked.Born(t, north, "ada")
 	s = travel(t, s, "south")
@@ -218,7 +228,9 @@ func frozen(t *testing.T) {
 	bob, friend := linked.Born(t, north, "bob")
 	friend.Must(t, &wire.MoveEntity{Target: new(wire.Place)})
 	s.Must(t, &wire.MoveEntity{Target: new(wire.Place)})
-	s.Must(t, &wire.GrantAccess{To: "bob", Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: s.Body}})
+	s.Must(t, &wire.GrantAccess{
+		To: "bob", Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: s.Body},
+	})
 	linked.Until(t, "they meet", func() bool {
 		_, err := friend.Try(&wire.TransferItems{From: s.Body, Items: wire.Items{"ada": 1}})
 		return err == nil
@@ -283,7 +295,8 @@ func byMCP(t *testing.T) {
 	has(t, tool(t, north, ada, "world_travel", `{}`), "This is the realm north", "- South")
 	has(t, tool(t, north, ada, "world_travel", `{"realm":"south"}`), `"url":"`+south.Server().URL+`"`, `"ticket":"`)
 	has(t, tool(t, north, ada, "world_say", `{"text":"hello"}`), `"code":"elsewhere"`)
-	_, ticket, _ := strings.Cut(tool(t, north, ada, "world_join", `{"loginName":"ada","token":"`+ada.Token+`"}`), `"ticket":"`)
+	_, ticket, _ := strings.Cut(tool(t, north, ada, "world_join", `{"loginName":"ada","token":"`+ada.Token+`"}`),
+		`"ticket":"`)
 	ticket, _, _ = strings.Cut(ticket, `"`)
 	has(t, tool(t, south, &linked.Traveller{}, "world_join", `{"ticket":"`+ticket+`"}`), "You are ada", `"token":"`)
 	petComesHome(t, north)
@@ -291,7 +304,8 @@ func byMCP(t *testing.T) {
 
 func natsAway(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south := linked.NewRealm(t, "north", nodes, "Cluster.GoneSeconds=600"), linked.NewRealm(t, "south", nodes, "Cluster.GoneSeconds=600")
+	north, south := linked.NewRealm(t, "north", nodes, "Cluster.GoneSeconds=600"),
+		linked.NewRealm(t, "south", nodes, "Cluster.GoneSeconds=600")
 	linked.Link(t, north, south)
 	ada, s := linked.Born(t, north, "ada")
 	token := travel(t, s, "south").Token
@@ -379,7 +393,8 @@ func embedded(t *testing.T) {
 	host.Log = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	linked.Link(t, host)
 	join := "Cluster.Url=" + host.Server().Link.HostURL()
-	guest, stranger, twin := linked.NewRealm(t, "guest", nil, join), linked.NewRealm(t, "stranger", nil, join, "Cluster.Token=guess"), linked.NewRealm(t, "Guest", nil, join)
+	guest, stranger, twin := linked.NewRealm(t, "guest", nil, join),
+		linked.NewRealm(t, "stranger", nil, join, "Cluster.Token=guess"), linked.NewRealm(t, "Guest", nil, join)
 	guest.Log, stranger.Log, twin.Log = host.Log, host.Log, host.Log
 	linked.Link(t, host, guest)
 	for _, r := range []*linked.Realm{stranger, twin} {
@@ -394,7 +409,8 @@ func embedded(t *testing.T) {
 	})
 	ada, s := linked.Born(t, host, "ada")
 	travel(t, s, "guest")
-	if public := logged + log.Take() + fetch(t, host.Server().URL+"/schema.json", "") + fetch(t, host.Server().URL+"/realms", ""); strings.Contains(public, linked.Token) {
+	if public := logged + log.Take() + fetch(t, host.Server().URL+"/schema.json", "") +
+		fetch(t, host.Server().URL+"/realms", ""); strings.Contains(public, linked.Token) {
 		t.Error("the token is in a log or a page")
 	}
 	audit(t, []*linked.Realm{host, guest}, ada)

@@ -35,26 +35,31 @@ func (c Config) conflicts(refused map[string]bool) (problems []error) {
 		divisor int
 		why     string
 	}{
-		{"Limits.LuaInstructionSlice", c.Limits.LuaInstructionSlice, "Limits.MaxLuaInstructionsPerExecution", c.Limits.MaxLuaInstructionsPerExecution, 1, "the budget is checked only between slices"},
+		{"Limits.LuaInstructionSlice", c.Limits.LuaInstructionSlice, "Limits.MaxLuaInstructionsPerExecution",
+			c.Limits.MaxLuaInstructionsPerExecution, 1, "the budget is checked only between slices"},
 		{"Chat.AgentPerMinute", c.Chat.AgentPerMinute, "Chat.PlayerPerMinute", c.Chat.PlayerPerMinute, 1, outTalk},
 		{"Chat.AgentBurst", c.Chat.AgentBurst, "Chat.PlayerBurst", c.Chat.PlayerBurst, 1, outTalk},
-		{"World.ChunkSizeMeters", c.World.ChunkSizeMeters, "World.RadiusMeters", c.World.RadiusMeters, commonRadiusChunks, "the radius must be at least 3 chunks to hold the common"},
+		{"World.ChunkSizeMeters", c.World.ChunkSizeMeters, "World.RadiusMeters", c.World.RadiusMeters, commonRadiusChunks,
+			"the radius must be at least 3 chunks to hold the common"},
 	} {
 		if most := pair.limit / pair.divisor; pair.value > most && !refused[pair.lesser] && !refused[pair.greater] {
 			problems = append(problems, fmt.Errorf("%s is %d, but may be at most %d while %s is %d: %s",
 				pair.lesser, pair.value, most, pair.greater, pair.limit, pair.why))
 		}
 	}
-	if err := c.Cluster.conflict(); err != nil && !refused["Cluster.Realm"] && !refused["Cluster.Url"] && !refused["Cluster.Token"] && !refused["Cluster.Embedded"] {
+	if err := c.Cluster.conflict(); err != nil && !refused["Cluster.Realm"] && !refused["Cluster.Url"] &&
+		!refused["Cluster.Token"] && !refused["Cluster.Embedded"] {
 		problems = append(problems, err)
 	}
 	switch t := &c.Transport; {
 	case (t.TlsCert == "") != (t.TlsKey == ""):
 		problems = append(problems, errors.New("Transport.TlsCert and Transport.TlsKey go together: give both, or neither"))
 	case t.AcmeEmail != "" && t.TlsCert != "":
-		problems = append(problems, errors.New("Transport.AcmeEmail and Transport.TlsCert are two sources of a certificate: give one"))
+		problems = append(problems, errors.New("Transport.AcmeEmail and Transport.TlsCert are two sources of a "+
+			"certificate: give one"))
 	case t.AcmeEmail != "" && len(t.PublicHosts) == 0:
-		problems = append(problems, errors.New("Transport.AcmeEmail needs Transport.PublicHosts, the names to get certificates for"))
+		problems = append(problems, errors.New("Transport.AcmeEmail needs Transport.PublicHosts, the names to get "+
+			"certificates for"))
 	}
 	return problems
 }

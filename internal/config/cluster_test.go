@@ -29,7 +29,8 @@ func TestClusterSettingsAreCheckedAndShowNoSecret(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := config.Load("", dir, nil)
-		if (err == nil) != (c.want == "") || err != nil && (!strings.Contains(err.Error(), c.want) || strings.Contains(strings.ReplaceAll(err.Error(), dir, ""), "271828")) {
+		if (err == nil) != (c.want == "") || err != nil &&
+			(!strings.Contains(err.Error(), c.want) || strings.Contains(strings.ReplaceAll(err.Error(), dir, ""), "271828")) {
 			t.Errorf("%q gave %v, want %q", c.file, err, c.want)
 		}
 	}

@@ -31,7 +31,9 @@ var fields = func() (all []field) {
 			continue
 		}
 		for key := range section.Type.Fields() {
-			f := field{section: section.Name, key: key.Name, index: []int{section.Index[0], key.Index[0]}, typ: key.Type, tag: key.Tag}
+			f := field{
+				section: section.Name, key: key.Name, index: []int{section.Index[0], key.Index[0]}, typ: key.Type, tag: key.Tag,
+			}
 			if bounds, ok := key.Tag.Lookup("range"); ok {
 				if _, err := fmt.Sscanf(bounds, "%d..%d", &f.least, &f.most); err != nil {
 					panic("config: the range of " + f.name() + " is malformed")
@@ -49,7 +51,9 @@ var shapes = map[string]struct {
 	allowed string
 }{
 	"name": {isName, fmt.Sprintf("text of 1 to %d characters on one line", components.MaxNameLength)},
-	"word": {func(text string) bool { return components.EntityType.Check(text) == nil }, "text of " + components.EntityType.Rule()},
+	"word": {
+		func(text string) bool { return components.EntityType.Check(text) == nil }, "text of " + components.EntityType.Rule(),
+	},
 	"path": {func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, `a path, which if relative starts at the world's folder; in TOML, put one with \ in 'single quotes'`},
 	"email": {func(text string) bool {
 		address, err := mail.ParseAddress(text)
@@ -59,12 +63,20 @@ var shapes = map[string]struct {
 		_, err := ratelimit.ParseNetwork(text)
 		return err == nil
 	}, "a list of addresses or networks, such as 127.0.0.1 or 10.0.0.0/8"},
-	"realm":  {func(text string) bool { return text == "" || IsRealm(text) }, "up to 32 ASCII letters, digits, _ and -"},
-	"nats":   {areServers, "addresses such as nats://10.0.0.1:4222 or tls://nats.example.org, joined by commas, with no password in them"},
+	"realm": {func(text string) bool { return text == "" || IsRealm(text) }, "up to 32 ASCII letters, digits, _ and -"},
+	"nats": {areServers,
+		"addresses such as nats://10.0.0.1:4222 or tls://nats.example.org, joined by commas, with no password in them"},
 	"listen": {isListenAddress, "HOST:PORT, such as 127.0.0.1:4222"},
-	"secret": {func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, "text in quotes, on one line"},
-	"site":   {func(text string) bool { return text == "" || isOrigin(text, "http", "https") }, "an address such as https://north.example.org, with no path"},
-	"host":   {hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path"},
+	"secret": {
+		func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, "text in quotes, on one line",
+	},
+	"site": {
+		func(text string) bool { return text == "" || isOrigin(text, "http", "https") },
+		"an address such as https://north.example.org, with no path",
+	},
+	"host": {
+		hostPattern.MatchString, "a list of hosts such as play.example.org or play.example.org:8443, with no scheme or path",
+	},
 }
 
 var hostPattern = regexp.MustCompile(`^([\w-][\w.-]{0,252}|\[[[:xdigit:]:.]{2,45}\])(:\d{1,5})?$`)

@@ -50,7 +50,8 @@ func (c *Config) Adopt(stored Fixed) error {
 		}
 		value, made := f.in(&adopted), reflect.ValueOf(stored).FieldByName(f.key)
 		if c.gave(f) && !value.Equal(made) {
-			problems = append(problems, fmt.Errorf("%s is %s, but this world was made with %s and that cannot change: leave the setting out, or use another data folder",
+			problems = append(problems, fmt.Errorf("%s is %s, but this world was made with %s and that cannot change: leave "+
+				"the setting out, or use another data folder",
 				f.name(), show(value.Interface()), show(made.Interface())))
 		}
 		value.Set(made)

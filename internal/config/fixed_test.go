@@ -19,7 +19,8 @@ func TestAdoptTakesWhatWasNotGiven(t *testing.T) {
 }
 
 func TestAdoptRefusesAGivenDefault(t *testing.T) {
-	c, err := load(t, "World.Terrain = 'Natural'", "World.Seed=0", "World.Ruleset=standard", "World.ChunkSizeMeters=32", "World.RegionSizeChunks=16")
+	c, err := load(t, "World.Terrain = 'Natural'", "World.Seed=0", "World.Ruleset=standard", "World.ChunkSizeMeters=32",
+		"World.RegionSizeChunks=16")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -113,7 +113,8 @@ func (l *loader) table(prefix string, entries map[string]any) {
 			continue
 		}
 		if first, twice := l.spelled[f.name()]; twice {
-			l.refuse(fmt.Errorf("%s is given twice, as %s and as %s, which is ambiguous because letter case is ignored: keep one", f.name(), first, prefix+key))
+			l.refuse(fmt.Errorf("%s is given twice, as %s and as %s, which is ambiguous because letter case is ignored: "+
+				"keep one", f.name(), first, prefix+key))
 		}
 		l.spelled[f.name()] = prefix + key
 		l.assign(f, value)

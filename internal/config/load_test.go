@@ -82,7 +82,9 @@ PublicHosts = ["a.example", "[::1]:80"]
 		"other spellings":   {text: strings.NewReplacer(`"Fast"`, "10", "5000", "5e3", "true", `"True"`).Replace(clean)},
 		"the last set wins": {text: clean, sets: []string{"World.Speed=0", "world.speed = 10", "World.RadiusMeters=05_000"}},
 		"a bare list":       {text: clean, sets: []string{"Transport.PublicHosts=a.example, [::1]:80"}},
-		"a TOML list":       {text: clean, sets: []string{"Transport.PublicHosts=[]", `Transport.PublicHosts=["a.example", '[::1]:80']`}},
+		"a TOML list": {
+			text: clean, sets: []string{"Transport.PublicHosts=[]", `Transport.PublicHosts=["a.example", '[::1]:80']`},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := load(t, c.text, c.sets...)
@@ -134,7 +136,8 @@ ViewRadiusChunks = 2.5
 		"did you mean World.Speed?",
 		`--set: "World.Sede" (given "1") is not a setting: did you mean World.Seed?`,
 		"write Section.Key=value",
-		"Limits.LuaInstructionSlice is 1000001, but may be at most 1000000 while Limits.MaxLuaInstructionsPerExecution is 1000000",
+		"Limits.LuaInstructionSlice is 1000001, but may be at most 1000000 while Limits.MaxLuaInstructionsPerExecution is "+
+			"1000000",
 		"Chat.AgentPerMinute is 21, but may be at most 20",
 		"Chat.AgentBurst is 6, but may be at most 5",
 	)

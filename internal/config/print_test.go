@@ -26,7 +26,8 @@ func TestPrintedFileReadsBack(t *testing.T) {
 		for _, f := range rapid.SliceOfN(rapid.SampledFrom(fields), 1, 30).Draw(r, "settings") {
 			values := []string{
 				f.tag.Get("default"), fmt.Sprint(rapid.Int64Range(f.least, f.most).Draw(r, "number")),
-				components.CleanLine(rapid.StringN(1, 64, -1).Draw(r, "text")), `"a\b" # c`, "flat", "minimal", "fastest", "a.example,b:1",
+				components.CleanLine(rapid.StringN(1, 64, -1).Draw(r, "text")), `"a\b" # c`, "flat", "minimal", "fastest",
+				"a.example,b:1",
 			}
 			values = slices.DeleteFunc(values, func(text string) bool { return !f.set(new(Config), text) })
 			sets = append(sets, f.name()+"="+rapid.SampledFrom(values).Draw(r, "value"))
@@ -59,7 +60,8 @@ func TestEverySettingIsDescribedAndBounded(t *testing.T) {
 func TestSettingsShowValueAndDefault(t *testing.T) {
 	c := Default()
 	c.World.Seed = 5
-	if s := c.Settings()[0]; s.Section != "World" || s.Key != "Seed" || s.Value != "5" || s.Default != "random" || !s.Fixed {
+	if s := c.Settings()[0]; s.Section != "World" || s.Key != "Seed" || s.Value != "5" || s.Default != "random" ||
+		!s.Fixed {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -115,7 +115,8 @@ func TestSurfacesAreBoundToTheirDigests(t *testing.T) {
 			{"name":"`+name+`","svg":"\ufeff<svg viewBox='0 0 1 1'>\r\n<rect width='1' height='1' fill='#f00'/></svg> "}]}`)
 	}
 	d := painted("brick")
-	if want := "\uFEFF<svg viewBox='0 0 1 1'>\r\n<rect width='1' height='1' fill='#f00'/></svg> "; d.Materials[0].SVG != want {
+	if want :=
+		"\uFEFF<svg viewBox='0 0 1 1'>\r\n<rect width='1' height='1' fill='#f00'/></svg> "; d.Materials[0].SVG != want {
 		t.Errorf("the drawing became %q", d.Materials[0].SVG)
 	}
 	if id := d.Materials[0].ID; len(id) != 64 || d.Parts[0].Surface != id {

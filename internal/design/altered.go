@@ -23,7 +23,8 @@ func CheckReadout(shown *components.Readout, carried components.Kind) error {
 
 // CheckStates returns the pose of a thing whose parts have some states, unless one of them is wrong. The others have
 // been checked before.
-func (d *Design) CheckStates(states []components.PartState, changed components.PartState, limits Limits) (*Pose, error) {
+func (d *Design) CheckStates(states []components.PartState, changed components.PartState, limits Limits) (*Pose,
+	error) {
 	v, where := validator{limits: limits}, "part "+components.Quote(changed.PartID)
 	v.colour(where, changed.Colour)
 	if !slices.ContainsFunc(d.Parts, func(p Part) bool { return p.ID == changed.PartID }) {

@@ -47,11 +47,12 @@ var (
 	maxDepth        = bound("MaxDepth", 16, "parents above a part")
 	maxPathPoints   = bound("MaxPathPoints", 64, "points in a ribbon's path")
 	minPathStep     = bound("MinPathStepMeters", 0.01, "distance between neighbouring points of a path")
-	maxDrapedSolids = bound("MaxDrapedSolids", 1024, "solid pieces in a design with a solid draped ribbon: one a part, one a stretch of path, eight a torus")
-	maxHeight       = bound("MaxHeightMeters", 1024, "how far above the origin a part may end up")
-	maxBelow        = bound("MaxBelowMeters", 64, "how far below the origin a part may end up")
-	_               = bound("MaxNameLength", components.MaxNameLength, "characters in a design's name")
-	maxTag          = bound("MaxTagLength", components.MaxTagLength, "characters in a tag")
+	maxDrapedSolids = bound("MaxDrapedSolids", 1024,
+		"solid pieces in a design with a solid draped ribbon: one a part, one a stretch of path, eight a torus")
+	maxHeight = bound("MaxHeightMeters", 1024, "how far above the origin a part may end up")
+	maxBelow  = bound("MaxBelowMeters", 64, "how far below the origin a part may end up")
+	_         = bound("MaxNameLength", components.MaxNameLength, "characters in a design's name")
+	maxTag    = bound("MaxTagLength", components.MaxTagLength, "characters in a tag")
 
 	maxMaterials = bound("SvgMaterial.MaxPerDesign", 8, "drawings in a design")
 	_            = bound("SvgMaterial.MaxBytes", svg.MaxBytes, "size of a drawing")
@@ -66,9 +67,10 @@ var (
 
 	maxScripts = bound("MaxScripts", 8, "scripts in a design")
 	_          = bound("MaxSyntaxDepth", sandbox.MaxSyntaxDepth, "nesting of a script's statements and expressions")
-	_          = bound("MaxFunctionConstants", sandbox.MaxFunctionConstants, "different names, numbers and strings in one function of a script")
-	_          = bound("MaxPathLength", components.MaxPathLength, "characters in a script's path")
-	_          = bound("MaxPathSegments", sandbox.MaxPathSegments, "names in a script's path")
+	_          = bound("MaxFunctionConstants", sandbox.MaxFunctionConstants,
+		"different names, numbers and strings in one function of a script")
+	_ = bound("MaxPathLength", components.MaxPathLength, "characters in a script's path")
+	_ = bound("MaxPathSegments", sandbox.MaxPathSegments, "names in a script's path")
 
 	maxSpeed         = bound("MaxSpeedMetersPerSecond", 12, "speed")
 	maxWander        = bound("MaxWanderRadiusMeters", 64, "how far from home a thing strolls")
@@ -96,7 +98,10 @@ var (
 )
 
 func (l Limits) maxSideways() Bound {
-	return Bound{"MaxSidewaysMeters", float64(l.ChunkSizeMeters) / 2, "how far from the origin a part may end up along X or Z: half a chunk"}
+	return Bound{
+		"MaxSidewaysMeters", float64(l.ChunkSizeMeters) / 2,
+		"how far from the origin a part may end up along X or Z: half a chunk",
+	}
 }
 
 func (l Limits) maxScriptSize() Bound {

@@ -46,19 +46,24 @@ var edges = []struct {
 }{
 	{"MaxParts (256)", 256, 257, list("%s", "{}", withParts)},
 	{"MaxDepth (16)", 16, 17, func(n float64) string {
-		return withParts(`{"id":"p0"},` + series(int(n), func(i int) string { return fmt.Sprintf(`{"id":"p%d","parent":"p%d"}`, i+1, i) }))
+		return withParts(`{"id":"p0"},` + series(int(n), func(i int) string {
+			return fmt.Sprintf(`{"id":"p%d","parent":"p%d"}`, i+1, i)
+		}))
 	}},
 	{"MaxPathPoints (64)", 64, 65, list(`{"shape":"ribbon","path":[%s]}`, "[0,#n,0]", withParts)},
 	{"MinPathStepMeters (0.01)", 0.01, 0.009, figure(`{"shape":"ribbon","path":[[0,0,0],[%v,0,0]]}`, withParts)},
 	{"MaxDrapedSolids (1024)", 1024, 1025, func(n float64) string {
-		return withParts(numbered(16, `{"shape":"ribbon","draped":true,"path":[`+numbered(64, "[0,#n,0]")+`]}`) + "," + numbered(int(n)-16*63, "{}"))
+		return withParts(numbered(16, `{"shape":"ribbon","draped":true,"path":[`+numbered(64, "[0,#n,0]")+`]}`) + "," +
+			numbered(int(n)-16*63, "{}"))
 	}},
 	{"MaxSidewaysMeters (16)", 15.5, 15.501, figure(`{"position":[%v,0,0]}`, withParts)},
 	{"MaxSidewaysMeters (16)", -15.5, -15.501, figure(`{"position":[0,0,%v]}`, withParts)},
 	{"MaxSidewaysMeters (16)", 5.5, 5.501, figure(`{"id":"a","position":[10,0,0],"rotation":[0,90,0]},{"parent":"a","position":[0,0,%v]}`, withParts)},
 	{"MaxSidewaysMeters (16)", 22.627, 22.63, figure(`{"rotation":[0,45,0],"scale":[%[1]v,1,%[1]v]}`, withParts)},
-	{"MaxSidewaysMeters (16)", 32, 32.002, figure(`{"shape":"cylinder","rotation":[0,45,0],"scale":[%[1]v,1,%[1]v]}`, withParts)},
-	{"MaxSidewaysMeters (16)", 14, 14.001, figure(`{"shape":"ribbon","scale":[4,1,1],"path":[[%[1]v,0,0],[%[1]v,0,5]]}`, withParts)},
+	{"MaxSidewaysMeters (16)", 32, 32.002,
+		figure(`{"shape":"cylinder","rotation":[0,45,0],"scale":[%[1]v,1,%[1]v]}`, withParts)},
+	{"MaxSidewaysMeters (16)", 14, 14.001,
+		figure(`{"shape":"ribbon","scale":[4,1,1],"path":[[%[1]v,0,0],[%[1]v,0,5]]}`, withParts)},
 	{"MaxHeightMeters (1024)", 1023.5, 1023.501, figure(`{"position":[0,%v,0]}`, withParts)},
 	{"MaxBelowMeters (64)", -63.5, -63.501, figure(`{"position":[0,%v,0]}`, withParts)},
 	{"MaxNameLength (64)", 64, 65, func(n float64) string { return `{"name":` + quoted(n) + `,"parts":[{}]}` }},
@@ -67,13 +72,21 @@ var edges = []struct {
 	{"SvgMaterial.MaxPerDesign (8)", 8, 9, list(`"materials":[%s]`, `{"name":"m#n","svg":"<svg id='s#n' viewBox='0 0 1 1'/>"}`, with)},
 	{"SvgMaterial.MaxBytes (16384)", 16384, 16385, func(n float64) string { return insideDrawing(times(" ", n-29)) }},
 	{"SvgMaterial.MaxElements (512)", 512, 513, func(n float64) string { return insideDrawing(times("<g/>", n-1)) }},
-	{"SvgMaterial.MaxDepth (16)", 16, 17, func(n float64) string { return insideDrawing(times("<g>", n-1) + times("</g>", n-1)) }},
-	{"SvgMaterial.MaxAttributeBytes (8192)", 8192, 8193, func(n float64) string { return insideDrawing("<path d='" + times("z", n) + "'/>") }},
+	{"SvgMaterial.MaxDepth (16)", 16, 17, func(n float64) string {
+		return insideDrawing(times("<g>", n-1) + times("</g>", n-1))
+	}},
+	{"SvgMaterial.MaxAttributeBytes (8192)", 8192, 8193, func(n float64) string {
+		return insideDrawing("<path d='" + times("z", n) + "'/>")
+	}},
 
 	{"MaxScripts (8)", 8, 9, list("%s", `{"path":"/s#n.lua"}`, withScripts)},
 	{"MaxScriptSizeBytes (65536)", 65536, 65537, func(n float64) string { return withScript("/a", times(" ", n)) }},
-	{"MaxSyntaxDepth (200)", 200, 201, func(n float64) string { return withScript("/a", times("do ", n)+times("end ", n)) }},
-	{"MaxFunctionConstants (1024)", 1024, 1025, func(n float64) string { return withScript("/a", "return {"+numbered(int(n), "#n")+"}") }},
+	{"MaxSyntaxDepth (200)", 200, 201, func(n float64) string {
+		return withScript("/a", times("do ", n)+times("end ", n))
+	}},
+	{"MaxFunctionConstants (1024)", 1024, 1025, func(n float64) string {
+		return withScript("/a", "return {"+numbered(int(n), "#n")+"}")
+	}},
 	{"MaxPathLength (256)", 256, 257, func(n float64) string { return withScript("/"+times("a", n-1), "") }},
 	{"MaxPathSegments (16)", 16, 17, func(n float64) string { return withScript(times("/a", n), "") }},
 

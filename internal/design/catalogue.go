@@ -125,7 +125,8 @@ func (c *Catalogue) Get(id components.BlueprintID) (*Design, bool) {
 
 // List returns at most limit designs whose name or entity type holds search, in any letter case. The zero id starts
 // the list; next continues it, even if that design has since been deleted, and is zero on the last page.
-func (c *Catalogue) List(search string, after components.BlueprintID, limit int) (page []*Design, next components.BlueprintID) {
+func (c *Catalogue) List(search string, after components.BlueprintID, limit int) (page []*Design,
+	next components.BlueprintID) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	rest := c.listing

@@ -52,7 +52,9 @@ func ParseColour(text string) (components.PartColour, bool) {
 	if err != nil || len(b) != 4 {
 		return components.PartColour{}, false
 	}
-	return components.PartColour{R: float64(b[0]) / 255, G: float64(b[1]) / 255, B: float64(b[2]) / 255, A: float64(b[3]) / 255}, true
+	return components.PartColour{
+		R: float64(b[0]) / 255, G: float64(b[1]) / 255, B: float64(b[2]) / 255, A: float64(b[3]) / 255,
+	}, true
 }
 
 // OnScreen returns a linear colour in sRGB, as opaque.

@@ -216,7 +216,9 @@ func (o *object) vectorOf(value any, field string, fallback components.Vec3) com
 	case map[string]any:
 		axes, _ := o.object(value, o.where+": "+field, field)
 		defer axes.finish()
-		return components.Vec3{X: axes.number("X", fallback.X), Y: axes.number("Y", fallback.Y), Z: axes.number("Z", fallback.Z)}
+		return components.Vec3{
+			X: axes.number("X", fallback.X), Y: axes.number("Y", fallback.Y), Z: axes.number("Z", fallback.Z),
+		}
 	case []any:
 		if len(value) == 3 && o.spelling == MCP {
 			return o.vectorOf(map[string]any{"x": value[0], "y": value[1], "z": value[2]}, field, fallback)
@@ -235,7 +237,9 @@ func (o *object) colour(field string) *components.PartColour {
 	case map[string]any:
 		channels, _ := o.object(value, o.where+": "+field, field)
 		defer channels.finish()
-		return &components.PartColour{R: channels.number("R", 0), G: channels.number("G", 0), B: channels.number("B", 0), A: channels.number("A", 1)}
+		return &components.PartColour{
+			R: channels.number("R", 0), G: channels.number("G", 0), B: channels.number("B", 0), A: channels.number("A", 1),
+		}
 	case string:
 		digits := strings.TrimSpace(value)
 		if digits == "" {

@@ -38,7 +38,8 @@ func TestIncludesAtTheirEdges(t *testing.T) {
 		{post("Deep", 2, including(nest[3], 1)), post("Deep", 2, including(nest[4], 1)), "MaxIncludeDepth (4)"},
 		{
 			post("Many", 2, including(fifty, 5)),
-			post("Many", 2, `"includes":[`+numbered(5, "{"+naming(fifty)+"}")+`,{`+naming(leaf)+`}]`), "MaxEntitiesPerSpawn (256)",
+			post("Many", 2, `"includes":[`+numbered(5, "{"+naming(fifty)+"}")+`,{`+naming(leaf)+`}]`),
+			"MaxEntitiesPerSpawn (256)",
 		},
 		{placed(`"offset":[0,0,-256]`), placed(`"offset":[0,0,-256.001]`), "MaxIncludeOffsetMeters (256)"},
 		{placed(`"tag":` + quoted(32)), placed(`"tag":` + quoted(33)), "MaxTagLength (32)"},

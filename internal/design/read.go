@@ -108,7 +108,9 @@ func readInclude(o *object, _ int) Include {
 	if readable && id.IsZero() {
 		o.problems.add(o.where, "it needs the id of the design to include")
 	}
-	return Include{id, o.vector("Offset", components.Vec3{}).Rounded(), o.vector("Rotation", components.Vec3{}), o.text("Tag")}
+	return Include{
+		id, o.vector("Offset", components.Vec3{}).Rounded(), o.vector("Rotation", components.Vec3{}), o.text("Tag"),
+	}
 }
 
 func readReadout(o *object, _ int) components.Readout {

@@ -6,15 +6,16 @@ import (
 
 // undeclarable says why each of the other components is not an author's to write.
 var undeclarable = map[components.Kind]string{
-	components.KindTransform:  "a thing is given its place when it is built",
-	components.KindVisual:     "a built thing is drawn from its parts",
-	components.KindHealth:     "only the world decides what can be hurt, and how badly",
-	components.KindGrowth:     "only what the world planted grows, and its harvest cannot be made from nothing",
-	components.KindWater:      "water comes from the world's springs, and cannot be made from nothing",
-	components.KindGroup:      "the pieces of a composite are grouped when it is built, so use includes",
-	components.KindPartStates: "it records how one built thing has come to differ from its design, so change the parts instead",
-	components.KindReadouts:   "a design lists its captions under shows",
-	components.KindOwnership:  "access is for each thing's owner to grant once it is built",
+	components.KindTransform: "a thing is given its place when it is built",
+	components.KindVisual:    "a built thing is drawn from its parts",
+	components.KindHealth:    "only the world decides what can be hurt, and how badly",
+	components.KindGrowth:    "only what the world planted grows, and its harvest cannot be made from nothing",
+	components.KindWater:     "water comes from the world's springs, and cannot be made from nothing",
+	components.KindGroup:     "the pieces of a composite are grouped when it is built, so use includes",
+	components.KindPartStates: "it records how one built thing has come to differ from its design, so change the parts " +
+		"instead",
+	components.KindReadouts:  "a design lists its captions under shows",
+	components.KindOwnership: "access is for each thing's owner to grant once it is built",
 }
 
 // readComponents reads the socket's spelling of what a thing can do.
@@ -28,7 +29,9 @@ func readComponents(o *object, set *components.Set) {
 		}
 	}
 	o.inside("movement", func(c *object) {
-		set.Movement = &components.Movement{SpeedMetersPerSecond: c.number("SpeedMetersPerSecond", 0), WanderRadiusMeters: c.number("WanderRadiusMeters", 0)}
+		set.Movement = &components.Movement{
+			SpeedMetersPerSecond: c.number("SpeedMetersPerSecond", 0), WanderRadiusMeters: c.number("WanderRadiusMeters", 0),
+		}
 		c.unset("Target", "Since", "Blocked", "Home", "Goal")
 	})
 	o.inside("physics", func(c *object) {
@@ -36,7 +39,9 @@ func readComponents(o *object, set *components.Set) {
 		c.unset("VerticalSpeed")
 		c.get("Grounded") // derived, so never read back
 	})
-	o.inside("energy_producer", func(c *object) { set.EnergyProducer = &components.EnergyProducer{Watts: c.number("Watts", 0)} })
+	o.inside("energy_producer", func(c *object) {
+		set.EnergyProducer = &components.EnergyProducer{Watts: c.number("Watts", 0)}
+	})
 	o.inside("energy_consumer", func(c *object) {
 		set.EnergyConsumer = &components.EnergyConsumer{Watts: c.number("Watts", 0)}
 		c.get("Powered") // derived
@@ -52,7 +57,9 @@ func readComponents(o *object, set *components.Set) {
 		set.Interactable = &components.Interactable{Verb: c.text("Verb"), Hint: c.text("Hint")}
 	})
 	o.inside("inventory", func(c *object) {
-		set.Inventory = &components.Inventory{Slots: c.whole("Slots", 0), Stacks: each(c, "Stacks", "stock item", maxStockItems, readStack)}
+		set.Inventory = &components.Inventory{
+			Slots: c.whole("Slots", 0), Stacks: each(c, "Stacks", "stock item", maxStockItems, readStack),
+		}
 	})
 	o.inside("computer", func(c *object) {
 		set.Computer = &components.Computer{DiskBytes: c.whole("DiskBytes", 0), MemoryBytes: c.whole("MemoryBytes", 0)}
@@ -95,9 +102,12 @@ func readStack(o *object, index int) components.Stack {
 // readCapability reads the MCP's spelling of what a thing can do. A figure of 0 asks for nothing.
 func readCapability(o *object, d *Design) {
 	set := &d.Components
-	set.Movement = unlessZero(components.Movement{SpeedMetersPerSecond: o.number("speed", 0), WanderRadiusMeters: o.number("wander", 0)})
+	set.Movement = unlessZero(components.Movement{
+		SpeedMetersPerSecond: o.number("speed", 0), WanderRadiusMeters: o.number("wander", 0),
+	})
 	set.Physics = unlessZero(components.Physics{MassKilograms: o.number("mass", 0)})
-	if slots, stock := o.whole("slots", 0), each(o, "stock", "stock item", maxStockItems, readStack); slots != 0 || stock != nil {
+	if slots, stock := o.whole("slots", 0), each(o, "stock", "stock item", maxStockItems, readStack); slots != 0 ||
+		stock != nil {
 		set.Inventory = &components.Inventory{Slots: slots, Stacks: stock}
 	}
 	set.Interactable = unlessZero(components.Interactable{Verb: o.text("verb"), Hint: o.text("hint")})

@@ -12,6 +12,8 @@ import (
 )
 
 // One design that uses every field, in each spelling. The two share the figures that a test may spoil.
+//
+//nolint:lll // a raw string cannot be broken
 const (
 	wholeMCP = `{"name": "Kiosk", "entityType": "stall",
 "parts": [
@@ -64,8 +66,10 @@ func TestAFileAsPeopleSaveItReadsAsTheCleanOne(t *testing.T) {
 		"a byte-order mark": "\uFEFF" + wholeMCP,
 		"CRLF":              strings.ReplaceAll(wholeMCP, "\n", "\r\n") + "\r\n",
 		"UTF-16":            utf16,
-		"other letter case": strings.NewReplacer("beveled_cube", "BEVELEDCUBE", "dark_wood", "Dark_Wood", "Ribbon", " rIBBON ", "ff0000", "FF0000").Replace(wholeMCP),
-		"other numerals":    strings.NewReplacer("[0, 0.5, 0]", "[-0, 5e-1, 0.0001]", `"slots": 4`, `"slots": 4.0`).Replace(wholeMCP),
+		"other letter case": strings.NewReplacer("beveled_cube", "BEVELEDCUBE", "dark_wood", "Dark_Wood", "Ribbon",
+			" rIBBON ", "ff0000", "FF0000").Replace(wholeMCP),
+		"other numerals": strings.NewReplacer("[0, 0.5, 0]", "[-0, 5e-1, 0.0001]", `"slots": 4`,
+			`"slots": 4.0`).Replace(wholeMCP),
 	} {
 		if admit(t, saved).Digest() != want {
 			t.Errorf("with %s it reads as another design", name)
@@ -113,14 +117,16 @@ func TestDefaults(t *testing.T) {
 	if err != nil || !strings.Contains(string(got), want) {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if d.EntityType != "building" || d.Components.Movement.SpeedMetersPerSecond != 1.4 || d.Components.Computer.DiskBytes != 256<<10 {
+	if d.EntityType != "building" || d.Components.Movement.SpeedMetersPerSecond != 1.4 ||
+		d.Components.Computer.DiskBytes != 256<<10 {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestHexColours(t *testing.T) {
 	for text, want := range map[string]components.PartColour{
-		"#f30": {R: 1, G: 0.2, A: 1}, "F30": {R: 1, G: 0.2, A: 1}, "#336699": {R: 0.2, G: 0.4, B: 0.6, A: 1}, "00000033": {A: 0.2},
+		"#f30": {R: 1, G: 0.2, A: 1}, "F30": {R: 1, G: 0.2, A: 1}, "#336699": {R: 0.2, G: 0.4, B: 0.6, A: 1},
+		"00000033": {A: 0.2},
 	} {
 		if got, ok := ParseColour(text); !ok || got != want {
 			t.Errorf("%s is %v, want %v", text, got, want)
@@ -157,7 +163,8 @@ func FuzzAdmit(f *testing.F) {
 		if err := json.Unmarshal(stored, &loaded); err != nil || loaded.Digest() != d.Digest() {
 			t.Fatalf("%s loads as another design: %v", stored, err)
 		}
-		if again, problems := Admit(stored, Socket, limits, catalogue); problems != nil || again.Design().Digest() != d.Digest() {
+		if again, problems := Admit(stored, Socket, limits, catalogue); problems != nil ||
+			again.Design().Digest() != d.Digest() {
 			t.Fatalf("%s is another design when it is sent back: %v", stored, problems)
 		}
 	})

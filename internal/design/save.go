@@ -63,7 +63,10 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 		plan.Outcome = components.DesignRevised
 	// Nothing includes a design that is replaced, so this is the only way that a cycle could form.
 	case slices.ContainsFunc(d.Includes, func(i Include) bool { return i.BlueprintID == named.ID }):
-		return Plan{}, Problems{"it would replace " + components.Quote(named.Name) + " and also include it, which is a cycle: save it under another name"}
+		return Plan{}, Problems{
+			"it would replace " + components.Quote(named.Name) +
+				" and also include it, which is a cycle: save it under another name",
+		}
 	default:
 		plan.Outcome, plan.Design.ID = components.DesignReplaced, named.ID
 		plan.Growth -= named.Bytes()
@@ -86,7 +89,8 @@ func (c *Catalogue) PlanSave(draft *Draft, author components.OwnerID, newID comp
 
 // TooMany refuses a design that would be one over the limit.
 func TooMany(maxDesigns int) error {
-	return refuse(ErrLimit, "Another design would be over MaxDesignsPerPlayer (%d). Delete one that nothing is built from.", maxDesigns)
+	return refuse(ErrLimit,
+		"Another design would be over MaxDesignsPerPlayer (%d). Delete one that nothing is built from.", maxDesigns)
 }
 
 // sameAs finds a design with the content of d: best the one that holds its name, then one that once did, and then,
@@ -115,7 +119,8 @@ func (d *Design) as(id components.BlueprintID, author components.OwnerID) *Desig
 }
 
 // CheckDelete returns nil if the author may delete a design now. Its error is ErrNotFound, ErrForbidden or ErrInUse.
-func (c *Catalogue) CheckDelete(id components.BlueprintID, author components.OwnerID, builtFrom func(components.BlueprintID) bool) error {
+func (c *Catalogue) CheckDelete(id components.BlueprintID, author components.OwnerID,
+	builtFrom func(components.BlueprintID) bool) error {
 	d, exists := c.byID[id]
 	switch {
 	case !exists:
@@ -123,9 +128,11 @@ func (c *Catalogue) CheckDelete(id components.BlueprintID, author components.Own
 	case d.Author.IsWorld():
 		return refuse(ErrForbidden, "%s belongs to the world, and cannot be deleted.", components.Quote(d.Name))
 	case d.Author != author:
-		return refuse(ErrForbidden, "%s is somebody else's design, and only its author can delete it.", components.Quote(d.Name))
+		return refuse(ErrForbidden, "%s is somebody else's design, and only its author can delete it.",
+			components.Quote(d.Name))
 	case len(c.includers[id]) > 0:
-		return refuse(ErrInUse, "%s is in use: the design %s includes it.", components.Quote(d.Name), components.Quote(c.includers[id][0].Name))
+		return refuse(ErrInUse, "%s is in use: the design %s includes it.", components.Quote(d.Name),
+			components.Quote(c.includers[id][0].Name))
 	case builtFrom(id):
 		return refuse(ErrInUse, "%s is in use: something is built from it.", components.Quote(d.Name))
 	}

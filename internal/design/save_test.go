@@ -59,7 +59,8 @@ func (s *shelf) create(text string) *Design {
 
 // post is a design that differs by its height, with any further fields.
 func post(name string, height int, fields ...string) string {
-	return fmt.Sprintf(`{%s}`, strings.Join(append(fields, fmt.Sprintf(`"name":%q,"parts":[{"scale":[1,%d,1]}]`, name, height)), ","))
+	return fmt.Sprintf(`{%s}`, strings.Join(append(fields,
+		fmt.Sprintf(`"name":%q,"parts":[{"scale":[1,%d,1]}]`, name, height)), ","))
 }
 
 func naming(d *Design) string { return fmt.Sprintf(`"designId":"%v"`, d.ID) }
@@ -125,7 +126,8 @@ func TestRefusedSaves(t *testing.T) {
 	s := newShelf(t)
 	s.maxDesigns = 2
 	first, second := s.create(post("Post", 1)), s.create(post("Pole", 2))
-	if _, err := s.plan(author, admitTo(t, s.Catalogue, post("Mast", 3))); !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), "MaxDesignsPerPlayer (2)") {
+	if _, err := s.plan(author, admitTo(t, s.Catalogue, post("Mast", 3))); !errors.Is(err, ErrLimit) ||
+		!strings.Contains(err.Error(), "MaxDesignsPerPlayer (2)") {
 		t.Errorf("a third design: %v", err)
 	}
 	s.save(author, components.DesignReplaced, post("Post", 3))

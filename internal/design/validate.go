@@ -115,7 +115,9 @@ func (v *validator) parts() {
 		}
 		v.tag(where, p.Tag)
 		v.colour(where, p.Colour)
-		if p.Surface != "" && !v.partial && !slices.ContainsFunc(v.design.Materials, func(m Material) bool { return m.ID == p.Surface }) {
+		if p.Surface != "" && !v.partial && !slices.ContainsFunc(v.design.Materials, func(m Material) bool {
+			return m.ID == p.Surface
+		}) {
 			v.add(where, "its surface %s is not a material that this design carries", components.Quote(p.Surface))
 		}
 		if min(p.Scale.X, p.Scale.Y, p.Scale.Z) <= 0 {
@@ -136,7 +138,8 @@ func (v *validator) parts() {
 	}
 	// What follows the ground is worked out for each thing built, on the tick.
 	if draped && solids > maxDrapedSolids.count() {
-		v.add("", "a design with a solid draped ribbon has %d solid pieces, which is over %v: shorten its paths, or make some parts not solid",
+		v.add("", "a design with a solid draped ribbon has %d solid pieces, which is over %v: shorten its paths, or make "+
+			"some parts not solid",
 			solids, maxDrapedSolids)
 	}
 }
@@ -197,7 +200,8 @@ func measurable(p *Part) bool {
 
 func (v *validator) extents(where string, low, high components.Vec3) {
 	if sideways := max(-low.X, high.X, -low.Z, high.Z); sideways > v.limits.maxSideways().Value {
-		v.add(where, "it ends up %v m sideways from the origin, which is over %v, half a chunk: build anything wider from includes",
+		v.add(where,
+			"it ends up %v m sideways from the origin, which is over %v, half a chunk: build anything wider from includes",
 			sideways, v.limits.maxSideways())
 	}
 	if high.Y > maxHeight.Value {

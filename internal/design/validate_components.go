@@ -118,7 +118,9 @@ func (v *validator) scripts() {
 	case strings.Contains(run.ScriptPath, ".."):
 		v.add("the script to run", "its path may not contain ..")
 	// A design that carries no script may still name one, for each thing to be programmed with later.
-	case len(scripts) > 0 && !v.partial && !slices.ContainsFunc(scripts, func(s Script) bool { return s.Path == run.ScriptPath }):
+	case len(scripts) > 0 && !v.partial && !slices.ContainsFunc(scripts, func(s Script) bool {
+		return s.Path == run.ScriptPath
+	}):
 		v.add("the script to run", "%s is not one of the scripts that the design carries", components.Quote(run.ScriptPath))
 	}
 }

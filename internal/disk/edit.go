@@ -16,9 +16,11 @@ func (d *Disk) Write(p Path, text string, limits Limits) (Edit, error) {
 	case old.Kind == Folder:
 		return nil, notAFile(p)
 	case len(text) > limits.FileBytes:
-		return nil, Refuse(components.FileTooLarge, "A file of %d bytes is over MaxVirtualFileSize (%d).", len(text), limits.FileBytes)
+		return nil, Refuse(components.FileTooLarge, "A file of %d bytes is over MaxVirtualFileSize (%d).", len(text),
+			limits.FileBytes)
 	case after > limits.DiskBytes && after > d.bytes:
-		return nil, Refuse(components.FileDiskFull, "The files would take %d bytes, which is over this computer's DiskBytes (%d).", after, limits.DiskBytes)
+		return nil, Refuse(components.FileDiskFull,
+			"The files would take %d bytes, which is over this computer's DiskBytes (%d).", after, limits.DiskBytes)
 	}
 	return d.place(p, Entry{File, text}, limits)
 }
@@ -40,7 +42,8 @@ func (d *Disk) place(p Path, entry Entry, limits Limits) (Edit, error) {
 	case d.At(above).Kind == File:
 		return nil, notAFolder(above)
 	case d.At(p).Kind == Absent && d.count+len(edit) > limits.Entries:
-		return nil, Refuse(components.FileTooManyFiles, "That would make %d files and folders, which is over MaxVirtualFilesPerComputer (%d).",
+		return nil, Refuse(components.FileTooManyFiles,
+			"That would make %d files and folders, which is over MaxVirtualFilesPerComputer (%d).",
 			d.count+len(edit), limits.Entries)
 	}
 	return edit, nil

@@ -82,7 +82,8 @@ func New(w *world.World) *Feed {
 		parts: map[partKey]part{}, crowds: map[components.Chunk]*crowd{}, shardSeed: maphash.MakeSeed(),
 		privateRoutes: map[privateRoute]privatePieces{}, disclosed: map[components.EntityID]disclosure{},
 		circlePieces: map[circle]int32{}, guarded: map[guardedFor][]int32{}, lastCircle: nobody,
-		frameSender: newFrameSender(w.Terrain), free: make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
+		frameSender: newFrameSender(w.Terrain), free: make(chan *frame, framesInFlight),
+		out: make(chan *frame, framesInFlight),
 	}
 	f.onChange, f.onNotice = f.route, f.notify
 	w.Audiences = append(w.Audiences, f.holds)

@@ -42,7 +42,9 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher
 		for i, p := range players[:2] {
 			p.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 2, Z: int32(i - 1)}}})
 		}
-		things := []components.EntityID{players[0].Body, players[1].Body, players[0].Build(shipped.Crate, 40, -8), players[1].Build(shipped.Crate, 40, 8)}
+		things := []components.EntityID{
+			players[0].Body, players[1].Body, players[0].Build(shipped.Crate, 40, -8), players[1].Build(shipped.Crate, 40, 8),
+		}
 		for i := range 8 {
 			things = append(things, players[i%2].Build(shipped.Crate, 34+float64(i), float64(i%2*16-4)))
 		}
@@ -72,7 +74,8 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher
 			"stall": func(t *rapid.T) { watcher(t).Backlog ^= 1 << 22 },
 			"walk":  func(t *rapid.T) { someone.Draw(t, "who").Ask(&wire.MoveEntity{Target: place(t)}, func(wire.Result) {}) },
 			"build": func(t *rapid.T) {
-				design := rapid.SampledFrom([]components.BlueprintID{shipped.Townsfolk, shipped.Hut, shipped.Crate}).Draw(t, "design")
+				design := rapid.SampledFrom([]components.BlueprintID{shipped.Townsfolk, shipped.Hut, shipped.Crate}).Draw(t,
+					"design")
 				at, who := place(t), someone.Draw(t, "who")
 				for range rapid.IntRange(1, 3).Draw(t, "count") {
 					if result := who.Try(&wire.SpawnBlueprint{BlueprintID: design, At: at}); result.Success {
@@ -87,11 +90,15 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher
 					subject = wire.AccessSubject{At: at}
 				}
 				result := who.Try(rapid.SampledFrom([]wire.Action{
-					&wire.DemolishEntity{Entity: thing}, &wire.PlaceEntity{Entity: thing, At: at}, &wire.RenameEntity{Entity: thing, Name: "renamed"},
-					&wire.TransferOwnership{Entity: thing, To: other.LoginName}, &wire.TransferItems{From: thing, Items: wire.Items{"plank": 1}},
+					&wire.DemolishEntity{Entity: thing}, &wire.PlaceEntity{Entity: thing, At: at},
+					&wire.RenameEntity{Entity: thing, Name: "renamed"},
+					&wire.TransferOwnership{Entity: thing, To: other.LoginName},
+					&wire.TransferItems{From: thing, Items: wire.Items{"plank": 1}},
 					&wire.GrantAccess{To: other.LoginName, Permissions: components.PermitInspect, AccessSubject: subject},
 					&wire.RevokeAccess{To: other.LoginName, AccessSubject: subject},
-					&wire.SetPublicAccess{Permissions: components.PermitUse | components.PermitBuild | components.PermitInspect, AccessSubject: subject},
+					&wire.SetPublicAccess{
+						Permissions: components.PermitUse | components.PermitBuild | components.PermitInspect, AccessSubject: subject,
+					},
 					&wire.SetPublicAccess{Permissions: components.PermitUse, AccessSubject: subject},
 					&wire.ReleaseLand{At: at}, &wire.ReturnHome{At: at}, &wire.SetBody{BlueprintID: shipped.Townsfolk},
 					&wire.ClaimLand{Chunks: []components.Chunk{r.World.Grid.ChunkAt(at.X, at.Z)}},
@@ -122,7 +129,9 @@ func TestACrowdsPiecesJoinIntoOneCompressedMessage(t *testing.T) {
 	r := testworld.New(t, "World.ViewRadiusChunks=1")
 	ada := r.Join("ada")
 	for i := range 600 {
-		ada.Ask(&wire.SpawnBlueprint{BlueprintID: shipped.Townsfolk, At: testworld.At(float64(i%30*3+100), float64(i/30*4-30))}, func(wire.Result) {})
+		ada.Ask(&wire.SpawnBlueprint{
+			BlueprintID: shipped.Townsfolk, At: testworld.At(float64(i%30*3+100), float64(i/30*4-30)),
+		}, func(wire.Result) {})
 	}
 	packed, plain := r.Anonymous().Watch(true), r.Anonymous().Watch(false)
 	look(t, packed, 144, 0, 1)
@@ -170,7 +179,9 @@ func TestASteadyWalkCostsOnlyTheClock(t *testing.T) {
 	testworld.News[*wire.WorldUpdate](w)
 	r.Seconds(5)
 	updates := testworld.News[*wire.WorldUpdate](w)
-	if len(updates) != 5 || slices.ContainsFunc(updates, func(u *wire.WorldUpdate) bool { return len(u.Entities)+len(u.Removed) > 0 }) {
+	if len(updates) != 5 || slices.ContainsFunc(updates, func(u *wire.WorldUpdate) bool {
+		return len(u.Entities)+len(u.Removed) > 0
+	}) {
 		t.Errorf("five seconds of walking sent %d updates: %v", len(updates), updates)
 	}
 }
@@ -181,11 +192,13 @@ func TestTheViewFollowsTheBody(t *testing.T) {
 	w := ada.Watch(true)
 	ada.Walk(200, 5)
 	frames(r, 2)
-	if view := w.View(); len(view.Chunks) != 9 || !view.Chunks[components.Chunk{X: 7, Z: 1}] || view.Entities[ada.Body].Components.Inventory == nil {
+	if view := w.View(); len(view.Chunks) != 9 || !view.Chunks[components.Chunk{X: 7, Z: 1}] ||
+		view.Entities[ada.Body].Components.Inventory == nil {
 		t.Errorf("the view holds %v", view.Chunks)
 	}
 	radius := 2
-	if err := w.SetView(components.Optional[components.Vec3]{}, &radius); err == nil || !strings.Contains(err.Error(), "World.ViewRadiusChunks (1)") {
+	if err := w.SetView(components.Optional[components.Vec3]{}, &radius); err == nil ||
+		!strings.Contains(err.Error(), "World.ViewRadiusChunks (1)") {
 		t.Errorf("a radius over the world's gave %v", err)
 	}
 }
@@ -203,7 +216,8 @@ func TestAViewThatWakesTooManyRegionsIsToldAndServedLater(t *testing.T) {
 	}
 	look(t, w, 9000, 200, 1)
 	r.Seconds(2)
-	if refusals := testworld.News[*wire.Error](w); len(refusals) != 1 || !strings.Contains(refusals[0].Message, "Transport.RegionWakesPerMinute") {
+	if refusals := testworld.News[*wire.Error](w); len(refusals) != 1 ||
+		!strings.Contains(refusals[0].Message, "Transport.RegionWakesPerMinute") {
 		t.Errorf("the watcher was told %v", refusals)
 	}
 	r.Seconds(60)

@@ -15,7 +15,8 @@ const (
 	watcherSnapshotBytes = 2 << 20
 	// terrainBytes is what a chunk counts for with nothing on it, for the work of its terrain.
 	terrainBytes = 16 << 10
-	// landscapeBytes is that against a frame, where the terrain must be worked out: it keeps the frame sender within its time.
+	// landscapeBytes is that against a frame, where the terrain must be worked out: it keeps the frame sender within its
+	// time.
 	landscapeBytes = 48 << 10
 	// packingRatio is about the least that compression divides a snapshot's size by.
 	packingRatio = 4

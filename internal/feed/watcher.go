@@ -28,10 +28,10 @@ type Sink interface {
 
 // Audience is who a watcher is.
 type Audience struct {
-	Sink              Sink
-	Player            components.PlayerID        // zero if anonymous
+	Sink        Sink
+	Player      components.PlayerID        // zero if anonymous
 	LoadLimiter world.RegionLoadLimiter    // for the regions that its view wakes
-	Speed             components.SimulationSpeed // what it has been told
+	Speed       components.SimulationSpeed // what it has been told
 }
 
 // Watcher is one connection's view.
@@ -85,9 +85,10 @@ func (s square) chunks() iter.Seq[components.Chunk] {
 // spiral returns the offsets of a square's chunks from its centre, nearest first.
 func spiral(radius int) []components.Chunk {
 	r := int32(radius)
-	return slices.SortedStableFunc(square{components.Chunk{X: -r, Z: -r}, 2*r + 1}.chunks(), func(a, b components.Chunk) int {
-		return cmp.Compare(a.X*a.X+a.Z*a.Z, b.X*b.X+b.Z*b.Z)
-	})
+	return slices.SortedStableFunc(square{components.Chunk{X: -r, Z: -r}, 2*r + 1}.chunks(),
+		func(a, b components.Chunk) int {
+			return cmp.Compare(a.X*a.X+a.Z*a.Z, b.X*b.X+b.Z*b.Z)
+		})
 }
 
 // Attach adds a watcher, whose view starts on its body or the origin. It is safe on any goroutine.
@@ -182,6 +183,7 @@ func (f *Feed) look(w *Watcher) {
 // hold keeps the ground in a watcher's view awake, and returns why some of it cannot be loaded for now.
 func (f *Feed) hold(w *Watcher) *wire.Refusal {
 	last := components.Chunk{X: w.view.min.X + w.view.side - 1, Z: w.view.min.Z + w.view.side - 1}
-	refusal, _ := f.world.Watch(f.world.ChunkRect(w.view.min).Union(f.world.ChunkRect(last)), w.LoadLimiter).(*wire.Refusal) //nolint:errorlint // never wrapped
+	area := f.world.ChunkRect(w.view.min).Union(f.world.ChunkRect(last))
+	refusal, _ := f.world.Watch(area, w.LoadLimiter).(*wire.Refusal) //nolint:errorlint // never wrapped
 	return refusal
 }

@@ -2,7 +2,8 @@ package geom
 
 import "github.com/throng/throng/components"
 
-// Areas is a queue of chunks, each with one rectangle that holds all that have been added for it. The zero value is empty.
+// Areas is a queue of chunks, each with one rectangle that holds all that have been added for it. The zero value is
+// empty.
 type Areas struct {
 	areas map[components.Chunk]Rect
 	order []components.Chunk

@@ -166,8 +166,8 @@ func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 	}
 }
 
-// Trim frees the tiles that hold nothing built and that nothing has walked on since the last Trim, and all that has been
-// worked out of lazy shapes.
+// Trim frees the tiles that hold nothing built and that nothing has walked on since the last Trim, and all that has
+// been worked out of lazy shapes.
 func (g *Ground) Trim() {
 	for chunk, t := range g.tiles {
 		if !t.used && !slices.ContainsFunc(t.cells[:], cell.builtOn) {
@@ -269,7 +269,8 @@ func (g *Ground) survey(t *tile, patch *terrain.Patch) {
 		u, v := i%squaresPerSide, i/squaresPerSide
 		corner := patch.HeightsMm[v*terrain.Points+u:]
 		lowest := float64(min(corner[0], corner[1], corner[terrain.Points], corner[terrain.Points+1])) / 1000
-		if lowest <= -WadeDepth || g.steep(t, float64(u)+0.75, float64(v)+0.25) || g.steep(t, float64(u)+0.25, float64(v)+0.75) {
+		if lowest <= -WadeDepth || g.steep(t, float64(u)+0.75, float64(v)+0.25) ||
+			g.steep(t, float64(u)+0.25, float64(v)+0.75) {
 			mark(u, v)
 		}
 	}

@@ -175,7 +175,8 @@ func (g *Ground) Top(at Vec3, except components.EntityID) float64 {
 			top = at.Y
 		}
 		for i := range contacts {
-			if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high <= at.Y && contacts[i].obstacle.Entity != except {
+			if low, high, _ := contacts[i].span(at.X, at.Z); low <= high && high <= at.Y &&
+				contacts[i].obstacle.Entity != except {
 				top = max(top, high)
 			}
 		}

@@ -39,7 +39,10 @@ func stairs(rise, tread float64) (steps []Solid) {
 }
 
 func doorway(width, height float64) []Solid {
-	return []Solid{convex(corners(5, 5.2, 0, 3, -3, -width/2)...), convex(corners(5, 5.2, 0, 3, width/2, 3)...), block(5, 5.2, height, 3)}
+	return []Solid{
+		convex(corners(5, 5.2, 0, 3, -3, -width/2)...), convex(corners(5, 5.2, 0, 3, width/2, 3)...),
+		block(5, 5.2, height, 3),
+	}
 }
 
 // Each walk goes from x = 0 to x = 12. Heights are above the level ground.
@@ -50,36 +53,56 @@ func TestWalkingAmongSolids(t *testing.T) {
 		careful bool
 		want    ending
 	}{
-		"a step of 0.5 m":                {solids: []Solid{block(5, 20, 0, 0.5)}, want: ending{arrives, 12, 0.5}},
-		"a step of 0.505 m":              {solids: []Solid{block(5, 20, 0, 0.505)}, want: ending{solid, 4.7, 0}},
-		"the highest surface in a step":  {solids: []Solid{block(5, 20, 0, 0.4), block(5, 20, 0, 0.2)}, want: ending{arrives, 12, 0.4}},
-		"a buried solid":                 {solids: []Solid{block(5, 20, -3, -0.1)}, want: ending{arrives, 12, 0}},
-		"a door 1.9 m high":              {solids: doorway(1, 1.9), want: ending{arrives, 12, 0}},
-		"a door 1.895 m high":            {solids: doorway(1, 1.895), want: ending{solid, 4.7, 0}},
-		"a door 0.602 m wide":            {solids: doorway(0.602, 2), want: ending{arrives, 12, 0}},
-		"a door 0.598 m wide":            {solids: doorway(0.598, 2), want: ending{solid, 4.7, 0}},
-		"1.9 m over a threshold":         {solids: append(doorway(1, 2.1), block(5, 6, 0, 0.2)), want: ending{arrives, 12, 0}},
-		"1.8 m over a threshold":         {solids: append(doorway(1, 2), block(5, 6, 0, 0.2)), want: ending{solid, 4.7, 0}},
-		"stairs":                         {solids: stairs(0.18, 0.25), want: ending{arrives, 12, 1.08}},
-		"stairs of 0.5 m":                {solids: stairs(0.5, 0.3), want: ending{arrives, 12, 3}},
-		"stairs of 0.51 m":               {solids: stairs(0.51, 0.3), want: ending{solid, 4.7, 0}},
-		"a ramp of 45 degrees":           {solids: []Solid{wedge(5, 8, 3), block(8, 20, 0, 3)}, want: ending{arrives, 12, 3}},
-		"a ramp of 46 degrees":           {solids: []Solid{wedge(5, 8, 3.107), block(8, 20, 0, 3.107)}, want: ending{slope, 4.7, 0}},
-		"feet rest on a ramp as drawn":   {solids: []Solid{wedge(4, 20, 4)}, want: ending{arrives, 12, 2}},
-		"a steep kerb within a step":     {solids: []Solid{wedge(5, 5.2, 0.5), block(5.2, 20, 0, 0.5)}, want: ending{arrives, 12, 0.5}},
-		"the back of a ramp":             {solids: []Solid{wedge(11, 5, 2)}, want: ending{solid, 4.7, 0}},
-		"down a steep face":              {solids: []Solid{pyramid(0, 2, 6)}, fromY: 6, want: ending{arrives, 12, 0}},
-		"under a bridge":                 {solids: []Solid{block(-5, 20, 2.5, 2.7)}, want: ending{arrives, 12, 0}},
-		"over a bridge and a wall":       {solids: []Solid{block(-5, 20, 2.5, 2.7), block(5, 6, 0, 2.5)}, fromY: 2.7, want: ending{arrives, 12, 2.7}},
-		"off a ledge":                    {solids: []Solid{block(-5, 5, 0, 3)}, fromY: 3, want: ending{arrives, 12, 0}},
-		"carefully off 0.5 m":            {solids: []Solid{block(-5, 5, 0, 0.5)}, fromY: 0.5, careful: true, want: ending{arrives, 12, 0}},
-		"carefully off 0.505 m":          {solids: []Solid{block(-5, 5, 0, 0.505)}, fromY: 0.505, careful: true, want: ending{slope, 5.3, 0.505}},
-		"carefully, with the floor gone": {solids: []Solid{block(-9, -5, 0, 3)}, fromY: 3, careful: true, want: ending{arrives, 12, 0}},
-		"out of a wall":                  {solids: []Solid{block(-1, 3, 0, 3)}, want: ending{arrives, 12, 0}},
-		"out of a wall, into the next":   {solids: []Solid{block(-1, 3, 0, 3), block(3, 6, 0, 3)}, want: ending{solid, 2.7, 0}},
-		"out of a steep pyramid":         {solids: []Solid{pyramid(0, 2, 3)}, want: ending{arrives, 12, 0}},
-		"out of a steep pyramid's foot":  {solids: []Solid{pyramid(-2, 2, 3)}, want: ending{arrives, 12, 0}},
-		"out of a floor under a shelf":   {solids: []Solid{block(-3, 3, 0, 0.3), block(-3, 3, 2, 2.2)}, want: ending{arrives, 12, 0}},
+		"a step of 0.5 m":   {solids: []Solid{block(5, 20, 0, 0.5)}, want: ending{arrives, 12, 0.5}},
+		"a step of 0.505 m": {solids: []Solid{block(5, 20, 0, 0.505)}, want: ending{solid, 4.7, 0}},
+		"the highest surface in a step": {
+			solids: []Solid{block(5, 20, 0, 0.4), block(5, 20, 0, 0.2)}, want: ending{arrives, 12, 0.4},
+		},
+		"a buried solid":      {solids: []Solid{block(5, 20, -3, -0.1)}, want: ending{arrives, 12, 0}},
+		"a door 1.9 m high":   {solids: doorway(1, 1.9), want: ending{arrives, 12, 0}},
+		"a door 1.895 m high": {solids: doorway(1, 1.895), want: ending{solid, 4.7, 0}},
+		"a door 0.602 m wide": {solids: doorway(0.602, 2), want: ending{arrives, 12, 0}},
+		"a door 0.598 m wide": {solids: doorway(0.598, 2), want: ending{solid, 4.7, 0}},
+		"1.9 m over a threshold": {
+			solids: append(doorway(1, 2.1), block(5, 6, 0, 0.2)), want: ending{arrives, 12, 0},
+		},
+		"1.8 m over a threshold": {solids: append(doorway(1, 2), block(5, 6, 0, 0.2)), want: ending{solid, 4.7, 0}},
+		"stairs":                 {solids: stairs(0.18, 0.25), want: ending{arrives, 12, 1.08}},
+		"stairs of 0.5 m":        {solids: stairs(0.5, 0.3), want: ending{arrives, 12, 3}},
+		"stairs of 0.51 m":       {solids: stairs(0.51, 0.3), want: ending{solid, 4.7, 0}},
+		"a ramp of 45 degrees":   {solids: []Solid{wedge(5, 8, 3), block(8, 20, 0, 3)}, want: ending{arrives, 12, 3}},
+		"a ramp of 46 degrees": {
+			solids: []Solid{wedge(5, 8, 3.107), block(8, 20, 0, 3.107)}, want: ending{slope, 4.7, 0},
+		},
+		"feet rest on a ramp as drawn": {solids: []Solid{wedge(4, 20, 4)}, want: ending{arrives, 12, 2}},
+		"a steep kerb within a step": {
+			solids: []Solid{wedge(5, 5.2, 0.5), block(5.2, 20, 0, 0.5)}, want: ending{arrives, 12, 0.5},
+		},
+		"the back of a ramp": {solids: []Solid{wedge(11, 5, 2)}, want: ending{solid, 4.7, 0}},
+		"down a steep face":  {solids: []Solid{pyramid(0, 2, 6)}, fromY: 6, want: ending{arrives, 12, 0}},
+		"under a bridge":     {solids: []Solid{block(-5, 20, 2.5, 2.7)}, want: ending{arrives, 12, 0}},
+		"over a bridge and a wall": {
+			solids: []Solid{block(-5, 20, 2.5, 2.7), block(5, 6, 0, 2.5)}, fromY: 2.7, want: ending{arrives, 12, 2.7},
+		},
+		"off a ledge": {solids: []Solid{block(-5, 5, 0, 3)}, fromY: 3, want: ending{arrives, 12, 0}},
+		"carefully off 0.5 m": {
+			solids: []Solid{block(-5, 5, 0, 0.5)}, fromY: 0.5, careful: true, want: ending{arrives, 12, 0},
+		},
+		"carefully off 0.505 m": {
+			solids: []Solid{block(-5, 5, 0, 0.505)}, fromY: 0.505, careful: true, want: ending{slope, 5.3, 0.505},
+		},
+		"carefully, with the floor gone": {
+			solids: []Solid{block(-9, -5, 0, 3)}, fromY: 3, careful: true, want: ending{arrives, 12, 0},
+		},
+		"out of a wall": {solids: []Solid{block(-1, 3, 0, 3)}, want: ending{arrives, 12, 0}},
+		"out of a wall, into the next": {
+			solids: []Solid{block(-1, 3, 0, 3), block(3, 6, 0, 3)}, want: ending{solid, 2.7, 0},
+		},
+		"out of a steep pyramid":        {solids: []Solid{pyramid(0, 2, 3)}, want: ending{arrives, 12, 0}},
+		"out of a steep pyramid's foot": {solids: []Solid{pyramid(-2, 2, 3)}, want: ending{arrives, 12, 0}},
+		"out of a floor under a shelf": {
+			solids: []Solid{block(-3, 3, 0, 0.3), block(-3, 3, 2, 2.2)}, want: ending{arrives, 12, 0},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := level()
@@ -105,18 +128,21 @@ func TestWalkingOverTerrain(t *testing.T) {
 		fromX  float64
 		want   ending
 	}{
-		"up 45 degrees":        {height: bank(1, 8), want: ending{arrives, 30, 9}},
-		"up 45.3 degrees":      {height: bank(1.01, 8), want: ending{slope, 10, 1}},
-		"down 45.3 degrees":    {height: bank(1.01, -2.02), want: ending{slope, 10, 1}},
-		"along a steep side":   {height: func(x, z float64) float64 { return 1 + min(max(x-10, 0), 2)*z }, want: ending{slope, 10, 1}},
-		"off a steep slope":    {height: bank(2, 8), fromX: 11, want: ending{arrives, 30, 9}},
-		"water 1 m deep":       {height: bank(0.5, -2), want: ending{arrives, 30, -1}},
-		"water 1.001 m deep":   {height: bank(0.5, -2.001), want: ending{water, 15, -1}},
-		"a river":              {height: river, want: ending{water, 14, -1}},
-		"out of a river":       {height: river, fromX: 17, want: ending{arrives, 30, 1}},
-		"a bridge":             {height: river, solids: []Solid{block(9, 27, 1, 1.2)}, want: ending{arrives, 30, 1}},
-		"half a bridge":        {height: river, solids: []Solid{block(9, 18, 1, 1.2)}, want: ending{water, 18.3, 1.2}},
-		"a ramp up to a cliff": {height: bank(2, 4), solids: []Solid{convex(append(corners(2, 12, 1, 1, 0, 2), corners(10, 12, 5, 5, 0, 2)...)...)}, want: ending{arrives, 30, 5}},
+		"up 45 degrees":     {height: bank(1, 8), want: ending{arrives, 30, 9}},
+		"up 45.3 degrees":   {height: bank(1.01, 8), want: ending{slope, 10, 1}},
+		"down 45.3 degrees": {height: bank(1.01, -2.02), want: ending{slope, 10, 1}},
+		"along a steep side": {
+			height: func(x, z float64) float64 { return 1 + min(max(x-10, 0), 2)*z }, want: ending{slope, 10, 1},
+		},
+		"off a steep slope":  {height: bank(2, 8), fromX: 11, want: ending{arrives, 30, 9}},
+		"water 1 m deep":     {height: bank(0.5, -2), want: ending{arrives, 30, -1}},
+		"water 1.001 m deep": {height: bank(0.5, -2.001), want: ending{water, 15, -1}},
+		"a river":            {height: river, want: ending{water, 14, -1}},
+		"out of a river":     {height: river, fromX: 17, want: ending{arrives, 30, 1}},
+		"a bridge":           {height: river, solids: []Solid{block(9, 27, 1, 1.2)}, want: ending{arrives, 30, 1}},
+		"half a bridge":      {height: river, solids: []Solid{block(9, 18, 1, 1.2)}, want: ending{water, 18.3, 1.2}},
+		"a ramp up to a cliff": {height: bank(2, 4), solids: []Solid{convex(append(corners(2, 12, 1, 1, 0, 2),
+			corners(10, 12, 5, 5, 0, 2)...)...)}, want: ending{arrives, 30, 5}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := level()
@@ -149,7 +175,8 @@ func TestWalkingOverBorders(t *testing.T) {
 		"in from beyond the edge":  {stranger, 110, 90, 90, arrives},
 	} {
 		want := Leg{End: Vec3{X: c.end, Y: 1, Z: 1}, Blocked: components.Blocked{Reason: c.why}}
-		if got := s.Sweep(Walk{From: Vec3{X: c.from, Y: 1, Z: 1}, ToX: c.to, ToZ: 1, MaxMeters: 200, Who: c.who}); got != want {
+		if got := s.Sweep(Walk{From: Vec3{X: c.from, Y: 1, Z: 1}, ToX: c.to, ToZ: 1, MaxMeters: 200,
+			Who: c.who}); got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
@@ -160,7 +187,8 @@ func TestAWalkEndsAChunkShortOfUnknownGround(t *testing.T) {
 	s.unknown[components.Chunk{X: 2, Z: -1}] = true
 	check := func(from, end float64, unknown bool) {
 		t.Helper()
-		if got := s.Sweep(Walk{From: Vec3{X: from, Y: 1}, ToX: 50, MaxMeters: 50}); got != (Leg{End: Vec3{X: end, Y: 1}, Unknown: unknown}) {
+		if got := s.Sweep(Walk{From: Vec3{X: from, Y: 1}, ToX: 50, MaxMeters: 50}); got != (Leg{End: Vec3{X: end, Y: 1},
+			Unknown: unknown}) {
 			t.Errorf("from %v: got %+v, want it to end at %v", from, got, end)
 		}
 	}
@@ -179,7 +207,8 @@ func TestSurface(t *testing.T) {
 		x, y, wantY float64
 		free        bool
 	}{
-		{-5, -20, 1, true}, {-5, 20, 1, true}, {1, 1, 1.5, true}, {0, 1, 1.5, false}, {3, 3.69, 1.5, true}, {3, 3.7, 4.2, true},
+		{-5, -20, 1, true}, {-5, 20, 1, true}, {1, 1, 1.5, true}, {0, 1, 1.5, false}, {3, 3.69, 1.5, true},
+		{3, 3.7, 4.2, true},
 		{5.699, 1, 1, true}, {5.701, 1, 1, false}, {7, 2, 2, true}, {40, 1, 1, false}, {101, 1, 1, false},
 	} {
 		if got, free := s.Surface(Vec3{X: c.x, Y: c.y}, stranger); got != (Vec3{X: c.x, Y: c.wantY}) || free != c.free {

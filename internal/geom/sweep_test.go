@@ -27,7 +27,9 @@ type layer struct {
 }
 
 func (s *scene) column(x, z float64) column {
-	c := column{x: x, z: z, known: true, beyond: max(math.Abs(x), math.Abs(z)) > s.radius, chunk: grid.ChunkAt(x, z, s.size)}
+	c := column{
+		x: x, z: z, known: true, beyond: max(math.Abs(x), math.Abs(z)) > s.radius, chunk: grid.ChunkAt(x, z, s.size),
+	}
 	if s.patches[c.chunk] == nil {
 		s.patches[c.chunk] = new(terrain.Patch)
 		s.landscape.Fill(s.patches[c.chunk], c.chunk)
@@ -89,7 +91,8 @@ func (s *scene) slowSweep(walk Walk) Leg {
 		to, on := here.footing(at.Y)
 		blocked, lowest := components.Blocked{}, math.Inf(1)
 		for i, l := range here.layers {
-			if l.high > here.floor && l.overlaps(at.Y, max(at.Y, to.Y)) && !start.layers[i].overlaps(startY, startY) && l.low < lowest {
+			if l.high > here.floor && l.overlaps(at.Y, max(at.Y, to.Y)) && !start.layers[i].overlaps(startY, startY) &&
+				l.low < lowest {
 				blocked, lowest = components.Blocked{Reason: components.BlockSolid, Entity: l.entity}, l.low
 			}
 		}
@@ -205,7 +208,8 @@ func (d dice) change(s *scene, middle Vec3) {
 	case roll < 14:
 		at.Y = components.Round(s.column(at.X, at.Z).floor + pick(d, 0, d.between(-1, 1)))
 		s.lazy = d.oneIn(2)
-		s.build(at, pick(d, 0, 90, -180, d.between(-360, 360), d.between(0, 90)), []Solid{d.solid(), d.solid()}[pick(d, 0, 1):]...)
+		s.build(at, pick(d, 0, 90, -180, d.between(-360, 360), d.between(0, 90)),
+			[]Solid{d.solid(), d.solid()}[pick(d, 0, 1):]...)
 	case roll < 16 && len(s.obstacles) > 0:
 		i := int(d.between(0, float64(len(s.obstacles))-0.01))
 		s.Remove(s.standing[i])
@@ -236,7 +240,8 @@ func TestSweepEqualsTheSlowSweep(t *testing.T) {
 			to, hair := d.near(middle, s.size/4), pick(d, 0, 0.001, -0.001, 0.003)
 			walk := Walk{
 				From: from, ToX: pick(d, to.X, to.X, from.X+hair), ToZ: pick(d, to.Z, to.Z, from.Z+hair),
-				MaxMeters: pick(d, 32, 32, d.between(0, 20), d.between(-0.1, 0.3)), Who: pick(d, stranger, stranger, landlord), Careful: d.oneIn(3),
+				MaxMeters: pick(d, 32, 32, d.between(0, 20), d.between(-0.1, 0.3)), Who: pick(d, stranger, stranger, landlord),
+				Careful: d.oneIn(3),
 			}
 			got, want := s.Sweep(walk), s.slowSweep(walk)
 			if got != want {
@@ -262,7 +267,8 @@ func TestSweepEqualsTheSlowSweep(t *testing.T) {
 func TestAThinWallIsNeverPassedAndIsMetAtTheRadius(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d, s := dice{t}, level()
-		thick, inDesign, inWorld := pick(d, 0, 0.001, d.between(0, 0.5)), pick(d, 0, d.between(0, 360)), pick(d, 0, d.between(0, 360))
+		thick, inDesign, inWorld := pick(d, 0, 0.001, d.between(0, 0.5)), pick(d, 0, d.between(0, 360)),
+			pick(d, 0, d.between(0, 360))
 		at, turn := d.near(Vec3{X: -32}, 8), NewPose(Vec3{}, inDesign)
 		points := corners(-thick/2, thick/2, 1, 4, -20, 20)
 		for i := range points {
@@ -277,7 +283,8 @@ func TestAThinWallIsNeverPassedAndIsMetAtTheRadius(t *testing.T) {
 			from = leg.End
 		}
 		gap := -frame.ToLocal(from).X - thick/2
-		if leg.Blocked != (components.Blocked{Reason: components.BlockSolid, Entity: wall.Entity}) || gap < 0.3-1e-6 || gap > 0.402 {
+		if leg.Blocked != (components.Blocked{Reason: components.BlockSolid, Entity: wall.Entity}) || gap < 0.3-1e-6 ||
+			gap > 0.402 {
 			t.Fatalf("%+v is %.4f m from the wall", leg, gap)
 		}
 	})
@@ -292,7 +299,9 @@ func TestAWallIsMetWhereOnlyRoundingTouchesIt(t *testing.T) {
 func TestASweepAllocatesNothing(t *testing.T) {
 	s := level()
 	s.build(Vec3{Y: 1}, 30, wedge(-2, 2, 0.4), block(9, 10, 0, 3))
-	if n := testing.AllocsPerRun(20, func() { s.Sweep(Walk{From: Vec3{X: -9, Y: 1, Z: 5}, ToX: 18, ToZ: -10, MaxMeters: 32}) }); n != 0 {
+	if n := testing.AllocsPerRun(20, func() {
+		s.Sweep(Walk{From: Vec3{X: -9, Y: 1, Z: 5}, ToX: 18, ToZ: -10, MaxMeters: 32})
+	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -35,7 +35,8 @@ func TestAPileCostsASweepNoMoreHoweverHighAndIsSolidOnceItIsDense(t *testing.T) 
 		s := level()
 		s.pile(things, 0)
 		leg, most := s.walkOn(Vec3{X: 1, Y: 1, Z: 1}, 20)
-		if stopped := leg.Blocked.Reason == components.BlockSolid && leg.End.X < 4; stopped != dense || !dense && leg.End.X != 20 {
+		if stopped := leg.Blocked.Reason == components.BlockSolid && leg.End.X < 4; stopped != dense ||
+			!dense && leg.End.X != 20 {
 			t.Errorf("a walk over %d ends with %+v", things, leg)
 		}
 		out, mostOut := s.walkOn(Vec3{X: 6, Y: 1.2, Z: 1}, 20)

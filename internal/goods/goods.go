@@ -119,7 +119,8 @@ func Fill(inventory components.Inventory, in Bundle) (filled components.Inventor
 func Sound(inventory *components.Inventory) bool {
 	slots := map[int]bool{}
 	for i, s := range inventory.Stacks {
-		if s.Count < 1 || s.Count > components.MaxStackCount || s.Slot < 0 || s.Slot >= inventory.Slots || slots[s.Slot] || stackOf(inventory, s.Item) != i {
+		if s.Count < 1 || s.Count > components.MaxStackCount || s.Slot < 0 || s.Slot >= inventory.Slots || slots[s.Slot] ||
+			stackOf(inventory, s.Item) != i {
 			return false
 		}
 		slots[s.Slot] = true

@@ -40,7 +40,8 @@ func Check(store *storage.Store, problem func(format string, figures ...any)) er
 		return nil
 	})
 	if count := int(found.Next - found.First); found.Next != kept.Next || found.Bytes != kept.Bytes || indexed != 2*count {
-		problem("the history has %d events in %d bytes with %d index rows, and says %d in %d", count, found.Bytes, indexed, kept.Next-kept.First, kept.Bytes)
+		problem("the history has %d events in %d bytes with %d index rows, and says %d in %d", count, found.Bytes, indexed,
+			kept.Next-kept.First, kept.Bytes)
 	}
 	return err
 }

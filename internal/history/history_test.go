@@ -72,7 +72,10 @@ func TestQueriesEqualAPlainFilter(t *testing.T) {
 
 func storedBytes(t *testing.T, r *testworld.Harness) (bytes int) {
 	t.Helper()
-	if err := r.Store.Scan([]byte{history.Space}, func(key, value []byte) error { bytes += len(key) + len(value); return nil }); err != nil {
+	if err := r.Store.Scan([]byte{history.Space}, func(key, value []byte) error {
+		bytes += len(key) + len(value)
+		return nil
+	}); err != nil {
 		t.Fatal(err)
 	}
 	return bytes
@@ -87,7 +90,8 @@ func TestTheOldestGoWhenThereAreTooManyBytes(t *testing.T) {
 	r.Restart()
 	r.Seconds(2)
 	const extentRow = 100
-	if kept, bytes := summaries(t, r, history.Query{}), storedBytes(t, r); bytes > 20000+extentRow || bytes < 19500 || kept[len(kept)-1] != "4999" {
+	if kept, bytes := summaries(t, r, history.Query{}), storedBytes(t, r); bytes > 20000+extentRow || bytes < 19500 ||
+		kept[len(kept)-1] != "4999" {
 		t.Errorf("%d bytes are kept, from %s to %s", bytes, kept[0], kept[len(kept)-1])
 	}
 }

@@ -94,7 +94,9 @@ type Pruning struct {
 
 // Prune begins a pruning, or returns nil if the history is within its bounds.
 func (l *Log) Prune(now time.Time) *Pruning {
-	p := &Pruning{log: l, from: l.extent.First, excess: l.extent.Bytes - l.maxBytes, before: now.Add(-l.maxAge), oldest: l.oldest}
+	p := &Pruning{
+		log: l, from: l.extent.First, excess: l.extent.Bytes - l.maxBytes, before: now.Add(-l.maxAge), oldest: l.oldest,
+	}
 	if l.extent.First == l.extent.Next || p.excess <= 0 && !l.oldest.Before(p.before) {
 		return nil
 	}

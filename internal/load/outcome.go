@@ -38,8 +38,10 @@ type Percentiles struct {
 
 func (o Outcome) String() string {
 	l := o.LatencyMs
-	text := fmt.Sprintf("%d of %d players joined in %.1f s and played for %.1f s; %d dropped\n", o.Players, o.PlayersAsked, o.JoinSeconds, o.Seconds, o.Dropped) +
-		fmt.Sprintf("%d actions: p50 %.1f ms, p90 %.1f ms, p99 %.1f ms, max %.1f ms\n", o.Actions, l.P50, l.P90, l.P99, l.Max) +
+	text := fmt.Sprintf("%d of %d players joined in %.1f s and played for %.1f s; %d dropped\n", o.Players, o.PlayersAsked,
+		o.JoinSeconds, o.Seconds, o.Dropped) +
+		fmt.Sprintf("%d actions: p50 %.1f ms, p90 %.1f ms, p99 %.1f ms, max %.1f ms\n", o.Actions, l.P50, l.P90, l.P99,
+			l.Max) +
 		fmt.Sprintf("%.1f kB/s received a player", o.BytesPerPlayerPerSecond/1000)
 	for _, sentence := range slices.Sorted(maps.Keys(o.Errors)) {
 		text += fmt.Sprintf("\n%d × %s", o.Errors[sentence], sentence)
@@ -52,7 +54,8 @@ func (o Outcome) Err() error {
 	for sentence := range o.Errors {
 		if strings.Contains(sentence, "AccountApi.Registration") || strings.Contains(sentence, "Transport.MaxConnections") {
 			return fmt.Errorf("the server's limits stopped the load; serve with --set AccountApi.RegistrationBurst=%[1]d "+
-				"--set AccountApi.RegistrationsPerMinute=%[1]d --set Transport.MaxConnectionsPerAddress=%[1]d, and Transport.MaxConnections no lower", o.PlayersAsked)
+				"--set AccountApi.RegistrationsPerMinute=%[1]d --set Transport.MaxConnectionsPerAddress=%[1]d, and "+
+				"Transport.MaxConnections no lower", o.PlayersAsked)
 		}
 	}
 	if len(o.Errors) > 0 {
@@ -105,7 +108,10 @@ func (t *tally) fail(err error) {
 }
 
 func (t *tally) outcome(asked, joined int, played time.Duration, bytes int64) Outcome {
-	o := Outcome{PlayersAsked: asked, Players: joined, Dropped: t.dropped, Seconds: played.Seconds(), Actions: len(t.latencies), Errors: t.errors}
+	o := Outcome{
+		PlayersAsked: asked, Players: joined, Dropped: t.dropped, Seconds: played.Seconds(), Actions: len(t.latencies),
+		Errors: t.errors,
+	}
 	if joined > 0 {
 		o.BytesPerPlayerPerSecond = float64(bytes) / float64(joined) / played.Seconds()
 	}

@@ -51,8 +51,11 @@ func (p *player) play(ctx context.Context, due time.Time, sideMeters float64) {
 		}
 		target := &wire.Place{X: (rand.Float64() - 0.5) * sideMeters, Z: (rand.Float64() - 0.5) * sideMeters}
 		id := strconv.FormatInt(due.UnixMicro(), 10)
-		if _ = p.conn.Send(&wire.ActionRequest{RequestID: id, Action: &wire.MoveEntity{Target: target}}); turn%turnsPerLine == 0 {
-			_ = p.conn.Send(&wire.ActionRequest{RequestID: id, Action: &wire.Say{Text: "Is everybody else here for the market too?"}})
+		if _ = p.conn.Send(&wire.ActionRequest{RequestID: id,
+			Action: &wire.MoveEntity{Target: target}}); turn%turnsPerLine == 0 {
+			_ = p.conn.Send(&wire.ActionRequest{
+				RequestID: id, Action: &wire.Say{Text: "Is everybody else here for the market too?"},
+			})
 		}
 	}
 }

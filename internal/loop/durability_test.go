@@ -77,12 +77,16 @@ func TestEveryAcknowledgedActionOutlivesTwoHundredCrashes(t *testing.T) {
 			mu.Lock()
 			if round < len(crates) {
 				delete(live.standing, crates[round])
-				ada.Ask(&wire.DemolishEntity{Entity: crates[round], DiscardItems: true}, note(func(wire.Result) { live.standing[crates[round]] = false }))
+				ada.Ask(&wire.DemolishEntity{Entity: crates[round], DiscardItems: true}, note(func(wire.Result) {
+					live.standing[crates[round]] = false
+				}))
 			}
 			if round < len(robots) {
 				delete(live.sent, robots[round])
 				goal := components.Vec3{X: at.X, Y: 1, Z: 3000 - 6000*float64(round)}.Rounded()
-				ada.Ask(&wire.MoveEntity{Entity: robots[round], Target: testworld.At(goal.X, goal.Z)}, note(func(wire.Result) { live.sent[robots[round]] = goal }))
+				ada.Ask(&wire.MoveEntity{Entity: robots[round], Target: testworld.At(goal.X, goal.Z)}, note(func(wire.Result) {
+					live.sent[robots[round]] = goal
+				}))
 			}
 			crashed = wreck != nil
 			mu.Unlock()
@@ -103,7 +107,8 @@ func (p promises) check(t *testing.T, r *testworld.Harness, seed uint64) (checke
 	t.Helper()
 	checked = len(p.standing) + len(p.sent) + len(p.names)
 	for id, standing := range p.standing {
-		if result := r.Anonymous().Try(&wire.InspectEntity{Entity: id}); result.Success != standing || !standing && result.Code != wire.NotFound {
+		if result := r.Anonymous().Try(&wire.InspectEntity{Entity: id}); result.Success != standing ||
+			!standing && result.Code != wire.NotFound {
 			t.Fatalf("seed %d: %v should be standing: %v; got %+v", seed, id, standing, result)
 		}
 	}
@@ -160,7 +165,8 @@ func TestAStalledDiskHoldsResultsButNotWalkers(t *testing.T) {
 	if early != 0 || seen.X < 64 {
 		t.Errorf("%d results came before the sync, and the walker was seen to reach %v", early, seen)
 	}
-	if why := refusal.Load(); why == nil || !strings.Contains(*why, "disk has fallen behind") || succeeded.Load() != asked-1 {
+	if why := refusal.Load(); why == nil || !strings.Contains(*why, "disk has fallen behind") ||
+		succeeded.Load() != asked-1 {
 		t.Errorf("of %d actions, %d succeeded and the refusal was %v", asked, succeeded.Load(), why)
 	}
 	ada.Must(&wire.StopEntity{})
@@ -176,7 +182,9 @@ func TestAFullDiskReportsNoSuccessAndTheWorldReopens(t *testing.T) {
 		}
 		return nil
 	})
-	ada.Ask(&wire.DemolishEntity{Entity: hut}, func(result wire.Result) { t.Errorf("the demolition was answered: %+v", result) })
+	ada.Ask(&wire.DemolishEntity{Entity: hut}, func(result wire.Result) {
+		t.Errorf("the demolition was answered: %+v", result)
+	})
 	r.Tick()
 	if err := r.Store.Wait(); err == nil || !strings.Contains(err.Error(), "no space left") {
 		t.Fatalf("the store said %v", err)

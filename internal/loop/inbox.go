@@ -94,7 +94,8 @@ func newInbox(settings *config.Config) inbox {
 			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
 		}),
 		wakes: ratelimit.New[callerKey](ratelimit.Rate{
-			Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute, Burst: t.RegionWakesPerMinute,
+			Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute,
+			Burst: t.RegionWakesPerMinute,
 		}),
 	}
 }
@@ -143,7 +144,8 @@ func (l *Loop) prepare(caller action.Caller, asked wire.Action) (action.Action, 
 // Spend charges one action to a caller's rate, or refuses.
 func (l *Loop) Spend(caller action.Caller) error { return l.actions.Take(keyOf(caller), l.clock()) }
 
-// Do queues an action that its transport has rate-limited. A caller's actions are carried out in the order that they were queued.
+// Do queues an action that its transport has rate-limited. A caller's actions are carried out in the order that they
+// were queued.
 func (l *Loop) Do(caller action.Caller, prepared action.Action, reply Reply) {
 	if err := l.push(request{caller, prepared, reply}, l.World.WriteBacklog(), l.clock()); err != nil {
 		reply(l.refuse(err))

@@ -59,7 +59,8 @@ func TestActionsAreRationedByAccount(t *testing.T) {
 	ada, bob := r.Join("ada"), r.Join("bob")
 	ada.Must(&wire.StopEntity{})
 	ada.Must(&wire.StopEntity{})
-	if got := ada.Try(&wire.StopEntity{}); got.Code != wire.RateLimited || got.RetryAfterSeconds != 0.9 || !strings.Contains(got.Error, "Transport.ActionsPerSecond") {
+	if got := ada.Try(&wire.StopEntity{}); got.Code != wire.RateLimited || got.RetryAfterSeconds != 0.9 ||
+		!strings.Contains(got.Error, "Transport.ActionsPerSecond") {
 		t.Errorf("a third action gave %+v", got)
 	}
 	bob.Must(&wire.StopEntity{})
@@ -70,7 +71,9 @@ func TestActionsAreRationedByAccount(t *testing.T) {
 func TestAPanicWhileCheckingIsAnsweredAndOneWhileChangingIsNot(t *testing.T) {
 	r := testworld.New(t)
 	var got wire.Result
-	r.Do(action.Caller{}, func(*action.Call) (action.Change, error) { panic("in a check") }, func(result wire.Result) { got = result })
+	r.Do(action.Caller{}, func(*action.Call) (action.Change, error) { panic("in a check") }, func(result wire.Result) {
+		got = result
+	})
 	if r.Step(1); got.Code != wire.Internal {
 		t.Errorf("the answer was %+v", got)
 	}

@@ -94,7 +94,8 @@ type filler struct {
 // perBatch is how many things are committed together, and how many places are looked at between trims of the ground.
 const perBatch = 20_000
 
-func (f *filler) place(id components.BlueprintID, name string, count int, find func() []components.Transform) (placed int, err error) {
+func (f *filler) place(id components.BlueprintID, name string, count int,
+	find func() []components.Transform) (placed int, err error) {
 	if count == 0 {
 		return 0, nil
 	}
@@ -128,7 +129,8 @@ func (f *filler) place(id components.BlueprintID, name string, count int, find f
 	return placed, f.err
 }
 
-// open reports whether a walker could stand at a place, on bare ground that is no player's, and returns the place with its height.
+// open reports whether a walker could stand at a place, on bare ground that is no player's, and returns the place with
+// its height.
 func (f *filler) open(x, z float64) (components.Vec3, bool) {
 	at := components.Vec3{X: x, Z: z}.Rounded()
 	err := f.Need(geom.Around(at, 0), nil)

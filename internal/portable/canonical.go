@@ -76,9 +76,10 @@ func Parse(text []byte) (*Character, error) {
 	}
 	c := new(Character)
 	// A name that is given twice is caught below, with no table of every name.
-	err = json.Unmarshal(text, c, json.RejectUnknownMembers(true), jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(
-		counted[Item](MaxItems), counted[Pet](MaxPets), counted[PetFile](MaxFiles), counted[Memory](MaxMemories),
-		counted[Design](MaxDesigns), counted[Include](MaxIncludes), counted[Extension](MaxExtensions))))
+	err = json.Unmarshal(text, c, json.RejectUnknownMembers(true), jsontext.AllowDuplicateNames(true),
+		json.WithUnmarshalers(json.JoinUnmarshalers(
+			counted[Item](MaxItems), counted[Pet](MaxPets), counted[PetFile](MaxFiles), counted[Memory](MaxMemories),
+			counted[Design](MaxDesigns), counted[Include](MaxIncludes), counted[Extension](MaxExtensions))))
 	if named, ok := errors.AsType[*refusal](err); ok {
 		return nil, named
 	} else if err != nil {

@@ -34,7 +34,8 @@ const settler = "core:throng:design:1"
 func sample() *portable.Character {
 	pet := portable.Pet{
 		ID: minted[portable.Pet](), Name: "Tin", Brain: "lua", Health: 100,
-		Files: []portable.PetFile{{Path: "/a", Data: []byte{0xff}}}, Memory: []portable.Memory{{Key: []byte("k"), Value: []byte("1")}},
+		Files:  []portable.PetFile{{Path: "/a", Data: []byte{0xff}}},
+		Memory: []portable.Memory{{Key: []byte("k"), Value: []byte("1")}},
 	}
 	return &portable.Character{
 		FormatVersion: 1, ID: minted[portable.Character](), Name: "ada", Ruleset: "standard", Looks: settler, Health: 100,
@@ -73,7 +74,9 @@ func anyCharacter(t *rapid.T) *portable.Character {
 	}
 	for _, container := range containers {
 		for slot, name := range words("items") {
-			c.Items = append(c.Items, portable.Item{ID: minted[portable.Item](), Container: container, Slot: slot, Name: name, Count: slot + 1})
+			c.Items = append(c.Items, portable.Item{
+				ID: minted[portable.Item](), Container: container, Slot: slot, Name: name, Count: slot + 1,
+			})
 		}
 	}
 	for _, name := range words("designs") {
@@ -104,11 +107,13 @@ func TestEqualCharactersHashEquallyWhateverTheirOrderOrCompressor(t *testing.T) 
 			}
 		}
 		level := rapid.SampledFrom([]zstd.EncoderLevel{zstd.SpeedFastest, zstd.SpeedDefault}).Draw(t, "level")
-		foreign := envelope(must(other.Canonical()), zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false), zstd.WithNoEntropyCompression(rapid.Bool().Draw(t, "raw")))
+		foreign := envelope(must(other.Canonical()), zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false),
+			zstd.WithNoEntropyCompression(rapid.Bool().Draw(t, "raw")))
 		if bytes.Equal(foreign, sealed) {
 			t.Fatal("the other compressor is no other")
 		}
-		if again := must(portable.Seal(must(portable.Open(foreign)))); foreign.Hash() != sealed.Hash() || again.Hash() != sealed.Hash() {
+		if again := must(portable.Seal(must(portable.Open(foreign)))); foreign.Hash() != sealed.Hash() ||
+			again.Hash() != sealed.Hash() {
 			t.Fatalf("the hashes are %v, %v and %v", sealed.Hash(), foreign.Hash(), again.Hash())
 		}
 		if other.Health /= 2; must(portable.Seal(&other)).Hash() == sealed.Hash() {
@@ -119,7 +124,8 @@ func TestEqualCharactersHashEquallyWhateverTheirOrderOrCompressor(t *testing.T) 
 
 func refusedAs(t *testing.T, err error, fault portable.Fault, words string) {
 	t.Helper()
-	if !errors.Is(err, fault) || !strings.HasPrefix(err.Error(), string(fault)+": ") || !strings.Contains(err.Error(), words) || len(err.Error()) > 500 {
+	if !errors.Is(err, fault) || !strings.HasPrefix(err.Error(), string(fault)+": ") ||
+		!strings.Contains(err.Error(), words) || len(err.Error()) > 500 {
 		t.Errorf("got %.600v, want %s and %q", err, fault, words)
 	}
 }
@@ -133,29 +139,51 @@ func TestACharacterThatIsWrongIsNotWritten(t *testing.T) {
 		"not a UUID of version 7":  {portable.ForeignID, func(c *character) { c.ID = portable.CharacterID(uuid.New()) }},
 		"00000000-0000":            {portable.ForeignID, func(c *character) { c.Items[0].ID = portable.ItemID{} }},
 		"not one of the character": {portable.BrokenContainer, func(c *character) { c.Items[1].Container.Mint() }},
-		"which is not one":         {portable.BrokenContainer, func(c *character) { c.Items[1].Container = portable.PetID(c.Items[0].ID) }},
-		"two items are in slot 0":  {portable.BrokenContainer, func(c *character) { c.Items[1].Container, c.Items[1].Name = portable.PetID{}, "stone" }},
-		"two items have the id":    {portable.BrokenContainer, func(c *character) { c.Items[1].ID = c.Items[0].ID }},
-		"two stacks":               {portable.BrokenContainer, func(c *character) { c.Items[1].Container, c.Items[1].Slot = portable.PetID{}, 1 }},
-		"in slot -1":               {portable.BrokenContainer, func(c *character) { c.Items[0].Slot = -1 }},
-		"two pets":                 {portable.BrokenContainer, func(c *character) { c.Pets = append(c.Pets, portable.Pet{ID: c.Pets[0].ID}) }},
-		"MaxSlots (1024)":          {portable.OverLimit, func(c *character) { c.Items[0].Slot = 1024 }},
-		"MaxStackCount":            {portable.OverLimit, func(c *character) { c.Items[0].Count = 1_000_001 }},
-		"MaxHealth":                {portable.OverLimit, func(c *character) { c.Pets[0].Health = math.Inf(1) }},
-		"MaxPetFileBytes":          {portable.OverLimit, func(c *character) { c.Pets[0].Files[0].Data = make([]byte, 1<<20+1) }},
-		"MaxMemoryKeyBytes":        {portable.OverLimit, func(c *character) { c.Pets[0].Memory[0].Key = make([]byte, 1025) }},
-		"MaxMemoryBytes":           {portable.OverLimit, func(c *character) { c.Pets[0].Memory[0].Value = make([]byte, 65537) }},
-		"MaxDesignBytes":           {portable.OverLimit, func(c *character) { c.Designs[0].Definition = make([]byte, 2<<20+1) }},
-		"MaxExtensionBytes":        {portable.OverLimit, func(c *character) { c.Extensions["mod:a"] = portable.NewExtension("1", make([]byte, 1<<20+1)) }},
-		"MaxWordBytes":             {portable.OverLimit, func(c *character) { c.Looks = portable.Ref(strings.Repeat("a:", 64) + "1") }},
-		"does not match its key":   {portable.HashMismatch, func(c *character) { c.Designs[0].Name = "Other" }},
-		"does not carry it":        {portable.Malformed, func(c *character) { c.Looks = "sha256:00" }},
-		"is not a content id":      {portable.Malformed, func(c *character) { c.Looks = portable.Ref(uuid.NewString()) }},
-		"a count of 0":             {portable.Malformed, func(c *character) { c.Items[0].Count = 0 }},
-		"control characters":       {portable.Malformed, func(c *character) { c.Name = "ada\x1b[2J" }},
-		"is not a path":            {portable.Malformed, func(c *character) { c.Pets[0].Files[0].Path = "/../etc" }},
-		"two files":                {portable.Malformed, func(c *character) { c.Pets[0].Files = append(c.Pets[0].Files, portable.PetFile{Path: "/a"}) }},
-		"namespace of an ext":      {portable.Malformed, func(c *character) { c.Extensions["weather"] = c.Extensions["mod:weather"] }},
+		"which is not one": {portable.BrokenContainer, func(c *character) {
+			c.Items[1].Container = portable.PetID(c.Items[0].ID)
+		}},
+		"two items are in slot 0": {portable.BrokenContainer, func(c *character) {
+			c.Items[1].Container, c.Items[1].Name = portable.PetID{}, "stone"
+		}},
+		"two items have the id": {portable.BrokenContainer, func(c *character) { c.Items[1].ID = c.Items[0].ID }},
+		"two stacks": {portable.BrokenContainer, func(c *character) {
+			c.Items[1].Container, c.Items[1].Slot = portable.PetID{}, 1
+		}},
+		"in slot -1": {portable.BrokenContainer, func(c *character) { c.Items[0].Slot = -1 }},
+		"two pets": {portable.BrokenContainer, func(c *character) {
+			c.Pets = append(c.Pets, portable.Pet{ID: c.Pets[0].ID})
+		}},
+		"MaxSlots (1024)": {portable.OverLimit, func(c *character) { c.Items[0].Slot = 1024 }},
+		"MaxStackCount":   {portable.OverLimit, func(c *character) { c.Items[0].Count = 1_000_001 }},
+		"MaxHealth":       {portable.OverLimit, func(c *character) { c.Pets[0].Health = math.Inf(1) }},
+		"MaxPetFileBytes": {portable.OverLimit, func(c *character) {
+			c.Pets[0].Files[0].Data = make([]byte, 1<<20+1)
+		}},
+		"MaxMemoryKeyBytes": {portable.OverLimit, func(c *character) { c.Pets[0].Memory[0].Key = make([]byte, 1025) }},
+		"MaxMemoryBytes": {portable.OverLimit, func(c *character) {
+			c.Pets[0].Memory[0].Value = make([]byte, 65537)
+		}},
+		"MaxDesignBytes": {portable.OverLimit, func(c *character) {
+			c.Designs[0].Definition = make([]byte, 2<<20+1)
+		}},
+		"MaxExtensionBytes": {portable.OverLimit, func(c *character) {
+			c.Extensions["mod:a"] = portable.NewExtension("1", make([]byte, 1<<20+1))
+		}},
+		"MaxWordBytes": {portable.OverLimit, func(c *character) {
+			c.Looks = portable.Ref(strings.Repeat("a:", 64) + "1")
+		}},
+		"does not match its key": {portable.HashMismatch, func(c *character) { c.Designs[0].Name = "Other" }},
+		"does not carry it":      {portable.Malformed, func(c *character) { c.Looks = "sha256:00" }},
+		"is not a content id":    {portable.Malformed, func(c *character) { c.Looks = portable.Ref(uuid.NewString()) }},
+		"a count of 0":           {portable.Malformed, func(c *character) { c.Items[0].Count = 0 }},
+		"control characters":     {portable.Malformed, func(c *character) { c.Name = "ada\x1b[2J" }},
+		"is not a path":          {portable.Malformed, func(c *character) { c.Pets[0].Files[0].Path = "/../etc" }},
+		"two files": {portable.Malformed, func(c *character) {
+			c.Pets[0].Files = append(c.Pets[0].Files, portable.PetFile{Path: "/a"})
+		}},
+		"namespace of an ext": {portable.Malformed, func(c *character) {
+			c.Extensions["weather"] = c.Extensions["mod:weather"]
+		}},
 	} {
 		c := sample()
 		wrong.change(c)
@@ -205,10 +233,12 @@ func TestJSONThatIsWrongIsRefusedByName(t *testing.T) {
 }
 
 func TestContentIDs(t *testing.T) {
-	if id := must(portable.ParseContentID("mod:rail:core:item:7")); id != (portable.ContentID{Namespace: "mod:rail:core", Kind: "item", Number: 7}) {
+	if id := must(portable.ParseContentID("mod:rail:core:item:7")); id != (portable.ContentID{Namespace: "mod:rail:core",
+		Kind: "item", Number: 7}) {
 		t.Errorf("got %+v", id)
 	}
-	for _, text := range []string{"design:3", "core:design:03", "core::design:3", "core:design:4294967296", "Core:design:3", "core:design:3\n"} {
+	for _, text := range []string{"design:3", "core:design:03", "core::design:3", "core:design:4294967296",
+		"Core:design:3", "core:design:3\n"} {
 		if _, err := portable.ParseContentID(text); !errors.Is(err, portable.Malformed) {
 			t.Errorf("%q gave %v", text, err)
 		}

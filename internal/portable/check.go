@@ -38,14 +38,16 @@ func (k *checker) word(kind components.Word, text string) {
 func (k *checker) name(text string) {
 	length := utf8.RuneCountInString(text)
 	k.unless(length > 0, Malformed, "a name needs at least one visible character")
-	k.unless(length <= components.MaxNameLength, Malformed, "a name of %d characters is over MaxNameLength (%d)", length, components.MaxNameLength)
+	k.unless(length <= components.MaxNameLength, Malformed, "a name of %d characters is over MaxNameLength (%d)", length,
+		components.MaxNameLength)
 	k.unless(components.OneLine(text) == text, Malformed, "the name %.64q has control characters or stray spaces", text)
 }
 
 func (c *Character) check() error {
 	k := checker{pets: map[PetID]bool{}, designs: map[Ref]bool{}}
 	k.note(CheckVersion("the character", c.FormatVersion, CharacterFormatVersion), c.ID.check(),
-		MaxItems.Check(len(c.Items)), MaxPets.Check(len(c.Pets)), MaxDesigns.Check(len(c.Designs)), MaxExtensions.Check(len(c.Extensions)))
+		MaxItems.Check(len(c.Items)), MaxPets.Check(len(c.Pets)), MaxDesigns.Check(len(c.Designs)),
+		MaxExtensions.Check(len(c.Extensions)))
 	k.name(c.Name)
 	k.word(components.EntityType, c.Ruleset)
 	for _, d := range c.Designs {
@@ -117,13 +119,16 @@ func (k *checker) items(items []Item) {
 		err := goods.CheckName(item.Name)
 		k.unless(err == nil, Malformed, "%v", err)
 		k.unless(item.Count > 0, Malformed, "the item %v has a count of %d", item.ID, item.Count)
-		k.unless(item.Count <= components.MaxStackCount, OverLimit, "the item %v is over MaxStackCount (%d)", item.ID, components.MaxStackCount)
+		k.unless(item.Count <= components.MaxStackCount, OverLimit, "the item %v is over MaxStackCount (%d)", item.ID,
+			components.MaxStackCount)
 		k.unless(item.Slot >= 0, BrokenContainer, "the item %v is in slot %d", item.ID, item.Slot)
 		if item.Slot >= MaxSlots.Value {
 			k.note(MaxSlots.Exceeded())
 		}
-		k.unless(item.Container.IsZero() || k.pets[item.Container], BrokenContainer, "the item %v is in %v, which is not one of the character's pets", item.ID, item.Container)
-		k.unless(len(names) == 0 || items[i-1].Slot != item.Slot, BrokenContainer, "two items are in slot %d of one container", item.Slot)
+		k.unless(item.Container.IsZero() || k.pets[item.Container], BrokenContainer,
+			"the item %v is in %v, which is not one of the character's pets", item.ID, item.Container)
+		k.unless(len(names) == 0 || items[i-1].Slot != item.Slot, BrokenContainer,
+			"two items are in slot %d of one container", item.Slot)
 		k.unless(!ids[item.ID], BrokenContainer, "two items have the id %v", item.ID)
 		k.unless(!names[item.Name], BrokenContainer, "one container has two stacks of %.64q", item.Name)
 		ids[item.ID], names[item.Name] = true, true
@@ -132,7 +137,8 @@ func (k *checker) items(items []Item) {
 
 func (k *checker) design(d *Design) {
 	k.name(d.Name)
-	k.unless(d.Author.IsZero() || k.pets[d.Author] && !d.Borrowed, Malformed, "the author of the design %.64q is not one of the character's pets", d.Name)
+	k.unless(d.Author.IsZero() || k.pets[d.Author] &&
+		!d.Borrowed, Malformed, "the author of the design %.64q is not one of the character's pets", d.Name)
 	for _, include := range d.Includes {
 		k.ref(include.Design)
 		k.note(MaxWordBytes.Check(len(include.Tag)))
@@ -143,5 +149,6 @@ func (k *checker) extension(namespace string, e Extension) {
 	k.note(checkWord(namespace, extensionPattern, "the namespace of an extension, such as mod:weather"),
 		CheckVersion("the extension "+components.Quote(namespace), e.FormatVersion, ExtensionFormatVersion),
 		checkWord(e.ModuleVersion, versionPattern, "the version of a module"), MaxExtensionBytes.Check(len(e.Payload)))
-	k.unless(sha256.Sum256(e.Payload) == e.ContentHash, HashMismatch, "the payload of the extension %.64q does not match its hash", namespace)
+	k.unless(sha256.Sum256(e.Payload) == e.ContentHash, HashMismatch,
+		"the payload of the extension %.64q does not match its hash", namespace)
 }

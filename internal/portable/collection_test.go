@@ -21,7 +21,8 @@ func TestACollectionsBytesAndHash(t *testing.T) {
 		t.Errorf("its hash is %s", got)
 	}
 	for encoded, fault := range map[string]portable.Fault{
-		"": portable.Truncated, "\x02\x00": portable.NewerVersion, "\x01\x02\x05": portable.Truncated, "\x01\x02\x05\x00": portable.Malformed,
+		"": portable.Truncated, "\x02\x00": portable.NewerVersion, "\x01\x02\x05": portable.Truncated,
+		"\x01\x02\x05\x00": portable.Malformed,
 		"\x01\x01\x85\x00": portable.Malformed, "\x01\x00\x00": portable.Malformed, "\x01\xc1\x84\x3d": portable.OverLimit,
 		"\x01\x02\xff\xff\xff\xff\x0f\x01": portable.Malformed,
 	} {
@@ -42,7 +43,8 @@ func TestAUnionIsIdempotentAndLosesNothing(t *testing.T) {
 		}
 		reversed, _ := b.Union(first)
 		again, grew := both.Union(slices.Concat(second, first))
-		if grew || !slices.Equal(again, both) || !slices.Equal(reversed, both) || !slices.Equal(must(portable.DecodeCollection(both.Encode())), both) {
+		if grew || !slices.Equal(again, both) || !slices.Equal(reversed, both) ||
+			!slices.Equal(must(portable.DecodeCollection(both.Encode())), both) {
 			t.Fatalf("the unions are %v, %v and %v", both, again, reversed)
 		}
 	})
@@ -52,7 +54,8 @@ func TestFiftyThousandScatteredIdsTakeUnder100KB(t *testing.T) {
 	largest := 0
 	rapid.Check(t, func(t *rapid.T) {
 		// Any 50,000 of up to 100 million ids, each as likely as the next.
-		random, span := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(50_000, 100_000_000).Draw(t, "span")
+		random, span := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)),
+			rapid.IntRange(50_000, 100_000_000).Draw(t, "span")
 		c, id := make(portable.Collection, 50_000), 0
 		for i := range c {
 			id += 1 + int(random.ExpFloat64()*float64(span/len(c)-1))

@@ -71,7 +71,8 @@ func decodeFile(data []byte) (*File, error) {
 	switch start := string(data[:min(len(data), len(fileMark)+len("\uFEFF"))]); {
 	case strings.HasPrefix(start, fileMark) || strings.HasPrefix(fileMark, start):
 	case strings.Contains(start, fileName):
-		return nil, NotACharacter.Because("the file has been changed by something that took it for text: copy it again, as binary")
+		return nil, NotACharacter.Because("the file has been changed by something that took it for text: copy it again, " +
+			"as binary")
 	default:
 		return nil, NotACharacter.Because("the file was not made by throng character pack")
 	}

@@ -31,8 +31,10 @@ func TestAVersion1FileIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(c.ID, c.Name, f.Revision, must(portable.Seal(c)).Hash(), len(c.Items), len(c.Pets), len(c.Designs), hex.EncodeToString(c.Extensions["mod:weather"].Payload), f.Collections)
-	if want := "01a2b15e-5aad-78be-8017-0c9f8293ae89 ada 2 f6628596c96c28a48977e5154655312de4099775723d1028ec281bc773ec9349 " +
+	got := fmt.Sprintln(c.ID, c.Name, f.Revision, must(portable.Seal(c)).Hash(), len(c.Items), len(c.Pets), len(c.Designs),
+		hex.EncodeToString(c.Extensions["mod:weather"].Payload), f.Collections)
+	if want := "01a2b15e-5aad-78be-8017-0c9f8293ae89 ada 2 " +
+		"f6628596c96c28a48977e5154655312de4099775723d1028ec281bc773ec9349 " +
 		"3 1 4 00ff07 map[mod:hats:[7] throng:biomes:[3] throng:species:[513]]\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
@@ -66,7 +68,8 @@ func TestAFileThatIsNotOursSaysWhy(t *testing.T) {
 	whole := string(fixture())
 	refusedAs(t, read([]byte(`{"name":"ada"}`)), portable.NotACharacter, "not made by")
 	refusedAs(t, read([]byte("throng character\r\n\n\x03anything")), portable.NewerVersion, "the file has format 3")
-	for _, asText := range []string{strings.ReplaceAll(whole, "\r\n", "\n"), strings.ReplaceAll(whole, "\n", "\r\n"), "\uFEFF" + whole} {
+	for _, asText := range []string{strings.ReplaceAll(whole, "\r\n", "\n"), strings.ReplaceAll(whole, "\n", "\r\n"),
+		"\uFEFF" + whole} {
 		refusedAs(t, read([]byte(asText)), portable.NotACharacter, "took it for text")
 	}
 	sealed := must(portable.Seal(sample()))
@@ -103,7 +106,9 @@ func TestWhatIsFarTooLargeIsRefusedInBoundedMemory(t *testing.T) {
 		"one frame":         {open([]byte(endless)), portable.DecompressionBomb},
 		"many frames":       {open(bytes.Repeat(small, 100_000)), portable.DecompressionBomb},
 		"a window of 2 TiB": {open([]byte(magic + "\x00\xf8\x01\x00\x00")), portable.DecompressionBomb},
-		"a size of 1 TiB":   {open([]byte(magic + "\xe0\x00\x00\x00\x00\x00\x01\x00\x00\x01\x00\x00")), portable.DecompressionBomb},
+		"a size of 1 TiB": {
+			open([]byte(magic + "\xe0\x00\x00\x00\x00\x00\x01\x00\x00\x01\x00\x00")), portable.DecompressionBomb,
+		},
 		"a file with no end": {func() error {
 			_, _, err := portable.ReadFile(io.MultiReader(bytes.NewReader(fixture()), zeros{}))
 			return err
@@ -143,7 +148,8 @@ func FuzzFile(f *testing.F) {
 		accepted(t, read(data))
 		sum := sha256.Sum256(data) // which the fuzzer could not find
 		data = slices.Concat(data, sum[:])
-		if file, _, err := portable.ReadFile(bytes.NewReader(data)); accepted(t, err) && !bytes.Equal(must(file.Encode()), data) {
+		if file, _, err := portable.ReadFile(bytes.NewReader(data)); accepted(t, err) &&
+			!bytes.Equal(must(file.Encode()), data) {
 			t.Fatal("it is written differently")
 		}
 	})
@@ -153,7 +159,8 @@ func FuzzSnapshot(f *testing.F) {
 	f.Add([]byte(must(portable.Seal(sample()))))
 	f.Add([]byte(envelope(must(sample().Canonical()), zstd.WithEncoderCRC(false), zstd.WithNoEntropyCompression(true))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if c, err := portable.Open(data); accepted(t, err) && must(portable.Seal(c)).Hash() != portable.Snapshot(data).Hash() {
+		if c, err := portable.Open(data); accepted(t, err) &&
+			must(portable.Seal(c)).Hash() != portable.Snapshot(data).Hash() {
 			t.Fatal("it hashes differently")
 		}
 	})
@@ -164,7 +171,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(must(c.Canonical()))
 	f.Add(must(sample().Canonical()))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if c, err := portable.Parse(text); accepted(t, err) && !bytes.Equal(must(must(portable.Open(must(portable.Seal(c)))).Canonical()), text) {
+		if c, err := portable.Parse(text); accepted(t, err) &&
+			!bytes.Equal(must(must(portable.Open(must(portable.Seal(c)))).Canonical()), text) {
 			t.Fatal("it changes on its way through a snapshot")
 		}
 	})

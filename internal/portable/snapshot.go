@@ -63,7 +63,8 @@ func decompress(payload []byte) ([]byte, error) {
 		return nil, err
 	}
 	most := MaxCanonicalBytes.Value
-	stream, err := zstd.NewReader(bytes.NewReader(payload), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(uint64(most)))
+	stream, err := zstd.NewReader(bytes.NewReader(payload), zstd.WithDecoderConcurrency(1),
+		zstd.WithDecoderMaxMemory(uint64(most)))
 	if err != nil {
 		return nil, err
 	}

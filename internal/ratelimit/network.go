@@ -30,7 +30,9 @@ func ParseNetworks(texts []string) (list Networks) {
 // Hold reports whether a peer, given as host:port, is in any of the networks.
 func (n Networks) Hold(remote string) bool {
 	peer, _ := netip.ParseAddrPort(remote)
-	return slices.ContainsFunc(n, func(network netip.Prefix) bool { return network.Contains(peer.Addr().Unmap().WithZone("")) })
+	return slices.ContainsFunc(n, func(network netip.Prefix) bool {
+		return network.Contains(peer.Addr().Unmap().WithZone(""))
+	})
 }
 
 func (a Address) String() string { return netip.Addr(a).String() }

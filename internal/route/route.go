@@ -142,7 +142,9 @@ func (s *Search) walk(from, to geom.Vec3) (geom.Vec3, bool) {
 	s.OwnWork += walkWork
 	leg := geom.Leg{End: from, Cut: true}
 	for sweeps := 0; leg.Cut && sweeps < maxSweepsPerWalk; sweeps++ {
-		leg = s.ground.Sweep(geom.Walk{From: leg.End, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true})
+		leg = s.ground.Sweep(geom.Walk{
+			From: leg.End, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true,
+		})
 	}
 	return leg.End, !leg.Unknown && !leg.Cut && leg.Blocked.Reason == components.BlockNone
 }

@@ -24,6 +24,8 @@ host.hold(function()
 end)`
 
 // brainSource reads what it is handed, and answers with actions.
+//
+//nolint:lll // a raw string cannot be broken
 const brainSource = `
 function think(world)
   local nearest
@@ -80,7 +82,10 @@ func BenchmarkThought(b *testing.B) {
 	host, program, nearby := newHost(b), compiled(b, brainSource), List{}
 	for i := range 50 {
 		n := Number(i)
-		nearby = append(nearby, Map{"id": n, "type": String("Tree"), "name": String("Oak"), "x": n, "y": n, "z": n, "distance": 64 - n, "natural": Bool(true)})
+		nearby = append(nearby, Map{
+			"id": n, "type": String("Tree"), "name": String("Oak"), "x": n, "y": n, "z": n, "distance": 64 - n,
+			"natural": Bool(true),
+		})
 	}
 	b.ReportAllocs()
 	for b.Loop() {
@@ -131,7 +136,8 @@ func BenchmarkAgainstStock(b *testing.B) {
 
 // BenchmarkCompile has 64 KiB of ordinary source, and of the densest.
 func BenchmarkCompile(b *testing.B) {
-	for _, piece := range []section{{"ordinary", "do " + lampSource + " end "}, {"closures", "f=function()end "}, {"tables", "f{}"}} {
+	for _, piece := range []section{{"ordinary", "do " + lampSource + " end "}, {"closures", "f=function()end "},
+		{"tables", "f{}"}} {
 		b.Run(piece.name, func(b *testing.B) {
 			source := strings.Repeat(piece.source, 64<<10/len(piece.source))
 			b.ReportAllocs()

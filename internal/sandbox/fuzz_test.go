@@ -11,7 +11,8 @@ import (
 )
 
 func FuzzParsePath(f *testing.F) {
-	for _, seed := range []string{"", "/", "/a/b.lua", "/a/../b", "//", "/a/", "/...", `/a\b`, "/a\n", "/é", strings.Repeat("/a", 16), strings.Repeat("/a", 17)} {
+	for _, seed := range []string{"", "/", "/a/b.lua", "/a/../b", "//", "/a/", "/...", `/a\b`, "/a\n", "/é",
+		strings.Repeat("/a", 16), strings.Repeat("/a", 17)} {
 		f.Add(seed)
 	}
 	f.Add("/" + strings.Repeat("a", components.MaxPathLength-1))
@@ -51,7 +52,8 @@ func sameUnlessLimited(t *testing.T, lua oracle, host *Host[*script], source str
 
 func FuzzPatterns(f *testing.F) {
 	lua, host := newOracle(f), newHost(f)
-	for _, pattern := range []string{"", "(%a+) (%d-)$", "^[^%s]*()", "%b()", "%f[%w].?", "(.)%1", "[a-c%]-]+", "((a*)b?)-%)", "[%a-z]", "[a-%%]"} {
+	for _, pattern := range []string{"", "(%a+) (%d-)$", "^[^%s]*()", "%b()", "%f[%w].?", "(.)%1", "[a-c%]-]+",
+		"((a*)b?)-%)", "[%a-z]", "[a-%%]"} {
 		f.Add("aab (c) 12", pattern, "<%1%0>", int8(1))
 	}
 	f.Fuzz(func(t *testing.T, subject, pattern, template string, from int8) {
@@ -61,7 +63,8 @@ func FuzzPatterns(f *testing.F) {
 		}
 		both := literal(subject) + "," + literal(pattern)
 		sameUnlessLimited(t, lua, host, showing(
-			fmt.Sprintf("string.find, %s, %d", both, from), fmt.Sprintf("string.find, %s, %d, true", both, from), "string.match,"+both,
+			fmt.Sprintf("string.find, %s, %d", both, from), fmt.Sprintf("string.find, %s, %d, true", both, from),
+			"string.match,"+both,
 			"string.gsub,"+both+","+literal(template), "function() for a, b in string.gmatch("+both+") do show(a, b) end end"))
 	})
 }

@@ -11,6 +11,8 @@ import (
 
 // prelude is what generated programs call. Their variables hold numbers, and show hides the sign of a zero, which
 // Lua 5.1 itself confuses among constants.
+//
+//nolint:lll // a raw string cannot be broken
 const prelude = `
 local function plain(v, ...) if v == 0 then v = 0 end if select("#", ...) > 0 then return v, plain(...) end return v end
 function show(...) print(select("#", ...), plain(...)) end
@@ -63,8 +65,10 @@ func (a *author) number() string {
 	if a.IntN(8) < a.depth {
 		return a.fill("$v", "$v", "$v", "$d", "t.x", "t[1]", "t[3]")
 	}
-	return a.fill("$n + $n", "$n - $n", "($n * $n) % 97", "($n) % -$d", "($n) / 4", "-($n)", "($c and $n or $n)", "note($n)", "(t:m($n))",
-		"#{$l}", "select('#', $l)", "(o($l))", "(o + $v)", "($v .. o)", "o.key", "#(1 + ($n) .. 'x' .. $d)", "({$n, k = $n}).k", "math.max($n, $l)",
+	return a.fill("$n + $n", "$n - $n", "($n * $n) % 97", "($n) % -$d", "($n) / 4", "-($n)", "($c and $n or $n)",
+		"note($n)", "(t:m($n))",
+		"#{$l}", "select('#', $l)", "(o($l))", "(o + $v)", "($v .. o)", "o.key", "#(1 + ($n) .. 'x' .. $d)",
+		"({$n, k = $n}).k", "math.max($n, $l)",
 		"(function(p, ...) return p + $v end)($n, $l)", "(nil or $v)")
 }
 
@@ -127,19 +131,23 @@ func (a *author) statement() string {
 	case 8:
 		return a.fill("for "+x+", "+y+" in ipairs{$v, $n + 0} do ") + a.scope("$b end", true, a.vararg, x, y)
 	case 9:
-		return a.scope(a.pick("do local n = 0 while n < 2 do n = n + 1 $b end end", "do local n = 0 repeat n = n + 1 $b until n > 1 or $c end"), true, a.vararg)
+		return a.scope(a.pick("do local n = 0 while n < 2 do n = n + 1 $b end end",
+			"do local n = 0 repeat n = n + 1 $b until n > 1 or $c end"), true, a.vararg)
 	case 10:
-		return a.scope("show(pcall(function() $b "+a.pick("error('e')", "error(g + 100)", "t.no.x = 1", "g = g + t", "h()", "return $l")+" end))", false, false)
+		return a.scope("show(pcall(function() $b "+a.pick("error('e')", "error(g + 100)", "t.no.x = 1", "g = g + t", "h()",
+			"return $l")+" end))", false, false)
 	case 11:
 		return a.scope("xpcall(function() $b error() end, function() $b end)", false, false)
 	default:
-		return a.scope("do local function run("+x+", ...) $b return "+a.pick("$l", "some(2, $l)", "o($l)")+" end ", false, true, x) + a.fill("show(run($l)) end")
+		return a.scope("do local function run("+x+", ...) $b return "+a.pick("$l", "some(2, $l)", "o($l)")+" end ", false,
+			true, x) + a.fill("show(run($l)) end")
 	}
 }
 
 func generated(seed uint64) string {
 	a := author{Rand: rand.New(rand.NewPCG(seed, 0)), vararg: true}
-	return prelude + a.block() + a.block() + "for i = 1, 9 do if kept[i] then show(kept[i](i)) end end show(g, h, t.x, unpack(t))"
+	return prelude + a.block() + a.block() +
+		"for i = 1, 9 do if kept[i] then show(kept[i](i)) end end show(g, h, t.x, unpack(t))"
 }
 
 func FuzzGeneratedPrograms(f *testing.F) {
@@ -150,7 +158,8 @@ func FuzzGeneratedPrograms(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		limits := untimed()
 		limits.SliceInstructions = 20 + int(seed%1000)
-		if got := lua.compare(t, host, limits, generated(seed)); strings.Contains(got, "error: ") || strings.HasPrefix(got, "refused") {
+		if got := lua.compare(t, host, limits, generated(seed)); strings.Contains(got, "error: ") ||
+			strings.HasPrefix(got, "refused") {
 			t.Errorf("the program did not reach its end: %s\n%s", got[max(0, len(got)-200):], generated(seed))
 		}
 	})

@@ -89,7 +89,9 @@ func hostTable[T any](table string, functions map[string]Func[T]) *vm.Table {
 	tb := &vm.Table{}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		function := functions[name]
-		tb.Define(name, hostFunction(table+"."+name, func(c *Call) (Value, error) { return function(ownerOf[T](c.thread), c) }))
+		tb.Define(name, hostFunction(table+"."+name, func(c *Call) (Value, error) {
+			return function(ownerOf[T](c.thread), c)
+		}))
 	}
 	return tb
 }

@@ -8,6 +8,8 @@ import (
 
 // sweep calls a function with every list of up to so many values from a pool, and prints all that each call gives.
 // Tables are made afresh for each call, and shown after it.
+//
+//nolint:lll // a raw string cannot be broken
 const sweep = `
 local f, most, pool = %s, %d, {%s}
 local quoted = {}
@@ -107,13 +109,18 @@ func TestEveryFunctionAndOperatorTakesOddValuesAsLuaDoes(t *testing.T) {
 func TestEveryLibraryFunctionIsCharged(t *testing.T) {
 	t.Parallel()
 	growing := map[string]string{
-		"assert": "unpack(T)", "error": "S", "next": "holes", "pcall": "type, unpack(T)", "xpcall": "string.len, function() return S .. S end",
-		"rawget": "T, S", "rawset": "T, S, 1", "rawequal": "S, twin", "select": "1, unpack(T)", "tonumber": "S", "unpack": "T",
+		"assert": "unpack(T)", "error": "S", "next": "holes", "pcall": "type, unpack(T)",
+		"xpcall": "string.len, function() return S .. S end",
+		"rawget": "T, S", "rawset": "T, S, 1", "rawequal": "S, twin", "select": "1, unpack(T)", "tonumber": "S",
+		"unpack":   "T",
 		"math.max": "unpack(T)", "math.min": "unpack(T)", "math.fmod": "2 ^ (#T / 2), 3", "math.mod": "2 ^ (#T / 2), 3",
-		"string.byte": "S, 1, #T", "string.char": "unpack(T)", "string.find": "S, 'y'", "string.format": "'%s', S", "string.gsub": "S, 'y', ''",
-		"string.lower": "S", "string.upper": "S", "string.reverse": "S", "string.match": "S, '^.*y'", "string.rep": "'x', #S", "string.sub": "S, 2",
+		"string.byte": "S, 1, #T", "string.char": "unpack(T)", "string.find": "S, 'y'", "string.format": "'%s', S",
+		"string.gsub":  "S, 'y', ''",
+		"string.lower": "S", "string.upper": "S", "string.reverse": "S", "string.match": "S, '^.*y'", "string.rep": "'x', #S",
+		"string.sub":    "S, 2",
 		"string.gmatch": "S, 'y')(", "string.gfind": "S, 'y')(",
-		"table.concat": "T", "table.foreach": "T, math.randomseed", "table.foreachi": "T, math.randomseed", "table.insert": "T, 1, 0",
+		"table.concat": "T", "table.foreach": "T, math.randomseed", "table.foreachi": "T, math.randomseed",
+		"table.insert": "T, 1, 0",
 		"table.remove": "T, 1", "table.sort": "T", "table.maxn": "keys",
 	}
 	constant := " getmetatable setmetatable ipairs pairs tostring type string.len table.getn "

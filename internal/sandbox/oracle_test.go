@@ -28,7 +28,8 @@ func TestProgramsRunAsUnderLua(t *testing.T) {
 	for _, program := range corpus(t) {
 		t.Run(program.name, func(t *testing.T) {
 			got := lua.compare(t, host, untimed(), program.source)
-			if failed := strings.Contains("\n"+got, "\nerror: "); got == "" || failed != strings.Contains(program.name, "uncaught") {
+			if failed := strings.Contains("\n"+got, "\nerror: "); got == "" ||
+				failed != strings.Contains(program.name, "uncaught") {
 				t.Errorf("the program did not run as it was meant to: %q", got)
 			}
 			if again := transcript(host, chopped, program.source); again != got {
@@ -60,8 +61,10 @@ func TestTheLibrarysWrongAnswersArePutRight(t *testing.T) {
 func TestSyntaxErrorsAreOnLuasLine(t *testing.T) {
 	lua := newOracle(t)
 	for _, source := range []string{
-		"x = 1\ny = = 2", "\n\nlocal 1", "x = 'open\ny = 2", "\nfor i = 1 do end", "\nx = }", "\nreturn 1\nx = 2", "\nx = 1 ~ 2", "\nx = 1 != 2",
-		"\nf(\n1,\n)", "\nfunction f() return ... end", "\nx = 0x", "\nx = 1e", "\n\nx += 1", "\n::top::", "x = 1\r\n\r\nx = @", "\nif x then else else end",
+		"x = 1\ny = = 2", "\n\nlocal 1", "x = 'open\ny = 2", "\nfor i = 1 do end", "\nx = }", "\nreturn 1\nx = 2",
+		"\nx = 1 ~ 2", "\nx = 1 != 2",
+		"\nf(\n1,\n)", "\nfunction f() return ... end", "\nx = 0x", "\nx = 1e", "\n\nx += 1", "\n::top::",
+		"x = 1\r\n\r\nx = @", "\nif x then else else end",
 	} {
 		line := func(refusal string) []string { return strings.SplitN(refusal+":::", ":", 4)[:3] }
 		got, want := transcript(nil, Limits{}, source), lua.ask(t, "compile", source)

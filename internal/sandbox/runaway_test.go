@@ -88,7 +88,8 @@ func TestRunawaysEndWithANamedLimit(t *testing.T) {
 			t.Errorf("%s: it held %d bytes", runaway.name, most)
 		}
 		// A host function is never parked, so one that is given the largest value makes the longest slice.
-		if longest > limits.SliceInstructions+16*MaxValueNodes || longest > 5*limits.SliceInstructions && !strings.Contains(runaway.source, "host.echo") {
+		if longest > limits.SliceInstructions+16*MaxValueNodes ||
+			longest > 5*limits.SliceInstructions && !strings.Contains(runaway.source, "host.echo") {
 			t.Errorf("%s: one slice was of %d instructions", runaway.name, longest)
 		}
 		s.Close()

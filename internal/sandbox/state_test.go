@@ -9,6 +9,7 @@ import (
 	"go.uber.org/goleak"
 )
 
+//nolint:lll // a raw string cannot be broken
 func TestAScriptSeesOnlyItsOwnState(t *testing.T) {
 	host := newHost(t)
 	transcript(host, untimed(), `x, string.rep, host.echo, getmetatable("").__index, math.pi = 1, nil, nil, {}, 3 setmetatable(_G, {__index = print})`)
@@ -137,8 +138,9 @@ func TestValuesCrossAsPlainData(t *testing.T) {
 		`json.decode("[1] 2")`:                                       "nil\tnot JSON: more follows the value after byte 3",
 		`json.encode{a = {0/0}}`:                                     "nil\tthe value at [\"a\"][1] is not a finite number",
 		`json.encode{[1] = 1, ["1"] = 2}`:                            "nil\tthe value has two keys that are spelt 1",
-		`host.echo{f = print}`:                                       "nil\tbad argument #1 to 'host.echo' (the value at [\"f\"] is a function, which is not data)",
-		`json.encode((function(t) t.t = t return t end){})`:          "nil\tthe value at [\"t\"] contains itself",
+		`host.echo{f = print}`: "nil\tbad argument #1 to 'host.echo' (the value at " +
+			"[\"f\"] is a function, which is not data)",
+		`json.encode((function(t) t.t = t return t end){})`: "nil\tthe value at [\"t\"] contains itself",
 	} {
 		if got := transcript(host, untimed(), "print("+expression+")"); got != want+"\n" {
 			t.Errorf("%s: got %q, want %q", expression, got, want)

@@ -63,7 +63,8 @@ func (p *process) get(call *sandbox.Call) (sandbox.Value, error) {
 func (p *process) query(call *sandbox.Call, most int) (things sandbox.List, err error) {
 	o := optionsOf(call.Arg(1), &err, "radius", "type", "owner", "limit")
 	sought := world.Sought{Type: o.text("type"), Not: p.machine.Entity}
-	meters, limit := min(o.number("radius", p.api.SightMeters()), p.api.SightMeters()), min(o.number("limit", float64(most)), float64(most))
+	meters, limit := min(o.number("radius", p.api.SightMeters()), p.api.SightMeters()),
+		min(o.number("limit", float64(most)), float64(most))
 	if owner := o.text("owner"); owner != "" && err == nil {
 		sought.Owner.Set, err = true, sought.Owner.Value.UnmarshalText([]byte(owner))
 	}
@@ -101,7 +102,8 @@ func (p *process) nearest(call *sandbox.Call) (sandbox.Value, error) {
 func (p *process) groundArgs(call *sandbox.Call) (x, z float64, err error) {
 	call.Charge(groundCost)
 	if x, z = call.Number(1), call.Number(2); !p.world.Bounds().Holds(x, z) {
-		return 0, 0, fmt.Errorf("that is outside the world, which reaches World.RadiusMeters (%d)", p.world.Config.World.RadiusMeters)
+		return 0, 0, fmt.Errorf("that is outside the world, which reaches World.RadiusMeters (%d)",
+			p.world.Config.World.RadiusMeters)
 	}
 	return x, z, nil
 }

@@ -52,7 +52,8 @@ func TestTheLampRemembersThatItIsOff(t *testing.T) {
 func TestTheWindmillTurnsAndChargesWithNoProcess(t *testing.T) {
 	y := shippedYard(t, shipped.Windmill)
 	y.Seconds(2)
-	if set := y.bob.Inspect(y.machine).Components; set.PartStates.Parts[0].Motion == nil || set.EnergyStorage.Joules < 4000 || y.Stats().Processes != 0 {
+	if set := y.bob.Inspect(y.machine).Components; set.PartStates.Parts[0].Motion == nil ||
+		set.EnergyStorage.Joules < 4000 || y.Stats().Processes != 0 {
 		t.Errorf("it is %+v, %+v", set.PartStates, set.EnergyStorage)
 	}
 }

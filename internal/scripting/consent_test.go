@@ -31,6 +31,7 @@ func TestNobodyIsAskedGivenOrCarriedOutOfTheBlue(t *testing.T) {
 	poke("nil they are not dealing with you*")
 }
 
+//nolint:lll // a raw string cannot be broken
 func TestAQuestionIsHeldToItsBoundsAndAnAnswerIsSpentOnce(t *testing.T) {
 	y := newYard(t, usable)
 	y.run(`events.on("use", function(who)
@@ -46,7 +47,8 @@ func TestAQuestionIsHeldToItsBoundsAndAnAnswerIsSpentOnce(t *testing.T) {
 	for range 2 { // a new use takes the place of the last
 		y.use(y.bob)
 		y.Step(2)
-		y.prints("*may not hold < or >", "*MaxPromptQuestionLength (240)", "*at least one answer", "each answer must be a string", "*MaxPromptAnswers (6)", "*MaxPromptAnswerLength (48)",
+		y.prints("*may not hold < or >", "*MaxPromptQuestionLength (240)", "*at least one answer",
+			"each answer must be a string", "*MaxPromptAnswers (6)", "*MaxPromptAnswerLength (48)",
 			"two values have the name a", "*text or number", "*MaxPromptFields (4)", "*MaxQuestionsPerDealing (4)*")
 	}
 	asked := y.bob.Question()
@@ -117,7 +119,8 @@ func TestARiderKeepsToTheSeatAndStepsOff(t *testing.T) {
 		}
 	}
 	y.Seconds(2)
-	if body := y.bob.Inspect(y.bob.Body).Components; body.Transform.Position != (components.Vec3{X: 1108, Y: 1, Z: 1007}) || body.Movement.SpeedMetersPerSecond != 4 {
+	if body := y.bob.Inspect(y.bob.Body).Components; body.Transform.Position != (components.Vec3{X: 1108, Y: 1,
+		Z: 1007}) || body.Movement.SpeedMetersPerSecond != 4 {
 		t.Errorf("the rider ended at %+v, %+v", body.Transform, body.Movement)
 	}
 }
@@ -142,7 +145,8 @@ func TestHoweverARideEndsTheRiderIsUnhurtOnTheGround(t *testing.T) {
 		y.bob.Inspect(y.bob.Body)
 		y.Seconds(12)
 		body := y.bob.Inspect(y.bob.Body).Components
-		if at := body.Transform.Position; at.Y != 1 || at.X >= 1024 || at.X < 999 || body.Health.Current != 100 || body.Movement.SpeedMetersPerSecond != 4 || body.Movement.Flying {
+		if at := body.Transform.Position; at.Y != 1 || at.X >= 1024 || at.X < 999 || body.Health.Current != 100 ||
+			body.Movement.SpeedMetersPerSecond != 4 || body.Movement.Flying {
 			t.Errorf("after %s the rider is %+v, %+v, %+v", name, body.Transform, body.Movement, body.Health)
 		}
 	}

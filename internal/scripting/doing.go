@@ -71,7 +71,8 @@ func (p *process) stop(*sandbox.Call) (deed, error) {
 }
 
 func (p *process) setPart(call *sandbox.Call) (_ deed, err error) {
-	id, o := strings.Clone(call.Text(1)), optionsOf(call.Table(2), &err, "hidden", "colour", "color", "offset", "rotation", "motion")
+	id, o := strings.Clone(call.Text(1)),
+		optionsOf(call.Table(2), &err, "hidden", "colour", "color", "offset", "rotation", "motion")
 	// A field that is left out stays as it is, and one that is false goes back to the design's.
 	return func(e ecs.Entity) (sandbox.Value, error) {
 		state := p.api.Part(e, id)
@@ -137,16 +138,24 @@ func (o options) colour(name string) *components.PartColour {
 		if !ok {
 			o.refuse("%s is not a colour: write #rgb, #rrggbb or #rrggbbaa", components.Quote(hex))
 		}
-		return &components.PartColour{R: components.Round(colour.R), G: components.Round(colour.G), B: components.Round(colour.B), A: components.Round(colour.A)}
+		return &components.PartColour{
+			R: components.Round(colour.R), G: components.Round(colour.G), B: components.Round(colour.B),
+			A: components.Round(colour.A),
+		}
 	}
-	return &components.PartColour{R: o.axis(name, of, "r", 1, 0), G: o.axis(name, of, "g", 2, 0), B: o.axis(name, of, "b", 3, 0), A: o.axis(name, of, "a", 4, 1)}
+	return &components.PartColour{
+		R: o.axis(name, of, "r", 1, 0), G: o.axis(name, of, "g", 2, 0), B: o.axis(name, of, "b", 3, 0),
+		A: o.axis(name, of, "a", 4, 1),
+	}
 }
 
 func (p *process) show(call *sandbox.Call) (_ deed, err error) {
 	o := optionsOf(call.Table(1), &err, "label", "kind", "source", "text", "value", "max", "rate", "colour", "color")
 	shown := components.Readout{
-		Label: o.text("label"), Text: o.text("text"), Source: member(o, "source", components.SourceGiven), Colour: cmp.Or(o.colour("colour"), o.colour("color")),
-		Value: components.Round(o.number("value", 0)), Max: components.Round(o.number("max", 0)), RatePerSecond: o.number("rate", 0),
+		Label: o.text("label"), Text: o.text("text"), Source: member(o, "source", components.SourceGiven),
+		Colour: cmp.Or(o.colour("colour"), o.colour("color")),
+		Value:  components.Round(o.number("value", 0)), Max: components.Round(o.number("max", 0)),
+		RatePerSecond: o.number("rate", 0),
 	}
 	shown.Kind = member(o, "kind", design.LikelyKind(&shown, !o.Field("value").IsNil()))
 	call.Charge(len(shown.Label) + len(shown.Text))
@@ -204,7 +213,8 @@ func (p *process) ask(call *sandbox.Call) (deed, error) {
 	}
 	for i := range min(call.Arg(4).Len(), limits.MaxPromptFields+1) {
 		o := optionsOf(call.Arg(4).Index(i+1), &err, "name", "label", "kind")
-		asked.Fields = append(asked.Fields, wire.Field{Name: o.text("name"), Label: o.text("label"), Kind: member(o, "kind", components.InputText)})
+		asked.Fields = append(asked.Fields,
+			wire.Field{Name: o.text("name"), Label: o.text("label"), Kind: member(o, "kind", components.InputText)})
 		call.Charge(len(asked.Fields[i].Label))
 	}
 	call.Charge(len(asked.Question))

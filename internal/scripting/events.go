@@ -75,7 +75,8 @@ func (p *process) startNext() bool {
 			}
 		case eventDue:
 			e := p.events[0]
-			p.events, p.eventBytes, p.callingWith, p.timerLast = slices.Delete(p.events, 0, 1), p.eventBytes-e.bytes, e.arguments, false
+			p.events, p.eventBytes, p.callingWith, p.timerLast = slices.Delete(p.events, 0, 1), p.eventBytes-e.bytes,
+				e.arguments, false
 			if e.sight != nil {
 				p.callingWith = []sandbox.Value{e.sight.Table()}
 			}
@@ -174,7 +175,8 @@ func (p *process) attend() {
 // senseTicks is how often a sensor looks about.
 const senseTicks = 10
 
-// sense raises an event for each thing that moves and has come into range. One that finds no room waits for the next look.
+// sense raises an event for each thing that moves and has come into range. One that finds no room waits for the next
+// look.
 func (p *process) sense() {
 	w, at := p.world, p.here()
 	byIndex := func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) }
@@ -223,7 +225,8 @@ func (p *process) raise(to components.EntityID, call *sandbox.Call, first int) (
 	for _, record := range p.world.Processes.On(to) {
 		other := p.processes[record]
 		if call.Charge(10); !other.enqueue(e, MaxQueuedEvents) {
-			err = fmt.Errorf("a process there is at MaxQueuedEvents (%d) or MaxQueuedEventBytes (%d)", MaxQueuedEvents, MaxQueuedEventBytes)
+			err = fmt.Errorf("a process there is at MaxQueuedEvents (%d) or MaxQueuedEventBytes (%d)", MaxQueuedEvents,
+				MaxQueuedEventBytes)
 		} else if other.pending() {
 			p.rest(other)
 		}

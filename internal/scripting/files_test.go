@@ -26,19 +26,24 @@ func TestFileCallsAndTheirRefusals(t *testing.T) {
 		print(fs.write("/big", ("x"):rep(2000)), fs.append("/big", "x"))
 		print(fs.write("/d/e", ""))
 		print(fs.remove("/a/b/c.txt"), fs.remove("/a/b"), fs.mkdir("/d"))`)
-	y.prints("true true 7", "a/ main.lua true false 4", "nil notfound: There is no /etc/passwd. notfound", "nil invalidpath: * invalidpath",
-		"nil * isadirectory", "nil * notadirectory", "nil * notadirectory", "nil * alreadyexists", "nil * notempty", "nil * invalidpath",
-		"true nil toolarge: A file of 2001 bytes is over MaxVirtualFileSize (2000). toolarge", "nil *MaxVirtualFilesPerComputer (6). toomanyfiles", "true true true")
+	y.prints("true true 7", "a/ main.lua true false 4", "nil notfound: There is no /etc/passwd. notfound",
+		"nil invalidpath: * invalidpath",
+		"nil * isadirectory", "nil * notadirectory", "nil * notadirectory", "nil * alreadyexists", "nil * notempty",
+		"nil * invalidpath",
+		"true nil toolarge: A file of 2001 bytes is over MaxVirtualFileSize (2000). toolarge",
+		"nil *MaxVirtualFilesPerComputer (6). toomanyfiles", "true true true")
 	before := y.ada.Must(&wire.ReadMachine{Entity: y.machine}).Machine
 	y.Restart()
-	if after := y.ada.Must(&wire.ReadMachine{Entity: y.machine}).Machine; !slices.Equal(before.Files, after.Files) || !slices.Equal(after.Folders, []string{"/a", "/d"}) {
+	if after := y.ada.Must(&wire.ReadMachine{Entity: y.machine}).Machine; !slices.Equal(before.Files, after.Files) ||
+		!slices.Equal(after.Folders, []string{"/a", "/d"}) {
 		t.Errorf("%+v became %+v", before, after)
 	}
 }
 
 func TestDiskQuotasFollowTheThing(t *testing.T) {
 	y := newYard(t, "", "Limits.MaxDiskBytesPerPlayer=1024")
-	small, other := y.ada.Build(y.ada.Design("Small", 1, `"Components":{"computer":{"DiskBytes":10}}`), 1000, 1000), y.bob.Machine(1000, 1004, "")
+	small, other := y.ada.Build(y.ada.Design("Small", 1, `"Components":{"computer":{"DiskBytes":10}}`), 1000, 1000),
+		y.bob.Machine(1000, 1004, "")
 	write := func(id components.EntityID, bytes int) *wire.ProgramEntity {
 		return &wire.ProgramEntity{Entity: id, Path: "/f", Source: strings.Repeat("x", bytes)}
 	}
@@ -72,7 +77,8 @@ func TestADesignsFilesAreEachThingsOwn(t *testing.T) {
 	y.ada.Inspect(one)
 	y.Step(5)
 	y.ada.Refused(&wire.ReadMachine{Entity: one, Path: "/main.lua"}, wire.NotFound, "There is no /main.lua")
-	if got := y.ada.Must(&wire.ReadMachine{Entity: one}).Machine.Processes; len(got) != 1 || got[0].ScriptError != components.ScriptNotFound {
+	if got := y.ada.Must(&wire.ReadMachine{Entity: one}).Machine.Processes; len(got) != 1 ||
+		got[0].ScriptError != components.ScriptNotFound {
 		t.Errorf("with its file gone, the lamp has %+v", got)
 	}
 	if !strings.Contains(y.ada.File(two, "/main.lua"), "events.on") || y.World.DiskUsed(y.ada.ID) != 0 {
@@ -82,21 +88,25 @@ func TestADesignsFilesAreEachThingsOwn(t *testing.T) {
 
 func TestRequire(t *testing.T) {
 	y := newYard(t, "")
-	for path, source := range map[string]string{"/lib/a/b.lua": `loads = (loads or 0) + 1 return {n = 4}`, "/broken.lua": "\n\nreturn +", "/raises.lua": "\nerror('no')"} {
-		if warned := y.ada.Must(&wire.ProgramEntity{Entity: y.machine, Path: path, Source: source}).Findings != nil; warned != (path == "/broken.lua") {
+	for path, source := range map[string]string{"/lib/a/b.lua": `loads = (loads or 0) + 1 return {n = 4}`,
+		"/broken.lua": "\n\nreturn +", "/raises.lua": "\nerror('no')"} {
+		if warned := y.ada.Must(&wire.ProgramEntity{Entity: y.machine, Path: path,
+			Source: source}).Findings != nil; warned != (path == "/broken.lua") {
 			t.Errorf("writing %s warns: %v", path, warned)
 		}
 	}
 	y.run(`print(require("a.b").n, require("a.b") == require("a.b"), loads) print(require("/lib/a/b.lua").n)
 		for _, name in ipairs{"broken", "raises", "os", "../../etc/passwd"} do print(pcall(require, name)) end`)
 	y.Step(6)
-	y.prints("4 true 1", "4", "false */broken.lua:3:*", "false /raises.lua:2: no", `false *module "os" not found*`, "false *not found*")
+	y.prints("4 true 1", "4", "false */broken.lua:3:*", "false /raises.lua:2: no", `false *module "os" not found*`,
+		"false *not found*")
 }
 
 func TestAScriptAsPeopleSaveItGivesTheCleanResult(t *testing.T) {
 	y := newYard(t, "")
 	const clean = "-- a\nprint(#[[\nx\ny]])\nerror('here')\n"
-	for _, source := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.TrimSpace(clean)} {
+	for _, source := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"),
+		strings.TrimSpace(clean)} {
 		y.ada.Run(y.machine, source)
 		y.prints("3", "/main.lua:5: here")
 	}

@@ -26,7 +26,8 @@ func library() sandbox.Library[*process] {
 		},
 		Tables: map[string]map[string]function{
 			"fs": {
-				"read": filing((*process).read), "exists": filing((*process).exists), "list": filing((*process).list), "usage": (*process).usage,
+				"read": filing((*process).read), "exists": filing((*process).exists), "list": filing((*process).list),
+				"usage": (*process).usage,
 				"write": editing(writer), "append": editing(appender),
 				"mkdir":  editing(func(*sandbox.Call) action.Editor { return (*disk.Disk).MakeFolder }),
 				"remove": editing(func(*sandbox.Call) action.Editor { return action.Removing }),
@@ -34,7 +35,8 @@ func library() sandbox.Library[*process] {
 			"schedule": {"after": scheduler(false), "every": scheduler(true), "cancel": (*process).cancel},
 			"events":   {"on": (*process).on, "off": (*process).off, "emit": (*process).emit, "send": (*process).send},
 			"world": {
-				"self": (*process).self, "time": (*process).time, "get": (*process).get, "nearby": (*process).nearby, "nearest": (*process).nearest,
+				"self": (*process).self, "time": (*process).time, "get": (*process).get, "nearby": (*process).nearby,
+				"nearest":  (*process).nearest,
 				"heightAt": (*process).heightAt, "biomeAt": (*process).biomeAt, "hasPermission": (*process).hasPermission,
 				"nameOf": (*process).nameOf, "inventory": (*process).inventory, "energy": (*process).energy,
 				"clearance": (*process).clearance,
@@ -42,8 +44,10 @@ func library() sandbox.Library[*process] {
 				"moveTo": doing(4, (*process).moveTo), "stop": doing(1, (*process).stop),
 				"setPart": doing(3, (*process).setPart), "resetPart": doing(2, (*process).resetPart),
 				"show": doing(2, (*process).show), "hide": doing(2, (*process).hide),
-				"give": doing(4, (*process).give), "offer": doing(4, (*process).offer), "carry": doing(2, (*process).carry), "ask": doing(5, (*process).ask),
-				"say": saying(components.ChatPublic), "sayNearby": saying(components.ChatLocal), "tell": saying(components.ChatDirect),
+				"give": doing(4, (*process).give), "offer": doing(4, (*process).offer), "carry": doing(2, (*process).carry),
+				"ask": doing(5, (*process).ask),
+				"say": saying(components.ChatPublic), "sayNearby": saying(components.ChatLocal),
+				"tell": saying(components.ChatDirect),
 			},
 		},
 	}

@@ -50,7 +50,8 @@ func (p *process) turn() (instructions int) {
 	}()
 	w := p.world
 	p.catchUp()
-	if p.tenant.owe(0, w.Pass()) > WriteBurstBytes || w.Silenced(p.record.OwningPlayer) || p.state == nil && !p.boot() || !w.Powered(p.machine.Entity) {
+	if p.tenant.owe(0, w.Pass()) > WriteBurstBytes || w.Silenced(p.record.OwningPlayer) || p.state == nil && !p.boot() ||
+		!w.Powered(p.machine.Entity) {
 		if p.record.Alive() {
 			p.record.State = components.ProcessWaiting
 			p.rest(p)
@@ -58,7 +59,8 @@ func (p *process) turn() (instructions int) {
 		return 0
 	}
 	began := w.Work()
-	for instructions < w.Config.Limits.LuaInstructionSlice && w.Work()-began < turnWork && (p.state.Busy() || p.startNext()) {
+	for instructions < w.Config.Limits.LuaInstructionSlice && w.Work()-began < turnWork &&
+		(p.state.Busy() || p.startNext()) {
 		p.allow()
 		outcome := p.state.Step()
 		instructions += outcome.Instructions + stepInstructions
@@ -116,7 +118,8 @@ func (p *process) boot() bool {
 	}
 	limits := w.ScriptLimits()
 	limits.RetainedBytes = min(limits.RetainedBytes, w.Computers.Get(e).MemoryBytes)
-	p.record.Program, p.api, p.state = nil, action.NewScriptAPI(w, p.rateLimits, p.machine, p.record), p.host.NewState(p, limits, w.Random.Uint64())
+	p.record.Program, p.api, p.state = nil, action.NewScriptAPI(w, p.rateLimits, p.machine, p.record),
+		p.host.NewState(p, limits, w.Random.Uint64())
 	p.state.Start(program)
 	p.account(p.state.Retained())
 	return true

@@ -16,10 +16,13 @@ import (
 func TestAProcessLivesWhileItWaitsForSomething(t *testing.T) {
 	y := newYard(t, "")
 	for source, want := range map[string]components.LuaProcessState{
-		`print(1)`: components.ProcessFinished, `events.on("x", print)`: components.ProcessWaiting, `schedule.after(9, print)`: components.ProcessWaiting,
-		`schedule.after(0, print)`: components.ProcessFinished, `schedule.cancel(schedule.every(1, print))`: components.ProcessFinished,
-		`events.on("x", print) events.off("x", print)`: components.ProcessFinished, `for i = 1, 1e5 do end`: components.ProcessRunning,
-		`schedule.every(0, error)`: components.ProcessFailed,
+		`print(1)`: components.ProcessFinished, `events.on("x", print)`: components.ProcessWaiting,
+		`schedule.after(9, print)`:                     components.ProcessWaiting,
+		`schedule.after(0, print)`:                     components.ProcessFinished,
+		`schedule.cancel(schedule.every(1, print))`:    components.ProcessFinished,
+		`events.on("x", print) events.off("x", print)`: components.ProcessFinished,
+		`for i = 1, 1e5 do end`:                        components.ProcessRunning,
+		`schedule.every(0, error)`:                     components.ProcessFailed,
 	} {
 		if y.run(source); y.last().State != want {
 			t.Errorf("%s is %+v, and not %v", source, y.last(), want)
@@ -28,7 +31,8 @@ func TestAProcessLivesWhileItWaitsForSomething(t *testing.T) {
 }
 
 func TestStartingIsRefusedByName(t *testing.T) {
-	y := newYard(t, "", "Limits.MaxLuaProcessesPerPlayer=6", "Limits.MaxScriptedRegionsPerPlayer=2", "Limits.MaxScriptSizeBytes=900")
+	y := newYard(t, "", "Limits.MaxLuaProcessesPerPlayer=6", "Limits.MaxScriptedRegionsPerPlayer=2",
+		"Limits.MaxScriptSizeBytes=900")
 	refused := func(id components.EntityID, path string, code wire.Code, kind components.ScriptError, words string) {
 		t.Helper()
 		if got := y.ada.Refused(&wire.StartScript{Entity: id, Path: path}, code, words).ScriptError; got != kind {
@@ -41,17 +45,20 @@ func TestStartingIsRefusedByName(t *testing.T) {
 	refused(y.machine, "/a", wire.NotFound, components.ScriptNotFound, "There is no /a")
 	refused(y.machine, "/bad", wire.Invalid, components.ScriptSyntax, "/bad:2:")
 	refused(y.machine, "/big", wire.OverLimit, components.ScriptTooLarge, "MaxScriptSizeBytes (900)")
-	refused(y.ada.Machine(990, 990, `"energy_consumer":{"Watts":5}`), "/a", wire.Conflict, components.ScriptUnpowered, "no power")
+	refused(y.ada.Machine(990, 990, `"energy_consumer":{"Watts":5}`), "/a", wire.Conflict, components.ScriptUnpowered,
+		"no power")
 	y.run(`events.on("x", print)`)
 	for range 3 {
 		y.ada.Must(&wire.StartScript{Entity: y.machine, Path: "/main.lua"})
 	}
 	refused(y.machine, "/main.lua", wire.OverLimit, components.ScriptTooManyProcesses, "MaxLuaProcessesPerComputer (4)")
 	y.ada.Build(shipped.Lamp, 3000, 0)
-	if found := y.ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Lamp, At: testworld.At(5000, 0)}).Findings; len(found) != 1 || !strings.Contains(found[0].Message, "MaxScriptedRegionsPerPlayer (2)") {
+	if found := y.ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Lamp, At: testworld.At(5000,
+		0)}).Findings; len(found) != 1 || !strings.Contains(found[0].Message, "MaxScriptedRegionsPerPlayer (2)") {
 		t.Errorf("a lamp in a third region gave %+v", found)
 	}
-	refused(y.ada.Build(shipped.Lamp, 3002, 0), "", wire.OverLimit, components.ScriptTooManyProcesses, "MaxLuaProcessesPerPlayer (6)")
+	refused(y.ada.Build(shipped.Lamp, 3002, 0), "", wire.OverLimit, components.ScriptTooManyProcesses,
+		"MaxLuaProcessesPerPlayer (6)")
 }
 
 func TestMachinesThatWalkApartAreHeldToTheRegionLimit(t *testing.T) {
@@ -84,7 +91,8 @@ func TestACounterOutlivesRestartsCrashesAndIdleRegions(t *testing.T) {
 			y.Recover(y.Wreck(random))
 		}
 		y.Seconds(5) // with nobody there
-		if after, starts := count(), y.ada.File(y.machine, "/starts"); after < before+90 || after > before+104 || len(starts) != round+2 {
+		if after, starts := count(), y.ada.File(y.machine, "/starts"); after < before+90 || after > before+104 ||
+			len(starts) != round+2 {
 			t.Fatalf("in round %d it went from %d to %d, and has started %d times", round, before, after, len(starts))
 		}
 	}
@@ -150,8 +158,10 @@ func TestScheduleAndEventsRefuseInTheirOwnWords(t *testing.T) {
 		end
 		print(events.emit("answer"))`)
 	y.Step(3)
-	y.prints("nil schedule expects a function", "nil a delay must be a non-negative number of seconds", "nil a delay must be*", "nil an event needs a name",
-		"nil this script already has 32 scheduled callbacks, which is the limit MaxScheduledEventsPerScript", "nil *MaxHandlersPerScript (64)", "nil only the world raises answer")
+	y.prints("nil schedule expects a function", "nil a delay must be a non-negative number of seconds",
+		"nil a delay must be*", "nil an event needs a name",
+		"nil this script already has 32 scheduled callbacks, which is the limit MaxScheduledEventsPerScript",
+		"nil *MaxHandlersPerScript (64)", "nil only the world raises answer")
 }
 
 func TestEventsGoNextPassWithinRangeAndRights(t *testing.T) {
@@ -181,7 +191,9 @@ func TestAScriptWaitsWhileItsMachineHasNoPower(t *testing.T) {
 
 func TestOutputReachesOnlyThoseWhoReadItAndStillMay(t *testing.T) {
 	y := newYard(t, "")
-	y.ada.Must(&wire.GrantAccess{To: "bob", Permissions: components.PermitProgram, AccessSubject: wire.AccessSubject{Entity: y.machine}})
+	y.ada.Must(&wire.GrantAccess{
+		To: "bob", Permissions: components.PermitProgram, AccessSubject: wire.AccessSubject{Entity: y.machine},
+	})
 	y.run(`for i = 1, 300 do print(i) end schedule.every(0, function() print(("é"):rep(600)) end)`)
 	y.Step(5)
 	watcher := y.bob.Watch(false)
@@ -194,7 +206,8 @@ func TestOutputReachesOnlyThoseWhoReadItAndStillMay(t *testing.T) {
 	if sent() {
 		t.Errorf("output came unasked")
 	}
-	if kept := y.bob.Must(&wire.ReadMachine{Entity: y.machine}).Machine.Output; len(kept) != 200 || len(kept[199].Text) != 1024+len("…") || !sent() {
+	if kept := y.bob.Must(&wire.ReadMachine{Entity: y.machine}).Machine.Output; len(kept) != 200 ||
+		len(kept[199].Text) != 1024+len("…") || !sent() {
 		t.Errorf("%d lines are kept, or none came", len(kept))
 	}
 	if y.ada.Must(&wire.RevokeAccess{To: "bob", AccessSubject: wire.AccessSubject{Entity: y.machine}}); sent() {

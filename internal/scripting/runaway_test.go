@@ -41,7 +41,8 @@ func TestEachRunawayEndsWithANamedLimitBesideABystander(t *testing.T) {
 			for lit, passes := true, 0; y.last().State != components.ProcessFailed; passes++ {
 				before := y.World.Pass()
 				y.bob.Must(&wire.UseEntity{Entity: lamp})
-				if lit = !lit; y.World.Pass() != before+1 || (y.Entities()[lamp].Components.PartStates == nil) != lit || passes > 300 {
+				if lit = !lit; y.World.Pass() != before+1 || (y.Entities()[lamp].Components.PartStates == nil) != lit ||
+					passes > 300 {
 					t.Fatalf("after %d passes the bystander's lamp is late, or the runaway is still %+v", passes, y.last())
 				}
 			}
@@ -84,7 +85,8 @@ func TestWritingIsRationedByPlayer(t *testing.T) {
 	y.run(`local S, n = ("x"):rep(60000), 0 schedule.every(0, function() n = n + 1 for i = 1, 3 do fs.write("/" .. i, S .. n) end end)`)
 	before := y.Store.Stats().Bytes
 	y.Step(100)
-	if wrote := int(y.Store.Stats().Bytes - before); wrote > 100*scripting.WriteBytesPerTick+2*scripting.WriteBurstBytes || wrote < 50*scripting.WriteBytesPerTick {
+	if wrote := int(y.Store.Stats().Bytes - before); wrote > 100*scripting.WriteBytesPerTick+2*scripting.WriteBurstBytes ||
+		wrote < 50*scripting.WriteBytesPerTick {
 		t.Errorf("it wrote %d bytes in 100 ticks", wrote)
 	}
 }

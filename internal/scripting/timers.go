@@ -81,7 +81,8 @@ func scheduler(repeats bool) sandbox.Func[*process] {
 		case !isNumber || seconds < 0 || math.IsNaN(seconds) || math.IsInf(seconds, 0):
 			return nil, errors.New("a delay must be a non-negative number of seconds")
 		case len(p.alarms) >= limit:
-			call.Also(sandbox.String(fmt.Sprintf("this script already has %d scheduled callbacks, which is the limit", limit)), sandbox.String("MaxScheduledEventsPerScript"))
+			call.Also(sandbox.String(fmt.Sprintf("this script already has %d scheduled callbacks, which is the limit", limit)),
+				sandbox.String("MaxScheduledEventsPerScript"))
 			return nil, nil
 		}
 		p.lastID++

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
+//nolint:lll // a raw string cannot be broken
 func TestLookingAbout(t *testing.T) {
 	y := newYard(t, `"sensor":{"RangeMeters":20},`+stocked)
 	near, far := y.bob.Build(shipped.Crate, 1020, 1008), y.bob.Build(shipped.Crate, 1030, 1008)
@@ -20,7 +21,8 @@ func TestLookingAbout(t *testing.T) {
 		print(world.get(%[1]q).x, world.get(%[2]q))
 		print(world.hasPermission(BOB, %[1]q, "control"), world.hasPermission(ADA, %[1]q, "Handle"), world.hasPermission(ADA, me, "fly"))
 		print(world.nearby{raduis = 1}) print(world.heightAt(1e9, 0))`, near, far))
-	y.prints("Machine 1008 1 1008 true 5 1 grassland", "ada character 2", "bob character 3", "Crate container 12", "1 2 2 true nil",
+	y.prints("Machine 1008 1 1008 true 5 1 grassland", "ada character 2", "bob character 3", "Crate container 12",
+		"1 2 2 true nil",
 		"1020 nil There is no * within 20 m of this.", `true false nil "fly" is not a member of Permission*`, `nil "raduis" is not one of the fields*`, "nil that is outside the world*")
 }
 
@@ -75,12 +77,15 @@ func TestAMachineCannotGetRoundAClaim(t *testing.T) {
 		}
 	}
 	try("closedland", "nil\tThat needs Build on chunk (32, 31)")
-	y.bob.Must(&wire.GrantAccess{To: "ada", Permissions: components.PermitUse | components.PermitBuild, AccessSubject: land})
+	y.bob.Must(&wire.GrantAccess{
+		To: "ada", Permissions: components.PermitUse | components.PermitBuild, AccessSubject: land,
+	})
 	try("in", "true")
 	y.bob.Must(&wire.RevokeAccess{To: "ada", AccessSubject: land})
 	try("closedland", "nil\tThat needs Build")
 }
 
+//nolint:lll // a raw string cannot be broken
 func TestPartsAndReadoutsAreHeldToTheDesignsBounds(t *testing.T) {
 	y := newYard(t, "")
 	y.run(`local function try(state) print(world.setPart("box", state)) end
@@ -90,14 +95,18 @@ func TestPartsAndReadoutsAreHeldToTheDesignsBounds(t *testing.T) {
 		print(world.show{label = "a", source = "energy"})
 		for i = 1, 4 do assert(world.show{label = "l" .. i, value = i, max = 9}) end print(world.show{label = "l5"})
 		print(world.show{label = "l1", text = " two\nlines "}, world.hide("l2"), world.hide("l2"))`)
-	y.prints("true", "true", "nil *16.5 m sideways*", "nil *far beyond*", `nil "red" is not a colour*`, "nil *", "nil rotation must be a finite number", `nil "hiden" is not one*`,
-		"nil *MaxMotionDegrees (3600)*", "nil *MinMotionPeriodSeconds (0.05)*", "nil *no such part*", "nil *it reads energy_storage*", "nil *MaxReadouts (4).", "true true false")
+	y.prints("true", "true", "nil *16.5 m sideways*", "nil *far beyond*", `nil "red" is not a colour*`, "nil *",
+		"nil rotation must be a finite number", `nil "hiden" is not one*`,
+		"nil *MaxMotionDegrees (3600)*", "nil *MinMotionPeriodSeconds (0.05)*", "nil *no such part*",
+		"nil *it reads energy_storage*", "nil *MaxReadouts (4).", "true true false")
 	y.Restart()
 	set := y.bob.Inspect(y.machine).Components
-	if part := set.PartStates.Parts[0]; part.Colour.R != 1 || part.Offset.Y != 0 || part.Motion.Kind != components.MotionSwing {
+	if part := set.PartStates.Parts[0]; part.Colour.R != 1 || part.Offset.Y != 0 ||
+		part.Motion.Kind != components.MotionSwing {
 		t.Errorf("the part is %+v", part)
 	}
-	if shown := set.Readouts.Items; len(shown) != 3 || shown[0].Text != "two lines" || shown[0].Kind != components.ReadoutText || shown[1].Kind != components.ReadoutBar {
+	if shown := set.Readouts.Items; len(shown) != 3 || shown[0].Text != "two lines" ||
+		shown[0].Kind != components.ReadoutText || shown[1].Kind != components.ReadoutBar {
 		t.Errorf("it shows %+v", shown)
 	}
 }
@@ -151,7 +160,8 @@ func TestScriptsHearPeople(t *testing.T) {
 	y.ada.Run(other, hear)
 	y.run(hear + `print(world.sayNearby("one"), world.tell(BOB, "two"), world.say("three"))`)
 	y.prints("true true nil That is over Chat.AgentPerMinute*")
-	if lines := testworld.News[*wire.Chat](watcher); len(lines) != 2 || lines[0].Entity != y.machine || lines[0].OwnerName != "ada" || lines[1].Text != "two" {
+	if lines := testworld.News[*wire.Chat](watcher); len(lines) != 2 || lines[0].Entity != y.machine ||
+		lines[0].OwnerName != "ada" || lines[1].Text != "two" {
 		t.Errorf("bob heard %+v", lines)
 	}
 	y.bob.Must(&wire.Say{Scope: components.ChatLocal, Text: "near"})

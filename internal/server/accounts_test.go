@@ -44,13 +44,16 @@ func TestRegisteringAndSigningInOverHTTP(t *testing.T) {
 	ada := decode[credentials](t, created)
 	s.post("/api/accounts", `{"loginName":"ADA"}`).expect(t, http.StatusConflict, "is taken")
 	s.post("/api/accounts", `{"login":"bob"}`).expect(t, http.StatusBadRequest, "not a known field")
-	s.post("/api/accounts", strings.Repeat(" ", 8193)).expect(t, http.StatusRequestEntityTooLarge, "MaxApiBodyBytes (8192)")
+	s.post("/api/accounts", strings.Repeat(" ", 8193)).expect(t, http.StatusRequestEntityTooLarge,
+		"MaxApiBodyBytes (8192)")
 	s.join("bob")
 	refused := s.post("/api/accounts", `{"loginName":"cyd"}`)
-	if refused.expect(t, http.StatusTooManyRequests, "AccountApi.RegistrationsPerMinute"); refused.header.Get("Retry-After") == "" {
+	if refused.expect(t, http.StatusTooManyRequests,
+		"AccountApi.RegistrationsPerMinute"); refused.header.Get("Retry-After") == "" {
 		t.Error("there is no Retry-After")
 	}
-	if again := decode[credentials](t, s.post("/api/sessions", `{"loginName":"ada","token":"`+ada.Token+`"}`)); again != (credentials{LoginName: "Ada"}) {
+	if again := decode[credentials](t,
+		s.post("/api/sessions", `{"loginName":"ada","token":"`+ada.Token+`"}`)); again != (credentials{LoginName: "Ada"}) {
 		t.Errorf("checking a token gave %+v", again)
 	}
 	s.post("/api/sessions", `{"loginName":"ada"}`).expect(t, http.StatusUnauthorized)
@@ -70,19 +73,23 @@ func TestAPassphraseSignsInADeviceThatCanBeSignedOut(t *testing.T) {
 	firstID := list(first)[0].ID
 	s.call(http.MethodDelete, tokens+"/"+firstID, "", first.headers()...).expect(t, http.StatusConflict, "only way in")
 	s.post("/api/sessions", `{"loginName":"ada","passphrase":"none is set yet"}`).expect(t, http.StatusUnauthorized)
-	for text, status := range map[string]int{strings.Repeat("é", 9): 400, strings.Repeat("é", 257): 400, "crème brûlée": 204} {
-		s.call(http.MethodPut, "/api/accounts/me/passphrase", `{"passphrase":"`+text+`"}`, first.headers()...).expect(t, status)
+	for text, status := range map[string]int{strings.Repeat("é", 9): 400, strings.Repeat("é", 257): 400,
+		"crème brûlée": 204} {
+		s.call(http.MethodPut, "/api/accounts/me/passphrase", `{"passphrase":"`+text+`"}`,
+			first.headers()...).expect(t, status)
 	}
 	s.stop()
 	stored, _ := filepath.Glob(filepath.Join(s.dir, "store*", "*"))
 	for _, name := range stored {
-		if text, _ := os.ReadFile(name); strings.Contains(string(text), first.Token[:16]) || strings.Contains(string(text), "brûlée") {
+		if text, _ := os.ReadFile(name); strings.Contains(string(text), first.Token[:16]) ||
+			strings.Contains(string(text), "brûlée") {
 			t.Errorf("%s holds a secret", name)
 		}
 	}
 	s = serveIn(t, s.dir)
 	s.post("/api/sessions", `{"loginName":"ada","passphrase":"creme brulee"}`).expect(t, http.StatusUnauthorized)
-	second := decode[credentials](t, s.post("/api/sessions", `{"loginName":"ADA","passphrase":"cre\u0300me bru\u0302le\u0301e"}`))
+	second := decode[credentials](t,
+		s.post("/api/sessions", `{"loginName":"ADA","passphrase":"cre\u0300me bru\u0302le\u0301e"}`))
 	if got := list(second); len(got) != 2 || got[0].Current || !got[1].Current {
 		t.Errorf("the tokens are %+v", got)
 	}

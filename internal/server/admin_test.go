@@ -68,7 +68,9 @@ func itemsIn(t *testing.T, dir string) goods.Bundle {
 	check(t, err)
 	defer store.Close()
 	all := goods.Bundle{}
-	verdict, err := world.Check(t.Context(), store, func(doc *components.Entity) { all.Collect(cmp.Or(doc.Components.Inventory, &components.Inventory{})) })
+	verdict, err := world.Check(t.Context(), store, func(doc *components.Entity) {
+		all.Collect(cmp.Or(doc.Components.Inventory, &components.Inventory{}))
+	})
 	if err != nil || len(verdict.Problems) > 0 {
 		t.Fatal(verdict, err)
 	}
@@ -80,13 +82,15 @@ const fast = "Transport.ActionBurst=100000"
 func TestABanHoldsAtEveryDoorSilencesScriptsAndAgentsAndLasts(t *testing.T) {
 	s := serve(t, fast, "World.Speed=10")
 	ada, eve := s.join("ada"), s.join("eve")
-	eve.must(&wire.SetPublicAccess{Permissions: components.PermitProgram, AccessSubject: wire.AccessSubject{Entity: eve.must(&wire.CreateAgent{
-		Name: "Imp", Script: `function think(w) print(w.time) return {thinkAgainIn = 0} end`}).Agent.Body}})
+	eve.must(&wire.SetPublicAccess{Permissions: components.PermitProgram,
+		AccessSubject: wire.AccessSubject{Entity: eve.must(&wire.CreateAgent{
+			Name: "Imp", Script: `function think(w) print(w.time) return {thinkAgainIn = 0} end`}).Agent.Body}})
 	check(t, ada.Send(&wire.AgentListRequest{}))
 	imp := next[*wire.AgentList](ada).Agents[0].Body
 	eve.must(&wire.ProgramEntity{Entity: imp, Path: "/a", Source: `schedule.every(0, function() print(world.time()) end)`})
 	eve.must(&wire.StartScript{Entity: imp, Path: "/a"})
-	s.call(http.MethodPut, "/api/accounts/me/passphrase", `{"passphrase":"correct horse"}`, "X-World-Player", "eve", "X-World-Token", eve.Token)
+	s.call(http.MethodPut, "/api/accounts/me/passphrase", `{"passphrase":"correct horse"}`, "X-World-Player", "eve",
+		"X-World-Token", eve.Token)
 	s.order(admin.Order{Command: "ban", Player: "EVE", Text: "for flooding"})
 	eve.expectError("eve is banned from this world: for flooding")
 	output := func() string { return fmt.Sprint(ada.must(&wire.ReadMachine{Entity: imp}).Machine.Output) }
@@ -95,9 +99,11 @@ func TestABanHoldsAtEveryDoorSilencesScriptsAndAgentsAndLasts(t *testing.T) {
 			t.Errorf("hello gave %v", err)
 		}
 		s.call(http.MethodPost, "/api/sessions", `{"loginName":"eve","passphrase":"correct horse"}`).expect(t, 401, "banned")
-		s.call(http.MethodPost, "/designs/preview", `{}`, "X-World-Player", "eve", "X-World-Token", eve.Token).expect(t, 401, "banned")
+		s.call(http.MethodPost, "/designs/preview", `{}`, "X-World-Player", "eve", "X-World-Token", eve.Token).expect(t, 401,
+			"banned")
 		if got := s.call(http.MethodPost, "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"world_say","arguments":{"text":"hi"}}}`,
-			"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "X-World-Player", "eve", "X-World-Token", eve.Token); !strings.Contains(got.body, "banned") {
+			"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "X-World-Player", "eve",
+			"X-World-Token", eve.Token); !strings.Contains(got.body, "banned") {
 			t.Errorf("MCP gave %+v", got)
 		}
 		before := output()
@@ -111,7 +117,9 @@ func TestABanHoldsAtEveryDoorSilencesScriptsAndAgentsAndLasts(t *testing.T) {
 		ada, _ = s.signIn(ada)
 	}
 	s.order(admin.Order{Command: "unban", Player: "eve"})
-	ada.eventually("both her script and her agent go on", func() bool { return strings.Contains(output(), "{0 Info") && strings.Contains(output(), "{1 Info") })
+	ada.eventually("both her script and her agent go on", func() bool {
+		return strings.Contains(output(), "{0 Info") && strings.Contains(output(), "{1 Info")
+	})
 	_, err := s.signIn(eve)
 	check(t, err)
 }
@@ -126,7 +134,8 @@ func TestAnAddressBanHoldsAtEveryRouteAndLasts(t *testing.T) {
 	for _, route := range []string{"/", "/ws", "/mcp", "/world"} {
 		s.get(route).expect(t, 403, "banned")
 	}
-	if _, err := s.Admin.Send(t.Context(), admin.Order{Command: "unban", Player: "127.0.0.1"}); err == nil || !strings.Contains(err.Error(), "[127.0.0.0/8]") {
+	if _, err := s.Admin.Send(t.Context(), admin.Order{Command: "unban", Player: "127.0.0.1"}); err == nil ||
+		!strings.Contains(err.Error(), "[127.0.0.0/8]") {
 		t.Errorf("lifting another ban gave %v", err)
 	}
 	s.order(admin.Order{Command: "unban", Player: "127.0.0.0/8"})
@@ -140,7 +149,9 @@ func TestMuteKickResetAndAnnounce(t *testing.T) {
 	s.order(admin.Order{Command: "mute", Player: "eve"})
 	eve.must(&wire.ProgramEntity{Entity: lamp, Path: "/a", Source: `print(world.say("hi"))`})
 	eve.must(&wire.StartScript{Entity: lamp, Path: "/a"})
-	if said, output := eve.try(&wire.Say{Text: "hi"}), eve.must(&wire.ReadMachine{Entity: lamp}).Machine.Output; !strings.Contains(said.Error, "muted") || !strings.Contains(output[0].Text, "muted") {
+	if said, output := eve.try(&wire.Say{Text: "hi"}),
+		eve.must(&wire.ReadMachine{Entity: lamp}).Machine.Output; !strings.Contains(said.Error, "muted") ||
+		!strings.Contains(output[0].Text, "muted") {
 		t.Errorf("she was told %q, and her script %v", said.Error, output)
 	}
 	s.order(admin.Order{Command: "announce", Text: "Back in\nfive"})
@@ -193,12 +204,15 @@ func TestTopNamesWhatIsCostlyAndWhose(t *testing.T) {
 	eve := s.join("eve")
 	eve.build(shipped.Lamp, 100, 0)
 	hog := eve.build(shipped.Lamp, 102, 0)
-	eve.must(&wire.ProgramEntity{Entity: hog, Path: "/hog.lua", Source: `schedule.every(0, function() for i = 1, 1e5 do end end)`})
+	eve.must(&wire.ProgramEntity{
+		Entity: hog, Path: "/hog.lua", Source: `schedule.every(0, function() for i = 1, 1e5 do end end)`,
+	})
 	eve.must(&wire.StartScript{Entity: hog, Path: "/hog.lua"})
 	eve.must(&wire.CreateAgent{Name: "Imp", Brain: "dummy"})
 	eve.try(&wire.ClaimLand{Chunks: action.ChunksAbout(&wire.Place{X: 900}, 9, 32)})
 	top := s.order(admin.Order{Command: "top", Seconds: 0.3}).Top
-	if top.Scripts[0].Name != hog.String() || top.Scripts[0].Amount <= 0 || top.Scripts[0].Owner+top.Agents[0].Owner+top.Regions[0].Owner+top.Connections[0].Owner != "eveeveeveeve" {
+	if top.Scripts[0].Name != hog.String() || top.Scripts[0].Amount <= 0 ||
+		top.Scripts[0].Owner+top.Agents[0].Owner+top.Regions[0].Owner+top.Connections[0].Owner != "eveeveeveeve" {
 		t.Errorf("%v", top)
 	}
 	s.get(s.Admin.URL+"/metrics").expect(t, 200, `throng_refusals_total{code="limit",limit="MaxChunksPerClaim"} 1`, "throng_processes 3", `phase="scripts"`)
@@ -224,7 +238,10 @@ func TestRollbackUndoesAVandalsNightAndMakesOrLosesNothing(t *testing.T) {
 	var chests []components.EntityID
 	for i := range 3 {
 		chests = append(chests, ada.build(stock(fmt.Sprint("Chest", i), 16*i, 16*i+16), -200, float64(4*i)))
-		ada.must(&wire.GrantAccess{To: "eve", Permissions: components.PermitDestroy | components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: chests[i]}})
+		ada.must(&wire.GrantAccess{
+			To: "eve", Permissions: components.PermitDestroy | components.PermitHandle,
+			AccessSubject: wire.AccessSubject{Entity: chests[i]},
+		})
 	}
 	ada.must(&wire.ProgramEntity{Entity: chests[0], Path: "/a", Source: `events.on("x", print)`})
 	ada.must(&wire.StartScript{Entity: chests[0], Path: "/a"})
@@ -244,18 +261,22 @@ func TestRollbackUndoesAVandalsNightAndMakesOrLosesNothing(t *testing.T) {
 
 	stands := func(id components.EntityID) bool { return ada.try(&wire.InspectEntity{Entity: id}).Success }
 	dry := s.order(admin.Order{Command: "rollback", Player: "eve", Seconds: 7200, DryRun: true}).Rollback
-	if !stands(wall) || stands(chests[0]) || s.order(admin.Order{Command: "rollback", Player: "eve", Seconds: 1e-6}).Rollback.TakenDown > 0 {
+	if !stands(wall) || stands(chests[0]) ||
+		s.order(admin.Order{Command: "rollback", Player: "eve", Seconds: 1e-6}).Rollback.TakenDown > 0 {
 		t.Fatalf("a dry run, or one of no time, changed something")
 	}
 	done := s.order(admin.Order{Command: "rollback", Player: "eve", Seconds: 7200}).Rollback
-	if done.TakenDown != 3 || done.PutBack != 4 || done.Regrown < 1 || done.Released != 1 || len(done.Left) != 1 || !strings.HasSuffix(dry.String(), ": "+done.String()) {
+	if done.TakenDown != 3 || done.PutBack != 4 || done.Regrown < 1 || done.Released != 1 || len(done.Left) != 1 ||
+		!strings.HasSuffix(dry.String(), ": "+done.String()) {
 		t.Errorf("the dry run said %v, and the real one %v", dry, done)
 	}
-	if again := s.order(admin.Order{Command: "rollback", Player: "eve", Seconds: 7200}).Rollback; again.String() != new(action.Rollback).String() {
+	if again := s.order(admin.Order{Command: "rollback", Player: "eve",
+		Seconds: 7200}).Rollback; again.String() != new(action.Rollback).String() {
 		t.Errorf("a second did %v", again)
 	}
 	machine := ada.must(&wire.ReadMachine{Entity: chests[0]}).Machine
-	if stands(wall) || !stands(gift) || !stands(kept) || !stands(tree.ID) || len(machine.Files) != 1 || len(machine.Processes) != 1 || ada.must(&wire.InspectLand{At: &wire.Place{X: -250, Z: 50}}).Claim != nil {
+	if stands(wall) || !stands(gift) || !stands(kept) || !stands(tree.ID) || len(machine.Files) != 1 ||
+		len(machine.Processes) != 1 || ada.must(&wire.InspectLand{At: &wire.Place{X: -250, Z: 50}}).Claim != nil {
 		t.Errorf("the world is not as it was; the chest has %+v", machine)
 	}
 	items := s.sound()

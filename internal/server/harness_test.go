@@ -46,7 +46,8 @@ func serveWith(t *testing.T, options server.Options, sets ...string) *running {
 	dir := options.DataDir
 	settings, err := config.Load("", dir, append([]string{"World.Terrain=Flat", "World.ViewRadiusChunks=1"}, sets...))
 	check(t, err)
-	options.Config, options.Listen, options.AdminListen, options.Log = settings, "127.0.0.1:0", "127.0.0.1:0", cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	options.Config, options.Listen, options.AdminListen, options.Log = settings, "127.0.0.1:0", "127.0.0.1:0",
+		cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	s, err := server.Open(options)
 	check(t, err)
 	ctx, cancel := context.WithCancel(context.Background())

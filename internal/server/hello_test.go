@@ -50,21 +50,24 @@ func TestARefusedHelloIsAnErrorAndThenAClose(t *testing.T) {
 }
 
 func TestHelloSpendsTheAddressesBuckets(t *testing.T) {
-	s := serve(t, "AccountApi.RegistrationBurst=2", "AccountApi.RegistrationsPerMinute=1", "AccountApi.FailedSignInBurst=1", "AccountApi.FailedSignInsPerMinute=1")
+	s := serve(t, "AccountApi.RegistrationBurst=2", "AccountApi.RegistrationsPerMinute=1",
+		"AccountApi.FailedSignInBurst=1", "AccountApi.FailedSignInsPerMinute=1")
 	ada := s.join("ada")
 	for _, step := range []struct{ name, token, want string }{
 		{"?", "", "not a login name"}, {"bob", "", "AccountApi.RegistrationsPerMinute"},
 		{"ada", ada.Token, ""}, {"ada", ada.Token, ""},
 		{"ada", "", "is taken"}, {"ada", "guess", "AccountApi.FailedSignInsPerMinute"},
 	} {
-		if _, err := s.dial(nil).Hello(step.name, step.token); (err == nil) != (step.want == "") || err != nil && !strings.Contains(err.Error(), step.want) {
+		if _, err := s.dial(nil).Hello(step.name, step.token); (err == nil) != (step.want == "") ||
+			err != nil && !strings.Contains(err.Error(), step.want) {
 			t.Errorf("%+v gave %v", step, err)
 		}
 	}
 }
 
 func TestClosedRegistration(t *testing.T) {
-	if _, err := serve(t, "AccountApi.OpenRegistration=false").dial(nil).Hello("ada", ""); err == nil || !strings.Contains(err.Error(), "OpenRegistration") {
+	if _, err := serve(t, "AccountApi.OpenRegistration=false").dial(nil).Hello("ada", ""); err == nil ||
+		!strings.Contains(err.Error(), "OpenRegistration") {
 		t.Errorf("registering gave %v", err)
 	}
 }

@@ -46,7 +46,8 @@ func TestTheMapShowsWhatIsBuiltAndIsBounded(t *testing.T) {
 func TestProfilesNeedTheTokenAndMetricsDoNot(t *testing.T) {
 	s := serve(t)
 	s.join("ada")
-	s.get(s.Admin.URL+"/metrics").expect(t, http.StatusOK, "throng_connections 1\n", `throng_phase_seconds_total{phase="systems"}`, "go_goroutines")
+	s.get(s.Admin.URL+"/metrics").expect(t, http.StatusOK, "throng_connections 1\n",
+		`throng_phase_seconds_total{phase="systems"}`, "go_goroutines")
 	s.get("/metrics").expect(t, http.StatusNotFound)
 	heap := s.Admin.URL + "/debug/pprof/heap"
 	s.get(heap).expect(t, http.StatusUnauthorized, "admin.json")

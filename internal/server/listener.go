@@ -75,7 +75,8 @@ func (d *publicListener) Accept() (net.Conn, error) {
 		_ = raw.(*net.TCPConn).SetWriteBuffer(sendBufferBytes) // it fails only if the connection has, which a read reports
 		c := &visit{Conn: raw, raw: raw, publicListener: d}
 		if d.proxies.Hold(raw.RemoteAddr().String()) {
-			c.Conn = proxyproto.NewConn(raw, proxyproto.WithPolicy(proxyproto.USE), proxyproto.SetReadHeaderTimeout(time.Duration(d.limits.HelloSeconds)*time.Second))
+			c.Conn = proxyproto.NewConn(raw, proxyproto.WithPolicy(proxyproto.USE),
+				proxyproto.SetReadHeaderTimeout(time.Duration(d.limits.HelloSeconds)*time.Second))
 		}
 		return c, nil
 	}

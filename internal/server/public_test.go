@@ -33,12 +33,15 @@ func certify(t *testing.T, certFile, keyFile, name string) *x509.CertPool {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	check(t, err)
-	wanted := &x509.Certificate{DNSNames: []string{name}, NotAfter: time.Now().Add(90 * 24 * time.Hour), NotBefore: time.Now().Add(-time.Hour)}
+	wanted := &x509.Certificate{
+		DNSNames: []string{name}, NotAfter: time.Now().Add(90 * 24 * time.Hour), NotBefore: time.Now().Add(-time.Hour),
+	}
 	signed, err := x509.CreateCertificate(rand.Reader, wanted, wanted, key.Public(), key)
 	check(t, err)
 	secret, err := x509.MarshalECPrivateKey(key)
 	check(t, err)
-	certificate, private := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}), pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: secret})
+	certificate, private := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}),
+		pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: secret})
 	if certFile == keyFile {
 		private = append(private, certificate...)
 	}
@@ -66,7 +69,8 @@ func (s *running) exchange(secure *tls.Config, preamble, request string) (string
 
 const (
 	getWorld = "GET /world HTTP/1.1\r\nHost: a\r\n\r\n"
-	upgrade  = "GET /ws HTTP/1.1\r\nHost: a\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+	upgrade  = "GET /ws HTTP/1.1\r\nHost: a\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: " +
+		"13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
 
 func (s *running) answers(status string, secure *tls.Config, preamble, request string) {
@@ -99,7 +103,9 @@ func TestAcmeAsksOnlyForPublicHostsAndKeepsWhatItGets(t *testing.T) {
 	}))
 	defer authority.Close()
 	dir := t.TempDir()
-	s := serveWith(t, server.Options{DataDir: dir, Acme: &acme.Client{DirectoryURL: authority.URL, HTTPClient: authority.Client()}},
+	s := serveWith(t, server.Options{
+		DataDir: dir, Acme: &acme.Client{DirectoryURL: authority.URL, HTTPClient: authority.Client()},
+	},
 		"Transport.AcmeEmail=op@example.org", "Transport.PublicHosts=kept.test,new.test:8443")
 	check(t, os.Mkdir(filepath.Join(dir, "acme"), 0o700))
 	cached := filepath.Join(dir, "acme", "kept.test")
@@ -120,7 +126,8 @@ func register(name, header string) string {
 }
 
 func TestBehindAProxyBucketsAndBansArePerVisitorAndNobodyIsLocal(t *testing.T) {
-	s := serve(t, "Transport.TrustedProxies=127.0.0.0/8", "AccountApi.RegistrationBurst=1", "Transport.MaxConnectionsPerAddress=1")
+	s := serve(t, "Transport.TrustedProxies=127.0.0.0/8", "AccountApi.RegistrationBurst=1",
+		"Transport.MaxConnectionsPerAddress=1")
 	s.answers("201", nil, proxied("203.0.113.1"), register("ada", ""))
 	s.answers("429", nil, proxied("203.0.113.1"), register("bob", "X-Forwarded-For: 203.0.113.9\r\n"))
 	s.answers("201", nil, proxied("203.0.113.2"), register("bob", ""))

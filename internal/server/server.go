@@ -132,7 +132,8 @@ func (s *Server) attach(open ports) (err error) {
 	}
 	s.Admin, err = admin.Publish(options.DataDir, urlOf(open.admin))
 	if err == nil && w.Config.Cluster.Linked() {
-		s.Link, err = cluster.Open(s.Loop, cluster.Options{DataDir: options.DataDir, URL: s.URL, Log: options.Log, Reached: options.Reached})
+		s.Link, err = cluster.Open(s.Loop,
+			cluster.Options{DataDir: options.DataDir, URL: s.URL, Log: options.Log, Reached: options.Reached})
 	}
 	if err != nil {
 		open.close()
@@ -141,13 +142,17 @@ func (s *Server) attach(open ports) (err error) {
 	authenticator := auth.New(s.Loop)
 	ledger, meter := backlog.New(&w.Config.Transport), pace.New(&w.Config.Transport)
 	s.socket = socket.New(s.Loop, authenticator, ledger, meter, options.Log)
-	var public net.Listener = &publicListener{Listener: open.public, limits: &w.Config.Transport, proxies: ratelimit.ParseNetworks(w.Config.Transport.TrustedProxies)}
+	var public net.Listener = &publicListener{
+		Listener: open.public, limits: &w.Config.Transport,
+		proxies: ratelimit.ParseNetworks(w.Config.Transport.TrustedProxies),
+	}
 	if open.secure != nil {
 		public = tls.NewListener(public, open.secure)
 	}
 	s.serve(public, reply.Negotiated(authenticator.Guard(s.routes(authenticator, ledger, meter))))
 	s.serve(open.admin, admin.Handler(s.Admin.Token, admin.Sources{
-		Loop: s.Loop, Store: s.Store, Socket: s.socket, Authenticator: authenticator, DataDir: options.DataDir, Backups: s.backups, FreeBytes: &s.freeBytes,
+		Loop: s.Loop, Store: s.Store, Socket: s.socket, Authenticator: authenticator, DataDir: options.DataDir,
+		Backups: s.backups, FreeBytes: &s.freeBytes,
 	}))
 	return nil
 }
@@ -161,8 +166,10 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 	idle := time.Duration(limits.IdleSeconds) * time.Second
 	web := &http.Server{
 		// Any stranger can make the HTTP server complain, so that is not logged unless asked for.
-		Handler: s.tended(handler), ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelDebug), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: time.Duration(limits.HelloSeconds) * time.Second, ReadTimeout: idle, WriteTimeout: idle, IdleTimeout: idle,
+		Handler: s.tended(handler), ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelDebug),
+		MaxHeaderBytes:    maxHeaderBytes,
+		ReadHeaderTimeout: time.Duration(limits.HelloSeconds) * time.Second, ReadTimeout: idle, WriteTimeout: idle,
+		IdleTimeout: idle,
 	}
 	s.web = append(s.web, web)
 	go func() { _ = web.Serve(listener) }() // it ends at Close
@@ -206,8 +213,8 @@ func (s *Server) Run(ctx context.Context) {
 // requestGrace is how long an HTTP request that is under way may delay a stop.
 const requestGrace = 2 * time.Second
 
-// Close saves the world, gives every action that was taken its answer, and closes the transports. It returns the store's
-// failure, if there was one.
+// Close saves the world, gives every action that was taken its answer, and closes the transports. It returns the
+// store's failure, if there was one.
 func (s *Server) Close() error {
 	if s.Link != nil {
 		s.Link.Close()

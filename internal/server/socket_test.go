@@ -23,14 +23,18 @@ func TestAPlayerBuildsAWallAndIsSeenToStopAtIt(t *testing.T) {
 	body, err := codec.DecodeEntity(ada.must(&wire.InspectEntity{Entity: ada.Body}).Entity)
 	check(t, err)
 	z := body.Components.Transform.Position.Z
-	hut, err := codec.DecodeEntity(ada.must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: &wire.Place{X: 70, Z: z}}).Entity)
+	hut, err := codec.DecodeEntity(ada.must(&wire.SpawnBlueprint{
+		BlueprintID: shipped.Hut, At: &wire.Place{X: 70, Z: z},
+	}).Entity)
 	check(t, err)
 	ada.must(&wire.MoveEntity{Target: &wire.Place{X: 80, Z: z}})
-	for seen := bystander.view.Entities; seen[ada.Body] == nil || !seen[ada.Body].Components.Movement.Blocked.Set; seen = bystander.view.Entities {
+	for seen := bystander.view.Entities; seen[ada.Body] == nil ||
+		!seen[ada.Body].Components.Movement.Blocked.Set; seen = bystander.view.Entities {
 		next[*wire.WorldUpdate](bystander)
 	}
 	got := bystander.view.Entities[ada.Body].Components
-	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid, Entity: hut.ID}) || x < 67.6 || x > 67.7 || got.Inventory != nil {
+	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid,
+		Entity: hut.ID}) || x < 67.6 || x > 67.7 || got.Inventory != nil {
 		t.Errorf("a bystander sees her at %v with %+v and %v", x, got.Movement, got.Inventory)
 	}
 }
@@ -119,7 +123,8 @@ func TestMessagesAreLimitedHoweverTheyTravel(t *testing.T) {
 		"compressed": func(text string) []ws.Frame { return []ws.Frame{deflated(t, text)} },
 		"in fragments": func(text string) []ws.Frame {
 			return []ws.Frame{
-				ws.NewFrame(ws.OpText, false, []byte(text[:1000])), ws.NewPingFrame([]byte("between")), ws.NewFrame(ws.OpContinuation, true, []byte(text[1000:])),
+				ws.NewFrame(ws.OpText, false, []byte(text[:1000])), ws.NewPingFrame([]byte("between")),
+				ws.NewFrame(ws.OpContinuation, true, []byte(text[1000:])),
 			}
 		},
 	} {

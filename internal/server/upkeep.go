@@ -20,8 +20,10 @@ const (
 func (s *Server) startUpkeep(ctx context.Context) {
 	settings, planet := &s.options.Config, s.Loop.World.Planet.String()
 	s.backups = &backup.Schedule{
-		Store: s.Store, DataDir: s.options.DataDir, Folder: s.options.path(settings.Backup.Folder), Prefix: "throng-" + planet[:8] + "-",
-		Every: time.Duration(settings.Backup.EveryHours) * time.Hour, Keep: settings.Backup.Keep, FloorBytes: settings.World.DiskFloorBytes, Log: s.options.Log,
+		Store: s.Store, DataDir: s.options.DataDir, Folder: s.options.path(settings.Backup.Folder),
+		Prefix: "throng-" + planet[:8] + "-",
+		Every:  time.Duration(settings.Backup.EveryHours) * time.Hour, Keep: settings.Backup.Keep,
+		FloorBytes: settings.World.DiskFloorBytes, Log: s.options.Log,
 	}
 	if settings.Backup.Folder != "" {
 		s.tending.Go(func() { s.backups.Run(ctx) })

@@ -57,7 +57,9 @@ func TestABackupUnderLoadHoldsAllThatWasAcknowledgedBeforeIt(t *testing.T) {
 	before := slices.Clone(built)
 	mu.Unlock()
 	file, dir := filepath.Join(t.TempDir(), "b.tar.zst"), filepath.Join(t.TempDir(), "restored")
-	_, err := backup.Save(t.Context(), file, world.Format, func(out io.Writer) error { return s.Admin.Backup(t.Context(), out) })
+	_, err := backup.Save(t.Context(), file, world.Format, func(out io.Writer) error {
+		return s.Admin.Backup(t.Context(), out)
+	})
 	stop()
 	building.Wait()
 	check(t, err)
@@ -90,7 +92,9 @@ func TestAFillingDiskBringsAWarningThenRefusalsAndThenNeither(t *testing.T) {
 	var free atomic.Uint64
 	var log testworld.Log
 	free.Store(500 << 20)
-	s := serveWith(t, server.Options{DataDir: t.TempDir(), FS: gauged{vfs.Default, &free}, Log: slog.New(slog.NewJSONHandler(&log, nil))}, fast)
+	s := serveWith(t, server.Options{
+		DataDir: t.TempDir(), FS: gauged{vfs.Default, &free}, Log: slog.New(slog.NewJSONHandler(&log, nil)),
+	}, fast)
 	ada := s.join("ada")
 	ada.must(&wire.StopEntity{})
 	free.Store(100 << 20)
@@ -122,21 +126,25 @@ func TestAFillingDiskBringsAWarningThenRefusalsAndThenNeither(t *testing.T) {
 func TestWithSyncsHeldAndABackupRunningWalkersFlowAndNoResultComesEarly(t *testing.T) {
 	t.Parallel()
 	var syncs sync.RWMutex
-	s := serveWith(t, server.Options{DataDir: t.TempDir(), FS: errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
-		if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData || op.Kind == errorfs.OpFileSyncTo {
-			syncs.RLock()
-			defer syncs.RUnlock()
-		}
-		return nil
-	}))}, "World.Speed=10")
+	s := serveWith(t, server.Options{DataDir: t.TempDir(),
+		FS: errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
+			if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData || op.Kind == errorfs.OpFileSyncTo {
+				syncs.RLock()
+				defer syncs.RUnlock()
+			}
+			return nil
+		}))}, "World.Speed=10")
 	ada := s.join("ada")
 	syncs.Lock()
 	release := sync.OnceFunc(syncs.Unlock)
 	defer release()
 	check(t, ada.Send(&wire.ActionRequest{Action: &wire.MoveEntity{Target: &wire.Place{X: 1000}}}))
-	_, err := backup.Save(t.Context(), filepath.Join(t.TempDir(), "b"), world.Format, func(out io.Writer) error { return s.Admin.Backup(t.Context(), out) })
+	_, err := backup.Save(t.Context(), filepath.Join(t.TempDir(), "b"), world.Format, func(out io.Writer) error {
+		return s.Admin.Backup(t.Context(), out)
+	})
 	check(t, err)
-	for ada.view.Entities[ada.Body] == nil || ada.view.Entities[ada.Body].Components.Transform.Position.X < 80 { // 2 s of walking
+	// 2 s of walking
+	for ada.view.Entities[ada.Body] == nil || ada.view.Entities[ada.Body].Components.Transform.Position.X < 80 {
 		if result, early := next[wire.Message](ada).(*wire.Result); early {
 			t.Fatalf("%+v came before the sync", result)
 		}
@@ -153,11 +161,14 @@ func TestTheManualIsServedAndItsLinksHold(t *testing.T) {
 	s.get("/docs/../go.mod").expect(t, 404)
 	pages, _ := fs.Glob(docs.Pages, "*.md")
 	for _, page := range pages {
-		for _, link := range regexp.MustCompile(`(?:href|src)="([^/":][^":#]*)(#[^"]*)?"`).FindAllStringSubmatch(s.get("/docs/"+page).body, -1) {
+		for _, link := range regexp.MustCompile(`(?:href|src)="([^/":][^":#]*)(#[^"]*)?"`).FindAllStringSubmatch(
+			s.get("/docs/"+page).body, -1,
+		) {
 			if link[1][0] == '#' {
 				link[1], link[2] = page, link[1]
 			}
-			if got := s.get("/docs/" + link[1]); got.status != 200 || link[2] != "" && !strings.Contains(got.body, `id="`+link[2][1:]+`"`) {
+			if got := s.get("/docs/" + link[1]); got.status != 200 ||
+				link[2] != "" && !strings.Contains(got.body, `id="`+link[2][1:]+`"`) {
 				t.Errorf("%s links to %s%s, which is not there", page, link[1], link[2])
 			}
 		}

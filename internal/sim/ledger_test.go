@@ -45,12 +45,16 @@ func (s *sim) demolish(p *testworld.Player, id components.EntityID) {
 func (s *sim) write(p *testworld.Player, id components.EntityID) {
 	s.writes++
 	count := s.writes
-	s.ask(p, &wire.ProgramEntity{Entity: id, Path: "/count", Source: strconv.Itoa(count)}, func(wire.Result) { s.written[id] = max(s.written[id], count) })
+	s.ask(p, &wire.ProgramEntity{Entity: id, Path: "/count", Source: strconv.Itoa(count)}, func(wire.Result) {
+		s.written[id] = max(s.written[id], count)
+	})
 }
 
 func (s *sim) claim(p *testworld.Player, at *wire.Place) {
 	chunk := s.World.Grid.ChunkAt(at.X+float64(16*s.random.IntN(4)), at.Z)
-	s.ask(p, &wire.ClaimLand{Chunks: []components.Chunk{chunk}}, func(result wire.Result) { s.claims[chunk] = result.Claim.ID })
+	s.ask(p, &wire.ClaimLand{Chunks: []components.Chunk{chunk}}, func(result wire.Result) {
+		s.claims[chunk] = result.Claim.ID
+	})
 }
 
 func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {

@@ -17,6 +17,7 @@ import (
 // kit is the designs that are played with. Only a hoard makes gems, and each player builds one, at the start.
 type kit struct{ chest, stall, cart components.BlueprintID }
 
+//nolint:lll // a raw string cannot be broken
 const (
 	// stall gives gems away, buys them back, takes its customers for a ride, and keeps a file.
 	stall = `events.on("use", function(who)
@@ -114,27 +115,42 @@ func (s *sim) act() {
 		}
 	}
 	pick(s, func() { s.build(p) }, func() { s.build(p) }, use, use, use, answer, answer, answer,
-		func() { s.demolish(owner, thing.id) }, func() { s.write(owner, thing.id) }, func() { s.write(owner, thing.id) }, func() { s.claim(p, at) },
-		plain(p, &wire.MoveEntity{Target: at, Route: s.random.IntN(4) == 0}), plain(owner, &wire.MoveEntity{Entity: thing.id, Target: at}),
-		plain(owner, &wire.TransferItems{To: thing.id, Items: gems}), plain(owner, &wire.TransferItems{To: thing.id, Items: gems}),
-		plain(p, &wire.TransferItems{From: thing.id, Items: gems}), plain(p, &wire.OfferItems{To: other.Body, Give: gems, Take: wire.Items{"gem": 3}}),
-		plain(owner, &wire.PlaceEntity{Entity: thing.id, At: at}), plain(owner, &wire.TransferOwnership{Entity: thing.id, To: other.LoginName}),
-		plain(owner, &wire.SetPublicAccess{Permissions: components.Permission(s.random.IntN(512)) & access.Grantable, AccessSubject: wire.AccessSubject{Entity: thing.id}}),
-		plain(owner, &wire.StartScript{Entity: thing.id, Replace: true}), plain(p, &wire.Say{Scope: components.ChatLocal, Text: "hello"}),
+		func() { s.demolish(owner, thing.id) }, func() { s.write(owner, thing.id) }, func() {
+			s.write(owner, thing.id)
+		}, func() { s.claim(p, at) },
+		plain(p, &wire.MoveEntity{Target: at, Route: s.random.IntN(4) == 0}),
+		plain(owner, &wire.MoveEntity{Entity: thing.id, Target: at}),
+		plain(owner, &wire.TransferItems{To: thing.id, Items: gems}),
+		plain(owner, &wire.TransferItems{To: thing.id, Items: gems}),
+		plain(p, &wire.TransferItems{From: thing.id, Items: gems}),
+		plain(p, &wire.OfferItems{To: other.Body, Give: gems, Take: wire.Items{"gem": 3}}),
+		plain(owner, &wire.PlaceEntity{Entity: thing.id, At: at}),
+		plain(owner, &wire.TransferOwnership{Entity: thing.id, To: other.LoginName}),
+		plain(owner, &wire.SetPublicAccess{
+			Permissions:   components.Permission(s.random.IntN(512)) & access.Grantable,
+			AccessSubject: wire.AccessSubject{Entity: thing.id},
+		}),
+		plain(owner, &wire.StartScript{Entity: thing.id, Replace: true}),
+		plain(p, &wire.Say{Scope: components.ChatLocal, Text: "hello"}),
 		plain(p, &wire.RemoveAgent{Agent: agent}), plain(p, &wire.ReturnEntity{Entity: thing.id}),
 		func() {
-			s.ask(p, &wire.CreateAgent{Name: "Magpie", Script: magpie, At: at}, func(result wire.Result) { s.agents = append(s.agents, result.Agent.ID) })
+			s.ask(p, &wire.CreateAgent{Name: "Magpie", Script: magpie, At: at}, func(result wire.Result) {
+				s.agents = append(s.agents, result.Agent.ID)
+			})
 		},
 		func() {
 			s.Do(action.Caller{Player: p.ID}, func(c *action.Call) (action.Change, error) {
 				spot, _ := action.Locate(c.World, "", at)
-				return func(*wire.Result) { c.Relocate(c.Body(), components.Transform{Position: spot}) }, c.Need(geom.Around(spot, 0), nil)
+				return func(*wire.Result) { c.Relocate(c.Body(), components.Transform{Position: spot}) },
+					c.Need(geom.Around(spot, 0), nil)
 			}, func(wire.Result) {})
 		},
 		func() { s.Do(action.Operator, action.SetSpeed(pick(s, 0, 1, 1, 10, 10)), func(wire.Result) {}) },
 		func() { pick(s, s.watchers...).Backlog ^= 1 << 22 },
 		func() {
-			_ = pick(s, s.watchers...).SetView(components.Optional[components.Vec3]{Value: components.Vec3{X: at.X, Z: at.Z}, Set: s.random.IntN(2) == 0}, nil)
+			_ = pick(s, s.watchers...).SetView(components.Optional[components.Vec3]{
+				Value: components.Vec3{X: at.X, Z: at.Z}, Set: s.random.IntN(2) == 0,
+			}, nil)
 		},
 	)()
 }

@@ -62,8 +62,10 @@ type sim struct {
 func run(t testworld.T, seed uint64, hasty bool) *sim {
 	random := rand.New(rand.NewPCG(seed, 0))
 	s := &sim{t: t, random: random, hasty: hasty, ledger: newLedger(), Harness: testworld.New(t,
-		fmt.Sprint("World.Seed=", seed), "World.Terrain="+[]string{"Flat", "Natural"}[seed%2], "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2",
-		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000", "Limits.MaxLuaInstructionsPerExecution=50000",
+		fmt.Sprint("World.Seed=", seed), "World.Terrain="+[]string{"Flat", "Natural"}[seed%2], "World.ChunkSizeMeters=16",
+		"World.RegionSizeChunks=2",
+		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000",
+		"Limits.MaxLuaInstructionsPerExecution=50000",
 	)}
 	s.furnish()
 	s.hinderReads(seed)
@@ -155,7 +157,8 @@ func (s *sim) fault() {
 	const slow, powerCut, cutBeforeWrite, syncFails, full = 1, 2, 3, 4, 5
 	meet := sync.OnceFunc(func() { close(met) })
 	s.OnDisk(func(op errorfs.Op) error {
-		if atWrite := kind == cutBeforeWrite || kind == full; !strings.HasSuffix(op.Path, ".log") || atWrite && op.Kind != errorfs.OpFileWrite || !atWrite && !isSync(op) {
+		if atWrite := kind == cutBeforeWrite || kind == full; !strings.HasSuffix(op.Path, ".log") ||
+			atWrite && op.Kind != errorfs.OpFileWrite || !atWrite && !isSync(op) {
 			return nil
 		}
 		if meet(); kind == syncFails || kind == full {
@@ -180,7 +183,9 @@ func (s *sim) fault() {
 		s.Step(1)
 		return
 	}
-	wreck := s.Disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: 100 * s.random.IntN(2), RNG: rand.New(rand.NewPCG(1, 1))})
+	wreck := s.Disk.CrashClone(vfs.CrashCloneCfg{
+		UnsyncedDataPercent: 100 * s.random.IntN(2), RNG: rand.New(rand.NewPCG(1, 1)),
+	})
 	s.mu.Lock()
 	s.opening++
 	s.mu.Unlock()
@@ -226,7 +231,8 @@ func (s *sim) audit() {
 		if chunk, _ := s.World.Grid.ChunkOf(e); !s.World.ChunkRect(chunk).Grown(0.01).Holds(at.X, at.Z) {
 			s.t.Fatalf("%s is at %v, and the grid has it in %v", live.Name, at, chunk)
 		}
-		if kinds := live.Components.Kinds(); !bytes.Equal(codec.AppendEntity(nil, &live, kinds), codec.AppendEntity(nil, &row, kinds)) {
+		if kinds := live.Components.Kinds(); !bytes.Equal(codec.AppendEntity(nil, &live, kinds),
+			codec.AppendEntity(nil, &row, kinds)) {
 			s.t.Fatalf("the tables have %s, and the store %s", codec.Append(nil, live), codec.Append(nil, row))
 		}
 	}

@@ -114,7 +114,8 @@ func TestOriginIsAMeadow(t *testing.T) {
 		if s := surveyDisc(ground, 0, 0, 64, 8); s.steepest > 0.02 || s.highest-s.lowest > 0.75 {
 			t.Errorf("the common is not level: %+v", s)
 		}
-		if s := surveyDisc(ground, 0, 0, 150, 15); s.biomes[components.BiomeGrassland] != s.samples || s.lowest < 1 || s.steepest > 0.15 {
+		if s := surveyDisc(ground, 0, 0, 150, 15); s.biomes[components.BiomeGrassland] != s.samples || s.lowest < 1 ||
+			s.steepest > 0.15 {
 			t.Errorf("the meadow is not dry, gentle grassland: %+v", s)
 		}
 		if s := surveyDisc(ground, 0, 0, 600, 60); s.share(s.walkable) < 0.6 {

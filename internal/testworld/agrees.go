@@ -29,7 +29,8 @@ func (w *Watcher) agrees(awaits func(components.Chunk, components.EntityID) bool
 	view, got, want := w.View(), map[string]string{}, map[string]string{}
 	for id, seen := range view.Entities {
 		if !seen.Natural.Set {
-			got[id.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &seen.Entity, components.AllKinds), seen.Chunk.Value))
+			got[id.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &seen.Entity, components.AllKinds),
+				seen.Chunk.Value))
 		}
 	}
 	var actor access.Party

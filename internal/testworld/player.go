@@ -108,7 +108,8 @@ func (p *Player) AtRest(id components.EntityID) components.Entity {
 	p.t.Helper()
 	for range 10_000 {
 		doc := p.Inspect(id)
-		if m, physics := doc.Components.Movement, doc.Components.Physics; (m == nil || !m.Goal.Set) && (physics == nil || physics.Grounded) {
+		if m, physics := doc.Components.Movement, doc.Components.Physics; (m == nil || !m.Goal.Set) &&
+			(physics == nil || physics.Grounded) {
 			return doc
 		}
 		p.World.Advance(10)
@@ -120,7 +121,8 @@ func (p *Player) AtRest(id components.EntityID) components.Entity {
 // Wild returns the natural object of a kind that is nearest the origin, outside the common.
 func (r *Harness) Wild(kind components.NaturalObjectKind) (nearest terrain.Object) {
 	for o := range r.World.Terrain.Objects(-400, -400, 400, 400) {
-		if o.Kind == kind && !r.World.Common().Grown(8).Holds(o.At.X, o.At.Z) && (nearest.ID.IsZero() || o.At.Length() < nearest.At.Length()) {
+		if o.Kind == kind && !r.World.Common().Grown(8).Holds(o.At.X, o.At.Z) &&
+			(nearest.ID.IsZero() || o.At.Length() < nearest.At.Length()) {
 			nearest = o
 		}
 	}

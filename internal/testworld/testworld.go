@@ -1,5 +1,5 @@
-// Package testworld is a whole world for tests: on a disk that can crash and a clock that stands still, stepped by hand.
-// Only tests may import it.
+// Package testworld is a whole world for tests: on a disk that can crash and a clock that stands still, stepped by
+// hand. Only tests may import it.
 package testworld
 
 import (
@@ -100,7 +100,8 @@ func (r *Harness) open() {
 	r.Store, err = world.OpenStore("/world", storage.Options{FS: disk, Log: log})
 	r.must(err)
 	w, err := world.Open(r.Store, world.Options{
-		Config: r.settings, Log: log, Plugins: r.plugins, NewTx: action.NewTx, Inline: true, Hindrance: &r.Reads, Seed: sha256.Sum256(fmt.Append(nil, r.openings)),
+		Config: r.settings, Log: log, Plugins: r.plugins, NewTx: action.NewTx, Inline: true, Hindrance: &r.Reads,
+		Seed:  sha256.Sum256(fmt.Append(nil, r.openings)),
 		Clock: func() time.Time { return time.Unix(1_800_000_000, r.elapsed.Load()) },
 	})
 	r.must(err)

@@ -34,7 +34,9 @@ type Watcher struct {
 // Watch attaches a watcher, which lasts until the world is next opened.
 func (p *Player) Watch(deflates bool) *Watcher {
 	w := &Watcher{rig: p.Harness, deflates: deflates}
-	w.Watcher = p.Feed.Attach(feed.Audience{Sink: sink{w}, Player: p.ID, LoadLimiter: p.LoadLimiter(ratelimit.Address{}), Speed: p.Speed()})
+	w.Watcher = p.Feed.Attach(feed.Audience{
+		Sink: sink{w}, Player: p.ID, LoadLimiter: p.LoadLimiter(ratelimit.Address{}), Speed: p.Speed(),
+	})
 	return w
 }
 

@@ -33,7 +33,9 @@ type NaturalOverride struct {
 type NaturalOverrides []NaturalOverride
 
 func (s NaturalOverrides) find(id components.EntityID) (int, bool) {
-	return slices.BinarySearchFunc(s, id, func(override NaturalOverride, id components.EntityID) int { return override.ID.Compare(id) })
+	return slices.BinarySearchFunc(s, id, func(override NaturalOverride, id components.EntityID) int {
+		return override.ID.Compare(id)
+	})
 }
 
 // With returns the list with an override added or replaced, and whether it was added.
@@ -84,7 +86,8 @@ var kinds = [...]struct {
 }
 
 var treeNames = [...]string{
-	terrain.Oak: "Oak", terrain.Pine: "Pine", terrain.Birch: "Birch", terrain.Palm: "Palm", terrain.Willow: "Willow", terrain.Cactus: "Cactus",
+	terrain.Oak: "Oak", terrain.Pine: "Pine", terrain.Birch: "Birch", terrain.Palm: "Palm", terrain.Willow: "Willow",
+	terrain.Cactus: "Cactus",
 }
 
 // ReachMeters is the furthest from its place that an object touches a walker.
@@ -152,7 +155,8 @@ func (t *Thing) Entity(now components.Ticks) components.Entity {
 	}
 	return components.Entity{
 		Identity: components.Identity{
-			ID: t.ID, Type: t.Type(), Name: t.Name(), Persistence: components.PersistenceAggregatable, Natural: components.Some(t.Natural),
+			ID: t.ID, Type: t.Type(), Name: t.Name(), Persistence: components.PersistenceAggregatable,
+			Natural: components.Some(t.Natural),
 		},
 		Components: set,
 	}

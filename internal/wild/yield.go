@@ -15,7 +15,10 @@ func (t *Thing) growth() components.Growth {
 	case t.Kind == components.NaturalBush:
 		return components.Growth{PlantedAt: -bushSeconds * components.TicksPerSecond, SecondsToMature: bushSeconds}
 	}
-	return components.Growth{PlantedAt: -treeSeconds * components.TicksPerSecond / 100 * components.Ticks(t.Maturity), SecondsToMature: treeSeconds}
+	return components.Growth{
+		PlantedAt:       -treeSeconds * components.TicksPerSecond / 100 * components.Ticks(t.Maturity),
+		SecondsToMature: treeSeconds,
+	}
 }
 
 func (t *Thing) water() components.Water {
@@ -39,14 +42,17 @@ func (t *Thing) Gather(now components.Ticks) (goods.Bundle, NaturalOverride, err
 	growth, water := t.growth(), t.water().At(now)
 	switch {
 	case t.Kind == components.NaturalBush && t.Ripe(now):
-		return goods.Bundle{"berries": berriesPerPicking}, NaturalOverride{ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}}, nil
+		return goods.Bundle{"berries": berriesPerPicking},
+			NaturalOverride{ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}}, nil
 	case t.Kind == components.NaturalBush:
-		return nil, NaturalOverride{}, fmt.Errorf("is not ripe for another %v s", math.Ceil(growth.SecondsToMature-(now-growth.PlantedAt).Seconds()))
+		return nil, NaturalOverride{},
+			fmt.Errorf("is not ripe for another %v s", math.Ceil(growth.SecondsToMature-(now-growth.PlantedAt).Seconds()))
 	case t.Kind == components.NaturalSpring && t.Ripe(now):
 		water.Litres = components.Round(water.Litres - 1)
 		return goods.Bundle{"water": 1}, NaturalOverride{ID: t.ID, Water: &water}, nil
 	case t.Kind == components.NaturalSpring:
-		return nil, NaturalOverride{}, fmt.Errorf("has run dry for another %v s", math.Ceil((1-water.Litres)/water.LitresPerSecond))
+		return nil, NaturalOverride{},
+			fmt.Errorf("has run dry for another %v s", math.Ceil((1-water.Litres)/water.LitresPerSecond))
 	}
 	return nil, NaturalOverride{}, fmt.Errorf("has nothing to gather: removing it gives %v", t.Remains(now))
 }

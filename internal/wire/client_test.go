@@ -20,7 +20,8 @@ func TestEveryMessageAndActionRoundTrips(t *testing.T) {
 	}
 	for _, sent := range messages {
 		got, err := decode(wire.Encode(sent))
-		if err != nil || reflect.TypeOf(got) != reflect.TypeOf(sent) || string(wire.Encode(got)) != string(wire.Encode(sent)) {
+		if err != nil || reflect.TypeOf(got) != reflect.TypeOf(sent) ||
+			string(wire.Encode(got)) != string(wire.Encode(sent)) {
 			t.Errorf("%s came back as %v, %v", wire.Encode(sent), got, err)
 		}
 	}

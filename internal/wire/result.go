@@ -57,7 +57,8 @@ type Details struct {
 	Onward                                  // also what travel returns
 }
 
-// PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's transport names the two.
+// PointOn finishes the refusal of the wrong kind of removal with the right one, as the caller's transport names the
+// two.
 func (r *Result) PointOn(removeNatural, demolish string) {
 	switch r.Kind {
 	case components.RefusalIsNatural:
@@ -112,7 +113,9 @@ type DisplacedDesign struct {
 
 // Refused returns the result of an action that was refused.
 func Refused(refusal *Refusal) Result {
-	return Result{Error: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(), Details: refusal.Details}
+	return Result{
+		Error: refusal.Sentence, Code: refusal.Code, RetryAfterSeconds: refusal.retrySeconds(), Details: refusal.Details,
+	}
 }
 
 // Refusal returns why the action was refused, or nil.
@@ -120,7 +123,10 @@ func (r *Result) Refusal() *Refusal {
 	if r.Success {
 		return nil
 	}
-	return &Refusal{Code: r.Code, Sentence: r.Error, RetryAfter: time.Duration(r.RetryAfterSeconds * float64(time.Second)), Details: r.Details}
+	return &Refusal{
+		Code: r.Code, Sentence: r.Error, RetryAfter: time.Duration(r.RetryAfterSeconds * float64(time.Second)),
+		Details: r.Details,
+	}
 }
 
 func (r *Refusal) retrySeconds() float64 { return math.Ceil(r.RetryAfter.Seconds()*1000) / 1000 }

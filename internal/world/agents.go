@@ -121,7 +121,8 @@ func (w *World) enrolAgent(a *Agent, why components.AgentTrigger) {
 	w.Agents.lock.Lock()
 	w.Agents.byID[a.ID] = a
 	w.Agents.lock.Unlock()
-	if a.Memory, w.Agents.keptBy[a.Master] = map[string]jsontext.Value{}, append(w.Agents.keptBy[a.Master], a); !a.Removed {
+	if a.Memory, w.Agents.keptBy[a.Master] = map[string]jsontext.Value{},
+		append(w.Agents.keptBy[a.Master], a); !a.Removed {
 		w.Agents.living = append(w.Agents.living, a)
 		w.WakeAgent(a, why)
 	}

@@ -92,7 +92,9 @@ func (w *World) SetParts(e ecs.Entity, parts []components.PartState) {
 	solid := func(states []components.PartState) (kept []components.PartState) {
 		for _, s := range states {
 			if design.Collides(s) {
-				kept = append(kept, components.PartState{PartID: s.PartID, Hidden: s.Hidden, Offset: s.Offset, Rotation: s.Rotation})
+				kept = append(kept, components.PartState{
+					PartID: s.PartID, Hidden: s.Hidden, Offset: s.Offset, Rotation: s.Rotation,
+				})
 			}
 		}
 		return kept

@@ -70,13 +70,16 @@ func (w *World) Enrol(loginName string, token account.Token) *account.Account {
 	return a
 }
 
-func (w *World) newBody(looks components.BlueprintID, owner components.OwnerID, id components.EntityID, name string, at components.Vec3) components.Entity {
+func (w *World) newBody(looks components.BlueprintID, owner components.OwnerID, id components.EntityID, name string,
+	at components.Vec3) components.Entity {
 	d, _ := w.Designs.Get(looks)
 	doc := w.Instance(d, owner, components.Transform{Position: at})
 	doc.ID, doc.Name, doc.Persistence = id, name, components.PersistenceCritical
 	doc.Components.Inventory = &components.Inventory{Slots: bodySlots}
 	doc.Components.Physics = &components.Physics{MassKilograms: bodyKilograms, Gravity: components.EarthGravity}
-	doc.Components.Health = &components.Health{Current: bodyHealth, Max: bodyHealth, RegenPerSecond: bodyRegenPerSecond, Since: w.now}
+	doc.Components.Health = &components.Health{
+		Current: bodyHealth, Max: bodyHealth, RegenPerSecond: bodyRegenPerSecond, Since: w.now,
+	}
 	return doc
 }
 
@@ -99,7 +102,8 @@ func (w *World) PlanSummon(a *account.Account) (summon func() ecs.Entity, err er
 	} else if m.Goal.Set {
 		m.Since = max(m.Since, w.now-maxOwedTicks)
 	}
-	if at := &doc.Components.Transform.Position; !doc.Components.Physics.Fall.Set { // its floor may have gone, and that is no fall
+	// its floor may have gone, and that is no fall
+	if at := &doc.Components.Transform.Position; !doc.Components.Physics.Fall.Set {
 		*at, _ = w.Ground.Surface(*at, a.Owner())
 	}
 	return func() ecs.Entity {
@@ -173,7 +177,8 @@ func (w *World) BodyOfOwner(owner components.OwnerID) (body ecs.Entity, here boo
 }
 
 // Pockets returns what a player's body holds, in the world or away, and a function that replaces it.
-func (w *World) Pockets(player components.PlayerID) (held components.Inventory, replace func(components.Inventory), err error) {
+func (w *World) Pockets(player components.PlayerID) (held components.Inventory, replace func(components.Inventory),
+	err error) {
 	if body, here := w.BodyOf(player); here {
 		return *w.Inventories.Get(body), func(next components.Inventory) { w.SetInventory(body, next) }, nil
 	}

@@ -17,7 +17,8 @@ func TestABodyLeavesAfterFiveMinutesAndComesBackWhereItWas(t *testing.T) {
 		t.Fatal("the body left early")
 	}
 	r.Seconds(2)
-	if result := r.Anonymous().Try(&wire.InspectEntity{Entity: ada.Body}); r.World.Census().Players != 0 || !strings.Contains(result.Error, "away") {
+	if result := r.Anonymous().Try(&wire.InspectEntity{Entity: ada.Body}); r.World.Census().Players != 0 ||
+		!strings.Contains(result.Error, "away") {
 		t.Fatalf("the body did not leave: %+v", result)
 	}
 	for _, between := range []func(){func() {}, r.Restart} {
@@ -37,7 +38,8 @@ func TestALateCloseDoesNotEndAReconnect(t *testing.T) {
 	r.Seconds(1)
 	old.Detach()
 	r.Seconds(310)
-	if census := r.World.Census(); census.Players != 1 || census.Entities != 1 || renewed.View().Entities[ada.Body] == nil {
+	if census := r.World.Census(); census.Players != 1 || census.Entities != 1 ||
+		renewed.View().Entities[ada.Body] == nil {
 		t.Errorf("the world holds %+v", census)
 	}
 }

@@ -86,7 +86,8 @@ func (w host) Delay(who components.OwnerID, chunk components.Chunk) components.T
 		w.budget.paying = payer{player: w.OwningPlayer(who)}
 	}
 	done := w.budget.payingFrom - w.budget.start
-	if d := w.debtOf(w.budget.paying); d != nil && (d.owed > 2*WalkingWorkPerTick || d.owed > WalkingWorkPerTick/10 && done > TickWork/2) {
+	if d := w.debtOf(w.budget.paying); d != nil &&
+		(d.owed > 2*WalkingWorkPerTick || d.owed > WalkingWorkPerTick/10 && done > TickWork/2) {
 		d.waiting++
 		return components.Ticks(1 + d.waiting/legsPerTick)
 	}

@@ -28,7 +28,8 @@ func ribbons(p *testworld.Player, count int, draped bool, more string) component
 		parts = append(parts, fmt.Sprintf(`{"Id":"p%d","Parent":%q,"Shape":"Ribbon","Draped":%v,"Scale":{"X":0.3,"Y":0.05,"Z":1},"Path":[%s]}`,
 			i, map[bool]string{true: "p0"}[i > 0], draped, strings.Join(path, ",")))
 	}
-	return p.Must(&wire.CreateBlueprint{Design: fmt.Appendf(nil, `{"Name":"Ribbons","Parts":[%s]%s}`, strings.Join(parts, ","), more)}).Design.ID
+	return p.Must(&wire.CreateBlueprint{Design: fmt.Appendf(nil, `{"Name":"Ribbons","Parts":[%s]%s}`,
+		strings.Join(parts, ","), more)}).Design.ID
 }
 
 // many carries out an action for each of some numbers, with no pass between, and returns the things in the results.
@@ -73,7 +74,9 @@ func TestRoutesAmongPilesKeepToTheBudgetAndDelayNobodyElse(t *testing.T) {
 		p := r.Join(fmt.Sprint("pest", i))
 		scouts := pile(p, shipped.Robot, action.MaxRoutesPlanning, 1024, 1030)
 		many(p, len(scouts), func(j int) wire.Action {
-			return &wire.MoveEntity{Entity: scouts[j], Target: &wire.Place{X: 1008 + 32*float64(i%2), Y: new(500.0), Z: 1008}, Route: j > 0}
+			return &wire.MoveEntity{
+				Entity: scouts[j], Target: &wire.Place{X: 1008 + 32*float64(i%2), Y: new(500.0), Z: 1008}, Route: j > 0,
+			}
 		})
 	}
 	if most := mostWork(r, 40); most > 2*world.TickWork {
@@ -111,17 +114,20 @@ func TestBuildingLoadingAndPosingMakeNoSolids(t *testing.T) {
 }
 
 func TestAWalkerOfAnySpeedGetsOverARegionsBorderAndIsThenLeftAlone(t *testing.T) {
-	for _, c := range []struct{ speed, from, to float64 }{{0.005, 1024.002, 0}, {0.005, 1023.998, 2000}, {0.0001, 1024, 0}, {0.019, 1024.002, 0}} {
+	for _, c := range []struct{ speed, from, to float64 }{{0.005, 1024.002, 0}, {0.005, 1023.998, 2000}, {0.0001, 1024, 0},
+		{0.019, 1024.002, 0}} {
 		r := testworld.New(t)
 		ada := r.Join("ada")
-		id := ada.Build(ada.Design("Snail", 1, fmt.Sprintf(`"Components":{"movement":{"SpeedMetersPerSecond":%v}}`, c.speed)), c.from, 100)
+		id := ada.Build(ada.Design("Snail", 1, fmt.Sprintf(`"Components":{"movement":{"SpeedMetersPerSecond":%v}}`, c.speed)),
+			c.from, 100)
 		ada.Must(&wire.MoveEntity{Entity: id, Target: testworld.At(c.to, 100)})
 		r.World.Advance(2000)
 		r.Step(1)
 		written := r.Store.Stats().Bytes
 		r.Seconds(2)
 		written = r.Store.Stats().Bytes - written
-		if x := ada.Inspect(id).Components.Transform.Position.X; math.Abs(math.Abs(x-c.from)-102*c.speed) > 0.004 || written > 1000 {
+		if x := ada.Inspect(id).Components.Transform.Position.X; math.Abs(math.Abs(x-c.from)-102*c.speed) > 0.004 ||
+			written > 1000 {
 			t.Errorf("%+v is at %v, and %d bytes were written for it", c, x, written)
 		}
 	}
@@ -162,7 +168,9 @@ func TestWalkersOverTheirOwnersShareAreLateButNeverPassAWall(t *testing.T) {
 	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
 	crowd := pile(ada, shipped.Robot, 2000, 1100, 1100)
-	many(ada, len(crowd), func(i int) wire.Action { return &wire.MoveEntity{Entity: crowd[i], Target: testworld.At(1130, 1100)} })
+	many(ada, len(crowd), func(i int) wire.Action {
+		return &wire.MoveEntity{Entity: crowd[i], Target: testworld.At(1130, 1100)}
+	})
 	bob.Stand(1100, 1101)
 	bob.Must(&wire.MoveEntity{Target: testworld.At(1130, 1101)})
 	r.Seconds(2)
@@ -173,7 +181,8 @@ func TestWalkersOverTheirOwnersShareAreLateButNeverPassAWall(t *testing.T) {
 	}
 	all := r.Entities()
 	for _, id := range append(crowd, bob.Body) {
-		if set := all[id].Components; set.Movement.Blocked.Value.Reason != components.BlockSolid || math.Abs(set.Transform.Position.X-1114.65) > 0.06 {
+		if set := all[id].Components; set.Movement.Blocked.Value.Reason != components.BlockSolid ||
+			math.Abs(set.Transform.Position.X-1114.65) > 0.06 {
 			t.Fatalf("%s is at %v with %+v", all[id].Name, set.Transform.Position, set.Movement)
 		}
 	}
@@ -187,7 +196,8 @@ func TestAChangeThatATickHasNoTimeForStillStopsWalkers(t *testing.T) {
 	ada.Must(&wire.MoveEntity{Target: testworld.At(1130, 1100)})
 	r.World.Spend(1_000_000)
 	ada.Build(wall, 1120, 1100)
-	if set := ada.AtRest(ada.Body).Components; set.Movement.Blocked.Value.Reason != components.BlockSolid || set.Transform.Position.X > 1115 {
+	if set := ada.AtRest(ada.Body).Components; set.Movement.Blocked.Value.Reason != components.BlockSolid ||
+		set.Transform.Position.X > 1115 {
 		t.Errorf("she is at %v with %+v", set.Transform.Position, set.Movement)
 	}
 }

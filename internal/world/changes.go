@@ -58,7 +58,8 @@ func (w *World) show(e ecs.Entity) {
 
 func (w *World) hide(e ecs.Entity) {
 	if f := w.filings.Get(e); f.shown {
-		w.changes.gone = append(w.changes.gone, Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e)})
+		w.changes.gone = append(w.changes.gone,
+			Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e)})
 	}
 }
 

@@ -38,7 +38,8 @@ type Verdict struct {
 }
 
 func (v Verdict) String() string {
-	lines := append(slices.Clone(v.Problems), fmt.Sprintf("%d rows, %d entities: %d problems", v.Rows, v.Entities, len(v.Problems)+v.Unlisted))
+	lines := append(slices.Clone(v.Problems),
+		fmt.Sprintf("%d rows, %d entities: %d problems", v.Rows, v.Entities, len(v.Problems)+v.Unlisted))
 	return strings.Join(lines, "\n")
 }
 
@@ -73,7 +74,8 @@ type reference struct {
 // It shows each stored entity to visit, which may be nil. An error is one of reading.
 func Check(ctx context.Context, store *storage.Store, visit func(*components.Entity)) (Verdict, error) {
 	c := &checker{
-		things: map[components.EntityID]checked{}, designs: map[components.BlueprintID]bool{}, claimed: map[components.Chunk]bool{},
+		things: map[components.EntityID]checked{}, designs: map[components.BlueprintID]bool{},
+		claimed:  map[components.Chunk]bool{},
 		expected: map[string]string{}, counts: map[string]int{}, visit: visit,
 		weighed: store.Format().Version >= weighedSince,
 	}
@@ -178,10 +180,13 @@ func (c *checker) judge(key, value []byte) error {
 	case claimRows:
 		return decoded(key, value, func(held *Claim) ([16]byte, error) { return held.ID, c.claim(held) })
 	case promptRows:
-		return decoded(key, value, func(p *Prompt) ([16]byte, error) { return p.PromptID, c.known(components.PlayerOwner(p.To)) })
+		return decoded(key, value, func(p *Prompt) ([16]byte, error) {
+			return p.PromptID, c.known(components.PlayerOwner(p.To))
+		})
 	case stayRows:
 		return decoded(key, value, func(s *Stay) ([16]byte, error) {
-			return s.Player, cmp.Or(c.known(components.PlayerOwner(s.Player)), unless(s.State == Leaving || len(s.Packed) == 0, "it holds items, and is on no journey"))
+			return s.Player, cmp.Or(c.known(components.PlayerOwner(s.Player)),
+				unless(s.State == Leaving || len(s.Packed) == 0, "it holds items, and is on no journey"))
 		})
 	case pathRows:
 		return decoded(key, value, func(j *walkPath) ([16]byte, error) {
@@ -193,11 +198,13 @@ func (c *checker) judge(key, value []byte) error {
 		if err := codec.Decode(value, &p); err != nil {
 			return err
 		}
-		return unless(c.things[p.Machine].computing && c.things[p.Machine].owningPlayer == p.OwningPlayer && bytes.Equal(key, p.key()), "its machine is not there, or is another's")
+		return unless(c.things[p.Machine].computing && c.things[p.Machine].owningPlayer == p.OwningPlayer &&
+			bytes.Equal(key, p.key()), "its machine is not there, or is another's")
 	case fileRows:
 		return c.machineFile(key, value)
 	case memoryRows:
-		return unless(len(key) >= idEnd && c.Agents.byID[components.AgentID(key[1:idEnd])] != nil && jsontext.Value(value).IsValid(), "its agent is not there, or it is not JSON")
+		return unless(len(key) >= idEnd && c.Agents.byID[components.AgentID(key[1:idEnd])] != nil &&
+			jsontext.Value(value).IsValid(), "its agent is not there, or it is not JSON")
 	case entityIndex:
 		if len(key) != idEnd {
 			return errors.New("its key is not an id")
@@ -273,8 +280,10 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 		misfiled = !bytes.HasPrefix(key[1:], region) || (space(key[0]) == walkerRows) != (set.Movement != nil)
 	}
 	return cmp.Or(
-		unless(!misfiled, "it is filed under a region or a kind that is not its own"), unless(c.designs[doc.BlueprintID], "its design is not there"),
-		c.known(doc.Owner), unless(set.Inventory == nil || goods.Sound(set.Inventory), "its inventory has an impossible stack"))
+		unless(!misfiled, "it is filed under a region or a kind that is not its own"),
+		unless(c.designs[doc.BlueprintID], "its design is not there"),
+		c.known(doc.Owner), unless(set.Inventory == nil ||
+			goods.Sound(set.Inventory), "its inventory has an impossible stack"))
 }
 
 func (c *checker) claim(held *Claim) error {

@@ -48,7 +48,9 @@ func (k *Collections) Of(player components.PlayerID) Collected { return k.byPlay
 // ascending list, that mean nothing here.
 func (k *Collections) Add(more Collected) {
 	had := k.byPlayer[more.Player]
-	has := Collected{more.Player, including(had.Biomes, more.Biomes, biomeCount), including(had.Species, more.Species, speciesCount)}
+	has := Collected{
+		more.Player, including(had.Biomes, more.Biomes, biomeCount), including(had.Species, more.Species, speciesCount),
+	}
 	if len(has.Biomes)+len(has.Species) > len(had.Biomes)+len(had.Species) {
 		k.byPlayer[has.Player] = has
 		k.writes.batch.Set(collectionRows.key(has.Player[:]), codec.Append(nil, has))
@@ -80,7 +82,8 @@ func (w *World) tread(e ecs.Entity) {
 		return
 	}
 	player, to, m := components.PlayerID(who.Owner.ID), w.Transforms.Get(e).Position, w.Movements.Get(e)
-	if from, walked := w.Collections.treading[player]; walked && len(w.Collections.byPlayer[player].Biomes) < int(biomeCount) {
+	if from, walked := w.Collections.treading[player]; walked &&
+		len(w.Collections.byPlayer[player].Biomes) < int(biomeCount) {
 		steps := math.Ceil(Apart(from, to) / treadMeters)
 		for step := 0.0; step <= steps && steps > 0; step++ {
 			at := from.Add(to.Sub(from).Times(step / steps))

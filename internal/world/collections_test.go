@@ -20,7 +20,8 @@ func TestAPlayerCollectsTheBiomesThatTheyWalkIn(t *testing.T) {
 	// A walk of one leg that starts and ends in one biome, and crosses another.
 	for z, biomeAt := 100.0, r.World.Terrain.BiomeAt; z < 3000; z += 2 {
 		for x := 100.0; x < 400; x += 20 {
-			if first := biomeAt(x, z); first != biomeAt(x+20, z) || first == biomeAt(x+10, z) || min(first, biomeAt(x+10, z)) == components.BiomeOcean {
+			if first := biomeAt(x, z); first != biomeAt(x+20, z) || first == biomeAt(x+10, z) ||
+				min(first, biomeAt(x+10, z)) == components.BiomeOcean {
 				continue
 			}
 			bea.Stand(x+10, z)
@@ -30,7 +31,8 @@ func TestAPlayerCollectsTheBiomesThatTheyWalkIn(t *testing.T) {
 				crossed[uint32(biomeAt(x, z))] = true
 			}
 			r.Recover(r.Disk.CrashClone(vfs.CrashCloneCfg{}))
-			if got := r.World.Collections.Of(ada.ID).Biomes; len(got) < 2 || !slices.Equal(got, slices.Sorted(maps.Keys(crossed))) {
+			if got := r.World.Collections.Of(ada.ID).Biomes; len(got) < 2 ||
+				!slices.Equal(got, slices.Sorted(maps.Keys(crossed))) {
 				t.Errorf("ada crossed %v on the way to %v, and has %v", crossed, end, got)
 			}
 			if got := r.World.Collections.Of(bea.ID).Biomes; got != nil {
@@ -50,9 +52,11 @@ func TestAPlayerCollectsTheSpeciesThatGiveThemSomething(t *testing.T) {
 	ada.Must(&wire.UseEntity{Entity: spring.ID})
 	ada.Stand(tree.At.X-1, tree.At.Z)
 	ada.Must(&wire.RemoveNatural{Entity: tree.ID})
-	r.World.Collections.Add(world.Collected{Player: ada.ID, Biomes: []uint32{8}, Species: []uint32{1024}}) // which name nothing
+	// which name nothing
+	r.World.Collections.Add(world.Collected{Player: ada.ID, Biomes: []uint32{8}, Species: []uint32{1024}})
 	r.Restart()
-	if got := r.World.Collections.Of(ada.ID); fmt.Sprint(got.Species) != fmt.Sprint([]int{tree.Variant, 3*256 + spring.Variant}) || got.Biomes != nil {
+	if got := r.World.Collections.Of(ada.ID); fmt.Sprint(got.Species) != fmt.Sprint([]int{tree.Variant,
+		3*256 + spring.Variant}) || got.Biomes != nil {
 		t.Errorf("ada has %+v", got)
 	}
 }

@@ -17,8 +17,8 @@ const (
 	clockSavePasses = 5 * PassesPerSecond
 )
 
-// pendingWrites is what the store has not been told. All of it goes in one batch, so the store only ever holds the world
-// as it was at the end of some pass.
+// pendingWrites is what the store has not been told. All of it goes in one batch, so the store only ever holds the
+// world as it was at the end of some pass.
 type pendingWrites struct {
 	batch     *storage.Batch
 	unsaved   ecs.Marks
@@ -118,7 +118,8 @@ func (w *World) strolling(e ecs.Entity) bool {
 
 func (w *World) writeClock() {
 	w.writes.clockAt, w.writes.clockPass = w.now, w.pass
-	w.writes.key, w.writes.row = append(w.writes.key[:0], byte(clockRow)), strconv.AppendInt(w.writes.row[:0], int64(w.now), 10)
+	w.writes.key, w.writes.row = append(w.writes.key[:0], byte(clockRow)),
+		strconv.AppendInt(w.writes.row[:0], int64(w.now), 10)
 	w.writes.batch.Set(w.writes.key, w.writes.row)
 }
 

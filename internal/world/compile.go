@@ -30,7 +30,8 @@ func RefuseScript(kind components.ScriptError, code wire.Code, format string, fi
 // CompileScript is the one way from a file to a program. It is for any goroutine but the world's.
 func (w *World) CompileScript(path disk.Path, text string) (*sandbox.Program, error) {
 	if limit := w.Config.Limits.MaxScriptSizeBytes; len(text) > limit {
-		return nil, RefuseScript(components.ScriptTooLarge, wire.OverLimit, "A script of %d bytes is over MaxScriptSizeBytes (%d).", len(text), limit)
+		return nil, RefuseScript(components.ScriptTooLarge, wire.OverLimit,
+			"A script of %d bytes is over MaxScriptSizeBytes (%d).", len(text), limit)
 	}
 	program, err := sandbox.Compile(string(path), text)
 	if err != nil {

@@ -48,8 +48,8 @@ func (s *shelf) offer(gap grid.Gap, room int) {
 	s.nearest = slices.Insert(s.nearest, at, gap)
 }
 
-// sift leaves in w.looks.near the nearest of w.looks.gaps that are sought: an equal share of each kind, and sought.Most or a few
-// more in all. It counts the rest by kind.
+// sift leaves in w.looks.near the nearest of w.looks.gaps that are sought: an equal share of each kind, and sought.Most
+// or a few more in all. It counts the rest by kind.
 func (w *World) sift(sought *Sought) (passed map[string]int) {
 	shelves := w.shelve(sought)
 	room := 1 + sort.Search(sought.Most-1, func(i int) bool {
@@ -110,7 +110,9 @@ func (w *World) Movers(self ecs.Entity, meters float64) (movers []ecs.Entity, co
 	at := w.Position(self)
 	w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, meters, int64(w.now))
 	if considered = len(w.looks.near); considered <= CrowdThings {
-		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool { return e == self || w.Movements.Get(e) == nil })
+		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool {
+			return e == self || w.Movements.Get(e) == nil
+		})
 		return w.looks.near, considered
 	}
 	w.looks.gaps = w.Grid.Gaps(w.looks.gaps[:0], at.X, at.Z, -1, meters, int64(w.now))
@@ -161,7 +163,9 @@ func (w *World) gather(at components.Vec3, meters float64, sought *Sought) (pass
 	}
 	if movingMeters < meters {
 		w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, movingMeters, int64(w.now))
-		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool { return w.Kinds(e)&components.KindMovement == 0 })
+		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool {
+			return w.Kinds(e)&components.KindMovement == 0
+		})
 		for chunk := range w.Chunks(geom.Around(at, meters)) {
 			for _, e := range w.Grid.Still(chunk) {
 				if Apart(at, w.Transforms.Get(e).Position) <= meters {

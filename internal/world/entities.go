@@ -84,7 +84,8 @@ func (w *World) insert(doc *components.Entity) ecs.Entity {
 	}
 	if set.Extras != nil {
 		w.plugins.put(e, *set.Extras, func(name string, err error) {
-			w.log.Warn("a plugin cannot read its component, which is kept as it is", "entity", doc.ID, "component", name, "error", err)
+			w.log.Warn("a plugin cannot read its component, which is kept as it is", "entity", doc.ID, "component", name,
+				"error", err)
 		})
 	}
 	w.label(e)

@@ -35,7 +35,9 @@ func must(t *testing.T, err error) {
 func writeFixture(t *testing.T) {
 	r, dir := furnished(t), fixtureOf(world.Format.Version)
 	must(t, os.Mkdir(dir, 0o700))
-	_, err := backup.Save(t.Context(), dir+".tar.zst", world.Format, func(out io.Writer) error { return backup.Write(t.Context(), out, r.Store, dir) })
+	_, err := backup.Save(t.Context(), dir+".tar.zst", world.Format, func(out io.Writer) error {
+		return backup.Write(t.Context(), out, r.Store, dir)
+	})
 	must(t, err)
 	r.Stop()
 	_, err = vfs.Clone(r.Disk, vfs.Default, "/world", dir)
@@ -88,12 +90,16 @@ func isWhole(t *testing.T, r *testworld.Harness) {
 	if err != nil || len(verdict.Problems) > 0 || verdict.Entities != 20 || len(events) != 10 {
 		t.Fatalf("it has %d events, and %v, %v", len(events), verdict, err)
 	}
-	ada, bob := &testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("ada")}, &testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("bob")}
-	machine, agent := ada.Must(&wire.ReadMachine{Entity: named["Machine"], Path: "/main.lua"}), r.World.Agents.OfPlayer(ada.ID)[0]
-	if *machine.Source != `events.on("x", print)` || len(machine.Machine.Processes) != 1 || agent.Name != "Tin" || agent.Memory["centre"] == nil {
+	ada, bob := &testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("ada")},
+		&testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("bob")}
+	machine, agent := ada.Must(&wire.ReadMachine{Entity: named["Machine"], Path: "/main.lua"}),
+		r.World.Agents.OfPlayer(ada.ID)[0]
+	if *machine.Source != `events.on("x", print)` || len(machine.Machine.Processes) != 1 || agent.Name != "Tin" ||
+		agent.Memory["centre"] == nil {
 		t.Errorf("the machine is %+v, and the agent %+v", machine.Machine, agent)
 	}
-	if bob.Question().Take["wood"] != 1 || r.World.Claims.ChunksHeld(ada.ID) != 1 || bob.Try(&wire.InspectEntity{Entity: r.Wild(components.NaturalTree).ID}).Success {
+	if bob.Question().Take["wood"] != 1 || r.World.Claims.ChunksHeld(ada.ID) != 1 ||
+		bob.Try(&wire.InspectEntity{Entity: r.Wild(components.NaturalTree).ID}).Success {
 		t.Errorf("the offer or the claim is gone, or the tree is back")
 	}
 	if at := ada.AtRest(named["Robot"]).Components.Transform.Position; at.X == 320 {

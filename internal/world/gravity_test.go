@@ -20,7 +20,8 @@ func stairs(p *testworld.Player, steps int) components.BlueprintID {
 	for i := range steps {
 		parts = append(parts, box(-14+tread*(float64(i)+0.5), tread, float64(i+1)/2))
 	}
-	return p.Must(&wire.CreateBlueprint{Design: fmt.Appendf(nil, `{"Name":"Stairs %d","Parts":[%s]}`, steps, strings.Join(parts, ","))}).Design.ID
+	return p.Must(&wire.CreateBlueprint{Design: fmt.Appendf(nil, `{"Name":"Stairs %d","Parts":[%s]}`, steps,
+		strings.Join(parts, ","))}).Design.ID
 }
 
 func height(doc components.Entity) float64 { return doc.Components.Transform.Position.Y }
@@ -30,7 +31,8 @@ func TestAWalkerCrossesABridge(t *testing.T) {
 	ada := r.Join("ada")
 	ada.Build(shipped.Bridge, 200, 0)
 	ada.Stand(200, -10)
-	if top, end := ada.Walk(200, 0), ada.Walk(200, 10); height(top) < 2.3 || end.Components.Transform.Position != (components.Vec3{X: 200, Y: 1, Z: 10}) {
+	if top, end := ada.Walk(200, 0), ada.Walk(200, 10); height(top) < 2.3 ||
+		end.Components.Transform.Position != (components.Vec3{X: 200, Y: 1, Z: 10}) {
 		t.Errorf("it went over %v to %v", top.Components.Transform, end.Components.Transform)
 	}
 }
@@ -49,14 +51,16 @@ func TestAWalkerClimbsStairsAndFallsWhenTheyAreDemolished(t *testing.T) {
 		}
 		began := ada.Must(&wire.DemolishEntity{Entity: flight}).Ticks
 		r.World.Advance(began + 10 - r.World.Now())
-		if mid := ada.Inspect(ada.Body); height(mid) != 5.774 || mid.Components.Physics.Grounded || mid.Components.Physics.VerticalSpeed != -4.905 {
+		if mid := ada.Inspect(ada.Body); height(mid) != 5.774 || mid.Components.Physics.Grounded ||
+			mid.Components.Physics.VerticalSpeed != -4.905 {
 			t.Errorf("after half a second it is at %v with %+v", height(mid), mid.Components.Physics)
 		}
 		r.Restart()
 		r.World.Advance(began + 23 + 40 - r.World.Now())
 		ada.Must(&wire.InspectEntity{Entity: ada.Body})
 		end := ada.Inspect(ada.Body)
-		if health := end.Components.Health.Current; height(end) != 1 || health != 82.05 || walking != (end.Components.Transform.Position.X == 221) {
+		if health := end.Components.Health.Current; height(end) != 1 || health != 82.05 ||
+			walking != (end.Components.Transform.Position.X == 221) {
 			t.Errorf("it ended at %v with health %v", end.Components.Transform, health)
 		}
 	}
@@ -71,7 +75,8 @@ func TestSteppingOffAHeightHurtsOnlyOverFourMetresAndAtWorstSendsABodyHome(t *te
 		ada.Stand(190, 16)
 		end := ada.Walk(224, 16).Components
 		at := end.Transform.Position
-		if fatal := steps == 30; hurt != (end.Health.Current < 100) || at.Y != 1 || fatal != r.World.Common().Holds(at.X, at.Z) || !fatal && at.X != 224 || r.Holds(ada.Body) != "10 plank" {
+		if fatal := steps == 30; hurt != (end.Health.Current < 100) || at.Y != 1 ||
+			fatal != r.World.Common().Holds(at.X, at.Z) || !fatal && at.X != 224 || r.Holds(ada.Body) != "10 plank" {
 			t.Errorf("from %d steps it ended at %v with %+v", steps, at, end.Health)
 		}
 	}
@@ -83,9 +88,13 @@ func TestAStackFallsAndLandsAsAStack(t *testing.T) {
 	base, block := ada.Build(ada.Design("Base", 5, ""), 200, 16), ada.Design("Block", 1, `"Components":{"physics":{}}`)
 	var stack []components.EntityID
 	for i := range 4 {
-		stack = append(stack, r.EntityOf(ada.Must(&wire.SpawnBlueprint{BlueprintID: block, At: &wire.Place{X: 200, Y: new(6 + float64(i)), Z: 16}})).ID)
+		stack = append(stack, r.EntityOf(ada.Must(&wire.SpawnBlueprint{
+			BlueprintID: block, At: &wire.Place{X: 200, Y: new(6 + float64(i)), Z: 16},
+		})).ID)
 	}
-	floating := r.EntityOf(ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: &wire.Place{X: 202, Y: new(6.0), Z: 18}})).ID
+	floating := r.EntityOf(ada.Must(&wire.SpawnBlueprint{
+		BlueprintID: shipped.Crate, At: &wire.Place{X: 202, Y: new(6.0), Z: 18},
+	})).ID
 	for round, bottom := range []float64{6, 1} {
 		r.Seconds(3)
 		for i, id := range stack {
@@ -96,8 +105,10 @@ func TestAStackFallsAndLandsAsAStack(t *testing.T) {
 		ada.Try(&wire.DemolishEntity{Entity: base})
 	}
 	ada.Stand(195, 16)
-	if blocked := ada.Walk(205, 16).Components.Movement.Blocked.Value; blocked.Reason != components.BlockSolid || height(ada.Inspect(floating)) != 6 {
-		t.Errorf("walking into the stack gave %+v, and a thing with no physics is at %v", blocked, height(ada.Inspect(floating)))
+	if blocked := ada.Walk(205, 16).Components.Movement.Blocked.Value; blocked.Reason != components.BlockSolid ||
+		height(ada.Inspect(floating)) != 6 {
+		t.Errorf("walking into the stack gave %+v, and a thing with no physics is at %v", blocked,
+			height(ada.Inspect(floating)))
 	}
 }
 

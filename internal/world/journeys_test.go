@@ -25,7 +25,8 @@ func TestARouteLeadsIntoAHouseByItsDoorWhicheverWayItFaces(t *testing.T) {
 		pose := geom.NewPose(components.Vec3{X: x}, yaw)
 		from := pose.ToWorld(components.Vec3{X: 1.3, Z: -11})
 		ada.Stand(from.X, from.Z)
-		if end := route(ada, testworld.At(x, 0)); end.Transform.Position != (components.Vec3{X: x, Y: 1.1}).Rounded() || end.Movement.Blocked.Set || end.Movement.Routed {
+		if end := route(ada, testworld.At(x, 0)); end.Transform.Position != (components.Vec3{X: x, Y: 1.1}).Rounded() ||
+			end.Movement.Blocked.Set || end.Movement.Routed {
 			t.Errorf("at yaw %v it ended at %v with %+v", yaw, end.Transform.Position, end.Movement)
 		}
 	}
@@ -36,7 +37,8 @@ func TestARouteTakesTheStairsToAHeightThatIsNamed(t *testing.T) {
 	ada := r.Join("ada")
 	ada.Build(stairs(ada, 12), 208, 16)
 	ada.Stand(230, 16)
-	if end := route(ada, &wire.Place{X: 220, Y: new(7.0), Z: 16}); end.Transform.Position != (components.Vec3{X: 220, Y: 7, Z: 16}) {
+	if end := route(ada, &wire.Place{X: 220, Y: new(7.0), Z: 16}); end.Transform.Position != (components.Vec3{X: 220, Y: 7,
+		Z: 16}) {
 		t.Errorf("it ended at %v", end.Transform.Position)
 	}
 }
@@ -48,7 +50,8 @@ func TestARouteThatCannotEndSaysWhatStopsIt(t *testing.T) {
 	ada.Stand(180, 5)
 	began := r.World.Now()
 	end := route(ada, testworld.At(200, 0))
-	if end.Movement.Blocked.Value.Entity != hut || end.Transform.Position.Sub(components.Vec3{X: 200, Y: 1}).Length() > 3 || r.World.Now()-began > 160 {
+	if end.Movement.Blocked.Value.Entity != hut ||
+		end.Transform.Position.Sub(components.Vec3{X: 200, Y: 1}).Length() > 3 || r.World.Now()-began > 160 {
 		t.Errorf("after %d ticks it is at %v with %+v", r.World.Now()-began, end.Transform.Position, end.Movement)
 	}
 	ada.Refused(&wire.MoveEntity{Target: testworld.At(500, 0), Route: true}, wire.OverLimit, "MaxRouteMeters (256)")
@@ -78,7 +81,8 @@ func TestRoutesCrossAForest(t *testing.T) {
 		x, z := float64(random.IntN(3000)-1500), float64(random.IntN(3000)-1500)
 		_, fromFree := r.World.Ground.Surface(components.Vec3{X: x, Z: z}, ada.Owner())
 		_, toFree := r.World.Ground.Surface(components.Vec3{X: x + 120, Z: z}, ada.Owner())
-		if !fromFree || !toFree || r.World.Terrain.BiomeAt(x, z) != components.BiomeForest || r.World.Terrain.BiomeAt(x+120, z) != components.BiomeForest {
+		if !fromFree || !toFree || r.World.Terrain.BiomeAt(x, z) != components.BiomeForest ||
+			r.World.Terrain.BiomeAt(x+120, z) != components.BiomeForest {
 			continue
 		}
 		found++

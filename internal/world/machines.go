@@ -188,7 +188,9 @@ func (w *World) dropOutput(m *Machine) {
 
 // Follow has a machine's output sent to a player for as long as they are here and may program it.
 func (m *Machine) Follow(player components.PlayerID) {
-	m.readers = append(slices.DeleteFunc(m.readers, func(other components.PlayerID) bool { return other == player }), player)
+	m.readers = append(slices.DeleteFunc(m.readers, func(other components.PlayerID) bool {
+		return other == player
+	}), player)
 	m.readers = m.readers[max(0, len(m.readers)-maxReadersPerMachine):]
 }
 
@@ -200,12 +202,14 @@ func (w *World) Print(m *Machine, line wire.Line) (sent int) {
 	w.keepOutput(m)
 	const overhead = 64
 	size := len(line.Text) + overhead
-	for len(m.Output) >= MaxOutputLines || len(m.Output) > 0 && w.machines.printed[m.owningPlayer]+size > MaxOutputBytesPerPlayer {
+	for len(m.Output) >= MaxOutputLines ||
+		len(m.Output) > 0 && w.machines.printed[m.owningPlayer]+size > MaxOutputBytesPerPlayer {
 		dropped := len(m.Output[0].Text) + overhead
 		m.Output[0], m.Output = wire.Line{}, m.Output[1:]
 		m.outputBytes, w.machines.printed[m.owningPlayer] = m.outputBytes-dropped, w.machines.printed[m.owningPlayer]-dropped
 	}
-	m.Output, m.outputBytes, w.machines.printed[m.owningPlayer] = append(m.Output, line), m.outputBytes+size, w.machines.printed[m.owningPlayer]+size
+	m.Output, m.outputBytes, w.machines.printed[m.owningPlayer] = append(m.Output, line), m.outputBytes+size,
+		w.machines.printed[m.owningPlayer]+size
 	m.readers = slices.DeleteFunc(m.readers, func(player components.PlayerID) bool {
 		rights := access.Rights(w.Party(components.PlayerOwner(player)), w.Subject(m.Entity, new(access.Property)))
 		return w.bodies.present[player] == nil || !rights.Has(components.PermitProgram)

@@ -9,9 +9,9 @@ import (
 	"github.com/throng/throng/ecs"
 )
 
-// moveOrders is the walkers that have a goal. Each keeps the ground under it in memory, so one player's go on in at most
-// MaxWalkingRegionsPerPlayer regions that nobody watches. The rest pause with their goals, and may leave memory with
-// their ground. Their regions have a turn as others' walkers arrive. None of this is stored.
+// moveOrders is the walkers that have a goal. Each keeps the ground under it in memory, so one player's go on in at
+// most MaxWalkingRegionsPerPlayer regions that nobody watches. The rest pause with their goals, and may leave memory
+// with their ground. Their regions have a turn as others' walkers arrive. None of this is stored.
 type moveOrders struct {
 	underWay map[ecs.Entity]struct{} // in memory, paused or not
 	paused   map[ecs.Entity]bool
@@ -116,7 +116,9 @@ func (w *World) takeTurns(groups map[orderGroup][]ecs.Entity) (going map[orderGr
 	going = map[orderGroup]bool{}
 	limit := w.Config.Limits.MaxWalkingRegionsPerPlayer
 	for player, r := range w.orders.walkedIn {
-		r.going = slices.DeleteFunc(r.going, func(at Region) bool { return groups[orderGroup{player, at}] == nil && w.loaded(at) })
+		r.going = slices.DeleteFunc(r.going, func(at Region) bool {
+			return groups[orderGroup{player, at}] == nil && w.loaded(at)
+		})
 	}
 	for _, g := range slices.SortedFunc(maps.Keys(groups), func(a, b orderGroup) int { return a.at.compare(b.at) }) {
 		moving := slices.ContainsFunc(groups[g], func(e ecs.Entity) bool { return !w.orders.paused[e] })

@@ -24,14 +24,16 @@ func (w *World) NaturalOverrides(chunk components.Chunk) wild.NaturalOverrides {
 func (w *World) Wild(area geom.Rect) iter.Seq[wild.Thing] {
 	return func(yield func(wild.Thing) bool) {
 		for o := range w.Terrain.Objects(area.MinX, area.MinZ, area.MaxX, area.MaxZ) {
-			if t, stands := w.overrides[w.Grid.ChunkAt(o.At.X, o.At.Z)].Of(o); stands && w.Bounds().Holds(o.At.X, o.At.Z) && !yield(t) {
+			if t, stands := w.overrides[w.Grid.ChunkAt(o.At.X, o.At.Z)].Of(o); stands && w.Bounds().Holds(o.At.X, o.At.Z) &&
+				!yield(t) {
 				return
 			}
 		}
 	}
 }
 
-// FindWild returns the natural object with an id, or nil if the id is not that of one. Its errors are those of [World.Find].
+// FindWild returns the natural object with an id, or nil if the id is not that of one. Its errors are those of
+// [World.Find].
 func (w *World) FindWild(id components.EntityID, loadLimiter RegionLoadLimiter) (*wild.Thing, error) {
 	o, natural := w.Terrain.Object(id)
 	if !natural || !w.Bounds().Holds(o.At.X, o.At.Z) {

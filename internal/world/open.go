@@ -67,14 +67,18 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w := &World{
 		Config: options.Config, Accounts: new(account.Book), Designs: design.NewCatalogue(),
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
-		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]*geom.Standing{}, poses: map[ecs.Entity]*design.Pose{},
+		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]*geom.Standing{},
+		poses:  map[ecs.Entity]*design.Pose{},
 		orders: moveOrders{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
 		budget: budget{debts: map[payer]*debt{}}, labels: labels{shared: map[Label]*labelled{}},
-		regions: regions{known: map[Region]*region{}}, workers: newReads(options.Inline, options.Hindrance), bodies: newBodies(), writes: newPendingWrites(store),
+		regions: regions{known: map[Region]*region{}}, workers: newReads(options.Inline, options.Hindrance),
+		bodies: newBodies(), writes: newPendingWrites(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
 		Agents:     Agents{byID: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
-		Claims:     Claims{map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{}},
-		Prompts:    newPrompts(), Clock: options.Clock,
+		Claims: Claims{
+			map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{},
+		},
+		Prompts: newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 		paths:     paths{byID: map[components.EntityID]*walkPath{}},
 		rides:     rides{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
@@ -105,7 +109,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	isNew := w.Claims.At(components.Chunk{}) == nil
 	if isNew {
 		w.claimCommon()
-		w.Record(history.Event{Kind: components.EventWorldCreated, Subject: w.Planet.String(), Summary: "The world was made."})
+		w.Record(history.Event{
+			Kind: components.EventWorldCreated, Subject: w.Planet.String(), Summary: "The world was made.",
+		})
 	}
 	// Shipped designs are stored, so that a later release cannot reshape what has been built.
 	for _, d := range shipped.Catalogue(founding.StartingCatalogue) {
@@ -197,14 +203,17 @@ func (w *World) readIndexes() error {
 		scanRows(w.store, promptRows, w.await),
 		scanRows(w.store, pathRows, func(j *walkPath) { w.paths.byID[j.Entity] = j }),
 		scanRows(w.store, processRows, w.enlist),
-		w.store.Scan(processCount.key(), func(_, value []byte) error { return codec.Decode(value, &w.Processes.lastProcess) }),
+		w.store.Scan(processCount.key(), func(_, value []byte) error {
+			return codec.Decode(value, &w.Processes.lastProcess)
+		}),
 		w.readAlarms(), w.readPassages(), w.readStays(), w.readCollections(),
 		w.store.Scan(bodyRows.key(), func(key, value []byte) error {
 			w.bodies.away[components.EntityID(key[1:])] = slices.Clone(value)
 			return nil
 		}),
 
-		w.writes.rowsIn.read(w.store), w.writes.owned.read(w.store), w.writes.built.read(w.store), w.writes.written.read(w.store),
+		w.writes.rowsIn.read(w.store), w.writes.owned.read(w.store), w.writes.built.read(w.store),
+		w.writes.written.read(w.store),
 		w.writes.weights.read(w.store),
 	)
 	if err != nil {

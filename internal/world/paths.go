@@ -152,7 +152,9 @@ func (w *World) searchFor(j *walkPath) (done bool) {
 	at := slices.IndexFunc(w.paths.routes, func(s pathSearch) bool { return s.walkPath == j })
 	if w.awaitsWay(j) {
 		e := j.walker
-		trip := route.Trip{From: w.Position(e), To: w.Movements.Get(e).Goal.Value, Level: j.Level, Who: w.Identities.Get(e).Owner}
+		trip := route.Trip{
+			From: w.Position(e), To: w.Movements.Get(e).Goal.Value, Level: j.Level, Who: w.Identities.Get(e).Owner,
+		}
 		if w.Need(trip.Area(), nil) == ErrWait || w.gravity.Falling(e) { //nolint:errorlint // never wrapped
 			w.budget.worked += searchWorkPerTurn / 10
 			return false

@@ -47,7 +47,8 @@ func (w *World) SetPolicy(p Policy) {
 
 // Silenced reports whether a player is banned or frozen, so that their scripts and agents must wait.
 func (w *World) Silenced(player components.PlayerID) bool {
-	return len(w.moderation.silenced) > 0 && w.moderation.silenced[player] || len(w.Stays.byPlayer) > 0 && w.Stays.detains(w.Stays.byPlayer[player])
+	return len(w.moderation.silenced) > 0 && w.moderation.silenced[player] ||
+		len(w.Stays.byPlayer) > 0 && w.Stays.detains(w.Stays.byPlayer[player])
 }
 
 func (w *World) fileAccount(a *account.Account) {
@@ -66,7 +67,8 @@ func (w *World) DiskLow() error {
 		return nil
 	}
 	return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Minute, Sentence: fmt.Sprintf(
-		"The server's disk has less free than World.DiskFloorBytes (%d), so nothing can be changed until its operator makes room.", w.Config.World.DiskFloorBytes)}
+		"The server's disk has less free than World.DiskFloorBytes (%d), so nothing can be changed until its operator "+
+			"makes room.", w.Config.World.DiskFloorBytes)}
 }
 
 // Owe keeps for a player the items that their body has no room for. They are added as it next comes into the world.
@@ -143,7 +145,9 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 		return true
 	}
 	at := w.regionOf(chunk)
-	w.overrides[chunk] = slices.DeleteFunc(slices.Clone(w.overrides[chunk]), func(s wild.NaturalOverride) bool { return s.ID == o.ID })
+	w.overrides[chunk] = slices.DeleteFunc(slices.Clone(w.overrides[chunk]), func(s wild.NaturalOverride) bool {
+		return s.ID == o.ID
+	})
 	w.writes.rowsIn.add(at, -1)
 	w.writes.batch.Delete(overrideRows.key(at.append(nil), o.ID[:]))
 	if obstacle, solid := t.Obstacle(); solid {
@@ -153,7 +157,10 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 		components.Entity
 		Chunk components.Chunk
 	}{t.Entity(w.now), chunk}
-	w.Announce(Notice{Message: &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, grown)}}, Chunks: []components.Chunk{chunk}})
+	w.Announce(Notice{
+		Message: &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, grown)}},
+		Chunks:  []components.Chunk{chunk},
+	})
 	return true
 }
 

@@ -69,7 +69,8 @@ func (w *World) StartProcess(m *Machine, path disk.Path, program *sandbox.Progra
 
 func (w *World) enlist(p *Process) {
 	p.State = components.ProcessWaiting
-	w.Processes.running[p.Machine], w.Processes.runBy[p.OwningPlayer] = append(w.Processes.running[p.Machine], p), append(w.Processes.runBy[p.OwningPlayer], p)
+	w.Processes.running[p.Machine], w.Processes.runBy[p.OwningPlayer] = append(w.Processes.running[p.Machine], p),
+		append(w.Processes.runBy[p.OwningPlayer], p)
 	if w.Config.World.Scripts {
 		w.Processes.changed = append(w.Processes.changed, p)
 	}
@@ -98,11 +99,13 @@ func (w *World) EndProcess(p *Process, state components.LuaProcessState, kind co
 		who := w.Identities.Get(e)
 		// The history is public, and the message may hold anything that the script knew.
 		w.Record(history.Event{
-			Kind: components.EventScriptFailed, Actor: who.Owner, Subject: who.ID.String(), Position: components.Some(w.Position(e)),
-			Summary: fmt.Sprintf("A script of %s failed (%v).", components.Quote(who.Name), kind),
+			Kind: components.EventScriptFailed, Actor: who.Owner, Subject: who.ID.String(),
+			Position: components.Some(w.Position(e)),
+			Summary:  fmt.Sprintf("A script of %s failed (%v).", components.Quote(who.Name), kind),
 		})
 	}
-	m.Ended = append(m.Ended[max(0, len(m.Ended)+1-maxEndedKept):], wire.Process{ID: p.ID, Path: string(p.Path), State: state, ScriptError: kind, Error: message})
+	m.Ended = append(m.Ended[max(0, len(m.Ended)+1-maxEndedKept):],
+		wire.Process{ID: p.ID, Path: string(p.Path), State: state, ScriptError: kind, Error: message})
 }
 
 // unlist takes a value out of a key's list, and leaves no empty list behind.

@@ -41,7 +41,10 @@ type Prompts struct {
 }
 
 func newPrompts() Prompts {
-	return Prompts{map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{}, map[components.EntityID][]*Prompt{}}
+	return Prompts{
+		map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{},
+		map[components.EntityID][]*Prompt{},
+	}
 }
 
 // Get returns an open question, or nil.

@@ -44,8 +44,9 @@ type Hindrance struct {
 
 func newReads(inline bool, hindrance *Hindrance) workers {
 	return workers{
-		inline: inline, hindrance: cmp.Or(hindrance, new(Hindrance)), readers: make(chan struct{}, maxReaders), compilers: make(chan struct{}, 1),
-		searches: map[components.EntityID]*search{}, compiles: map[source]*compiling{},
+		inline: inline, hindrance: cmp.Or(hindrance, new(Hindrance)), readers: make(chan struct{}, maxReaders),
+		compilers: make(chan struct{}, 1),
+		searches:  map[components.EntityID]*search{}, compiles: map[source]*compiling{},
 	}
 }
 

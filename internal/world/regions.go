@@ -82,7 +82,8 @@ func (w *World) regionRect(at Region) geom.Rect {
 func (w *World) regionsNear(area geom.Rect) iter.Seq[Region] {
 	return func(yield func(Region) bool) {
 		area := area.Grown(marginChunks * w.ChunkSize())
-		from, to := w.regionAt(components.Vec3{X: area.MinX, Z: area.MinZ}), w.regionAt(components.Vec3{X: area.MaxX, Z: area.MaxZ})
+		from, to := w.regionAt(components.Vec3{X: area.MinX, Z: area.MinZ}),
+			w.regionAt(components.Vec3{X: area.MaxX, Z: area.MaxZ})
 		for z := from.Z; z <= to.Z; z++ {
 			for x := from.X; x <= to.X; x++ {
 				if !yield(Region{x, z}) {

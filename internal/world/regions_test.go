@@ -133,7 +133,8 @@ func TestAnErrandGoesOnUnwatchedAcrossRegionsAndRestarts(t *testing.T) {
 	r.Restart()
 	r.Seconds(15)
 	got := r.Anonymous().Inspect(robot).Components
-	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid, Entity: wall}) || x < 6497.5 || x > 6497.7 {
+	if x := got.Transform.Position.X; got.Movement.Blocked.Value != (components.Blocked{Reason: components.BlockSolid,
+		Entity: wall}) || x < 6497.5 || x > 6497.7 {
 		t.Errorf("the robot is at %v with %+v", got.Transform.Position, got.Movement)
 	}
 }

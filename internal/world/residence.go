@@ -131,7 +131,8 @@ func (w *World) TendRegions() {
 func (w *World) moveRegions() {
 	w.workers.takeReads()
 	budget, deadline := entitiesPerPass, w.Clock().Add(enterTime)
-	if w.regions.expected > 0 && len(w.regions.busy) == 0 { // growing a large table takes most of a pass, so it is done while the worker reads
+	// growing a large table takes most of a pass, so it is done while the worker reads
+	if w.regions.expected > 0 && len(w.regions.busy) == 0 {
 		for table := range w.entities.Tables(0) {
 			if table.Len() > w.regions.expected {
 				table.Reserve(w.regions.expected)
@@ -145,7 +146,9 @@ func (w *World) moveRegions() {
 	busy := w.regions.busy
 	w.regions.busy = w.regions.spareBusy[:0]
 	// The smallest go first, so that a crowded region holds up no other.
-	slices.SortStableFunc(busy, func(a, b *region) int { return cmp.Compare(w.writes.rowsIn.counts[a.at], w.writes.rowsIn.counts[b.at]) })
+	slices.SortStableFunc(busy, func(a, b *region) int {
+		return cmp.Compare(w.writes.rowsIn.counts[a.at], w.writes.rowsIn.counts[b.at])
+	})
 	for _, r := range busy {
 		if r.stage == leaving && w.store.Durable() >= r.lastSeq {
 			r.stage, r.leftAt = dropping, w.pass
@@ -156,7 +159,8 @@ func (w *World) moveRegions() {
 		case dropping:
 			budget -= w.drop(r, budget)
 		}
-		if (r.stage == entering || r.stage == leaving || r.stage == dropping) && w.regions.known[r.at] == r && !slices.Contains(w.regions.busy, r) {
+		if (r.stage == entering || r.stage == leaving || r.stage == dropping) && w.regions.known[r.at] == r &&
+			!slices.Contains(w.regions.busy, r) {
 			w.regions.busy = append(w.regions.busy, r)
 		}
 	}

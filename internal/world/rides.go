@@ -57,11 +57,14 @@ func (w *World) follow(body ecs.Entity) {
 		if !m.Flying {
 			line.Y = 0
 		}
-		ticks = components.Ticks(max(1, min(rideTicks, math.Ceil(line.Length()/m.SpeedMetersPerSecond*components.TicksPerSecond-0.01))))
+		ticks = components.Ticks(max(1,
+			min(rideTicks, math.Ceil(line.Length()/m.SpeedMetersPerSecond*components.TicksPerSecond-0.01))))
 	}
 	if seat := w.Seat(r.vehicle, w.now+ticks); seat != w.Position(body) {
 		w.Walkers.Hold(body, true, w.now)
-		w.Movements.Get(body).SpeedMetersPerSecond = components.Round(seat.Sub(w.Position(body)).Length()/ticks.Seconds() + 0.001)
+		w.Movements.Get(body).SpeedMetersPerSecond = components.Round(
+			seat.Sub(w.Position(body)).Length()/ticks.Seconds() + 0.001,
+		)
 		w.Walkers.Hold(body, false, w.now)
 		w.Walkers.SendBy(body, seat, systems.Flying, w.now)
 	}
@@ -91,7 +94,8 @@ func (w *World) rideOn(body ecs.Entity) {
 func (w *World) stepOff(body, vehicle ecs.Entity) (spot components.Vec3, found bool) {
 	box := w.Box(vehicle)
 	for _, gap := range []float64{0.5, 1.5} {
-		for _, side := range []components.Vec3{{X: box.Max.X + gap}, {X: box.Min.X - gap}, {Z: box.Max.Z + gap}, {Z: box.Min.Z - gap}} {
+		for _, side := range []components.Vec3{{X: box.Max.X + gap}, {X: box.Min.X - gap}, {Z: box.Max.Z + gap},
+			{Z: box.Min.Z - gap}} {
 			if spot, found = w.footingAt(body, box.ToWorld(side).Rounded()); found {
 				return spot, true
 			}
@@ -102,7 +106,8 @@ func (w *World) stepOff(body, vehicle ecs.Entity) (spot components.Vec3, found b
 
 func (w *World) footingAt(body ecs.Entity, at components.Vec3) (components.Vec3, bool) {
 	spot, free := w.Ground.Surface(at, w.Identities.Get(body).Owner)
-	return spot, free && spot.Y >= at.Y-StepOffMeters && w.Bounds().Holds(at.X, at.Z) && w.Loaded(w.Grid.ChunkAt(at.X, at.Z))
+	return spot, free && spot.Y >= at.Y-StepOffMeters && w.Bounds().Holds(at.X, at.Z) &&
+		w.Loaded(w.Grid.ChunkAt(at.X, at.Z))
 }
 
 // dismount ends a body's ride, if it has one, on whatever is below. That is no fall: a ride never hurts.

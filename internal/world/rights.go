@@ -64,5 +64,7 @@ func (w *World) Subject(e ecs.Entity, thing *access.Property) access.Subject {
 	who := w.Identities.Get(e)
 	chunk, _ := w.Grid.ChunkOf(e)
 	*thing = w.property(who.Owner, w.Ownerships.Get(e))
-	return access.Subject{Thing: thing, Body: who.Persistence == components.PersistenceCritical, Claim: w.Claims.Subject(chunk).Claim}
+	return access.Subject{
+		Thing: thing, Body: who.Persistence == components.PersistenceCritical, Claim: w.Claims.Subject(chunk).Claim,
+	}
 }

@@ -22,11 +22,15 @@ import (
 
 // rowKinds names each space. Those with no name are indexes, which follow from the others.
 var rowKinds = map[space]string{
-	worldMetaRow: "charter", clockRow: "clock", policyRow: "policy", accountRows: "account", designRows: "design", hiddenRows: "hiddenDesign",
-	claimRows: "claim", promptRows: "prompt", bodyRows: "entity", stillRows: "entity", walkerRows: "entity", overrideRows: "scar",
-	pathRows: "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory", history.Space: "event",
-	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
-	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", moveOrderIndex: "", regionCounts: "", ownerCounts: "", designCounts: "",
+	worldMetaRow: "charter", clockRow: "clock", policyRow: "policy", accountRows: "account", designRows: "design",
+	hiddenRows: "hiddenDesign",
+	claimRows:  "claim", promptRows: "prompt", bodyRows: "entity", stillRows: "entity", walkerRows: "entity",
+	overrideRows: "scar",
+	pathRows:     "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory",
+	history.Space: "event",
+	passageRows:   "passage", collectionRows: "collections", stayRows: "stay",
+	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", moveOrderIndex: "", regionCounts: "",
+	ownerCounts: "", designCounts: "",
 	weightCounts: "",
 }
 
@@ -57,7 +61,9 @@ func Dump(ctx context.Context, store *storage.Store, out io.Writer) error {
 			line.Of, line.Key = components.EntityID(key[1:idEnd]), strings.ToValidUTF8(string(key[idEnd:]), "\uFFFD")
 		}
 		if space(key[0]) == fileRows && len(value) > 0 {
-			file := dumpedFile{Kind: map[disk.Kind]string{disk.Absent: "removed", disk.File: "file", disk.Folder: "folder"}[disk.Kind(value[0])]}
+			file := dumpedFile{Kind: map[disk.Kind]string{
+				disk.Absent: "removed", disk.File: "file", disk.Folder: "folder",
+			}[disk.Kind(value[0])]}
 			if file.Base64 = value[1:]; utf8.Valid(file.Base64) {
 				file.Text, file.Base64 = string(file.Base64), nil
 			}

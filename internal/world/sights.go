@@ -55,8 +55,10 @@ type Surroundings struct {
 // Table is the thing as a script or a brain sees it.
 func (s *Sight) Table() sandbox.Map {
 	table := sandbox.Map{
-		"id": sandbox.Text(s.ID), "type": sandbox.String(s.Type), "name": sandbox.String(s.Name), "owner": sandbox.Text(s.Owner),
-		"x": sandbox.Number(s.At.X), "y": sandbox.Number(s.At.Y), "z": sandbox.Number(s.At.Z), "distance": sandbox.Number(s.DistanceMeters),
+		"id": sandbox.Text(s.ID), "type": sandbox.String(s.Type), "name": sandbox.String(s.Name),
+		"owner": sandbox.Text(s.Owner),
+		"x":     sandbox.Number(s.At.X), "y": sandbox.Number(s.At.Y), "z": sandbox.Number(s.At.Z),
+		"distance": sandbox.Number(s.DistanceMeters),
 	}
 	if s.Natural.Set {
 		table["natural"], table["ripe"] = sandbox.Word(s.Natural.Value.Kind), sandbox.Bool(s.Ripe)
@@ -112,7 +114,8 @@ func (w *World) Around(at components.Vec3, meters float64, sought Sought) Surrou
 		for t := range w.Wild(geom.Around(at, meters)) {
 			considered++
 			apart := Apart(at, t.At)
-			if apart <= meters && (word == "" || t.Kind == kind || t.Type() == word) && w.Loaded(w.Grid.ChunkAt(t.At.X, t.At.Z)) {
+			if apart <= meters && (word == "" || t.Kind == kind || t.Type() == word) &&
+				w.Loaded(w.Grid.ChunkAt(t.At.X, t.At.Z)) {
 				found = append(found, Glimpse{Wild: new(t), DistanceMeters: apart})
 			}
 		}

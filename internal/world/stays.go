@@ -144,9 +144,11 @@ func (t *Stays) Frozen(player components.PlayerID) error {
 			Sentence: "Your character is frozen until the registry of linked realms confirms that it is still this realm's."}
 	case s.State == Leaving:
 		return &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Second,
-			Sentence: "Your character is frozen until its journey to " + s.Realm + " is settled. Sign in here again to learn where it is."}
+			Sentence: "Your character is frozen until its journey to " + s.Realm +
+				" is settled. Sign in here again to learn where it is."}
 	}
-	refusal := wire.Refuse(wire.Elsewhere, "Your character has left this realm, for %s. Sign in here again for a ticket to where it is now.", s.Realm)
+	refusal := wire.Refuse(wire.Elsewhere,
+		"Your character has left this realm, for %s. Sign in here again for a ticket to where it is now.", s.Realm)
 	refusal.Realm = s.Realm
 	return refusal
 }

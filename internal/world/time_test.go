@@ -43,7 +43,8 @@ func busyDay(t *testing.T, sets ...string) (*testworld.Player, []components.Enti
 	for x := 3000.0; x < 4400; x += 32 { // a causeway over three regions, and then a drop
 		aloft(deckID, x, 600, z)
 	}
-	wain, robot, scout := aloft(ada.Design("Cart", 1, cart), 3000, 600, z+1), aloft(shipped.Robot, 3000, 600, z-1), ada.Build(shipped.Robot, 90, 90)
+	wain, robot, scout := aloft(ada.Design("Cart", 1, cart), 3000, 600, z+1), aloft(shipped.Robot, 3000, 600, z-1),
+		ada.Build(shipped.Robot, 90, 90)
 	ids := []components.EntityID{
 		bush.ID, spring.ID, sapling.ID, wain, robot, scout, ada.Build(shipped.SolarPanel, -3000, 0),
 		ada.Build(ada.Design("Trickle", 1, `"Components":{"energy_producer":{"Watts":7},"energy_storage":{"CapacityJoules":1e8}}`), -6000, 0),
@@ -90,7 +91,8 @@ func TestADayEndsTheSameAtAnySpeedAsleepOrNotAndAcrossRestarts(t *testing.T) {
 			t.Errorf("%s ended at %v with %+v", last[i].Name, set.Transform.Position, set.Movement)
 		}
 	}
-	if full, slow := last[6].Components.EnergyStorage, last[7].Components.EnergyStorage; full.Joules != 3.6e6 || full.NetWatts != 0 || slow.Joules != 7*86400 {
+	if full, slow := last[6].Components.EnergyStorage, last[7].Components.EnergyStorage; full.Joules != 3.6e6 ||
+		full.NetWatts != 0 || slow.Joules != 7*86400 {
 		t.Errorf("the batteries hold %+v and %+v", full, slow)
 	}
 	for _, restartEvery := range []int{0, 3} {
@@ -170,7 +172,9 @@ func TestACompositeIsOneCircuitAndIsRightAfterAMonthAsleep(t *testing.T) {
 	if r.Seconds(1); transitions(r) != "" {
 		t.Errorf("a circuit that goes round woke its region")
 	}
-	if drawing, stored := ada.Inspect(pieces[0]).Components.EnergyConsumer, ada.Inspect(pieces[1]).Components.EnergyStorage; !drawing.Powered || stored.Joules != 1.8e6 || stored.NetWatts != -100 {
+	if drawing, stored := ada.Inspect(pieces[0]).Components.EnergyConsumer,
+		ada.Inspect(pieces[1]).Components.EnergyStorage; !drawing.Powered || stored.Joules != 1.8e6 ||
+		stored.NetWatts != -100 {
 		t.Errorf("%+v and %+v", drawing, stored)
 	}
 }

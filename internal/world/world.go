@@ -190,7 +190,8 @@ type Census struct {
 // Census counts the world, in constant time.
 func (w *World) Census() Census {
 	return Census{
-		Players: len(w.bodies.present), Agents: len(w.Agents.living), Entities: w.entities.Len(), Walkers: w.Walkers.Walking(),
+		Players: len(w.bodies.present), Agents: len(w.Agents.living), Entities: w.entities.Len(),
+		Walkers:  w.Walkers.Walking(),
 		Unloaded: w.regions.unloaded, Dormant: w.regions.inMemory - w.regions.active, Active: w.regions.active,
 	}
 }

@@ -48,7 +48,10 @@ func PhaseAt(c components.Circuit, now components.Ticks) Phase {
 	if filling.Until = filling.From + fill; now < filling.Until {
 		return filling
 	}
-	return Phase{From: filling.Until, Until: filling.From + period, Joules: c.CapacityJoules, NetWatts: spare, Powered: true, Repeats: true}
+	return Phase{
+		From: filling.Until, Until: filling.From + period, Joules: c.CapacityJoules, NetWatts: spare, Powered: true,
+		Repeats: true,
+	}
 }
 
 func ticksFor(joules, watts float64) components.Ticks {

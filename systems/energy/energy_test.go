@@ -19,7 +19,8 @@ func TestAPhaseIsWhatTickingTheCircuitGives(t *testing.T) {
 		joules, on := 0.0, c.MadeWatts >= c.DrawnWatts
 		for now := c.Since; now < 4000; now++ {
 			phase := PhaseAt(c, now)
-			if got := phase.Share(battery).At(now).Joules; got != joules || phase.Powered != on || now < phase.From || now >= phase.Until {
+			if got := phase.Share(battery).At(now).Joules; got != joules || phase.Powered != on || now < phase.From ||
+				now >= phase.Until {
 				t.Fatalf("at %d: %v J in %+v, want %v J and powered %v", now, got, phase, joules, on)
 			}
 			if joules += c.MadeWatts / 20; on {

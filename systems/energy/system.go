@@ -9,7 +9,8 @@ import (
 // Host is what circuits need of a world. Only the server implements it.
 type Host interface {
 	Now() components.Ticks
-	// AppointWhile has something done to a thing at a tick, unless it has gone or is no longer wanted. Nil always wants it.
+	// AppointWhile has something done to a thing at a tick, unless it has gone or is no longer wanted. Nil always wants
+	// it.
 	AppointWhile(e ecs.Entity, due components.Ticks, event func(ecs.Entity), wanted func() bool)
 	// Drifted tells watchers of a component that time has changed. Its row is written only if store is set.
 	Drifted(e ecs.Entity, kind components.Kind, store bool)

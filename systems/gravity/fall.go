@@ -37,7 +37,9 @@ func (s *System) awaitLanding(e ecs.Entity) {
 func (s *System) landing(e ecs.Entity) components.Ticks {
 	physics := s.Physics.Get(e)
 	fall := physics.Fall.Value
-	return fall.Since + max(1, components.Ticks(math.Ceil(math.Sqrt(2*(fall.FromY-fall.ToY)/physics.Gravity)*components.TicksPerSecond)))
+	return fall.Since + max(
+		1, components.Ticks(math.Ceil(math.Sqrt(2*(fall.FromY-fall.ToY)/physics.Gravity)*components.TicksPerSecond)),
+	)
 }
 
 // Height returns the height of a falling thing.

@@ -21,7 +21,8 @@ const (
 
 	// restMeters is how far a thing may be from a surface and still rest on it.
 	restMeters = 0.05
-	// weighingsPerTick and weighingWork bound the looking at things for what holds them up. A taller tower falls in stages.
+	// weighingsPerTick and weighingWork bound the looking at things for what holds them up. A taller tower falls in
+	// stages.
 	weighingsPerTick = 128
 	weighingWork     = 2 * time.Millisecond
 	// floorWork bounds the search for one thing's floor.
@@ -34,7 +35,8 @@ type Host interface {
 	Work() time.Duration
 	Spend(looks int)
 	At(due components.Ticks, run func())
-	// AppointWhile has something done to a thing at a tick, unless it has gone or is no longer wanted. Nil always wants it.
+	// AppointWhile has something done to a thing at a tick, unless it has gone or is no longer wanted. Nil always wants
+	// it.
 	AppointWhile(e ecs.Entity, due components.Ticks, event func(ecs.Entity), wanted func() bool)
 
 	// ChunksOver yields the chunks whose things may reach over an area.

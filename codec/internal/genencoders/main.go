@@ -43,13 +43,15 @@ func generate() []byte {
 	}
 	say("}\nreturn b\n}")
 	for kind := range hot.Each() {
-		say("\nfunc append%s(b []byte, c *components.%s) []byte {\no := open(b)", field(kind).Name, field(kind).Type.Elem().Name())
+		say("\nfunc append%s(b []byte, c *components.%s) []byte {\no := open(b)", field(kind).Name,
+			field(kind).Type.Elem().Name())
 		for f := range field(kind).Type.Elem().Fields() {
 			say("%s", statement(f))
 		}
 		say("return o.close()\n}")
 	}
-	say("\n// clearDerived zeroes the fields that are sent, and never read back.\nfunc clearDerived(set *components.Set) {")
+	say("\n// clearDerived zeroes the fields that are sent, and never read back.\nfunc clearDerived(set " +
+		"*components.Set) {")
 	for kind := range components.AllKinds.Each() {
 		for f := range field(kind).Type.Elem().Fields() {
 			if f.Tag.Get("throng") == "derived" {

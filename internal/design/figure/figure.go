@@ -48,8 +48,11 @@ func Parts(asked Proportions, outfit Outfit) []design.Part {
 }
 
 // add appends a part, and tags it if its id is one that an animator looks for.
-func (b *builder) add(id, parent string, shape components.PrimitiveShape, material components.AssetMaterial, at, size vec) *design.Part {
-	part := design.Part{ID: id, Parent: parent, Shape: shape, Material: material, Position: at.Rounded(), Scale: size.Rounded()}
+func (b *builder) add(id, parent string, shape components.PrimitiveShape, material components.AssetMaterial, at,
+	size vec) *design.Part {
+	part := design.Part{
+		ID: id, Parent: parent, Shape: shape, Material: material, Position: at.Rounded(), Scale: size.Rounded(),
+	}
 	if slices.Contains(Required(), id) || slices.Contains(Limbs(), id) {
 		part.Tag = id
 	}
@@ -78,7 +81,8 @@ func (b *builder) addHead() {
 	size := b.head
 	b.addSkin("neck", Torso, components.ShapeCylinder, vec{Y: b.torso / 2}, vec{X: 0.36, Y: 0.4, Z: 0.36}.Times(size))
 	b.addSkin(Head, Torso, components.ShapeSphere, vec{Y: b.torso/2 + 0.53*size}, vec{X: 1, Y: 1, Z: 1}.Times(size))
-	b.addSkin("nose", Head, components.ShapeSphere, vec{Y: -0.1, Z: 0.49}.Times(size), vec{X: 0.15, Y: 0.13, Z: 0.15}.Times(size))
+	b.addSkin("nose", Head, components.ShapeSphere, vec{Y: -0.1, Z: 0.49}.Times(size),
+		vec{X: 0.15, Y: 0.13, Z: 0.15}.Times(size))
 	b.add("hair", Head, components.ShapeSphere, components.MaterialLeather,
 		vec{Y: 0.12, Z: -0.09}.Times(size), vec{X: 1.07, Y: 0.9, Z: 1.02}.Times(size)).Colour = &b.outfit.Hair
 }
@@ -87,7 +91,8 @@ func (b *builder) addFace(side string, sign float64) {
 	b.add("eye"+side, Head, components.ShapeSphere, components.MaterialDarkMetal,
 		vec{X: sign * 0.18, Y: 0.01, Z: 0.45}.Times(b.head), vec{X: 0.11, Y: 0.15, Z: 0.1}.Times(b.head))
 	b.add("smile"+side, Head, components.ShapeSphere, components.MaterialBrick,
-		vec{X: sign * 0.065, Y: -0.235, Z: 0.43}.Times(b.head), vec{X: 0.19, Y: 0.055, Z: 0.085}.Times(b.head)).Rotation = vec{Y: sign * 8, Z: sign * 24}
+		vec{X: sign * 0.065, Y: -0.235, Z: 0.43}.Times(b.head),
+		vec{X: 0.19, Y: 0.055, Z: 0.085}.Times(b.head)).Rotation = vec{Y: sign * 8, Z: sign * 24}
 }
 
 func (b *builder) addArm(side string, sign float64) {
@@ -99,15 +104,18 @@ func (b *builder) addArm(side string, sign float64) {
 	upper := b.add(upperArm+side, Torso, components.ShapeCapsule, components.MaterialCloth,
 		shoulder.Add(vec{X: sign * sin, Y: -cos}.Times((half-width)/2)), vec{X: width, Y: half, Z: width})
 	upper.Rotation.Z, upper.Colour = sign*outDegrees, &b.outfit.Shirt
-	b.addSkin(lowerArm+side, upperArm+side, components.ShapeCapsule, vec{Y: 0.7*width - half}, vec{X: 0.8 * width, Y: half, Z: 0.8 * width})
-	b.addSkin("hand"+side, lowerArm+side, components.ShapeSphere, vec{Y: -half / 2}, vec{X: 0.95, Y: 1.15, Z: 1}.Times(width))
+	b.addSkin(lowerArm+side, upperArm+side, components.ShapeCapsule, vec{Y: 0.7*width - half},
+		vec{X: 0.8 * width, Y: half, Z: 0.8 * width})
+	b.addSkin("hand"+side, lowerArm+side, components.ShapeSphere, vec{Y: -half / 2},
+		vec{X: 0.95, Y: 1.15, Z: 1}.Times(width))
 }
 
 func (b *builder) addLeg(side string, sign float64) {
 	width, boot := min(0.47*b.hips, 0.11*b.height), 0.065*b.height
 	half := (b.leg - boot) / 2
 	b.add(upperLeg+side, Root, components.ShapeCapsule, components.MaterialCloth,
-		vec{X: sign * 0.255 * b.hips, Y: -(b.pelvis + half) / 2}, vec{X: width, Y: half + width, Z: width}).Colour = &b.outfit.Trousers
+		vec{X: sign * 0.255 * b.hips, Y: -(b.pelvis + half) / 2},
+		vec{X: width, Y: half + width, Z: width}).Colour = &b.outfit.Trousers
 	b.add(lowerLeg+side, upperLeg+side, components.ShapeCapsule, components.MaterialCloth,
 		vec{Y: -half}, vec{X: 0.86 * width, Y: half + width, Z: 0.86 * width}).Colour = &b.outfit.Trousers
 	b.add("foot"+side, lowerLeg+side, components.ShapeBeveledCube, components.MaterialLeather,

@@ -15,7 +15,10 @@ import (
 )
 
 func proportions(each func(i int) float64) figure.Proportions {
-	return figure.Proportions{HeightMeters: each(0), HeadRatio: each(1), ShoulderRatio: each(2), HipRatio: each(3), LegRatio: each(4), ArmRatio: each(5)}
+	return figure.Proportions{
+		HeightMeters: each(0), HeadRatio: each(1), ShoulderRatio: each(2), HipRatio: each(3), LegRatio: each(4),
+		ArmRatio: each(5),
+	}
 }
 
 func TestClamping(t *testing.T) {
@@ -44,7 +47,8 @@ func standsUp(t rapid.TB, asked figure.Proportions) {
 		t.Fatal(problems)
 	}
 	d := draft.Design()
-	if m := d.Model(); math.Abs(m.Min.Y) > 0.005 || math.Abs(m.Max.Y-asked.Clamped().HeightMeters) > 0.005 || design.CheckBody(d) != nil {
+	if m := d.Model(); math.Abs(m.Min.Y) > 0.005 || math.Abs(m.Max.Y-asked.Clamped().HeightMeters) > 0.005 ||
+		design.CheckBody(d) != nil {
 		t.Errorf("%+v reaches from %v to %v", asked, m.Min, m.Max)
 	}
 	for _, tag := range append(figure.Required(), figure.Limbs()...) {

@@ -41,7 +41,8 @@ func (f *Form) IsConvex() bool {
 // IsRound reports whether the form is curved, so that faces only approach it.
 func (f *Form) IsRound() bool {
 	switch f.Shape {
-	case components.ShapeSphere, components.ShapeCylinder, components.ShapeCone, components.ShapeCapsule, components.ShapeTorus:
+	case components.ShapeSphere, components.ShapeCylinder, components.ShapeCone, components.ShapeCapsule,
+		components.ShapeTorus:
 		return true
 	default:
 		return false
@@ -49,7 +50,8 @@ func (f *Form) IsRound() bool {
 }
 
 // Furthest returns the point of the form that lies furthest in a direction. It is exact for round shapes too,
-// though the faces of an oval torus fall a little short. It does not serve a ribbon, which is measured by its [Form.Sections].
+// though the faces of an oval torus fall a little short. It does not serve a ribbon, which is measured by its
+// [Form.Sections].
 func (f *Form) Furthest(direction Vec3) Vec3 {
 	d, h := f.Frame.TurnIn(direction), f.half()
 	p := Vec3{X: math.Copysign(h.X, d.X), Y: math.Copysign(h.Y, d.Y), Z: math.Copysign(h.Z, d.Z)}
@@ -57,7 +59,8 @@ func (f *Form) Furthest(direction Vec3) Vec3 {
 	case components.ShapeBeveledCube:
 		inset := f.bevel()
 		in := p.Sub(Vec3{X: math.Copysign(inset, d.X), Y: math.Copysign(inset, d.Y), Z: math.Copysign(inset, d.Z)})
-		p = further(d, Vec3{X: p.X, Y: in.Y, Z: in.Z}, further(d, Vec3{X: in.X, Y: p.Y, Z: in.Z}, Vec3{X: in.X, Y: in.Y, Z: p.Z}))
+		p = further(d, Vec3{X: p.X, Y: in.Y, Z: in.Z},
+			further(d, Vec3{X: in.X, Y: p.Y, Z: in.Z}, Vec3{X: in.X, Y: in.Y, Z: p.Z}))
 	case components.ShapeSphere:
 		p = onEllipsoid(h, d)
 	case components.ShapeCylinder:

@@ -40,7 +40,9 @@ func TestEachSurfaceEnclosesItsVolume(t *testing.T) {
 		components.ShapePlane:       0,
 		components.ShapeRibbon:      2 * 6 * 20,
 	} {
-		f := Form{shape, Vec3{X: 2, Y: 6, Z: 2}, []Vec3{{}, {Z: 10}, {X: 10, Z: 10}}, NewFrame(Vec3{X: 5}, Vec3{X: 10, Y: 20, Z: 30})}
+		f := Form{
+			shape, Vec3{X: 2, Y: 6, Z: 2}, []Vec3{{}, {Z: 10}, {X: 10, Z: 10}}, NewFrame(Vec3{X: 5}, Vec3{X: 10, Y: 20, Z: 30}),
+		}
 		got := 0.0
 		for _, face := range f.AppendFaces(nil, 128) {
 			got += face.Normal().Dot(face[0]) / 6
@@ -68,7 +70,9 @@ func TestFacesFurthestAndHoldsAgree(t *testing.T) {
 			return Vec3{X: axis.Draw(t, label), Y: axis.Draw(t, label), Z: axis.Draw(t, label)}
 		}
 		shape := rapid.SampledFrom(components.Members[components.PrimitiveShape]()[:components.ShapeRibbon]).Draw(t, "shape")
-		f := Form{Shape: shape, Size: vector("size", 0.2, 4), Frame: NewFrame(vector("at", -9, 9), vector("degrees", -180, 180))}
+		f := Form{
+			Shape: shape, Size: vector("size", 0.2, 4), Frame: NewFrame(vector("at", -9, 9), vector("degrees", -180, 180)),
+		}
 		direction := NewFrame(Vec3{}, vector("direction", -180, 180)).Z
 		tip, reach := f.Furthest(direction), math.Inf(-1)
 		for _, face := range f.AppendFaces(nil, 32) {

@@ -33,7 +33,9 @@ func (f *Form) torus(links, each int) Sections {
 	for _, round := range circle(links) {
 		for _, across := range cut {
 			out := tube*across.cos - tube
-			points = append(points, f.Frame.Place(Vec3{X: (h.X + out) * round.cos, Y: h.Y * across.sin, Z: (h.Z + out) * round.sin}))
+			points = append(points, f.Frame.Place(Vec3{
+				X: (h.X + out) * round.cos, Y: h.Y * across.sin, Z: (h.Z + out) * round.sin,
+			}))
 		}
 	}
 	return Sections{append(points, points[:each]...), each}

@@ -55,7 +55,8 @@ func TestTheManualsSession(t *testing.T) {
 			}
 		default:
 			picture := filepath.Join(folder, strings.Fields(printed)[1])
-			if err := Render(words[3], render.Front, render.Thumb, picture); err != nil || !strings.HasPrefix(string(must(os.ReadFile(picture))), "\x89PNG") {
+			if err := Render(words[3], render.Front, render.Thumb, picture); err != nil ||
+				!strings.HasPrefix(string(must(os.ReadFile(picture))), "\x89PNG") {
 				t.Errorf("%s: %v", command, err)
 			}
 		}
@@ -84,7 +85,8 @@ func TestTheManualNamesEveryShapeMaterialAndShippedDesign(t *testing.T) {
 func TestAFileIsBoundedLikeAPreview(t *testing.T) {
 	const small = `{"name":"a","parts":[{}]}`
 	path := filepath.Join(t.TempDir(), "design.json")
-	for size, want := range map[int]string{262144: `"a" is valid.`, 262145: "problem: it is larger than Mcp.MaxBodyBytes (262144)"} {
+	for size, want := range map[int]string{262144: `"a" is valid.`,
+		262145: "problem: it is larger than Mcp.MaxBodyBytes (262144)"} {
 		if err := os.WriteFile(path, []byte(small+strings.Repeat(" ", size-len(small))), 0o600); err != nil {
 			t.Fatal(err)
 		}

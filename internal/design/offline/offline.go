@@ -47,7 +47,10 @@ func Check(path string) (Verdict, error) {
 	}
 	d := pieces[0].Design
 	size := d.Model().Size()
-	return Verdict{Valid: true, Name: d.Name, Parts: len(d.Parts), Size: [3]float64{size.X, size.Y, size.Z}, Findings: review.Camel(review.Of(d))}, nil
+	return Verdict{
+		Valid: true, Name: d.Name, Parts: len(d.Parts), Size: [3]float64{size.X, size.Y, size.Z},
+		Findings: review.Camel(review.Of(d)),
+	}, nil
 }
 
 // Render draws the design in one file as a PNG in another.

@@ -36,7 +36,10 @@ type canvas struct {
 }
 
 func newCanvas(side int) *canvas {
-	return &canvas{side: side, tones: make([]tone, side*side), nearness: make([]float32, side*side), from: make([]float64, side), to: make([]float64, side)}
+	return &canvas{
+		side: side, tones: make([]tone, side*side), nearness: make([]float32, side*side), from: make([]float64, side),
+		to: make([]float64, side),
+	}
 }
 
 func (c *canvas) clearRow(row int, t tone, nearness float32) {
@@ -54,7 +57,8 @@ func (c *canvas) first(coordinate float64) int {
 
 // fill paints a convex face, given in samples, wherever nothing is nearer.
 func (c *canvas) fill(face *form.Face, t tone, opacity uint32) {
-	top, bottom := c.first(min(face[0].Y, face[1].Y, face[2].Y, face[3].Y)), c.first(max(face[0].Y, face[1].Y, face[2].Y, face[3].Y))
+	top, bottom := c.first(min(face[0].Y, face[1].Y, face[2].Y, face[3].Y)),
+		c.first(max(face[0].Y, face[1].Y, face[2].Y, face[3].Y))
 	normal := face.Normal()
 	if top == bottom || math.Abs(normal.Z) < 1e-9 {
 		return
@@ -134,7 +138,8 @@ func (c *canvas) shrink(fine int) *image.RGBA {
 				}
 			}
 			pixel := picture.Pix[y*picture.Stride+4*x:][:4]
-			pixel[0], pixel[1], pixel[2], pixel[3] = uint8(redBlue>>16/count), uint8(green>>8/count), uint8(redBlue&0xffff/count), 255
+			pixel[0], pixel[1], pixel[2], pixel[3] = uint8(redBlue>>16/count), uint8(green>>8/count),
+				uint8(redBlue&0xffff/count), 255
 		}
 	}
 	return picture

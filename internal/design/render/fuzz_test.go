@@ -16,7 +16,8 @@ func FuzzPreview(f *testing.F) {
 	}
 	catalogue := design.NewCatalogue()
 	f.Fuzz(func(t *testing.T, parts string, view uint8) {
-		draft, problems := design.Admit([]byte(`{"name":"a","parts":[`+parts+`]}`), design.MCP, design.Limits{ChunkSizeMeters: 32}, catalogue)
+		draft, problems := design.Admit([]byte(`{"name":"a","parts":[`+parts+`]}`), design.MCP,
+			design.Limits{ChunkSizeMeters: 32}, catalogue)
 		if problems != nil {
 			return
 		}
@@ -25,7 +26,8 @@ func FuzzPreview(f *testing.F) {
 				t.Errorf("%+v names no part, or no remedy", finding)
 			}
 		}
-		if picture, work := draw(catalogue.PiecesOf(draft.Design()), Views()[int(view)%len(Views())], Thumb); !picture.Opaque() || work == 0 {
+		if picture, work := draw(catalogue.PiecesOf(draft.Design()), Views()[int(view)%len(Views())],
+			Thumb); !picture.Opaque() || work == 0 {
 			t.Errorf("the picture has holes, or took no work (%d)", work)
 		}
 	})

@@ -86,7 +86,8 @@ func (p *painter) paint(it *item) {
 			if it.part.Part.Material != components.MaterialLight {
 				light = p.light(form.Unit(normal))
 			}
-			p.fill(&form.Face{p.project(face[0]), p.project(face[1]), p.project(face[2]), p.project(face[3])}, lit(colour, light), opacity)
+			p.fill(&form.Face{p.project(face[0]), p.project(face[1]), p.project(face[2]), p.project(face[3])},
+				lit(colour, light), opacity)
 		}
 	}
 }

@@ -17,7 +17,8 @@ import (
 func piecesOf(t *testing.T, fields string) []design.Piece {
 	t.Helper()
 	catalogue := design.NewCatalogue()
-	draft, problems := design.Admit([]byte(`{"name":"Test",`+fields+`}`), design.MCP, design.Limits{ChunkSizeMeters: 32}, catalogue)
+	draft, problems := design.Admit([]byte(`{"name":"Test",`+fields+`}`), design.MCP, design.Limits{ChunkSizeMeters: 32},
+		catalogue)
 	if problems != nil {
 		t.Fatal(problems)
 	}
@@ -51,7 +52,8 @@ const die = `{"id":"die","position":[0,1,0],"scale":[2,2,2],"colour":"000"},
 func TestEachViewLooksFromItsSide(t *testing.T) {
 	// What is in the middle, at the left and at the top. The stud at the back, drawn as it may be, must not show.
 	for view, want := range map[View][3]string{
-		Front: {"r", "b", "rb"}, Back: {"g", "rg", "rb"}, Left: {"b", "g", "rb"}, Right: {"rg", "r", "rb"}, Top: {"rb", "b", "g"},
+		Front: {"r", "b", "rb"}, Back: {"g", "rg", "rb"}, Left: {"b", "g", "rb"}, Right: {"rg", "r", "rb"},
+		Top: {"rb", "b", "g"},
 	} {
 		p := pictureOf(t, die, view)
 		if got := [3]string{hue(p, 0.5, 0.55), hue(p, 0.12, 0.55), hue(p, 0.5, 0.19)}; got != want {
@@ -111,7 +113,8 @@ func TestWhatShows(t *testing.T) {
 		}
 	}
 	for _, shape := range components.Members[components.PrimitiveShape]()[:components.ShapeRibbon] {
-		if got := hue(pictureOf(t, `{"position":[0,1,0],"colour":"f00","shape":"`+shape.String()+`"}`, Top), 0.25, 0.5); got != "r" {
+		if got := hue(pictureOf(t, `{"position":[0,1,0],"colour":"f00","shape":"`+shape.String()+`"}`, Top), 0.25,
+			0.5); got != "r" {
 			t.Errorf("a %v is %q", shape, got)
 		}
 	}

@@ -73,7 +73,10 @@ func (s *scene) seen(it *item) form.Box {
 	var points [8]vec
 	if b := &it.part.Bounds; it.part.Form.Shape == components.ShapeRibbon {
 		for i := range points {
-			points[i] = it.piece.Place(vec{X: [2]float64{b.Min.X, b.Max.X}[i&1], Y: [2]float64{b.Min.Y, b.Max.Y}[i>>1&1], Z: [2]float64{b.Min.Z, b.Max.Z}[i>>2]})
+			points[i] = it.piece.Place(vec{
+				X: [2]float64{b.Min.X, b.Max.X}[i&1], Y: [2]float64{b.Min.Y, b.Max.Y}[i>>1&1],
+				Z: [2]float64{b.Min.Z, b.Max.Z}[i>>2],
+			})
 		}
 	} else {
 		placed := it.form()

@@ -12,7 +12,8 @@ import (
 // View is where a design is seen from.
 type View string
 
-// The views. A design faces +Z, so Front looks from there. Left and Right look from -X and +X, and Top has -Z at the top.
+// The views. A design faces +Z, so Front looks from there. Left and Right look from -X and +X, and Top has -Z at the
+// top.
 const (
 	Isometric View = "isometric"
 	Front     View = "front"

@@ -34,11 +34,13 @@ func (in *inspection) sizes() {
 		p := &in.parts[i]
 		sides := p.sides()
 		if sides[1] < vanishingMeters {
-			in.report(vanishing, []*part{p}, "%v is %v by %v m across, too thin to see. Make two of its sides at least %v m: scale is in metres.",
+			in.report(vanishing, []*part{p},
+				"%v is %v by %v m across, too thin to see. Make two of its sides at least %v m: scale is in metres.",
 				p, sides[0], sides[1], vanishingMeters)
 		}
 		if sides[2] > enormousMeters {
-			in.report(enormous, []*part{p}, "%v is %v m long. If that is not meant, bring it to %v m or less: scale is the full size, in metres.",
+			in.report(enormous, []*part{p},
+				"%v is %v m long. If that is not meant, bring it to %v m or less: scale is the full size, in metres.",
 				p, sides[2], enormousMeters)
 		}
 	}
@@ -56,7 +58,8 @@ func (in *inspection) lowest() *part {
 
 func (in *inspection) hovering() {
 	if p := in.lowest(); p.Bounds.Min.Y > touchMeters+slack {
-		in.report(hovers, []*part{p}, "The lowest part, %v, is %v m above the ground. Lower the whole design by that much: a position is a part's centre.",
+		in.report(hovers, []*part{p}, "The lowest part, %v, is %v m above the ground. Lower the whole design by that "+
+			"much: a position is a part's centre.",
 			p, components.Round(p.Bounds.Min.Y))
 	}
 }
@@ -80,7 +83,8 @@ func (in *inspection) limbs() {
 	for _, tag := range figure.Required() {
 		if in.tagged(tag) == nil {
 			in.report(limbMissing, []*part{in.tagged(figure.Torso)},
-				"This is a character with no part tagged %q. Add one, or tag the part that serves, so that it can be animated.", tag)
+				"This is a character with no part tagged %q. Add one, or tag the part that serves, so that it can be animated.",
+				tag)
 		}
 	}
 }

@@ -12,13 +12,16 @@ func (in *inspection) burials() {
 	for i := range slices.Backward(in.parts) {
 		p := &in.parts[i]
 		if p.Bounds.Max.Y < slack && p.Bounds.Min.Y < -slack {
-			in.report(buried, []*part{p}, "%v is wholly below the ground, where nobody will see it. Raise it above y = 0, or remove it.", p)
+			in.report(buried, []*part{p},
+				"%v is wholly below the ground, where nobody will see it. Raise it above y = 0, or remove it.", p)
 			continue
 		}
 		for j := 0; j < len(in.parts) && in.spend(1); j++ {
-			if cover := &in.parts[j]; cover != p && cover.Colour.A == 1 && encloses(&cover.Bounds, &p.Bounds) && !hidden[cover] && in.inside(p, cover) {
+			if cover := &in.parts[j]; cover != p && cover.Colour.A == 1 && encloses(&cover.Bounds, &p.Bounds) &&
+				!hidden[cover] && in.inside(p, cover) {
 				hidden[p] = true
-				in.report(buried, []*part{p, cover}, "%v is wholly inside %v, where nobody will see it. Move it so that it stands proud, or remove it.", p, cover)
+				in.report(buried, []*part{p, cover},
+					"%v is wholly inside %v, where nobody will see it. Move it so that it stands proud, or remove it.", p, cover)
 				break
 			}
 		}

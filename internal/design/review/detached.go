@@ -18,7 +18,8 @@ func (in *inspection) detachment() {
 	}
 	anchor := groups[base][slices.IndexFunc(groups[base], isLowest)]
 	for _, group := range slices.Delete(groups, base, base+1) {
-		in.report(detached, group, "Nothing joins %s to the lowest part, %v. Close the gap to %v m or less, or add a part that spans it.",
+		in.report(detached, group,
+			"Nothing joins %s to the lowest part, %v. Close the gap to %v m or less, or add a part that spans it.",
 			named(group), anchor, touchMeters)
 	}
 }

@@ -18,7 +18,10 @@ func TestWithinAgreesWithAKnownDistance(t *testing.T) {
 		}
 		shape := func() *form.Form {
 			convex := components.Members[components.PrimitiveShape]()[:components.ShapeTorus]
-			return &form.Form{Shape: rapid.SampledFrom(convex).Draw(t, "shape"), Size: vector(0.01, 30), Frame: form.NewFrame(vec{}, vector(-180, 180))}
+			return &form.Form{
+				Shape: rapid.SampledFrom(convex).Draw(t, "shape"), Size: vector(0.01, 30),
+				Frame: form.NewFrame(vec{}, vector(-180, 180)),
+			}
 		}
 		a, b, direction := shape(), shape(), form.NewFrame(vec{}, vector(-180, 180)).Z
 		b.Frame.At = a.Furthest(direction).Add(direction.Times(touchMeters)).Sub(b.Furthest(direction.Times(-1)))

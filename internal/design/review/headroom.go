@@ -65,7 +65,8 @@ func (in *inspection) headroomUnder(p *part, floors []floor) {
 			if under.part != nil {
 				parts, what = append(parts, under.part), under.part.String()
 			}
-			in.report(headroom, parts, "There is %v m between %s and %v, and a walker needs %v m. Raise it, or make it not solid if nobody is to pass.",
+			in.report(headroom, parts,
+				"There is %v m between %s and %v, and a walker needs %v m. Raise it, or make it not solid if nobody is to pass.",
 				components.Round(height), what, p, geom.Headroom)
 			return
 		}
@@ -90,7 +91,9 @@ func (in *inspection) roomBetween(under *floor, ceiling *facet, top float64) boo
 	space.Min = vec{X: space.Min.X - geom.WalkerRadius, Y: under.y + clearMeters, Z: space.Min.Z - geom.WalkerRadius}
 	space.Max = vec{X: space.Max.X + geom.WalkerRadius, Y: top - clearMeters, Z: space.Max.Z + geom.WalkerRadius}
 	walls, beside := in.solidsIn(&space)
-	walker := form.Form{Shape: components.ShapeCylinder, Size: vec{X: walkerWidth - 10*slack, Y: space.Size().Y, Z: walkerWidth - 10*slack}}
+	walker := form.Form{
+		Shape: components.ShapeCylinder, Size: vec{X: walkerWidth - 10*slack, Y: space.Size().Y, Z: walkerWidth - 10*slack},
+	}
 	// A wall that stops one place is likely to stop the next, so it moves to the front.
 	return slices.ContainsFunc(append(patch.samples(), beside...), func(at vec) bool {
 		if !in.spend(stepsToReach*len(patch)) || !patch.covers(at, ceiling.normal) {

@@ -18,7 +18,8 @@ const (
 func (in *inspection) cracks() {
 	for a, b := range in.neighbours {
 		if gap, found := in.crackBetween(a, b); found {
-			in.report(crack, []*part{b, a}, "%v and %v face each other across a gap of %v m, which will show as a crack. Move or stretch one until they meet.",
+			in.report(crack, []*part{b, a},
+				"%v and %v face each other across a gap of %v m, which will show as a crack. Move or stretch one until they meet.",
 				b, a, components.Round(gap))
 		}
 	}
@@ -103,7 +104,8 @@ func (in *inspection) pokes(p, through *part) bool {
 		}
 		back := f.normal.Times(-1)
 		if in.furthest(p, back).Sub(f.lump.furthest(back)).Dot(back) > slack && in.endsOver(p, f) {
-			in.report(protrudes, []*part{p, through}, "%v pokes %v m out of the far side of %v. Shorten it to end inside, or let it stand out by %v m or more.",
+			in.report(protrudes, []*part{p, through},
+				"%v pokes %v m out of the far side of %v. Shorten it to end inside, or let it stand out by %v m or more.",
 				p, components.Round(out), through, touchMeters)
 			return true
 		}

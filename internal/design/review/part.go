@@ -152,7 +152,8 @@ func (in *inspection) holds(l *lump, point vec) bool {
 func (in *inspection) neighbours(yield func(a, b *part) bool) {
 	for i := range in.parts {
 		for j := range i {
-			if a, b := &in.parts[j], &in.parts[i]; a.Bounds.Near(&b.Bounds, touchMeters+slack) && (!in.spend(1) || !yield(a, b)) {
+			if a, b := &in.parts[j], &in.parts[i]; a.Bounds.Near(&b.Bounds, touchMeters+slack) &&
+				(!in.spend(1) || !yield(a, b)) {
 				return
 			}
 		}

@@ -79,17 +79,20 @@ type inspection struct {
 // Of reviews a design that has been admitted, and returns the gravest findings first. Any goroutine may call it.
 func Of(d *design.Design) []Finding {
 	in := &inspection{design: d, parts: partsOf(d.Model()), counts: map[kind]int{}}
-	for _, check := range [...]func(){in.sizes, in.hovering, in.limbs, in.detachment, in.burials, in.cracks, in.protrusions, in.headroom} {
+	for _, check := range [...]func(){in.sizes, in.hovering, in.limbs, in.detachment, in.burials, in.cracks,
+		in.protrusions, in.headroom} {
 		check()
 	}
 	for k, count := range in.counts {
 		if count > maxPerKind {
 			first := slices.IndexFunc(in.findings, func(f Finding) bool { return f.Code == k.code })
-			in.findings[first].Message += fmt.Sprintf(" There are %d findings of this kind, and %d are listed.", count, maxPerKind)
+			in.findings[first].Message += fmt.Sprintf(" There are %d findings of this kind, and %d are listed.", count,
+				maxPerKind)
 		}
 	}
 	if !in.spend(0) {
-		in.report(unfinished, nil, "So many parts crowd one another that the review stopped early. Spread them out, or shorten their paths, to hear the rest.")
+		in.report(unfinished, nil, "So many parts crowd one another that the review stopped early. Spread them out, or "+
+			"shorten their paths, to hear the rest.")
 	}
 	slices.SortStableFunc(in.findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	return in.findings

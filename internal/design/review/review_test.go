@@ -35,7 +35,8 @@ func gist(findings []Finding) string {
 
 // piece writes a part. Any of its fields may hold the verb that a case's figure fills.
 func piece(id, position, scale string, more ...string) string {
-	return fmt.Sprintf(`{%s}`, strings.Join(append(more, fmt.Sprintf(`"id":%q,"position":[%s],"scale":[%s]`, id, position, scale)), ","))
+	return fmt.Sprintf(`{%s}`, strings.Join(append(more,
+		fmt.Sprintf(`"id":%q,"position":[%s],"scale":[%s]`, id, position, scale)), ","))
 }
 
 const (
@@ -50,9 +51,12 @@ var (
 	slab    = piece("a", "0,0.1,0", "4,0.2,4")
 	wall    = piece("a", "0,1,0", "2,2,0.2")
 	figured = []string{
-		piece("a", "0,0.5,0", "1,1,1", `"tag":"torso"`), piece("b", "0,1,0", "0.5,0.5,0.5", `"tag":"head"`), piece("c", "0,0,0", "0.5,0.5,0.5", `"tag":"root"`),
-		piece("d", "0.5,0.5,0", "0.5,0.5,0.5", `"tag":"upper_arm_left"`), piece("e", "-0.5,0.5,0", "0.5,0.5,0.5", `"tag":"upper_arm_right"`),
-		piece("f", "0,0.5,0.5", "0.5,0.5,0.5", `"tag":"upper_leg_left"`), piece("g", "0,0.5,-0.5", "0.5,0.5,0.5", `"tag":"%[1]s"`),
+		piece("a", "0,0.5,0", "1,1,1", `"tag":"torso"`), piece("b", "0,1,0", "0.5,0.5,0.5", `"tag":"head"`),
+		piece("c", "0,0,0", "0.5,0.5,0.5", `"tag":"root"`),
+		piece("d", "0.5,0.5,0", "0.5,0.5,0.5", `"tag":"upper_arm_left"`),
+		piece("e", "-0.5,0.5,0", "0.5,0.5,0.5", `"tag":"upper_arm_right"`),
+		piece("f", "0,0.5,0.5", "0.5,0.5,0.5", `"tag":"upper_leg_left"`),
+		piece("g", "0,0.5,-0.5", "0.5,0.5,0.5", `"tag":"%[1]s"`),
 	}
 )
 
@@ -60,7 +64,8 @@ var (
 func doorway(leftX, lintelY string) []string {
 	return []string{
 		piece("a", "0,0.5,0", "0.2,1,0.4", `"rotation":[0,20,0]`, `"solid":false`),
-		piece("left", leftX+",1,0", "6,3,0.2", onA), piece("right", "2.5,1,0", "1,3,0.2", onA), piece("lintel", "0,"+lintelY+",0", "6,0.4,0.18", onA),
+		piece("left", leftX+",1,0", "6,3,0.2", onA), piece("right", "2.5,1,0", "1,3,0.2", onA),
+		piece("lintel", "0,"+lintelY+",0", "6,0.4,0.18", onA),
 	}
 }
 
@@ -72,48 +77,68 @@ func TestEachFindingAndItsNearMiss(t *testing.T) {
 		parts     []string
 	}{
 		{"a wire", "Warning vanishing [a]", "0.009", "0.01", []string{piece("a", "0,0.5,0", "0.001,1,%[1]s")}},
-		{"a plane has no thickness", "Warning vanishing [a]", "0.009", "0.01", []string{piece("a", "0,0,0", "%[1]s,1,1", `"shape":"plane"`)}},
-		{"a thread", "Warning vanishing [a]", "0.009", "0.01", []string{piece("a", "0,0,0", "%[1]s,0.001,0.001", `"shape":"ribbon","path":[[0,0,0],[5,0,0]]`)}},
+		{"a plane has no thickness", "Warning vanishing [a]", "0.009", "0.01",
+			[]string{piece("a", "0,0,0", "%[1]s,1,1", `"shape":"plane"`)}},
+		{"a thread", "Warning vanishing [a]", "0.009", "0.01",
+			[]string{piece("a", "0,0,0", "%[1]s,0.001,0.001", `"shape":"ribbon","path":[[0,0,0],[5,0,0]]`)}},
 		{"a mast", "Note enormous [a]", "64.001", "64", []string{piece("a", "0,30,0", "1,%[1]s,1")}},
 
 		{"a hairline", "Warning crack [b a]", "1.002", "1.001", []string{askew, piece("b", "%[1]s,0,0", "1,1,1", onA)}},
-		{"a gap that a strap spans", "Warning crack [b a]", "1.05", "1.051", []string{askew, piece("b", "%[1]s,0,0", "1,1,1", onA), piece("c", "0.5,0.55,0", "1,0.1,0.1", onA)}},
-		{"faces that barely meet", "Warning crack [b a]", "0.95", "0.951", []string{askew, piece("b", "1.02,0,%[1]s", "1,1,1", onA)}},
-		{"a gap that is stopped up", "Warning crack [b a]", "0.2", "1", []string{block, piece("b", "1.04,0.5,0", "1,1,1"), piece("c", "0.52,0.5,0", "0.04,1,%[1]s")}},
-		{"a drum on a block", "Warning crack [b a]", "1.51", "1.5", []string{block, piece("b", "0,%[1]s,0", "1,1,1", cylinder, `"solid":false`)}},
+		{"a gap that a strap spans", "Warning crack [b a]", "1.05", "1.051",
+			[]string{askew, piece("b", "%[1]s,0,0", "1,1,1", onA), piece("c", "0.5,0.55,0", "1,0.1,0.1", onA)}},
+		{"faces that barely meet", "Warning crack [b a]", "0.95", "0.951",
+			[]string{askew, piece("b", "1.02,0,%[1]s", "1,1,1", onA)}},
+		{"a gap that is stopped up", "Warning crack [b a]", "0.2", "1",
+			[]string{block, piece("b", "1.04,0.5,0", "1,1,1"), piece("c", "0.52,0.5,0", "0.04,1,%[1]s")}},
+		{"a drum on a block", "Warning crack [b a]", "1.51", "1.5",
+			[]string{block, piece("b", "0,%[1]s,0", "1,1,1", cylinder, `"solid":false`)}},
 		{"lengths of road", "Warning crack [b a]", "4.01", "4", []string{
 			piece("a", "0,0,0", "4,0.2,1", `"shape":"ribbon","path":[[0,0,0],[0,0,2],[0,0,4]]`), piece("b", "0,0,%[1]s", "4,0.2,1", `"shape":"ribbon","path":[[0,0,0],[0,0,2],[0,0,4]]`),
 		}},
 
 		{"a pane in a wall", "Warning buried [b a]", "0.05", "0.051", []string{wall, piece("b", "0,1,%[1]s", "1,1,0.1")}},
-		{"a ball in a box", "Warning buried [b a]", "0.3", "0.301", []string{askew, piece("b", "%[1]s,0,0", "0.4,0.4,0.4", sphere, onA)}},
-		{"a box in a ball", "Warning buried [b a]", "0.577", "0.578", []string{piece("a", "0,0.5,0", "1,1,1", sphere), piece("b", "0,0,0", "%[1]s,%[1]s,%[1]s", onA)}},
-		{"a box in glass", "Warning buried [b a]", "stone", "glass", []string{piece("a", "0,0.5,0", "1,1,1", `"material":"%[1]s"`), piece("b", "0,0,0", "0.5,0.5,0.5", onA)}},
-		{"a box in a ring", "Warning buried [b a]", "1.75", "1.5", []string{piece("a", "0,0.25,0", "4,0.5,4", `"shape":"torus"`), piece("b", "%[1]s,0,0.2", "0.1,0.1,0.1", onA)}},
+		{"a ball in a box", "Warning buried [b a]", "0.3", "0.301",
+			[]string{askew, piece("b", "%[1]s,0,0", "0.4,0.4,0.4", sphere, onA)}},
+		{"a box in a ball", "Warning buried [b a]", "0.577", "0.578",
+			[]string{piece("a", "0,0.5,0", "1,1,1", sphere), piece("b", "0,0,0", "%[1]s,%[1]s,%[1]s", onA)}},
+		{"a box in glass", "Warning buried [b a]", "stone", "glass",
+			[]string{piece("a", "0,0.5,0", "1,1,1", `"material":"%[1]s"`), piece("b", "0,0,0", "0.5,0.5,0.5", onA)}},
+		{"a box in a ring", "Warning buried [b a]", "1.75", "1.5",
+			[]string{piece("a", "0,0.25,0", "4,0.5,4", `"shape":"torus"`), piece("b", "%[1]s,0,0.2", "0.1,0.1,0.1", onA)}},
 		{"twins", "Warning buried [b a]", "0", "0.001", []string{block, piece("b", "%[1]s,0.5,0", "1,1,1")}},
 		{"a cellar", "Warning buried [a]", "-0.5", "-0.499", []string{piece("a", "0,%[1]s,0", "1,1,1")}},
 
-		{"two balls", "Fault detached [b]", "0.743", "0.742", []string{piece("a", "0,0.5,0", "1,1,1", sphere), piece("b", "%[1]s,%[1]s,0", "1,1,1", sphere, onA)}},
-		{"a roof and what is on it", "Fault detached [b c]", "1.551", "1.55", []string{block, piece("b", "0,%[1]s,0", "0.1,1,0.1"), piece("c", "0,2,0", "0.2,0.2,0.2")}},
-		{"a ball in a ring", "Fault detached [b]", "2.8", "2.95", []string{piece("a", "0,0.25,0", "4,0.5,4", `"shape":"torus"`), piece("b", "0,0,0", "%[1]s,0.4,%[1]s", sphere, onA)}},
-		{"a stray that is as low as the rest", "Fault detached [z]", "2", "0.55", []string{piece("z", "%[1]s,0.05,0", "0.1,0.1,0.1"), block, piece("b", "0,1,0", "0.2,0.2,0.2")}},
+		{"two balls", "Fault detached [b]", "0.743", "0.742",
+			[]string{piece("a", "0,0.5,0", "1,1,1", sphere), piece("b", "%[1]s,%[1]s,0", "1,1,1", sphere, onA)}},
+		{"a roof and what is on it", "Fault detached [b c]", "1.551", "1.55",
+			[]string{block, piece("b", "0,%[1]s,0", "0.1,1,0.1"), piece("c", "0,2,0", "0.2,0.2,0.2")}},
+		{"a ball in a ring", "Fault detached [b]", "2.8", "2.95", []string{piece("a", "0,0.25,0", "4,0.5,4",
+			`"shape":"torus"`), piece("b", "0,0,0", "%[1]s,0.4,%[1]s", sphere, onA)}},
+		{"a stray that is as low as the rest", "Fault detached [z]", "2", "0.55",
+			[]string{piece("z", "%[1]s,0.05,0", "0.1,0.1,0.1"), block, piece("b", "0,1,0", "0.2,0.2,0.2")}},
 
-		{"a peg", "Note protrudes [b a]", "0.351", "0.35", []string{wall, piece("b", "0,1,%[1]s", "0.1,1,0.1", cylinder, `"rotation":[90,0,0]`)}},
-		{"a peg that ends flush", "Note protrudes [b a]", "0.399", "0.4", []string{wall, piece("b", "0,1,%[1]s", "0.1,0.1,1")}},
-		{"a peg, and not a collar", "Note protrudes [b a]", "1", "2.2", []string{wall, piece("b", "0,1,0.1", "%[1]s,0.1,0.44", `"solid":false`)}},
+		{"a peg", "Note protrudes [b a]", "0.351", "0.35",
+			[]string{wall, piece("b", "0,1,%[1]s", "0.1,1,0.1", cylinder, `"rotation":[90,0,0]`)}},
+		{"a peg that ends flush", "Note protrudes [b a]", "0.399", "0.4",
+			[]string{wall, piece("b", "0,1,%[1]s", "0.1,0.1,1")}},
+		{"a peg, and not a collar", "Note protrudes [b a]", "1", "2.2",
+			[]string{wall, piece("b", "0,1,0.1", "%[1]s,0.1,0.44", `"solid":false`)}},
 
 		{"a low doorway", "Warning headroom [lintel]", "1.599", "1.6", doorway("-2", "%[1]s")},
 		{"a hatch", "Warning headroom [lintel]", "0.7", "0.699", doorway("-2", "%[1]s")},
 		{"a slit", "Warning headroom [lintel]", "-1.6", "-1.599", doorway("%[1]s", "1.2")},
-		{"a ceiling over a floor", "Warning headroom [c a]", "2.199", "2.2", []string{slab, piece("b", "1.9,1.2,0", "0.2,2,4"), piece("c", "0,%[1]s,0", "3.7,0.2,3.7")}},
-		{"a canopy", "Warning headroom [c a]", "true", "false", []string{slab, piece("b", "1.9,1.2,0", "0.2,2,4"), piece("c", "0,2,0", "3.7,0.2,3.7", `"solid":%[1]s`)}},
+		{"a ceiling over a floor", "Warning headroom [c a]", "2.199", "2.2",
+			[]string{slab, piece("b", "1.9,1.2,0", "0.2,2,4"), piece("c", "0,%[1]s,0", "3.7,0.2,3.7")}},
+		{"a canopy", "Warning headroom [c a]", "true", "false",
+			[]string{slab, piece("b", "1.9,1.2,0", "0.2,2,4"), piece("c", "0,2,0", "3.7,0.2,3.7", `"solid":%[1]s`)}},
 		{"a sill is no floor", "Warning headroom [c a]", "0.6", "0.599", []string{
 			piece("a", "0,0.5,0", "3,1,%[1]s"), piece("b", "1.25,1.5,0", "0.5,1,0.2"), piece("c", "0,2.1,0", "3,0.2,0.2"),
 		}},
 
 		{"a block in the air", "Warning hovers [a]", "0.551", "0.55", []string{piece("a", "0,%[1]s,0", "1,1,1")}},
 		{"a lost leg", "Note limb_missing [a]", "lower_leg_right", "upper_leg_right", figured},
-		{"a head and a torso alone", strings.Repeat("Note limb_missing [a]; ", 4) + "Note limb_missing [a]", "lower_arm_left", "leg", []string{figured[0], figured[1], figured[6]}},
+		{"a head and a torso alone", strings.Repeat("Note limb_missing [a]; ", 4) + "Note limb_missing [a]", "lower_arm_left",
+			"leg", []string{figured[0], figured[1], figured[6]}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			parts := strings.Join(c.parts, ",")
@@ -142,7 +167,8 @@ func TestFindingsTravelGravestFirst(t *testing.T) {
 
 func TestFindingsOfOneKindAreBounded(t *testing.T) {
 	findings := findingsOf(t, strings.Repeat(`{},`, 255)+`{}`)
-	if len(findings) != maxPerKind || !strings.HasSuffix(findings[0].Message, "There are 255 findings of this kind, and 64 are listed.") {
+	if len(findings) != maxPerKind ||
+		!strings.HasSuffix(findings[0].Message, "There are 255 findings of this kind, and 64 are listed.") {
 		t.Errorf("%d findings, the first of them %v", len(findings), findings[0])
 	}
 }
@@ -152,7 +178,8 @@ func TestAReviewThatWouldNeverEndSaysThatItStopped(t *testing.T) {
 	path := strings.TrimSuffix(strings.Repeat("[-10,0,-10],[10,0,10],", 32), ",")
 	var parts []string
 	for i := range 64 {
-		parts = append(parts, piece(fmt.Sprint("r", i), fmt.Sprint(float64(i)*0.09, ",0,0"), "0.01,0.01,1", `"shape":"ribbon","path":[`+path+`]`))
+		parts = append(parts, piece(fmt.Sprint("r", i), fmt.Sprint(float64(i)*0.09, ",0,0"), "0.01,0.01,1",
+			`"shape":"ribbon","path":[`+path+`]`))
 	}
 	if got := gist(findingsOf(t, parts...)); got != "Note unfinished []" {
 		t.Errorf("got %s", got)

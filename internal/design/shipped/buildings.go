@@ -94,7 +94,8 @@ func windmill() *design.Design {
 	for i, at := range []vec{v(0, 2.2, 0), v(-2.2, 0, 0), v(0, -2.2, 0), v(2.2, 0, 0)} {
 		spar := numbered("spar", i)
 		s.trim(spar, cube, darkWood, at, v(0.15, 4.2, 0.15)).on("hub").turned(0, 0, 90*float64(i))
-		s.trim(numbered("sail", i), cube, cloth, v(0.55, 0.4, 0), v(1, 3.2, 0.04)).on(spar).painted([]colour{rgb(1, 1, 1), yellow}[i%2])
+		s.trim(numbered("sail", i), cube, cloth, v(0.55, 0.4, 0),
+			v(1, 3.2, 0.04)).on(spar).painted([]colour{rgb(1, 1, 1), yellow}[i%2])
 		for j := range 4 {
 			s.trim(numbered(spar+"_batten", j), cube, wood, v(0.55, 1.06*float64(j)-1.19, 0), v(1.08, 0.07, 0.15)).on(spar)
 		}
@@ -122,7 +123,8 @@ func shop() *design.Design {
 	for i := range 7 {
 		stripe, paint := numbered("awning", i), []colour{red, cream}[i%2]
 		s.trim(stripe, cube, cloth, v(0.51*float64(i-3), 2.8, 1.95), v(0.51, 0.05, 1.1)).turned(24, 0, 0).painted(paint)
-		s.trim(stripe+"_flap", cube, cloth, v(0, -0.09, 0.58), v(0.51, 0.22, 0.03)).on(stripe).turned(-24, 0, 0).painted(paint)
+		s.trim(stripe+"_flap", cube, cloth, v(0, -0.09, 0.58), v(0.51, 0.22, 0.03)).on(stripe).turned(-24, 0,
+			0).painted(paint)
 	}
 	s.trim("sign", cylinder, wood, v(0, 3.55, 1.52), v(0.8, 0.1, 0.8)).turned(90, 0, 0).painted(green)
 	s.trim("coin", torus, gold, v(0, 0.06, 0), v(0.5, 0.12, 0.5)).on("sign")
@@ -131,9 +133,11 @@ func shop() *design.Design {
 		tray := numbered("tray", i)
 		s.trim(tray, cube, wood, v(1.1*float64(i-1), 1.14, 1.32), v(0.86, 0.16, 0.56))
 		for j := range 6 {
-			s.trim(numbered(tray+"_fruit", j), sphere, leaves, v(0.26*float64(j%3-1), 0.14, 0.25*float64(j/3)-0.125), ball(0.25)).on(tray).painted(paint)
+			s.trim(numbered(tray+"_fruit", j), sphere, leaves, v(0.26*float64(j%3-1), 0.14, 0.25*float64(j/3)-0.125),
+				ball(0.25)).on(tray).painted(paint)
 		}
-		s.trim(numbered("jar", i), capsule, glass, v(1.1*float64(i-1), 0.19, 0), v(0.26, 0.38, 0.26)).on("shelf").painted(paint)
+		s.trim(numbered("jar", i), capsule, glass, v(1.1*float64(i-1), 0.19, 0),
+			v(0.26, 0.38, 0.26)).on("shelf").painted(paint)
 	}
 	s.Components.Inventory = &components.Inventory{Slots: 32, Stacks: []components.Stack{
 		{Item: "bread", Count: 1000}, {Slot: 1, Item: "lantern", Count: 200}, {Slot: 2, Item: "rope", Count: 200},

@@ -14,8 +14,10 @@ func crate() *design.Design {
 	}
 	for i, at := range []vec{v(0, 0, 0.44), v(0.44, 0, 0), v(0, 0, -0.44), v(-0.44, 0, 0)} {
 		yaw := 90 * float64(i)
-		s.trim(numbered("rim", i), cube, wood, v(at.X, 0.41, at.Z), v(0.76, 0.12, 0.07)).on("box").turned(0, yaw, 0).painted(batten)
-		s.trim(numbered("skirt", i), cube, wood, v(at.X, -0.39, at.Z), v(0.76, 0.12, 0.07)).on("box").turned(0, yaw, 0).painted(batten)
+		s.trim(numbered("rim", i), cube, wood, v(at.X, 0.41, at.Z), v(0.76, 0.12, 0.07)).on("box").turned(0, yaw,
+			0).painted(batten)
+		s.trim(numbered("skirt", i), cube, wood, v(at.X, -0.39, at.Z), v(0.76, 0.12, 0.07)).on("box").turned(0, yaw,
+			0).painted(batten)
 		s.trim(numbered("brace", i), cube, wood, at, v(1.02, 0.11, 0.056)).on("box").turned(0, yaw, 44).painted(batten)
 	}
 	for i := range 3 {
@@ -60,14 +62,16 @@ func solarPanel() *design.Design {
 	s.solid("battery", beveled, plastic, v(0.2, 0.33, 0.2), v(0.6, 0.44, 0.36)).painted(orange)
 	s.trim("gauge", cube, darkMetal, v(0, 0.03, 0.18), v(0.4, 0.14, 0.02)).on("battery")
 	for i := range 3 {
-		s.trim(numbered("charge", i), cube, light, v(0.12*float64(i-1), 0, 0.01), v(0.09, 0.08, 0.02)).on("gauge").painted(rgb(0.25, 0.95, 0.2))
+		s.trim(numbered("charge", i), cube, light, v(0.12*float64(i-1), 0, 0.01),
+			v(0.09, 0.08, 0.02)).on("gauge").painted(rgb(0.25, 0.95, 0.2))
 	}
 	s.solid("panel", beveled, plastic, v(0, 1.42, 0), v(2.3, 0.08, 1.5)).turned(32, 0, 0).tagged()
 	s.trim("pivot", cylinder, darkMetal, v(0, -0.09, 0), v(0.16, 0.7, 0.16)).on("panel").turned(0, 0, 90)
 	for i := range 15 {
 		column, row := i%5, i/5
 		blue := rgb(navy.R, 0.07+0.015*float64((column+row)%3), 0.28+0.06*float64((column+row)%3))
-		s.trim(numbered("cell", i), cube, glass, v(0.44*float64(column-2), 0.04, 0.46*float64(row-1)), v(0.41, 0.02, 0.43)).on("panel").painted(blue)
+		s.trim(numbered("cell", i), cube, glass, v(0.44*float64(column-2), 0.04, 0.46*float64(row-1)),
+			v(0.41, 0.02, 0.43)).on("panel").painted(blue)
 	}
 	s.Components.EnergyProducer = &components.EnergyProducer{Watts: 400}
 	s.Components.EnergyStorage = &components.EnergyStorage{CapacityJoules: 3.6e6}

@@ -92,13 +92,15 @@ func newSketch(id components.BlueprintID, name, entityType string) sketch {
 }
 
 // trim adds a part that is only seen.
-func (s sketch) trim(id string, shape components.PrimitiveShape, material components.AssetMaterial, at, size vec) stroke {
+func (s sketch) trim(id string, shape components.PrimitiveShape, material components.AssetMaterial, at,
+	size vec) stroke {
 	s.Parts = append(s.Parts, design.Part{ID: id, Shape: shape, Material: material, Position: at, Scale: size})
 	return stroke{&s.Parts[len(s.Parts)-1]}
 }
 
 // solid adds a part that blocks and carries walkers.
-func (s sketch) solid(id string, shape components.PrimitiveShape, material components.AssetMaterial, at, size vec) stroke {
+func (s sketch) solid(id string, shape components.PrimitiveShape, material components.AssetMaterial, at,
+	size vec) stroke {
 	return s.trim(id, shape, material, at, size).blocking()
 }
 

@@ -21,7 +21,8 @@ func (openLand) Barrier(components.Chunk, components.OwnerID) components.ClaimID
 	return components.ClaimID{}
 }
 
-// walk stands a design on level ground and walks towards -Z, from a point of its frame. It returns the end, in that frame.
+// walk stands a design on level ground and walks towards -Z, from a point of its frame. It returns the end, in that
+// frame.
 func walk(d *design.Design, x, fromZ, toZ float64) components.Vec3 {
 	ground := geom.NewGround(terrain.New(terrain.Flat, 0, 32), openLand{}, 32, 1000)
 	ground.Add(geom.Obstacle{Pose: geom.NewPose(v(0, 1, 0), 0), Shape: d.Model().Shape})
@@ -57,10 +58,12 @@ func TestWhatTheCrowdIsMadeOf(t *testing.T) {
 	if got := *settler().Components.Movement; got != (components.Movement{SpeedMetersPerSecond: 4}) {
 		t.Errorf("a settler moves as %+v", got)
 	}
-	if got := *townsfolk().Components.Movement; got != (components.Movement{SpeedMetersPerSecond: 1.4, WanderRadiusMeters: 16}) {
+	if got := *townsfolk().Components.Movement; got != (components.Movement{SpeedMetersPerSecond: 1.4,
+		WanderRadiusMeters: 16}) {
 		t.Errorf("townsfolk move as %+v", got)
 	}
-	if got := crate().Components.Inventory.Stacks; len(got) != 1 || got[0] != (components.Stack{Item: "plank", Count: 10}) {
+	if got := crate().Components.Inventory.Stacks; len(got) != 1 ||
+		got[0] != (components.Stack{Item: "plank", Count: 10}) {
 		t.Errorf("a crate holds %+v", got)
 	}
 	for _, d := range []*design.Design{settler(), townsfolk(), robot()} {

@@ -12,7 +12,8 @@ func road() *design.Design {
 	s := newSketch(Road, "Road", "road")
 	s.ribbon("surface", asphalt, 4.4, 0.12, v(0, 0.02, -8), v(0, 0.02, 8)).draped().blocking()
 	for side, x := range sides {
-		s.ribbon("pavement"+side, concrete, 0.9, 0.24, v(x*2.6, 0.04, -8), v(x*2.6, 0.04, 8)).draped().blocking().painted(rgb(0.62, 0.57, 0.48))
+		s.ribbon("pavement"+side, concrete, 0.9, 0.24, v(x*2.6, 0.04, -8),
+			v(x*2.6, 0.04, 8)).draped().blocking().painted(rgb(0.62, 0.57, 0.48))
 		s.ribbon("line"+side, plastic, 0.1, 0.04, v(x*1.9, 0.08, -8), v(x*1.9, 0.08, 8)).draped().painted(yellow)
 	}
 	for i := range 4 {
@@ -36,7 +37,8 @@ func bridge() *design.Design {
 	s.ribbon("deck", darkWood, 3, 0.2, arch(0, -0.04, halfSpan)...).blocking()
 	for i := range planks {
 		z := halfSpan * (2*(float64(i)+0.5)/planks - 1)
-		plank := s.trim(numbered("plank", i), cube, wood, v(0, deckY(z)+0.04, z), v(2.9, 0.1, 0.66)).turned(degrees(math.Atan(2*rise*z/(halfSpan*halfSpan))), 0, 0)
+		plank := s.trim(numbered("plank", i), cube, wood, v(0, deckY(z)+0.04, z),
+			v(2.9, 0.1, 0.66)).turned(degrees(math.Atan(2*rise*z/(halfSpan*halfSpan))), 0, 0)
 		if i%2 == 0 {
 			plank.painted(rgb(0.54, 0.32, 0.13))
 		}
@@ -104,7 +106,8 @@ func closedTram() *design.Design {
 	s.trim("pole", cylinder, darkMetal, v(0, 3.65, -0.8), v(0.06, 2, 0.06)).turned(-55, 0, 0)
 	s.trim("collector", capsule, gold, v(0, 1, 0), v(0.09, 0.9, 0.09)).on("pole").turned(0, 0, 90)
 	for corner, at := range corners {
-		s.trim("wheel"+corner, cylinder, darkMetal, v(at.X*0.92, 0.38, at.Z*1.7), v(0.76, 0.2, 0.76)).turned(0, 0, -at.X*90).tagged()
+		s.trim("wheel"+corner, cylinder, darkMetal, v(at.X*0.92, 0.38, at.Z*1.7), v(0.76, 0.2, 0.76)).turned(0, 0,
+			-at.X*90).tagged()
 		s.trim("hub"+corner, sphere, gold, v(0, 0.1, 0), v(0.28, 0.12, 0.28)).on("wheel" + corner)
 		s.trim("screen"+corner, cube, glass, v(at.X*0.48, 2.13, at.Z*2.95), v(0.82, 0.8, 0.06)).painted(pane)
 	}
@@ -144,7 +147,8 @@ func lift() *design.Design {
 	s.trim("burner", cone, gold, v(0, 2.9, 0), v(1.3, 0.76, 1.3)).turned(180, 0, 0)
 	s.trim("balloon", sphere, cloth, v(0, 4.7, 0), v(3.3, 3.3, 3.3)).painted(cream)
 	for i := range 4 {
-		s.trim(numbered("gore", i), sphere, cloth, vec{}, v(3.5, 3.42, 1.7)).on("balloon").turned(0, 45*float64(i), 0).painted([]colour{red, yellow}[i%2])
+		s.trim(numbered("gore", i), sphere, cloth, vec{}, v(3.5, 3.42, 1.7)).on("balloon").turned(0, 45*float64(i),
+			0).painted([]colour{red, yellow}[i%2])
 	}
 	s.Components.Movement = &components.Movement{SpeedMetersPerSecond: 2}
 	s.usable("Ride", "To another floor")

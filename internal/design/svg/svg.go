@@ -102,7 +102,8 @@ func (r *reading) walk(decoder *xml.Decoder) error {
 			r.text(string(token))
 		case xml.ProcInst:
 			if !first || token.Target != "xml" {
-				r.say("?"+token.Target, "the processing instruction %s is not allowed: only an XML declaration is, at the very start", quote(token.Target))
+				r.say("?"+token.Target,
+					"the processing instruction %s is not allowed: only an XML declaration is, at the very start", quote(token.Target))
 			}
 		case xml.Directive:
 			r.say("doctype", "a DOCTYPE or an entity declaration is not allowed")

@@ -54,13 +54,15 @@ func refused() map[string]string {
 		`<!DOCTYPE svg [<!ENTITY a "b">]>` + drawing(""):       "a DOCTYPE or an entity declaration is not allowed",
 		`<?xml version="1.0" encoding="UTF-7"?>` + drawing(""): "the drawing declares the encoding 'UTF-7'",
 	}
-	for name := range strings.FieldsSeq("script handler foreignObject image use style text filter mask clipPath animate a") {
+	for name := range strings.FieldsSeq("script handler foreignObject image use style text filter mask clipPath " +
+		"animate a") {
 		cases[drawing("<"+name+"/>")] = "'" + name + "' is not an allowed element"
 	}
 	for name := range strings.FieldsSeq("onload style class href xlink:href xmlns:xlink") {
 		cases[drawing("<g "+name+`="a"/>`)] = "'g' carries '" + name + "', which is not an allowed attribute"
 	}
-	for _, value := range []string{"JavaScript:a", "java\tscript:a", "data:a", "http://a", "https://a", "//a", "&#106;", "&lt;", "expression(1)", `\75rl(a)`} {
+	for _, value := range []string{"JavaScript:a", "java\tscript:a", "data:a", "http://a", "https://a", "//a", "&#106;",
+		"&lt;", "expression(1)", `\75rl(a)`} {
 		cases[drawing(`<g fill="`+value+`"/>`)] = "'g' carries 'fill', whose value may not contain"
 	}
 	for _, value := range []string{"url(a.svg#b)", "URL (a)", "url(#a) url(b)", "url(#a.b)", "url(#)"} {
@@ -112,7 +114,8 @@ func TestAnEditorsExportHasEachFaultNamedOnce(t *testing.T) {
 }
 
 func TestTheDigestIsOfTheExactBytes(t *testing.T) {
-	if got := Digest("abc"); got != "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" || Digest("abc ") == got {
+	if got := Digest("abc"); got != "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" ||
+		Digest("abc ") == got {
 		t.Errorf("got %s", got)
 	}
 }
@@ -164,7 +167,8 @@ func FuzzCheck(f *testing.F) {
 
 func harmless(tag xml.StartElement) bool {
 	for _, a := range tag.Attr {
-		if a.Name.Local != "xmlns" && (a.Name.Space != "" || !allowedAttributes[a.Name.Local] || strings.Contains(a.Value, "//")) {
+		if a.Name.Local != "xmlns" && (a.Name.Space != "" || !allowedAttributes[a.Name.Local] ||
+			strings.Contains(a.Value, "//")) {
 			return false
 		}
 	}

@@ -47,12 +47,19 @@ type Renaming struct {
 // goroutine but the world's. there is a capture of the account.
 func PlanArrival(w *world.World, there *action.Character, in Incoming) (*Plan, error) {
 	if here := w.Config.World.Ruleset; in.Ruleset != here {
-		return nil, portable.RulesetMismatch.Because("the character has the ruleset %s, and the realm has %s", in.Ruleset, here)
+		return nil, portable.RulesetMismatch.Because("the character has the ruleset %s, and the realm has %s",
+			in.Ruleset, here)
 	}
 	p := &Plan{Links: Links{Pets: map[portable.PetID]components.AgentID{}}}
-	p.Player, p.Health, p.Replace, p.Newcomer, p.Seen = there.Player, components.Round(in.Health), in.Replace, in.Newcomer, there.Own
-	p.Collected = world.Collected{Player: p.Player, Biomes: in.Collections[portable.Biomes], Species: in.Collections[portable.Species]}
-	p.Passage = &world.Passage{Player: p.Player, Nonce: newNonce(), Character: in.ID, Revision: in.Revision, ContentHash: in.ContentHash, Pets: p.Links.Pets}
+	p.Player, p.Health, p.Replace, p.Newcomer, p.Seen = there.Player, components.Round(in.Health), in.Replace, in.Newcomer,
+		there.Own
+	p.Collected = world.Collected{
+		Player: p.Player, Biomes: in.Collections[portable.Biomes], Species: in.Collections[portable.Species],
+	}
+	p.Passage = &world.Passage{
+		Player: p.Player, Nonce: newNonce(), Character: in.ID, Revision: in.Revision, ContentHash: in.ContentHash,
+		Pets: p.Links.Pets,
+	}
 
 	p.Pets = make([]action.Pet, len(in.Pets))
 	owners := map[portable.PetID]components.OwnerID{{}: components.PlayerOwner(p.Player)}

@@ -59,7 +59,9 @@ func Compose(w *world.World, captured *action.Character, prior *portable.Charact
 	}
 	out := &Composed{
 		Character: c, Links: Links{Pets: map[portable.PetID]components.AgentID{}},
-		Collections: portable.Collections{portable.Biomes: captured.Collected.Biomes, portable.Species: captured.Collected.Species},
+		Collections: portable.Collections{
+			portable.Biomes: captured.Collected.Biomes, portable.Species: captured.Collected.Species,
+		},
 	}
 	petIDs := map[components.AgentID]portable.PetID{}
 	for id, agent := range known.Pets {
@@ -87,9 +89,14 @@ func Compose(w *world.World, captured *action.Character, prior *portable.Charact
 	for i, m := range out.Links.Items {
 		c.Items[i].ID = m.Item
 	}
-	out.Reused = slices.DeleteFunc(mapping.Resolve(known.Items, seen), func(r mapping.Resolution) bool { return r.Answer != mapping.Reused })
+	out.Reused = slices.DeleteFunc(mapping.Resolve(known.Items, seen), func(r mapping.Resolution) bool {
+		return r.Answer != mapping.Reused
+	})
 
-	p := packer{captured: captured, authors: holders, listed: map[*design.Design]bool{}, refs: map[components.BlueprintID]portable.Ref{}}
+	p := packer{
+		captured: captured, authors: holders, listed: map[*design.Design]bool{},
+		refs: map[components.BlueprintID]portable.Ref{},
+	}
 	for _, d := range captured.Own {
 		p.listed[d] = !d.Superseded
 	}
@@ -125,7 +132,9 @@ func composePet(id portable.PetID, pet *action.Pet) portable.Pet {
 	out := portable.Pet{ID: id, Name: pet.Name, Brain: pet.Brain, Health: pet.Health}
 	for _, path := range slices.Sorted(maps.Keys(pet.Files)) {
 		entry := pet.Files[path]
-		out.Files = append(out.Files, portable.PetFile{Path: string(path), Folder: entry.Kind == disk.Folder, Data: []byte(entry.Text)})
+		out.Files = append(out.Files, portable.PetFile{
+			Path: string(path), Folder: entry.Kind == disk.Folder, Data: []byte(entry.Text),
+		})
 	}
 	for _, key := range slices.Sorted(maps.Keys(pet.Memory)) {
 		out.Memory = append(out.Memory, portable.Memory{Key: []byte(key), Value: pet.Memory[key]})
@@ -179,7 +188,8 @@ func contentOf(d *design.Design, ref func(components.BlueprintID) portable.Ref) 
 	}
 	out.Definition = codec.Append(nil, fields)
 	for _, i := range d.Includes {
-		out.Includes = append(out.Includes, portable.Include{Design: ref(i.BlueprintID), Offset: i.Offset, Rotation: i.Rotation, Tag: i.Tag})
+		out.Includes = append(out.Includes,
+			portable.Include{Design: ref(i.BlueprintID), Offset: i.Offset, Rotation: i.Rotation, Tag: i.Tag})
 	}
 	return out
 }

@@ -71,9 +71,11 @@ func TestACrashAtEachStepOfAnImportLeavesOneCharacterOrNone(t *testing.T) {
 		endings[ending]++
 		switch mapped := len(must(s.Active(planet, id))); {
 		case strings.HasPrefix(ending, "committed") && got == settled && bound && mapped == 3 && saved == 1:
-		case (ending == "unbegun" || ending == "aborted by recovery") && got == "Settler [{0 shell 1}] []" && !bound && mapped+saved == 0:
+		case (ending == "unbegun" || ending == "aborted by recovery") && got == "Settler [{0 shell 1}] []" && !bound &&
+			mapped+saved == 0:
 		default:
-			t.Fatalf("at step %d it is %s, with %d mappings and %d saved files, and the guest has %s", step, ending, mapped, saved, got)
+			t.Fatalf("at step %d it is %s, with %d mappings and %d saved files, and the guest has %s", step, ending, mapped,
+				saved, got)
 		}
 		if endings[ending] == 1 { // trying again gives one, either way
 			if in := bring(t, guest, s, id); in.Unchanged != bound || describe(guest) != settled {
@@ -90,15 +92,19 @@ func TestACrashAtEachStepOfAnImportLeavesOneCharacterOrNone(t *testing.T) {
 func TestAMarkerThatIsNeitherNeedsAttentionUntilTheNextImport(t *testing.T) {
 	s, other, ada := openStore(t, vfs.NewMem()), openStore(t, vfs.NewMem()), atHome(t).Join("ada")
 	id, planet := export(t, ada, s).ID, ada.World.Planet
-	must(0, s.Prepare(&store.Entry{Binding: store.Binding{Character: id, Realm: planet, Player: ada.ID, Nonce: "cut off"}, Login: "ada"}))
+	must(0, s.Prepare(&store.Entry{
+		Binding: store.Binding{Character: id, Realm: planet, Player: ada.ID, Nonce: "cut off"}, Login: "ada",
+	}))
 	// Before this store can recover, another imports into the same account.
 	bring(t, ada, other, revise(other, export(t, ada, other).ID, addWeather).ID)
 	ada.Stop()
 	f := folder(ada.Disk, s)
-	if _, err := f.Export("ada", portable.ProfileID{}); !errors.Is(err, portable.NeedsAttention) || len(must(f.Recover()).NeedAttention) != 1 {
+	if _, err := f.Export("ada", portable.ProfileID{}); !errors.Is(err, portable.NeedsAttention) ||
+		len(must(f.Recover()).NeedAttention) != 1 {
 		t.Fatalf("exporting gave %v", err)
 	}
-	if in := must(f.Import(id, "ada", false)); in.Unchanged || len(must(f.Recover()).NeedAttention) != 0 || must(f.Export("ada", portable.ProfileID{})).ID != id {
+	if in := must(f.Import(id, "ada", false)); in.Unchanged || len(must(f.Recover()).NeedAttention) != 0 ||
+		must(f.Export("ada", portable.ProfileID{})).ID != id {
 		t.Errorf("importing gave %v, and left %v", in, must(f.Recover()))
 	}
 }
@@ -121,18 +127,21 @@ func FuzzArrival(f *testing.F) {
 		c := must(portable.Parse(must(c.Canonical())))
 		d, _ := portable.Design{Name: "New", Definition: definition}.Keyed()
 		c.Designs, c.Items[0].Slot, c.Health = append(c.Designs, d), slot, health
-		c.Pets[0].Files, c.Pets[0].Memory[0].Value = append(c.Pets[0].Files, portable.PetFile{Path: path + "/new", Data: data}), data
+		c.Pets[0].Files, c.Pets[0].Memory[0].Value = append(c.Pets[0].Files,
+			portable.PetFile{Path: path + "/new", Data: data}), data
 		text, err := c.Canonical()
 		if err != nil {
 			return
 		}
-		plan, err := realm.PlanArrival(guest.World, there, realm.Incoming{Character: must(portable.Parse(text)), Replace: true})
+		plan, err := realm.PlanArrival(guest.World, there,
+			realm.Incoming{Character: must(portable.Parse(text)), Replace: true})
 		if _, named := errors.AsType[portable.Fault](err); named {
 			return
 		}
 		must(0, errors.Join(err, do(guest.Harness, plan.Action)))
 		there = capture(guest)
-		if again := must(realm.Compose(guest.World, there, c, plan.Links)); len(must(portable.Open(must(portable.Seal(again.Character)))).Items) != len(c.Items) {
+		if again := must(realm.Compose(guest.World, there, c,
+			plan.Links)); len(must(portable.Open(must(portable.Seal(again.Character)))).Items) != len(c.Items) {
 			t.Fatalf("it leaves with %v", again.Items)
 		}
 	})

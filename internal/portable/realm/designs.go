@@ -40,10 +40,12 @@ type title struct {
 	name   string
 }
 
-func (plan *Plan) placeDesigns(w *world.World, c *portable.Character, owners map[portable.PetID]components.OwnerID) error {
+func (plan *Plan) placeDesigns(w *world.World, c *portable.Character,
+	owners map[portable.PetID]components.OwnerID) error {
 	plan.Designs = map[components.BlueprintID]*design.Design{}
 	p := placer{
-		Plan: plan, world: w, owners: owners, carried: map[portable.Ref]*portable.Design{}, placed: map[portable.Ref]*design.Design{},
+		Plan: plan, world: w, owners: owners, carried: map[portable.Ref]*portable.Design{},
+		placed:  map[portable.Ref]*design.Design{},
 		scratch: design.NewCatalogue(), seen: map[portable.Ref][]*design.Design{}, claimed: map[components.BlueprintID]bool{},
 		taken: map[title]bool{}, wanted: map[title]bool{},
 	}
@@ -120,7 +122,9 @@ func (p *placer) placeCarried(c *portable.Design) (*design.Design, error) {
 			return nil, err
 		}
 		content.Includes[i].Design = localRef(piece.ID)
-		includes = append(includes, design.Include{BlueprintID: piece.ID, Offset: include.Offset, Rotation: include.Rotation, Tag: include.Tag})
+		includes = append(includes, design.Include{
+			BlueprintID: piece.ID, Offset: include.Offset, Rotation: include.Rotation, Tag: include.Tag,
+		})
 	}
 	as := title{p.owners[c.Author], c.Name}
 	d := p.find(contentKey(content), as, c.Borrowed)
@@ -172,14 +176,16 @@ func (p *placer) find(key portable.Ref, as title, borrowed bool) *design.Design 
 
 // admit puts a design through the one validator.
 func (p *placer) admit(c *portable.Design, includes []design.Include) (*design.Design, error) {
-	if limit := p.world.Config.Limits.MaxDesignsPerPlayer; len(p.Own) >= max(limit, len(p.Seen)) { // the tick counts exactly
+	// the tick counts exactly
+	if limit := p.world.Config.Limits.MaxDesignsPerPlayer; len(p.Own) >= max(limit, len(p.Seen)) {
 		return nil, portable.RealmRefused.Because("The character's designs are over MaxDesignsPerPlayer (%d).", limit)
 	}
 	var fields map[string]jsontext.Value
 	_ = json.Unmarshal(c.Definition, &fields) // it is an object
 	for name := range fields {
 		if slices.ContainsFunc(placeFields, func(field string) bool { return strings.EqualFold(field, name) }) {
-			return nil, portable.ForeignID.Because("the definition of the design %s has the field %s, which is a realm's own", components.Quote(c.Name), name)
+			return nil, portable.ForeignID.Because("the definition of the design %s has the field %s, which is a realm's own",
+				components.Quote(c.Name), name)
 		}
 	}
 	// Its own name has been checked with the character, and is given to it once it is admitted.

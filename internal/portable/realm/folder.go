@@ -86,7 +86,8 @@ func (v *visit) player(login string) (components.PlayerID, error) {
 		return components.PlayerID{}, portable.NotFound.Because("the realm has no account %s", components.Quote(login))
 	}
 	if v.Stays.Frozen(a.ID) != nil {
-		return a.ID, portable.RealmRefused.Because("the character of %s is in a linked realm, or on its way to one", a.LoginName)
+		return a.ID, portable.RealmRefused.Because("the character of %s is in a linked realm, or on its way to one",
+			a.LoginName)
 	}
 	return a.ID, nil
 }
@@ -123,7 +124,10 @@ func (v *visit) lineage(player components.PlayerID) (*store.Binding, error) {
 		b.Revision = 0
 		return b, nil
 	}
-	b = &store.Binding{Character: marker.Character, Realm: v.Planet, Player: player, Revision: marker.Revision, Nonce: marker.Nonce, Pets: marker.Pets}
+	b = &store.Binding{
+		Character: marker.Character, Realm: v.Planet, Player: player, Revision: marker.Revision, Nonce: marker.Nonce,
+		Pets: marker.Pets,
+	}
 	line, err := v.store.Lineage(b.Character)
 	if line.From(marker.Revision, marker.ContentHash) == portable.Diverges {
 		b.Revision = 0
@@ -142,7 +146,8 @@ func unlessNotFound(err error) error {
 func (v *visit) doubt(player components.PlayerID) error {
 	for _, e := range v.doubted {
 		if e.Player == player {
-			return portable.NeedsAttention.Because("the import of %v as %s could not be settled: %s. Importing into that account again ends the doubt", e.Character, e.Login, e.Note)
+			return portable.NeedsAttention.Because("the import of %v as %s could not be settled: %s. Importing into that "+
+				"account again ends the doubt", e.Character, e.Login, e.Note)
 		}
 	}
 	return nil
@@ -184,7 +189,9 @@ func (v *visit) outcome(e *store.Entry) (state store.State, note string) {
 // Recover settles the journal.
 func (f *Folder) Recover() (r Recovered, err error) {
 	err = f.visit(true, func(v *visit) error {
-		r = Recovered{slices.DeleteFunc(v.settled, func(e store.Entry) bool { return e.State == store.NeedsAttention }), v.doubted}
+		r = Recovered{slices.DeleteFunc(v.settled, func(e store.Entry) bool {
+			return e.State == store.NeedsAttention
+		}), v.doubted}
 		return nil
 	})
 	return r, err

@@ -95,7 +95,8 @@ func (v *visit) prepare(in *importing, id portable.CharacterID, login string) er
 	}
 	if was != nil && was.Revision == held.Revision && v.doubt(was.Player) == nil && v.doubt(player) == nil {
 		if in.Unchanged = was.Player == player; !in.Unchanged {
-			return portable.RealmRefused.Because("it already has revision %d of this character, as %s", held.Revision, v.login(was.Player))
+			return portable.RealmRefused.Because("it already has revision %d of this character, as %s", held.Revision,
+				v.login(was.Player))
 		}
 		return nil
 	}
@@ -104,7 +105,9 @@ func (v *visit) prepare(in *importing, id portable.CharacterID, login string) er
 	if err != nil {
 		return err
 	}
-	incoming := Incoming{Character: c, Revision: held.Revision, ContentHash: held.ContentHash, Replace: occupant != nil, Newcomer: true}
+	incoming := Incoming{
+		Character: c, Revision: held.Revision, ContentHash: held.ContentHash, Replace: occupant != nil, Newcomer: true,
+	}
 	if incoming.Collections, err = v.store.Collections(held.Profile); err != nil {
 		return err
 	}
@@ -161,8 +164,11 @@ func (v *visit) setAside(in *importing, player components.PlayerID, whole bool) 
 func (v *visit) carryOut(in *importing) error {
 	plan := in.plan
 	e := &store.Entry{
-		Binding: store.Binding{Character: in.ID, Realm: v.Planet, Player: plan.Player, Revision: in.Revision, Nonce: plan.Passage.Nonce, Pets: plan.Links.Pets},
-		Items:   plan.Links.Items, ContentHash: in.ContentHash, Login: in.Login, Before: v.nonce(plan.Player),
+		Binding: store.Binding{
+			Character: in.ID, Realm: v.Planet, Player: plan.Player, Revision: in.Revision, Nonce: plan.Passage.Nonce,
+			Pets: plan.Links.Pets,
+		},
+		Items: plan.Links.Items, ContentHash: in.ContentHash, Login: in.Login, Before: v.nonce(plan.Player),
 	}
 	if err := v.store.Prepare(e); err != nil {
 		return err
@@ -207,7 +213,8 @@ func (v *visit) verify(plan *Plan) error {
 		return differs("the list of agents")
 	}
 	for _, pet := range plan.Pets {
-		if i := slices.IndexFunc(got.Pets, func(p action.Pet) bool { return p.ID == pet.ID }); i < 0 || !samePet(&got.Pets[i], &pet) {
+		if i := slices.IndexFunc(got.Pets, func(p action.Pet) bool { return p.ID == pet.ID }); i < 0 ||
+			!samePet(&got.Pets[i], &pet) {
 			return differs("the agent " + components.Quote(pet.Name))
 		}
 	}

@@ -79,12 +79,16 @@ func sound(t *testing.T, r *testworld.Harness) {
 
 func export(t *testing.T, p *testworld.Player, s *store.Store) realm.Exported {
 	t.Helper()
-	return stopped(t, p.Harness, s, func(f *realm.Folder) (realm.Exported, error) { return f.Export(p.LoginName, portable.ProfileID{}) })
+	return stopped(t, p.Harness, s, func(f *realm.Folder) (realm.Exported, error) {
+		return f.Export(p.LoginName, portable.ProfileID{})
+	})
 }
 
 func bring(t *testing.T, p *testworld.Player, s *store.Store, id portable.CharacterID) realm.Imported {
 	t.Helper()
-	return stopped(t, p.Harness, s, func(f *realm.Folder) (realm.Imported, error) { return f.Import(id, p.LoginName, false) })
+	return stopped(t, p.Harness, s, func(f *realm.Folder) (realm.Imported, error) {
+		return f.Import(id, p.LoginName, false)
+	})
 }
 
 // do runs one of the server's own actions on the running world.
@@ -148,7 +152,8 @@ func describe(p *testworld.Player) string {
 	text := fmt.Sprintf("%s %v %v", c.Designs[c.Looks].Name, c.Stacks, c.Collected.Species)
 	var parts []string
 	for _, pet := range c.Pets {
-		parts = append(parts, fmt.Sprintf("; %s %v %s %s%s", pet.Name, pet.Stacks, pet.Files["/notes/today.txt"].Text, pet.Memory["born"], pet.Memory["\xff"]))
+		parts = append(parts, fmt.Sprintf("; %s %v %s %s%s", pet.Name, pet.Stacks, pet.Files["/notes/today.txt"].Text,
+			pet.Memory["born"], pet.Memory["\xff"]))
 	}
 	for _, d := range c.Own {
 		part := "; " + d.Name + map[bool]string{true: "*"}[d.Superseded]
@@ -176,7 +181,9 @@ func revise(s *store.Store, id portable.CharacterID, change func(*portable.Chara
 	held, c, err := s.Load(id)
 	must(0, err)
 	change(c)
-	return must(s.Commit(store.Commit{Character: c, Expected: held.Revision, Collections: portable.Collections{"mod:hats": {7}}}))
+	return must(s.Commit(store.Commit{
+		Character: c, Expected: held.Revision, Collections: portable.Collections{"mod:hats": {7}},
+	}))
 }
 
 func addWeather(c *portable.Character) {
@@ -215,8 +222,10 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 		t.Fatalf("the guest has %s", describe(guest))
 	}
 	there := capture(guest)
-	if body := guest.Inspect(guest.Body); there.Pets[0].ID == tin.ID || there.Designs[cart] != nil || body.Name != "guest" ||
-		!guest.World.Common().Holds(body.Components.Transform.Position.X, 0) || body.Components.Movement.SpeedMetersPerSecond != 7 {
+	if body := guest.Inspect(guest.Body); there.Pets[0].ID == tin.ID || there.Designs[cart] != nil ||
+		body.Name != "guest" ||
+		!guest.World.Common().Holds(body.Components.Transform.Position.X, 0) ||
+		body.Components.Movement.SpeedMetersPerSecond != 7 {
 		t.Errorf("the guest is %+v, with %+v", body, there)
 	}
 	if again := export(t, guest, s); again.ContentHash != sent.ContentHash || again.Revision != 3 || again.Name != "ada" {
@@ -224,7 +233,9 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 	}
 
 	trade(guest, guest.Body, goods.Bundle{"stone": 2}, goods.Bundle{"water": 9})
-	guest.Must(&wire.ProgramEntity{Entity: guest.World.Agents.OfPlayer(guest.ID)[0].Body, Path: "/notes/today.txt", Source: "rain"})
+	guest.Must(&wire.ProgramEntity{
+		Entity: guest.World.Agents.OfPlayer(guest.ID)[0].Body, Path: "/notes/today.txt", Source: "rain",
+	})
 	guest.Must(&wire.CreateAgent{Name: "Zinc", Script: brain})
 	guest.Design("Cart", 2, "")
 	guest.World.Collections.Add(world.Collected{Player: guest.ID, Species: []uint32{1}})
@@ -240,13 +251,16 @@ func TestACharacterGoesAbroadChangesAndComesHome(t *testing.T) {
 	}
 	home := bring(t, ada, s, id)
 	has(t, ada, `Ghost [{0 water 9} {1 wood 3}] [1 513]; Axle+Wheel; Cart; Cart*+Axle+Robot; Ghost; Tin [{0 berries 5}] rain "created"[1,2]; Zinc [] `+` "created"[1,2]`)
-	if agent := ada.World.Agents.ByOwner(tin.Owner); agent.Removed || ada.World.Claims.At(components.Chunk{X: 40, Z: 40}).Owner != tin.Owner ||
-		ada.Inspect(agent.Body).Components.Transform.Position.X < 1000 || ada.Inspect(ada.Body).Components.Transform.Position.X != 1008 || ada.Inspect(built).BlueprintID != cart {
+	if agent := ada.World.Agents.ByOwner(tin.Owner); agent.Removed ||
+		ada.World.Claims.At(components.Chunk{X: 40, Z: 40}).Owner != tin.Owner ||
+		ada.Inspect(agent.Body).Components.Transform.Position.X < 1000 ||
+		ada.Inspect(ada.Body).Components.Transform.Position.X != 1008 || ada.Inspect(built).BlueprintID != cart {
 		t.Error("something that was at home has been disturbed")
 	}
 	last := export(t, ada, s)
 	shown := must(s.Show(id))
-	if last.ContentHash != changed.ContentHash || string(shown.Character.Extensions["mod:weather"].Payload) != "\x00\xff\x07" ||
+	if last.ContentHash != changed.ContentHash ||
+		string(shown.Character.Extensions["mod:weather"].Payload) != "\x00\xff\x07" ||
 		fmt.Sprint(shown.Collections["mod:hats"].IDs, shown.Collections[portable.Biomes].IDs) != "[7] [3]" {
 		t.Errorf("it left as %v, and is now\n%v", changed, shown)
 	}
@@ -275,7 +289,8 @@ func TestWhatChangesNothingTouchesNoFileOfTheRealm(t *testing.T) {
 	must(folder(guest.Disk, s).Import(id, "guest", false))
 	away = files(guest.Disk, "/world")
 	_, err := folder(guest.Disk, s).Import(id, "other", false)
-	if !must(folder(guest.Disk, s).Import(id, "guest", false)).Unchanged || !errors.Is(err, portable.RealmRefused) || files(guest.Disk, "/world") != away {
+	if !must(folder(guest.Disk, s).Import(id, "guest", false)).Unchanged || !errors.Is(err, portable.RealmRefused) ||
+		files(guest.Disk, "/world") != away {
 		t.Errorf("taking a revision again gave %v, or changed the realm", err)
 	}
 }
@@ -287,7 +302,8 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 	guest.Design("Own", 1, "")
 	_, good, _ := s.Load(export(t, ada, s).ID)
 	planet := guest.World.Planet
-	if _, err := folder(guest.Disk, s).Import(good.ID, "guest", false); err == nil || !strings.Contains(err.Error(), "the realm is running") {
+	if _, err := folder(guest.Disk, s).Import(good.ID, "guest", false); err == nil ||
+		!strings.Contains(err.Error(), "the realm is running") {
 		t.Errorf("a running realm gave %v", err)
 	}
 	guest.Stop()
@@ -295,7 +311,9 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 	type character = portable.Character
 	add := func(definition string, includes ...portable.Include) func(*character) {
 		return func(c *character) {
-			c.Designs = append(c.Designs, must(portable.Design{Name: "New", Definition: []byte(definition), Includes: includes}.Keyed()))
+			c.Designs = append(c.Designs, must(portable.Design{
+				Name: "New", Definition: []byte(definition), Includes: includes,
+			}.Keyed()))
 		}
 	}
 	for words, wrong := range map[string]struct {
@@ -306,7 +324,10 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 		"RulesetMismatch: ":                  {change: func(c *character) { c.Ruleset = "hard" }},
 		"MissingContent: the realm does not": {change: func(c *character) { c.Looks = "core:throng:design:65537" }},
 		"have mod:rail:design:1":             {change: add(`{"Parts":[{}]}`, portable.Include{Design: "mod:rail:design:1"})},
-		"entity type must be":                {change: func(c *character) { add(`{"Parts":[{}]}`)(c); c.Looks = c.Designs[4].Key }},
+		"entity type must be": {change: func(c *character) {
+			add(`{"Parts":[{}]}`)(c)
+			c.Looks = c.Designs[4].Key
+		}},
 		"not have core:throng:design:4":      {change: func(c *character) { c.Looks = "core:throng:design:4" }},
 		"does not compile":                   {change: add(`{"Parts":[{}],"Components":{"computer":{}},"Scripts":[{"Path":"/a.lua","Source":"("}]}`)},
 		"MaxSidewaysMeters":                  {change: add(`{"Parts":[{"Position":{"X":99,"Y":0,"Z":0}}]}`)},
@@ -321,10 +342,12 @@ func TestAnImportThatFailsACheckWritesNothing(t *testing.T) {
 		"5 designs, which is over MaxDesign": {set: "Limits.MaxDesignsPerPlayer=4"},
 		"are over MaxDesignsPerPlayer (2)":   {set: "Limits.MaxDesignsPerPlayer=2"},
 		"MaxDesignBytesPerPlayer (4096)":     {set: "Limits.MaxDesignBytesPerPlayer=4096"},
-		"MaxDiskBytesPerPlayer":              {set: "Limits.MaxDiskBytesPerPlayer=1024", change: func(c *character) { c.Pets[0].Files[4].Data = make([]byte, 1024) }},
-		"MaxVirtualFilesPerComputer":         {set: "Limits.MaxVirtualFilesPerComputer=4"},
-		"MaxAgentMemoryKeys":                 {set: "Limits.MaxAgentMemoryKeys=1"},
-		"MaxAgentMemoryValueLength (3)":      {set: "Limits.MaxAgentMemoryValueLength=3"},
+		"MaxDiskBytesPerPlayer": {set: "Limits.MaxDiskBytesPerPlayer=1024", change: func(c *character) {
+			c.Pets[0].Files[4].Data = make([]byte, 1024)
+		}},
+		"MaxVirtualFilesPerComputer":    {set: "Limits.MaxVirtualFilesPerComputer=4"},
+		"MaxAgentMemoryKeys":            {set: "Limits.MaxAgentMemoryKeys=1"},
+		"MaxAgentMemoryValueLength (3)": {set: "Limits.MaxAgentMemoryValueLength=3"},
 	} {
 		c := must(portable.Parse(must(good.Canonical())))
 		if c.ID.Mint(); wrong.change != nil {
@@ -429,7 +452,10 @@ func TestACharacterMovesBetweenRunningWorlds(t *testing.T) {
 	must(0, do(ada.Harness, action.RemoveCharacter(ada.ID, &left, nil)))
 	has(t, ada, "Settler [] [513]")
 	c := must(realm.Compose(ada.World, &left, nil, realm.Links{}))
-	incoming := realm.Incoming{Character: must(portable.Open(must(portable.Seal(c.Character)))), Revision: 1, Collections: c.Collections, Replace: true, Newcomer: true}
+	incoming := realm.Incoming{
+		Character: must(portable.Open(must(portable.Seal(c.Character)))), Revision: 1, Collections: c.Collections,
+		Replace: true, Newcomer: true,
+	}
 
 	guest.Stand(500, 500)
 	guest.Must(&wire.MoveEntity{Target: testworld.At(600, 500)})

@@ -25,7 +25,8 @@ func (i Imported) String() string {
 	if i.Unchanged {
 		return text + "\nthe realm already has this revision, as " + i.Login + ": nothing changed"
 	}
-	text += fmt.Sprintf("\n%s as %s: %d stacks, %d pets, %d designs", map[bool]string{true: "would be imported", false: "imported"}[i.DryRun], i.Login, i.Items, i.Pets, i.Designs)
+	text += fmt.Sprintf("\n%s as %s: %d stacks, %d pets, %d designs",
+		map[bool]string{true: "would be imported", false: "imported"}[i.DryRun], i.Login, i.Items, i.Pets, i.Designs)
 	if i.Diverged {
 		text += "\nthis revision does not descend from the realm's copy, so it may lack what that had"
 	}

@@ -73,7 +73,8 @@ func (t *txn) unite(profile portable.ProfileID, more portable.Collections) {
 			t.fail(portable.CheckKind(kind))
 			t.fail(portable.MaxCollections.Check(len(revisions)))
 			t.fail(portable.MaxCollectionIDs.Check(len(union)))
-			put(t, collectionRows.key(profile[:], []byte(kind)), Collection{kind, revisions[kind], union.Hash(kind), union.Encode()})
+			put(t, collectionRows.key(profile[:], []byte(kind)),
+				Collection{kind, revisions[kind], union.Hash(kind), union.Encode()})
 		}
 	}
 }

@@ -105,13 +105,17 @@ func (s Shown) String() string {
 	line("ruleset %s", c.Ruleset)
 	line("body %s: health %v%s", body, c.Health, held[portable.PetID{}])
 	for _, pet := range c.Pets {
-		line("pet %s: brain %s, %d files and folders, %d memories%s", components.Quote(pet.Name), pet.Brain, len(pet.Files), len(pet.Memory), held[pet.ID])
+		line("pet %s: brain %s, %d files and folders, %d memories%s", components.Quote(pet.Name), pet.Brain, len(pet.Files),
+			len(pet.Memory), held[pet.ID])
 	}
-	for _, d := range slices.SortedStableFunc(slices.Values(c.Designs), func(a, b portable.Design) int { return strings.Compare(a.Name, b.Name) }) {
+	for _, d := range slices.SortedStableFunc(slices.Values(c.Designs), func(a, b portable.Design) int {
+		return strings.Compare(a.Name, b.Name)
+	}) {
 		line("design %s%s", components.Quote(d.Name), map[bool]string{true: ", borrowed"}[d.Borrowed])
 	}
 	for _, namespace := range slices.Sorted(maps.Keys(c.Extensions)) {
-		line("extension %s %s: %d bytes", namespace, c.Extensions[namespace].ModuleVersion, len(c.Extensions[namespace].Payload))
+		line("extension %s %s: %d bytes", namespace, c.Extensions[namespace].ModuleVersion,
+			len(c.Extensions[namespace].Payload))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(s.Collections)) {
 		line("collection %s: %d ids, revision %d", kind, len(s.Collections[kind].IDs), s.Collections[kind].Revision)

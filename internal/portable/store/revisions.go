@@ -119,13 +119,15 @@ func (t *txn) revise(
 ) {
 	revision := line.Revision
 	if c.Ruleset != s.Ruleset {
-		t.fail(portable.RulesetMismatch.Because("%s has the ruleset %s, which can never become %s", s.ID, s.Ruleset, c.Ruleset))
+		t.fail(portable.RulesetMismatch.Because("%s has the ruleset %s, which can never become %s", s.ID, s.Ruleset,
+			c.Ruleset))
 	}
 	t.fail(portable.MaxRevision.Check(revision))
 	s.Name, s.Revision, s.ContentHash = c.Name, revision, snapshot.Hash()
 	put(t, characterRows.key(s.ID[:]), s)
 	put(t, lineageRows.key(s.ID[:]), line)
-	put(t, revisionRows.key(s.ID[:], number(revision)), Revision{revision, s.ContentHash, time.Now().UTC().Truncate(time.Second), source})
+	put(t, revisionRows.key(s.ID[:], number(revision)),
+		Revision{revision, s.ContentHash, time.Now().UTC().Truncate(time.Second), source})
 	t.batch.Set(snapshotRows.key(s.ID[:], number(revision)), snapshot)
 	keep, _ := get[int](t, keepRow.key())
 	t.prune(s.ID, cmp.Or(keep, DefaultKeep)-1)
@@ -166,7 +168,8 @@ func (s *Store) Keep(revisions int) (kept Kept, err error) {
 func (t *txn) open(id portable.CharacterID, revision int) (portable.Snapshot, *portable.Character) {
 	snapshot, err := t.rows.Get(snapshotRows.key(id[:], number(revision)))
 	if t.fail(err); snapshot == nil || revision < 1 || revision > portable.MaxRevision.Value {
-		t.fail(portable.NotFound.Because("the store has no revision %d of %v: it was never made here, or has been pruned", revision, id))
+		t.fail(portable.NotFound.Because("the store has no revision %d of %v: it was never made here, or has been pruned",
+			revision, id))
 		return nil, nil
 	}
 	c, err := portable.Open(snapshot)

@@ -79,7 +79,8 @@ func TestRevisionsOnlyRiseAndTheNewestAreKept(t *testing.T) {
 	must(s.Rollback(c.ID, 23))
 
 	s = open(t, disk.CrashClone(vfs.CrashCloneCfg{}))
-	if list := must(s.List(profile)); len(list) != 1 || list[0].ContentHash != back.ContentHash || !slices.Equal(kept(s, c.ID), []int{24}) {
+	if list := must(s.List(profile)); len(list) != 1 || list[0].ContentHash != back.ContentHash ||
+		!slices.Equal(kept(s, c.ID), []int{24}) {
 		t.Errorf("after a power cut it has %v, at %v", list, kept(s, c.ID))
 	}
 	if list := must(s.List(must(s.Profile("Bea")).ID)); len(list) != 0 {
@@ -99,7 +100,8 @@ func TestTwoCommitsOnOneRevisionGiveOneStaleRevision(t *testing.T) {
 		}
 		both.Wait()
 		winner := slices.Index(errs[:], nil)
-		if held, now, _ := s.Load(c.ID); winner < 0 || !errors.Is(errs[1-winner], portable.StaleRevision) || held.Revision != revision+1 || now.Health != float64(winner+1) {
+		if held, now, _ := s.Load(c.ID); winner < 0 || !errors.Is(errs[1-winner], portable.StaleRevision) ||
+			held.Revision != revision+1 || now.Health != float64(winner+1) {
 			t.Fatalf("they gave %v, and the store has %v", errs, held)
 		}
 	}
@@ -112,7 +114,9 @@ func TestACollectionMakesARevisionOnlyWhenSomethingIsNew(t *testing.T) {
 		c, profile := newCharacter(), must(s.Profile(fmt.Sprint(runs))).ID
 		var was store.ShownCollection
 		for revision, ids := range rapid.SliceOfN(rapid.SliceOf(rapid.Uint32Range(0, 6)), 1, 4).Draw(t, "ids") {
-			must(s.Commit(store.Commit{Character: c, Expected: revision, Profile: profile, Collections: portable.Collections{portable.Biomes: ids}}))
+			must(s.Commit(store.Commit{
+				Character: c, Expected: revision, Profile: profile, Collections: portable.Collections{portable.Biomes: ids},
+			}))
 			now, want := must(s.Show(c.ID)).Collections[portable.Biomes], was
 			if union, grew := was.IDs.Union(ids); grew {
 				want = store.ShownCollection{Revision: was.Revision + 1, Hash: union.Hash(portable.Biomes), IDs: union}
@@ -130,7 +134,8 @@ func TestARefusedCommitWritesNothing(t *testing.T) {
 		many[fmt.Sprint("mod:", i)] = portable.Collection{1}
 	}
 	_, err := s.Commit(store.Commit{Character: c, Collections: many})
-	if profile := must(s.Profile(store.DefaultProfile)).ID; !errors.Is(err, portable.OverLimit) || len(must(s.List(profile)))+len(must(s.Collections(profile))) != 0 {
+	if profile := must(s.Profile(store.DefaultProfile)).ID; !errors.Is(err, portable.OverLimit) ||
+		len(must(s.List(profile)))+len(must(s.Collections(profile))) != 0 {
 		t.Errorf("it gave %v", err)
 	}
 }
@@ -143,7 +148,8 @@ func TestAFileIsTakenOnlyIfItIsNewer(t *testing.T) {
 		want     error
 	}{{5, 1, nil}, {5, 1, nil}, {4, 1, portable.StaleRevision}, {5, 2, portable.StaleRevision}, {9, 3, nil}} {
 		c.Health = step.health
-		if _, err := s.Unpack(portable.ProfileID{}, &portable.File{Revision: step.revision, Snapshot: must(portable.Seal(c))}, c); !errors.Is(err, step.want) {
+		if _, err := s.Unpack(portable.ProfileID{}, &portable.File{Revision: step.revision, Snapshot: must(portable.Seal(c))},
+			c); !errors.Is(err, step.want) {
 			t.Errorf("%v gave %v", step, err)
 		}
 	}
@@ -157,11 +163,14 @@ func TestTheLifeOfItemMappings(t *testing.T) {
 	realm, ada, bea := components.PlanetID{1}, components.PlayerID{2}, components.PlayerID{3}
 	revisions, retired := map[portable.CharacterID]int{}, 0
 	// observe commits a character whose slots hold some items, and says what the store made of them.
-	observe := func(of *portable.Character, player components.PlayerID, names ...string) (ids map[string]portable.ItemID, story string) {
+	observe := func(of *portable.Character, player components.PlayerID, names ...string) (ids map[string]portable.ItemID,
+		story string) {
 		var seen []mapping.Mapping
 		for slot, name := range names {
 			if name != "" {
-				seen = append(seen, mapping.Mapping{Place: mapping.Place{Holder: components.PlayerOwner(player), Slot: slot}, Identity: name})
+				seen = append(seen, mapping.Mapping{
+					Place: mapping.Place{Holder: components.PlayerOwner(player), Slot: slot}, Identity: name,
+				})
 			}
 		}
 		active := must(s.Active(realm, of.ID))
@@ -169,7 +178,9 @@ func TestTheLifeOfItemMappings(t *testing.T) {
 			story += fmt.Sprint(r.Identity, " ", r.Answer, "; ")
 		}
 		items, ids := mapping.Identify(active, seen), map[string]portable.ItemID{}
-		revisions[of.ID] = must(s.Commit(store.Commit{Character: of, Expected: revisions[of.ID], Binding: &store.Binding{Realm: realm, Player: player}, Items: items})).Revision
+		revisions[of.ID] = must(s.Commit(store.Commit{
+			Character: of, Expected: revisions[of.ID], Binding: &store.Binding{Realm: realm, Player: player}, Items: items,
+		})).Revision
 		if active = must(s.Active(realm, of.ID)); !slices.Equal(active, items) {
 			t.Errorf("%v are active, and not %v", active, items)
 		}
@@ -203,13 +214,15 @@ func TestTheLifeOfItemMappings(t *testing.T) {
 			t.Errorf("%v have the ids %v, after %v", step.names, ids, first)
 		}
 	}
-	if must(s.BindingOf(realm, ada)) != nil || must(s.Binding(realm, c.ID)) != nil || must(s.BindingOf(realm, bea)).Character == c.ID {
+	if must(s.BindingOf(realm, ada)) != nil || must(s.Binding(realm, c.ID)) != nil ||
+		must(s.BindingOf(realm, bea)).Character == c.ID {
 		t.Error("an old binding is left")
 	}
 }
 
 func TestAForeignOrNewerStoreIsLeftUntouched(t *testing.T) {
-	for format, want := range map[string]error{"throng portable 3\n": storage.ErrNewer, "throng world 1\n": storage.ErrForeign} {
+	for format, want := range map[string]error{"throng portable 3\n": storage.ErrNewer,
+		"throng world 1\n": storage.ErrForeign} {
 		disk := vfs.NewMem()
 		must(must(disk.Create("FORMAT", vfs.WriteCategoryUnspecified)).Write([]byte(format)))
 		before := disk.String()

@@ -214,7 +214,9 @@ func (f *function) jumpIf(wanted bool, e ast.Expr) []int {
 	return []int{f.jump()}
 }
 
-var orderGates = map[string]*vm.Function{"<": vm.LessGate, "<=": vm.AtMostGate, ">": vm.GreaterGate, ">=": vm.AtLeastGate}
+var orderGates = map[string]*vm.Function{
+	"<": vm.LessGate, "<=": vm.AtMostGate, ">": vm.GreaterGate, ">=": vm.AtLeastGate,
+}
 
 func (f *function) compare(wanted bool, e *ast.RelationalOpExpr) {
 	if gate, ordered := orderGates[e.Operator]; ordered {

@@ -46,7 +46,8 @@ func checkSyntax(v reflect.Value, depth, line int, constants map[string]bool) (e
 			constants[v.String()] = true
 		}
 		if len(constants) > MaxFunctionConstants {
-			return fmt.Errorf("%d: one function has more different names, numbers and strings than MaxFunctionConstants (%d): split it up",
+			return fmt.Errorf("%d: one function has more different names, numbers and strings than MaxFunctionConstants "+
+				"(%d): split it up",
 				line, MaxFunctionConstants)
 		}
 	default:

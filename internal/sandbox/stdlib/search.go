@@ -20,7 +20,9 @@ const searchBytes = 704
 
 func newSearch(t *vm.Thread, subject, text string) *search {
 	t.Spend(4)
-	return &search{thread: t, Matcher: pattern.Matcher{Subject: subject, Pattern: text, Spend: func(steps int) { t.Spend(1 + steps/8) }}}
+	return &search{thread: t, Matcher: pattern.Matcher{Subject: subject, Pattern: text, Spend: func(steps int) {
+		t.Spend(1 + steps/8)
+	}}}
 }
 
 func anchoredSearch(t *vm.Thread) *search {

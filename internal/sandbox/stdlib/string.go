@@ -11,8 +11,9 @@ func stringTable() *vm.Table {
 	return tableOf(map[string]vm.Builtin{
 		"byte": bytesOf, "char": char, "sub": sub, "rep": repeat, "format": format,
 		"find": find, "match": match, "gmatch": matchAll, "gfind": matchAll, "gsub": substitute,
-		"lower": rewrite(shiftLetters('A', 'a')), "upper": rewrite(shiftLetters('a', 'A')), "reverse": rewrite(slices.Reverse[[]byte]),
-		"len": func(t *vm.Thread) int { return t.Return(vm.Int(len(t.TextArg(1)))) },
+		"lower": rewrite(shiftLetters('A', 'a')), "upper": rewrite(shiftLetters('a', 'A')),
+		"reverse": rewrite(slices.Reverse[[]byte]),
+		"len":     func(t *vm.Thread) int { return t.Return(vm.Int(len(t.TextArg(1)))) },
 	})
 }
 

@@ -104,7 +104,8 @@ func (t *Thread) issue() {
 func (t *Thread) checkpoint() {
 	limits := &t.Heap.Limits
 	if t.Settle()-t.exempted > limits.Instructions && !t.exempting {
-		t.Fail(components.ScriptInstructionLimit, "the script ran more instructions than MaxLuaInstructionsPerExecution (%d)", limits.Instructions)
+		t.Fail(components.ScriptInstructionLimit, "the script ran more instructions than MaxLuaInstructionsPerExecution (%d)",
+			limits.Instructions)
 	}
 	if !t.Unbroken && (t.used > t.sliceEnd || time.Since(t.sliceBegan) > limits.SliceTime) {
 		t.Park()
@@ -137,7 +138,8 @@ func (t *Thread) account(bytes, pending int) {
 		t.allocated += bytes
 	}
 	if t.allocated > h.Limits.AllocatedBytes {
-		t.Fail(components.ScriptMemoryLimit, "the script allocated more than MaxLuaAllocationBytes (%d) in one execution", h.Limits.AllocatedBytes)
+		t.Fail(components.ScriptMemoryLimit, "the script allocated more than MaxLuaAllocationBytes (%d) in one execution",
+			h.Limits.AllocatedBytes)
 	}
 	t.SpendBytes(bytes)
 	if h.charged <= h.slack {

@@ -15,7 +15,8 @@ func TestWhatIsPeekedAtHasTheLibrarysLayout(t *testing.T) {
 		t.Fatalf("the library's frame has %d fields in %d bytes", theirs.NumField(), theirs.Size())
 	}
 	for i := range ours.NumField() {
-		if a, b := ours.Field(i), theirs.Field(i); a.Name != b.Name || a.Offset != b.Offset || a.Type.Kind() != b.Type.Kind() {
+		if a, b := ours.Field(i), theirs.Field(i); a.Name != b.Name || a.Offset != b.Offset ||
+			a.Type.Kind() != b.Type.Kind() {
 			t.Errorf("%v mirrors %v", a, b)
 		}
 	}

@@ -34,7 +34,8 @@ var unlink = &Function{Proto: &lua.FunctionProto{
 // Call calls the function under the arguments on the stack, and leaves results there: all of them for -1.
 func (t *Thread) Call(arguments, results int) {
 	if t.hostDepth++; t.hostDepth > MaxHostDepth {
-		t.Fail(components.ScriptMemoryLimit, "stack overflow: metamethods and callbacks nest deeper than MaxLuaHostDepth (%d)", MaxHostDepth)
+		t.Fail(components.ScriptMemoryLimit,
+			"stack overflow: metamethods and callbacks nest deeper than MaxLuaHostDepth (%d)", MaxHostDepth)
 	}
 	t.Spend(1)
 	t.L.Call(arguments, results)
@@ -148,7 +149,8 @@ func (t *Thread) failCallDepth() {
 
 // FailStackValues ends an execution that needs too long a stack.
 func (t *Thread) FailStackValues() {
-	t.Fail(components.ScriptMemoryLimit, "stack overflow: calls hold more values than MaxLuaStackValues (%d)", MaxStackValues)
+	t.Fail(components.ScriptMemoryLimit, "stack overflow: calls hold more values than MaxLuaStackValues (%d)",
+		MaxStackValues)
 }
 
 // Throw raises a Lua error.

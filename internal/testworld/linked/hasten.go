@@ -20,5 +20,6 @@ var (
 // Hasten has NATS replace a leader in about a second, where it takes from four to nine. It is called before any
 // server starts.
 func Hasten() {
-	minElectionTimeout, maxElectionTimeout, heartbeatInterval, routeConnectDelay = 600*time.Millisecond, 1200*time.Millisecond, 100*time.Millisecond, 50*time.Millisecond
+	minElectionTimeout, maxElectionTimeout, heartbeatInterval, routeConnectDelay = 600*time.Millisecond,
+		1200*time.Millisecond, 100*time.Millisecond, 50*time.Millisecond
 }

@@ -36,7 +36,9 @@ func Nodes(t testing.TB, count int) []*Node {
 	for _, from := range nodes[:count*min(1, count-1)] {
 		// A server would dial what another advertises, and so get round the cables.
 		nowhere := newCable(t, func() string { return "" }).Addr().String()
-		from.options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: server.RANDOM_PORT, Advertise: nowhere, NoAdvertise: true, PoolSize: -1}
+		from.options.Cluster = server.ClusterOpts{
+			Name: "test", Host: "127.0.0.1", Port: server.RANDOM_PORT, Advertise: nowhere, NoAdvertise: true, PoolSize: -1,
+		}
 		for _, to := range nodes {
 			route := newCable(t, to.routeAddress)
 			from.routes, to.routes = append(from.routes, route), append(to.routes, route)
@@ -48,7 +50,9 @@ func Nodes(t testing.TB, count int) []*Node {
 		t.Cleanup(n.Kill)
 	}
 	Until(t, "the servers have a leader", func() bool {
-		return count == 1 || slices.ContainsFunc(nodes, func(n *Node) bool { return len(n.Server().JetStreamClusterPeers()) == count })
+		return count == 1 || slices.ContainsFunc(nodes, func(n *Node) bool {
+			return len(n.Server().JetStreamClusterPeers()) == count
+		})
 	})
 	return nodes
 }

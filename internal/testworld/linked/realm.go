@@ -35,14 +35,17 @@ type Realm struct {
 
 // NewRealm returns a realm that has not started, with a cable to each of some nodes.
 func NewRealm(t testing.TB, name string, nodes []*Node, sets ...string) *Realm {
-	r := &Realm{Name: name, Dir: t.TempDir(), Disk: vfs.NewCrashableMem(), Log: slog.New(slog.DiscardHandler), t: t, stop: func() {}}
+	r := &Realm{
+		Name: name, Dir: t.TempDir(), Disk: vfs.NewCrashableMem(), Log: slog.New(slog.DiscardHandler), t: t, stop: func() {},
+	}
 	var urls []string
 	for _, n := range nodes {
 		r.cables = append(r.cables, newCable(t, n.address))
 		urls = append(urls, "nats://"+r.cables[len(urls)].Addr().String())
 	}
 	r.Sets = append([]string{
-		"World.Terrain=Flat", "World.ViewRadiusChunks=1", "World.StartingCatalogue=Minimal", "AccountApi.RegistrationBurst=1000", "AccountApi.FailedSignInBurst=1000",
+		"World.Terrain=Flat", "World.ViewRadiusChunks=1", "World.StartingCatalogue=Minimal",
+		"AccountApi.RegistrationBurst=1000", "AccountApi.FailedSignInBurst=1000",
 		"Cluster.Realm=" + name, "Cluster.Token=" + Token, "Cluster.Url=" + strings.Join(urls, ","),
 	}, sets...)
 	t.Cleanup(r.Stop)
@@ -83,7 +86,8 @@ func (r *Realm) Start(condition Condition) *Realm {
 	var s *server.Server
 	if err == nil {
 		s, err = server.Open(server.Options{
-			Config: settings, DataDir: r.Dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: r.Log, FS: r.fs(), Reached: r.Reached,
+			Config: settings, DataDir: r.Dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: r.Log, FS: r.fs(),
+			Reached: r.Reached,
 		})
 	}
 	if err != nil {

@@ -63,7 +63,8 @@ func read[T any](r *http.Request, into *T) error {
 	return nil
 }
 
-func (d transport) signedIn(handle func(http.ResponseWriter, *http.Request, auth.Session) error) func(http.ResponseWriter, *http.Request) error {
+func (d transport) signedIn(handle func(http.ResponseWriter, *http.Request,
+	auth.Session) error) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		s, err := d.Authenticate(r)
 		if err != nil {

@@ -1,5 +1,5 @@
-// Package admin is the operator's transport, on a listener of its own: metrics for anyone who can reach it, and profiles,
-// backups and orders for whoever can read the data folder.
+// Package admin is the operator's transport, on a listener of its own: metrics for anyone who can reach it, and
+// profiles, backups and orders for whoever can read the data folder.
 package admin
 
 import (
@@ -57,7 +57,8 @@ func Handler(token string, sources Sources) http.Handler {
 	mux.Handle("POST /admin/{command}", guarded(token, (&desk{Sources: sources}).ServeHTTP))
 	mux.Handle("POST /backup", guarded(token, sources.backup))
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"/debug/pprof/": pprof.Index, "/debug/pprof/profile": pprof.Profile, "/debug/pprof/symbol": pprof.Symbol, "/debug/pprof/trace": pprof.Trace,
+		"/debug/pprof/": pprof.Index, "/debug/pprof/profile": pprof.Profile, "/debug/pprof/symbol": pprof.Symbol,
+		"/debug/pprof/trace": pprof.Trace,
 	} {
 		mux.Handle(pattern, guarded(token, handler))
 	}

@@ -61,7 +61,9 @@ func (c Contact) call(ctx context.Context, path string, body []byte, read func(i
 func (c Contact) Send(ctx context.Context, order Order) (report Report, err error) {
 	body, err := json.Marshal(order)
 	if err == nil {
-		err = c.call(ctx, "/admin/"+order.Command, body, func(answer io.Reader) error { return json.UnmarshalRead(answer, &report) })
+		err = c.call(ctx, "/admin/"+order.Command, body, func(answer io.Reader) error {
+			return json.UnmarshalRead(answer, &report)
+		})
 	}
 	return report, err
 }

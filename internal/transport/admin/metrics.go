@@ -30,7 +30,8 @@ type Sources struct {
 func metrics(sources Sources) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		prometheus.CollectorFunc(sources.collect), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+		prometheus.CollectorFunc(sources.collect), collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 
@@ -51,9 +52,11 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	counter("late_passes_total", "Passes that took over 50 ms.", float64(tick.LatePasses))
 	counter("forgone_ticks_total", "Ticks by which overload has slowed the clock.", float64(tick.ForgoneTicks))
 	for phase, spent := range tick.PhaseTime {
-		counter("phase_seconds_total", "Time spent in each phase of a pass.", spent.Seconds(), "phase", loop.Phase(phase).String())
+		counter("phase_seconds_total", "Time spent in each phase of a pass.", spent.Seconds(), "phase",
+			loop.Phase(phase).String())
 	}
-	for quantile, took := range map[string]float64{"0.5": tick.P50.Seconds(), "0.99": tick.P99.Seconds(), "1": tick.Max.Seconds()} {
+	for quantile, took := range map[string]float64{"0.5": tick.P50.Seconds(), "0.99": tick.P99.Seconds(),
+		"1": tick.Max.Seconds()} {
 		gauge("pass_seconds", "The length of a pass, over the last 10 s.", took, "quantile", quantile)
 	}
 	gauge("clock_ticks", "The simulated time.", float64(tick.Ticks))
@@ -63,7 +66,8 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	gauge("entities", "Entities in memory.", float64(tick.Entities))
 	gauge("walkers", "Entities that are on a leg.", float64(tick.Walkers))
 	gauge("processes", "Lua processes that are alive.", float64(tick.Processes))
-	gauge("script_bytes", "The memory that they hold, as counted against MaxLuaMemoryBytesTotal.", float64(tick.ScriptBytes))
+	gauge("script_bytes", "The memory that they hold, as counted against MaxLuaMemoryBytesTotal.",
+		float64(tick.ScriptBytes))
 	for state, count := range map[string]int{"unloaded": tick.Unloaded, "dormant": tick.Dormant, "active": tick.Active} {
 		gauge("regions", "Regions in each state.", float64(count), "state", state)
 	}
@@ -71,7 +75,8 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 		counter("actions_total", "Actions answered.", float64(count), "outcome", outcome)
 	}
 	for kind, count := range s.Loop.Refusals.Counts() {
-		counter("refusals_total", "Refusals, by their code and the limit that they name.", float64(count), "code", string(kind.Code), "limit", kind.Limit)
+		counter("refusals_total", "Refusals, by their code and the limit that they name.", float64(count), "code",
+			string(kind.Code), "limit", kind.Limit)
 	}
 	gauge("queued_scripts", "Processes that the last pass had no time for.", float64(tick.QueuedScripts))
 	gauge("queued_thoughts", "Thoughts that wait for the thinker.", float64(tick.QueuedThoughts))

@@ -93,7 +93,8 @@ func (d *desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusNotFound, "There is no command "+components.Quote(order.Command)+".")
 		return
 	}
-	if err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxOrderBytes), &order, json.RejectUnknownMembers(true)); err != nil {
+	if err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxOrderBytes), &order,
+		json.RejectUnknownMembers(true)); err != nil {
 		reply.Error(w, wire.AsRefusal(codec.Explain(err), wire.Malformed))
 		return
 	}
@@ -104,7 +105,8 @@ func (d *desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if report.Top == nil && report.Players == nil {
-		d.Loop.World.Log().Info("admin", "command", order.Command, "player", order.Player, "id", order.ID, "text", order.Text, "dryRun", order.DryRun)
+		d.Loop.World.Log().Info("admin", "command", order.Command, "player", order.Player, "id", order.ID, "text", order.Text,
+			"dryRun", order.DryRun)
 	}
 	reply.JSON(w, http.StatusOK, report)
 }
@@ -122,7 +124,8 @@ func (d *desk) look(ctx context.Context, read func(*world.World)) error {
 	})
 }
 
-func ofPlayer(command func(*desk, context.Context, Order, *account.Account) (Report, error)) func(*desk, context.Context, Order) (Report, error) {
+func ofPlayer(command func(*desk, context.Context, Order, *account.Account) (Report, error)) func(*desk,
+	context.Context, Order) (Report, error) {
 	return func(d *desk, ctx context.Context, order Order) (Report, error) {
 		if a := d.Loop.World.Accounts.ByName(strings.TrimSpace(order.Player)); a != nil {
 			return command(d, ctx, order, a)
@@ -179,7 +182,8 @@ func (d *desk) banNetwork(ctx context.Context, network netip.Prefix, banned bool
 		network = netip.PrefixFrom(network.Addr(), householdBits).Masked()
 	}
 	if banned && network.IsSingleIP() && d.Authenticator.IsProxy(netip.AddrPortFrom(network.Addr(), 1).String()) {
-		return Report{}, wire.Refuse(wire.Conflict, "%v is among Transport.TrustedProxies, so banning it would ban every visitor.", network.Addr())
+		return Report{}, wire.Refuse(wire.Conflict,
+			"%v is among Transport.TrustedProxies, so banning it would ban every visitor.", network.Addr())
 	}
 	err := d.do(ctx, action.Decide(func(policy *world.Policy) error {
 		i := slices.Index(policy.Banned, network)
@@ -216,7 +220,8 @@ func (d *desk) resetToken(ctx context.Context, _ Order, a *account.Account) (Rep
 
 func (d *desk) createAccount(ctx context.Context, order Order) (Report, error) {
 	secret, token := account.NewToken(d.Loop.WallTime())
-	return Report{Message: order.Player + " has an account.", Token: secret}, d.do(ctx, action.Register(order.Player, token))
+	return Report{Message: order.Player + " has an account.", Token: secret},
+		d.do(ctx, action.Register(order.Player, token))
 }
 
 func (d *desk) demolish(ctx context.Context, order Order) (Report, error) {
@@ -237,7 +242,8 @@ func (d *desk) hideDesign(ctx context.Context, order Order) (Report, error) {
 		return Report{}, wire.AsRefusal(err, wire.Invalid)
 	}
 	if !order.Undo {
-		return said(d.do(ctx, action.HideDesign(id, nil)), "The design is hidden, and what was built from it is a grey block.")
+		return said(d.do(ctx, action.HideDesign(id, nil)),
+			"The design is hidden, and what was built from it is a grey block.")
 	}
 	original, err := d.Loop.World.HiddenDesign(id)
 	if original == nil {
@@ -248,9 +254,12 @@ func (d *desk) hideDesign(ctx context.Context, order Order) (Report, error) {
 
 func (d *desk) registration(ctx context.Context, order Order) (Report, error) {
 	state := strings.ToLower(order.Text)
-	decided, known := map[string]components.Optional[bool]{"open": components.Some(true), "closed": components.Some(false), "default": {}}[state]
+	decided, known := map[string]components.Optional[bool]{
+		"open": components.Some(true), "closed": components.Some(false), "default": {},
+	}[state]
 	if !known {
-		return Report{}, wire.Refuse(wire.Invalid, "Registration is open, closed or default, and not %s.", components.Quote(order.Text))
+		return Report{}, wire.Refuse(wire.Invalid, "Registration is open, closed or default, and not %s.",
+			components.Quote(order.Text))
 	}
 	if !decided.Set {
 		state = fmt.Sprintf("as AccountApi.OpenRegistration (%v) says", d.Loop.World.Config.AccountApi.OpenRegistration)

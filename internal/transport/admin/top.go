@@ -75,9 +75,11 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func (d *desk) top(ctx context.Context, order Order) (Report, error) {
 	if order.Seconds <= 0 || order.Seconds > maxTopSeconds {
-		return Report{}, wire.Refuse(wire.OverLimit, "The seconds must be over 0, and at most MaxTopSeconds (%d).", maxTopSeconds)
+		return Report{}, wire.Refuse(wire.OverLimit, "The seconds must be over 0, and at most MaxTopSeconds (%d).",
+			maxTopSeconds)
 	}
-	scripts, agents, visits := map[*world.Process]time.Duration{}, map[*world.Agent]time.Duration{}, map[string]socket.Visit{}
+	scripts, agents, visits := map[*world.Process]time.Duration{}, map[*world.Agent]time.Duration{},
+		map[string]socket.Visit{}
 	err := d.look(ctx, func(w *world.World) {
 		for p := range w.Processes.All() {
 			scripts[p] = p.Spent
@@ -117,23 +119,31 @@ func (d *desk) nameOf(player components.PlayerID, otherwise string) string {
 	return otherwise
 }
 
-func (d *desk) costs(w *world.World, top *Top, scripts map[*world.Process]time.Duration, agents map[*world.Agent]time.Duration) {
+func (d *desk) costs(w *world.World, top *Top, scripts map[*world.Process]time.Duration,
+	agents map[*world.Agent]time.Duration) {
 	for p := range w.Processes.All() {
 		scripts[p] += 0 // one that has ended since is still there, with its time
 	}
 	running := func(p *world.Process) float64 { return milliseconds(p.Spent-scripts[p]) / top.Seconds }
 	for _, p := range costliest(slices.Collect(maps.Keys(scripts)), running) {
-		top.Scripts = append(top.Scripts, Cost{p.Machine.String(), d.nameOf(p.OwningPlayer, "world"), running(p), "ms/s", fmt.Sprintf("%s, %v", p.Path, p.State)})
+		top.Scripts = append(top.Scripts, Cost{
+			p.Machine.String(), d.nameOf(p.OwningPlayer, "world"), running(p), "ms/s", fmt.Sprintf("%s, %v", p.Path, p.State),
+		})
 	}
 	thinking := func(a *world.Agent) float64 { return milliseconds(a.Spent-agents[a]) / top.Seconds }
 	for _, a := range costliest(slices.Clone(w.Agents.Living()), thinking) {
-		top.Agents = append(top.Agents, Cost{a.ID.String(), d.nameOf(a.Master, ""), thinking(a), "ms/s", fmt.Sprintf("%s, %v", components.Quote(a.Name), a.State)})
+		top.Agents = append(top.Agents, Cost{
+			a.ID.String(), d.nameOf(a.Master, ""), thinking(a), "ms/s", fmt.Sprintf("%s, %v", components.Quote(a.Name), a.State),
+		})
 	}
 	// What stands still costs a tick nothing, and only breaks a tie.
-	for _, r := range costliest(w.Loads(), func(r world.Load) float64 { return float64(r.Walkers) + float64(r.Things)/1e9 }) {
+	for _, r := range costliest(w.Loads(), func(r world.Load) float64 {
+		return float64(r.Walkers) + float64(r.Things)/1e9
+	}) {
 		owner, owns := w.MainOwner(r.Area)
-		top.Regions = append(top.Regions, Cost{fmt.Sprintf("X %.0f, Z %.0f", (r.Area.MinX+r.Area.MaxX)/2, (r.Area.MinZ+r.Area.MaxZ)/2), w.NameOf(owner),
-			float64(r.Walkers), "walkers", fmt.Sprintf("%v, owns %d of %d things", r.State, owns, r.Things)})
+		top.Regions = append(top.Regions,
+			Cost{fmt.Sprintf("X %.0f, Z %.0f", (r.Area.MinX+r.Area.MaxX)/2, (r.Area.MinZ+r.Area.MaxZ)/2), w.NameOf(owner),
+				float64(r.Walkers), "walkers", fmt.Sprintf("%v, owns %d of %d things", r.State, owns, r.Things)})
 	}
 }
 
@@ -158,8 +168,10 @@ func (all Players) String() string {
 	return table(func(out io.Writer) {
 		fmt.Fprintln(out, "player\tstate\tthings\tchunks\tprocesses\tagents\taddresses")
 		for _, p := range all {
-			state := map[bool]string{true: "here", false: "away"}[p.Here] + map[bool]string{true: ", banned"}[p.Banned] + map[bool]string{true: ", muted"}[p.Muted]
-			fmt.Fprintf(out, "%s\t%s\t%d\t%d\t%d\t%d\t%s\n", p.LoginName, state, p.Things, p.Chunks, p.Processes, p.Agents, strings.Join(p.Addresses, " "))
+			state := map[bool]string{true: "here", false: "away"}[p.Here] + map[bool]string{true: ", banned"}[p.Banned] +
+				map[bool]string{true: ", muted"}[p.Muted]
+			fmt.Fprintf(out, "%s\t%s\t%d\t%d\t%d\t%d\t%s\n", p.LoginName, state, p.Things, p.Chunks, p.Processes, p.Agents,
+				strings.Join(p.Addresses, " "))
 		}
 	})
 }
@@ -177,7 +189,8 @@ func (d *desk) players(ctx context.Context, _ Order) (Report, error) {
 			for _, a := range some {
 				_, here := w.BodyOf(a.ID)
 				listed = append(listed, Player{
-					a.LoginName, a.ID, here, addresses[a.ID], w.Owned(a.Owner()), w.Claims.ChunksHeld(a.ID), len(w.Processes.OfPlayer(a.ID)), len(w.Agents.OfPlayer(a.ID)), a.Ban != nil, a.Mute != nil,
+					a.LoginName, a.ID, here, addresses[a.ID], w.Owned(a.Owner()), w.Claims.ChunksHeld(a.ID),
+					len(w.Processes.OfPlayer(a.ID)), len(w.Agents.OfPlayer(a.ID)), a.Ban != nil, a.Mute != nil,
 				})
 			}
 		})

@@ -1,5 +1,5 @@
-// Package auth establishes who a caller is. Every transport registers and signs in through one Authenticator, so that none is an
-// unmetered way round another.
+// Package auth establishes who a caller is. Every transport registers and signs in through one Authenticator, so that
+// none is an unmetered way round another.
 package auth
 
 import (
@@ -35,10 +35,12 @@ func New(l *loop.Loop) *Authenticator {
 		codes:      codes{live: map[string]code{}, wrong: ratelimit.New[struct{}](WrongCodes)},
 		attendance: attendance{byPlayer: map[components.PlayerID][]*attendee{}},
 		registrations: ratelimit.New[ratelimit.Address](ratelimit.Rate{
-			Name: "AccountApi.RegistrationsPerMinute", Count: limits.RegistrationsPerMinute, Per: time.Minute, Burst: limits.RegistrationBurst,
+			Name: "AccountApi.RegistrationsPerMinute", Count: limits.RegistrationsPerMinute, Per: time.Minute,
+			Burst: limits.RegistrationBurst,
 		}),
 		failures: ratelimit.New[ratelimit.Address](ratelimit.Rate{
-			Name: "AccountApi.FailedSignInsPerMinute", Count: limits.FailedSignInsPerMinute, Per: time.Minute, Burst: limits.FailedSignInBurst,
+			Name: "AccountApi.FailedSignInsPerMinute", Count: limits.FailedSignInsPerMinute, Per: time.Minute,
+			Burst: limits.FailedSignInBurst,
 		}),
 	}
 	if l.Link != nil {
@@ -60,7 +62,8 @@ func newSession(visitor action.Caller, a *account.Account, device string) Sessio
 
 // Join signs in, redeems a ticket, or registers an unknown name that comes with no token. The last two return a secret.
 // The player's body is in the world when it returns.
-func (g *Authenticator) Join(ctx context.Context, visitor action.Caller, loginName, token, ticket string) (s Session, secret string, err error) {
+func (g *Authenticator) Join(ctx context.Context, visitor action.Caller, loginName, token, ticket string) (s Session,
+	secret string, err error) {
 	if ticket != "" {
 		return g.redeem(ctx, visitor, ticket)
 	}
@@ -124,7 +127,8 @@ func (g *Authenticator) SignIn(visitor action.Caller, loginName, token string) (
 	}
 	g.failures.Charge(visitor.Address, 1, now)
 	if a != nil && token == "" {
-		return Session{}, wire.Refuse(wire.Denied, "The login name %s is taken. Give its token to sign in, or choose another.", components.Quote(loginName))
+		return Session{}, wire.Refuse(wire.Denied,
+			"The login name %s is taken. Give its token to sign in, or choose another.", components.Quote(loginName))
 	}
 	return Session{}, wire.SignedOut.Refuse("That login name and token do not match an account.")
 }

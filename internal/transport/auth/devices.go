@@ -17,7 +17,8 @@ import (
 )
 
 // An eight-digit code is safe only because few are live and the whole world may guess so seldom: with all in use, a
-// guesser who never rests hits one about every two days, and with one in use, every six years. So no setting loosens these.
+// guesser who never rests hits one about every two days, and with one in use, every six years. So no setting loosens
+// these.
 const (
 	codeDigits     = 8
 	MaxDeviceCodes = 1000
@@ -48,7 +49,10 @@ func (g *Authenticator) NewCode(s Session) (digits string, lifetime time.Duratio
 	defer c.mu.Unlock()
 	maps.DeleteFunc(c.live, func(_ string, old code) bool { return old.Player == s.Player || !now.Before(old.expires) })
 	if len(c.live) >= MaxDeviceCodes {
-		return "", 0, &wire.Refusal{Code: wire.Unavailable, RetryAfter: time.Minute, Sentence: fmt.Sprintf("The world is at MaxDeviceCodes (%d).", MaxDeviceCodes)}
+		return "", 0, &wire.Refusal{
+			Code: wire.Unavailable, RetryAfter: time.Minute,
+			Sentence: fmt.Sprintf("The world is at MaxDeviceCodes (%d).", MaxDeviceCodes),
+		}
 	}
 	for taken := true; taken; _, taken = c.live[digits] {
 		n, _ := rand.Int(rand.Reader, big.NewInt(1e8)) // it never fails
@@ -62,7 +66,8 @@ func (g *Authenticator) NewCode(s Session) (digits string, lifetime time.Duratio
 var codeSpacing = strings.NewReplacer(" ", "", "-", "")
 
 // ClaimCode spends a code on a token for a new device.
-func (g *Authenticator) ClaimCode(ctx context.Context, visitor action.Caller, typed string) (s Session, secret string, err error) {
+func (g *Authenticator) ClaimCode(ctx context.Context, visitor action.Caller, typed string) (s Session, secret string,
+	err error) {
 	giver, err := g.spendCode(visitor, codeSpacing.Replace(strings.TrimSpace(typed)))
 	if err != nil {
 		return s, "", err

@@ -35,7 +35,9 @@ func (g *Authenticator) inTurn(ctx context.Context, visitor action.Caller, job f
 		defer func() { <-g.hashing }()
 		return job()
 	case <-ctx.Done():
-		return &wire.Refusal{Code: wire.Unavailable, Sentence: "Too many passphrases are waiting to be checked.", RetryAfter: hashingPatience}
+		return &wire.Refusal{
+			Code: wire.Unavailable, Sentence: "Too many passphrases are waiting to be checked.", RetryAfter: hashingPatience,
+		}
 	}
 }
 

@@ -36,7 +36,8 @@ func fromThisMachine(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	return peer.Addr().IsLoopback() &&
 		(hostAddress.IsLoopback() || strings.EqualFold(host, "localhost")) &&
-		(origin == "" || strings.EqualFold(origin, map[bool]string{false: "http://", true: "https://"}[r.TLS != nil]+r.Host)) &&
+		(origin == "" || strings.EqualFold(origin,
+			map[bool]string{false: "http://", true: "https://"}[r.TLS != nil]+r.Host)) &&
 		r.Header["Forwarded"] == nil && r.Header["X-Forwarded-For"] == nil
 }
 
@@ -44,7 +45,8 @@ func fromThisMachine(r *http.Request) bool {
 func (g *Authenticator) Authenticate(r *http.Request) (Session, error) {
 	loginName, token := r.Header.Get(playerHeader), r.Header.Get(tokenHeader)
 	if loginName == "" && token == "" {
-		return Session{}, wire.Refuse(wire.Anonymous, "Sign in for that: send your login name as %s and your token as %s.", playerHeader, tokenHeader)
+		return Session{}, wire.Refuse(wire.Anonymous, "Sign in for that: send your login name as %s and your token as %s.",
+			playerHeader, tokenHeader)
 	}
 	return g.SignIn(g.Visitor(r), loginName, token)
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // redeem spends a ticket from another realm on a token for its device. The body is in the world when it returns.
-func (g *Authenticator) redeem(ctx context.Context, visitor action.Caller, ticket string) (s Session, secret string, err error) {
+func (g *Authenticator) redeem(ctx context.Context, visitor action.Caller, ticket string) (s Session, secret string,
+	err error) {
 	if g.loop.Link == nil {
 		return s, "", wire.ErrNotLinked
 	}
@@ -21,7 +22,8 @@ func (g *Authenticator) redeem(ctx context.Context, visitor action.Caller, ticke
 	player, device, ok := g.loop.Link.Redeem(strings.TrimSpace(ticket))
 	if !ok {
 		g.failures.Charge(visitor.Address, 1, g.loop.WallTime())
-		return s, "", wire.Refuse(wire.Denied, "That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
+		return s, "", wire.Refuse(wire.Denied,
+			"That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
 	}
 	a, entered := g.loop.World.Accounts.ByID(player), make(chan error, 1)
 	go func() { entered <- g.enter(ctx, newSession(visitor, a, device)) }() // in the same tick as the token

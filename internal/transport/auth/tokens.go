@@ -73,7 +73,9 @@ func (g *Authenticator) Attend(s Session, end func()) (leave func()) {
 	return func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		if a.byPlayer[s.Player] = slices.DeleteFunc(a.byPlayer[s.Player], func(other *attendee) bool { return other == one }); len(a.byPlayer[s.Player]) == 0 {
+		if a.byPlayer[s.Player] = slices.DeleteFunc(a.byPlayer[s.Player], func(other *attendee) bool {
+			return other == one
+		}); len(a.byPlayer[s.Player]) == 0 {
 			delete(a.byPlayer, s.Player)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package backlog counts what waits to be sent to readers at every transport, and bounds it for each address and for the
-// server.
+// Package backlog counts what waits to be sent to readers at every transport, and bounds it for each address and for
+// the server.
 //
 // Each of those is a pool with a limit. Over half of it, readers that are behind are dropped, furthest first, so that
 // they cannot take the room of the rest. From three quarters, what can wait is held back at its source. Only at the

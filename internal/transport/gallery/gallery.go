@@ -57,7 +57,9 @@ func newGallery(options Options) *gallery {
 		pictures: newCache[pictureKey](maxPictureCacheBytes, func(png []byte) int { return cap(png) }),
 		reviews:  newCache[design.Digest](maxReviewCacheBytes, reviewBytes),
 		visuals:  newCache[visualKey](maxVisualCacheBytes, reply.Encoded.Bytes),
-		previews: ratelimit.New[ratelimit.Address](ratelimit.Rate{Name: "Transport.PreviewsPerMinute", Count: perMinute, Per: time.Minute, Burst: perMinute}),
+		previews: ratelimit.New[ratelimit.Address](ratelimit.Rate{
+			Name: "Transport.PreviewsPerMinute", Count: perMinute, Per: time.Minute, Burst: perMinute,
+		}),
 	}
 }
 

@@ -112,7 +112,8 @@ func TestTheListIsPagedAndSearched(t *testing.T) {
 		t.Fatalf("the first page is %v", first)
 	}
 	wantText(t, s.get("/designs?search=post+%26", 200), `href="/designs?search=post%20%26&amp;after=`+first.Next.String())
-	last := decode[listing](t, s.get("/designs?search=post+%26&after="+first.Next.String(), 200, "Accept", "application/json"))
+	last := decode[listing](t, s.get("/designs?search=post+%26&after="+first.Next.String(), 200, "Accept",
+		"application/json"))
 	if len(last.Designs) != 1 || last.Designs[0].Name != "Post & rail 41" || !last.Next.IsZero() {
 		t.Errorf("the last page is %v", last)
 	}
@@ -125,7 +126,8 @@ func TestADesignsPage(t *testing.T) {
 	s := newSite(t, 1)
 	path := s.save(1, `{"name":"Kite","parts":[{"id":"sail","position":[0,2.5,0],"colour":"f00"}],"capability":{"mass":1},
 		"includes":[{"designId":"`+shipped.Crate.String()+`"}]}`)
-	wantText(t, s.get(path, 200), "<title>Kite</title>", path+"/top.png", "Warning: hovers", "<td>sail", "0, 2.5, 0", `fill="#ff0000"`, ">Crate</a>", "physics")
+	wantText(t, s.get(path, 200), "<title>Kite</title>", path+"/top.png", "Warning: hovers", "<td>sail", "0, 2.5, 0",
+		`fill="#ff0000"`, ">Crate</a>", "physics")
 	wantText(t, s.get(path, 200, "Accept", "application/json"), `"name":"Kite"`, `"findings":[{"code":"hovers"`, `"position":[0,2.5,0]`, `"top":"`+path+`/top.png"`)
 
 	sent := decode[design.Design](t, s.get(fmt.Sprint("/designs/", shipped.Hamlet, "/visual.json"), 200))
@@ -143,7 +145,8 @@ func TestWhatAnAuthorWritesStaysText(t *testing.T) {
 	for _, path := range []string{"/designs", "/designs?search=%22%3E%3Cscript%3E", inner, outer} {
 		w := s.get(path, 200)
 		wantText(t, w, "&gt;&lt;script&gt;x")
-		if page := w.Body.String(); strings.Contains(page, "<script") || strings.Contains(page, "untrusted") || strings.Count(page, "</title>") != 1 {
+		if page := w.Body.String(); strings.Contains(page, "<script") || strings.Contains(page, "untrusted") ||
+			strings.Count(page, "</title>") != 1 {
 			t.Errorf("%s holds an author's markup: %s", path, page)
 		}
 	}
@@ -183,7 +186,8 @@ func TestPicturesAreCachedByWhatTheyShow(t *testing.T) {
 	s := newSite(t, 1)
 	const thumb = "/front.png?size=thumb"
 	inner := s.save(1, `{"name":"Inner","parts":[{"position":[0,2,0]}]}`)
-	outer := s.save(2, `{"name":"Outer","parts":[{}],"includes":[{"designId":"`+strings.TrimPrefix(inner, "/designs/")+`"}]}`)
+	outer := s.save(2, `{"name":"Outer","parts":[{}],"includes":[{"designId":"`+strings.TrimPrefix(inner,
+		"/designs/")+`"}]}`)
 	first := s.get(outer+thumb, 200)
 	wantPicture(t, first.Body.Bytes(), 190)
 	s.get(outer+thumb, 304, "If-None-Match", first.Header().Get("ETag"))
@@ -197,7 +201,8 @@ func TestPicturesAreCachedByWhatTheyShow(t *testing.T) {
 	wantPicture(t, s.get(outer+"/front.png", 200).Body.Bytes(), 460)
 
 	s.save(1, `{"name":"Inner","parts":[{"position":[0,2,0],"shape":"cone"}]}`)
-	if changed := s.get(outer+thumb, 200, "If-None-Match", first.Header().Get("ETag")); bytes.Equal(changed.Body.Bytes(), first.Body.Bytes()) {
+	if changed := s.get(outer+thumb, 200, "If-None-Match", first.Header().Get("ETag")); bytes.Equal(changed.Body.Bytes(),
+		first.Body.Bytes()) {
 		t.Error("the picture outlived the shape of what the design includes")
 	}
 }

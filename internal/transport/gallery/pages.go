@@ -122,14 +122,19 @@ type detail struct {
 }
 
 func (g *gallery) page(w http.ResponseWriter, r *http.Request, d *design.Design) {
-	findings, ok := cached(w, r, g.studio, g.reviews, d.Digest(), func() []review.CamelFinding { return review.Camel(review.Of(d)) })
+	findings, ok := cached(w, r, g.studio, g.reviews, d.Digest(), func() []review.CamelFinding {
+		return review.Camel(review.Of(d))
+	})
 	if ok {
 		answer(w, r, "design", d.Name, func() detail { return g.detailOf(d, findings) })
 	}
 }
 
 func (g *gallery) detailOf(d *design.Design, findings []review.CamelFinding) detail {
-	page := detail{card: g.cardOf(d), Size: tripleOf(d.Model().Size()), Findings: findings, Views: map[render.View]string{}, ViewOrder: render.Views()}
+	page := detail{
+		card: g.cardOf(d), Size: tripleOf(d.Model().Size()), Findings: findings, Views: map[render.View]string{},
+		ViewOrder: render.Views(),
+	}
 	page.Patterned = g.Patterned
 	for _, view := range page.ViewOrder {
 		page.Views[view] = fmt.Sprintf("/designs/%v/%s.png", d.ID, view)
@@ -146,7 +151,8 @@ func (g *gallery) detailOf(d *design.Design, findings []review.CamelFinding) det
 	}
 	for _, include := range d.Includes {
 		if included, exists := g.Designs.Get(include.BlueprintID); exists {
-			page.Includes = append(page.Includes, includeRow{included.ID, included.Name, tripleOf(include.Offset), tripleOf(include.Rotation), include.Tag})
+			page.Includes = append(page.Includes,
+				includeRow{included.ID, included.Name, tripleOf(include.Offset), tripleOf(include.Rotation), include.Tag})
 		}
 	}
 	return page

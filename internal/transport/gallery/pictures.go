@@ -57,7 +57,9 @@ func (g *gallery) picture(w http.ResponseWriter, r *http.Request, d *design.Desi
 	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
 		w.Header().Set("ETag", tag)
 		w.WriteHeader(http.StatusNotModified)
-	} else if png, ok := cached(w, r, g.studio, g.pictures, key, func() []byte { return render.PNG(pieces, view, size) }); ok {
+	} else if png, ok := cached(w, r, g.studio, g.pictures, key, func() []byte {
+		return render.PNG(pieces, view, size)
+	}); ok {
 		w.Header().Set("ETag", tag)
 		writePNG(w, png)
 	}

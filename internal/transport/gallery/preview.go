@@ -118,7 +118,9 @@ func (g *gallery) admit(w http.ResponseWriter, r *http.Request, spelling design.
 	}
 	var draft *design.Draft
 	var problems design.Problems
-	if !g.studio.work(w, r, func() { draft, problems = design.Admit(raw, spelling, design.LimitsOf(g.Config), g.Designs) }) {
+	if !g.studio.work(w, r, func() {
+		draft, problems = design.Admit(raw, spelling, design.LimitsOf(g.Config), g.Designs)
+	}) {
 		return nil, false
 	}
 	if problems != nil {

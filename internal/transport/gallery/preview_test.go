@@ -28,7 +28,8 @@ func TestAPreviewDrawsTheViewsAskedFor(t *testing.T) {
 		"?size=thumb&views=all":           "[isometric front back left right top]",
 	} {
 		got := decode[previewAnswer](t, s.send(previewOf(query, kite), 200))
-		if fmt.Sprint(got.DrawnViews) != want || len(got.Views) != len(got.DrawnViews) || len(got.AvailableViews) != 6 || got.Findings[0].Code != "hovers" {
+		if fmt.Sprint(got.DrawnViews) != want || len(got.Views) != len(got.DrawnViews) || len(got.AvailableViews) != 6 ||
+			got.Findings[0].Code != "hovers" {
 			t.Errorf("%s drew %v of %v, and found %v", query, got.DrawnViews, got.AvailableViews, got.Findings)
 		}
 		for _, view := range got.DrawnViews {
@@ -45,7 +46,8 @@ func TestAPreviewDrawsTheViewsAskedFor(t *testing.T) {
 
 func TestAPreviewWithNoViewsRespellsTheDesign(t *testing.T) {
 	s := newSite(t, 30)
-	for query, body := range map[string]string{"?views=none": kite, "?views=none&spelling=socket": `{"Name":"Kite","Parts":[{"Position":{"Y":2.5}}]}`} {
+	for query, body := range map[string]string{"?views=none": kite,
+		"?views=none&spelling=socket": `{"Name":"Kite","Parts":[{"Position":{"Y":2.5}}]}`} {
 		w := s.send(previewOf(query, body), 200)
 		wantText(t, w, `"drawnViews":[]`, `"code":"hovers"`, `"Id":"part_1","Shape":"Cube","Material":"Wood","Position":{"X":0,"Y":2.5,"Z":0}`)
 	}
@@ -55,10 +57,12 @@ func TestAPreviewIsRefusedInTheValidatorsWords(t *testing.T) {
 	s := newSite(t, 30)
 	const bad = `{"name":"","parts":[{"shape":"blob","position":[99,0,0]}]}`
 	_, problems := design.Admit([]byte(bad), design.MCP, design.LimitsOf(s.Config), s.Designs)
-	if got := decode[map[string]string](t, s.send(previewOf("", bad), 400)); len(problems) != 3 || got["refused"] != problems.Error() {
+	if got := decode[map[string]string](t, s.send(previewOf("", bad), 400)); len(problems) != 3 ||
+		got["refused"] != problems.Error() {
 		t.Errorf("got %q, want %q", got, problems)
 	}
-	for query, words := range map[string]string{"?view=under": "is not a view", "?views=top,": "is not a view", "?view=all": "one view", "?size=1": "is not a size",
+	for query, words := range map[string]string{"?view=under": "is not a view", "?views=top,": "is not a view",
+		"?view=all": "one view", "?size=1": "is not a size",
 		"?view=none": "one view", "?spelling=lua": "is not a spelling"} {
 		wantText(t, s.send(previewOf(query, kite), 400), words)
 	}

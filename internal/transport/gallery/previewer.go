@@ -20,8 +20,10 @@ type Preview struct {
 	PNGs     [][]byte // one for each view
 }
 
-// Draw spends one of an address's previews on the design that read returns. Reading is costly, so it too is done in turn.
-func (p Previewer) Draw(ctx context.Context, payer ratelimit.Address, read func() (*design.Design, error), views []render.View, size render.Size) (made Preview, err error) {
+// Draw spends one of an address's previews on the design that read returns. Reading is costly, so it too is done in
+// turn.
+func (p Previewer) Draw(ctx context.Context, payer ratelimit.Address, read func() (*design.Design, error),
+	views []render.View, size render.Size) (made Preview, err error) {
 	g := p.gallery
 	if err := g.previews.Take(payer, time.Now()); err != nil {
 		return made, err

@@ -26,7 +26,8 @@ func newStudio(easels int) *studio { return &studio{easels: make(chan struct{}, 
 func (s *studio) do(ctx context.Context, job func()) error {
 	defer s.waiting.Add(-1)
 	if s.waiting.Add(1) > maxWaiting {
-		refusal := wire.Refuse(wire.Unavailable, "More designs are waiting to be drawn than MaxWaitingRenders (%d); try again shortly.", maxWaiting)
+		refusal := wire.Refuse(wire.Unavailable,
+			"More designs are waiting to be drawn than MaxWaitingRenders (%d); try again shortly.", maxWaiting)
 		refusal.RetryAfter = time.Second
 		return refusal
 	}
@@ -55,7 +56,8 @@ func (s *studio) work(w http.ResponseWriter, r *http.Request, job func()) bool {
 }
 
 // cached returns what a cache holds, or makes it in the studio.
-func cached[K comparable, V any](w http.ResponseWriter, r *http.Request, s *studio, c *cache[K, V], key K, create func() V) (V, bool) {
+func cached[K comparable, V any](w http.ResponseWriter, r *http.Request, s *studio, c *cache[K, V], key K,
+	create func() V) (V, bool) {
 	value, held := c.get(key)
 	if held {
 		return value, true

@@ -35,11 +35,12 @@ func TestTheStudioWorksInTurnAndMakesEachThingOnce(t *testing.T) {
 		finish := make(chan struct{})
 		ask := func(ctx context.Context, key string) {
 			go func() {
-				if _, ok := cached(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil), s, c, key, func() int {
-					started.Add(1)
-					<-finish
-					return 1
-				}); ok {
+				if _, ok := cached(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil), s, c, key,
+					func() int {
+						started.Add(1)
+						<-finish
+						return 1
+					}); ok {
 					answered.Add(1)
 				}
 			}()

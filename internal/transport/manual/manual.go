@@ -23,7 +23,8 @@ import (
 	"github.com/throng/throng/internal/transport/reply"
 )
 
-var markdown = goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(parser.WithAutoHeadingID()))
+var markdown = goldmark.New(goldmark.WithExtensions(extension.Table),
+	goldmark.WithParserOptions(parser.WithAutoHeadingID()))
 
 // Mount adds the routes. A page keeps its file's name, so that the links between pages hold.
 func Mount(mux *http.ServeMux) {

@@ -10,13 +10,16 @@ import (
 func agentTools() []tool {
 	return []tool{
 		define("world_list_agents", "List agents", reads,
-			"Your agents, each with its state and the note of its last thought, and then the newest of other players'.", "", listAgents),
+			"Your agents, each with its state and the note of its last thought, and then the newest of other players'.", "",
+			listAgents),
 		define("world_create_agent", "Make an agent", adds,
-			"Makes a robot that carries on while you are away, beside you or at x and z. Give it a ready brain, or a Lua script that defines think(world) and returns its actions: "+
+			"Makes a robot that carries on while you are away, beside you or at x and z. Give it a ready brain, or a Lua "+
+				"script that defines think(world) and returns its actions: "+
 				`world_guide, topic "agents", has them all. It may build on your land, and what it owns counts as yours.`,
 			`{"name":"Porter","script":"function think(world) if world.trigger == 'used' then return {actions = {{kind = 'say', text = 'Welcome!', nearby = true}}} end end"}`, createAgent),
 		define("world_remove_agent", "Remove an agent", destroys,
-			"Ends an agent of yours for good, with its brain and memory. You get its items and land, and what it built stays.", "", removeAgent),
+			"Ends an agent of yours for good, with its brain and memory. You get its items and land, and what it built stays.",
+			"", removeAgent),
 	}
 }
 
@@ -36,7 +39,8 @@ type agent struct {
 }
 
 func (one agent) String() string {
-	said := say("%s of %s: id %v (owner id agent:%[3]v), body %v, brain %s, %s, last woken by %s", quote(one.Name), one.MasterName, one.ID, one.Body, one.Brain, word(one.State), word(one.LastTrigger))
+	said := say("%s of %s: id %v (owner id agent:%[3]v), body %v, brain %s, %s, last woken by %s", quote(one.Name),
+		one.MasterName, one.ID, one.Body, one.Brain, word(one.State), word(one.LastTrigger))
 	if one.Note != "" {
 		said += ", note " + quote(one.Note)
 	}
@@ -90,10 +94,15 @@ func createAgent(c *call, in *agentArguments) (answer, error) {
 		return answer{}, err
 	}
 	made := result.Agent
-	a := tell(object{"agent": made.ID, "name": made.Name, "owner": made.Owner, "body": made.Body, "brain": made.Brain, "brainScript": world.BrainPath},
-		"%s is the agent %v. Its body is %v, with its brain (%s) at %s. To talk to it or grant it access, its owner id is %v.",
+	a := tell(object{
+		"agent": made.ID, "name": made.Name, "owner": made.Owner, "body": made.Body, "brain": made.Brain,
+		"brainScript": world.BrainPath,
+	},
+		"%s is the agent %v. Its body is %v, with its brain (%s) at %s. To talk to it or grant it access, its owner "+
+			"id is %v.",
 		quote(made.Name), made.ID, made.Body, made.Brain, world.BrainPath, made.Owner)
-	return a.then("Check that it thinks well: world_list_agents gives its state, and world_machine on its body its output and errors."), nil
+	return a.then("Check that it thinks well: world_list_agents gives its state, and world_machine on its body its " +
+		"output and errors."), nil
 }
 
 type removeAgentArguments struct {

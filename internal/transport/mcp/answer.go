@@ -63,7 +63,9 @@ func (a answer) written() (text string, data stdjson.RawMessage) {
 
 func (a answer) result() *sdk.CallToolResult {
 	text, data := a.written()
-	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: data, IsError: a.failed}
+	result := &sdk.CallToolResult{
+		Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: data, IsError: a.failed,
+	}
 	for _, png := range a.pngs {
 		result.Content = append(result.Content, &sdk.ImageContent{Data: png, MIMEType: "image/png"})
 	}
@@ -117,7 +119,10 @@ var advice = map[string]map[wire.Code]string{
 		wire.Malformed:   "Correct that and call again.",
 		wire.OverLimit:   "Keep within that limit and call again.",
 	},
-	"world_join":           {wire.Forbidden: "Sign in with a token that you have, or look about without joining.", wire.Conflict: "Choose another loginName."},
+	"world_join": {
+		wire.Forbidden: "Sign in with a token that you have, or look about without joining.",
+		wire.Conflict:  "Choose another loginName.",
+	},
 	"world_guide":          {wire.NotFound: "Call it again with one of those."},
 	"world_claim_land":     {wire.Conflict: "world_look names free land near any place."},
 	"world_build":          {wire.Forbidden: "Build on unclaimed land or your own: world_look names free land."},
@@ -125,12 +130,15 @@ var advice = map[string]map[wire.Code]string{
 	"world_preview_design": {wire.Invalid: designAdvice},
 	"world_answer":         {wire.NotFound: "world_listen lists the open questions."},
 	"world_say":            {wire.NotFound: `world_look with type "player" shows who is near.`},
-	"world_set_access":     {wire.NotFound: "world_look gives players' names and things' ids, and world_list_agents agents' owner ids."},
-	"world_machine":        {wire.NotFound: "Without a path, world_machine lists the files."},
-	"world_start_script":   {wire.NotFound: "world_machine lists the files.", wire.Invalid: "Mend the file with world_write_script."},
-	"world_stop_script":    {wire.NotFound: "world_machine lists the processes."},
-	"world_create_agent":   {wire.Invalid: `world_guide has a working brain under the topic "agents".`},
-	"world_remove_agent":   {wire.NotFound: "world_list_agents gives the ids."},
+	"world_set_access": {wire.NotFound: "world_look gives players' names and things' ids, and world_list_agents " +
+		"agents' owner ids."},
+	"world_machine": {wire.NotFound: "Without a path, world_machine lists the files."},
+	"world_start_script": {
+		wire.NotFound: "world_machine lists the files.", wire.Invalid: "Mend the file with world_write_script.",
+	},
+	"world_stop_script":  {wire.NotFound: "world_machine lists the processes."},
+	"world_create_agent": {wire.Invalid: `world_guide has a working brain under the topic "agents".`},
+	"world_remove_agent": {wire.NotFound: "world_list_agents gives the ids."},
 }
 
 const designAdvice = `Mend that and call again. world_guide has a whole design under the topic "cottage", and the rules under "designs".`

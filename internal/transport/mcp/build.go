@@ -17,14 +17,17 @@ const (
 func buildTools() []tool {
 	return []tool{
 		define("world_build", "Build", adds,
-			"Builds a design at x and z, from any distance, on unclaimed land or where you may build. Trees and rocks under it are cleared. "+
-				"Overlap, water and slopes are reported and not refused, so try dryRun first. For several at once give placements: each succeeds or fails on its own.",
+			"Builds a design at x and z, from any distance, on unclaimed land or where you may build. Trees and rocks under "+
+				"it are cleared. "+
+				"Overlap, water and slopes are reported and not refused, so try dryRun first. For several at once give "+
+				"placements: each succeeds or fails on its own.",
 			`{"designId":"7468726f-6e67-8000-8000-000000000006","x":80,"z":-16,"yaw":90}`, build),
 		define("world_place", "Move a built thing", destroys,
 			"Puts a built thing down somewhere else, or turns it, with all its pieces, items and scripts.",
 			`{"entityId":"`+exampleID+`","x":84,"z":-16,"yaw":180}`, placeAnew),
 		define(demolish, "Demolish", destroys,
-			"Takes down a built thing for good, with every piece of its composite and its files. Its items go to its owner. For a tree, rock, bush or spring use "+clearNatural+".",
+			"Takes down a built thing for good, with every piece of its composite and its files. Its items go to its owner. "+
+				"For a tree, rock, bush or spring use "+clearNatural+".",
 			"", func(c *call, in *removalArguments) (answer, error) {
 				return c.remove(&wire.DemolishEntity{Entity: in.EntityID, DiscardItems: in.DiscardItems}, in.EntityID)
 			}),
@@ -60,7 +63,8 @@ type buildArguments struct {
 
 func (in *buildArguments) spawn(own siting, at *wire.Place) *wire.SpawnBlueprint {
 	return &wire.SpawnBlueprint{
-		BlueprintID: cmp.Or(own.DesignID, in.DesignID), At: at, Yaw: *cmp.Or(own.Yaw, in.Yaw, new(0.0)), Name: cmp.Or(own.Name, in.Name), DryRun: in.DryRun,
+		BlueprintID: cmp.Or(own.DesignID, in.DesignID), At: at, Yaw: *cmp.Or(own.Yaw, in.Yaw, new(0.0)),
+		Name: cmp.Or(own.Name, in.Name), DryRun: in.DryRun,
 	}
 }
 
@@ -115,7 +119,8 @@ func build(c *call, in *buildArguments) (answer, error) {
 func standing(done string, thing *components.Entity) answer {
 	where := thing.Components.Transform
 	return tell(object{"entityId": thing.ID, "name": thing.Name, "position": pointOf(where.Position), "yaw": where.Yaw},
-		"%s %s at %v, y %v, yaw %v. Its entityId is %v.", done, quote(thing.Name), pointOf(where.Position), centimetres(where.Position.Y), where.Yaw, thing.ID)
+		"%s %s at %v, y %v, yaw %v. Its entityId is %v.", done, quote(thing.Name), pointOf(where.Position),
+		centimetres(where.Position.Y), where.Yaw, thing.ID)
 }
 
 func (a *answer) cleared(count int) {
@@ -128,7 +133,8 @@ func (a *answer) cleared(count int) {
 // piecesOf names the other things of a composite, which are made in the order of its design's pieces.
 func (c *call) piecesOf(root *components.Entity) (pieces []piece) {
 	planned := c.loop.World.Designs.Pieces(root.BlueprintID)
-	if group := root.Components.Group; group != nil && len(planned) == 1+len(group.Pieces) { // unless it has gone again since
+	// unless it has gone again since
+	if group := root.Components.Group; group != nil && len(planned) == 1+len(group.Pieces) {
 		for i, id := range group.Pieces {
 			pieces = append(pieces, piece{id, planned[i+1].Design.Name, planned[i+1].Tag})
 		}
@@ -166,7 +172,8 @@ func buildMany(c *call, in *buildArguments) answer {
 		}
 		a.add("%d. %s", i+1, line)
 	}
-	a.data, a.failed = object{"results": results, "succeeded": good, "refused": len(pending) - good, "dryRun": in.DryRun}, good == 0
+	a.data, a.failed = object{"results": results, "succeeded": good, "refused": len(pending) - good, "dryRun": in.DryRun},
+		good == 0
 	if a.lines[0] = say("%d of %d were built.", good, len(pending)); in.DryRun {
 		a.lines[0] = say("%d of %d can be built. Nothing was built.", good, len(pending))
 	}

@@ -74,7 +74,8 @@ func (c *call) identify(key string) (err error) {
 	var s auth.Session
 	if key != "" {
 		s, err = c.sessions.resume(key, c.Caller, c.loop.WallTime())
-	} else if s, err = c.authenticator.Authenticate(c.request); err != nil && wire.AsRefusal(err, wire.Internal).Code == wire.Anonymous {
+	} else if s, err = c.authenticator.Authenticate(c.request); err != nil &&
+		wire.AsRefusal(err, wire.Internal).Code == wire.Anonymous {
 		return nil
 	}
 	if err == nil {
@@ -157,7 +158,8 @@ func read[T any](c *call, look func(*action.Call) (T, error)) (seen T, err error
 // pollEvery is the pause between two looks at something that is awaited.
 const pollEvery = 2 * loop.Period
 
-// poll looks until it has seen enough, the time is up or the caller has left. A caller who is signed out meanwhile is refused.
+// poll looks until it has seen enough, the time is up or the caller has left. A caller who is signed out meanwhile is
+// refused.
 func (c *call) poll(patience time.Duration, look func() (enough bool, err error)) error {
 	for deadline := time.Now().Add(patience); ; {
 		if c.Account != nil && !c.authenticator.Valid(c.Session) {
@@ -197,7 +199,8 @@ func (c *call) reserveWait(seconds float64) (patience time.Duration, release fun
 	case seconds == 0:
 		return 0, func() {}, nil
 	case w.byPlayer[c.Player] >= MaxWaitsPerPlayer:
-		return 0, nil, wire.Refuse(wire.OverLimit, "You are at MaxWaitsPerPlayer (%d). Let another call end, or do not wait.", MaxWaitsPerPlayer)
+		return 0, nil, wire.Refuse(wire.OverLimit, "You are at MaxWaitsPerPlayer (%d). Let another call end, or do not wait.",
+			MaxWaitsPerPlayer)
 	case w.all >= MaxWaits:
 		return 0, nil, wire.Refuse(wire.Unavailable, "The server is at MaxWaits (%d). Call without waiting.", MaxWaits)
 	}

@@ -14,21 +14,26 @@ import (
 func dealTools() []tool {
 	return []tool{
 		define("world_use", "Use a thing", adds,
-			"Operates a thing within 8 m: opens a door, talks to a shop, picks a bush, draws from a spring. The answer holds any question that it asks you.",
+			"Operates a thing within 8 m: opens a door, talks to a shop, picks a bush, draws from a spring. The answer holds "+
+				"any question that it asks you.",
 			`{"entityId":"`+exampleID+`"}`, useThing),
 		define("world_answer", "Answer a question", destroys,
-			"Answers an open question or offer, from world_use or world_listen. A yes to an offer hands over the items under take.",
+			"Answers an open question or offer, from world_use or world_listen. A yes to an offer hands over the items "+
+				"under take.",
 			`{"promptId":"`+exampleID+`","option":1}`, answerPrompt),
 		define("world_transfer_items", "Move items", destroys,
-			"Moves items between two things within 8 m of you, all or none. You need the handle permission on both. To give to a player use world_offer_items.",
+			"Moves items between two things within 8 m of you, all or none. You need the handle permission on both. To give "+
+				"to a player use world_offer_items.",
 			`{"from":"`+exampleID+`","items":{"plank":3}}`, transfer),
 		define("world_exchange_items", "Swap items", destroys,
-			"Moves items both ways at once between two things within 8 m of you, all or none. You need the handle permission on both.",
+			"Moves items both ways at once between two things within 8 m of you, all or none. You need the handle permission "+
+				"on both.",
 			`{"to":"`+exampleID+`","give":{"wood":2},"take":{"plank":1}}`, exchange),
 		define("world_discard_items", "Discard items", destroys,
 			"Destroys items that you carry, or may take from a thing.", "", discard),
 		define("world_offer_items", "Offer a gift or trade", destroys,
-			"Offers a gift or a trade to a player within 8 m. Nothing moves unless they accept, and world_listen tells you whether they did.",
+			"Offers a gift or a trade to a player within 8 m. Nothing moves unless they accept, and world_listen tells you "+
+				"whether they did.",
 			`{"to":"`+exampleID+`","give":{"berries":3},"take":{"stone":1}}`, offer),
 	}
 }
@@ -127,6 +132,7 @@ type offerArguments struct {
 
 func offer(c *call, in *offerArguments) (answer, error) {
 	result, err := c.act(&wire.OfferItems{To: in.To, Give: in.Give, Take: in.Take})
-	a := tell(object{"promptId": result.PromptID}, "The offer %v is made, and stands for %d s.", result.PromptID, c.config.Limits.PromptLifetime)
+	a := tell(object{"promptId": result.PromptID}, "The offer %v is made, and stands for %d s.", result.PromptID,
+		c.config.Limits.PromptLifetime)
 	return a.then("world_listen with waitSeconds tells you their answer."), err
 }

@@ -19,18 +19,23 @@ import (
 func designTools() []tool {
 	return []tool{
 		define("world_list_designs", "List designs", reads,
-			"The designs that anybody may build: the world's own houses, doors, shops and so on, and then players'. Sizes are [x, y, z] in metres.",
+			"The designs that anybody may build: the world's own houses, doors, shops and so on, and then players'. Sizes "+
+				"are [x, y, z] in metres.",
 			`{"search":"house"}`, listDesigns),
 		define("world_get_design", "Read a design", reads,
-			"A design as world_create_design takes it, to study or to change and save as your own. A long one is cut short unless full is set.",
+			"A design as world_create_design takes it, to study or to change and save as your own. A long one is cut short "+
+				"unless full is set.",
 			`{"designId":"7468726f-6e67-8000-8000-00000000000d"}`, getDesign),
 		define("world_preview_design", "See a design", reads,
-			"Draws a design from the front and from the top, and reviews it for gaps, floating parts and low ceilings. Saves nothing. "+
+			"Draws a design from the front and from the top, and reviews it for gaps, floating parts and low ceilings. Saves "+
+				"nothing. "+
 				"Give either the fields of world_create_design, or the designId of a saved design.",
 			`{"parts":[{"shape":"cone","material":"thatch","position":[0,1,0],"scale":[3,2,3]}]}`, preview),
 		define("world_create_design", "Save a design", adds,
-			"Saves a design made of simple parts, for world_build. The origin is on the ground, y is up and the front faces +z. Parts reach at most 16 m sideways; "+
-				"a walker needs a gap 0.7 m wide and 1.9 m high, and climbs steps of 0.5 m. Saving again under the same name replaces or revises it. Preview it first.",
+			"Saves a design made of simple parts, for world_build. The origin is on the ground, y is up and the front faces "+
+				"+z. Parts reach at most 16 m sideways; "+
+				"a walker needs a gap 0.7 m wide and 1.9 m high, and climbs steps of 0.5 m. Saving again under the same name "+
+				"replaces or revises it. Preview it first.",
 			`{"name":"Bell","entityType":"bell","parts":[{"id":"post","position":[0,1,0],"scale":[0.2,2,0.2]},`+
 				`{"id":"bell","shape":"cone","material":"gold","position":[0,2.2,0],"scale":[0.6,0.5,0.6]}],"capability":{"verb":"Ring","computer":true}}`, createDesign),
 		define("world_delete_design", "Delete a design", destroys,
@@ -59,9 +64,10 @@ type createArguments struct {
 }
 
 var outcomes = map[components.DesignSaveOutcome]string{
-	components.DesignCreated:   "It is new.",
-	components.DesignReplaced:  "It replaces your earlier one, under the same id.",
-	components.DesignRevised:   "It has a new id, because the earlier one is in use. What is already built does not change.",
+	components.DesignCreated:  "It is new.",
+	components.DesignReplaced: "It replaces your earlier one, under the same id.",
+	components.DesignRevised: "It has a new id, because the earlier one is in use. What is already built does not " +
+		"change.",
 	components.DesignForked:    "It is your own copy of somebody else's.",
 	components.DesignUnchanged: "The very same design already exists, so nothing was saved.",
 }
@@ -136,7 +142,8 @@ func preview(c *call, in *previewArguments) (answer, error) {
 	if err = cmp.Or(c.pay(), err); err != nil {
 		return answer{}, err
 	}
-	made, err := c.previewer.Draw(c.request.Context(), c.Address, source, views, render.Medium) // small, for a model's context
+	// small, for a model's context
+	made, err := c.previewer.Draw(c.request.Context(), c.Address, source, views, render.Medium)
 	if err != nil {
 		return answer{}, err
 	}
@@ -182,7 +189,8 @@ func (c *call) sizeOf(d *design.Design) vector {
 	for _, p := range c.loop.World.Designs.PiecesOf(d) {
 		box := world.BoxOf(p.Design, components.Transform{Position: p.Offset, Yaw: p.YawDegrees})
 		area := box.Footprint()
-		corners = append(corners, components.Vec3{X: area.MinX, Y: p.Offset.Y + box.Min.Y, Z: area.MinZ}, components.Vec3{X: area.MaxX, Y: p.Offset.Y + box.Max.Y, Z: area.MaxZ})
+		corners = append(corners, components.Vec3{X: area.MinX, Y: p.Offset.Y + box.Min.Y, Z: area.MinZ},
+			components.Vec3{X: area.MaxX, Y: p.Offset.Y + box.Max.Y, Z: area.MaxZ})
 	}
 	size := pointOf(form.Around(corners...).Size())
 	return vector{size.X, size.Y, size.Z}
@@ -213,7 +221,10 @@ func listDesigns(c *call, in *listArguments) (answer, error) {
 	done := c.work()
 	all := make([]listing, len(result.Designs))
 	for i, d := range result.Designs {
-		l := listing{DesignID: d.ID, Name: d.Name, EntityType: d.EntityType, Superseded: d.Superseded, said: say("%v %s, %s", d.ID, quote(d.Name), d.EntityType)}
+		l := listing{
+			DesignID: d.ID, Name: d.Name, EntityType: d.EntityType, Superseded: d.Superseded,
+			said: say("%v %s, %s", d.ID, quote(d.Name), d.EntityType),
+		}
 		if whole, still := c.loop.World.Designs.Get(d.ID); still {
 			l.Size = c.sizeOf(whole)
 			l.said += say(" %s", encode(l.Size))
@@ -276,9 +287,11 @@ func getDesign(c *call, in *getArguments) (answer, error) {
 	done()
 	return c.fit(entries, allIf(in.Full), func(n int) answer {
 		shown, _ := whole.first(n)
-		a := tell(object{"designId": d.ID, "author": author, "size": size, "design": shown}, "By %s. Size: %s m.\n%s", called(d.Author, author), encode(size), encode(shown))
+		a := tell(object{"designId": d.ID, "author": author, "size": size, "design": shown}, "By %s. Size: %s m.\n%s",
+			called(d.Author, author), encode(size), encode(shown))
 		a.foreign = !d.Author.IsWorld()
-		a.leftOut(entries-n, "in all it has parts: %d, includes: %d, scripts: %d, materials: %d. Set full to have them.", len(d.Parts), len(d.Includes), len(d.Scripts), len(d.Materials))
+		a.leftOut(entries-n, "in all it has parts: %d, includes: %d, scripts: %d, materials: %d. Set full to have them.",
+			len(d.Parts), len(d.Includes), len(d.Scripts), len(d.Materials))
 		return a
 	}), nil
 }
@@ -289,7 +302,8 @@ func deleteDesign(c *call, in *namedDesign) (answer, error) {
 		return answer{}, err
 	}
 	gone := result.Design
-	return tell(object{"designId": gone.ID, "name": gone.Name, "outcome": gone.Outcome}, "%s is deleted.", quote(gone.Name)), nil
+	return tell(object{"designId": gone.ID, "name": gone.Name, "outcome": gone.Outcome}, "%s is deleted.",
+		quote(gone.Name)), nil
 }
 
 func setBody(c *call, in *namedDesign) (answer, error) {

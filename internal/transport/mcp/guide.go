@@ -33,7 +33,9 @@ var manual = sync.OnceValue(func() (topics []topic) {
 		case ".md":
 			topics = append(topics, pageOf(name, string(text)))
 		case ".json":
-			topics = append(topics, topic{Name: name, Title: "An example, to give world_create_design as it is", text: string(text)})
+			topics = append(topics, topic{
+				Name: name, Title: "An example, to give world_create_design as it is", text: string(text),
+			})
 		}
 		return nil
 	})
@@ -89,7 +91,8 @@ func guide(_ *call, in *guideArguments) (answer, error) {
 			return t.read(cmp.Or(in.Section, anchor))
 		}
 	}
-	return answer{}, wire.Refuse(wire.NotFound, "There is no topic %s. The topics are %s.", components.Quote(in.Topic), listed(names))
+	return answer{}, wire.Refuse(wire.NotFound, "There is no topic %s. The topics are %s.", components.Quote(in.Topic),
+		listed(names))
 }
 
 func (t *topic) read(section string) (answer, error) {
@@ -99,7 +102,8 @@ func (t *topic) read(section string) (answer, error) {
 	case section == "":
 		text, next = t.opening, say(`Call again with one of these as section, or "all": %s.`, strings.Join(t.Sections, "; "))
 	case found < 0:
-		return answer{}, wire.Refuse(wire.NotFound, "%s has no section %s. Its sections are %s.", t.Name, components.Quote(section), strings.Join(t.Sections, "; "))
+		return answer{}, wire.Refuse(wire.NotFound, "%s has no section %s. Its sections are %s.", t.Name,
+			components.Quote(section), strings.Join(t.Sections, "; "))
 	default:
 		text = t.bodies[found]
 	}

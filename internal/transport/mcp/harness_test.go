@@ -68,7 +68,8 @@ func settingsOf(t *testing.T, dir string, sets ...string) config.Config {
 func serveIn(t *testing.T, dir string, sets ...string) *site {
 	t.Helper()
 	s, err := server.Open(server.Options{
-		Config: settingsOf(t, dir, sets...), DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0", Log: slog.New(slog.DiscardHandler),
+		Config: settingsOf(t, dir, sets...), DataDir: dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0",
+		Log: slog.New(slog.DiscardHandler),
 	})
 	check(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
@@ -101,7 +102,8 @@ func (s *site) send(method, path, body string, extra ...string) (status int, ans
 	s.t.Helper()
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
 	check(s.t, err)
-	response, err := append(headers{"Content-Type", "application/json", "Accept", "application/json, text/event-stream"}, extra...).RoundTrip(request)
+	response, err := append(headers{"Content-Type", "application/json", "Accept", "application/json, text/event-stream"},
+		extra...).RoundTrip(request)
 	check(s.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
@@ -118,8 +120,11 @@ type model struct {
 
 func (s *site) connect(version string, extra ...string) *model {
 	s.t.Helper()
-	transport := &sdk.StreamableClientTransport{Endpoint: s.URL + "/mcp", HTTPClient: &http.Client{Transport: headers(extra)}}
-	connected, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(s.t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
+	transport := &sdk.StreamableClientTransport{
+		Endpoint: s.URL + "/mcp", HTTPClient: &http.Client{Transport: headers(extra)},
+	}
+	connected, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(s.t.Context(), transport,
+		&sdk.ClientSessionOptions{ProtocolVersion: version})
 	check(s.t, err)
 	s.t.Cleanup(func() { connected.Close() })
 	return &model{ClientSession: connected, site: s}
@@ -133,7 +138,8 @@ func (s *site) join(name string) *model {
 }
 
 func (m *model) adopt(joined told) {
-	m.name, m.session, m.token, m.body = joined.at("loginName"), joined.at("session"), joined.at("token"), joined.at("body")
+	m.name, m.session, m.token, m.body = joined.at("loginName"), joined.at("session"), joined.at("token"),
+		joined.at("body")
 }
 
 func (m *model) headers() []string {

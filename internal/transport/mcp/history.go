@@ -41,7 +41,8 @@ func (c *call) query(in *historyArguments) (q history.Query, err error) {
 		return q, err
 	case place != nil:
 		q.Only = func(e *history.Event) bool {
-			return e.Position.Set && world.Apart(e.Position.Value, components.Vec3{X: place.X, Z: place.Z}) <= cmp.Or(in.Radius, defaultLookMeters)
+			return e.Position.Set && world.Apart(e.Position.Value, components.Vec3{X: place.X, Z: place.Z}) <= cmp.Or(in.Radius,
+				defaultLookMeters)
 		}
 	case in.Radius != 0:
 		return q, invalid("A radius needs an x and a z.")

@@ -16,8 +16,8 @@ const (
 	MaxInboxes    = 4096
 )
 
-// inboxes is what has been said to the players who come by this transport. A public line is kept once, and an inbox takes
-// it in when it is next touched, so that a line costs the tick the same however many listen.
+// inboxes is what has been said to the players who come by this transport. A public line is kept once, and an inbox
+// takes it in when it is next touched, so that a line costs the tick the same however many listen.
 type inboxes struct {
 	mu       sync.Mutex
 	byPlayer *recent[components.PlayerID, *inbox]
@@ -91,7 +91,8 @@ func (all *inboxes) deliver(notice world.Notice) {
 		if _, held := all.byPlayer.peek(player); !held {
 			continue
 		}
-		if in := all.of(player); len(in.unread) == 0 || in.unread[len(in.unread)-1] != notice.Message { // a speaker is also near
+		// a speaker is also near
+		if in := all.of(player); len(in.unread) == 0 || in.unread[len(in.unread)-1] != notice.Message {
 			in.push(notice.Message)
 		}
 	}

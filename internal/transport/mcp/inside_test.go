@@ -32,7 +32,8 @@ func TestAPanicIsAnsweredAndLogged(t *testing.T) {
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	answered := httptest.NewRecorder()
 	d.ServeHTTP(answered, request)
-	if body := answered.Body.String(); !strings.Contains(body, `"isError":true`) || !strings.Contains(body, "fault of its own") || strings.Contains(body, "a secret") {
+	if body := answered.Body.String(); !strings.Contains(body, `"isError":true`) ||
+		!strings.Contains(body, "fault of its own") || strings.Contains(body, "a secret") {
 		t.Errorf("the answer is %s", body)
 	}
 	if !strings.Contains(r.Log.Take(), "a secret") {
@@ -62,7 +63,8 @@ func TestEveryExampleIsAValidCall(t *testing.T) {
 		}
 		if given["parts"] != nil {
 			given["name"] = "Example"
-			if _, problems := design.Admit(encode(given), design.MCP, design.LimitsOf(&r.World.Config), r.World.Designs); problems != nil {
+			if _, problems := design.Admit(encode(given), design.MCP, design.LimitsOf(&r.World.Config),
+				r.World.Designs); problems != nil {
 				t.Errorf("%s: %v", tool.name, problems)
 			}
 		}
@@ -97,7 +99,9 @@ func TestSessionsLapseAndAreBounded(t *testing.T) {
 	r := testworld.New(t)
 	all, now := newSessions(auth.New(r.Loop), time.Hour), r.WallTime()
 	start := func(p *testworld.Player) string {
-		return all.start(auth.Session{Caller: action.Caller{Player: p.ID, Device: p.Tokens[0].ID, Local: true}, Account: &p.Account}, now)
+		return all.start(auth.Session{
+			Caller: action.Caller{Player: p.ID, Device: p.Tokens[0].ID, Local: true}, Account: &p.Account,
+		}, now)
 	}
 	lives := func(key string) bool {
 		s, err := all.resume(key, action.Caller{}, now)

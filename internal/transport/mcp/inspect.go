@@ -18,8 +18,10 @@ import (
 
 // toolFor names the tool that hands in each action that a thing can offer.
 var toolFor = map[string]string{
-	"use_entity": "world_use", "transfer_items": "world_transfer_items", "offer_items": "world_offer_items", "move_entity": "world_move",
-	"return_home": "world_return_home", "set_body": "world_set_body", "read_machine": "world_machine", "place_entity": "world_place",
+	"use_entity": "world_use", "transfer_items": "world_transfer_items", "offer_items": "world_offer_items",
+	"move_entity": "world_move",
+	"return_home": "world_return_home", "set_body": "world_set_body", "read_machine": "world_machine",
+	"place_entity":    "world_place",
 	"demolish_entity": demolish, "remove_natural": clearNatural, "set_public_access": "world_set_access",
 }
 
@@ -94,10 +96,13 @@ func (c *call) introduce(thing *components.Entity, result *wire.Result) answer {
 			usable = append(usable, name)
 		}
 	}
-	at, owner, may := pointOf(thing.Components.Transform.Position), cmp.Or(result.Names[thing.Owner], thing.Owner.String()), permissionNames(*result.Permissions)
+	at, owner, may := pointOf(thing.Components.Transform.Position),
+		cmp.Or(result.Names[thing.Owner], thing.Owner.String()), permissionNames(*result.Permissions)
 	a := tell(object{
-		"entityId": thing.ID, "name": thing.Name, "type": thing.Type, "owner": thing.Owner, "ownerName": owner, "position": at, "permissions": may, "tools": usable,
-	}, "%s (%s) is %v, belongs to %s, and is at %v, y %v.", quote(thing.Name), thing.Type, thing.ID, called(thing.Owner, owner), at, at.Y)
+		"entityId": thing.ID, "name": thing.Name, "type": thing.Type, "owner": thing.Owner, "ownerName": owner,
+		"position": at, "permissions": may, "tools": usable,
+	}, "%s (%s) is %v, belongs to %s, and is at %v, y %v.", quote(thing.Name), thing.Type, thing.ID,
+		called(thing.Owner, owner), at, at.Y)
 	if !thing.BlueprintID.IsZero() {
 		a.data["designId"] = thing.BlueprintID
 		a.add("Its design is %v.", thing.BlueprintID)
@@ -115,7 +120,10 @@ func inspectLand(c *call, place *wire.Place, full bool) (answer, error) {
 	}
 	may := permissionNames(*result.Permissions)
 	if result.Claim == nil {
-		return tell(object{"claim": nil, "permissions": may}, "That land is unclaimed. Your permissions there: %s.", listed(may)), nil
+		return tell(object{"claim": nil, "permissions": may}, "That land is unclaimed. Your permissions there: %s.",
+			listed(may)), nil
 	}
-	return c.aboutClaim(&result, full, func() answer { return tell(object{"permissions": may}, "Your permissions there: %s.", listed(may)) }), nil
+	return c.aboutClaim(&result, full, func() answer {
+		return tell(object{"permissions": may}, "Your permissions there: %s.", listed(may))
+	}), nil
 }

@@ -10,16 +10,19 @@ import (
 func landTools() []tool {
 	return []tool{
 		define("world_claim_land", "Claim land", adds,
-			"Claims the chunk that holds x and z, a square of chunks about it, or the chunks listed: all of them or none. Others may then walk there but not build. world_look names free land.",
+			"Claims the chunk that holds x and z, a square of chunks about it, or the chunks listed: all of them or none. "+
+				"Others may then walk there but not build. world_look names free land.",
 			`{"x":80,"z":-16}`, claimLand),
 		define("world_release_land", "Give up land", destroys,
 			"Gives up the whole claim that covers x and z. What stands there stays, and anybody may then build there.",
 			`{"x":80,"z":-16}`, releaseLand),
 		define("world_return_entity", "Clear your land", destroys,
-			"Moves somebody else's thing off a claim of yours, to the nearest free land. Its owner keeps it, with all that it holds, and is told where it is.",
+			"Moves somebody else's thing off a claim of yours, to the nearest free land. Its owner keeps it, with all that "+
+				"it holds, and is told where it is.",
 			`{"entityId":"`+exampleID+`"}`, returnEntity),
 		define("world_set_access", "Share or close", destroys,
-			"Changes who may do what with a thing of yours (entityId) or on a claim of yours (x and z). With to, it adds to what that one may do, or with revoke takes from it. "+
+			"Changes who may do what with a thing of yours (entityId) or on a claim of yours (x and z). With to, it adds to "+
+				"what that one may do, or with revoke takes from it. "+
 				"With no to, it replaces what everybody may do.",
 			`{"x":80,"z":-16,"to":"bob","permissions":["build","use"]}`, setAccess),
 	}
@@ -58,7 +61,8 @@ func (c *call) claimOf(held *wire.Claim, names map[components.OwnerID]string) cl
 }
 
 func (held claim) String() string {
-	return say("x %v to %v, z %v to %v; chunks: %d; everybody may: %s", held.From.X, held.To.X, held.From.Z, held.To.Z, held.Chunks, listed(held.Public))
+	return say("x %v to %v, z %v to %v; chunks: %d; everybody may: %s", held.From.X, held.To.X, held.From.Z, held.To.Z,
+		held.Chunks, listed(held.Public))
 }
 
 func whose(held *claim) string {
@@ -113,7 +117,8 @@ func claimLand(c *call, in *claimArguments) (answer, error) {
 		return answer{}, err
 	}
 	return c.aboutClaim(&result, false, func() answer {
-		return tell(object{"claimId": result.Claim.ID}, "It is yours.").then("Build there with world_build, from any distance. world_return_home jumps there.")
+		return tell(object{"claimId": result.Claim.ID},
+			"It is yours.").then("Build there with world_build, from any distance. world_return_home jumps there.")
 	}), nil
 }
 
@@ -171,13 +176,16 @@ func setAccess(c *call, in *accessArguments) (answer, error) {
 	case in.Revoke && set == components.PermitNone:
 		asked, done = &wire.RevokeAccess{To: in.To, AccessSubject: what}, say("The whole grant to %s is revoked.", in.To)
 	case in.Revoke:
-		asked, done = &wire.RevokeAccess{To: in.To, Permissions: set, AccessSubject: what}, say("Revoked from %s: %s.", in.To, names)
+		asked, done = &wire.RevokeAccess{To: in.To, Permissions: set, AccessSubject: what},
+			say("Revoked from %s: %s.", in.To, names)
 	case in.To != "":
-		asked, done = &wire.GrantAccess{To: in.To, Permissions: set, AccessSubject: what}, say("Granted to %s: %s.", in.To, names)
+		asked, done = &wire.GrantAccess{To: in.To, Permissions: set, AccessSubject: what},
+			say("Granted to %s: %s.", in.To, names)
 	case in.Permissions == nil:
 		return answer{}, invalid("permissions is missing: list all that everybody may do, or give an empty list for nothing.")
 	default:
-		asked, done = &wire.SetPublicAccess{Permissions: set, AccessSubject: what, Sealed: in.Sealed}, say("Everybody may now: %s.", names)
+		asked, done = &wire.SetPublicAccess{Permissions: set, AccessSubject: what, Sealed: in.Sealed},
+			say("Everybody may now: %s.", names)
 	}
 	result, err := c.act(asked)
 	opening := func() answer { return tell(object{"summary": done}, "%s", done) }

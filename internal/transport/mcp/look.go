@@ -17,11 +17,13 @@ import (
 func lookTools() []tool {
 	return []tool{
 		define("world_look", "Look about", reads,
-			"What is about you, or about any x and z: the ground, whose land it is, the nearest free land, a count of each type of thing, and a short list with ids. "+
+			"What is about you, or about any x and z: the ground, whose land it is, the nearest free land, a count of each "+
+				"type of thing, and a short list with ids. "+
 				"In a crowded place the list has people first and then the nearest of each type: narrow it with type or owner.",
 			`{"x":80,"z":-16,"radius":20,"type":"tree"}`, look),
 		define("world_inspect", "Inspect a thing or land", reads,
-			"One thing as it is now: its owner, place, components, what you may do with it and by which tools. With x and z in place of entityId, the claim there. "+
+			"One thing as it is now: its owner, place, components, what you may do with it and by which tools. With x and z "+
+				"in place of entityId, the claim there. "+
 				"With neither, your own body and inventory. Inventories and grants show only with the inspect permission.",
 			`{"x":80,"z":-16}`, inspect),
 		define("world_history", "Read the history", reads,
@@ -78,7 +80,8 @@ func selfOf(w *action.Call) self {
 }
 
 func (s self) String() string {
-	return say("You are %s, %s at %v.", s.LoginName, map[bool]string{false: "standing", true: "walking"}[s.Walking], s.Position)
+	return say("You are %s, %s at %v.", s.LoginName, map[bool]string{false: "standing", true: "walking"}[s.Walking],
+		s.Position)
 }
 
 // scene is all that a look has found.
@@ -180,7 +183,10 @@ func (s *scene) gather(w *action.Call, in *lookArguments, owner components.Optio
 
 func sightOf(w *action.Call, seen world.Sight, word string) sight {
 	tenths := func(meters float64) float64 { return cmp.Or(math.Round(meters*10)/10, 0) }
-	s := sight{EntityID: seen.ID, Type: word, X: tenths(seen.At.X), Z: tenths(seen.At.Z), Distance: tenths(seen.DistanceMeters), said: word}
+	s := sight{
+		EntityID: seen.ID, Type: word, X: tenths(seen.At.X), Z: tenths(seen.At.Z), Distance: tenths(seen.DistanceMeters),
+		said: word,
+	}
 	if !seen.Natural.Set {
 		s.Name, s.said = seen.Name, word+" "+quote(seen.Name)
 	}
@@ -198,7 +204,8 @@ func sightOf(w *action.Call, seen world.Sight, word string) sight {
 // setting words the place itself.
 func (c *call) setting(s *scene, free *spot) answer {
 	ground := c.loop.World.Terrain
-	at, biome := pointOf(components.Vec3{X: s.at.X, Y: ground.HeightAt(s.at.X, s.at.Z), Z: s.at.Z}), word(ground.BiomeAt(s.at.X, s.at.Z))
+	at, biome := pointOf(components.Vec3{X: s.at.X, Y: ground.HeightAt(s.at.X, s.at.Z), Z: s.at.Z}),
+		word(ground.BiomeAt(s.at.X, s.at.Z))
 	a := answer{data: object{"ground": at, "biome": biome, "claim": s.claim}}
 	if s.you != nil {
 		a.data["you"] = s.you
@@ -207,7 +214,8 @@ func (c *call) setting(s *scene, free *spot) answer {
 	a.add("At %v the ground is %s, %v m above the sea, and is %s.", at, biome, at.Y, whose(s.claim))
 	if a.foreign = s.claim != nil && s.claim.Owner.Kind == components.OwnerAgent; free != nil {
 		a.data["freeLand"] = free
-		a.add("The nearest dry, level chunk that looks free to claim or build on has its middle at x %v, z %v.", free.X, free.Z)
+		a.add("The nearest dry, level chunk that looks free to claim or build on has its middle at x %v, z %v.",
+			free.X, free.Z)
 	}
 	return a
 }
@@ -216,7 +224,9 @@ func (c *call) setting(s *scene, free *spot) answer {
 const maxTypesCounted = 16
 
 func (s *scene) list(a *answer, radius float64, n int) {
-	types := slices.SortedFunc(maps.Keys(s.counts), func(x, y string) int { return cmp.Or(s.counts[y]-s.counts[x], strings.Compare(x, y)) })
+	types := slices.SortedFunc(maps.Keys(s.counts), func(x, y string) int {
+		return cmp.Or(s.counts[y]-s.counts[x], strings.Compare(x, y))
+	})
 	counts := map[string]int{}
 	for i, word := range types {
 		if i >= maxTypesCounted && word != playerType {

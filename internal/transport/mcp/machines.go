@@ -14,14 +14,17 @@ import (
 func machineTools() []tool {
 	return []tool{
 		define("world_machine", "Read a computer", reads,
-			"The files, processes, latest output and limits of a thing's computer, or of an agent's body. With a path, that file's text. Needs the program permission.",
+			"The files, processes, latest output and limits of a thing's computer, or of an agent's body. With a path, that "+
+				"file's text. Needs the program permission.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua"}`, readMachine),
 		define("world_write_script", "Write a script", destroys,
-			"Writes a file on a thing's computer, in place of any at that path. With start it also runs it, and reports its first output or error. "+
+			"Writes a file on a thing's computer, in place of any at that path. With start it also runs it, and reports its "+
+				"first output or error. "+
 				`Lua 5.1, acting as the thing: world_guide, topic "lua", has every call. Writing `+string(world.BrainPath)+" on an agent's body changes its brain, and needs no start.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua","start":true,"source":"events.on('use', function(who) world.sayNearby('Hello, ' .. world.nameOf(who)) end)"}`, writeScript),
 		define("world_start_script", "Start a script", adds,
-			"Starts a process from a file on a thing's computer, and reports its first output or error. It lives while it has a timer or a handler, across restarts.",
+			"Starts a process from a file on a thing's computer, and reports its first output or error. It lives while it "+
+				"has a timer or a handler, across restarts.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua","replace":true}`, startScript),
 		define("world_stop_script", "Stop a script", destroys,
 			"Stops one process on a thing's computer, or all of them. The files stay.", "", stopScript),
@@ -58,8 +61,10 @@ type output struct {
 }
 
 var processStates = map[components.LuaProcessState]string{
-	components.ProcessRunning: "is running", components.ProcessWaiting: "is alive, waiting for an event or a timer", components.ProcessStopped: "was stopped",
-	components.ProcessFinished: "ran to its end, with no timer or handler to keep it alive", components.ProcessFailed: "failed",
+	components.ProcessRunning: "is running", components.ProcessWaiting: "is alive, waiting for an event or a timer",
+	components.ProcessStopped:  "was stopped",
+	components.ProcessFinished: "ran to its end, with no timer or handler to keep it alive",
+	components.ProcessFailed:   "failed",
 }
 
 func (p process) String() string {
@@ -72,8 +77,10 @@ func (p process) String() string {
 
 func (a *answer) bounds(l wire.MachineLimits) {
 	a.data["limits"] = machineLimits(l)
-	a.add("Limits: %d bytes of disk, %d in a file, %d files, %d bytes of memory, %d instructions without waiting, %d processes.",
-		l.DiskBytes, l.MaxVirtualFileSize, l.MaxVirtualFilesPerComputer, l.MemoryBytes, l.MaxLuaInstructionsPerExecution, l.MaxLuaProcessesPerComputer)
+	a.add("Limits: %d bytes of disk, %d in a file, %d files, %d bytes of memory, %d instructions without waiting, %d "+
+		"processes.",
+		l.DiskBytes, l.MaxVirtualFileSize, l.MaxVirtualFilesPerComputer, l.MemoryBytes, l.MaxLuaInstructionsPerExecution,
+		l.MaxLuaProcessesPerComputer)
 }
 
 func (a *answer) prints(lines []wire.Line) {
@@ -113,7 +120,8 @@ func readMachine(c *call, in *machineArguments) (answer, error) {
 		}
 		a.prints(m.Output[max(0, len(m.Output)-n):])
 		a.bounds(m.Limits)
-		a.leftOut(max(0, len(m.Files)-n)+max(0, len(m.Processes)-n)+max(0, len(m.Output)-n), "set full for every file, and the older processes and output.")
+		a.leftOut(max(0, len(m.Files)-n)+max(0, len(m.Processes)-n)+max(0, len(m.Output)-n),
+			"set full for every file, and the older processes and output.")
 		return a
 	})
 	if result.Source != nil {
@@ -195,7 +203,9 @@ type startArguments struct {
 }
 
 func startScript(c *call, in *startArguments) (answer, error) {
-	return c.start(&wire.StartScript{Entity: in.EntityID, Path: in.Path, Replace: in.Replace}, func() answer { return answer{data: object{}} })
+	return c.start(&wire.StartScript{Entity: in.EntityID, Path: in.Path, Replace: in.Replace}, func() answer {
+		return answer{data: object{}}
+	})
 }
 
 // firstRunPatience is how long a script's top level is waited for.
@@ -220,7 +230,9 @@ func (c *call) start(asked *wire.StartScript, opening func() answer) (answer, er
 	}); err != nil {
 		return doneUnseen(err), nil
 	}
-	printed := slices.DeleteFunc(m.Output, func(l wire.Line) bool { return l.ProcessID != p.ID || l.Level == wire.LevelError && p.Error != "" })
+	printed := slices.DeleteFunc(m.Output, func(l wire.Line) bool {
+		return l.ProcessID != p.ID || l.Level == wire.LevelError && p.Error != ""
+	})
 	return c.fit(len(printed), 0, func(n int) answer {
 		a := opening()
 		a.data["processId"], a.data["state"], a.failed = p.ID, p.State, p.State == components.ProcessFailed

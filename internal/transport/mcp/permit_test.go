@@ -30,40 +30,55 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		return fmt.Sprintf("{kind = %q, entity = %q, %s}", kind, thing, fields)
 	}
 	return []attempt{
-		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 80, "z": 16, "dryRun": true}`, shipped.Crate), &wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: here},
+		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 80, "z": 16, "dryRun": true}`, shipped.Crate),
+			&wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: here},
 			`{kind = "spawn_blueprint", blueprint = "Crate", x = 80, z = 16}`, true},
-		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 62, "z": 16}`, shipped.House), &wire.SpawnBlueprint{BlueprintID: shipped.House, At: &wire.Place{X: 62, Z: 16}}, "", false},
-		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 98, "z": 16}`, shipped.House), &wire.SpawnBlueprint{BlueprintID: shipped.House, At: &wire.Place{X: 98, Z: 16}},
+		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 62, "z": 16}`, shipped.House),
+			&wire.SpawnBlueprint{BlueprintID: shipped.House, At: &wire.Place{X: 62, Z: 16}}, "", false},
+		{"world_build", fmt.Sprintf(`{"designId": "%v", "x": 98, "z": 16}`, shipped.House),
+			&wire.SpawnBlueprint{BlueprintID: shipped.House, At: &wire.Place{X: 98, Z: 16}},
 			`{kind = "spawn_blueprint", blueprint = "House", x = 98, z = 16}`, false},
 		{"world_place", on + `, "x": 80, "z": 16}`, &wire.PlaceEntity{Entity: id, At: here}, "", true},
 		{"world_rename_entity", on + `, "name": "Cart"}`, &wire.RenameEntity{Entity: id, Name: "Cart"}, "", true},
 		{"world_transfer_ownership", on + `, "to": "cyd"}`, &wire.TransferOwnership{Entity: id, To: "cyd"}, "", false},
 		{"world_use", on + "}", &wire.UseEntity{Entity: id}, lua("use_entity", ""), true},
-		{"world_transfer_items", `{"from": "` + thing + `", "items": {"plank": 1}}`, &wire.TransferItems{From: id, Items: plank},
+		{"world_transfer_items", `{"from": "` + thing + `", "items": {"plank": 1}}`,
+			&wire.TransferItems{From: id, Items: plank},
 			`{kind = "transfer_items", from = "` + thing + `", items = {plank = 1}}`, true},
-		{"world_discard_items", `{"from": "` + thing + `", "items": {"plank": 1}}`, &wire.DiscardItems{From: id, Items: plank},
+		{"world_discard_items", `{"from": "` + thing + `", "items": {"plank": 1}}`,
+			&wire.DiscardItems{From: id, Items: plank},
 			`{kind = "discard_items", from = "` + thing + `", items = {plank = 1}}`, true},
-		{"world_exchange_items", `{"to": "` + thing + `", "take": {"plank": 1}}`, &wire.ExchangeItems{To: id, Take: plank}, "", true},
-		{"world_write_script", on + `, "path": "/b.lua", "source": "print(1)"}`, &wire.ProgramEntity{Entity: id, Path: "/b.lua", Source: "print(1)"},
+		{"world_exchange_items", `{"to": "` + thing + `", "take": {"plank": 1}}`, &wire.ExchangeItems{To: id, Take: plank},
+			"", true},
+		{"world_write_script", on + `, "path": "/b.lua", "source": "print(1)"}`,
+			&wire.ProgramEntity{Entity: id, Path: "/b.lua", Source: "print(1)"},
 			lua("program_entity", `path = "/b.lua", source = "print(1)"`), true},
-		{"world_write_script", on + `, "path": "/b.lua", "delete": true}`, &wire.DeleteFile{Entity: id, Path: "/b.lua"}, "", true},
+		{"world_write_script", on + `, "path": "/b.lua", "delete": true}`, &wire.DeleteFile{Entity: id, Path: "/b.lua"},
+			"", true},
 		{"world_stop_script", on + "}", &wire.StopScript{Entity: id}, "", true},
-		{"world_start_script", on + `, "path": "/a.lua"}`, &wire.StartScript{Entity: id, Path: "/a.lua"}, lua("start_script", `path = "/a.lua"`), true},
+		{"world_start_script", on + `, "path": "/a.lua"}`, &wire.StartScript{Entity: id, Path: "/a.lua"},
+			lua("start_script", `path = "/a.lua"`), true},
 		{"world_machine", on + "}", &wire.ReadMachine{Entity: id}, "", true},
 		{"world_demolish", on + "}", &wire.DemolishEntity{Entity: id}, lua("demolish_entity", ""), false},
-		{"world_clear_natural", `{"entityId": "` + tree + `"}`, &wire.RemoveNatural{Entity: guid(t, tree)}, `{kind = "remove_natural", entity = "` + tree + `"}`, false},
-		{"world_claim_land", `{"x": 80, "z": 16}`, &wire.ClaimLand{Chunks: []components.Chunk{{X: 2}}}, `{kind = "claim_land", x = 80, z = 16}`, false},
-		{"world_release_land", `{"x": 80, "z": 16}`, &wire.ReleaseLand{At: here}, `{kind = "release_land", x = 80, z = 16}`, false},
+		{"world_clear_natural", `{"entityId": "` + tree + `"}`, &wire.RemoveNatural{Entity: guid(t, tree)},
+			`{kind = "remove_natural", entity = "` + tree + `"}`, false},
+		{"world_claim_land", `{"x": 80, "z": 16}`, &wire.ClaimLand{Chunks: []components.Chunk{{X: 2}}},
+			`{kind = "claim_land", x = 80, z = 16}`, false},
+		{"world_release_land", `{"x": 80, "z": 16}`, &wire.ReleaseLand{At: here},
+			`{kind = "release_land", x = 80, z = 16}`, false},
 		{"world_return_entity", on + "}", &wire.ReturnEntity{Entity: id}, lua("return_entity", ""), false},
 		{"world_return_home", `{"x": 80, "z": 16}`, &wire.ReturnHome{At: here}, "", false},
-		{"world_set_access", on + `, "permissions": ["handle"]}`, &wire.SetPublicAccess{Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: id}},
+		{"world_set_access", on + `, "permissions": ["handle"]}`,
+			&wire.SetPublicAccess{Permissions: components.PermitHandle, AccessSubject: wire.AccessSubject{Entity: id}},
 			lua("set_public_access", `permissions = {"handle"}`), false},
 		{"world_set_access", `{"x": 80, "z": 16, "to": "dee", "permissions": ["build"]}`,
 			&wire.GrantAccess{To: "dee", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: here}},
 			`{kind = "grant_access", x = 80, z = 16, to = "dee", permissions = {"build"}}`, false},
-		{"world_create_agent", `{"name": "Spy", "brain": "dummy", "x": 400, "z": 16}`, &wire.CreateAgent{Name: "Spy", Brain: "dummy", At: far}, "", false},
+		{"world_create_agent", `{"name": "Spy", "brain": "dummy", "x": 400, "z": 16}`,
+			&wire.CreateAgent{Name: "Spy", Brain: "dummy", At: far}, "", false},
 		{"world_move", on + `, "stop": true}`, &wire.StopEntity{Entity: id}, "", false},
-		{"world_move", on + `, "x": 0, "z": 0}`, &wire.MoveEntity{Entity: id, Target: &wire.Place{}}, lua("move_entity", "x = 0, z = 0"), false},
+		{"world_move", on + `, "x": 0, "z": 0}`, &wire.MoveEntity{Entity: id, Target: &wire.Place{}},
+			lua("move_entity", "x = 0, z = 0"), false},
 	}
 }
 
@@ -106,7 +121,8 @@ func (m *model) fence(thing string) {
 }
 
 func TestNoDoorGetsRoundAClaim(t *testing.T) {
-	s := serve(t, "World.Terrain=Natural", "World.Seed=7", "World.Speed=Faster", "Limits.PromptLifetime=86400", "Limits.MaxAgentActionsPerThought=16")
+	s := serve(t, "World.Terrain=Natural", "World.Seed=7", "World.Speed=Faster", "Limits.PromptLifetime=86400",
+		"Limits.MaxAgentActionsPerThought=16")
 	ada, bob, cyd := s.join("ada"), s.join("bob"), s.join("cyd")
 	s.join("dee")
 	design := ada.must("world_create_design", cart).at("designId")
@@ -117,8 +133,10 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	untouched := func(owner, intruder *model, attempts []attempt) {
 		t.Helper()
 		state := func() string {
-			return owner.long("world_inspect", `{"entityId": %q}`, thing).text + owner.long("world_machine", `{"entityId": %q}`, thing).text +
-				owner.long("world_inspect", `{"x": 80, "z": 16}`).text + owner.long("world_history", `{"x": 82, "z": 16, "radius": 17}`).text
+			return owner.long("world_inspect", `{"entityId": %q}`, thing).text +
+				owner.long("world_machine", `{"entityId": %q}`, thing).text +
+				owner.long("world_inspect", `{"x": 80, "z": 16}`).text +
+				owner.long("world_history", `{"x": 82, "z": 16, "radius": 17}`).text
 		}
 		before := state()
 		if intruder.refusedEverywhere(attempts); state() != before {
@@ -129,8 +147,10 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	agent := ada.must("world_create_agent", `{"name": "Own", "script": "function think() end"}`).at("agent")
 	handover := ada.socket()(&wire.TransferOwnership{Entity: guid(t, thing), To: "cyd"}).PromptID
 	personal := []attempt{
-		{tool: "world_delete_design", arguments: `{"designId": "` + design + `"}`, socket: &wire.DeleteBlueprint{BlueprintID: guid(t, design)}},
-		{tool: "world_remove_agent", arguments: `{"agent": "` + agent + `"}`, socket: &wire.RemoveAgent{Agent: guid(t, agent)}},
+		{tool: "world_delete_design", arguments: `{"designId": "` + design + `"}`,
+			socket: &wire.DeleteBlueprint{BlueprintID: guid(t, design)}},
+		{tool: "world_remove_agent", arguments: `{"agent": "` + agent + `"}`,
+			socket: &wire.RemoveAgent{Agent: guid(t, agent)}},
 	}
 	untouched(ada, bob, append(personal, attempts...))
 	bob.call("world_answer", `{"promptId": "%v", "option": 1}`, handover).refused("No question")
@@ -162,7 +182,11 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 
 	list, err := ada.ListTools(t.Context(), nil)
 	check(t, err)
-	tried := []string{"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items", "world_travel"} // the last six touch nobody's property
+	// the last six touch nobody's property
+	tried := []string{
+		"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items",
+		"world_travel",
+	}
 	for _, a := range append(personal, attempts...) {
 		tried = append(tried, a.tool)
 	}

@@ -1,5 +1,5 @@
-// Package mcp is the transport for language models: the Model Context Protocol, at /mcp. A tool reads its arguments, hands
-// in the action that the socket would, and words the answer. It holds no rule of the world.
+// Package mcp is the transport for language models: the Model Context Protocol, at /mcp. A tool reads its arguments,
+// hands in the action that the socket would, and words the answer. It holds no rule of the world.
 //
 // The protocol's side is stateless. What outlasts a request is a player's sessions and inbox, both bounded.
 package mcp
@@ -33,8 +33,10 @@ import (
 // Versions lists the revisions of the protocol that are offered, latest first.
 func Versions() []string { return []string{"2026-07-28", "2025-11-25", "2025-06-18"} }
 
-const instructions = "Throng is a persistent 3D world, shared with people and other models. You can walk, talk, trade, claim land, " +
-	"design and build things, program them in Lua, and leave agents to carry on. Start with world_overview, then world_join; " +
+const instructions = "Throng is a persistent 3D world, shared with people and other models. You can walk, talk, " +
+	"trade, claim land, " +
+	"design and build things, program them in Lua, and leave agents to carry on. Start with world_overview, then " +
+	"world_join; " +
 	"world_guide is the manual. Lengths are metres: x and z run along the ground, and y is up. " + theirWords
 
 type transport struct {
@@ -61,17 +63,20 @@ func newTransport(l *loop.Loop, g *auth.Authenticator, previewer gallery.Preview
 	settings := &l.World.Config
 	lifetime := time.Duration(settings.Mcp.SessionMinutes) * time.Minute
 	d := &transport{
-		loop: l, authenticator: g, previewer: previewer, config: settings, sessions: newSessions(g, lifetime), inboxes: newInboxes(lifetime),
-		waits: waits{byPlayer: map[components.PlayerID]int{}}, searches: ratelimit.New[ratelimit.Address](HistorySearches),
+		loop: l, authenticator: g, previewer: previewer, config: settings, sessions: newSessions(g, lifetime),
+		inboxes: newInboxes(lifetime),
+		waits:   waits{byPlayer: map[components.PlayerID]int{}}, searches: ratelimit.New[ratelimit.Address](HistorySearches),
 	}
 	l.World.Listener = d.inboxes.deliver
 	l.World.Audiences = append(l.World.Audiences, d.inboxes.holds)
 
 	build, _ := debug.ReadBuildInfo() // every binary built in module mode has it
-	server := sdk.NewServer(&sdk.Implementation{Name: "throng", Title: settings.World.Name, Version: build.Main.Version}, &sdk.ServerOptions{
-		Instructions: instructions, SupportedProtocolVersions: Versions(),
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}, // the list never changes, so nobody waits on it
-	})
+	server := sdk.NewServer(&sdk.Implementation{Name: "throng", Title: settings.World.Name, Version: build.Main.Version},
+		&sdk.ServerOptions{
+			Instructions: instructions, SupportedProtocolVersions: Versions(),
+			// the list never changes, so nobody waits on it
+			Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		})
 	var offered []*sdk.Tool
 	for i, t := range tools {
 		if slices.ContainsFunc(tools[:i], func(other tool) bool { return other.name == t.name }) {
@@ -86,10 +91,11 @@ func newTransport(l *loop.Loop, g *auth.Authenticator, previewer gallery.Preview
 		}
 	}
 	server.AddReceivingMiddleware(d.listing(offered))
-	d.protocol = sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true,
-		DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // ServeHTTP does both, and names the settings
-	})
+	d.protocol = sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server },
+		&sdk.StreamableHTTPOptions{
+			Stateless: true, JSONResponse: true,
+			DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // ServeHTTP does both, and names the settings
+		})
 	return d
 }
 
@@ -98,8 +104,8 @@ func (d *transport) offers(t *tool) bool { return t.effect <= signsIn || !d.conf
 // codeTooSoon is JSON-RPC's first code for a server's own errors.
 const codeTooSoon = -32000
 
-// listing rate-limits the list of tools, and gives those on offer in the order that a newcomer needs them. The rest stay
-// registered, so that a call is told why it is refused.
+// listing rate-limits the list of tools, and gives those on offer in the order that a newcomer needs them. The rest
+// stay registered, so that a call is told why it is refused.
 func (d *transport) listing(offered []*sdk.Tool) sdk.Middleware {
 	return func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, r sdk.Request) (sdk.Result, error) {
@@ -128,11 +134,13 @@ func (d *transport) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(d.config.Mcp.MaxBodyBytes)))
 	switch _, over := errors.AsType[*http.MaxBytesError](err); {
 	case over:
-		reply.Refuse(w, http.StatusRequestEntityTooLarge, wire.Refuse(wire.OverLimit, "The request is over Mcp.MaxBodyBytes (%d).", d.config.Mcp.MaxBodyBytes).Sentence)
+		reply.Refuse(w, http.StatusRequestEntityTooLarge,
+			wire.Refuse(wire.OverLimit, "The request is over Mcp.MaxBodyBytes (%d).", d.config.Mcp.MaxBodyBytes).Sentence)
 	case err != nil:
 		reply.Error(w, wire.Refuse(wire.Malformed, "The body could not be read to its end."))
 	case bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")): // the SDK takes one from a caller who names no version
-		reply.Error(w, wire.Refuse(wire.Malformed, "No version of MCP that is offered here has batches: send one call in a request."))
+		reply.Error(w, wire.Refuse(wire.Malformed,
+			"No version of MCP that is offered here has batches: send one call in a request."))
 	default:
 		passed := r.WithContext(context.WithValue(r.Context(), requestKey{}, r))
 		passed.Body = io.NopCloser(bytes.NewReader(body))
@@ -145,11 +153,15 @@ func (d *transport) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (d *transport) checkSite(r *http.Request) error {
 	name := hostName(r.Host)
 	if _, err := netip.ParseAddr(name); err != nil && !strings.EqualFold(name, "localhost") && !d.isPublic(r.Host) {
-		return wire.Refuse(wire.Forbidden, "This server does not answer MCP as %s: that is not one of Transport.PublicHosts.", components.Quote(r.Host))
+		return wire.Refuse(wire.Forbidden, "This server does not answer MCP as %s: that is not one of Transport.PublicHosts.",
+			components.Quote(r.Host))
 	}
 	for _, origin := range r.Header.Values("Origin") {
-		if page, err := url.Parse(origin); err != nil || page.Host == "" || !strings.EqualFold(page.Host, r.Host) && !d.isPublic(page.Host) {
-			return wire.Refuse(wire.Forbidden, "A page from %s may not use MCP here: that is neither this server nor one of Transport.PublicHosts.", components.Quote(origin))
+		if page, err := url.Parse(origin); err != nil || page.Host == "" ||
+			!strings.EqualFold(page.Host, r.Host) && !d.isPublic(page.Host) {
+			return wire.Refuse(wire.Forbidden,
+				"A page from %s may not use MCP here: that is neither this server nor one of Transport.PublicHosts.",
+				components.Quote(origin))
 		}
 	}
 	return nil

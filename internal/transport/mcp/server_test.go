@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
+//nolint:lll // a raw string cannot be broken
 var (
 	alwaysOffered = strings.Fields(`overview guide join look inspect history list_designs get_design preview_design survey_route list_agents machine listen`)
 	acting        = strings.Fields(`move claim_land release_land return_entity create_design delete_design build place set_body demolish clear_natural use answer
@@ -27,7 +28,8 @@ func (m *model) offers(want []string) {
 	for _, tool := range list.Tools {
 		name := strings.TrimPrefix(tool.Name, "world_")
 		names = append(names, name)
-		if reads := slices.Contains(alwaysOffered, name) && name != "join"; tool.Annotations.ReadOnlyHint != reads || !reads && tool.Annotations.DestructiveHint == nil {
+		if reads := slices.Contains(alwaysOffered, name) && name != "join"; tool.Annotations.ReadOnlyHint != reads ||
+			!reads && tool.Annotations.DestructiveHint == nil {
 			m.t.Errorf("%s is annotated %+v", name, tool.Annotations)
 		}
 		if gone := removal.MatchString(name); gone && !*tool.Annotations.DestructiveHint {
@@ -105,7 +107,8 @@ func TestRequestsThatAreRefusedWhole(t *testing.T) {
 		{"\r\n [" + listTools + "]", nil, 400, "batches"},
 		{"{", nil, 400, ""},
 	} {
-		if status, answer := s.send(http.MethodPost, "/mcp", c.body, c.headers...); status != c.status || !strings.Contains(answer, c.says) {
+		if status, answer := s.send(http.MethodPost, "/mcp", c.body, c.headers...); status != c.status ||
+			!strings.Contains(answer, c.says) {
 			t.Errorf("%v and %d bytes gave %d %.200s", c.headers, len(c.body), status, answer)
 		}
 	}
@@ -120,7 +123,8 @@ func TestWhoIsCalling(t *testing.T) {
 	nobody.must("world_look", `{}`).has("you", "", "ground.x", "0")
 	nobody.must("world_preview_design", `{"designId": "%v", "views": ["Isometric"]}`, shipped.Crate).hasPictures(1)
 	for tool, arguments := range map[string]string{
-		"world_say": `{"text": "hi"}`, "world_listen": `{}`, "world_move": `{"x": 1, "z": 1, "wait": true}`, "world_return_home": `{}`,
+		"world_say": `{"text": "hi"}`, "world_listen": `{}`, "world_move": `{"x": 1, "z": 1, "wait": true}`,
+		"world_return_home":    `{}`,
 		"world_preview_design": `{"parts": [{}]}`, "world_history": `{"actor": "me"}`,
 	} {
 		nobody.call(tool, arguments).refused("world_join").has("code", "anonymous")
@@ -131,7 +135,8 @@ func TestWhoIsCalling(t *testing.T) {
 	nobody.call("world_join", `{"loginName": "ada", "token": %q}`, bob.token).refused("do not match")
 	s.connect("", "X-World-Player", "ada", "X-World-Token", bob.token).call("world_look", `{}`).refused("do not match")
 	byHeaders := s.connect("", ada.headers()...)
-	byHeaders.must("world_look", `{}`).has("you.loginName", "ada", "entities.0.type", "player", "entities.0.entityId", bob.body)
+	byHeaders.must("world_look", `{}`).has("you.loginName", "ada", "entities.0.type", "player", "entities.0.entityId",
+		bob.body)
 	byHeaders.session = bob.session
 	byHeaders.must("world_overview", `{}`).has("you.loginName", "bob")
 	byHeaders.session = "guess"
@@ -163,7 +168,8 @@ func TestWhoIsCalling(t *testing.T) {
 func TestEveryCallIsRationed(t *testing.T) {
 	s := serve(t, "Transport.ActionsPerSecond=1", "Transport.ActionBurst=6", "Transport.PreviewsPerMinute=2")
 	ada, bob, cyd := s.join("ada"), s.join("bob"), s.join("cyd")
-	if status, answer := s.send(http.MethodPost, "/designs/preview", `{"name": "A", "parts": [{}]}`, ada.headers()...); status != http.StatusOK {
+	if status, answer := s.send(http.MethodPost, "/designs/preview", `{"name": "A", "parts": [{}]}`,
+		ada.headers()...); status != http.StatusOK {
 		t.Fatalf("the gallery gave %d %s", status, answer)
 	}
 	ada.must("world_preview_design", `{"parts": [{}]}`)

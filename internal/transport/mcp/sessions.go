@@ -24,7 +24,9 @@ const (
 	maxSessionLength = 256
 )
 
-var errNoSession = wire.Refuse(wire.Denied, "That session is unknown or has ended: it lapses when unused, when its token is revoked, and when the server restarts.")
+var errNoSession = wire.Refuse(wire.Denied,
+	"That session is unknown or has ended: it lapses when unused, when its token is revoked, and when the server "+
+		"restarts.")
 
 // sessions is what world_join has handed out, for clients that cannot set headers. They are not stored.
 type sessions struct {

@@ -121,8 +121,9 @@ func invalid(format string, figures ...any) error {
 }
 
 var kindNames = map[string]string{
-	"string": "text", "boolean": "true or false", "number": "a number", "integer": "a whole number", "array": "a list", "object": "an object",
-	"": "text or a number",
+	"string": "text", "boolean": "true or false", "number": "a number", "integer": "a whole number", "array": "a list",
+	"object": "an object",
+	"":       "text or a number",
 }
 
 // clean holds decoded JSON to a shape, and returns it trimmed. It returns nil for what counts as absent.

@@ -135,8 +135,10 @@ func spell(d *design.Design) spelt {
 	s := spelt{Name: d.Name, EntityType: d.EntityType, Capability: capabilityOf(d)}
 	for _, p := range d.Parts {
 		told := part{
-			ID: p.ID, Parent: p.Parent, Tag: p.Tag, Shape: &member[components.PrimitiveShape]{p.Shape}, Material: &member[components.AssetMaterial]{p.Material},
-			Position: vectorOf(p.Position, origin), Rotation: vectorOf(p.Rotation, origin), Scale: vectorOf(p.Scale, components.Vec3{X: 1, Y: 1, Z: 1}),
+			ID: p.ID, Parent: p.Parent, Tag: p.Tag, Shape: &member[components.PrimitiveShape]{p.Shape},
+			Material: &member[components.AssetMaterial]{p.Material},
+			Position: vectorOf(p.Position, origin), Rotation: vectorOf(p.Rotation, origin),
+			Scale:  vectorOf(p.Scale, components.Vec3{X: 1, Y: 1, Z: 1}),
 			Colour: (*colour)(p.Colour), Surface: p.Surface, Draped: p.Draped,
 		}
 		for _, at := range p.Path {
@@ -148,7 +150,8 @@ func spell(d *design.Design) spelt {
 		s.Parts = append(s.Parts, told)
 	}
 	for _, i := range d.Includes {
-		s.Includes = append(s.Includes, include{i.BlueprintID, vectorOf(i.Offset, origin), vectorOf(i.Rotation, origin), i.Tag})
+		s.Includes = append(s.Includes,
+			include{i.BlueprintID, vectorOf(i.Offset, origin), vectorOf(i.Rotation, origin), i.Tag})
 	}
 	for _, m := range d.Materials {
 		s.Materials = append(s.Materials, drawing{m.ID, m.SVG})
@@ -164,9 +167,11 @@ func orZero[T any](component *T) *T { return cmp.Or(component, new(T)) }
 func capabilityOf(d *design.Design) *capability {
 	set := &d.Components
 	can := capability{
-		Speed: orZero(set.Movement).SpeedMetersPerSecond, Wander: orZero(set.Movement).WanderRadiusMeters, Mass: orZero(set.Physics).MassKilograms,
+		Speed: orZero(set.Movement).SpeedMetersPerSecond, Wander: orZero(set.Movement).WanderRadiusMeters,
+		Mass:  orZero(set.Physics).MassKilograms,
 		Slots: orZero(set.Inventory).Slots, Verb: orZero(set.Interactable).Verb, Hint: orZero(set.Interactable).Hint,
-		SensorRange: orZero(set.Sensor).RangeMeters, Computer: set.Computer != nil, ProducesWatts: orZero(set.EnergyProducer).Watts,
+		SensorRange: orZero(set.Sensor).RangeMeters, Computer: set.Computer != nil,
+		ProducesWatts: orZero(set.EnergyProducer).Watts,
 		ConsumesWatts: orZero(set.EnergyConsumer).Watts, StoresJoules: orZero(set.EnergyStorage).CapacityJoules,
 	}
 	if orZero(set.Script).AutoStart {

@@ -9,11 +9,14 @@ import (
 func visitTools() []tool {
 	return []tool{
 		define("world_overview", "About this world", reads,
-			"Start here. The world's name, size, clock and main limits, the brains that agents can have, and, once you have joined, your body, land and agents.",
+			"Start here. The world's name, size, clock and main limits, the brains that agents can have, and, once you have "+
+				"joined, your body, land and agents.",
 			"", overview),
 		define("world_join", "Join or sign in", signsIn,
-			"Signs in and gives you a body. A new loginName with no token registers, and the answer holds the token, shown only once. "+
-				"Pass the answer's session to every other tool. Not needed if your client sends the X-World-Player and X-World-Token headers.",
+			"Signs in and gives you a body. A new loginName with no token registers, and the answer holds the token, shown "+
+				"only once. "+
+				"Pass the answer's session to every other tool. Not needed if your client sends the X-World-Player and "+
+				"X-World-Token headers.",
 			`{"loginName":"ada"}`, join),
 		define("world_guide", "Read the manual", reads,
 			`The manual, with working examples. With no topic it lists the topics. Read "cottage" before you design, "lua" before you write a script, and "agents" before a brain.`,
@@ -49,7 +52,8 @@ func join(c *call, in *joinArguments) (answer, error) {
 	if secret != "" {
 		a.data["token"] = secret
 		a.add("token: %s", secret)
-		next = "The token is your only way back in and is not shown again: give it to your user to keep, and never say it in the world. " + next
+		next = "The token is your only way back in and is not shown again: give it to your user to keep, and never say it " +
+			"in the world. " + next
 	}
 	return a.then("%s", next), nil
 }
@@ -80,18 +84,25 @@ func overview(c *call, _ *struct{}) (answer, error) {
 	common := world.CommonRadiusChunks * settings.ChunkSizeMeters
 	general := func() answer {
 		a := tell(object{
-			"name": settings.Name, "time": stats.Ticks.String(), "speed": int(stats.Speed), "players": stats.Players, "entities": stats.Entities,
+			"name": settings.Name, "time": stats.Ticks.String(), "speed": int(stats.Speed), "players": stats.Players,
+			"entities":     stats.Entities,
 			"radiusMeters": settings.RadiusMeters, "chunkSizeMeters": settings.ChunkSizeMeters, "commonRadiusMeters": common,
 			"readOnly": c.config.Mcp.ReadOnly, "brains": action.BrainNames(), "limits": object{
-				"reachMeters": action.ReachMeters, "maxChunksPerClaim": limits.MaxChunksPerClaim, "maxClaimedChunksPerPlayer": limits.MaxClaimedChunksPerPlayer,
-				"maxEntitiesPerPlayer": limits.MaxEntitiesPerPlayer, "maxAgentsPerPlayer": limits.MaxAgentsPerPlayer,
+				"reachMeters": action.ReachMeters, "maxChunksPerClaim": limits.MaxChunksPerClaim,
+				"maxClaimedChunksPerPlayer": limits.MaxClaimedChunksPerPlayer,
+				"maxEntitiesPerPlayer":      limits.MaxEntitiesPerPlayer, "maxAgentsPerPlayer": limits.MaxAgentsPerPlayer,
 			},
-		}, "%s, at %v on its own clock, which runs at speed %d. Players here: %d. Things in memory: %d.", settings.Name, stats.Ticks, stats.Speed, stats.Players, stats.Entities)
-		a.add("It reaches %d m from the origin along x and z. y is up, and sea level is 0. Land is claimed in chunks of %d m.", settings.RadiusMeters, settings.ChunkSizeMeters)
-		a.add("Newcomers appear on the common, which is x and z from -%d to %d. Nobody builds there; anybody may on unclaimed land.", common, common)
-		a.add("Building and claiming work at any distance. Using a thing or moving its items needs your body within %d m.", action.ReachMeters)
+		}, "%s, at %v on its own clock, which runs at speed %d. Players here: %d. Things in memory: %d.", settings.Name,
+			stats.Ticks, stats.Speed, stats.Players, stats.Entities)
+		a.add("It reaches %d m from the origin along x and z. y is up, and sea level is 0. Land is claimed in chunks "+
+			"of %d m.", settings.RadiusMeters, settings.ChunkSizeMeters)
+		a.add("Newcomers appear on the common, which is x and z from -%d to %d. Nobody builds there; anybody may on "+
+			"unclaimed land.", common, common)
+		a.add("Building and claiming work at any distance. Using a thing or moving its items needs your body within %d m.",
+			action.ReachMeters)
 		a.add("You may hold %d chunks (%d in one claim), %d things and %d agents. Brains for agents: %s, or your own Lua.",
-			limits.MaxClaimedChunksPerPlayer, limits.MaxChunksPerClaim, limits.MaxEntitiesPerPlayer, limits.MaxAgentsPerPlayer, listed(action.BrainNames()))
+			limits.MaxClaimedChunksPerPlayer, limits.MaxChunksPerClaim, limits.MaxEntitiesPerPlayer, limits.MaxAgentsPerPlayer,
+			listed(action.BrainNames()))
 		if c.config.Mcp.ReadOnly {
 			a.add("Over MCP it is read-only.")
 		}

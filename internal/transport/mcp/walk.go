@@ -14,14 +14,18 @@ import (
 func walkTools() []tool {
 	return []tool{
 		define("world_move", "Walk", adds,
-			"Walks your body, or a thing of yours that can move, to x and z. It goes straight and stops at whatever is in the way, unless route is set. "+
-				"With wait it answers when the walk ends, or after 25 s: call again to go on waiting. Without, it answers at once and the walk goes on.",
+			"Walks your body, or a thing of yours that can move, to x and z. It goes straight and stops at whatever is in "+
+				"the way, unless route is set. "+
+				"With wait it answers when the walk ends, or after 25 s: call again to go on waiting. Without, it answers at "+
+				"once and the walk goes on.",
 			`{"x":80,"z":-10,"route":true,"wait":true}`, move),
 		define("world_return_home", "Jump home", adds,
-			"Puts your body at once on the common, or at x and z on a claim of your own or on any unclaimed land. Once a minute.",
+			"Puts your body at once on the common, or at x and z on a claim of your own or on any unclaimed land. Once a "+
+				"minute.",
 			`{"x":80,"z":-10}`, returnHome),
 		define("world_survey_route", "Survey a route", reads,
-			"What would hinder a walker or a road along the straight lines between some points: water, slopes, obstacles, and closed or foreign land. Moves nothing.",
+			"What would hinder a walker or a road along the straight lines between some points: water, slopes, obstacles, "+
+				"and closed or foreign land. Moves nothing.",
 			`{"points":[{"x":0,"z":0},{"x":90,"z":40}]}`, survey),
 	}
 }
@@ -125,7 +129,8 @@ func (p *progress) told(target *wire.Place, routed bool) answer {
 			cause, a.data["obstacle"] = say("%s (%v)", cause, id), id
 		}
 		if a.add("Blocked by %s at %v, %v m short.", cause, at, left); routed {
-			a.next = say("No way goes nearer. Things can be used from %d m away. If you are shut in, world_return_home jumps to any unclaimed place.",
+			a.next = say("No way goes nearer. Things can be used from %d m away. If you are shut in, world_return_home jumps "+
+				"to any unclaimed place.",
 				action.ReachMeters)
 		}
 		return a
@@ -164,9 +169,12 @@ func survey(c *call, in *surveyArguments) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	open := !slices.ContainsFunc(result.Findings, func(f wire.Finding) bool { return f.Severity == components.RouteBlocker })
+	open := !slices.ContainsFunc(result.Findings, func(f wire.Finding) bool {
+		return f.Severity == components.RouteBlocker
+	})
 	return c.fit(len(result.Findings), in.Limit, func(n int) answer {
-		a := tell(object{"walkable": open}, "The route %s be walked in straight lines.", map[bool]string{true: "can", false: "cannot"}[open])
+		a := tell(object{"walkable": open}, "The route %s be walked in straight lines.",
+			map[bool]string{true: "can", false: "cannot"}[open])
 		a.note(result.Findings[:n])
 		a.leftOut(len(result.Findings)-n, "give a limit.")
 		return a

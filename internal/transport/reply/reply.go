@@ -86,8 +86,10 @@ var frame = template.Must(template.New("frame").Parse(`<!doctype html>
 // Confine lets a page use only this server's own files, and never turn a string into markup or script.
 func Confine(w http.ResponseWriter) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "+
-		"img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'")
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "+
+			"img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for "+
+			"'script'")
 }
 
 // Page answers with a body, which the caller's own template has escaped, inside the site's frame.

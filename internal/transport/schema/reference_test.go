@@ -48,12 +48,15 @@ func (p *page) bounds(title, intro string, all []design.Bound) {
 
 func reference(settings config.Config) string {
 	s, p := Of(&settings, nil), new(page)
-	p.WriteString("# Reference\n\n`make generate` writes this page from the code. A running world serves the same, with its own limits, at `/schema.json`.\n")
+	p.WriteString("# Reference\n\n`make generate` writes this page from the code. A running world serves the same, " +
+		"with its own limits, at `/schema.json`.\n")
 	p.shapes("Client messages", "Each has a `type`, which is its name.", s.ClientMessages)
 	p.shapes("Actions", "Each has an `action`, which is its name.", s.Actions)
 	p.shapes("Server messages", "An `action_result` has only the fields that its action returns.", s.ServerMessages)
-	p.shapes("Components", "A private one reaches only those with `Inspect`. A derived field is sent, and never read back.", s.Components)
-	p.shapes("Shapes", "The objects inside the above. A field that is zero, false, null or empty may be left out.", s.Shapes)
+	p.shapes("Components",
+		"A private one reaches only those with `Inspect`. A derived field is sent, and never read back.", s.Components)
+	p.shapes("Shapes", "The objects inside the above. A field that is zero, false, null or empty may be left out.",
+		s.Shapes)
 	p.table("Refusal codes", "The `Code` of a refused action or an `error`.", "code", "meaning")
 	for _, c := range s.RefusalCodes {
 		p.row("`"+string(c.Code)+"`", c.About)
@@ -62,7 +65,8 @@ func reference(settings config.Config) string {
 	for _, set := range s.ClosedSets {
 		var names []string
 		for i, m := range set.Members {
-			names = append(names, m.Name+map[bool]string{true: " " + strconv.Itoa(m.Number)}[set.Flags || m.Number != i || set.Name == "SimulationSpeed"])
+			names = append(names, m.Name+map[bool]string{true: " " + strconv.Itoa(m.Number)}[set.Flags || m.Number != i ||
+				set.Name == "SimulationSpeed"])
 		}
 		p.row("`"+set.Name+"`"+map[bool]string{true: " (flags)"}[set.Flags], set.About, strings.Join(names, ", "))
 	}
@@ -70,7 +74,8 @@ func reference(settings config.Config) string {
 	for _, w := range s.Words {
 		p.row(w.Name, w.Rule)
 	}
-	p.table("Settings", "From `throng.toml` or `--set Section.Key=value`. A fixed one is settled when the world is made.", "setting", "default", "takes", "meaning")
+	p.table("Settings", "From `throng.toml` or `--set Section.Key=value`. A fixed one is settled when the world is made.",
+		"setting", "default", "takes", "meaning")
 	for _, s := range settings.Settings() {
 		p.row("`"+s.Section+"."+s.Key+"`"+map[bool]string{true: " (fixed)"}[s.Fixed], "`"+s.Default+"`", s.Allowed, s.Help)
 	}
@@ -94,7 +99,8 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 }
 
 func TestTheSchemaGivesLiveLimitsAndNoHostNames(t *testing.T) {
-	settings, err := config.Load("", t.TempDir(), []string{"Chat.MaxLength=99", "World.ChunkSizeMeters=64", "Transport.PublicHosts=inner.example"})
+	settings, err := config.Load("", t.TempDir(),
+		[]string{"Chat.MaxLength=99", "World.ChunkSizeMeters=64", "Transport.PublicHosts=inner.example"})
 	if err != nil {
 		t.Fatal(err)
 	}

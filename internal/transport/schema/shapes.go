@@ -50,7 +50,8 @@ func (s *shapes) describe(name string, t reflect.Type) shape {
 			continue
 		}
 		tagged, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		described.Fields = append(described.Fields, field{cmp.Or(tagged, f.Name), cmp.Or(f.Tag.Get("shape"), s.name(f.Type)), f.Tag.Get("throng") == "derived"})
+		described.Fields = append(described.Fields,
+			field{cmp.Or(tagged, f.Name), cmp.Or(f.Tag.Get("shape"), s.name(f.Type)), f.Tag.Get("throng") == "derived"})
 	}
 	return described
 }

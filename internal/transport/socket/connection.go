@@ -105,7 +105,9 @@ func (c *connection) read() (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.log.Error("a connection panicked", "cause", cause, "stack", string(debug.Stack()))
-			err = &ending{ws.StatusInternalServerError, wire.Refuse(wire.Internal, "The server met a fault of its own while reading that.")}
+			err = &ending{
+				ws.StatusInternalServerError, wire.Refuse(wire.Internal, "The server met a fault of its own while reading that."),
+			}
 		}
 	}()
 	for err == nil {

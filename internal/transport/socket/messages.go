@@ -14,7 +14,9 @@ import (
 
 // receive acts on a message. An error ends the connection, as any refusal does until hello is answered.
 func (c *connection) receive(text []byte, binary bool) error {
-	message, err := wire.DecodeClient(text, func(name string) wire.Action { return action.Declared(c.loop.World, name).New() })
+	message, err := wire.DecodeClient(text, func(name string) wire.Action {
+		return action.Declared(c.loop.World, name).New()
+	})
 	if binary {
 		message, err = nil, errors.New("a binary frame; send JSON in text frames")
 	}
@@ -113,7 +115,8 @@ func (c *connection) greet(message wire.Message) error {
 	case !ok:
 		return wire.Refuse(wire.Invalid, "The first message must be hello, not %s.", message.MessageType())
 	case hello.ProtocolVersion != wire.ProtocolVersion:
-		return wire.Refuse(wire.Invalid, "This server speaks ProtocolVersion %d, not %d.", wire.ProtocolVersion, hello.ProtocolVersion)
+		return wire.Refuse(wire.Invalid, "This server speaks ProtocolVersion %d, not %d.", wire.ProtocolVersion,
+			hello.ProtocolVersion)
 	}
 	var player *wire.Player
 	if hello.LoginName != "" || hello.Token != "" || hello.Ticket != "" {
@@ -134,11 +137,14 @@ func (c *connection) greet(message wire.Message) error {
 		ProtocolVersion: wire.ProtocolVersion, Ticks: c.loop.Now(), Player: player,
 		World: wire.WorldFacts{
 			Seed: settings.Seed, ChunkSizeMeters: settings.ChunkSizeMeters, RegionSizeChunks: settings.RegionSizeChunks,
-			ViewRadiusChunks: settings.ViewRadiusChunks, Speed: int(speed), Name: settings.Name, RadiusMeters: settings.RadiusMeters,
+			ViewRadiusChunks: settings.ViewRadiusChunks, Speed: int(speed), Name: settings.Name,
+			RadiusMeters: settings.RadiusMeters,
 		},
 	}), false)
 	c.outbox.Flush()
 	c.outbox.pingEvery(c.idleTime() / 3)
-	c.watcher = c.loop.Feed.Attach(feed.Audience{Sink: &c.outbox, Player: c.caller.Player, LoadLimiter: c.loop.LoadLimiter(c.caller.Address), Speed: speed})
+	c.watcher = c.loop.Feed.Attach(feed.Audience{
+		Sink: &c.outbox, Player: c.caller.Player, LoadLimiter: c.loop.LoadLimiter(c.caller.Address), Speed: speed,
+	})
 	return nil
 }

@@ -49,7 +49,8 @@ type Transport struct {
 	sentBytes atomic.Int64
 }
 
-// Stats counts the transport's work since it opened. What is queued and dropped is the ledger's, and so every transport's.
+// Stats counts the transport's work since it opened. What is queued and dropped is the ledger's, and so every
+// transport's.
 type Stats struct {
 	Connections            int
 	SentBytes, QueuedBytes int64
@@ -58,7 +59,9 @@ type Stats struct {
 
 // New returns a transport that serves until Close.
 func New(l *loop.Loop, g *auth.Authenticator, ledger *backlog.Ledger, meter *pace.Meter, log *slog.Logger) *Transport {
-	d := &Transport{loop: l, authenticator: g, limits: &l.World.Config.Transport, log: log, served: map[*connection]*Visit{}}
+	d := &Transport{
+		loop: l, authenticator: g, limits: &l.World.Config.Transport, log: log, served: map[*connection]*Visit{},
+	}
 	d.ledger, d.meter = ledger, meter
 	d.ctx, d.stop = context.WithCancelCause(context.Background())
 	return d
@@ -121,9 +124,11 @@ func (d *Transport) enter(address ratelimit.Address, isProxy bool) error {
 	case d.ctx.Err() != nil:
 		return loop.ErrStopping
 	case d.open >= d.limits.MaxConnections:
-		refusal = wire.Refuse(wire.Unavailable, "The server is full: it is at Transport.MaxConnections (%d).", d.limits.MaxConnections)
+		refusal = wire.Refuse(wire.Unavailable, "The server is full: it is at Transport.MaxConnections (%d).",
+			d.limits.MaxConnections)
 	case !d.byAddress.Enter(address, most):
-		refusal = wire.Refuse(wire.RateLimited, "Your address is at Transport.MaxConnectionsPerAddress (%d).", d.limits.MaxConnectionsPerAddress)
+		refusal = wire.Refuse(wire.RateLimited, "Your address is at Transport.MaxConnectionsPerAddress (%d).",
+			d.limits.MaxConnectionsPerAddress)
 	default:
 		d.open++
 		d.serving.Add(1)

@@ -36,7 +36,9 @@ func (d *Transport) Visits() (visits []Visit) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for c, v := range d.served {
-		visits = append(visits, Visit{v.Remote, v.Player, v.Since, c.outbox.sent.Load(), c.outbox.queued.Load(), c.messages.Load()})
+		visits = append(visits, Visit{
+			v.Remote, v.Player, v.Since, c.outbox.sent.Load(), c.outbox.queued.Load(), c.messages.Load(),
+		})
 	}
 	return visits
 }

@@ -25,7 +25,9 @@ func mountClient(mux *http.ServeMux, files fs.FS, status http.HandlerFunc) {
 	}
 	served := newClientFiles(files)
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { served.serve(w, r, "index.html") })
-	mux.HandleFunc("GET /client/{name...}", func(w http.ResponseWriter, r *http.Request) { served.serve(w, r, r.PathValue("name")) })
+	mux.HandleFunc("GET /client/{name...}", func(w http.ResponseWriter, r *http.Request) {
+		served.serve(w, r, r.PathValue("name"))
+	})
 }
 
 // clientFiles serves the browser client. Each file is compressed once, when it is first asked for.

@@ -42,7 +42,8 @@ func TestTheFrontPageIsTheClientOnlyIfThatWasBuilt(t *testing.T) {
 
 func TestTheClientRunsOnlyItsOwnFiles(t *testing.T) {
 	policy := get(site(true), "/").Header().Get("Content-Security-Policy")
-	for _, want := range []string{"default-src 'none'", "script-src 'self';", "style-src 'self';", "require-trusted-types-for 'script'"} {
+	for _, want := range []string{"default-src 'none'", "script-src 'self';", "style-src 'self';",
+		"require-trusted-types-for 'script'"} {
 		if !strings.Contains(policy, want) {
 			t.Errorf("the policy %q lacks %q", policy, want)
 		}
@@ -51,7 +52,8 @@ func TestTheClientRunsOnlyItsOwnFiles(t *testing.T) {
 
 func TestAScriptIsCompressedAndNotSentTwice(t *testing.T) {
 	mux, path := site(true), "/client/bundle/main.js"
-	if plain := get(mux, path); plain.Body.String() != script || !strings.Contains(plain.Header().Get("Content-Type"), "javascript") {
+	if plain := get(mux, path); plain.Body.String() != script ||
+		!strings.Contains(plain.Header().Get("Content-Type"), "javascript") {
 		t.Errorf("got %q as %v", plain.Body, plain.Header())
 	}
 	packed := get(mux, path, "Accept-Encoding", "gzip, br")
@@ -62,7 +64,8 @@ func TestAScriptIsCompressedAndNotSentTwice(t *testing.T) {
 	if got, err := io.ReadAll(unpacker); string(got) != script || packed.Header().Get("Content-Encoding") != "gzip" {
 		t.Errorf("got %q, %v as %v", got, err, packed.Header())
 	}
-	if again := get(mux, path, "Accept-Encoding", "gzip", "If-None-Match", packed.Header().Get("ETag")); again.Code != http.StatusNotModified {
+	if again := get(mux, path, "Accept-Encoding", "gzip", "If-None-Match",
+		packed.Header().Get("ETag")); again.Code != http.StatusNotModified {
 		t.Errorf("asking again gave %d", again.Code)
 	}
 	for _, missing := range []string{"/client/bundle/", "/client/bundle/other.js"} {

@@ -60,7 +60,8 @@ func (d *transport) eventPage(r *http.Request) (page eventPage, err error) {
 	}
 	if limit := r.URL.Query().Get("limit"); limit != "" {
 		if query.Limit, err = strconv.Atoi(limit); err != nil || query.Limit < 1 || query.Limit > MaxEventsPerPage {
-			return page, wire.Refuse(wire.OverLimit, "limit must be a whole number from 1 to MaxEventsPerPage (%d).", MaxEventsPerPage)
+			return page, wire.Refuse(wire.OverLimit, "limit must be a whole number from 1 to MaxEventsPerPage (%d).",
+				MaxEventsPerPage)
 		}
 	}
 	if err := d.eventPages.Take(ratelimit.AddressOf(r.RemoteAddr), d.loop.WallTime()); err != nil {

@@ -130,7 +130,8 @@ func (m *maps) areaOf(query url.Values) (atlas.Area, error) {
 		return area, err
 	}
 	if within := area.SideMeters >= MinMapSideMeters && area.SideMeters <= MaxMapSideMeters; !within {
-		return area, wire.Refuse(wire.OverLimit, "side must be from MinMapSideMeters (%d) to MaxMapSideMeters (%d).", MinMapSideMeters, MaxMapSideMeters)
+		return area, wire.Refuse(wire.OverLimit, "side must be from MinMapSideMeters (%d) to MaxMapSideMeters (%d).",
+			MinMapSideMeters, MaxMapSideMeters)
 	}
 	_, err := action.Locate(m.loop.World, "The map's centre", &wire.Place{X: area.X, Z: area.Z})
 	return area, err
@@ -153,7 +154,10 @@ func (m *maps) draw(area atlas.Area) ([]byte, error) {
 	err = cmp.Or(err, w.SurveyClaims(func(claim *world.Claim) {
 		for _, chunk := range claim.Chunks {
 			if r := w.ChunkRect(chunk); r.Touches(square) {
-				plots = append(plots, atlas.Plot{MinX: r.MinX, MinZ: r.MinZ, MaxX: r.MinX + w.ChunkSize(), MaxZ: r.MinZ + w.ChunkSize(), Colour: livery(claim.Owner)})
+				plots = append(plots, atlas.Plot{
+					MinX: r.MinX, MinZ: r.MinZ, MaxX: r.MinX + w.ChunkSize(), MaxZ: r.MinZ + w.ChunkSize(),
+					Colour: livery(claim.Owner),
+				})
 			}
 		}
 	}))
@@ -165,7 +169,8 @@ func (m *maps) draw(area atlas.Area) ([]byte, error) {
 	return picture.Bytes(), err
 }
 
-// livery returns the colour of an owner's land: white for the world's, and otherwise a bright one that is always theirs.
+// livery returns the colour of an owner's land: white for the world's, and otherwise a bright one that is always
+// theirs.
 func livery(owner components.OwnerID) color.RGBA {
 	if owner.IsWorld() {
 		return color.RGBA{255, 255, 255, 255}

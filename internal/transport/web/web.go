@@ -1,5 +1,5 @@
-// Package web is the HTTP transport to the browser client and a world's public facts: its status, its health, its history and
-// its map. Nothing here waits for the tick.
+// Package web is the HTTP transport to the browser client and a world's public facts: its status, its health, its
+// history and its map. Nothing here waits for the tick.
 package web
 
 import (
@@ -34,7 +34,9 @@ func Mount(mux *http.ServeMux, l *loop.Loop, store *storage.Store) {
 	mux.HandleFunc("GET /status", d.status)
 	mux.HandleFunc("GET /healthz", d.health)
 	mux.HandleFunc("GET /world", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, d.facts()) })
-	mux.HandleFunc("GET /realms", func(w http.ResponseWriter, _ *http.Request) { reply.JSON(w, http.StatusOK, l.Realms()) })
+	mux.HandleFunc("GET /realms", func(w http.ResponseWriter, _ *http.Request) {
+		reply.JSON(w, http.StatusOK, l.Realms())
+	})
 	mux.HandleFunc("GET /events", d.events)
 	mux.Handle("GET /map.png", newMaps(l))
 	mux.HandleFunc("GET "+reply.StylesheetPath, reply.Stylesheet)
@@ -88,8 +90,9 @@ func (d *transport) facts() facts {
 	ms := func(t time.Duration) float64 { return float64(t.Microseconds()) / 1000 }
 	return facts{
 		PlanetID: d.loop.World.Planet, Seed: settings.Seed, ChunkSizeMeters: settings.ChunkSizeMeters,
-		RegionSizeChunks: settings.RegionSizeChunks, ViewRadiusChunks: settings.ViewRadiusChunks, RadiusMeters: settings.RadiusMeters,
-		Speed: int(stats.Speed), Name: settings.Name, AtTicks: stats.Ticks, At: stats.Ticks.String(),
+		RegionSizeChunks: settings.RegionSizeChunks, ViewRadiusChunks: settings.ViewRadiusChunks,
+		RadiusMeters: settings.RadiusMeters,
+		Speed:        int(stats.Speed), Name: settings.Name, AtTicks: stats.Ticks, At: stats.Ticks.String(),
 		Players: stats.Players, Entities: stats.Entities, Walkers: stats.Walkers,
 		Regions: regionCounts{stats.Unloaded, stats.Dormant, stats.Active},
 		TickMs:  percentiles{ms(stats.P50), ms(stats.P99), ms(stats.Max)},
