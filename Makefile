@@ -61,7 +61,7 @@ demo: build
 test:
 	@command -v lua5.1 >/dev/null || echo 'SKIPPED: lua5.1 was not found, so the sandbox is not compared with it.' >&2
 	$(GO_BUILD) test ./...
-	cd examples/fire && $(GO_BUILD) test ./...
+	set -e; for example in examples/*; do $(GO_BUILD) -C $$example test ./...; done
 	$(MAKE) test-client test-mcp
 
 # The race detector makes the tests several times as long, so it has a target of its own, which CI also runs.
@@ -81,7 +81,7 @@ fuzz:
 
 lint: lint-client
 	go tool -modfile=tools/go.mod golangci-lint run ./...
-	cd examples/fire && $$(cd ../.. && go tool -modfile=tools/go.mod -n golangci-lint) run ./...
+	set -e; lint=$$(go tool -modfile=tools/go.mod -n golangci-lint); for example in examples/*; do (cd $$example && $$lint run); done
 
 generate:
 	go generate ./...

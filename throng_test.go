@@ -44,6 +44,15 @@ func TestAServedWorldTakesActionsAndRequests(t *testing.T) {
 	check(world.Close())
 }
 
+func TestAWrongNameIsAnErrorOfOpens(t *testing.T) {
+	_, err := throng.Open(config(t, func(r *engine.Registry) {
+		engine.RegisterComponent[struct{}](r, "BeeHive", engine.Public)
+	}))
+	if err == nil || !strings.Contains(err.Error(), `"BeeHive" needs a name`) {
+		t.Error(err)
+	}
+}
+
 func TestAPluginCannotTakeABuiltInActionsName(t *testing.T) {
 	_, err := throng.Open(config(t, func(r *engine.Registry) {
 		engine.RegisterAction(r, engine.Action{Name: "say"},

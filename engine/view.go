@@ -24,7 +24,6 @@ type View interface {
 	Near(at components.Vec3, meters float64) []Entity
 	// Rights returns what somebody may do with a thing, by its owner's leave and by the land that it is on.
 	Rights(who components.OwnerID, e Entity) components.Permission
-	server()
 }
 
 // Tx changes the world. All that one tick changes reaches the disk together, or not at all.
@@ -42,8 +41,3 @@ type Tx interface {
 	// Changed notes that a thing's component was written. [Component.Set] and [Component.Remove] call it.
 	Changed(Entity, AnyComponent)
 }
-
-// Server is embedded by the server's own View.
-type Server struct{}
-
-func (Server) server() {}

@@ -12,10 +12,7 @@ import (
 )
 
 // view is an [engine.View].
-type view struct {
-	engine.Server
-	world *world.World
-}
+type view struct{ world *world.World }
 
 func (v view) Now() components.Ticks                            { return v.world.Now() }
 func (v view) Lookup(id components.EntityID) (ecs.Entity, bool) { return v.world.Lookup(id) }

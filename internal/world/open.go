@@ -99,7 +99,9 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		systems.Tables{World: w.entities, Grid: w.Grid, Transforms: w.Transforms, Movements: w.Movements},
 		w.ChunkSize(), w.Ground, host{w})
 	w.Walkers.SetBudget(host{w})
-	w.register(options)
+	if err := w.register(options); err != nil {
+		return nil, err
+	}
 	if w.eventLog, err = history.Open(store, settings.HistoryDays, settings.HistoryMaxBytes); err == nil {
 		err = w.readIndexes()
 	}
@@ -135,7 +137,12 @@ func Open(store *storage.Store, options Options) (*World, error) {
 }
 
 // register fills the registry: the built-in systems, in the order that they take a thing up, and then the plugins.
-func (w *World) register(options Options) {
+func (w *World) register(options Options) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a plugin could not be registered: %v", cause)
+		}
+	}()
 	w.gravity = gravity.Register(w.Registry, host{w}, gravity.Tables{
 		World: w.entities, Transforms: w.Transforms, Movements: w.Movements, Physics: w.Physics, Healths: w.Healths,
 		Identities: w.Identities, Solids: w.Ground, Terrain: w.Terrain,
@@ -152,6 +159,7 @@ func (w *World) register(options Options) {
 	}
 	w.plugins = newPluginColumns(w.entities, w.Registry.Components()[builtIn:])
 	w.systems = newSystemRunner(w, tx)
+	return nil
 }
 
 // Adopt gives settings the values that were fixed when the world in a folder was made, if there is one.

@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/codec"
-	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/world"
 )
@@ -63,19 +62,15 @@ func (c *call) runDeclared(d *action.Declaration, arguments []byte) (answer, err
 	}
 	a := tell(object{"done": d.Name}, "Done.")
 	if result.Entity != nil {
-		a.extras(entityIn(&result).Components.Extras)
+		thing := entityIn(&result)
+		if held := thing.Components.Extras; held != nil {
+			a.data["components"], a.foreign = held, true // players may have had a hand in their text
+			a.add("%s now has: %s", quote(thing.Name), encode(held))
+		}
 	}
 	if !result.PromptID.IsZero() {
 		a.data["promptId"] = result.PromptID
 		a = a.then("It awaits their answer, which world_listen with waitSeconds tells you.")
 	}
 	return a, nil
-}
-
-// extras says what components a thing has from plugins. Players may have had a hand in their text.
-func (a *answer) extras(held *components.Extras) {
-	if held != nil {
-		a.data["components"], a.foreign = held, true
-		a.add("It also has: %s", encode(held))
-	}
 }

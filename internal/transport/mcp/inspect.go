@@ -109,7 +109,6 @@ func (c *call) introduce(thing *components.Entity, result *wire.Result) answer {
 	}
 	a.add("Your permissions: %s. Tools for it: %s.", listed(may), listed(usable))
 	a.foreign = !thing.Natural.Set
-	a.extras(thing.Components.Extras)
 	return a
 }
 
