@@ -19,10 +19,11 @@ outing("a stranger", ["World.Speed=Fast"], ({ server, step, visit }) => {
       }
     ada = await visit(DESKTOP, "/#zoom=70&tilt=70&turn=0");
     await ada.join("ada");
-    await ada.page.locator(".minimap").click({ position: { x: 71, y: 125 } });
+    // Wherever on the common she has arrived, this is within a plot that no wall touches.
+    await ada.page.locator(".minimap").click({ position: { x: 71, y: 133 } });
     await ada.isTold("Rampart is in the way.");
     await ada.press("Jump past it");
-    await ada.passes(70);
+    await ada.passes(97);
   });
 
   step("walks a block onto her claim, which she clears", async () => {
