@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -19,6 +20,7 @@ import (
 	"github.com/gobwas/ws/wsflate"
 
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/wire/compact"
 	"github.com/throng/throng/internal/wire/frames"
 )
 
@@ -29,6 +31,11 @@ const maxMessageBytes = 1 << 30
 type Conn struct {
 	net.Conn
 	*frames.Reader
+	// Encoding is what its hello asks for.
+	Encoding string
+
+	decoder  *compact.Decoder
+	decoded  []wire.Message // and yet to be returned
 	sending  sync.Mutex
 	received atomic.Int64
 }
@@ -94,7 +101,7 @@ func (c *Conn) Redeem(ticket string) (*wire.Bootstrap, error) {
 }
 
 func (c *Conn) greet(hello wire.Hello) (*wire.Bootstrap, error) {
-	hello.ProtocolVersion = wire.ProtocolVersion
+	hello.ProtocolVersion, hello.Encoding = wire.ProtocolVersion, c.Encoding
 	if err := c.Send(&hello); err != nil {
 		return nil, err
 	}
@@ -125,17 +132,40 @@ func (c *Conn) SendFrame(frame ws.Frame) error {
 	return err
 }
 
-// Receive reads and decodes the next message.
+// Receive reads and decodes the next message. A binary one comes as the messages that it stands for.
 func (c *Conn) Receive() (wire.Message, error) {
-	message, err := c.Next()
-	if err != nil {
-		return nil, err
+	if len(c.decoded) == 0 {
+		message, err := c.Next()
+		if err != nil {
+			return nil, err
+		}
+		if c.decoded, err = c.Decode(message); err != nil {
+			return nil, err
+		}
 	}
+	first := c.decoded[0]
+	c.decoded = c.decoded[1:]
+	return first, nil
+}
+
+// Decode returns one message or more.
+func (c *Conn) Decode(message frames.Message) ([]wire.Message, error) {
 	text, err := c.Text(message)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case message.Binary && c.decoder == nil:
+		return nil, errors.New("a binary message came before the bootstrap")
+	case message.Binary:
+		return c.decoder.Decode(text)
 	}
-	return wire.DecodeServer(text)
+	decoded, err := wire.DecodeServer(text)
+	if bootstrap, ok := decoded.(*wire.Bootstrap); ok && err == nil {
+		c.decoder = compact.NewDecoder(compact.Grid{
+			ChunkSizeMeters: bootstrap.World.ChunkSizeMeters, ViewRadiusChunks: bootstrap.World.ViewRadiusChunks,
+		})
+	}
+	return []wire.Message{decoded}, err
 }
 
 // Received returns the bytes of payload that have arrived, as they travelled. It is safe on any goroutine.

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/wire/compact"
 )
 
 // View is what a client holds of the world. The zero value is empty.
@@ -49,6 +50,14 @@ func (v *View) Apply(message wire.Message) error {
 			if v.Chunks[chunk] {
 				v.Claims[chunk] = m.Claim
 			}
+		}
+	case *compact.Moves:
+		for i := range m.Moves {
+			e := v.Entities[m.Moves[i].ID]
+			if e == nil || e.Components.Movement == nil {
+				return fmt.Errorf("%v moves, but was no walker in view", m.Moves[i].ID)
+			}
+			m.Moves[i].Apply(&e.Components)
 		}
 	case *wire.WorldUpdate:
 		v.Ticks = m.Ticks

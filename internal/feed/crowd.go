@@ -58,8 +58,11 @@ func (f *Feed) shardOf(id components.EntityID) int16 {
 	return int16(maphash.Comparable(f.shardSeed, id) % shards)
 }
 
-// lacks reports whether a shard of a chunk that the watcher sees has yet to be sent.
+// lacks reports whether a watcher is not up to date with a shard of a chunk that it sees.
 func (w *Watcher) lacks(chunk components.Chunk, shard int16) bool {
+	if w.binary != nil {
+		return w.binary.paused > 0 && w.holding(chunk).paused
+	}
 	for i := 0; shard != none && i < len(w.filling); i++ {
 		if w.filling[i].chunk == chunk {
 			return !w.filling[i].sent.holds(shard)
@@ -98,7 +101,7 @@ func (f *Feed) giveShard(w *Watcher) bool {
 	if p := f.parts[key]; p.index != none {
 		plan := f.plan(w)
 		plan.rest = append(plan.rest, p.index)
-		f.finishGiving(w, p, len(f.frame.pieces[p.index].raw))
+		f.finishGiving(w, p, len(f.frame.pieces[p.index].Bytes))
 	}
 	fill.sent.add(key.shard)
 	if fill.sent.complement() == (shardSet{}) {
@@ -119,7 +122,7 @@ func (f *Feed) encodeShard(c *crowd, key partKey) part {
 		f.budget -= f.guard(p, e)
 	}
 	if p.index != none {
-		f.budget -= len(f.frame.pieces[p.index].raw)
+		f.budget -= len(f.frame.pieces[p.index].Bytes)
 	}
 	return p
 }

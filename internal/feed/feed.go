@@ -8,6 +8,10 @@
 // components of what stands in the chunks that it has been sent, and the private ones of what it may inspect there.
 // Two things may take several frames: the shards of a crowded chunk, each of which is exact from when it is sent, and
 // what a change of claim shows or hides of things that have not changed themselves.
+//
+// A binary view has a byte budget, and so two more ways to be behind, each for a whole chunk. Its walkers' legs may be
+// rough and late (legs.go), or it may be paused, and later caught up page by page (pages.go). Neither queues anything:
+// the chunk's [board] has the frame in which each slot last changed, and what is sent is how things then stand.
 package feed
 
 import (
@@ -19,6 +23,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/wire/compact"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -37,6 +42,7 @@ type Feed struct {
 	byChunk  map[components.Chunk][]*Watcher
 	byPlayer map[components.PlayerID][]*Watcher
 	frames   int // published so far
+	now      stamp
 	turn     int // which watcher is first in line for snapshots
 
 	frame    *frame
@@ -65,6 +71,14 @@ type Feed struct {
 	members       []byte
 	lastCircle    circle
 
+	boards  map[components.Chunk]*board
+	pages   map[pageKey]page
+	writer  compact.Writer
+	scratch compact.Sections
+	record  []byte
+	share   share
+
+	traffic     traffic
 	frameSender *frameSender
 	free, out   chan *frame
 	delivered   sync.WaitGroup
@@ -76,15 +90,20 @@ type Feed struct {
 
 // New starts a feed. Its frame sender runs until Close.
 func New(w *world.World) *Feed {
+	grid := compact.Grid{
+		ChunkSizeMeters: w.Config.World.ChunkSizeMeters, ViewRadiusChunks: w.Config.World.ViewRadiusChunks,
+	}
 	f := &Feed{
 		world: w, byChunk: map[components.Chunk][]*Watcher{}, byPlayer: map[components.PlayerID][]*Watcher{},
 		routes: map[route]pieces{}, spiral: spiral(w.Config.World.ViewRadiusChunks),
 		parts: map[partKey]part{}, crowds: map[components.Chunk]*crowd{}, shardSeed: maphash.MakeSeed(),
 		privateRoutes: map[privateRoute]privatePieces{}, disclosed: map[components.EntityID]disclosure{},
 		circlePieces: map[circle]int32{}, guarded: map[guardedFor][]int32{}, lastCircle: nobody,
-		frameSender: newFrameSender(w.Terrain), free: make(chan *frame, framesInFlight),
-		out: make(chan *frame, framesInFlight),
+		boards: map[components.Chunk]*board{}, pages: map[pageKey]page{},
+		writer: compact.Writer{Grid: grid, Templates: compact.NewTemplates(0, tickTemplates)},
+		free:   make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
 	}
+	f.frameSender = newFrameSender(w.Terrain, grid, &f.traffic)
 	f.onChange, f.onNotice = f.route, f.notify
 	w.Audiences = append(w.Audiences, f.holds)
 	for range framesInFlight {
@@ -134,23 +153,33 @@ func (f *Feed) Publish(late func() bool) {
 		return
 	}
 	f.frames++
+	f.now++
 	f.frame.reset(f.world.Now())
+	f.writer.NextMessage(f.world.Now())
+	clear(f.pages)
 	clear(f.routes)
 	clear(f.privateRoutes)
 	clear(f.parts)
 	clear(f.guarded)
 
 	f.admit()
+	f.shareOut()
 	for _, w := range f.watchers {
 		f.look(w)
+		f.account(w)
 	}
 	f.regrantBudget = frameRegrantBytes
 	f.world.DrainChanges(f.onChange)
 	f.catchUpOnRegrants()
 	f.world.DrainNotices(f.onNotice)
 	f.budget, f.late = frameSnapshotBytes, late
+	f.keepBeats()
+	for _, w := range f.watchers {
+		f.sendLegs(w)
+	}
 	f.sendSnapshots()
 	for _, w := range f.watchers {
+		f.sendPins(w)
 		f.keepTime(w)
 	}
 	f.delivered.Add(1)
@@ -159,6 +188,9 @@ func (f *Feed) Publish(late func() bool) {
 
 // keepTime sends an empty update to a watcher that has had none for a second.
 func (f *Feed) keepTime(w *Watcher) {
+	if w.binary != nil && w.binary.stalled {
+		return
+	}
 	if f.frames-w.updatedAt >= framesPerSecond || w.plannedAt == f.frames && f.plan(w).updates() {
 		f.plan(w).tick, w.updatedAt = true, f.frames
 	}
@@ -216,6 +248,12 @@ func (f *Feed) notify(notice *world.Notice) {
 		return
 	}
 	message := f.frame.message(notice.Message)
+	binary := message
+	if line, ok := notice.Message.(*wire.Chat); ok && notice.Players == nil && notice.Chunks == nil {
+		var p *piece
+		p, binary = f.frame.sections(Notices)
+		f.writer.Chat(&p.Sections, line)
+	}
 	var isState bool
 	switch notice.Message.(type) {
 	case *wire.Prompt, *wire.SimulationState:
@@ -226,7 +264,9 @@ func (f *Feed) notify(notice *world.Notice) {
 			if isState && w.admittedAt == f.frames { // admit has just told it how these stand
 				continue
 			}
-			if p := f.plan(w); len(p.after) == 0 || p.after[len(p.after)-1] != message {
+			if p := f.plan(w); w.binary != nil && binary != message {
+				p.after = append(p.after, binary)
+			} else if len(p.after) == 0 || p.after[len(p.after)-1] != message {
 				p.after = append(p.after, message)
 			}
 		}
@@ -245,7 +285,7 @@ func (f *Feed) notify(notice *world.Notice) {
 // plan returns what a watcher is owed in this frame. It is valid until the next call.
 func (f *Feed) plan(w *Watcher) *plan {
 	if w.plannedAt != f.frames {
-		w.plannedAt, w.plan = f.frames, f.frame.newPlan(w.Sink)
+		w.plannedAt, w.plan = f.frames, f.frame.newPlan(w)
 	}
 	return &f.frame.plans[w.plan]
 }

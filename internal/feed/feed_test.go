@@ -2,6 +2,7 @@ package feed_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -28,29 +29,15 @@ func TestEveryViewEqualsTheServers(t *testing.T) { checkViews(t, 8<<20, (*testwo
 
 // With so short a queue, three or four things make a chunk crowded.
 func TestEveryViewOfCrowdedChunksEqualsTheServers(t *testing.T) {
-	checkViews(t, 16<<10, (*testworld.Watcher).AgreesSoFar)
+	checkViews(t, 16<<10, func(w *testworld.Watcher) { w.AgreesSoFar() })
 }
 
 func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher)) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		r := testworld.New(t, "World.ChunkSizeMeters=16", "World.RegionSizeChunks=2", "World.ViewRadiusChunks=1",
-			"World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Transport.ViewChunksPerSecond=40",
-			"World.Speed=10", fmt.Sprint("Transport.MaxQueuedBytes=", maxQueuedBytes))
-		players := []*testworld.Player{r.Join("ada"), r.Join("bob"), r.Anonymous()}
+		s := newStreet(t, fmt.Sprint("Transport.MaxQueuedBytes=", maxQueuedBytes))
+		r, anyone := s.Harness, rapid.SampledFrom(s.players)
 		var watchers []*testworld.Watcher
-		for i, p := range players[:2] {
-			p.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 2, Z: int32(i - 1)}}})
-		}
-		things := []components.EntityID{
-			players[0].Body, players[1].Body, players[0].Build(shipped.Crate, 40, -8), players[1].Build(shipped.Crate, 40, 8),
-		}
-		for i := range 8 {
-			things = append(things, players[i%2].Build(shipped.Crate, 34+float64(i), float64(i%2*16-4)))
-		}
-		anyone, someone := rapid.SampledFrom(players), rapid.SampledFrom(players[:2])
-		far := rapid.OneOf(rapid.Float64Range(24, 72), rapid.SampledFrom([]float64{32, 40, 48, 150}))
-		place := func(t *rapid.T) *wire.Place { return testworld.At(far.Draw(t, "x"), far.Draw(t, "z")-48) }
 		watcher := func(t *rapid.T) *testworld.Watcher {
 			if len(watchers) == 0 {
 				watchers = append(watchers, anyone.Draw(t, "who").Watch(true))
@@ -59,7 +46,8 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher
 			return watchers[rapid.IntRange(0, len(watchers)-1).Draw(t, "watcher")]
 		}
 		watcher(t)
-		t.Repeat(map[string]func(*rapid.T){
+		steps := s.steps()
+		maps.Insert(steps, maps.All(map[string]func(*rapid.T){
 			"attach": func(t *rapid.T) {
 				watchers = append(watchers, anyone.Draw(t, "who").Watch(rapid.Bool().Draw(t, "deflates")))
 			},
@@ -69,55 +57,22 @@ func checkViews(t *testing.T, maxQueuedBytes int, agrees func(*testworld.Watcher
 				watchers = slices.DeleteFunc(watchers, func(other *testworld.Watcher) bool { return other == w })
 			},
 			"look": func(t *rapid.T) {
-				look(t, watcher(t), far.Draw(t, "x"), far.Draw(t, "z")-48, rapid.IntRange(0, 1).Draw(t, "radius"))
+				at := s.place(t)
+				look(t, watcher(t), at.X, at.Z, rapid.IntRange(0, 1).Draw(t, "radius"))
 			},
 			"stall": func(t *rapid.T) { watcher(t).Backlog ^= 1 << 22 },
-			"walk":  func(t *rapid.T) { someone.Draw(t, "who").Ask(&wire.MoveEntity{Target: place(t)}, func(wire.Result) {}) },
-			"build": func(t *rapid.T) {
-				design := rapid.SampledFrom([]components.BlueprintID{shipped.Townsfolk, shipped.Hut, shipped.Crate}).Draw(t,
-					"design")
-				at, who := place(t), someone.Draw(t, "who")
-				for range rapid.IntRange(1, 3).Draw(t, "count") {
-					if result := who.Try(&wire.SpawnBlueprint{BlueprintID: design, At: at}); result.Success {
-						things = append(things, r.EntityOf(result).ID)
-					}
-				}
-			},
-			"alter": func(t *rapid.T) {
-				who, thing, at := someone.Draw(t, "who"), rapid.SampledFrom(things).Draw(t, "thing"), place(t)
-				subject, other := wire.AccessSubject{Entity: thing}, someone.Draw(t, "other")
-				if rapid.Bool().Draw(t, "land") {
-					subject = wire.AccessSubject{At: at}
-				}
-				result := who.Try(rapid.SampledFrom([]wire.Action{
-					&wire.DemolishEntity{Entity: thing}, &wire.PlaceEntity{Entity: thing, At: at},
-					&wire.RenameEntity{Entity: thing, Name: "renamed"},
-					&wire.TransferOwnership{Entity: thing, To: other.LoginName},
-					&wire.TransferItems{From: thing, Items: wire.Items{"plank": 1}},
-					&wire.GrantAccess{To: other.LoginName, Permissions: components.PermitInspect, AccessSubject: subject},
-					&wire.RevokeAccess{To: other.LoginName, AccessSubject: subject},
-					&wire.SetPublicAccess{
-						Permissions: components.PermitUse | components.PermitBuild | components.PermitInspect, AccessSubject: subject,
-					},
-					&wire.SetPublicAccess{Permissions: components.PermitUse, AccessSubject: subject},
-					&wire.ReleaseLand{At: at}, &wire.ReturnHome{At: at}, &wire.SetBody{BlueprintID: shipped.Townsfolk},
-					&wire.ClaimLand{Chunks: []components.Chunk{r.World.Grid.ChunkAt(at.X, at.Z)}},
-				}).Draw(t, "action"))
-				if !result.PromptID.IsZero() {
-					other.Must(&wire.AnswerPrompt{PromptID: result.PromptID, Option: 1})
-				}
-			},
-			"wait": func(t *rapid.T) { r.Step(rapid.IntRange(1, 50).Draw(t, "passes")) },
 			"": func(*rapid.T) {
 				frames(r, 1)
 				for _, w := range watchers {
 					agrees(w)
 				}
 			},
-		})
+		}))
+		t.Repeat(steps)
 		for _, w := range watchers {
 			w.Backlog = 0
 		}
+		r.SetSpeed(components.SpeedPaused) // or a body could lead its view into a crowded chunk in the last frame
 		frames(r, 30)
 		for _, w := range watchers {
 			w.Agrees()

@@ -6,7 +6,7 @@ func TestAFrameLetsGoOfBuffersThatItNoLongerFills(t *testing.T) {
 	var f frame
 	for range 20 {
 		index := f.newPiece()
-		f.pieces[index].raw = make([]byte, 1<<20)
+		f.pieces[index].Bytes = make([]byte, 1<<20)
 	}
 	f.reset(0)
 	if cap(f.pieces) < 20 {

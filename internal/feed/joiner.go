@@ -33,20 +33,19 @@ func newJoiner() joiner {
 	return joiner{deflater: deflater}
 }
 
-// sendWhole sends a piece that is a message by itself.
-func (j *joiner) sendWhole(sink Sink, p *piece) {
-	if sink.Deflates() && len(p.raw) >= minPackedBytes {
-		sink.Queue(j.packed(p), true)
-	} else {
-		sink.Queue(p.raw, false)
+// whole returns a piece that is a message by itself.
+func (j *joiner) whole(deflating bool, p *piece) (message []byte, deflated bool) {
+	if deflating && len(p.Bytes) >= minPackedBytes {
+		return j.packed(p), true
 	}
+	return p.Bytes, false
 }
 
 func (j *joiner) packed(p *piece) []byte {
 	if len(p.packed) == 0 {
 		j.packing = *bytes.NewBuffer(p.packed)
 		j.deflater.Reset(&j.packing)
-		_, _ = j.deflater.Write(p.raw) // a bytes.Buffer takes everything
+		_, _ = j.deflater.Write(p.Bytes) // a bytes.Buffer takes everything
 		_ = j.deflater.Flush()
 		p.packed = j.packing.Bytes()[:j.packing.Len()-4]
 		j.packing = bytes.Buffer{} // the piece alone keeps the bytes
@@ -60,13 +59,19 @@ func (j *joiner) begin(deflating bool) {
 
 func (j *joiner) text(s string) { j.plain = append(j.plain, s...) }
 
-func (j *joiner) piece(p *piece) {
-	if !j.deflating || len(p.raw) < minPackedBytes {
-		j.plain = append(j.plain, p.raw...)
-		return
+// piece adds one, and returns its size as it travels.
+func (j *joiner) piece(p *piece) int {
+	text := len(p.Bytes)
+	if p.form == formSections {
+		text = p.TextBytes
+	}
+	if !j.deflating || text < minPackedBytes {
+		j.plain = append(j.plain, p.Bytes...)
+		return len(p.Bytes)
 	}
 	j.closeBlock()
 	j.out = append(j.out, j.packed(p)...)
+	return len(p.packed)
 }
 
 // storedHeader opens a stored block that is not the last, at a byte's start.

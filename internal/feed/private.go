@@ -63,6 +63,9 @@ func (f *Feed) catchUpOnRegrants() {
 			chunk, _ := f.world.Grid.ChunkOf(e)
 			still := world.Change{Entity: e, From: components.Some(chunk), To: components.Some(chunk)}
 			f.regrantBudget -= f.disclose(e, f.routeOf(&still), 0)
+			if b := f.boards[chunk]; b != nil {
+				b.change(f.world.Slot(e), f.now)
+			}
 		}
 	}
 	if len(f.regrants) == 0 {
@@ -102,9 +105,9 @@ func (f *Feed) disclose(e ecs.Entity, along route, changed components.Kind) (cos
 	cost += f.writePrivate(p.changed, e, changed) + f.writePrivate(p.whole, e, held|changed)
 	if p.withheld != none {
 		piece := &f.frame.pieces[p.withheld]
-		before, b := len(piece.raw), append(appendID(piece.next(), id), `,"Components":`...)
-		piece.raw = append(codec.AppendComponents(b, &components.Set{}, held|changed), '}')
-		cost += len(piece.raw) - before
+		before, b := len(piece.Bytes), append(appendID(piece.next(), id), `,"Components":`...)
+		piece.Bytes = append(codec.AppendComponents(b, &components.Set{}, held|changed), '}')
+		cost += len(piece.Bytes) - before
 	}
 	return cost
 }
@@ -139,9 +142,9 @@ func (f *Feed) writePrivate(index int32, e ecs.Entity, kinds components.Kind) (b
 		return 0
 	}
 	piece := &f.frame.pieces[index]
-	before := len(piece.raw)
-	piece.raw = f.appendChanged(appendID(piece.next(), f.world.Identities.Get(e).ID), e, kinds)
-	return len(piece.raw) - before
+	before := len(piece.Bytes)
+	piece.Bytes = f.appendChanged(appendID(piece.next(), f.world.Identities.Get(e).ID), e, kinds)
+	return len(piece.Bytes) - before
 }
 
 // guardedFor keys the private pieces of a part that are for a player, or with none for anybody.

@@ -13,6 +13,8 @@ type route struct {
 	came, went bool // from nowhere; to nowhere
 	whole      bool
 	shard      int16 // none unless somebody has had only some shards of one of the chunks
+	asLeg      bool  // only motion changed, which a binary view is sent by its chunk's tier
+	recent     bool  // it has moved since the last beat of the chunk that it leaves
 }
 
 // pieces is where a route's changes are written for each kind of watcher, or none if there is no such watcher.
@@ -20,7 +22,10 @@ type pieces struct {
 	changed int32 // for those who knew the entity, and still see it
 	whole   int32 // for those to whom it is new
 	removed int32 // for those who no longer see it
+	binary  binaryPieces
 }
+
+var noPieces = pieces{none, none, none, binaryPieces{[...]int32{none, none, none}, none, none}}
 
 const none = -1
 
@@ -29,15 +34,18 @@ func (f *Feed) route(c *world.Change) {
 	if len(f.byChunk) == 0 {
 		return
 	}
-	key := f.routeOf(c)
+	key, way := f.routeOf(c), f.refile(c)
 	public := c.Kinds & components.PublicKinds
 	if public != 0 || c.From != c.To || c.Whole {
+		key := key
+		key.asLeg, key.recent = way.asLeg, way.recent
 		p, known := f.routes[key]
 		if !known {
 			p = f.open(key)
 			f.routes[key] = p
 		}
 		f.write(c, public, p)
+		f.writeBinary(c, way, p.binary)
 	}
 	if c.Kinds != public || c.From != c.To || c.Whole || c.Regranted {
 		f.routePrivate(c, key)
@@ -64,9 +72,13 @@ func (r *route) knew(w *Watcher) bool { return !r.came && !r.whole && w.has(r.fr
 
 // open starts the pieces of a route, and puts each in the plans of those who need it.
 func (f *Feed) open(key route) pieces {
-	p := pieces{none, none, none}
+	p := noPieces
 	if !key.went {
 		for _, w := range f.byChunk[key.to] {
+			if w.binary != nil {
+				f.openBinary(w, &key, &p.binary)
+				continue
+			}
 			if w.lacks(key.to, key.shard) {
 				continue
 			}
@@ -80,8 +92,12 @@ func (f *Feed) open(key route) pieces {
 	}
 	if !key.came && (key.went || key.from != key.to) {
 		for _, w := range f.byChunk[key.from] {
-			if !w.lacks(key.from, key.shard) && (key.went || !w.has(key.to, key.shard)) {
-				plan := f.plan(w)
+			if w.lacks(key.from, key.shard) || !key.went && w.has(key.to, key.shard) {
+				continue
+			}
+			if plan := f.plan(w); w.binary != nil {
+				plan.entities = append(plan.entities, f.frame.startSections(&p.binary.emptied, Updates))
+			} else {
 				plan.removed = append(plan.removed, f.frame.start(&p.removed))
 			}
 		}
@@ -90,7 +106,7 @@ func (f *Feed) open(key route) pieces {
 }
 
 func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
-	if p == (pieces{none, none, none}) {
+	if p.changed == none && p.whole == none && p.removed == none {
 		return
 	}
 	id := f.idOf(c)
@@ -100,7 +116,7 @@ func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
 		if c.From != c.To {
 			b = codec.AppendChunk(append(b, `,"Chunk":`...), c.To.Value)
 		}
-		piece.raw = f.appendChanged(b, c.Entity, public)
+		piece.Bytes = f.appendChanged(b, c.Entity, public)
 	}
 	if p.whole != none {
 		f.writeWhole(&f.frame.pieces[p.whole], c.Entity, c.To.Value)
@@ -108,7 +124,7 @@ func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
 	if p.removed != none {
 		piece := &f.frame.pieces[p.removed]
 		b, _ := id.AppendText(append(piece.next(), '"'))
-		piece.raw = append(b, '"')
+		piece.Bytes = append(b, '"')
 	}
 }
 
@@ -116,7 +132,7 @@ func (f *Feed) writeWhole(p *piece, e ecs.Entity, in components.Chunk) {
 	f.world.View(e, components.PublicKinds, &f.doc)
 	b := codec.AppendEntity(p.next(), &f.doc, components.PublicKinds)
 	// A walker's Position is where its leg began, so its chunk cannot be told from that.
-	p.raw = append(codec.AppendChunk(append(b[:len(b)-1], `,"Chunk":`...), in), '}')
+	p.Bytes = append(codec.AppendChunk(append(b[:len(b)-1], `,"Chunk":`...), in), '}')
 }
 
 func appendID(b []byte, id components.EntityID) []byte {

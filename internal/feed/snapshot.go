@@ -48,7 +48,11 @@ func (f *Feed) sendSnapshots() {
 		w := f.watchers[(f.turn+i)%len(f.watchers)]
 		w.tokens = min(w.tokens+float64(limits.ViewChunksPerSecond)/framesPerSecond, float64(limits.ViewChunksPerSecond))
 		w.next, w.allowance = 0, f.allowance()
-		if w.unseen+len(w.filling) > 0 && w.Sink.Queued() <= w.allowance/4 {
+		wanting := w.unseen + len(w.filling)
+		if w.binary != nil {
+			wanting += w.binary.paused
+		}
+		if wanting > 0 && w.Sink.Queued() <= w.allowance/4 {
 			f.hungry = append(f.hungry, w)
 		}
 	}
@@ -56,27 +60,39 @@ func (f *Feed) sendSnapshots() {
 	for fed := true; fed && !f.full(); {
 		fed = false
 		for _, w := range f.hungry {
-			chunk, ok := f.nextUnseen(w)
-			if ok {
-				ok = f.giveSnapshot(w, chunk)
-			} else {
-				ok = f.giveShard(w)
-			}
-			fed = fed || ok
+			fed = f.giveNext(w) || fed
 		}
 	}
 	// When more are arriving than a frame can serve in order, each takes whatever it lacks that another was sent.
 	for _, w := range f.hungry {
 		for chunk, ok := f.nextUnseen(w); ok; chunk, ok = f.nextUnseen(w) {
-			f.giveSnapshot(w, chunk)
+			f.giveChunk(w, chunk)
 			w.next++
 		}
 		for more := true; more; {
-			more = f.giveShard(w)
+			more = f.giveShard(w) || f.givePage(w)
 		}
 	}
 	clear(f.hungry)
 	f.forgetCrowds()
+}
+
+// giveNext reports whether it gave a watcher anything.
+func (f *Feed) giveNext(w *Watcher) bool {
+	if f.givePage(w) {
+		return true
+	}
+	if chunk, ok := f.nextUnseen(w); ok {
+		return f.giveChunk(w, chunk)
+	}
+	return f.giveShard(w)
+}
+
+func (f *Feed) giveChunk(w *Watcher, chunk components.Chunk) bool {
+	if w.binary != nil {
+		return f.giveLand(w, chunk)
+	}
+	return f.giveSnapshot(w, chunk)
 }
 
 // full reports whether the frame has encoded all that it may for arrivals.
@@ -84,7 +100,9 @@ func (f *Feed) full() bool {
 	return f.budget <= 0 || f.budget <= frameSnapshotBytes-leastSnapshotBytes && f.late()
 }
 
-func (w *Watcher) mayTakeMore() bool { return w.allowance > 0 && w.Sink.Room() }
+func (w *Watcher) mayTakeMore() bool {
+	return w.allowance > 0 && (w.binary == nil || w.binary.room > 0) && w.Sink.Room()
+}
 
 // nextUnseen returns the nearest chunk that a watcher lacks, if it may be sent one now.
 func (f *Feed) nextUnseen(w *Watcher) (components.Chunk, bool) {
@@ -94,7 +112,7 @@ func (f *Feed) nextUnseen(w *Watcher) (components.Chunk, bool) {
 	for ; w.tokens >= 1 && w.unseen > 0 && w.next < len(f.spiral); w.next++ {
 		offset, radius := f.spiral[w.next], w.view.side/2
 		chunk := components.Chunk{X: w.view.min.X + radius + offset.X, Z: w.view.min.Z + radius + offset.Z}
-		if !w.view.holds(chunk) || *w.slot(chunk) {
+		if !w.view.holds(chunk) || w.seen[w.cell(chunk)] {
 			continue
 		}
 		if f.world.Loaded(chunk) {
@@ -120,19 +138,37 @@ func (f *Feed) giveSnapshot(w *Watcher, chunk components.Chunk) bool {
 	}
 	plan := f.plan(w)
 	plan.snapshots = append(plan.snapshots, p.index)
-	*w.slot(chunk), f.byChunk[chunk] = true, append(f.byChunk[chunk], w)
-	w.unseen--
-	w.tokens--
+	f.see(w, chunk)
 	if c := f.crowds[chunk]; c != nil {
 		c.fillers++
 		w.filling = append(w.filling, filling{chunk: chunk})
 	}
-	f.finishGiving(w, p, len(f.frame.snapshots[p.index].raw)+terrainBytes)
+	f.finishGiving(w, p, len(f.frame.snapshots[p.index].Bytes)+terrainBytes)
 	return true
 }
 
 // finishGiving adds what a watcher may inspect in a part, and counts all of the part against the watcher.
 func (f *Feed) finishGiving(w *Watcher, p part, bytes int) {
+	bytes += f.giveGuarded(w, p)
+	w.allowance -= bytes
+	f.expect(w, w.packed(bytes))
+}
+
+// packed returns about how large some JSON is as it travels.
+func (w *Watcher) packed(bytes int) int {
+	if w.Sink.Deflates() {
+		return bytes / packingRatio
+	}
+	return bytes
+}
+
+func (f *Feed) expect(w *Watcher, bytes int) {
+	f.plan(w).expected += bytes
+	w.Sink.Expect(bytes)
+}
+
+// giveGuarded adds what a watcher may inspect in a part, and returns its size.
+func (f *Feed) giveGuarded(w *Watcher, p part) (bytes int) {
 	plan := f.plan(w)
 	lists := [2][]int32{f.guarded[guardedFor{part: p.number}]}
 	if !w.Player.IsZero() {
@@ -141,15 +177,10 @@ func (f *Feed) finishGiving(w *Watcher, p part, bytes int) {
 	for _, list := range lists {
 		for _, index := range list {
 			plan.rest = append(plan.rest, index)
-			bytes += len(f.frame.pieces[index].raw)
+			bytes += len(f.frame.pieces[index].Bytes)
 		}
 	}
-	w.allowance -= bytes
-	if w.Sink.Deflates() {
-		bytes /= packingRatio
-	}
-	plan.expected += bytes
-	w.Sink.Expect(bytes)
+	return bytes
 }
 
 func (f *Feed) newPart(index int32) part {
@@ -158,11 +189,11 @@ func (f *Feed) newPart(index int32) part {
 	return part{f.lastPart, index}
 }
 
-// encodeSnapshot leaves the entities out if they are over half of an allowance: the chunk is then crowded.
-func (f *Feed) encodeSnapshot(chunk components.Chunk) part {
+// survey notes what the frame sender needs in order to write a chunk's terrain, claim and natural objects.
+func (f *Feed) survey(chunk components.Chunk) int32 {
 	f.turn++
-	p := f.newPart(f.frame.newSnapshot(chunk))
-	s := &f.frame.snapshots[p.index]
+	index := f.frame.newSnapshot(chunk)
+	s := &f.frame.snapshots[index]
 	s.claim, s.overrides = f.world.Claims.Text(chunk), f.world.NaturalOverrides(chunk)
 	s.area = f.world.ChunkRect(chunk).Within(f.world.Bounds())
 	if f.world.Config.World.Terrain == terrain.Natural {
@@ -170,21 +201,28 @@ func (f *Feed) encodeSnapshot(chunk components.Chunk) part {
 	} else {
 		f.budget -= terrainBytes
 	}
+	return index
+}
+
+// encodeSnapshot leaves the entities out if they are over half of an allowance: the chunk is then crowded.
+func (f *Feed) encodeSnapshot(chunk components.Chunk) part {
+	p := f.newPart(f.survey(chunk))
+	s := &f.frame.snapshots[p.index]
 	if f.crowds[chunk] != nil {
 		return p
 	}
 	private, most := 0, f.allowance()/2
 	for e := range f.world.In(chunk) {
 		f.world.View(e, components.PublicKinds, &f.doc)
-		s.raw = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
+		s.Bytes = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
 		private += f.guard(p, e)
-		if len(s.raw)+private > most {
-			f.budget -= len(s.raw) + private
-			f.crowds[chunk], s.raw = new(crowd), s.raw[:0]
+		if len(s.Bytes)+private > most {
+			f.budget -= len(s.Bytes) + private
+			f.crowds[chunk], s.Bytes = new(crowd), s.Bytes[:0]
 			p.number = none // nothing that has been guarded goes with it
 			return p
 		}
 	}
-	f.budget -= len(s.raw) + private
+	f.budget -= len(s.Bytes) + private
 	return p
 }

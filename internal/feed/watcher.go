@@ -26,9 +26,26 @@ type Sink interface {
 	Expect(bytes int)
 }
 
+// BinarySink takes a binary view.
+type BinarySink interface {
+	Sink
+	// QueueBinary copies a message.
+	QueueBinary(message []byte, deflated bool)
+	// Link says how the way to the reader stands.
+	Link() Link
+}
+
+// Link is what is known of the way to a reader.
+type Link struct {
+	BytesPerSecond int  // that it carries
+	Room           int  // the bytes that could be sent now without waiting long on the way
+	Stalled        bool // what has been sent is long overdue
+}
+
 // Audience is who a watcher is.
 type Audience struct {
 	Sink        Sink
+	Binary      BinarySink                 // the same sink, if the view is to be binary
 	Player      components.PlayerID        // zero if anonymous
 	LoadLimiter world.RegionLoadLimiter    // for the regions that its view wakes
 	Speed       components.SimulationSpeed // what it has been told
@@ -37,8 +54,9 @@ type Audience struct {
 // Watcher is one connection's view.
 type Watcher struct {
 	Audience
-	feed *Feed
-	wish wish // guarded by the feed's lock
+	feed   *Feed
+	wish   wish        // guarded by the feed's lock
+	binary *binaryView // or nil
 
 	filling    []filling // the crowded chunks that it has not had all of, in the order that they came
 	wanted     wish
@@ -59,6 +77,7 @@ type Watcher struct {
 type wish struct {
 	centre components.Optional[components.Vec3]
 	radius int
+	dealt  [maxDealings]components.EntityID // the latest first
 	gone   bool
 }
 
@@ -102,6 +121,9 @@ func (f *Feed) Attach(audience Audience) *Watcher {
 		w.side *= 2
 	}
 	w.seen = make([]bool, w.side*w.side)
+	if audience.Binary != nil {
+		w.binary = &binaryView{recipient: recipient{sink: audience.Binary}, index: make([]uint16, len(w.seen))}
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.arriving = append(f.arriving, w)
@@ -132,15 +154,22 @@ func (w *Watcher) Detach() {
 	w.feed.count.Add(-1)
 }
 
-func (w *Watcher) slot(c components.Chunk) *bool {
-	return &w.seen[c.Z&(w.side-1)*w.side+c.X&(w.side-1)]
+func (w *Watcher) cell(c components.Chunk) int32 { return c.Z&(w.side-1)*w.side + c.X&(w.side-1) }
+
+func (w *Watcher) sees(c components.Chunk) bool { return w.view.holds(c) && w.seen[w.cell(c)] }
+
+func (f *Feed) see(w *Watcher, chunk components.Chunk) {
+	w.seen[w.cell(chunk)], f.byChunk[chunk] = true, append(f.byChunk[chunk], w)
+	w.unseen--
+	w.tokens--
 }
 
-func (w *Watcher) sees(c components.Chunk) bool { return w.view.holds(c) && *w.slot(c) }
-
 func (f *Feed) unsee(w *Watcher, chunk components.Chunk) {
-	*w.slot(chunk) = false
+	w.seen[w.cell(chunk)] = false
 	without(f.byChunk, chunk, w)
+	if w.binary != nil {
+		f.letGo(w, chunk)
+	}
 	f.stopFilling(w, chunk)
 }
 
@@ -148,6 +177,9 @@ func (f *Feed) unsee(w *Watcher, chunk components.Chunk) {
 func (f *Feed) look(w *Watcher) {
 	var centre components.Chunk
 	body, embodied := f.world.Seen(w.Player)
+	if w.binary != nil {
+		w.binary.body = body
+	}
 	if at := w.wanted.centre; at.Set {
 		centre = f.world.Grid.ChunkAt(at.Value.X, at.Value.Z)
 	} else if embodied {
@@ -164,7 +196,7 @@ func (f *Feed) look(w *Watcher) {
 			} else if w.sees(chunk) {
 				f.unsee(w, chunk)
 				p := f.plan(w)
-				p.before = append(p.before, f.frame.unload(chunk))
+				p.before = append(p.before, f.unload(w, chunk))
 			}
 		}
 		w.view = view
@@ -178,6 +210,15 @@ func (f *Feed) look(w *Watcher) {
 		p.before = append(p.before, f.frame.message(wire.ErrorOf(refusal)))
 	}
 	w.refused = refusal != nil
+}
+
+func (f *Feed) unload(w *Watcher, chunk components.Chunk) int32 {
+	if w.binary == nil {
+		return f.frame.unload(chunk)
+	}
+	p, index := f.frame.sections(Snapshots)
+	f.writer.Unload(&p.Sections, chunk)
+	return index
 }
 
 // hold keeps the ground in a watcher's view awake, and returns why some of it cannot be loaded for now.

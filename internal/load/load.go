@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/client"
+	"github.com/throng/throng/internal/wire"
 )
 
 const (
@@ -29,6 +30,7 @@ type Plan struct {
 	Players    int
 	Time       time.Duration
 	SideMeters float64
+	Encoding   string                     // as a hello has it
 	Progress   func(played time.Duration) // may be nil
 }
 
@@ -41,6 +43,9 @@ func (p Plan) Check() error {
 		return fmt.Errorf("--seconds must be over 0, and at most %.0f", maxTime.Seconds())
 	case !wide:
 		return errors.New("--side must be from 1 to 1000000")
+	}
+	if _, err := wire.IsBinary(p.Encoding); err != nil {
+		return errors.New("--encoding must be binary or json")
 	}
 	_, err := client.SocketURL(p.URL)
 	return err
@@ -93,7 +98,7 @@ func join(ctx context.Context, plan Plan, results *tally, reading *sync.WaitGrou
 		turns <- struct{}{}
 		joining.Go(func() {
 			defer func() { <-turns }()
-			p, err := newPlayer(plan.URL, fmt.Sprintf("load-%s-%d", run, i), results)
+			p, err := newPlayer(plan, fmt.Sprintf("load-%s-%d", run, i), results)
 			if err != nil {
 				results.fail(fmt.Errorf("joining: %w", err))
 				stop()

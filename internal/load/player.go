@@ -24,13 +24,14 @@ type player struct {
 	results *tally
 }
 
-func newPlayer(url, loginName string, results *tally) (*player, error) {
+func newPlayer(plan Plan, loginName string, results *tally) (*player, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	conn, err := client.Dial(ctx, url, nil)
+	conn, err := client.Dial(ctx, plan.URL, nil)
 	if err != nil {
 		return nil, err
 	}
+	conn.Encoding = plan.Encoding
 	_ = conn.SetDeadline(time.Now().Add(patience))
 	if _, err := conn.Hello(loginName, ""); err != nil {
 		return nil, errors.Join(err, conn.Close())
@@ -102,7 +103,7 @@ func (p *player) next(decodesAll bool) (wire.Message, error) {
 // isAnswer relies on this server's habits: answers are never compressed, and start with their type.
 func isAnswer(message frames.Message) bool {
 	for _, start := range [...]string{`{"type":"action_result"`, `{"type":"error"`, `{"type":"pong"`} {
-		if !message.Deflated && bytes.HasPrefix(message.Bytes, []byte(start)) {
+		if !message.Deflated && !message.Binary && bytes.HasPrefix(message.Bytes, []byte(start)) {
 			return true
 		}
 	}

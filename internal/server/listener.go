@@ -13,6 +13,7 @@ import (
 
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/ratelimit"
+	"github.com/throng/throng/internal/transport/link"
 )
 
 // ports is the two listeners of a server, before it serves on them.
@@ -57,6 +58,7 @@ type publicListener struct {
 	net.Listener
 	limits    *config.Transport
 	proxies   ratelimit.Networks
+	outlet    *link.Outlet
 	open      atomic.Int64
 	byAddress ratelimit.Counts
 }
@@ -73,9 +75,9 @@ func (d *publicListener) Accept() (net.Conn, error) {
 		}
 		d.open.Add(1)
 		_ = raw.(*net.TCPConn).SetWriteBuffer(sendBufferBytes) // it fails only if the connection has, which a read reports
-		c := &visit{Conn: raw, raw: raw, publicListener: d}
+		c := &visit{Conn: d.outlet.Meter(raw), raw: raw, publicListener: d}
 		if d.proxies.Hold(raw.RemoteAddr().String()) {
-			c.Conn = proxyproto.NewConn(raw, proxyproto.WithPolicy(proxyproto.USE),
+			c.Conn = proxyproto.NewConn(c.Conn, proxyproto.WithPolicy(proxyproto.USE),
 				proxyproto.SetReadHeaderTimeout(time.Duration(d.limits.HelloSeconds)*time.Second))
 		}
 		return c, nil

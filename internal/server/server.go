@@ -28,6 +28,7 @@ import (
 	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/transport/auth"
 	"github.com/throng/throng/internal/transport/backlog"
+	"github.com/throng/throng/internal/transport/link"
 	"github.com/throng/throng/internal/transport/pace"
 	"github.com/throng/throng/internal/transport/reply"
 	"github.com/throng/throng/internal/transport/socket"
@@ -142,8 +143,9 @@ func (s *Server) attach(open ports) (err error) {
 	authenticator := auth.New(s.Loop)
 	ledger, meter := backlog.New(&w.Config.Transport), pace.New(&w.Config.Transport)
 	s.socket = socket.New(s.Loop, authenticator, ledger, meter, options.Log)
+	outlet := link.NewOutlet(w.Config.Transport.MaxSentBytesPerSecond)
 	var public net.Listener = &publicListener{
-		Listener: open.public, limits: &w.Config.Transport,
+		Listener: open.public, limits: &w.Config.Transport, outlet: outlet,
 		proxies: ratelimit.ParseNetworks(w.Config.Transport.TrustedProxies),
 	}
 	if open.secure != nil {
@@ -152,7 +154,7 @@ func (s *Server) attach(open ports) (err error) {
 	s.serve(public, reply.Negotiated(authenticator.Guard(s.routes(authenticator, ledger, meter))))
 	s.serve(open.admin, admin.Handler(s.Admin.Token, admin.Sources{
 		Loop: s.Loop, Store: s.Store, Socket: s.socket, Authenticator: authenticator, DataDir: options.DataDir,
-		Backups: s.backups, FreeBytes: &s.freeBytes,
+		Backups: s.backups, FreeBytes: &s.freeBytes, Outlet: outlet,
 	}))
 	return nil
 }

@@ -3,34 +3,80 @@ package testworld
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/wire/compact"
 )
 
 // Agrees holds a watcher's view against the plain answer: every entity of the server's that is in one of its chunks.
 func (w *Watcher) Agrees() {
 	w.rig.t.Helper()
-	w.agrees(func(components.Chunk, components.EntityID) bool { return false })
+	w.agrees(func(components.Chunk, components.EntityID) fidelity { return exact })
 }
 
-// AgreesSoFar is Agrees for a watcher that may have had only some of a crowded chunk, and must hold none of the rest.
-func (w *Watcher) AgreesSoFar() {
+// AgreesSoFar is Agrees for a watcher that may be behind. With JSON, it may have had only some of a crowded chunk, and
+// must hold none of the rest. With binary, a chunk may be paused, or its walkers' legs rough or late. Neither holds for
+// the body or the pinned things of a watcher whose link is not stalled.
+func (w *Watcher) AgreesSoFar(pinned ...components.EntityID) {
 	w.rig.t.Helper()
-	w.agrees(w.Awaits)
+	if a := w.rig.World.Accounts.ByID(w.Player); a != nil {
+		pinned = append(pinned, a.Body)
+	}
+	w.agrees(func(chunk components.Chunk, id components.EntityID) fidelity {
+		switch awaits := w.Awaits(chunk, id); {
+		case w.decoder == nil && awaits:
+			return absent
+		case w.decoder == nil || !w.Link.Stalled && slices.Contains(pinned, id) && w.inView(id):
+			return exact
+		case awaits:
+			return unknown
+		case !w.Exact(chunk):
+			return butForLegs
+		}
+		return exact
+	})
 }
 
-func (w *Watcher) agrees(awaits func(components.Chunk, components.EntityID) bool) {
+func (w *Watcher) inView(id components.EntityID) bool {
+	e, here := w.rig.World.Lookup(id)
+	if !here {
+		return false
+	}
+	chunk, _ := w.rig.World.Grid.ChunkOf(e)
+	return w.view.Chunks[chunk]
+}
+
+// fidelity is how well a view must have an entity.
+type fidelity int
+
+const (
+	exact fidelity = iota
+	butForLegs
+	unknown
+	absent
+)
+
+func (f fidelity) write(into map[string]string, doc components.Entity, kinds components.Kind, in components.Chunk) {
+	if m := doc.Components.Movement; f == butForLegs && m != nil {
+		doc.Components.Transform, doc.Components.Movement = nil, new(compact.Gait(*m))
+	}
+	if f != unknown {
+		into[doc.ID.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &doc, kinds), in))
+	}
+}
+
+func (w *Watcher) agrees(due func(components.Chunk, components.EntityID) fidelity) {
 	r, t := w.rig, w.rig.t
 	t.Helper()
 	view, got, want := w.View(), map[string]string{}, map[string]string{}
 	for id, seen := range view.Entities {
 		if !seen.Natural.Set {
-			got[id.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &seen.Entity, components.AllKinds),
-				seen.Chunk.Value))
+			due(seen.Chunk.Value, id).write(got, seen.Entity, components.AllKinds, seen.Chunk.Value)
 		}
 	}
 	var actor access.Party
@@ -57,8 +103,8 @@ func (w *Watcher) agrees(awaits func(components.Chunk, components.EntityID) bool
 		if access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect) {
 			kinds = components.AllKinds
 		}
-		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] && !awaits(chunk, doc.ID) {
-			want[doc.ID.String()] = string(codec.AppendChunk(codec.AppendEntity(nil, &doc, kinds), chunk))
+		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] && due(chunk, doc.ID) != absent {
+			due(chunk, doc.ID).write(want, doc, kinds, chunk)
 		}
 	}
 	if !maps.Equal(got, want) {

@@ -40,6 +40,8 @@ type Harness struct {
 	Log   *Log
 	// Reads is the trouble that the world's reads meet, through restarts too. They meet none at first.
 	Reads world.Hindrance
+	// Ticked, if it is set, is called after each pass, once its frame has been delivered.
+	Ticked func()
 
 	t        T
 	plugins  []engine.Plugin
@@ -131,6 +133,9 @@ func (r *Harness) Tick() {
 	r.Sleep(loop.Period)
 	r.Pass()
 	r.Feed.Wait()
+	if r.Ticked != nil {
+		r.Ticked()
+	}
 }
 
 // Step makes some passes, each of them durable and delivered.

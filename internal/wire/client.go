@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -32,6 +33,24 @@ type Hello struct {
 	LoginName       string `json:",omitzero"`
 	Token           string `json:",omitzero"`
 	Ticket          string `json:",omitzero"` // from another realm, in place of both
+	Encoding        string `json:",omitzero"` // of the view: json, as by default, or binary
+}
+
+// The encodings of a view.
+const (
+	EncodingJSON   = "json"
+	EncodingBinary = "binary"
+)
+
+// IsBinary reads the name of an encoding, in any letter case. No name is JSON.
+func IsBinary(encoding string) (bool, error) {
+	switch strings.ToLower(encoding) {
+	case EncodingBinary:
+		return true, nil
+	case EncodingJSON, "":
+		return false, nil
+	}
+	return false, Refuse(Invalid, "The encoding must be json or binary, not %s.", components.Quote(encoding))
 }
 
 // ActionRequest asks for an action, and is answered by one Result.

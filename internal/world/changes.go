@@ -28,6 +28,7 @@ type Change struct {
 	ID        components.EntityID
 	From, To  components.Optional[components.Chunk] // null before it came, and after it went
 	Kinds     components.Kind                       // that changed; of one that has gone, all that it had
+	Slot      uint32                                // what [World.SetSlot] last gave it
 	Whole     bool                                  // more than its components changed
 	Regranted bool                                  // who may inspect it may have changed
 }
@@ -50,7 +51,7 @@ func (w *World) show(e ecs.Entity) {
 	if who := w.Identities.Get(e); who.Persistence == components.PersistenceCritical {
 		if i := slices.IndexFunc(w.changes.gone, func(c Change) bool { return c.ID == who.ID }); i >= 0 {
 			f := w.filings.Get(e)
-			f.shown, f.shownIn = true, w.changes.gone[i].From.Value
+			f.shown, f.shownIn, f.slot = true, w.changes.gone[i].From.Value, w.changes.gone[i].Slot
 			w.changes.gone = slices.Delete(w.changes.gone, i, i+1)
 		}
 	}
@@ -59,9 +60,15 @@ func (w *World) show(e ecs.Entity) {
 func (w *World) hide(e ecs.Entity) {
 	if f := w.filings.Get(e); f.shown {
 		w.changes.gone = append(w.changes.gone,
-			Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e)})
+			Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e), Slot: f.slot})
 	}
 }
+
+// SetSlot keeps a number for the feed, which comes back with the entity's changes.
+func (w *World) SetSlot(e ecs.Entity, slot uint32) { w.filings.Get(e).slot = slot }
+
+// Slot returns what [World.SetSlot] last gave an entity.
+func (w *World) Slot(e ecs.Entity) uint32 { return w.filings.Get(e).slot }
 
 // DrainChanges reports each entity that has changed since the last call, once. The visit must change nothing.
 // A live entity's ID is left out, since most changes are never looked at.
@@ -76,7 +83,7 @@ func (w *World) DrainChanges(visit func(*Change)) {
 			return
 		}
 		w.changes.change = Change{
-			Entity: e, From: components.Optional[components.Chunk]{Value: f.shownIn, Set: f.shown},
+			Entity: e, From: components.Optional[components.Chunk]{Value: f.shownIn, Set: f.shown}, Slot: f.slot,
 			Kinds: components.Kind(mask) & components.AllKinds, Whole: mask&everything != 0, Regranted: mask&regranted != 0,
 		}
 		if mask&(crossed|everything) != 0 {

@@ -42,8 +42,9 @@ type Tables struct {
 type filing struct {
 	storedIn      Region
 	shownIn       components.Chunk
-	rowBytes      int32 // the size of its row when that was last read or written; zero for a player's body
-	weight        int32 // what it is charged at
+	rowBytes      int32  // the size of its row when that was last read or written; zero for a player's body
+	weight        int32  // what it is charged at
+	slot          uint32 // its place among the things of shownIn, if the feed is keeping those
 	stored, shown bool
 	ordered       bool // it has a row in errandIndex
 }

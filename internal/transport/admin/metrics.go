@@ -10,8 +10,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/feed"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/transport/auth"
+	"github.com/throng/throng/internal/transport/link"
 	"github.com/throng/throng/internal/transport/socket"
 	"github.com/throng/throng/storage"
 )
@@ -21,10 +23,20 @@ type Sources struct {
 	Loop          *loop.Loop
 	Store         *storage.Store
 	Socket        *socket.Transport
+	Outlet        *link.Outlet
 	Authenticator *auth.Authenticator
 	DataDir       string
 	Backups       *backup.Schedule
 	FreeBytes     *atomic.Int64 // of the disk
+}
+
+// traffic returns the bytes that have been queued for sockets, by kind.
+func (s Sources) traffic() map[string]int64 {
+	byKind := map[string]int64{"results": s.Socket.Stats().ResultBytes}
+	for kind, bytes := range s.Loop.Feed.Traffic() {
+		byKind[feed.Kind(kind).String()] = bytes
+	}
+	return byKind
 }
 
 func metrics(sources Sources) http.Handler {
@@ -97,5 +109,10 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	gauge("connections", "Open WebSocket connections.", float64(sockets.Connections))
 	gauge("watchers", "Connections that have a view.", float64(tick.Watchers))
 	counter("sent_bytes_total", "Bytes written to WebSocket connections.", float64(sockets.SentBytes))
+	for kind, bytes := range s.traffic() {
+		counter("message_bytes_total", "Bytes of WebSocket messages as they travel, by kind.", float64(bytes), "kind", kind)
+	}
+	counter("listener_sent_bytes_total", "All that the public listener has sent, with pages, framing and TLS.",
+		float64(s.Outlet.Sent()))
 	counter("dropped_readers_total", "Readers dropped for falling too far behind.", float64(sockets.Dropped))
 }

@@ -34,6 +34,7 @@ type Top struct {
 	Scripts     []Cost  `json:"scripts"`
 	Agents      []Cost  `json:"agents"`
 	Connections []Cost  `json:"connections"`
+	Sent        []Cost  `json:"sent"`
 }
 
 // Cost is a line of a table.
@@ -55,9 +56,9 @@ func table(write func(io.Writer)) string {
 
 func (t *Top) String() string {
 	text := fmt.Sprintf("over %.1f s; tick p50 %.2f ms, p99 %.2f ms", t.Seconds, t.P50Ms, t.P99Ms)
-	for i, costs := range [][]Cost{t.Phases, t.Regions, t.Scripts, t.Agents, t.Connections} {
+	for i, costs := range [][]Cost{t.Phases, t.Regions, t.Scripts, t.Agents, t.Connections, t.Sent} {
 		text += "\n\n" + table(func(out io.Writer) {
-			fmt.Fprintln(out, [...]string{"phases", "regions", "scripts", "agents", "connections"}[i])
+			fmt.Fprintln(out, [...]string{"phases", "regions", "scripts", "agents", "connections", "sent"}[i])
 			for _, c := range costs {
 				fmt.Fprintf(out, "  %.3f %s\t%s\t%s\t%s\n", c.Amount, c.Unit, c.Name, c.Owner, c.Detail)
 			}
@@ -88,7 +89,7 @@ func (d *desk) top(ctx context.Context, order Order) (Report, error) {
 			agents[a] = a.Spent
 		}
 	})
-	before, began := d.Loop.Stats(), time.Now()
+	before, began, sent := d.Loop.Stats(), time.Now(), d.sent()
 	for _, v := range d.Socket.Visits() {
 		visits[v.Remote] = v
 	}
@@ -102,6 +103,12 @@ func (d *desk) top(ctx context.Context, order Order) (Report, error) {
 		each := milliseconds(spent-before.PhaseTime[phase]) / float64(max(1, after.Passes-before.Passes))
 		top.Phases = append(top.Phases, Cost{Name: loop.Phase(phase).String(), Amount: each, Unit: "ms/tick"})
 	}
+	for kind, bytes := range d.sent() {
+		top.Sent = append(top.Sent, Cost{Name: kind, Amount: float64(bytes-sent[kind]) / 1000 / top.Seconds, Unit: "kB/s"})
+	}
+	slices.SortFunc(top.Sent, func(a, b Cost) int {
+		return cmp.Or(cmp.Compare(b.Amount, a.Amount), cmp.Compare(a.Name, b.Name))
+	})
 	rate := func(v socket.Visit) float64 {
 		return float64(v.SentBytes-visits[v.Remote].SentBytes) / 1000 / top.Seconds
 	}
@@ -110,6 +117,13 @@ func (d *desk) top(ctx context.Context, order Order) (Report, error) {
 			fmt.Sprintf("%d messages in, %d bytes queued", v.Messages-visits[v.Remote].Messages, v.QueuedBytes)})
 	}
 	return Report{Top: top}, cmp.Or(err, d.look(ctx, func(w *world.World) { d.costs(w, top, scripts, agents) }))
+}
+
+// sent is the traffic by kind, beside all that the public listener has sent.
+func (d *desk) sent() map[string]int64 {
+	byKind := d.traffic()
+	byKind["all"] = d.Outlet.Sent()
+	return byKind
 }
 
 func (d *desk) nameOf(player components.PlayerID, otherwise string) string {

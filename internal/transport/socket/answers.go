@@ -101,6 +101,7 @@ func (a *answers) advance(ctx context.Context) {
 		}
 		for _, text := range first.texts {
 			a.outbox.reader.Add(-len(text))
+			a.outbox.transport.resultBytes.Add(int64(len(text)))
 			a.outbox.Queue(text, false)
 		}
 		a.owed[0], a.owed = nil, a.owed[1:]

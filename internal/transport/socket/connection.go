@@ -169,11 +169,13 @@ func (c *connection) stillThere() error {
 	return c.ctx.Err() // if it has just ended, the deadline that was to wake the reader has been overwritten
 }
 
-// Control answers a ping or a close.
+// Control answers a ping or a close, and notes a pong.
 func (c *connection) Control(op ws.OpCode, payload []byte) error {
 	switch op {
 	case ws.OpPing:
 		c.outbox.control(ws.OpPong, payload)
+	case ws.OpPong:
+		c.outbox.ponged(payload)
 	case ws.OpClose:
 		return &ending{status: ws.StatusNormalClosure}
 	}

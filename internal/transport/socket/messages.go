@@ -61,6 +61,9 @@ func refuse(message wire.Message, refusal *wire.Refusal, now components.Ticks) [
 func (c *connection) dispatch(message wire.Message, answer func(...wire.Message)) error {
 	switch m := message.(type) {
 	case *wire.ActionRequest:
+		for _, id := range wire.SubjectsOf(m.Action) {
+			c.watcher.DealWith(id)
+		}
 		c.loop.Act(c.caller, m.Action, func(result wire.Result) {
 			result.RequestID = m.RequestID
 			result.PointOn(new(wire.RemoveNatural).ActionName(), new(wire.DemolishEntity).ActionName())
@@ -118,6 +121,10 @@ func (c *connection) greet(message wire.Message) error {
 		return wire.Refuse(wire.Invalid, "This server speaks ProtocolVersion %d, not %d.", wire.ProtocolVersion,
 			hello.ProtocolVersion)
 	}
+	binary, err := wire.IsBinary(hello.Encoding)
+	if err != nil {
+		return err
+	}
 	var player *wire.Player
 	if hello.LoginName != "" || hello.Token != "" || hello.Ticket != "" {
 		s, secret, err := c.authenticator.Join(c.ctx, c.caller, hello.LoginName, hello.Token, hello.Ticket)
@@ -133,6 +140,13 @@ func (c *connection) greet(message wire.Message) error {
 		player = &wire.Player{ID: a.ID, LoginName: a.LoginName, Owner: a.Owner(), Body: a.Body, Token: secret}
 	}
 	settings, speed := &c.loop.World.Config.World, c.loop.Speed()
+	audience := feed.Audience{
+		Sink: &c.outbox, Player: c.caller.Player, LoadLimiter: c.loop.LoadLimiter(c.caller.Address), Speed: speed,
+	}
+	if binary {
+		audience.Binary = &c.outbox
+		c.outbox.measure()
+	}
 	c.outbox.Queue(wire.Encode(&wire.Bootstrap{
 		ProtocolVersion: wire.ProtocolVersion, Ticks: c.loop.Now(), Player: player,
 		World: wire.WorldFacts{
@@ -143,8 +157,6 @@ func (c *connection) greet(message wire.Message) error {
 	}), false)
 	c.outbox.Flush()
 	c.outbox.pingEvery(c.idleTime() / 3)
-	c.watcher = c.loop.Feed.Attach(feed.Audience{
-		Sink: &c.outbox, Player: c.caller.Player, LoadLimiter: c.loop.LoadLimiter(c.caller.Address), Speed: speed,
-	})
+	c.watcher = c.loop.Feed.Attach(audience)
 	return nil
 }

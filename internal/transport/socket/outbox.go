@@ -9,7 +9,9 @@ import (
 
 	"github.com/gobwas/ws"
 
+	"github.com/throng/throng/internal/feed"
 	"github.com/throng/throng/internal/transport/backlog"
+	"github.com/throng/throng/internal/transport/link"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/wire/frames"
 )
@@ -22,9 +24,10 @@ type outbox struct {
 	abandon   context.CancelCauseFunc // ends the connection's reading
 	reader    *backlog.Reader
 
-	queued  atomic.Int64 // the bytes of pending, and of the write under way
-	sent    atomic.Int64
-	writers sync.WaitGroup
+	queued   atomic.Int64 // the bytes of pending, and of the write under way
+	expected atomic.Int64
+	sent     atomic.Int64
+	writers  sync.WaitGroup
 
 	mu      sync.Mutex
 	pending blocks
@@ -32,6 +35,7 @@ type outbox struct {
 	shut    bool // nothing more is taken
 	broken  bool // a write failed
 	pinger  *time.Timer
+	gauge   *link.Gauge // of a binary view
 }
 
 func (o *outbox) Deflates() bool { return o.deflates }
@@ -40,7 +44,36 @@ func (o *outbox) Queued() int { return int(o.queued.Load()) }
 
 func (o *outbox) Room() bool { return o.reader.Room() }
 
-func (o *outbox) Expect(bytes int) { o.reader.Expect(bytes) }
+func (o *outbox) Expect(bytes int) {
+	o.expected.Add(int64(bytes))
+	o.reader.Expect(bytes)
+}
+
+func (o *outbox) QueueBinary(message []byte, deflated bool) { o.queue(ws.OpBinary, message, deflated) }
+
+// measure starts to gauge the link.
+func (o *outbox) measure() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.gauge = link.NewGauge()
+}
+
+func (o *outbox) Link() feed.Link {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return feed.Link{
+		BytesPerSecond: o.gauge.BytesPerSecond(), Room: o.gauge.Room() - int(o.expected.Load()),
+		Stalled: o.gauge.Stalled(time.Now()) || o.Queued() > o.transport.limits.MaxQueuedBytes/4,
+	}
+}
+
+func (o *outbox) ponged(payload []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.gauge != nil {
+		o.gauge.Answered(payload, time.Now())
+	}
+}
 
 func (o *outbox) Queue(message []byte, deflated bool) { o.queue(ws.OpText, message, deflated) }
 
@@ -68,6 +101,9 @@ func (o *outbox) add(op ws.OpCode, payload []byte, deflated bool) {
 	header := frames.AppendHeader(room[:0], op, len(payload), deflated)
 	o.pending.push(header, payload)
 	o.count(len(header) + len(payload))
+	if o.gauge != nil {
+		o.gauge.Sent(len(header) + len(payload))
+	}
 }
 
 func (o *outbox) count(bytes int) {
@@ -97,6 +133,11 @@ func (o *outbox) isShut() bool {
 func (o *outbox) Flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.gauge != nil && o.pending.first != nil && !o.shut {
+		if probe := o.gauge.Probe(time.Now()); probe != nil {
+			o.add(ws.OpPing, probe, false)
+		}
+	}
 	o.startWriting()
 }
 

@@ -46,7 +46,7 @@ type Transport struct {
 	byAddress ratelimit.Counts
 	served    map[*connection]*Visit
 
-	sentBytes atomic.Int64
+	sentBytes, resultBytes atomic.Int64
 }
 
 // Stats counts the transport's work since it opened. What is queued and dropped is the ledger's, and so every
@@ -54,6 +54,7 @@ type Transport struct {
 type Stats struct {
 	Connections            int
 	SentBytes, QueuedBytes int64
+	ResultBytes            int64 // of answers, among those sent
 	Dropped                int64 // readers that fell too far behind
 }
 
@@ -72,7 +73,7 @@ func (d *Transport) Stats() Stats {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	queued, dropped := d.ledger.Stats()
-	return Stats{d.open, d.sentBytes.Load(), queued, dropped}
+	return Stats{d.open, d.sentBytes.Load(), queued, d.resultBytes.Load(), dropped}
 }
 
 // Close says goodbye to every connection, and waits for them to end. Results that have been released go out first.

@@ -1,0 +1,253 @@
+package feed_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/throng/throng/codec"
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/feed"
+	"github.com/throng/throng/internal/testworld"
+	"github.com/throng/throng/internal/wire"
+)
+
+// twins are two watchers of one player and one place.
+type twins struct {
+	who          *testworld.Player
+	json, binary *testworld.Watcher
+	dealt        []components.EntityID
+}
+
+func (w *twins) connect(t *rapid.T) {
+	*w = twins{who: w.who, json: w.who.Watch(false), binary: w.who.WatchBinary(rapid.Bool().Draw(t, "deflates"))}
+	if w.who.ID.IsZero() || rapid.Bool().Draw(t, "looks at the crowd") {
+		w.look(t, 40, 0, 1)
+	}
+}
+
+func (w *twins) look(t *rapid.T, x, z float64, radius int) {
+	look(t, w.json, x, z, radius)
+	look(t, w.binary, x, z, radius)
+}
+
+// keepsSecrets fails if a watcher has just been sent a private component of what it may not inspect.
+func keepsSecrets(t testworld.T, r *testworld.Harness, w *testworld.Watcher) {
+	var actor access.Party
+	if !w.Player.IsZero() {
+		actor = r.World.Party(components.PlayerOwner(w.Player))
+	}
+	for _, update := range testworld.News[*wire.WorldUpdate](w) {
+		for _, record := range update.Entities {
+			var seen struct {
+				components.Entity
+				Chunk components.Chunk
+			}
+			if err := codec.Decode(record, &seen); err != nil {
+				t.Fatalf("%v", err)
+			}
+			if e, here := r.World.Lookup(seen.ID); seen.Components.Kinds()&components.PrivateKinds != 0 &&
+				!(here && access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect)) {
+				t.Fatalf("%v was sent %s", w.Player, record)
+			}
+		}
+	}
+}
+
+func textsOf(w *testworld.Watcher) map[string]string {
+	texts := map[string]string{}
+	for chunk := range w.View().Chunks {
+		texts[fmt.Sprint(chunk)] = fmt.Sprint(w.View().Claims[chunk] != nil)
+	}
+	for id, seen := range w.View().Entities {
+		texts[id.String()] = string(codec.Append(nil, seen))
+	}
+	return texts
+}
+
+func TestABinaryViewEqualsTheJSONView(t *testing.T) {
+	t.Parallel()
+	var paused, inexact, exact atomic.Int64
+	rapid.Check(t, func(t *rapid.T) {
+		s := newStreet(t, fmt.Sprint("Transport.ViewBytesPerSecond=", rapid.SampledFrom([]int{1000, 4000, 1e6}).Draw(t, "budget")))
+		r := s.Harness
+		for i := range rapid.SampledFrom([]int{0, 12, 40}).Draw(t, "walkers") {
+			if result := s.players[i%2].Try(&wire.SpawnBlueprint{
+				BlueprintID: shipped.Townsfolk, At: testworld.At(float64(50+i%8), float64(i/8*4-8)),
+			}); result.Success && i < 4 {
+				s.things = append(s.things, r.EntityOf(result).ID)
+			}
+		}
+		var all []*twins
+		for _, who := range s.players {
+			all = append(all, &twins{who: who})
+			all[len(all)-1].connect(t)
+		}
+		r.Ticked = func() {
+			for i := 0; i < len(all) && r.World.Pass()%2 == 0; i++ {
+				keepsSecrets(t, r, all[i].binary)
+			}
+		}
+		one, steps := rapid.SampledFrom(all), s.steps()
+		steps["reconnect"] = func(t *rapid.T) {
+			w := one.Draw(t, "watcher")
+			w.json.Detach()
+			w.binary.Detach()
+			w.connect(t)
+		}
+		steps["look"] = func(t *rapid.T) {
+			at := s.place(t)
+			one.Draw(t, "watcher").look(t, at.X, at.Z, rapid.IntRange(0, 1).Draw(t, "radius"))
+		}
+		steps["link"] = func(t *rapid.T) {
+			one.Draw(t, "watcher").binary.Link = rapid.SampledFrom([]feed.Link{
+				testworld.FastLink, {BytesPerSecond: 1e6, Room: 1}, {BytesPerSecond: 1e6}, {BytesPerSecond: 100, Room: 1 << 20},
+				{BytesPerSecond: 1e6, Room: 1 << 20, Stalled: true},
+			}).Draw(t, "link")
+		}
+		steps["deal"] = func(t *rapid.T) {
+			w, thing := one.Draw(t, "watcher"), rapid.SampledFrom(s.things).Draw(t, "thing")
+			w.binary.DealWith(thing)
+			w.dealt = append(slices.DeleteFunc(w.dealt, func(id components.EntityID) bool { return id == thing }), thing)
+			w.dealt = w.dealt[max(0, len(w.dealt)-4):]
+		}
+		steps[""] = func(*rapid.T) {
+			frames(r, 1)
+			for _, w := range all {
+				w.binary.AgreesSoFar(w.dealt...)
+				for chunk := range w.binary.View().Chunks {
+					if w.binary.Awaits(chunk, components.EntityID{}) {
+						paused.Add(1)
+					} else if !w.binary.Exact(chunk) {
+						inexact.Add(1)
+					} else {
+						exact.Add(1)
+					}
+				}
+			}
+		}
+		t.Repeat(steps)
+		r.SetSpeed(components.SpeedPaused)
+		for _, w := range all {
+			w.binary.Link = testworld.FastLink
+		}
+		for waited := 0; waited < 300; waited += 10 {
+			frames(r, 10)
+			if !slices.ContainsFunc(all, func(w *twins) bool { return !cmp.Equal(textsOf(w.json), textsOf(w.binary)) }) {
+				break
+			}
+		}
+		for _, w := range all {
+			if diff := cmp.Diff(textsOf(w.json), textsOf(w.binary)); diff != "" {
+				t.Fatalf("a quiet view differs (-JSON +binary):\n%s", diff)
+			}
+			w.binary.Agrees()
+		}
+	})
+	t.Logf("chunks were paused %d times, inexact %d and exact %d", paused.Load(), inexact.Load(), exact.Load())
+	if min(paused.Load(), inexact.Load(), exact.Load()) == 0 {
+		t.Error("some state was never reached")
+	}
+}
+
+// square is a crowd about the origin, and a player in it with a binary view.
+func square(t *testing.T, sets ...string) (*testworld.Player, *testworld.Watcher) {
+	r := testworld.New(t, append(sets, "World.ViewRadiusChunks=2")...)
+	r.Join("bob").Crowd(3000, func(i int) (x, z float64) { return float64(i%60*2 - 60), float64(i/60*2 - 50) }, shipped.Townsfolk)
+	ada := r.Join("ada")
+	w := ada.WatchBinary(true)
+	frames(r, 60)
+	w.AgreesSoFar()
+	return ada, w
+}
+
+func TestACrowdKeepsWithinAnyBudgetAndTheNearIsExactIfItFits(t *testing.T) {
+	for budget, nearIsExact := range map[int]bool{1000: false, 2000: false, 24000: true} {
+		t.Run(fmt.Sprint(budget), func(t *testing.T) {
+			t.Parallel()
+			ada, w := square(t, fmt.Sprint("Transport.ViewBytesPerSecond=", budget))
+			here, far := ada.World.Grid.ChunkAt(0, 0), components.Chunk{X: 1, Z: -2}
+			ada.Walk(1, 1)
+			before, exact := w.Bytes, map[components.Chunk]int{}
+			for range 200 {
+				frames(ada.Harness, 1)
+				for _, chunk := range []components.Chunk{here, far} {
+					if w.Exact(chunk) {
+						exact[chunk]++
+					}
+				}
+			}
+			w.AgreesSoFar()
+			if sent := w.Bytes - before; sent > 22*budget || sent < 15*min(budget, 2000) {
+				t.Errorf("%d bytes were sent in 20 s", sent)
+			}
+			if (exact[here] == 200) != nearIsExact || exact[far] > 0 {
+				t.Errorf("of 200 frames, chunks were exact in %v", exact)
+			}
+		})
+	}
+}
+
+func TestAStalledLinkIsSentNothingAndThenOnlyHowThingsStand(t *testing.T) {
+	ada, w := square(t)
+	before := w.Bytes
+	w.Link.Stalled = true
+	frames(ada.Harness, 1200)
+	if w.Bytes != before {
+		t.Errorf("%d bytes were queued", w.Bytes-before)
+	}
+	w.Link = testworld.FastLink
+	frames(ada.Harness, 30)
+	for chunk := range w.View().Chunks {
+		if w.Awaits(chunk, components.EntityID{}) {
+			t.Errorf("chunk %v is still paused", chunk)
+		}
+	}
+	if w.AgreesSoFar(); w.Bytes-before > 3000*20 {
+		t.Errorf("catching up on 3,000 walkers took %d bytes", w.Bytes-before)
+	}
+}
+
+func TestViewsShareTheServersLimit(t *testing.T) {
+	ada, first := square(t, "Transport.MaxSentBytesPerSecond=12000")
+	all := []*testworld.Watcher{first}
+	for range 5 {
+		all = append(all, ada.Anonymous().WatchBinary(true))
+	}
+	frames(ada.Harness, 100)
+	for _, w := range all {
+		w.Bytes = 0
+	}
+	frames(ada.Harness, 200)
+	for _, w := range all {
+		if w.AgreesSoFar(); w.Bytes < 20*1400 || w.Bytes > 20*2000 {
+			t.Errorf("one of six views was sent %d bytes in 20 s", w.Bytes)
+		}
+	}
+}
+
+func TestOnlyChatForAllGoesThroughATemplate(t *testing.T) {
+	r := testworld.New(t)
+	ada, bob := r.Join("ada"), r.Join("bob")
+	bobs, stranger := bob.WatchBinary(false), r.Anonymous().WatchBinary(false)
+	frames(r, 2)
+	ada.Must(&wire.Say{Scope: components.ChatDirect, To: "bob", Text: "a secret"})
+	ada.Must(&wire.Say{Text: "Good day, all"})
+	frames(r, 2)
+	for _, frame := range stranger.Unread() {
+		if bytes.Contains(frame.Bytes, []byte("secret")) || bytes.Contains(frame.Bytes, []byte("ToName")) {
+			t.Errorf("a stranger was sent %q", frame.Bytes)
+		}
+	}
+	lines := testworld.News[*wire.Chat](bobs)
+	if len(lines) != 2 || lines[0].Text != "a secret" || lines[1].Text != "Good day, all" || lines[1].FromName != "ada" {
+		t.Errorf("bob heard %s", codec.Append(nil, lines))
+	}
+}
