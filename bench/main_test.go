@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	guard = flag.Bool("guard", false, "fail on a figure that is past its guard")
-	ticks = flag.Int("ticks", 400, "the ticks that a scenario measures")
+	guard    = flag.Bool("guard", false, "fail on a figure that is past its guard")
+	withJSON = flag.Bool("json-feed", true, "run the plaza with the JSON feed too")
+	ticks    = flag.Int("ticks", 400, "the ticks that a scenario measures")
 )
 
 // target is what a figure should come to, and how far past that the guard lets it go.

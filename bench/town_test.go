@@ -33,7 +33,7 @@ func BenchmarkTown(b *testing.B) {
 			})
 		}
 		var heap, goroutines, files []float64
-		p := s.play(players, 200, false, func(int) {
+		p := s.play(square{players: players, sideMeters: 200, encoding: wire.EncodingBinary}, func(int) {
 			live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 			metrics.Read(live)
 			open, _ := os.ReadDir("/dev/fd")

@@ -175,6 +175,7 @@ func TestACrowdKeepsWithinAnyBudgetAndTheNearIsExactIfItFits(t *testing.T) {
 			ada, w := square(t, fmt.Sprint("Transport.ViewBytesPerSecond=", budget))
 			here, far := ada.World.Grid.ChunkAt(0, 0), components.Chunk{X: 1, Z: -2}
 			ada.Walk(1, 1)
+			frames(ada.Harness, 30)
 			before, exact := w.Bytes, map[components.Chunk]int{}
 			for range 200 {
 				frames(ada.Harness, 1)

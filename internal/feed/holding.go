@@ -10,11 +10,12 @@ import (
 )
 
 const (
-	// nearMeters is how close a chunk must come for it to be exact even in a crowd.
+	// nearMeters is how close a chunk must come for its legs to be prompt even in a crowd.
 	nearMeters = 8
-	// Of the budget, the chunks within that distance may take nearShare to be exact, and the others farShare.
-	nearShare = 1.0 / 2
-	farShare  = 1.0 / 16
+	// The chunk that the eye is in may take ownShare of the budget to be exact. Any other is exact only while all that
+	// are take restShare.
+	ownShare  = 1.0 / 2
+	restShare = 1.0 / 16
 	// exactLegBytes is about what an exact leg takes.
 	exactLegBytes = 14
 	// keptShare is what an exact chunk counts for when tiers are chosen again, so that none goes back and forth.
@@ -26,26 +27,27 @@ const (
 type binaryView struct {
 	recipient
 	purse
-	holdings []holding  // about nearest first
-	index    []uint16   // into holdings, by cell
-	paused   int        // how many are
-	body     ecs.Entity // or zero
-	eye      geom.Vec3
-	exact    float32 // the bytes a second that its exact chunks are expected to take
-	pins     [1 + maxDealings]pin
+	holdings  []holding  // about nearest first
+	index     []uint16   // into holdings, by cell
+	paused    int        // how many are
+	body      ecs.Entity // or zero
+	eye       geom.Vec3
+	exactRate float32 // the bytes a second that its exact chunks are expected to take
+	pins      [1 + maxDealings]pin
 }
 
 // holding is how much of a chunk a binary view has had.
 type holding struct {
 	*board
-	meters float32 // from the eye
-	near   bool    // its tier: legs are to be exact and prompt
+	meters     float32 // from the eye
+	exact      bool    // its tier: legs are to be exact and prompt
+	exactSince stamp   // since when
 
-	motionAt stamp // it has had every leg begun until then
-	exactAt  stamp // if rough, it has exactly only what has not changed or moved since then
-	rough    bool
-	blurred  stamp // when it was last sent anything rough
-	landedAt stamp
+	motionAt   stamp // it has had every leg begun until then
+	roughAfter stamp // if rough, it has exactly only what has not changed or moved since then
+	rough      bool
+	blurred    stamp // when it was last sent anything rough
+	landedAt   stamp
 
 	paused   bool  // it is sent no changes as they happen
 	first    bool  // it has yet to be sent every slot once
@@ -68,7 +70,7 @@ func (f *Feed) take(w *Watcher, b *board) {
 	f.findEye(w)
 	h := w.holding(b.Chunk)
 	h.meters = f.metersTo(v.eye, b.Chunk)
-	v.chooseTier(h)
+	v.chooseTier(h, f.now)
 }
 
 func (f *Feed) letGo(w *Watcher, chunk components.Chunk) {
@@ -108,30 +110,32 @@ func (f *Feed) chooseTiers(w *Watcher) {
 		v.holdings[i].meters = f.metersTo(v.eye, v.holdings[i].Chunk)
 	}
 	slices.SortFunc(v.holdings, func(a, b holding) int { return cmp.Compare(a.meters, b.meters) })
-	v.exact = 0
+	v.exactRate = 0
 	for i := range v.holdings {
 		v.index[w.cell(v.holdings[i].Chunk)] = uint16(i)
-		v.chooseTier(&v.holdings[i])
+		v.chooseTier(&v.holdings[i], f.now)
 	}
 }
 
-func (v *binaryView) chooseTier(h *holding) {
-	cost, slack, limit := h.legsPerSecond*exactLegBytes, float32(1), float32(v.rate)*farShare
-	if h.near {
+func (v *binaryView) chooseTier(h *holding, now stamp) {
+	cost, slack, limit := h.legsPerSecond*exactLegBytes, float32(1), float32(v.rate)*restShare
+	if h.exact {
 		slack = keptShare
+	} else {
+		h.exactSince = now
 	}
-	if h.meters*slack <= nearMeters {
-		limit = float32(v.rate) * nearShare
+	if h.meters == 0 {
+		limit = float32(v.rate) * ownShare
 	}
-	if h.near = cost == 0 || (v.exact+cost)*slack <= limit; h.near {
-		v.exact += cost
+	if h.exact = cost == 0 || (v.exactRate+cost)*slack <= limit; h.exact {
+		v.exactRate += cost
 	}
 }
 
 // blur notes that a view is being sent something rough, of what changed after a frame.
 func (h *holding) blur(after, now stamp) {
-	if !h.rough || after < h.exactAt {
-		h.exactAt = after
+	if !h.rough || after < h.roughAfter {
+		h.roughAfter = after
 	}
 	h.rough, h.blurred = true, now
 }

@@ -2,23 +2,35 @@ package feed
 
 import "github.com/throng/throng/internal/wire/compact"
 
-// batch is the legs of a chunk that began after some frame, as this frame has encoded them. At full precision it also
-// has the walkers that changed in other ways, which puts right all that was sent rough.
+// batch is some of a chunk's legs, as this frame has encoded them.
 type batch struct {
-	since     stamp
-	precision compact.Precision
-	count     int
-	index     int32 // none until somebody can take it
+	batchKey
+	count int
+	index int32 // none until somebody can take it
 }
 
-func (b *batch) holds(s *slot) bool {
-	return (s.movedAt > b.since || b.precision == compact.Full && s.changedAt > b.since) && s.gait != 0
+// batchKey names the legs that began after a frame. With an end, it names the walkers that may have been sent rough
+// between the two, and have begun no leg since.
+type batchKey struct {
+	since, end stamp
+	precision  compact.Precision
 }
+
+func (k *batchKey) holds(s *slot) bool {
+	if k.end == 0 {
+		return s.movedAt > k.since && s.gait != 0
+	}
+	return max(s.movedAt, s.changedAt) > k.since && s.movedAt <= k.end && s.gait != 0
+}
+
+// refineFrames is how long a chunk is exact before the rough legs that are left in it are sent again. In a crowd, most
+// have been replaced by then.
+const refineFrames = 2 * framesPerSecond
 
 // legBytes is about what a leg takes at each precision.
 var legBytes = [...]int{compact.Exact: exactLegBytes, compact.Full: exactLegBytes + 4, compact.Rough: 6}
 
-// sendLegs gives a binary view the legs of its near chunks at once, and those of its far chunks on their beats.
+// sendLegs gives a binary view the legs of its exact and its close chunks at once, and those of the rest on their beats.
 func (f *Feed) sendLegs(w *Watcher) {
 	v := w.binary
 	if v == nil || v.stalled {
@@ -33,35 +45,45 @@ func (f *Feed) sendLegs(w *Watcher) {
 			continue
 		}
 		switch {
-		case h.near && h.rough && v.affords(h, h.exactAt, f.now):
-			f.giveLegs(w, h, h.exactAt, compact.Full)
 		case h.movedAt <= h.motionAt:
 			h.motionAt = f.now
-		case !v.affords(h, h.motionAt, f.now):
-		case h.near:
-			f.giveLegs(w, h, h.motionAt, compact.Exact)
-		case h.beatAt == f.now:
-			f.giveLegs(w, h, h.motionAt, compact.Rough)
+		case !h.exact && h.meters > nearMeters && h.beatAt != f.now, !v.affords(h, h.motionAt, f.now):
+			continue
+		default:
+			f.giveLegs(w, h, batchKey{since: h.motionAt, precision: h.precision()})
+		}
+		if h.exact && h.rough && !h.paused && f.now >= h.exactSince+refineFrames && v.affords(h, h.roughAfter, f.now) {
+			f.giveLegs(w, h, batchKey{h.roughAfter, h.exactSince, compact.Full})
 		}
 	}
 }
 
-func (f *Feed) giveLegs(w *Watcher, h *holding, since stamp, precision compact.Precision) {
-	v, b := w.binary, f.batchOf(h.board, since, precision)
-	if b.count*legBytes[precision] > max(pageBytes, v.rate/2) { // it goes page by page
-		if v.pause(h, f.now); precision == compact.Full {
-			h.pausedAt, h.motionAt, h.rough = since, since, false
+func (h *holding) precision() compact.Precision {
+	switch {
+	case !h.exact:
+		return compact.Rough
+	case h.rough: // the view may lack the walker's home
+		return compact.Full
+	}
+	return compact.Exact
+}
+
+func (f *Feed) giveLegs(w *Watcher, h *holding, key batchKey) {
+	v, b := w.binary, f.batchOf(h.board, key)
+	if key.end != 0 {
+		h.rough = false
+	}
+	if b.count*legBytes[key.precision] > max(pageBytes, v.rate/2) { // it goes page by page
+		if v.pause(h, f.now); key.end != 0 {
+			h.pausedAt, h.motionAt = key.since, key.since
 		}
 		return
 	}
-	if h.motionAt = f.now; precision == compact.Full {
-		h.rough = false
-	}
-	if b.count == 0 {
+	if h.motionAt = f.now; b.count == 0 {
 		return
 	}
-	if precision == compact.Rough {
-		h.blur(since, f.now)
+	if key.precision == compact.Rough {
+		h.blur(key.since, f.now)
 	}
 	if b.index == none {
 		f.encodeBatch(h.board, b)
@@ -71,14 +93,14 @@ func (f *Feed) giveLegs(w *Watcher, h *holding, since stamp, precision compact.P
 	v.spend(len(f.frame.pieces[b.index].Bytes))
 }
 
-func (f *Feed) batchOf(b *board, since stamp, precision compact.Precision) *batch {
+func (f *Feed) batchOf(b *board, key batchKey) *batch {
 	b.share(f.now)
 	for i := range b.batches {
-		if b.batches[i].since == since && b.batches[i].precision == precision {
+		if b.batches[i].batchKey == key {
 			return &b.batches[i]
 		}
 	}
-	found := batch{since: since, precision: precision, index: none}
+	found := batch{batchKey: key, index: none}
 	for i := range b.slots {
 		if found.holds(&b.slots[i]) {
 			found.count++

@@ -93,7 +93,7 @@ func (f *Feed) givePage(w *Watcher) bool {
 			board: h.board, from: h.cursor, to: (h.cursor/pageSlots + 1) * pageSlots, changedAfter: h.pausedAt,
 			legAfter: h.motionAt, precision: compact.Rough, first: h.first,
 		}
-		if h.near {
+		if h.exact {
 			key.precision = compact.Full
 		}
 		if _, shared := f.pages[key]; !shared && f.full() {

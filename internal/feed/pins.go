@@ -72,7 +72,7 @@ func (f *Feed) sendPin(w *Watcher, p *pin, e ecs.Entity) {
 	s := &h.slots[index]
 	switch last := max(s.changedAt, s.movedAt); {
 	case f.sendSlot(w, p.chunk, index, toldAt), s.gait == 0:
-	case h.blurred == f.now && last > h.exactAt, last > toldAt && (h.rough || s.movedAt > h.motionAt):
+	case h.blurred == f.now && last > h.roughAfter, last > toldAt && (h.rough || s.movedAt > h.motionAt):
 		piece, at := f.frame.sections(Motion)
 		piece.pinned = true
 		f.writer.BeginLegs(&piece.Sections, h.Plot)

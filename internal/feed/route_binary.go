@@ -40,7 +40,7 @@ func (f *Feed) openBinary(w *Watcher, key *route, p *binaryPieces) {
 func needs(from, to *holding, recent bool) int {
 	late := from.motionAt < to.motionAt && (recent || from.motionAt < from.beatAt)
 	switch {
-	case !to.rough && (late || from.rough):
+	case (to.exact || !to.rough) && (late || from.rough):
 		return needsFull
 	case late:
 		return needsRough

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	decodeEvery = 250
 	// patience is how long a player waits to be let in, or for its last answer.
 	patience = 10 * time.Second
+	// busyTries is how often a player asks to join a busy world. All come from one address, and so have one share of it.
+	busyTries = 60
 )
 
 // Plan is a load to play.
@@ -87,6 +90,10 @@ func Run(ctx context.Context, plan Plan) Outcome {
 	return outcome
 }
 
+func busy(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "Transport.BusySharePercent")
+}
+
 // join stops at the first player who is not let in: the rest would meet the same limit.
 func join(ctx context.Context, plan Plan, results *tally, reading *sync.WaitGroup) (players []*player) {
 	ctx, stop := context.WithCancel(ctx)
@@ -98,7 +105,12 @@ func join(ctx context.Context, plan Plan, results *tally, reading *sync.WaitGrou
 		turns <- struct{}{}
 		joining.Go(func() {
 			defer func() { <-turns }()
-			p, err := newPlayer(plan, fmt.Sprintf("load-%s-%d", run, i), results)
+			name := fmt.Sprintf("load-%s-%d", run, i)
+			p, err := newPlayer(plan, name, results)
+			for tries := 1; busy(err) && tries < busyTries && ctx.Err() == nil; tries++ {
+				time.Sleep(time.Second)
+				p, err = newPlayer(plan, name, results)
+			}
 			if err != nil {
 				results.fail(fmt.Errorf("joining: %w", err))
 				stop()
