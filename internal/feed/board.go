@@ -30,11 +30,13 @@ type board struct {
 	legs          int     // begun in this second
 	legsPerSecond float32 // lately
 	stirredAt     stamp   // when a leg last began here
-	beatAt        stamp   // when far watchers were last offered its legs
+	beats         bool    // far watchers are offered its legs in this frame
+	beatAt        stamp   // when they last were before
 
 	sharedAt stamp // the frame of the fields below
 	land     int32
 	batches  []batch
+	routes   []int32 // that lead to it or from it
 }
 
 type slot struct {
@@ -100,12 +102,12 @@ func (b *board) take(now stamp) (index uint32) {
 	return uint32(len(b.slots) - 1)
 }
 
-// passage is what a change did to the boards. Either may be nil.
+// passage is what a change did to the boards.
 type passage struct {
-	from, to         *board
+	binaryRouteKey
+	entity           ecs.Entity
 	fromSlot, toSlot uint32
-	asLeg, recent    bool // as in [route]
-	fits             bool // its motion can be written in binary
+	changed          components.Kind // the public ones, unless they go as a leg
 }
 
 // refile brings the boards up to date with a change.
@@ -113,7 +115,7 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 	if len(f.boards) == 0 {
 		return p
 	}
-	if c.From.Set {
+	if p.entity, p.whole = c.Entity, c.Whole; c.From.Set {
 		p.from, p.fromSlot, p.toSlot = f.boards[c.From.Value], c.Slot, c.Slot
 	}
 	if p.to = p.from; c.From != c.To {
@@ -127,7 +129,7 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 		if p.from != p.to {
 			p.from.slots[p.fromSlot], p.from.free = slot{}, append(p.from.free, p.fromSlot)
 			p.from.change(p.fromSlot, f.now)
-			p.recent = s.movedAt > p.from.beatAt
+			p.recent = s.movedAt > p.from.lastBeat(f.now)
 		}
 	}
 	if p.to == nil {
@@ -137,19 +139,20 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 		p.toSlot = p.to.take(f.now)
 		f.world.SetSlot(c.Entity, p.toSlot)
 	}
-	moved := c.Kinds&motionKinds != 0
-	if known := p.from != nil && !c.Whole; moved || !known {
+	var asLeg bool
+	p.changed = c.Kinds & components.PublicKinds
+	if known := p.from != nil && !c.Whole; p.changed&motionKinds != 0 || !known {
 		gait := f.gaitOf(c.Entity)
-		p.asLeg = known && gait != 0 && gait == s.gait && c.Kinds&components.PublicKinds&^motionKinds == 0
-		s.gait, s.movedAt = gait, 0 // unless it goes as a leg, it goes at once to all
+		if asLeg = known && gait != 0 && gait == s.gait && p.changed&^motionKinds == 0; asLeg {
+			s.movedAt, p.to.stirredAt, p.changed = f.now, f.now, 0
+			p.to.legs++
+		} else { // it goes at once to all, and whole, since a view may have missed a leg
+			s.gait, s.movedAt, p.changed = gait, 0, p.changed|f.world.Kinds(c.Entity)&motionKinds
+		}
 	}
-	if p.asLeg {
-		s.movedAt, p.to.stirredAt = f.now, f.now
-		p.to.legs++
-	}
-	s.entity, p.fits = c.Entity, s.gait != 0
+	s.entity = c.Entity
 	p.to.slots[p.toSlot], p.to.movedAt = s, max(p.to.movedAt, s.movedAt)
-	if p.from != p.to || c.Regranted || !p.asLeg || c.Kinds&^motionKinds != 0 {
+	if p.from != p.to || c.Regranted || !asLeg || c.Kinds&^motionKinds != 0 {
 		p.to.change(p.toSlot, f.now)
 	}
 	return p
@@ -162,10 +165,10 @@ const beatFrames = framesPerSecond / 2
 // step with a chunk's wanderers, who set off together.
 func (f *Feed) keepBeats() {
 	for _, b := range f.boards {
-		if since := f.now - b.beatAt; since >= beatFrames && b.stirredAt == f.now || since >= beatFrames+2 &&
-			(b.movedAt > b.beatAt || since >= framesPerSecond) {
-			b.beatAt = f.now
-		}
+		b.beatAt = b.lastBeat(f.now)
+		since := f.now - b.beatAt
+		b.beats = since >= beatFrames && b.stirredAt == f.now ||
+			since >= beatFrames+2 && (b.movedAt > b.beatAt || since >= framesPerSecond)
 		if f.now%framesPerSecond == 0 {
 			if b.legsPerSecond, b.legs = (b.legsPerSecond+float32(b.legs))/2, 0; f.now-b.stirredAt > quietFrames {
 				b.legsPerSecond = 0
@@ -174,12 +177,20 @@ func (f *Feed) keepBeats() {
 	}
 }
 
+// lastBeat is for use before keepBeats.
+func (b *board) lastBeat(now stamp) stamp {
+	if b.beats {
+		return now - 1
+	}
+	return b.beatAt
+}
+
 // quietFrames is how long after its last leg began a chunk costs nothing, and so is exact for all.
 const quietFrames = 2 * framesPerSecond
 
 // share forgets what the board has encoded for earlier frames.
 func (b *board) share(now stamp) {
 	if b.sharedAt != now {
-		b.sharedAt, b.land, b.batches = now, none, b.batches[:0]
+		b.sharedAt, b.land, b.batches, b.routes = now, none, b.batches[:0], b.routes[:0]
 	}
 }

@@ -37,13 +37,16 @@ const (
 
 // Feed is every watcher of a world.
 type Feed struct {
-	world    *world.World
-	watchers []*Watcher
-	byChunk  map[components.Chunk][]*Watcher
-	byPlayer map[components.PlayerID][]*Watcher
-	frames   int // published so far
-	now      stamp
-	turn     int // which watcher is first in line for snapshots
+	world     *world.World
+	watchers  []*Watcher // those with JSON views first
+	jsonViews int
+	byChunk   map[components.Chunk][]*Watcher
+	// jsonByChunk is those of byChunk whose view is JSON.
+	jsonByChunk map[components.Chunk][]*Watcher
+	byPlayer    map[components.PlayerID][]*Watcher
+	frames      int // published so far
+	now         stamp
+	turn        int // which watcher is first in line for snapshots
 
 	frame    *frame
 	routes   map[route]pieces
@@ -71,12 +74,15 @@ type Feed struct {
 	members       []byte
 	lastCircle    circle
 
-	boards  map[components.Chunk]*board
-	pages   map[pageKey]page
-	writer  compact.Writer
-	scratch compact.Sections
-	record  []byte
-	share   share
+	boards        map[components.Chunk]*board
+	binaryRoutes  []binaryRoute
+	binaryRouteAt map[binaryRouteKey]int32
+	chat          int32 // the binary piece that the frame's last notice is in, if that was chat for all
+	pages         map[pageKey]page
+	writer        compact.Writer
+	scratch       compact.Sections
+	record        []byte
+	share         share
 
 	traffic     traffic
 	frameSender *frameSender
@@ -99,6 +105,7 @@ func New(w *world.World) *Feed {
 		parts: map[partKey]part{}, crowds: map[components.Chunk]*crowd{}, shardSeed: maphash.MakeSeed(),
 		privateRoutes: map[privateRoute]privatePieces{}, disclosed: map[components.EntityID]disclosure{},
 		circlePieces: map[circle]int32{}, guarded: map[guardedFor][]int32{}, lastCircle: nobody,
+		jsonByChunk: map[components.Chunk][]*Watcher{}, binaryRouteAt: map[binaryRouteKey]int32{},
 		boards: map[components.Chunk]*board{}, pages: map[pageKey]page{},
 		writer: compact.Writer{Grid: grid, Templates: compact.NewTemplates(0, tickTemplates)},
 		free:   make(chan *frame, framesInFlight), out: make(chan *frame, framesInFlight),
@@ -156,6 +163,8 @@ func (f *Feed) Publish(late func() bool) {
 	f.now++
 	f.frame.reset(f.world.Now())
 	f.writer.NextMessage(f.world.Now())
+	f.forgetRoutes()
+	f.chat = none
 	clear(f.pages)
 	clear(f.routes)
 	clear(f.privateRoutes)
@@ -175,12 +184,16 @@ func (f *Feed) Publish(late func() bool) {
 	f.budget, f.late = frameSnapshotBytes, late
 	f.keepBeats()
 	for _, w := range f.watchers {
-		f.sendLegs(w)
+		if w.binary != nil {
+			f.sendChanges(w)
+			f.sendLegs(w)
+		}
 	}
 	f.sendSnapshots()
 	for _, w := range f.watchers {
 		f.sendPins(w)
 		f.keepTime(w)
+		f.pace(w)
 	}
 	f.delivered.Add(1)
 	f.out <- f.frame
@@ -196,12 +209,41 @@ func (f *Feed) keepTime(w *Watcher) {
 	}
 }
 
+// writesPerFrame is how many binary views are written to in one frame, up to a wait of maxWaitFrames.
+const (
+	writesPerFrame = 2000
+	maxWaitFrames  = 4
+)
+
+// pace has binary views take turns to be written to, when there are so many that the system calls would fill a core.
+// News of a view's own pins, and an arrival's, does not wait.
+func (f *Feed) pace(w *Watcher) {
+	v := w.binary
+	if v == nil {
+		return
+	}
+	period := min(1+(len(f.watchers)-f.jsonViews-1)/writesPerFrame, maxWaitFrames)
+	switch due := (f.frames+v.turn)%period == 0 || v.urgentAt == f.now; {
+	case w.plannedAt == f.frames:
+		v.unwritten = !due
+		f.plan(w).waits = !due
+	case due && v.unwritten:
+		v.unwritten = false
+		f.plan(w)
+	}
+}
+
 // admit takes in new watchers and their wishes, and lets go of those that have left.
 func (f *Feed) admit() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, w := range f.arriving {
-		w.admittedAt, w.updatedAt, f.watchers = f.frames, f.frames, append(f.watchers, w)
+		if w.admittedAt, w.updatedAt = f.frames, f.frames; w.binary == nil {
+			f.watchers = slices.Insert(f.watchers, f.jsonViews, w)
+			f.jsonViews++
+		} else {
+			f.watchers = append(f.watchers, w)
+		}
 		if !w.Player.IsZero() {
 			f.byPlayer[w.Player] = append(f.byPlayer[w.Player], w)
 		}
@@ -227,7 +269,9 @@ func (f *Feed) admit() {
 					f.unsee(w, chunk)
 				}
 			}
-			without(f.byPlayer, w.Player, w)
+			if without(f.byPlayer, w.Player, w); w.binary == nil {
+				f.jsonViews--
+			}
 		}
 		return w.wish.gone
 	})
@@ -247,13 +291,14 @@ func (f *Feed) notify(notice *world.Notice) {
 	if len(f.watchers) == 0 {
 		return
 	}
-	message := f.frame.message(notice.Message)
-	binary := message
+	watchers := f.watchers
 	if line, ok := notice.Message.(*wire.Chat); ok && notice.Players == nil && notice.Chunks == nil {
-		var p *piece
-		p, binary = f.frame.sections(Notices)
-		f.writer.Chat(&p.Sections, line)
+		watchers = f.watchers[:f.jsonViews]
+		f.chatInBinary(line)
+	} else {
+		f.chat = none
 	}
+	message := f.frame.message(notice.Message)
 	var isState bool
 	switch notice.Message.(type) {
 	case *wire.Prompt, *wire.SimulationState:
@@ -264,15 +309,13 @@ func (f *Feed) notify(notice *world.Notice) {
 			if isState && w.admittedAt == f.frames { // admit has just told it how these stand
 				continue
 			}
-			if p := f.plan(w); w.binary != nil && binary != message {
-				p.after = append(p.after, binary)
-			} else if len(p.after) == 0 || p.after[len(p.after)-1] != message {
+			if p := f.plan(w); len(p.after) == 0 || p.after[len(p.after)-1] != message {
 				p.after = append(p.after, message)
 			}
 		}
 	}
 	if notice.Players == nil && notice.Chunks == nil {
-		tell(f.watchers)
+		tell(watchers)
 	}
 	for _, player := range notice.Players {
 		tell(f.byPlayer[player])
@@ -280,6 +323,18 @@ func (f *Feed) notify(notice *world.Notice) {
 	for _, chunk := range notice.Chunks {
 		tell(f.byChunk[chunk])
 	}
+}
+
+// chatInBinary adds a line for everybody to the piece of those just before it.
+func (f *Feed) chatInBinary(line *wire.Chat) {
+	if f.chat == none {
+		_, f.chat = f.frame.sections(Notices)
+		for _, w := range f.watchers[f.jsonViews:] {
+			p := f.plan(w)
+			p.after = append(p.after, f.chat)
+		}
+	}
+	f.writer.Chat(&f.frame.pieces[f.chat].Sections, line)
 }
 
 // plan returns what a watcher is owed in this frame. It is valid until the next call.

@@ -60,6 +60,7 @@ type plan struct {
 	sink              Sink
 	binary            *recipient
 	landing           bool // rest has land
+	waits             bool // it is queued, and a later frame has it written
 	before            []int32
 	entities, removed []int32 // one world_update
 	private           []int32 // follows those entities

@@ -65,7 +65,9 @@ func (c *frameSender) send(f *frame, p *plan) {
 	if p.expected > 0 {
 		p.sink.Expect(-p.expected)
 	}
-	p.sink.Flush()
+	if !p.waits {
+		p.sink.Flush()
+	}
 }
 
 func (c *frameSender) sendJSON(f *frame, p *plan) {

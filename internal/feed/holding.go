@@ -33,6 +33,9 @@ type binaryView struct {
 	body      ecs.Entity // or zero
 	eye       geom.Vec3
 	exactRate float32 // the bytes a second that its exact chunks are expected to take
+	turn      int     // among those who take turns to be written to
+	urgentAt  stamp
+	unwritten bool
 	pins      [1 + maxDealings]pin
 }
 

@@ -33,10 +33,10 @@ var legBytes = [...]int{compact.Exact: exactLegBytes, compact.Full: exactLegByte
 // sendLegs gives a binary view the legs of its exact and its close chunks at once, and those of the rest on their beats.
 func (f *Feed) sendLegs(w *Watcher) {
 	v := w.binary
-	if v == nil || v.stalled {
+	if v.stalled {
 		return
 	}
-	if (f.frames-w.admittedAt)%tierFrames == 0 {
+	if (f.frames+v.turn)%tierFrames == 0 {
 		f.chooseTiers(w)
 	}
 	for i := range v.holdings {
@@ -47,7 +47,7 @@ func (f *Feed) sendLegs(w *Watcher) {
 		switch {
 		case h.movedAt <= h.motionAt:
 			h.motionAt = f.now
-		case !h.exact && h.meters > nearMeters && h.beatAt != f.now, !v.affords(h, h.motionAt, f.now):
+		case !h.exact && h.meters > nearMeters && !h.beats, !v.affords(h, h.motionAt, f.now):
 			continue
 		default:
 			f.giveLegs(w, h, batchKey{since: h.motionAt, precision: h.precision()})

@@ -50,7 +50,7 @@ func (f *Feed) giveLand(w *Watcher, chunk components.Chunk) bool {
 		f.frame.snapshots[p.snapshot].plot = b.Plot
 	}
 	plan := f.plan(w)
-	plan.rest, plan.landing = append(plan.rest, b.land), true
+	plan.rest, plan.landing, w.binary.urgentAt = append(plan.rest, b.land), true, f.now
 	f.see(w, chunk)
 	f.take(w, b)
 	w.binary.room -= landBytes
@@ -102,7 +102,7 @@ func (f *Feed) givePage(w *Watcher) bool {
 		p := f.pageOf(key)
 		bytes := f.give(w, p)
 		if w.allowance -= bytes; h.first {
-			v.room -= bytes
+			v.room, v.urgentAt = v.room-bytes, f.now
 		} else {
 			v.spend(bytes)
 		}

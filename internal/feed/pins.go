@@ -70,7 +70,11 @@ func (f *Feed) sendPin(w *Watcher, p *pin, e ecs.Entity) {
 		toldAt = 0
 	}
 	s := &h.slots[index]
-	switch last := max(s.changedAt, s.movedAt); {
+	last := max(s.changedAt, s.movedAt)
+	if last > toldAt {
+		w.binary.urgentAt = f.now
+	}
+	switch {
 	case f.sendSlot(w, p.chunk, index, toldAt), s.gait == 0:
 	case h.blurred == f.now && last > h.roughAfter, last > toldAt && (h.rough || s.movedAt > h.motionAt):
 		piece, at := f.frame.sections(Motion)

@@ -13,8 +13,6 @@ type route struct {
 	came, went bool // from nowhere; to nowhere
 	whole      bool
 	shard      int16 // none unless somebody has had only some shards of one of the chunks
-	asLeg      bool  // only motion changed, which a binary view is sent by its chunk's tier
-	recent     bool  // it has moved since the last beat of the chunk that it leaves
 }
 
 // pieces is where a route's changes are written for each kind of watcher, or none if there is no such watcher.
@@ -22,10 +20,7 @@ type pieces struct {
 	changed int32 // for those who knew the entity, and still see it
 	whole   int32 // for those to whom it is new
 	removed int32 // for those who no longer see it
-	binary  binaryPieces
 }
-
-var noPieces = pieces{none, none, none, binaryPieces{[...]int32{none, none, none}, none, none}}
 
 const none = -1
 
@@ -34,18 +29,16 @@ func (f *Feed) route(c *world.Change) {
 	if len(f.byChunk) == 0 {
 		return
 	}
-	key, way := f.routeOf(c), f.refile(c)
+	f.routeBinary(c)
+	key := f.routeOf(c)
 	public := c.Kinds & components.PublicKinds
-	if public != 0 || c.From != c.To || c.Whole {
-		key := key
-		key.asLeg, key.recent = way.asLeg, way.recent
+	if len(f.jsonByChunk) > 0 && (public != 0 || c.From != c.To || c.Whole) {
 		p, known := f.routes[key]
 		if !known {
 			p = f.open(key)
 			f.routes[key] = p
 		}
 		f.write(c, public, p)
-		f.writeBinary(c, way, p.binary)
 	}
 	if c.Kinds != public || c.From != c.To || c.Whole || c.Regranted {
 		f.routePrivate(c, key)
@@ -70,15 +63,11 @@ func (f *Feed) idOf(c *world.Change) components.EntityID {
 // knew reports whether a watcher that sees where a change went can be sent only what changed.
 func (r *route) knew(w *Watcher) bool { return !r.came && !r.whole && w.has(r.from, r.shard) }
 
-// open starts the pieces of a route, and puts each in the plans of those who need it.
+// open starts the pieces of a route, and puts each in the plans of the JSON views that need it.
 func (f *Feed) open(key route) pieces {
-	p := noPieces
+	p := pieces{none, none, none}
 	if !key.went {
-		for _, w := range f.byChunk[key.to] {
-			if w.binary != nil {
-				f.openBinary(w, &key, &p.binary)
-				continue
-			}
+		for _, w := range f.jsonByChunk[key.to] {
 			if w.lacks(key.to, key.shard) {
 				continue
 			}
@@ -91,13 +80,9 @@ func (f *Feed) open(key route) pieces {
 		}
 	}
 	if !key.came && (key.went || key.from != key.to) {
-		for _, w := range f.byChunk[key.from] {
-			if w.lacks(key.from, key.shard) || !key.went && w.has(key.to, key.shard) {
-				continue
-			}
-			if plan := f.plan(w); w.binary != nil {
-				plan.entities = append(plan.entities, f.frame.startSections(&p.binary.emptied, Updates))
-			} else {
+		for _, w := range f.jsonByChunk[key.from] {
+			if !w.lacks(key.from, key.shard) && (key.went || !w.has(key.to, key.shard)) {
+				plan := f.plan(w)
 				plan.removed = append(plan.removed, f.frame.start(&p.removed))
 			}
 		}
@@ -106,7 +91,7 @@ func (f *Feed) open(key route) pieces {
 }
 
 func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
-	if p.changed == none && p.whole == none && p.removed == none {
+	if p == (pieces{none, none, none}) {
 		return
 	}
 	id := f.idOf(c)

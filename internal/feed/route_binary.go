@@ -6,89 +6,161 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
-// binaryPieces is where a route's changes are written for binary views, or none.
-type binaryPieces struct {
-	known   [3]int32 // for those who knew the entity and still see it, by what they need of its motion
-	seated  int32    // for those to whom it is new
-	emptied int32    // for those who no longer see it
+// binaryRoute is a frame's changes that go to the same binary views in the same way. A crowd has many routes and many
+// views, so each view looks through its boards' routes, which stay in the cache, and not each route through the views.
+type binaryRoute struct {
+	binaryRouteKey
+	changes []passage
+	pieces  [wants]int32 // none until somebody wants it
 }
 
-// What a view needs of the motion of an entity that crosses from one of its chunks to another.
+type binaryRouteKey struct {
+	from, to *board // either may be nil
+	whole    bool
+	recent   bool // they have moved since the last beat of the chunk that they leave
+}
+
+// want is what a view needs of a route's changes.
+type want uint8
+
 const (
-	needsNothing = iota
-	needsFull
-	needsRough
+	wantsChange  want = iota // it knew the entities, and still sees them
+	wantsFull                // that, and their motions exactly
+	wantsRough               // that, and their motions roughly
+	wantsWhole               // they are new to it
+	wantsRemoval             // it no longer sees them
+	wants
 )
 
-// openBinary puts a route's piece in the plan of a watcher that sees where the route leads, if it needs one.
-func (f *Feed) openBinary(w *Watcher, key *route, p *binaryPieces) {
-	crosses := key.from != key.to
-	if key.asLeg && !crosses || w.lacks(key.to, key.shard) {
+// routeBinary brings the boards up to date with a change, and files it for their holders unless it is only a leg.
+func (f *Feed) routeBinary(c *world.Change) {
+	p := f.refile(c)
+	if p.from == nil && p.to == nil || p.from == p.to && p.changed == 0 && !p.whole {
 		return
 	}
-	index, kind := &p.seated, Updates
-	if key.knew(w) {
-		if index = &p.known[needsNothing]; crosses {
-			index, kind = &p.known[needs(w.holding(key.from), w.holding(key.to), key.recent)], Motion
+	index, known := f.binaryRouteAt[p.binaryRouteKey]
+	if !known {
+		var r *binaryRoute
+		r, index = extend(&f.binaryRoutes)
+		*r = binaryRoute{p.binaryRouteKey, r.changes[:0], [wants]int32{none, none, none, none, none}}
+		f.binaryRouteAt[p.binaryRouteKey] = index
+		for _, b := range [...]*board{p.from, p.to} {
+			if b == nil {
+				continue
+			}
+			if b.share(f.now); len(b.routes) == 0 || b.routes[len(b.routes)-1] != index {
+				b.routes = append(b.routes, index)
+			}
 		}
 	}
-	plan := f.plan(w)
-	plan.entities = append(plan.entities, f.frame.startSections(index, kind))
+	r := &f.binaryRoutes[index]
+	r.changes = append(r.changes, p)
 }
 
-// needs keeps what a view has of an entity as fresh and as exact as the rest of the chunk that it enters.
-func needs(from, to *holding, recent bool) int {
-	late := from.motionAt < to.motionAt && (recent || from.motionAt < from.beatAt)
+// forgetRoutes lets go of the boards that the last frame's routes name.
+func (f *Feed) forgetRoutes() {
+	for i := range f.binaryRoutes {
+		r := &f.binaryRoutes[i]
+		clear(r.changes)
+		if r.binaryRouteKey = (binaryRouteKey{}); cap(r.changes) > 64 {
+			r.changes = nil
+		}
+	}
+	f.binaryRoutes = f.binaryRoutes[:0]
+	clear(f.binaryRouteAt)
+}
+
+// live returns a view's holding of a board, or nil if it has none or that is paused.
+func (w *Watcher) live(b *board) *holding {
+	if b == nil {
+		return nil
+	}
+	v := w.binary
+	if i := int(v.index[w.cell(b.Chunk)]); i < len(v.holdings) && v.holdings[i].board == b && !v.holdings[i].paused {
+		return &v.holdings[i]
+	}
+	return nil
+}
+
+// sendChanges gives a binary view all but the legs of the chunks that are not paused.
+func (f *Feed) sendChanges(w *Watcher) {
+	var plan *plan
+	for i := range w.binary.holdings {
+		h := &w.binary.holdings[i]
+		if h.sharedAt != f.now || h.paused {
+			continue
+		}
+		for _, index := range h.routes {
+			r, wanted := &f.binaryRoutes[index], wantsRemoval
+			if r.to == h.board {
+				wanted = r.wantedBy(w.live(r.from), h)
+			} else if w.live(r.to) != nil {
+				continue
+			}
+			if r.pieces[wanted] == none {
+				r.pieces[wanted] = f.encodeRoute(r, wanted)
+			}
+			if plan == nil {
+				plan = f.plan(w)
+			}
+			plan.entities = append(plan.entities, r.pieces[wanted])
+		}
+	}
+}
+
+// wantedBy keeps what a view has of an entity as fresh and as exact as the rest of the chunk that it enters.
+func (r *binaryRoute) wantedBy(from, to *holding) want {
+	if from == nil || r.whole {
+		return wantsWhole
+	}
+	late := from.motionAt < to.motionAt && (r.recent || from.motionAt < from.beatAt)
 	switch {
+	case from == to:
 	case (to.exact || !to.rough) && (late || from.rough):
-		return needsFull
+		return wantsFull
 	case late:
-		return needsRough
+		return wantsRough
 	}
-	return needsNothing
+	return wantsChange
 }
 
-func (f *Feed) writeBinary(c *world.Change, way passage, p binaryPieces) {
-	if p == noPieces.binary {
-		return
-	}
-	into := func(index int32) *compact.Sections { return &f.frame.pieces[index].Sections }
-	if p.emptied != none {
-		f.writer.BeginPage(into(p.emptied), way.from.Plot)
-		f.writer.Empty(way.fromSlot)
-		f.writer.End()
-	}
-	if p.seated != none {
-		f.world.View(c.Entity, components.PublicKinds, &f.doc)
-		f.writer.BeginPage(into(p.seated), way.to.Plot)
-		f.writer.Entity(way.toSlot, &f.doc, compact.Full)
-		f.writer.End()
-	}
-	for need, index := range p.known {
-		if index != none {
-			f.writeKnown(into(index), c, way, need)
+func (f *Feed) encodeRoute(r *binaryRoute, wanted want) int32 {
+	piece, index := f.frame.sections(Updates)
+	for i := range r.changes {
+		switch p := &r.changes[i]; wanted {
+		case wantsRemoval:
+			f.writer.BeginPage(&piece.Sections, r.from.Plot)
+			f.writer.Empty(p.fromSlot)
+			f.writer.End()
+		case wantsWhole:
+			f.world.View(p.entity, components.PublicKinds, &f.doc)
+			f.writer.BeginPage(&piece.Sections, r.to.Plot)
+			f.writer.Entity(p.toSlot, &f.doc, compact.Full)
+			f.writer.End()
+		default:
+			if r.from != r.to {
+				piece.kind = Motion
+				f.writeCrossing(&piece.Sections, p, wanted)
+			}
+			if p.changed != 0 {
+				f.record = f.appendChanged(appendID(f.record[:0], f.world.Identities.Get(p.entity).ID), p.entity, p.changed)
+				f.writer.BeginRecords(&piece.Sections, len(f.record))
+				piece.Bytes = append(piece.Bytes, f.record...)
+			}
 		}
 	}
+	return index
 }
 
-func (f *Feed) writeKnown(into *compact.Sections, c *world.Change, way passage, need int) {
-	if way.from != way.to {
-		var movement *components.Movement
-		if need != needsNothing && way.fits {
-			movement = f.world.Movements.Get(c.Entity)
-		}
-		precision := [...]compact.Precision{needsFull: compact.Full, needsRough: compact.Rough}[need]
-		f.writer.Cross(into, compact.Crossing{From: way.from.Plot, To: way.to.Plot, FromSlot: way.fromSlot, ToSlot: way.toSlot},
-			f.world.Transforms.Get(c.Entity), movement, precision)
+func (f *Feed) writeCrossing(into *compact.Sections, p *passage, wanted want) {
+	var movement *components.Movement
+	if wanted != wantsChange && p.to.slots[p.toSlot].gait != 0 {
+		movement = f.world.Movements.Get(p.entity)
 	}
-	public := c.Kinds & components.PublicKinds
-	if public == 0 || way.asLeg {
-		return
+	precision := compact.Full
+	if wanted == wantsRough {
+		precision = compact.Rough
 	}
-	if public&motionKinds != 0 { // the view may have missed a leg, and will be sent none in its place
-		public |= f.world.Kinds(c.Entity) & motionKinds
-	}
-	f.record = f.appendChanged(appendID(f.record[:0], f.idOf(c)), c.Entity, public)
-	f.writer.BeginRecords(into, len(f.record))
-	into.Bytes = append(into.Bytes, f.record...)
+	crossing := compact.Crossing{From: p.from.Plot, To: p.to.Plot, FromSlot: p.fromSlot, ToSlot: p.toSlot}
+	f.writer.Cross(into, crossing, f.world.Transforms.Get(p.entity), movement, precision)
 }

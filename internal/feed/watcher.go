@@ -127,7 +127,9 @@ func (f *Feed) Attach(audience Audience) *Watcher {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.arriving = append(f.arriving, w)
-	f.count.Add(1)
+	if turn := f.count.Add(1); w.binary != nil {
+		w.binary.turn = int(turn)
+	}
 	return w
 }
 
@@ -160,6 +162,9 @@ func (w *Watcher) sees(c components.Chunk) bool { return w.view.holds(c) && w.se
 
 func (f *Feed) see(w *Watcher, chunk components.Chunk) {
 	w.seen[w.cell(chunk)], f.byChunk[chunk] = true, append(f.byChunk[chunk], w)
+	if w.binary == nil {
+		f.jsonByChunk[chunk] = append(f.jsonByChunk[chunk], w)
+	}
 	w.unseen--
 	w.tokens--
 }
@@ -169,7 +174,9 @@ func (f *Feed) unsee(w *Watcher, chunk components.Chunk) {
 	without(f.byChunk, chunk, w)
 	if w.binary != nil {
 		f.letGo(w, chunk)
+		return
 	}
+	without(f.jsonByChunk, chunk, w)
 	f.stopFilling(w, chunk)
 }
 
