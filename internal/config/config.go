@@ -129,7 +129,7 @@ type Transport struct {
 	ActionBurst               int      `default:"200" range:"1..1000000000" help:"The actions that an account may take back to back. A composite costs one a piece."`
 	BusySharePercent          int      `default:"1" range:"1..100" help:"The share of the tick's time that one account's actions may take while ticks are running late."`
 	ViewChunksPerSecond       int      `default:"200" range:"1..1000000000" help:"The chunks that a connection is sent a second."`
-	ViewBytesPerSecond        int      `default:"24000" range:"1000..1000000000" help:"What keeps one binary view up to date. In a crowd, the far comes coarser and later so as to fit."`
+	ViewBytesPerSecond        int      `default:"28000" range:"1000..1000000000" help:"What keeps one binary view up to date. In a crowd, the far comes coarser and later so as to fit."`
 	MaxSentBytesPerSecond     int      `default:"0" range:"0..1099511627776" help:"What the public listener may send in all. Binary views share it out, and the rest waits. 0 is no limit."`
 	RegionWakesPerMinute      int      `default:"60" range:"1..1000000000" help:"The sleeping regions that an address may wake a minute."`
 	HelloSeconds              int      `default:"10" range:"1..3600" help:"How long a new connection has to say hello."`

@@ -169,7 +169,7 @@ func square(t *testing.T, sets ...string) (*testworld.Player, *testworld.Watcher
 }
 
 func TestACrowdKeepsWithinAnyBudgetAndTheNearIsExactIfItFits(t *testing.T) {
-	for budget, nearIsExact := range map[int]bool{1000: false, 2000: false, 24000: true} {
+	for budget, nearIsExact := range map[int]bool{1000: false, 2000: false, 40000: true} {
 		t.Run(fmt.Sprint(budget), func(t *testing.T) {
 			t.Parallel()
 			ada, w := square(t, fmt.Sprint("Transport.ViewBytesPerSecond=", budget))
@@ -196,6 +196,35 @@ func TestACrowdKeepsWithinAnyBudgetAndTheNearIsExactIfItFits(t *testing.T) {
 	}
 }
 
+func TestInACrowdWhatBeginsCloseByIsExactAndNoWalkerStandsWaitingForItsNextLeg(t *testing.T) {
+	ada, w := square(t, "Transport.ViewBytesPerSecond=8000")
+	ada.Walk(-8, 9)
+	cy := ada.Join("cyril")
+	cy.Walk(-9, 10)
+	frames(ada.Harness, 10)
+	cy.Must(&wire.MoveEntity{Target: testworld.At(90.001, 11)}) // over a region's border, where its leg starts anew
+	frames(ada.Harness, 1)
+	if m := w.View().Entities[cy.Body].Components.Movement; w.Exact(components.Chunk{X: -1}) || m.Goal.Value.X != 90.001 {
+		t.Fatalf("a neighbour sets off with %+v", m)
+	}
+	e, _ := ada.World.Lookup(cy.Body)
+	spared := 0
+	for range 170 {
+		frames(ada.Harness, 1)
+		set := w.View().Entities[cy.Body].Components
+		x := min(set.Transform.Position.X+4*(ada.World.Now()-set.Movement.Since).Seconds(), set.Movement.Target.Value.X)
+		if lag := ada.World.Position(e).X - x; lag < -0.2 || lag > 3 {
+			t.Fatalf("at %v it is seen at %v", ada.World.Position(e), x)
+		}
+		if set.Movement.Since+20 < ada.World.Movements.Get(e).Since && ada.World.Movements.Get(e).Since+20 < ada.World.Now() {
+			spared++
+		}
+	}
+	if spared == 0 {
+		t.Error("the view was spared no leg")
+	}
+}
+
 func TestAStalledLinkIsSentNothingAndThenOnlyHowThingsStand(t *testing.T) {
 	ada, w := square(t)
 	before := w.Bytes
@@ -214,6 +243,29 @@ func TestAStalledLinkIsSentNothingAndThenOnlyHowThingsStand(t *testing.T) {
 	if w.AgreesSoFar(); w.Bytes-before > 3000*20 {
 		t.Errorf("catching up on 3,000 walkers took %d bytes", w.Bytes-before)
 	}
+}
+
+func TestAmongThousandsOfViewsEachIsWrittenToInTurnButAtOnceForItsOwnBody(t *testing.T) {
+	ada, w := square(t)
+	for range 2000 {
+		look(t, ada.Anonymous().WatchBinary(false), 900, 900, 0)
+	}
+	frames(ada.Harness, 10)
+	before := w.Flushes
+	if frames(ada.Harness, 20); w.Flushes-before != 10 {
+		t.Errorf("it was written to %d times in 20 frames", w.Flushes-before)
+	}
+	for i := range 4 {
+		before = w.Flushes
+		ada.Ask(&wire.MoveEntity{Target: testworld.At(float64(i), 20)}, func(wire.Result) {})
+		frames(ada.Harness, 1)
+		if w.AgreesSoFar(); w.Flushes == before {
+			t.Error("its body's leg waits")
+		}
+	}
+	ada.SetSpeed(components.SpeedPaused)
+	frames(ada.Harness, 70)
+	w.Agrees()
 }
 
 func TestViewsShareTheServersLimit(t *testing.T) {

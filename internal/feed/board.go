@@ -37,6 +37,7 @@ type board struct {
 	land     int32
 	batches  []batch
 	routes   []int32 // that lead to it or from it
+	starts   []start // of the legs that have begun here, in this frame and the few before it
 }
 
 type slot struct {
@@ -44,6 +45,10 @@ type slot struct {
 	gait      uint64     // a hash of all about its movement that a leg leaves out; zero if it cannot be sent legs
 	changedAt stamp      // in any way but by a leg
 	movedAt   stamp
+	// A leg that only goes on along the last one's line is no news to a rough view until that one is nearly over.
+	turnedAt stamp            // when it last had a leg that was
+	line     uint32           // a hash of that leg's line,
+	endsAt   components.Ticks // and when it ends
 }
 
 // strollSeconds is about how long a leg lasts, for a guess at a new board's rate.
@@ -144,13 +149,14 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 	if known := p.from != nil && !c.Whole; p.changed&motionKinds != 0 || !known {
 		gait := f.gaitOf(c.Entity)
 		if asLeg = known && gait != 0 && gait == s.gait && p.changed&^motionKinds == 0; asLeg {
-			s.movedAt, p.to.stirredAt, p.changed = f.now, f.now, 0
-			p.to.legs++
+			p.changed = 0
 		} else { // it goes at once to all, and whole, since a view may have missed a leg
-			s.gait, s.movedAt, p.changed = gait, 0, p.changed|f.world.Kinds(c.Entity)&motionKinds
+			s, p.changed = slot{gait: gait}, p.changed|f.world.Kinds(c.Entity)&motionKinds
 		}
 	}
-	s.entity = c.Entity
+	if s.entity = c.Entity; asLeg {
+		f.noteLeg(p.to, &s, p.toSlot, p.from != p.to)
+	}
 	p.to.slots[p.toSlot], p.to.movedAt = s, max(p.to.movedAt, s.movedAt)
 	if p.from != p.to || c.Regranted || !asLeg || c.Kinds&^motionKinds != 0 {
 		p.to.change(p.toSlot, f.now)
@@ -158,39 +164,13 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 	return p
 }
 
-// beatFrames is the least time between two of a chunk's beats.
-const beatFrames = framesPerSecond / 2
-
-// keepBeats follows the frame's changes. A beat waits a little for a frame in which legs begin, so that it falls into
-// step with a chunk's wanderers, who set off together.
-func (f *Feed) keepBeats() {
-	for _, b := range f.boards {
-		b.beatAt = b.lastBeat(f.now)
-		since := f.now - b.beatAt
-		b.beats = since >= beatFrames && b.stirredAt == f.now ||
-			since >= beatFrames+2 && (b.movedAt > b.beatAt || since >= framesPerSecond)
-		if f.now%framesPerSecond == 0 {
-			if b.legsPerSecond, b.legs = (b.legsPerSecond+float32(b.legs))/2, 0; f.now-b.stirredAt > quietFrames {
-				b.legsPerSecond = 0
-			}
-		}
-	}
-}
-
-// lastBeat is for use before keepBeats.
-func (b *board) lastBeat(now stamp) stamp {
-	if b.beats {
-		return now - 1
-	}
-	return b.beatAt
-}
-
-// quietFrames is how long after its last leg began a chunk costs nothing, and so is exact for all.
-const quietFrames = 2 * framesPerSecond
-
 // share forgets what the board has encoded for earlier frames.
 func (b *board) share(now stamp) {
 	if b.sharedAt != now {
 		b.sharedAt, b.land, b.batches, b.routes = now, none, b.batches[:0], b.routes[:0]
+		b.starts = slices.DeleteFunc(b.starts, func(s start) bool { return s.at+maxPeriod <= now })
+		for i := range b.starts {
+			b.starts[i].index = none
+		}
 	}
 }

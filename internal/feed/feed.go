@@ -76,6 +76,8 @@ type Feed struct {
 
 	boards        map[components.Chunk]*board
 	binaryRoutes  []binaryRoute
+	routed        []*board // those that have routes
+	period        int      // the frames from one of a binary view's turns to the next
 	binaryRouteAt map[binaryRouteKey]int32
 	chat          int32 // the binary piece that the frame's last notice is in, if that was chat for all
 	pages         map[pageKey]page
@@ -173,6 +175,7 @@ func (f *Feed) Publish(late func() bool) {
 
 	f.admit()
 	f.shareOut()
+	f.period = periodOf(len(f.watchers) - f.jsonViews)
 	for _, w := range f.watchers {
 		f.look(w)
 		f.account(w)
@@ -206,30 +209,6 @@ func (f *Feed) keepTime(w *Watcher) {
 	}
 	if f.frames-w.updatedAt >= framesPerSecond || w.plannedAt == f.frames && f.plan(w).updates() {
 		f.plan(w).tick, w.updatedAt = true, f.frames
-	}
-}
-
-// writesPerFrame is how many binary views are written to in one frame, up to a wait of maxWaitFrames.
-const (
-	writesPerFrame = 2000
-	maxWaitFrames  = 4
-)
-
-// pace has binary views take turns to be written to, when there are so many that the system calls would fill a core.
-// News of a view's own pins, and an arrival's, does not wait.
-func (f *Feed) pace(w *Watcher) {
-	v := w.binary
-	if v == nil {
-		return
-	}
-	period := min(1+(len(f.watchers)-f.jsonViews-1)/writesPerFrame, maxWaitFrames)
-	switch due := (f.frames+v.turn)%period == 0 || v.urgentAt == f.now; {
-	case w.plannedAt == f.frames:
-		v.unwritten = !due
-		f.plan(w).waits = !due
-	case due && v.unwritten:
-		v.unwritten = false
-		f.plan(w)
 	}
 }
 

@@ -12,10 +12,8 @@ import (
 const (
 	// nearMeters is how close a chunk must come for its legs to be prompt even in a crowd.
 	nearMeters = 8
-	// The chunk that the eye is in may take ownShare of the budget to be exact. Any other is exact only while all that
-	// are take restShare.
-	ownShare  = 1.0 / 2
-	restShare = 1.0 / 16
+	// exactShare is how much of the budget goes to making whole chunks exact.
+	exactShare = 1.0 / 32
 	// exactLegBytes is about what an exact leg takes.
 	exactLegBytes = 14
 	// keptShare is what an exact chunk counts for when tiers are chosen again, so that none goes back and forth.
@@ -33,10 +31,10 @@ type binaryView struct {
 	body      ecs.Entity // or zero
 	eye       geom.Vec3
 	exactRate float32 // the bytes a second that its exact chunks are expected to take
-	turn      int     // among those who take turns to be written to
-	urgentAt  stamp
-	unwritten bool
-	pins      [1 + maxDealings]pin
+	closeLeft int     // of the closest legs, that it may be sent in this frame
+	tiersAt   stamp
+	turns
+	pins [1 + maxDealings]pin
 }
 
 // holding is how much of a chunk a binary view has had.
@@ -46,11 +44,12 @@ type holding struct {
 	exact      bool    // its tier: legs are to be exact and prompt
 	exactSince stamp   // since when
 
-	motionAt   stamp // it has had every leg begun until then
-	roughAfter stamp // if rough, it has exactly only what has not changed or moved since then
-	rough      bool
-	blurred    stamp // when it was last sent anything rough
-	landedAt   stamp
+	motionAt     stamp // it has had every leg begun until then
+	roughAfter   stamp // if rough, it has exactly only what has not changed or moved since then
+	rough        bool
+	blurredAt    stamp // when it was last sent anything rough,
+	blurredAfter stamp // of what had changed or moved since this
+	landedAt     stamp
 
 	paused   bool  // it is sent no changes as they happen
 	first    bool  // it has yet to be sent every slot once
@@ -108,7 +107,6 @@ func (f *Feed) metersTo(eye geom.Vec3, chunk components.Chunk) float32 {
 // chooseTiers makes chunks exact, nearest first, as far as the budget goes.
 func (f *Feed) chooseTiers(w *Watcher) {
 	v := w.binary
-	f.findEye(w)
 	for i := range v.holdings {
 		v.holdings[i].meters = f.metersTo(v.eye, v.holdings[i].Chunk)
 	}
@@ -121,14 +119,11 @@ func (f *Feed) chooseTiers(w *Watcher) {
 }
 
 func (v *binaryView) chooseTier(h *holding, now stamp) {
-	cost, slack, limit := h.legsPerSecond*exactLegBytes, float32(1), float32(v.rate)*restShare
+	cost, slack, limit := h.legsPerSecond*exactLegBytes, float32(1), float32(v.rate)*exactShare
 	if h.exact {
 		slack = keptShare
 	} else {
 		h.exactSince = now
-	}
-	if h.meters == 0 {
-		limit = float32(v.rate) * ownShare
 	}
 	if h.exact = cost == 0 || (v.exactRate+cost)*slack <= limit; h.exact {
 		v.exactRate += cost
@@ -140,7 +135,10 @@ func (h *holding) blur(after, now stamp) {
 	if !h.rough || after < h.roughAfter {
 		h.roughAfter = after
 	}
-	h.rough, h.blurred = true, now
+	if h.blurredAt != now || after < h.blurredAfter {
+		h.blurredAfter = after
+	}
+	h.rough, h.blurredAt = true, now
 }
 
 // pause stops a chunk's changes, of which the view has had all until a frame.

@@ -17,6 +17,9 @@ type batchKey struct {
 }
 
 func (k *batchKey) holds(s *slot) bool {
+	if k.precision == compact.Rough {
+		return s.turnedAt > k.since
+	}
 	if k.end == 0 {
 		return s.movedAt > k.since && s.gait != 0
 	}
@@ -33,10 +36,12 @@ var legBytes = [...]int{compact.Exact: exactLegBytes, compact.Full: exactLegByte
 // sendLegs gives a binary view the legs of its exact and its close chunks at once, and those of the rest on their beats.
 func (f *Feed) sendLegs(w *Watcher) {
 	v := w.binary
-	if v.stalled {
+	if v.stalled || !f.hasTurn(v) {
 		return
 	}
-	if (f.frames+v.turn)%tierFrames == 0 {
+	f.findEye(w)
+	if v.closeLeft = closeLegs * f.period; f.now >= v.tiersAt {
+		v.tiersAt = f.now + tierFrames
 		f.chooseTiers(w)
 	}
 	for i := range v.holdings {
@@ -47,10 +52,14 @@ func (f *Feed) sendLegs(w *Watcher) {
 		switch {
 		case h.movedAt <= h.motionAt:
 			h.motionAt = f.now
-		case !h.exact && h.meters > nearMeters && !h.beats, !v.affords(h, h.motionAt, f.now):
+		case !h.exact && h.meters > nearMeters && !f.beatsInTurn(h.board), !v.affords(h, h.motionAt, f.now):
 			continue
 		default:
-			f.giveLegs(w, h, batchKey{since: h.motionAt, precision: h.precision()})
+			since := h.motionAt
+			f.giveLegs(w, h, batchKey{since: since, precision: h.precision()})
+			if !h.exact && h.meters <= nearMeters && !h.paused {
+				f.giveClosest(w, h, since)
+			}
 		}
 		if h.exact && h.rough && !h.paused && f.now >= h.exactSince+refineFrames && v.affords(h, h.roughAfter, f.now) {
 			f.giveLegs(w, h, batchKey{h.roughAfter, h.exactSince, compact.Full})
@@ -79,11 +88,11 @@ func (f *Feed) giveLegs(w *Watcher, h *holding, key batchKey) {
 		}
 		return
 	}
-	if h.motionAt = f.now; b.count == 0 {
-		return
-	}
 	if key.precision == compact.Rough {
 		h.blur(key.since, f.now)
+	}
+	if h.motionAt = f.now; b.count == 0 {
+		return
 	}
 	if b.index == none {
 		f.encodeBatch(h.board, b)
@@ -91,6 +100,45 @@ func (f *Feed) giveLegs(w *Watcher, h *holding, key batchKey) {
 	plan := f.plan(w)
 	plan.rest = append(plan.rest, b.index)
 	v.spend(len(f.frame.pieces[b.index].Bytes))
+}
+
+// Of a chunk that is too busy to be exact, legs that begin within closeMeters of the eye still are, up to closeLegs in a
+// frame.
+const (
+	closeMeters = 3
+	closeLegs   = 4
+)
+
+// giveClosest follows a chunk's rough legs.
+func (f *Feed) giveClosest(w *Watcher, h *holding, since stamp) {
+	v := w.binary
+	x, z := float32(v.eye.X-f.world.ChunkSize()*float64(h.X)), float32(v.eye.Z-f.world.ChunkSize()*float64(h.Z))
+	for i := 0; i < len(h.starts) && v.closeLeft > 0 && v.left > 0; i++ {
+		s := &h.starts[i]
+		if (s.x-x)*(s.x-x)+(s.z-z)*(s.z-z) > closeMeters*closeMeters || s.at <= since {
+			continue
+		}
+		if held := &h.slots[s.slot]; held.movedAt != s.at || held.entity == v.body {
+			continue
+		}
+		if s.index == none {
+			s.index = f.encodeLeg(h.board, s.slot)
+		}
+		plan := f.plan(w)
+		plan.rest = append(plan.rest, s.index)
+		v.spend(len(f.frame.pieces[s.index].Bytes))
+		v.closeLeft--
+	}
+}
+
+// encodeLeg returns a piece that has one walker's motion in full.
+func (f *Feed) encodeLeg(b *board, slot uint32) int32 {
+	p, index := f.frame.sections(Motion)
+	e := b.slots[slot].entity
+	f.writer.BeginLegs(&p.Sections, b.Plot)
+	f.writer.Leg(slot, f.world.Transforms.Get(e), f.world.Movements.Get(e), compact.Full)
+	f.writer.End()
+	return index
 }
 
 func (f *Feed) batchOf(b *board, key batchKey) *batch {

@@ -76,12 +76,9 @@ func (f *Feed) sendPin(w *Watcher, p *pin, e ecs.Entity) {
 	}
 	switch {
 	case f.sendSlot(w, p.chunk, index, toldAt), s.gait == 0:
-	case h.blurred == f.now && last > h.roughAfter, last > toldAt && (h.rough || s.movedAt > h.motionAt):
-		piece, at := f.frame.sections(Motion)
-		piece.pinned = true
-		f.writer.BeginLegs(&piece.Sections, h.Plot)
-		f.writer.Leg(index, f.world.Transforms.Get(e), f.world.Movements.Get(e), compact.Full)
-		f.writer.End()
+	case h.blurredAt == f.now && last > h.blurredAfter, last > toldAt && (h.rough || s.movedAt > h.motionAt):
+		at := f.encodeLeg(h.board, index)
+		f.frame.pieces[at].pinned = true
 		plan := f.plan(w)
 		plan.rest = append(plan.rest, at)
 	}

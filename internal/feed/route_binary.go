@@ -48,7 +48,10 @@ func (f *Feed) routeBinary(c *world.Change) {
 			if b == nil {
 				continue
 			}
-			if b.share(f.now); len(b.routes) == 0 || b.routes[len(b.routes)-1] != index {
+			if b.share(f.now); len(b.routes) == 0 {
+				f.routed = append(f.routed, b)
+			}
+			if len(b.routes) == 0 || b.routes[len(b.routes)-1] != index {
 				b.routes = append(b.routes, index)
 			}
 		}
@@ -66,7 +69,8 @@ func (f *Feed) forgetRoutes() {
 			r.changes = nil
 		}
 	}
-	f.binaryRoutes = f.binaryRoutes[:0]
+	clear(f.routed)
+	f.binaryRoutes, f.routed = f.binaryRoutes[:0], f.routed[:0]
 	clear(f.binaryRouteAt)
 }
 
@@ -84,41 +88,50 @@ func (w *Watcher) live(b *board) *holding {
 
 // sendChanges gives a binary view all but the legs of the chunks that are not paused.
 func (f *Feed) sendChanges(w *Watcher) {
-	var plan *plan
-	for i := range w.binary.holdings {
-		h := &w.binary.holdings[i]
-		if h.sharedAt != f.now || h.paused {
-			continue
+	if holdings := w.binary.holdings; len(holdings) < len(f.routed) {
+		for i := range holdings {
+			if h := &holdings[i]; h.sharedAt == f.now && len(h.routes) > 0 && !h.paused {
+				f.sendRoutes(w, h)
+			}
 		}
-		for _, index := range h.routes {
-			r, wanted := &f.binaryRoutes[index], wantsRemoval
-			if r.to == h.board {
-				wanted = r.wantedBy(w.live(r.from), h)
-			} else if w.live(r.to) != nil {
-				continue
-			}
-			if r.pieces[wanted] == none {
-				r.pieces[wanted] = f.encodeRoute(r, wanted)
-			}
-			if plan == nil {
-				plan = f.plan(w)
-			}
-			plan.entities = append(plan.entities, r.pieces[wanted])
+		return
+	}
+	for _, b := range f.routed {
+		if h := w.live(b); h != nil {
+			f.sendRoutes(w, h)
 		}
 	}
 }
 
+func (f *Feed) sendRoutes(w *Watcher, h *holding) {
+	plan := f.plan(w)
+	for _, index := range h.routes {
+		r, wanted := &f.binaryRoutes[index], wantsRemoval
+		if r.to == h.board {
+			wanted = r.wantedBy(w.live(r.from), h, f.now)
+		} else if w.live(r.to) != nil {
+			continue
+		}
+		if r.pieces[wanted] == none {
+			r.pieces[wanted] = f.encodeRoute(r, wanted)
+		}
+		plan.entities = append(plan.entities, r.pieces[wanted])
+	}
+}
+
 // wantedBy keeps what a view has of an entity as fresh and as exact as the rest of the chunk that it enters.
-func (r *binaryRoute) wantedBy(from, to *holding) want {
+func (r *binaryRoute) wantedBy(from, to *holding, now stamp) want {
 	if from == nil || r.whole {
 		return wantsWhole
 	}
 	late := from.motionAt < to.motionAt && (r.recent || from.motionAt < from.beatAt)
-	switch {
-	case from == to:
-	case (to.exact || !to.rough) && (late || from.rough):
+	if from == to || !late && !from.rough {
+		return wantsChange
+	}
+	if to.exact {
 		return wantsFull
-	case late:
+	}
+	if to.blur(now-1, now); late {
 		return wantsRough
 	}
 	return wantsChange
@@ -153,13 +166,14 @@ func (f *Feed) encodeRoute(r *binaryRoute, wanted want) int32 {
 }
 
 func (f *Feed) writeCrossing(into *compact.Sections, p *passage, wanted want) {
-	var movement *components.Movement
-	if wanted != wantsChange && p.to.slots[p.toSlot].gait != 0 {
-		movement = f.world.Movements.Get(p.entity)
-	}
-	precision := compact.Full
+	s, movement, precision := &p.to.slots[p.toSlot], f.world.Movements.Get(p.entity), compact.Full
 	if wanted == wantsRough {
 		precision = compact.Rough
+	}
+	// A leg that has just begun follows with the chunk's others.
+	if wanted == wantsChange || s.gait == 0 || wanted == wantsRough && s.turnedAt == f.now ||
+		wanted == wantsFull && s.movedAt == f.now && movement.Home == (components.Vec3{}) {
+		movement = nil
 	}
 	crossing := compact.Crossing{From: p.from.Plot, To: p.to.Plot, FromSlot: p.fromSlot, ToSlot: p.toSlot}
 	f.writer.Cross(into, crossing, f.world.Transforms.Get(p.entity), movement, precision)

@@ -48,6 +48,7 @@ type sim struct {
 	random   *rand.Rand
 	players  []*testworld.Player
 	watchers []*testworld.Watcher
+	binary   []*testworld.Watcher
 	kit      kit
 	// hasty takes a change for acknowledged as soon as it is made, as a server would that answered before the sync.
 	hasty bool
@@ -130,9 +131,10 @@ func (s *sim) play(passes int, durably bool) {
 }
 
 func (s *sim) watch() {
-	s.watchers = nil
+	s.watchers, s.binary = nil, nil
 	for _, p := range append(slices.Clone(s.players), s.Anonymous()) {
-		s.watchers = append(s.watchers, p.Watch(s.random.IntN(2) == 0))
+		deflates := s.random.IntN(2) == 0
+		s.watchers, s.binary = append(s.watchers, p.Watch(deflates)), append(s.binary, p.WatchBinary(deflates))
 	}
 }
 
@@ -140,6 +142,16 @@ func (s *sim) viewsAgree(durably bool) {
 	s.play(2-int(s.World.Pass()%2), durably) // to the end of a frame
 	for _, w := range s.watchers {
 		w.Agrees()
+	}
+	// Each binary view in turn is on a link that has stalled, and then on one that is thin.
+	for i, w := range s.binary {
+		w.AgreesSoFar()
+		switch w.Link = testworld.FastLink; (int(s.World.Pass())/8 + i) % 4 {
+		case 0:
+			w.Link.Stalled = true
+		case 1:
+			w.Link.BytesPerSecond, w.Link.Room = 500, 100
+		}
 	}
 }
 

@@ -24,8 +24,8 @@ type Watcher struct {
 	Cramped bool
 	// Link is what a binary watcher claims of the way to it.
 	Link feed.Link
-	// Bytes counts what it has been sent, as that travels.
-	Bytes int
+	// Bytes counts what it has been sent, as that travels, and Flushes how often that was to be written.
+	Bytes, Flushes int
 	// Largest is the size of the largest message so far, as it is read.
 	Largest int
 
@@ -114,7 +114,7 @@ func News[M wire.Message](w *Watcher) (found []M) {
 type sink struct{ *Watcher }
 
 func (s sink) Deflates() bool { return s.deflates }
-func (s sink) Flush()         {}
+func (s sink) Flush()         { s.Flushes++ }
 func (s sink) Queued() int    { return s.Backlog }
 func (s sink) Room() bool     { return !s.Cramped }
 func (s sink) Expect(int)     {}

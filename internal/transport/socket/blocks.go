@@ -89,6 +89,22 @@ func (q *blocks) pop() *block {
 	return b
 }
 
+// popJoined is pop with as many of the next blocks as fit in one, since each write is a system call.
+func (q *blocks) popJoined() *block {
+	first := q.pop()
+	if first == nil || q.first == nil || len(first.bytes)+len(q.first.bytes) > 1<<maxBlockBits {
+		return first
+	}
+	joined := newBlock(len(first.bytes) + q.bytes)
+	joined.queuedAt = first.queuedAt
+	for b := first; ; b = q.pop() {
+		joined.bytes = append(joined.bytes, b.bytes...)
+		if b.recycle(); q.first == nil || len(joined.bytes)+len(q.first.bytes) > cap(joined.bytes) {
+			return joined
+		}
+	}
+}
+
 // cut drops all but the rest of a frame that has been partly taken, so that another frame can still follow.
 func (q *blocks) cut() {
 	q.bytes = 0

@@ -29,7 +29,7 @@ func TestBlocksKeepLittleMoreThanTheyHoldAndAreCutBetweenFrames(t *testing.T) {
 		}
 		take := func(most int) {
 			for ; most > 0 && q.first != nil; most-- {
-				taken = append(taken, q.pop().bytes...)
+				taken = append(taken, q.popJoined().bytes...)
 			}
 		}
 		take(rapid.IntRange(0, 20).Draw(t, "written"))

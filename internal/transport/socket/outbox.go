@@ -153,7 +153,7 @@ func (o *outbox) write() {
 	defer o.writers.Done()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for b := o.pending.pop(); b != nil; b = o.pending.pop() {
+	for b := o.pending.popJoined(); b != nil; b = o.pending.popJoined() {
 		o.mu.Unlock()
 		o.reader.Reached(b.queuedAt)
 		sent, err := o.conn.Write(b.bytes)
