@@ -35,7 +35,7 @@ func TestOnlyAClientThatAsksIsSentBinary(t *testing.T) {
 }
 
 func TestABinaryViewOnALinkThatStopsIsSentNothingMoreAndThenCatchesUp(t *testing.T) {
-	s := serve(t, "Transport.ActionBurst=100000", "Transport.ActionsPerSecond=100000")
+	s := serve(t, "World.ViewRadiusChunks=2", "Transport.ActionsPerSecond=100000")
 	ada := s.join("ada")
 	crate := ada.must(&wire.SpawnBlueprint{BlueprintID: shipped.Crate, At: &wire.Place{X: 80}}).Entity
 	var id struct {
