@@ -94,6 +94,7 @@ bench:
 
 bench-guard:
 	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200
+	$(BENCH) -bench 'Plaza/^1000$$' -benchtime 1x -guard -json-feed=false
 	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 1
 	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 10
 
@@ -113,10 +114,11 @@ dist: $(BUNDLE)
 	done
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
-# Every test under the race detector, the simulation over many seeds, linked realms in chaos, and the mixed town for
-# twenty minutes. A store that has been made to fail keeps its memory, so the seeds are run fifty to a process.
+# Every test under the race detector, the simulation over many seeds, linked realms in chaos, slow links for five
+# minutes and the mixed town for twenty. A store that has been made to fail keeps its memory, so the seeds are run fifty to a process.
 SEEDS := 1000
 soak: race
 	set -e; for first in $$(seq 1 50 $(SEEDS)); do go test ./internal/sim -count 1 -run Simulation -first $$first -seeds 50; done
 	go test ./internal/cluster -count 1 -run Chaos -soak 5m -timeout 30m
+	$(BENCH) -bench SlowLinks -benchtime 1x -guard -ticks 6100
 	$(BENCH) -bench Town -benchtime 1x -guard -ticks 24000
