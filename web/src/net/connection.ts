@@ -1,7 +1,9 @@
 // One socket to the world, opened again whenever it is lost.
 import { signal } from "@preact/signals";
+import { Decoder } from "../binary/decoder";
+import { malformed } from "../binary/reader";
 import type { Action, Result } from "../protocol/actions";
-import { type ClientMessage, PROTOCOL_VERSION, type ServerMessages } from "../protocol/messages";
+import { type ClientMessage, PROTOCOL_VERSION, type ServerMessage, type ServerMessages } from "../protocol/messages";
 import type { Credentials } from "./http";
 
 const FIRST_RETRY_MS = 250;
@@ -24,6 +26,7 @@ export class Connection {
   readonly live = signal(false);
 
   private socket?: WebSocket;
+  private decoder?: Decoder;
   private readonly listeners = new Map<string, Set<(message: never) => void>>();
   private readonly waiting = new Map<string, (result: Result) => void>();
   private requests = 0;
@@ -34,7 +37,8 @@ export class Connection {
 
   /** `identify` says who to be, before each attempt. If it throws, the attempt has failed. */
   constructor(private readonly identify: () => Promise<Identity | undefined>) {
-    this.on("world_bootstrap", () => {
+    this.on("world_bootstrap", ({ World }) => {
+      this.decoder = new Decoder(World);
       this.failures = 0;
       this.live.value = true;
     });
@@ -81,19 +85,33 @@ export class Connection {
     const hello: ClientMessage = {
       type: "hello",
       ProtocolVersion: PROTOCOL_VERSION,
+      Encoding: "binary",
       LoginName: who?.loginName,
       Token: who?.token,
       Ticket: who?.ticket,
     };
     socket.onopen = () => socket.send(JSON.stringify(hello));
-    socket.onmessage = (event: MessageEvent<string>) => {
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
       this.heard = true;
-      const message: { type: string } = JSON.parse(event.data);
-      for (const listener of this.listeners.get(message.type) ?? []) listener(message as never);
+      for (const message of this.read(data))
+        for (const listener of this.listeners.get(message.type) ?? []) listener(message as never);
     };
     socket.onclose = () => this.openLater();
     this.socket = socket;
     this.heard = true;
+  }
+
+  /** Each frame builds on those before it, so after one that cannot be read the view must begin again. */
+  private read(data: string | ArrayBuffer): ServerMessage[] {
+    try {
+      if (typeof data === "string") return [JSON.parse(data)];
+      return this.decoder?.decode(new Uint8Array(data)) ?? malformed("it came before the bootstrap");
+    } catch (thrown) {
+      console.warn(thrown);
+      this.openLater();
+      return [];
+    }
   }
 
   /** A socket whose network has gone can stay open for minutes, and only silence gives it away. */
@@ -115,7 +133,7 @@ export class Connection {
     if (this.socket) {
       this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
       this.socket.close();
-      this.socket = undefined;
+      this.socket = this.decoder = undefined;
     }
     this.live.value = false;
     for (const resolve of this.waiting.values()) resolve(UNANSWERED);

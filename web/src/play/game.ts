@@ -71,6 +71,7 @@ export class Game {
     connection.on("chunk_snapshot", (message) => view.load(message));
     connection.on("chunk_unload", ({ Chunk }) => view.unload(Chunk));
     connection.on("world_update", (message) => view.update(message, performance.now()));
+    connection.on("moves", ({ Moves }) => view.move(Moves));
     connection.on("simulation_state", ({ Ticks = 0, Speed = 0 }) => view.clock.set(Ticks, Speed, performance.now()));
     connection.on("design_update", ({ Id }) => view.library.forget(Id));
     connection.on("claim_update", ({ Claim, Released = "" }) => (Claim ? view.claims.put(Claim) : view.claims.release(Released)));

@@ -106,6 +106,8 @@ export interface Onward {
 
 export interface Result extends Onward {
   Success?: boolean;
+  /** When it was carried out. */
+  Ticks?: number;
   Error?: string;
   Code?: string;
   Problems?: string[];

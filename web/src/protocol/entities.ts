@@ -35,7 +35,16 @@ export interface Movement {
   Blocked?: { Reason: BlockReason; Entity?: string } | null;
   WanderRadiusMeters?: number;
   Goal?: Vec3 | null;
+  Routed?: boolean;
   Flying?: boolean;
+  Home?: Vec3 | null;
+}
+
+/** A walker's new course, as a binary frame gives it. */
+export interface Motion extends Omit<Movement, "SpeedMetersPerSecond" | "WanderRadiusMeters"> {
+  Id: string;
+  Position: Vec3;
+  Yaw?: number;
 }
 
 /** A drop from rest. */
@@ -124,6 +133,14 @@ export interface EntityChange {
   Type?: undefined;
   Chunk?: Chunk;
   Components?: { [Name in keyof Components]: Components[Name] | null };
+}
+
+/** A walker's components after a motion. */
+export function moved(has: Components, motion: Motion): Components {
+  const { Position, Yaw, Since, Target, Goal, Routed, Flying, Blocked, Home = has.movement?.Home } = motion;
+  const { SpeedMetersPerSecond, WanderRadiusMeters } = has.movement ?? {};
+  const movement = { SpeedMetersPerSecond, WanderRadiusMeters, Since, Target, Goal, Routed, Flying, Blocked, Home };
+  return { ...has, transform: { Position, Yaw }, movement };
 }
 
 export const TICKS_PER_SECOND = 20;

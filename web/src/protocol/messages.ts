@@ -1,11 +1,11 @@
 // The messages of the socket.
 import type { Action, Agent, ChatScope, Claim, Field, Onward, OutputLine, Result } from "./actions";
-import type { Chunk, Entity, EntityChange, Place } from "./entities";
+import type { Chunk, Entity, EntityChange, Motion, Place } from "./entities";
 
 export const PROTOCOL_VERSION = 1;
 
 export type ClientMessage =
-  | { type: "hello"; ProtocolVersion: number; LoginName?: string; Token?: string; Ticket?: string }
+  | { type: "hello"; ProtocolVersion: number; Encoding: "binary"; LoginName?: string; Token?: string; Ticket?: string }
   | { type: "action_request"; RequestId: string; Action: Action }
   | { type: "set_view"; Center: Place | null }
   | { type: "agent_list_request" }
@@ -40,6 +40,7 @@ export interface ChatLine {
   /** Where it was said, if that is another realm. */
   Realm?: string;
   Text: string;
+  Ticks?: number;
 }
 
 export interface Prompt {
@@ -61,9 +62,17 @@ export interface Prompt {
 /** Each message that a server sends, by its type. */
 export interface ServerMessages {
   world_bootstrap: { Ticks?: number; World: WorldFacts; Player?: Player | null };
-  chunk_snapshot: { Chunk: Chunk; Terrain: { Heights: number[]; Biomes: number[] }; Claim?: Claim | null; Entities?: Entity[] };
+  chunk_snapshot: {
+    Chunk: Chunk;
+    Ticks?: number;
+    Terrain: { Heights: number[]; Biomes: number[] };
+    Claim?: Claim | null;
+    Entities?: Entity[];
+  };
   chunk_unload: { Chunk: Chunk };
   world_update: { Ticks?: number; Entities?: ((Entity & { Chunk: Chunk }) | EntityChange)[]; Removed?: string[] };
+  /** Only a binary frame holds these. */
+  moves: { Moves: Motion[] };
   action_result: Result & { RequestId: string };
   claim_update: { Claim?: Claim; Released?: string };
   design_update: { Id: string };
@@ -75,3 +84,5 @@ export interface ServerMessages {
   simulation_state: { Speed?: number; Ticks?: number };
   error: Onward & { Message: string; Code?: string; RequestId?: string; Exclusion?: "signed_out" | "kicked" | "banned" };
 }
+
+export type ServerMessage = { [Type in keyof ServerMessages]: { type: Type } & ServerMessages[Type] }[keyof ServerMessages];

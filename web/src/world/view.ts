@@ -1,6 +1,6 @@
 // The client's copy of what the server holds for its view. It touches no page and no socket: messages are handed in.
 import type { Library } from "../model/library";
-import type { Chunk, Components, Entity, EntityChange } from "../protocol/entities";
+import { type Chunk, type Components, type Entity, type EntityChange, type Motion, moved } from "../protocol/entities";
 import type { ServerMessages } from "../protocol/messages";
 import { Claims } from "./claims";
 import { Clock } from "./clock";
@@ -66,6 +66,16 @@ export class View {
       else this.put(entity, entity.Chunk);
     }
     for (const id of Removed) this.remove(id);
+  }
+
+  move(motions: Motion[]): void {
+    for (const motion of motions) {
+      const thing = this.things.get(motion.Id);
+      if (!thing) continue;
+      thing.entity = { ...thing.entity, Components: moved(thing.entity.Components, motion) };
+      thing.walk.follow(thing.entity.Components);
+      this.notify(motion.Id);
+    }
   }
 
   private put(entity: Entity, chunk: Chunk): void {
