@@ -8,12 +8,14 @@ import type { Server } from "./server";
 export class Program {
   private readonly events = new EventEmitter();
   private readonly heard: string[] = [];
+  private readonly idsByName = new Map<string, string>();
   private requests = 0;
 
   private constructor(private readonly socket: WebSocket) {
     socket.addEventListener("message", ({ data }) => {
       const message = JSON.parse(data);
       if (message.type === "chat") this.heard.push(message.Text);
+      for (const { Name, Id } of message.Entities ?? []) this.idsByName.set(Name, Id);
       this.events.emit(message.type === "action_result" ? message.RequestId : `${message.type} came`, message);
     });
   }
@@ -41,6 +43,13 @@ export class Program {
 
   async untilAtRest(Entity?: string): Promise<void> {
     while ((await this.must({ action: "inspect_entity", Entity })).Entity?.Components.movement?.Goal) await sleep(100);
+  }
+
+  /** Waits until something with a name is in view, and returns its id. */
+  async sees(name: string): Promise<string | undefined> {
+    const signal = AbortSignal.timeout(20_000);
+    while (!this.idsByName.has(name)) await once(this.events, "world_update came", { signal });
+    return this.idsByName.get(name);
   }
 
   async hears(line: RegExp): Promise<void> {

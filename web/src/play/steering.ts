@@ -1,12 +1,13 @@
 // Getting about. A player's body is sent walking; a watcher has none, and their view glides instead.
 import { Vector3 } from "three";
-import { type BlockReason, nameOf, REACH_METERS, type Stack } from "../protocol/entities";
+import { type BlockReason, type Entity, type Movement, nameOf, REACH_METERS, type Stack } from "../protocol/entities";
 import { chunkKey } from "../world/claims";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
 import { STEP_METERS } from "../world/walk";
 import { jumpTowards } from "./escape";
 import type { Notices } from "./notices";
+import { Orders } from "./orders";
 import type { Session } from "./session";
 
 /** A held key sends the body this far ahead, and again before it gets there. A page that dies leaves it no further. */
@@ -25,12 +26,17 @@ const BLOCKED: Record<BlockReason, string> = {
   WorldEdge: "This is the edge of the world.",
 };
 
+/** The server may tell one motion more than once, and this is the same each time. */
+const gistOf = ({ Since = 0, Target, Goal, Blocked }: Movement = {}) =>
+  [Since, Boolean(Target || Goal), Blocked?.Reason, Blocked?.Entity].join();
+
 export class Steering {
   /** The place that is watched: the body's feet, if there is one. */
   readonly focus = new Vector3();
   /** Where a click sent the body, until it stops. */
   goal?: Vector3;
 
+  private readonly orders: Orders;
   private readonly glideTo = new Vector3();
   private viewedChunk?: string;
   private heading?: Vector3;
@@ -45,6 +51,7 @@ export class Steering {
     private readonly view: View,
     private readonly notices: Notices,
   ) {
+    this.orders = new Orders(session, view);
     session.connection.on("world_bootstrap", ({ Player }) => {
       this.viewedChunk = this.goal = undefined;
       this.unwatch?.();
@@ -53,7 +60,7 @@ export class Steering {
   }
 
   get body(): Thing | undefined {
-    return this.view.things.get(this.session.player.peek()?.Body ?? "");
+    return this.orders.body;
   }
 
   /** Puts a watcher's view somewhere at once. */
@@ -67,7 +74,8 @@ export class Steering {
     // A height says which storey, or that it is the bridge and not the bank beneath.
     const raised = point.y > this.view.ground.heightAt(point.x, point.z) + STEP_METERS;
     const Target = { X: point.x, Y: raised ? point.y : undefined, Z: point.z };
-    const sent = await this.session.act({ action: "move_entity", Target, Route: point.distanceTo(this.focus) < ROUTE_METERS });
+    const Route = point.distanceTo(this.focus) < ROUTE_METERS;
+    const sent = await this.orders.walk({ action: "move_entity", Target, Route }, point, false);
     if (!sent && this.goal === point) this.goal = undefined;
   }
 
@@ -88,12 +96,15 @@ export class Steering {
       if (heading) this.glideTo.copy(this.focus).addScaledVector(heading, glideMeters);
     } else if (!heading) {
       this.heading = undefined;
-      if (before) void this.session.act({ action: "stop_entity" });
-    } else if (!before || nowMs - this.sentAtMs > (heading.angleTo(before) > 0.04 ? LEAST_BETWEEN_MS : RENEW_MS)) {
+      if (before) this.orders.stop();
+    } else {
+      const turned = !before || heading.angleTo(before) > 0.04;
+      if (before && nowMs - this.sentAtMs <= (turned ? LEAST_BETWEEN_MS : RENEW_MS)) return;
       this.aim = this.focus.clone().addScaledVector(heading, AHEAD_METERS);
-      const { x, z } = this.aim;
+      const action = { action: "move_entity", Target: { X: this.aim.x, Z: this.aim.z } } as const;
       [this.heading, this.sentAtMs, this.goal] = [heading, nowMs, undefined];
-      void this.session.act({ action: "move_entity", Target: { X: x, Z: z } });
+      // Going on the same way changes nothing that could be shown early.
+      void (turned ? this.orders.walk(action, this.aim, true) : this.session.act(action));
     }
   }
 
@@ -101,7 +112,7 @@ export class Steering {
     const { ground } = this.view;
     const walk = this.body?.walk;
     if (walk) {
-      walk.advance(ticks, nowMs, ground);
+      this.orders.advance(ticks, nowMs);
       this.glideTo.copy(this.focus.copy(walk));
       this.followErrand();
     } else if (!this.session.player.peek()) {
@@ -122,7 +133,7 @@ export class Steering {
     if (!diverted && this.goal) {
       if (thing.metersFrom(this.focus) > REACH_METERS / 4) return;
       this.goal = undefined;
-      void this.session.act({ action: "stop_entity" });
+      this.orders.stop();
     }
     this.errand = undefined;
     ended(!diverted);
@@ -135,30 +146,37 @@ export class Steering {
       const now = this.view.things.get(id)?.entity.Components;
       if (!now) return;
       // A body that has a goal and no target is waiting for its route.
-      if (before && now.movement !== before.movement && !now.movement?.Target && !now.movement?.Goal)
-        this.stopped(now.movement?.Blocked);
+      if (before && gistOf(now.movement) !== gistOf(before.movement) && !now.movement?.Target && !now.movement?.Goal)
+        void this.stopped(now.movement?.Blocked);
       if (before?.inventory && now.inventory && now.inventory !== before.inventory)
         this.tellItems(before.inventory.Stacks, now.inventory.Stacks);
       before = now;
     });
   }
 
-  private stopped(blocked?: { Reason: BlockReason; Entity?: string } | null): void {
-    const met = this.view.things.get(blocked?.Entity ?? "");
-    const { aim } = this;
-    const owner = met?.entity.Owner ?? "world";
+  private async stopped(blocked: Movement["Blocked"]): Promise<void> {
+    const { aim, goal, errand } = this;
+    this.goal = undefined;
+    const met = blocked?.Entity ? await this.entityOf(blocked.Entity) : undefined;
+    const owner = met?.Owner ?? "world";
     const byStranger = blocked?.Reason === "ClosedLand" || (owner !== "world" && owner !== this.session.player.peek()?.Owner);
     // Somebody who steers into their own wall is not shut in.
-    const mayBeShutIn = blocked?.Reason !== "WorldEdge" && (this.goal || blocked?.Reason !== "Solid" || byStranger);
-    if (blocked && (!met || met !== this.errand?.thing)) {
+    const mayBeShutIn = blocked?.Reason !== "WorldEdge" && (goal || blocked?.Reason !== "Solid" || byStranger);
+    if (blocked && (!met || met.Id !== errand?.thing.entity.Id)) {
       const jump = aim && {
         label: "Jump past it",
         run: () => jumpTowards(this.session, this.view, this.notices, this.focus, aim),
       };
-      const text = met ? `${nameOf(met.entity)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid);
+      const text = met ? `${nameOf(met)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid);
       this.notices.tell(text, mayBeShutIn ? jump : undefined);
     }
-    this.goal = undefined;
+  }
+
+  /** A body can meet a thing before the view has it: the body's news is sent first. */
+  private async entityOf(id: string): Promise<Entity | undefined> {
+    return (
+      this.view.things.get(id)?.entity ?? (await this.session.connection.ask({ action: "inspect_entity", Entity: id })).Entity
+    );
   }
 
   private tellItems(before: Stack[] = [], now: Stack[] = []): void {

@@ -15,6 +15,11 @@ export class Clock {
     [this.ticks, this.atMs, this.ticksPerMs] = [ticks, nowMs, (speed * TICKS_PER_SECOND) / 1000];
   }
 
+  /** The world's: 0 while it is paused, and 1 as a rule. */
+  get speed(): number {
+    return Math.round((1000 * this.ticksPerMs) / TICKS_PER_SECOND);
+  }
+
   /** A message can be late and never early, so one that is ahead of the clock is believed more. */
   correct(ticks: number, nowMs: number): void {
     const error = ticks - this.at(nowMs + LAG_MS);

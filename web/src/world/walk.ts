@@ -1,14 +1,24 @@
-// Where a thing is between messages. The server says only where a leg starts and ends, and when it began.
+// Where a thing is drawn between messages: on its leg, or off it by a slip that is made up at a believable speed.
 import { type Components, type Fall, TICKS_PER_SECOND } from "../protocol/entities";
+import { Leg } from "./leg";
 
 export const STEP_METERS = 0.5;
 /** The ground is felt this often along a leg, so that no stair is missed however seldom a walker is drawn. */
 const FEEL_METERS = 0.4;
-/** A correction under this is glided over. A larger one is a jump that the thing really made. */
-const MAX_SLIP_METERS = 6;
+/** A walker makes up a slip by going this share of its speed faster or slower. */
+export const CATCH_UP = 0.5;
+/** A slip over this is walked off, facing the way and on the ground that is there. */
+const ASTRAY_METERS = 0.5;
+/** One that has stopped a little too far on drifts back at this speed, and is not seen to step. */
+const DRIFT_METERS_PER_TICK = 0.25 / TICKS_PER_SECOND;
+/** What has no speed of its own makes up a slip at this. */
+const LEAST_METERS_PER_TICK = 1 / TICKS_PER_SECOND;
+/** A thing that was put less than this away is whisked there. Further, it is there at once. */
+const WHISK_METERS = 6;
 const EASE_MS = 90;
-/** Radians that are not worth turning. */
+/** Radians that are not worth turning, and metres that are not worth easing. */
 const LEAST_TURN = 0.001;
+const LEAST_SLIP_METERS = 0.001;
 /** After this long unseen, a thing is put where it belongs and nothing is eased. */
 const FORGET_MS = 1000;
 
@@ -17,41 +27,15 @@ export interface Surfaces {
   surfaceAt(x: number, z: number, ceiling: number): number;
 }
 
-class Leg {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-  readonly yaw: number;
-  readonly since: number;
-  readonly meters: number;
-  readonly metersPerTick: number;
-  /** The way that it goes, for each metre. */
-  readonly dx: number;
-  readonly dy: number;
-  readonly dz: number;
-  readonly flying: boolean;
-  readonly fall: Fall | undefined;
-  readonly gravity: number;
-
-  constructor({ transform, movement, physics }: Components) {
-    const from = transform?.Position ?? { X: 0, Y: 0, Z: 0 };
-    const to = movement?.Target ?? from;
-    this.x = from.X;
-    this.y = from.Y;
-    this.z = from.Z;
-    this.yaw = ((transform?.Yaw ?? 0) * Math.PI) / 180;
-    this.fall = physics?.Fall ?? undefined;
-    this.gravity = physics?.Gravity ?? 0;
-    this.since = (this.fall ?? movement)?.Since ?? 0;
-    this.flying = movement?.Flying ?? false;
-    this.meters = Math.hypot(to.X - from.X, this.flying ? to.Y - from.Y : 0, to.Z - from.Z);
-    this.metersPerTick = (movement?.SpeedMetersPerSecond ?? 0) / TICKS_PER_SECOND;
-    const perMeter = this.meters > 0 ? 1 / this.meters : 0;
-    this.dx = (to.X - from.X) * perMeter;
-    this.dy = (to.Y - from.Y) * perMeter;
-    this.dz = (to.Z - from.Z) * perMeter;
-  }
+/** A leg, and the moment of it to draw, in place of what the server has told. */
+export interface Guess {
+  leg: Leg;
+  ticks: number;
+  /** How fast that moment goes on, beside the clock. */
+  rate: number;
 }
+
+const settled = (slip: number) => (Math.abs(slip) < LEAST_SLIP_METERS ? 0 : slip);
 
 export class Walk {
   x = 0;
@@ -64,21 +48,27 @@ export class Walk {
   pace = 0;
   /** How far it has been seen to walk, which sets where it is in its stride. */
   strodeMeters = 0;
+  /** The server's newest word. */
+  latest: Leg;
 
   private yaw = 0;
-  private latest: Leg;
   private earlier: Leg;
+  /** Which of those two has had its moment, and the leg that is drawn, which differs during a guess. */
+  private due: Leg;
   private current: Leg;
   private alongMeters = 0;
   private floorY = 0;
   private slipX = 0;
   private slipY = 0;
   private slipZ = 0;
+  /** How the present slip is being made up. */
+  private manner: "unseen" | "astray" | "whisked" = "unseen";
   private advancedAtMs = -Infinity;
+  private advancedAtTicks = 0;
 
   constructor(has: Components) {
-    this.latest = this.earlier = this.current = new Leg(has);
-    this.follow(has);
+    this.latest = this.earlier = this.due = this.current = new Leg(has);
+    this.standAt(this.latest);
   }
 
   get speedMetersPerSecond(): number {
@@ -87,45 +77,73 @@ export class Walk {
 
   /** Takes a new course. The old one is kept to until the new one's moment. What cannot move is there at once. */
   follow(has: Components): void {
-    this.earlier = this.latest;
-    this.latest = new Leg(has);
-    if ((has.movement || has.physics) && this.advancedAtMs > -Infinity) return;
-    const leg = this.latest;
-    this.earlier = this.current = leg;
-    [this.x, this.y, this.z, this.floorY, this.alongMeters] = [leg.x, leg.y, leg.z, leg.y, 0];
-    this.face(leg.yaw);
+    const leg = new Leg(has);
+    // A leg that is told again replaces its first telling.
+    if (leg.since !== this.latest.since || this.due === this.latest) this.earlier = this.latest;
+    this.latest = leg;
+    if (!(has.movement || has.physics) || this.advancedAtMs === -Infinity) this.standAt(leg);
   }
 
-  advance(ticks: number, nowMs: number, surfaces: Surfaces): void {
+  advance(ticks: number, nowMs: number, surfaces: Surfaces, guess?: Guess): void {
     const elapsedMs = nowMs - this.advancedAtMs;
     if (elapsedMs <= 0) return;
+    const elapsedTicks = Math.max(ticks - this.advancedAtTicks, 0);
     this.advancedAtMs = nowMs;
-    const leg = ticks < this.latest.since && this.current !== this.latest ? this.earlier : this.latest;
-    const turned = leg !== this.current;
-    if (turned) {
-      this.current = leg;
-      this.alongMeters = 0;
-      this.floorY = leg.y;
-    }
-    const along = Math.min(Math.max((ticks - leg.since) * leg.metersPerTick, this.alongMeters), leg.meters);
+    this.advancedAtTicks = ticks;
     const kept = elapsedMs > FORGET_MS ? 0 : EASE_MS / (EASE_MS + elapsedMs);
-    this.strodeMeters += along - this.alongMeters;
+    const due = ticks < this.latest.since && this.due !== this.latest ? this.earlier : this.latest;
+    const put = due !== this.due && !due.couldFollow(this.due, ticks);
+    this.due = due;
+
+    const leg = guess?.leg ?? due;
+    if (guess) this.takeUp(leg, guess.ticks - guess.rate * elapsedTicks, put, surfaces);
+    else if (leg !== this.current) this.takeUp(leg, ticks - elapsedTicks, put, surfaces);
+    const along = Math.max(leg.alongAt(guess?.ticks ?? ticks), this.alongMeters);
+    const going = this.alongMeters < leg.meters;
     this.climb(leg, along, surfaces);
     if (leg.fall) this.drop(leg.fall, leg.gravity, ticks);
     const x = leg.x + leg.dx * along;
     const z = leg.z + leg.dz * along;
-    if (turned) this.slipFrom(x, z);
-    this.slipX *= kept;
-    this.slipY *= kept;
-    this.slipZ *= kept;
+    // A slip is made up in a paused world too.
+    if (this.slipX !== 0 || this.slipY !== 0 || this.slipZ !== 0)
+      this.makeUp(going, kept, Math.max(elapsedTicks, (elapsedMs * TICKS_PER_SECOND) / 1000));
+    else this.manner = "unseen";
+
+    const movedX = x + this.slipX - this.x;
+    const movedZ = z + this.slipZ - this.z;
+    const meters = Math.sqrt(movedX * movedX + movedZ * movedZ);
+    const astray = this.manner === "astray" && leg.onFoot;
     this.x = x + this.slipX;
-    this.y = this.floorY + this.slipY;
     this.z = z + this.slipZ;
-    const toTurn = leg.yaw - this.yaw;
-    if (Math.abs(toTurn) > LEAST_TURN) this.face(leg.yaw - (toTurn - 2 * Math.PI * Math.round(toTurn / (2 * Math.PI))) * kept);
+    if ((astray || guess) && kept > 0) this.feelFloor(meters, kept, surfaces);
+    this.y = this.floorY + this.slipY;
+    this.strodeMeters += meters;
+    this.turnTo(astray && meters > 0 ? Math.atan2(movedX, movedZ) : leg.yaw, kept);
     // What is carried stands still, however it moves.
-    const going = along < leg.meters && !leg.flying ? 1 : 0;
-    this.pace = going + (this.pace - going) * kept;
+    const pace = astray || (along < leg.meters && !leg.flying) ? 1 : 0;
+    this.pace = pace + settled((this.pace - pace) * kept);
+  }
+
+  private standAt(leg: Leg): void {
+    this.earlier = this.due = leg;
+    this.begin(leg);
+    this.x = leg.x;
+    this.y = leg.y;
+    this.z = leg.z;
+    this.face(leg.yaw);
+  }
+
+  private begin(leg: Leg): void {
+    this.current = leg;
+    this.alongMeters = 0;
+    this.floorY = leg.y;
+  }
+
+  private turnTo(radians: number, kept: number): void {
+    if (radians === this.yaw) return;
+    const toTurn = radians - this.yaw;
+    const left = (toTurn - 2 * Math.PI * Math.round(toTurn / (2 * Math.PI))) * kept;
+    this.face(Math.abs(left) > LEAST_TURN ? radians - left : radians);
   }
 
   private face(radians: number): void {
@@ -159,10 +177,42 @@ export class Walk {
     this.floorY = Math.max(FromY - (gravity * seconds * seconds) / 2, ToY);
   }
 
-  private slipFrom(x: number, z: number): void {
-    const near = Math.hypot(this.x - x, this.z - z) < MAX_SLIP_METERS;
-    this.slipX = near ? this.x - x : 0;
-    this.slipY = near ? this.y - this.floorY : 0;
-    this.slipZ = near ? this.z - z : 0;
+  /** Goes over to a leg. The slip is from where the thing was last drawn to where that leg had it then. */
+  private takeUp(leg: Leg, thenTicks: number, put: boolean, surfaces: Surfaces): void {
+    const along = leg.alongAt(thenTicks);
+    this.begin(leg);
+    this.climb(leg, along, surfaces);
+    if (leg.fall) this.drop(leg.fall, leg.gravity, thenTicks);
+    this.slipX = this.x - (leg.x + leg.dx * along);
+    this.slipY = this.y - this.floorY;
+    this.slipZ = this.z - (leg.z + leg.dz * along);
+    const meters = Math.sqrt(this.slipX ** 2 + this.slipZ ** 2);
+    if (put && meters >= WHISK_METERS) this.slipX = this.slipY = this.slipZ = 0;
+    else if (put) this.manner = "whisked";
+    else if (meters > ASTRAY_METERS && this.manner === "unseen") this.manner = "astray";
+  }
+
+  private makeUp(going: boolean, kept: number, ticks: number): void {
+    const { flying } = this.current;
+    const meters = Math.sqrt(this.slipX ** 2 + (flying ? this.slipY : 0) ** 2 + this.slipZ ** 2);
+    const bounded = kept > 0 && meters > 0 && this.manner !== "whisked";
+    const share = bounded ? Math.max(kept, 1 - (this.slipMetersPerTick(going) * ticks) / meters) : kept;
+    this.slipX = settled(this.slipX * share);
+    this.slipY = settled(this.slipY * (flying ? share : kept));
+    this.slipZ = settled(this.slipZ * share);
+  }
+
+  private slipMetersPerTick(going: boolean): number {
+    const { metersPerTick } = this.current;
+    if (going && metersPerTick > 0) return CATCH_UP * metersPerTick;
+    const tooFarOn = this.manner === "unseen" && this.slipX * this.sin + this.slipZ * this.cos > 0;
+    return tooFarOn ? DRIFT_METERS_PER_TICK : Math.max(metersPerTick, LEAST_METERS_PER_TICK);
+  }
+
+  /** Stands it on what is under it, which is not what is under its leg. */
+  private feelFloor(movedMeters: number, kept: number, surfaces: Surfaces): void {
+    const floor = surfaces.surfaceAt(this.x, this.z, Math.max(this.y, this.floorY) + STEP_METERS + movedMeters);
+    if (Number.isNaN(floor)) return;
+    this.slipY = floor - this.floorY + (Math.abs(floor - this.y) > movedMeters ? (this.y - floor) * kept : 0);
   }
 }
