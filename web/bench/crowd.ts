@@ -27,6 +27,23 @@ interface Frame {
 }
 
 declare const drawnFrames: Frame[];
+declare const messageTimesMs: number[];
+
+/** Runs in the page, and times its handling of each message: decoding it, and taking it into the view. */
+function timeMessages(): void {
+  const times: number[] = [];
+  Object.defineProperty(WebSocket.prototype, "onmessage", {
+    set(this: WebSocket, handle: ((event: MessageEvent) => void) | null) {
+      if (!handle) return;
+      this.addEventListener("message", (event) => {
+        const beganMs = performance.now();
+        handle(event);
+        times.push(performance.now() - beganMs);
+      });
+    },
+  });
+  Object.assign(window, { messageTimesMs: times });
+}
 
 /**
  * Runs in the page. Each draw call is counted, and then made with no vertices. Drawn in software, frames would come
@@ -69,10 +86,11 @@ async function measure(page: Page) {
   const scriptSeconds = async () =>
     (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ScriptDuration")?.value ?? Number.NaN;
   const before = await scriptSeconds();
-  await page.evaluate(() => void drawnFrames.splice(0));
+  await page.evaluate(() => void [drawnFrames.splice(0), messageTimesMs.splice(0)]);
   await sleep(MEASURE_MS);
   const frames = await page.evaluate(() => drawnFrames.splice(0));
   const scriptMs = (1000 * ((await scriptSeconds()) - before)) / frames.length;
+  const messagesMs = await page.evaluate(() => messageTimesMs.reduce((sum, ms) => sum + ms, 0));
   await tools.detach();
   return {
     frames: frames.length,
@@ -80,6 +98,7 @@ async function measure(page: Page) {
     triangles: Math.max(...frames.map(({ triangles }) => triangles)),
     drawCalls: Math.max(...frames.map(({ calls }) => calls)),
     scriptMs: Number(scriptMs.toFixed(2)),
+    ofWhichMessagesMs: Number((messagesMs / frames.length).toFixed(2)),
   };
 }
 
@@ -91,6 +110,7 @@ try {
   // Few pixels keep the compositor, which is software too, from setting the pace. What is drawn does not depend on them.
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: 0.25 });
   await page.addInitScript(countDrawing);
+  await page.addInitScript(timeMessages);
   await page.addInitScript(() => localStorage.setItem("throng:quality", '"high"'));
   const table: Record<string, object> = {};
   for (const { name, at, leastCopies } of VIEWS) {

@@ -10,6 +10,13 @@ const IDLE_FRAMES = 600;
 const instanced = (count: number, size: number) =>
   new InstancedBufferAttribute(new Float32Array(count * size), size).setUsage(DynamicDrawUsage);
 
+/** Has the GPU take an attribute's first so many items again. */
+export function upload(attribute: InstancedBufferAttribute, count: number): void {
+  attribute.clearUpdateRanges();
+  attribute.addUpdateRange(0, count * attribute.itemSize);
+  attribute.needsUpdate = true;
+}
+
 class Batch extends Group {
   copies = 0;
   idleFrames = 0;
@@ -39,7 +46,32 @@ class Batch extends Group {
   place(frame: Matrix4, phase = 0, pace = 0, hueTurn = 0, spared = true): void {
     if (this.copies === this.matrices.count) this.grow();
     frame.toArray(this.matrices.array, 16 * this.copies);
-    this.gaits.setXYZW(this.copies++, phase, pace, hueTurn, spared ? 1 : 0);
+    this.finish(phase, pace, hueTurn, spared);
+  }
+
+  /** Begins a copy that is only turned about Y and scaled. Its sine and cosine are times its scale. */
+  stand(x: number, y: number, z: number, sin: number, cos: number, scale: number): void {
+    if (this.copies === this.matrices.count) this.grow();
+    const { array } = this.matrices;
+    const at = 16 * this.copies;
+    array[at] = array[at + 10] = cos;
+    array[at + 1] = array[at + 4] = array[at + 6] = array[at + 9] = 0;
+    array[at + 2] = -sin;
+    array[at + 5] = scale;
+    array[at + 8] = sin;
+    array[at + 12] = x;
+    array[at + 13] = y;
+    array[at + 14] = z;
+    array[at + 15] = 1;
+  }
+
+  finish(phase: number, pace: number, hueTurn: number, spared: boolean): void {
+    const { array } = this.gaits;
+    const at = 4 * this.copies++;
+    array[at] = phase;
+    array[at + 1] = pace;
+    array[at + 2] = hueTurn;
+    array[at + 3] = spared ? 1 : 0;
   }
 
   /** Hands what has been placed to the GPU, and starts a new list. */
@@ -47,11 +79,8 @@ class Batch extends Group {
     this.visible = this.copies > 0;
     this.idleFrames = this.visible ? 0 : this.idleFrames + 1;
     if (!this.visible) return;
-    for (const attribute of [this.matrices, this.gaits]) {
-      attribute.clearUpdateRanges();
-      attribute.addUpdateRange(0, this.copies * attribute.itemSize);
-      attribute.needsUpdate = true;
-    }
+    upload(this.matrices, this.copies);
+    upload(this.gaits, this.copies);
     for (const mesh of this.meshes) {
       mesh.instanceMatrix = this.matrices;
       mesh.geometry.setAttribute("gait", this.gaits);

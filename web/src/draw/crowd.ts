@@ -1,16 +1,15 @@
 // Moves every thing in view to where it now is, and lists those that can be seen for drawing. This is the hot loop: it
 // allocates nothing for a thing that stands or walks.
-import { type Frustum, Matrix4, type PerspectiveCamera, Sphere, type Vector3 } from "three";
-import { farMeters, type Level, middleMeters } from "../model/mesher";
-import type { Model } from "../model/model";
+import { type Frustum, Matrix4, type PerspectiveCamera, type Vector3 } from "three";
+import type { Level } from "../model/mesher";
+import type { Rig } from "../model/rig";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
 import type { Batches } from "./batches";
+import * as Row from "./roster";
 
 /** Things this near the place that is watched are drawn even out of sight, for the shadows that they cast into it. */
 const SHADOW_METERS = 24;
-/** For a slow walk. A quicker walker takes longer steps, and a far one is not seen to take any. */
-const STRIDES_PER_METER = 1;
 
 /** A far figure is moved on only once it has gone this many radians across the screen, which is about a pixel. */
 const LEAST_SHIFT_ANGLE = 0.001;
@@ -28,7 +27,9 @@ export class Crowd {
   /** Scales the distances at which things are drawn more simply. */
   detail = 1;
 
-  private readonly sphere = new Sphere();
+  private readonly roster = new Row.Roster();
+  /** The frustum's six planes, each as a normal and a constant. */
+  private readonly planes = new Float64Array(24);
   private readonly frame = new Matrix4();
   private readonly boneFrame = new Matrix4();
 
@@ -37,53 +38,84 @@ export class Crowd {
     private readonly batches: Batches,
     private readonly camera: PerspectiveCamera,
     private readonly origin: Vector3,
-  ) {}
+  ) {
+    for (const thing of view.things.values()) this.roster.enter(thing);
+    view.observe({ settled: (thing) => this.roster.enter(thing), removed: (thing) => this.roster.strike(thing) });
+  }
 
   /** `focus` is relative to the origin, and nothing beyond `sightMeters` of it shows through the haze. */
   list(moment: Moment, frustum: Frustum, focus: Vector3, sightMeters: number): void {
-    const { sphere, origin, camera } = this;
-    const { things } = this.view;
-    for (const thing of things.values()) {
-      const { rig, walk } = thing;
-      if (!rig) continue;
-      if (moment.nowMs >= thing.dueMs && (thing.moves || thing.falls || thing.growing)) this.advance(thing, rig.model, moment);
-      sphere.center.set(walk.x - origin.x, walk.y, walk.z - origin.z);
-      sphere.radius = rig.model.reach * thing.scale;
-      const dx = sphere.center.x - focus.x;
-      const dz = sphere.center.z - focus.z;
-      const fromFocus = Math.sqrt(dx * dx + dz * dz) - sphere.radius;
-      const seen = fromFocus <= SHADOW_METERS || (fromFocus <= sightMeters && frustum.intersectsSphere(sphere));
-      if (seen && !thing.seen) thing.dueMs = 0;
-      thing.seen = seen;
-      if (!seen) continue;
-      const meters = sphere.center.distanceTo(camera.position) / this.detail;
-      this.place(thing, meters < middleMeters(rig.model) ? 0 : meters < farMeters(rig.model) ? 1 : 2, moment);
+    const { cells, rigs } = this.roster;
+    const { x: originX, z: originZ } = this.origin;
+    const { x: eyeX, y: eyeY, z: eyeZ } = this.camera.position;
+    const { x: focusX, z: focusZ } = focus;
+    const { nowMs } = moment;
+    const { detail } = this;
+    this.planes.set(frustum.planes.flatMap(({ normal, constant }) => [...normal, constant]));
+    for (let row = 0; row < rigs.length; row++) {
+      const at = row * Row.COLUMNS;
+      if (nowMs >= (cells[at + Row.DUE_MS] ?? 0)) this.advance(row, moment);
+      const x = (cells[at + Row.X] ?? 0) - originX;
+      const y = cells[at + Row.Y] ?? 0;
+      const z = (cells[at + Row.Z] ?? 0) - originZ;
+      const radius = cells[at + Row.RADIUS] ?? 0;
+      const fromFocus = Math.sqrt((x - focusX) ** 2 + (z - focusZ) ** 2) - radius;
+      const seen = fromFocus <= SHADOW_METERS || (fromFocus <= sightMeters && within(this.planes, x, y, z, radius));
+      if (seen && !cells[at + Row.SEEN]) cells[at + Row.DUE_MS] = 0;
+      cells[at + Row.SEEN] = seen ? 1 : 0;
+      const rig = rigs[row];
+      if (!seen || !rig) continue;
+      const meters = Math.sqrt((x - eyeX) ** 2 + (y - eyeY) ** 2 + (z - eyeZ) ** 2) / detail;
+      const level = meters < (cells[at + Row.MIDDLE_METERS] ?? 0) ? 0 : meters < (cells[at + Row.FAR_METERS] ?? 0) ? 1 : 2;
+      this.place(at, rig, level, moment);
     }
     this.batches.flush();
   }
 
-  private advance(thing: Thing, model: Model, { ticks, nowMs }: Moment): void {
-    const { walk } = thing;
-    if (thing.moves || thing.falls) walk.advance(ticks, nowMs, this.view.ground);
-    if (thing.growing) thing.dress(model, ticks);
-    const meters = this.sphere.center.copy(walk).sub(this.origin).distanceTo(this.camera.position);
-    const shiftMeters = !thing.seen ? UNSEEN_SHIFT_METERS : meters > farMeters(model) ? LEAST_SHIFT_ANGLE * meters : 0;
-    const restMs = (1000 * shiftMeters) / Math.max(walk.speedMetersPerSecond, STROLL_METERS_PER_SECOND);
-    // Rests of different lengths spread a crowd over the frames.
-    thing.dueMs = nowMs + restMs * (0.75 + thing.quirk / 2);
+  private advance(row: number, { ticks, nowMs }: Moment): void {
+    const { roster } = this;
+    const thing = roster.things[row];
+    if (!thing) return;
+    if (thing.moves || thing.falls) thing.walk.advance(ticks, nowMs, this.view.ground);
+    if (thing.growing) {
+      thing.dress(thing.rig?.model, ticks);
+      roster.enter(thing);
+    }
+    const at = row * Row.COLUMNS;
+    roster.pose(at, thing);
+    roster.cells[at + Row.DUE_MS] = thing.moves || thing.falls || thing.growing ? nowMs + this.restMs(at, thing) : Infinity;
   }
 
-  private place({ rig, walk, scale, quirk, moves }: Thing, level: Level, moment: Moment): void {
-    if (!rig) return;
-    const { x, y, z } = this.sphere.center;
-    const sin = walk.sin * scale;
-    const cos = walk.cos * scale;
+  /** How long a thing can be left where it is drawn. */
+  private restMs(at: number, { walk, quirk }: Thing): number {
+    const { origin } = this;
+    const { cells } = this.roster;
+    const eye = this.camera.position;
+    const meters = Math.sqrt((walk.x - origin.x - eye.x) ** 2 + (walk.y - eye.y) ** 2 + (walk.z - origin.z - eye.z) ** 2);
+    const far = meters > (cells[at + Row.FAR_METERS] ?? 0);
+    const shiftMeters = !cells[at + Row.SEEN] ? UNSEEN_SHIFT_METERS : far ? LEAST_SHIFT_ANGLE * meters : 0;
+    // Rests of different lengths spread a crowd over the frames.
+    return ((1000 * shiftMeters) / Math.max(walk.speedMetersPerSecond, STROLL_METERS_PER_SECOND)) * (0.75 + quirk / 2);
+  }
+
+  private place(at: number, rig: Rig, level: Level, moment: Moment): void {
+    const { cells } = this.roster;
+    const x = (cells[at + Row.X] ?? 0) - this.origin.x;
+    const y = cells[at + Row.Y] ?? 0;
+    const z = (cells[at + Row.Z] ?? 0) - this.origin.z;
+    const sin = cells[at + Row.SIN] ?? 0;
+    const cos = cells[at + Row.COS] ?? 0;
+    const scale = cells[at + Row.SCALE] ?? 0;
+    const phase = cells[at + Row.PHASE] ?? 0;
+    // A far walker is not seen to take steps.
+    const pace = level === 2 ? 0 : (cells[at + Row.PACE] ?? 0);
+    const hueTurn = cells[at + Row.HUE_TURN] ?? 0;
+    const moves = cells[at + Row.MOVES] === 1;
+    const trunk = this.batches.of(rig.trunk, level);
+    trunk.stand(x, y, z, sin, cos, scale);
+    trunk.finish(phase, pace, hueTurn, moves);
+    if (rig.bones.length === 0) return;
     this.frame.set(cos, 0, sin, x, 0, scale, 0, y, -sin, 0, cos, z, 0, 0, 0, 1);
-    const strides = level === 2 ? 0 : (walk.strodeMeters * STRIDES_PER_METER) / (1 + 0.3 * walk.speedMetersPerSecond) + 9 * quirk;
-    const phase = 2 * Math.PI * (strides - Math.floor(strides));
-    const pace = level === 2 ? 0 : walk.pace;
-    const hueTurn = (quirk - 0.5) * 2 * Math.PI;
-    this.batches.of(rig.trunk, level).place(this.frame, phase, pace, hueTurn, moves);
     for (const bone of rig.bones) {
       bone.advance(moment.ticks, moment.elapsedMs);
       this.batches
@@ -91,4 +123,10 @@ export class Crowd {
         .place(this.boneFrame.multiplyMatrices(this.frame, bone.shift), phase, pace, hueTurn, moves);
     }
   }
+}
+
+function within(planes: Float64Array, x: number, y: number, z: number, radius: number): boolean {
+  for (let i = 0; i < planes.length; i += 4)
+    if ((planes[i] ?? 0) * x + (planes[i + 1] ?? 0) * y + (planes[i + 2] ?? 0) * z + (planes[i + 3] ?? 0) < -radius) return false;
+  return true;
 }

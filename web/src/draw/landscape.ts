@@ -19,6 +19,7 @@ import {
 import type { Ground } from "../world/ground";
 import { SQUARES } from "../world/patch";
 import type { Air } from "./air";
+import { upload } from "./batches";
 import { PLOTS, SKY_FRAGMENT, SKY_VERTEX, TERRAIN_COLOUR, TERRAIN_NORMAL, WATER_COLOUR } from "./shaders";
 import { SUNWARD } from "./stage";
 
@@ -91,6 +92,6 @@ export class Landscape extends Group {
       this.land.setMatrixAt(this.land.count++, corner);
       if (lowest < 0) this.sea.setMatrixAt(this.sea.count++, corner);
     }
-    this.land.instanceMatrix.needsUpdate = this.sea.instanceMatrix.needsUpdate = true;
+    for (const { instanceMatrix, count } of [this.land, this.sea]) if (count > 0) upload(instanceMatrix, count);
   }
 }

@@ -15,8 +15,8 @@ const SOLID_SIDES = 8;
 export class Tread {
   /** How far it lies from its thing's origin, at most, over the ground. */
   readonly reach: number;
-  private readonly min: Vector3;
-  private readonly max: Vector3;
+  readonly min: Vector3;
+  readonly max: Vector3;
   /** For each edge: its inward normal, and the offset at which a walker just touches it. */
   private readonly edges: { x: number; z: number; offset: number }[];
   private readonly corner: Vector3;

@@ -1,4 +1,5 @@
 // What can be stood on: the terrain in view, and the floors, stairs and decks built on it.
+import { Box3 } from "three";
 import { type Tread, treadsOf, WALKER_RADIUS_METERS } from "../model/treads";
 import type { Chunk } from "../protocol/entities";
 import { type Patch, SQUARES } from "./patch";
@@ -13,6 +14,8 @@ const wrapped = (x: number, z: number) => ((x & 1023) << 10) | (z & 1023);
 interface Floor {
   thing: Thing;
   treads: Tread[];
+  /** Of the places from which a walker touches any of them, in the thing's frame. */
+  bounds: Box3;
   cells: number[];
 }
 
@@ -61,12 +64,15 @@ export class Ground implements Surfaces {
     let highest = terrain;
     this.underfoot = undefined;
     if (!floors) return highest;
-    for (const { thing, treads } of floors) {
+    for (const { thing, treads, bounds } of floors) {
       const { sin, cos } = thing.walk;
       const dx = x - thing.walk.x;
       const dz = z - thing.walk.z;
+      const ownX = dx * cos - dz * sin;
+      const ownZ = dx * sin + dz * cos;
+      if (ownX < bounds.min.x || ownX > bounds.max.x || ownZ < bounds.min.z || ownZ > bounds.max.z) continue;
       for (const tread of treads) {
-        const y = tread.heightAt(dx * cos - dz * sin, dx * sin + dz * cos) + (tread.draped ? terrain : thing.walk.y);
+        const y = tread.heightAt(ownX, ownZ) + (tread.draped ? terrain : thing.walk.y);
         if (y > highest && y <= ceiling) {
           highest = y;
           this.underfoot = thing;
@@ -83,7 +89,8 @@ export class Ground implements Surfaces {
     if (!thing.rig || treads.length === 0) return;
     const { x, z } = thing.walk;
     const reach = treads.reduce((most, tread) => Math.max(most, tread.reach), 0) + WALKER_RADIUS_METERS;
-    const floor: Floor = { thing, treads, cells: [] };
+    const bounds = new Box3().setFromPoints(treads.flatMap(({ min, max }) => [min, max]));
+    const floor: Floor = { thing, treads, bounds, cells: [] };
     for (let column = Math.floor((x - reach) / CELL_METERS); column * CELL_METERS <= x + reach; column++) {
       for (let row = Math.floor((z - reach) / CELL_METERS); row * CELL_METERS <= z + reach; row++) {
         const key = wrapped(column, row);

@@ -25,10 +25,6 @@ export class Thing {
   falls = false;
   /** Whether its looks still change with time alone. */
   growing = false;
-  /** When it next needs to be moved on, to be drawn in the right place. */
-  dueMs = 0;
-  /** Whether it was drawn in the last frame. */
-  seen = true;
 
   constructor(
     public entity: Entity,

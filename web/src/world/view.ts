@@ -10,6 +10,12 @@ import { Thing } from "./thing";
 
 const REFETCH_MS = 3000;
 
+/** Is told of each thing that comes, goes, or changes in more than its course. */
+export interface Observer {
+  settled(thing: Thing): void;
+  removed(thing: Thing): void;
+}
+
 export class View {
   readonly things = new Map<string, Thing>();
   readonly ground = new Ground();
@@ -18,8 +24,13 @@ export class View {
   radiusChunks = 4;
 
   private readonly watchers = new Map<string, Set<() => void>>();
+  private readonly observers: Observer[] = [];
 
   constructor(readonly library: Library) {}
+
+  observe(observer: Observer): void {
+    this.observers.push(observer);
+  }
 
   /** Calls back whenever an entity comes, changes or goes, until the function that it returns is called. */
   watch(id: string, changed: () => void): () => void {
@@ -123,6 +134,7 @@ export class View {
   private settle(thing: Thing, model = thing.rig?.model): void {
     thing.dress(model, this.clock.now());
     this.ground.lay(thing);
+    for (const observer of this.observers) observer.settled(thing);
     this.notify(thing.entity.Id);
   }
 
@@ -132,6 +144,7 @@ export class View {
     thing.patch.things.delete(thing);
     this.things.delete(id);
     this.ground.lift(thing);
+    for (const observer of this.observers) observer.removed(thing);
     this.notify(id);
   }
 
