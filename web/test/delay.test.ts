@@ -1,17 +1,20 @@
 // A player whose link is slow, or fails.
 import assert from "node:assert/strict";
 import { after } from "node:test";
+import type { WebSocketRoute } from "playwright-core";
 import { Program } from "./program";
 import { Relay } from "./relay";
 import { DESKTOP, outing, type Visitor } from "./visitor";
+
+const FENCE = { Id: "box", Position: { X: 0, Y: 1, Z: 0 }, Scale: { X: 8, Y: 2, Z: 1 } };
 
 outing("a slow link", [], ({ server, step, visit }) => {
   const relay = new Relay(server);
   let ada: Visitor;
   let bob: Program;
   let body: string | undefined;
-  let spoilNext = false;
-  let sockets = 0;
+  /** The two ends of her socket, once the test stands between them. */
+  let line: { page: WebSocketRoute; world: WebSocketRoute };
   after(() => relay.stop());
 
   /** Waits until she has stopped, and is shown where the server has her. */
@@ -60,17 +63,54 @@ outing("a slow link", [], ({ server, step, visit }) => {
   });
 
   step("begins the view again after a frame that cannot be read", async () => {
-    await ada.page.routeWebSocket("**/ws", (socket) => {
+    let sockets = 0;
+    let spoilt = false;
+    await ada.page.routeWebSocket("**/ws", (page) => {
       sockets++;
-      socket.connectToServer().onMessage((message) => {
-        const spoilt = spoilNext && typeof message !== "string";
-        if (spoilt) spoilNext = false;
-        socket.send(spoilt ? Buffer.from("01f0", "hex") : message);
+      line = { page, world: page.connectToServer() };
+      line.world.onMessage((message) => {
+        page.send(spoilt || typeof message === "string" ? message : Buffer.from("01f0", "hex"));
+        spoilt ||= typeof message !== "string";
       });
     });
-    spoilNext = true;
     await ada.page.reload();
     await ada.sees(".label .name", "ada");
     assert.equal(sockets, 2);
+  });
+
+  step("names what is in her way though the view lacks it, and only once though her body is told again", async () => {
+    const BlueprintId = await bob.design({ Name: "Fence", Parts: [FENCE] });
+    const fence = await bob.must({ action: "spawn_blueprint", BlueprintId, At: { X: 80, Z: 8 } });
+    line.world.send(
+      JSON.stringify({ type: "action_request", RequestId: "jump", Action: { action: "return_home", At: { X: 80, Z: 4 } } }),
+    );
+    await ada.sees(".whereabouts", /80, 4$/);
+    await ada.inspect("Fence");
+    await ada.page.keyboard.press("Escape");
+    line.page.send(JSON.stringify({ type: "world_update", Ticks: fence.Ticks, Removed: [fence.Entity?.Id] }));
+    await ada.page.keyboard.down("s");
+    await ada.isTold("Fence is in the way.");
+    await ada.page.keyboard.up("s");
+    const { Entity, Ticks } = await bob.must({ action: "inspect_entity", Entity: body });
+    assert.ok(Entity);
+    const tellBody = () => {
+      const Components = {
+        ...Entity.Components,
+        movement: { SpeedMetersPerSecond: 4, Since: Ticks, Blocked: { Reason: "Water" } },
+      };
+      line.page.send(
+        JSON.stringify({ type: "world_update", Ticks, Entities: [{ ...Entity, Components, Chunk: { X: 2, Z: 0 } }] }),
+      );
+    };
+    const hears = async (text: string) => {
+      await ada.say(text);
+      await ada.sees(".label .speech", text);
+    };
+    await hears("I have stopped");
+    tellBody();
+    await ada.press("The water is too deep.");
+    tellBody();
+    await hears("All is quiet");
+    assert.equal(await ada.button("The water is too deep.").count(), 0);
   });
 });

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import type { Components } from "../src/protocol/entities";
+import { Clock } from "../src/world/clock";
 import { Foresight, type Order } from "../src/world/foresight";
 import { CATCH_UP, Walk } from "../src/world/walk";
 import { seeded } from "./seeded";
@@ -170,4 +171,14 @@ it("an unanswered order takes the body a second's walk and no further, and a rid
 it("a body that is put elsewhere while it is guessed at jumps there", () => {
   const film = new Film().order(10, [12, 0], 999).tell(14, leg(15, [40, 0]));
   assert.deepEqual([film.run(30).xAt(15), film.xAt(30)], [40, 40]);
+});
+
+it("the clock takes a moment that is told many times as one reading", () => {
+  const [once, often] = [1, 30].map((times) => {
+    const clock = new Clock();
+    clock.set(100, 1, 0);
+    for (let i = 0; i < times; i++) clock.correct(102, 500);
+    return clock.at(500);
+  });
+  assert.deepEqual([once, often], [107.6, 107.6]);
 });

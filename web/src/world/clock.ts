@@ -10,8 +10,10 @@ export class Clock {
   private ticks = 0;
   private atMs = 0;
   private ticksPerMs = 0;
+  private toldTicks = 0;
 
   set(ticks: number, speed: number, nowMs: number): void {
+    this.toldTicks = ticks;
     [this.ticks, this.atMs, this.ticksPerMs] = [ticks, nowMs, (speed * TICKS_PER_SECOND) / 1000];
   }
 
@@ -22,6 +24,9 @@ export class Clock {
 
   /** A message can be late and never early, so one that is ahead of the clock is believed more. */
   correct(ticks: number, nowMs: number): void {
+    // One frame may stand for many messages, and is only one reading.
+    if (ticks <= this.toldTicks) return;
+    this.toldTicks = ticks;
     const error = ticks - this.at(nowMs + LAG_MS);
     const trust = Math.abs(error) > JUMP_MS * this.ticksPerMs ? 1 : error > 0 ? 0.3 : 0.05;
     this.ticks += error * trust;
