@@ -1,8 +1,17 @@
 // Instancing. Each frame lists afresh where every piece stands, and all the copies of one are then a single draw call.
-import { DynamicDrawUsage, Group, InstancedBufferAttribute, InstancedMesh, type Material, type Matrix4 } from "three";
+import {
+  DynamicDrawUsage,
+  Group,
+  InstancedBufferAttribute,
+  InstancedMesh,
+  type Material,
+  type Matrix4,
+  type Vector3,
+} from "three";
 import { type Coat, coatsOf, type Level } from "../model/mesher";
 import type { Piece } from "../model/rig";
 import type { Paints } from "./paints";
+import * as Row from "./roster";
 
 /** A batch that has been empty for this many frames gives its memory back. */
 const IDLE_FRAMES = 600;
@@ -46,32 +55,20 @@ class Batch extends Group {
   place(frame: Matrix4, phase = 0, pace = 0, hueTurn = 0, spared = true): void {
     if (this.copies === this.matrices.count) this.grow();
     frame.toArray(this.matrices.array, 16 * this.copies);
-    this.finish(phase, pace, hueTurn, spared);
+    this.gaits.setXYZW(this.copies++, phase, pace, hueTurn, spared ? 1 : 0);
   }
 
-  /** Begins a copy that is only turned about Y and scaled. Its sine and cosine are times its scale. */
-  stand(x: number, y: number, z: number, sin: number, cos: number, scale: number): void {
+  /** Places a copy as a row of the roster says, or with a `frame` in its place. A far one does not swing its limbs. */
+  placeRow(cells: Float64Array, at: number, origin: Vector3, swings: boolean, frame?: Matrix4): void {
     if (this.copies === this.matrices.count) this.grow();
-    const { array } = this.matrices;
-    const at = 16 * this.copies;
-    array[at] = array[at + 10] = cos;
-    array[at + 1] = array[at + 4] = array[at + 6] = array[at + 9] = 0;
-    array[at + 2] = -sin;
-    array[at + 5] = scale;
-    array[at + 8] = sin;
-    array[at + 12] = x;
-    array[at + 13] = y;
-    array[at + 14] = z;
-    array[at + 15] = 1;
-  }
-
-  finish(phase: number, pace: number, hueTurn: number, spared: boolean): void {
-    const { array } = this.gaits;
-    const at = 4 * this.copies++;
-    array[at] = phase;
-    array[at + 1] = pace;
-    array[at + 2] = hueTurn;
-    array[at + 3] = spared ? 1 : 0;
+    if (frame) frame.toArray(this.matrices.array, 16 * this.copies);
+    else Row.writeFrame(cells, at, origin, this.matrices.array, 16 * this.copies);
+    const gaits = this.gaits.array;
+    const to = 4 * this.copies++;
+    gaits[to] = cells[at + Row.PHASE] ?? 0;
+    gaits[to + 1] = swings ? (cells[at + Row.PACE] ?? 0) : 0;
+    gaits[to + 2] = cells[at + Row.HUE_TURN] ?? 0;
+    gaits[to + 3] = cells[at + Row.MOVES] ?? 0;
   }
 
   /** Hands what has been placed to the GPU, and starts a new list. */

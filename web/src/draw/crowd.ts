@@ -30,6 +30,7 @@ export class Crowd {
   private readonly roster = new Row.Roster();
   /** The frustum's six planes, each as a normal and a constant. */
   private readonly planes = new Float64Array(24);
+  private readonly frameCells = new Float32Array(16);
   private readonly frame = new Matrix4();
   private readonly boneFrame = new Matrix4();
 
@@ -46,30 +47,38 @@ export class Crowd {
   /** `focus` is relative to the origin, and nothing beyond `sightMeters` of it shows through the haze. */
   list(moment: Moment, frustum: Frustum, focus: Vector3, sightMeters: number): void {
     const { cells, rigs } = this.roster;
-    const { x: originX, z: originZ } = this.origin;
-    const { x: eyeX, y: eyeY, z: eyeZ } = this.camera.position;
-    const { x: focusX, z: focusZ } = focus;
-    const { nowMs } = moment;
-    const { detail } = this;
+    for (let row = 0; row < rigs.length; row++)
+      if (moment.nowMs >= (cells[row * Row.COLUMNS + Row.DUE_MS] ?? 0)) this.advance(row, moment);
     this.planes.set(frustum.planes.flatMap(({ normal, constant }) => [...normal, constant]));
+    this.placeSeen(moment, focus, sightMeters);
+    this.batches.flush();
+  }
+
+  private placeSeen(moment: Moment, focus: Vector3, sightMeters: number): void {
+    const { planes, detail, origin } = this;
+    const { cells, rigs } = this.roster;
+    const eye = this.camera.position;
     for (let row = 0; row < rigs.length; row++) {
       const at = row * Row.COLUMNS;
-      if (nowMs >= (cells[at + Row.DUE_MS] ?? 0)) this.advance(row, moment);
-      const x = (cells[at + Row.X] ?? 0) - originX;
+      const x = (cells[at + Row.X] ?? 0) - origin.x;
       const y = cells[at + Row.Y] ?? 0;
-      const z = (cells[at + Row.Z] ?? 0) - originZ;
+      const z = (cells[at + Row.Z] ?? 0) - origin.z;
       const radius = cells[at + Row.RADIUS] ?? 0;
-      const fromFocus = Math.sqrt((x - focusX) ** 2 + (z - focusZ) ** 2) - radius;
-      const seen = fromFocus <= SHADOW_METERS || (fromFocus <= sightMeters && within(this.planes, x, y, z, radius));
-      if (seen && !cells[at + Row.SEEN]) cells[at + Row.DUE_MS] = 0;
-      cells[at + Row.SEEN] = seen ? 1 : 0;
+      const fromFocus = Math.sqrt((x - focus.x) * (x - focus.x) + (z - focus.z) * (z - focus.z)) - radius;
+      let seen = fromFocus <= sightMeters || fromFocus <= SHADOW_METERS;
+      for (let i = 0; seen && fromFocus > SHADOW_METERS && i < planes.length; i += 4)
+        seen = (planes[i] ?? 0) * x + (planes[i + 1] ?? 0) * y + (planes[i + 2] ?? 0) * z + (planes[i + 3] ?? 0) >= -radius;
+      if (seen !== (cells[at + Row.SEEN] === 1)) {
+        cells[at + Row.SEEN] = seen ? 1 : 0;
+        cells[at + Row.DUE_MS] = 0;
+      }
       const rig = rigs[row];
       if (!seen || !rig) continue;
-      const meters = Math.sqrt((x - eyeX) ** 2 + (y - eyeY) ** 2 + (z - eyeZ) ** 2) / detail;
+      const meters = Math.sqrt((x - eye.x) * (x - eye.x) + (y - eye.y) * (y - eye.y) + (z - eye.z) * (z - eye.z)) / detail;
       const level = meters < (cells[at + Row.MIDDLE_METERS] ?? 0) ? 0 : meters < (cells[at + Row.FAR_METERS] ?? 0) ? 1 : 2;
-      this.place(at, rig, level, moment);
+      this.batches.of(rig.trunk, level).placeRow(cells, at, origin, level < 2);
+      if (rig.bones.length > 0) this.placeBones(at, rig, level, moment);
     }
-    this.batches.flush();
   }
 
   private advance(row: number, { ticks, nowMs }: Moment): void {
@@ -98,35 +107,14 @@ export class Crowd {
     return ((1000 * shiftMeters) / Math.max(walk.speedMetersPerSecond, STROLL_METERS_PER_SECOND)) * (0.75 + quirk / 2);
   }
 
-  private place(at: number, rig: Rig, level: Level, moment: Moment): void {
+  private placeBones(at: number, rig: Rig, level: Level, moment: Moment): void {
     const { cells } = this.roster;
-    const x = (cells[at + Row.X] ?? 0) - this.origin.x;
-    const y = cells[at + Row.Y] ?? 0;
-    const z = (cells[at + Row.Z] ?? 0) - this.origin.z;
-    const sin = cells[at + Row.SIN] ?? 0;
-    const cos = cells[at + Row.COS] ?? 0;
-    const scale = cells[at + Row.SCALE] ?? 0;
-    const phase = cells[at + Row.PHASE] ?? 0;
-    // A far walker is not seen to take steps.
-    const pace = level === 2 ? 0 : (cells[at + Row.PACE] ?? 0);
-    const hueTurn = cells[at + Row.HUE_TURN] ?? 0;
-    const moves = cells[at + Row.MOVES] === 1;
-    const trunk = this.batches.of(rig.trunk, level);
-    trunk.stand(x, y, z, sin, cos, scale);
-    trunk.finish(phase, pace, hueTurn, moves);
-    if (rig.bones.length === 0) return;
-    this.frame.set(cos, 0, sin, x, 0, scale, 0, y, -sin, 0, cos, z, 0, 0, 0, 1);
+    Row.writeFrame(cells, at, this.origin, this.frameCells, 0);
+    this.frame.fromArray(this.frameCells);
     for (const bone of rig.bones) {
       bone.advance(moment.ticks, moment.elapsedMs);
-      this.batches
-        .of(bone.piece, level)
-        .place(this.boneFrame.multiplyMatrices(this.frame, bone.shift), phase, pace, hueTurn, moves);
+      this.boneFrame.multiplyMatrices(this.frame, bone.shift);
+      this.batches.of(bone.piece, level).placeRow(cells, at, this.origin, level < 2, this.boneFrame);
     }
   }
-}
-
-function within(planes: Float64Array, x: number, y: number, z: number, radius: number): boolean {
-  for (let i = 0; i < planes.length; i += 4)
-    if ((planes[i] ?? 0) * x + (planes[i + 1] ?? 0) * y + (planes[i + 2] ?? 0) * z + (planes[i + 3] ?? 0) < -radius) return false;
-  return true;
 }

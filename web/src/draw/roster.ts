@@ -1,5 +1,6 @@
 // What drawing needs to know of each thing in view, in rows of one array. A frame reads it from end to end, and so need
 // not visit the things themselves, which lie all over the heap.
+import type { TypedArray, Vector3 } from "three";
 import { farMeters, middleMeters } from "../model/mesher";
 import type { Rig } from "../model/rig";
 import type { Thing } from "../world/thing";
@@ -25,6 +26,20 @@ export const COLUMNS = 15;
 
 /** For a slow walk. A quicker walker takes longer steps. */
 const STRIDES_PER_METER = 1;
+
+/** Writes a row's place, turn and scale as a matrix, over an affine one or over zeros. */
+export function writeFrame(cells: Float64Array, at: number, origin: Vector3, matrix: TypedArray, to: number): void {
+  const sin = cells[at + SIN] ?? 0;
+  matrix[to] = matrix[to + 10] = cells[at + COS] ?? 0;
+  matrix[to + 1] = matrix[to + 4] = matrix[to + 6] = matrix[to + 9] = 0;
+  matrix[to + 2] = -sin;
+  matrix[to + 5] = cells[at + SCALE] ?? 0;
+  matrix[to + 8] = sin;
+  matrix[to + 12] = (cells[at + X] ?? 0) - origin.x;
+  matrix[to + 13] = cells[at + Y] ?? 0;
+  matrix[to + 14] = (cells[at + Z] ?? 0) - origin.z;
+  matrix[to + 15] = 1;
+}
 
 export class Roster {
   readonly things: Thing[] = [];
