@@ -54,7 +54,7 @@ func keepsSecrets(t testworld.T, r *testworld.Harness, w *testworld.Watcher) {
 				t.Fatalf("%v", err)
 			}
 			if e, here := r.World.Lookup(seen.ID); seen.Components.Kinds()&components.PrivateKinds != 0 &&
-				!(here && access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect)) {
+				(!here || !access.Rights(actor, r.World.Subject(e, new(access.Property))).Has(components.PermitInspect)) {
 				t.Fatalf("%v was sent %s", w.Player, record)
 			}
 		}
@@ -76,7 +76,8 @@ func TestABinaryViewEqualsTheJSONView(t *testing.T) {
 	t.Parallel()
 	var paused, inexact, exact atomic.Int64
 	rapid.Check(t, func(t *rapid.T) {
-		s := newStreet(t, fmt.Sprint("Transport.ViewBytesPerSecond=", rapid.SampledFrom([]int{1000, 4000, 1e6}).Draw(t, "budget")))
+		budget := rapid.SampledFrom([]int{1000, 4000, 1e6}).Draw(t, "budget")
+		s := newStreet(t, fmt.Sprint("Transport.ViewBytesPerSecond=", budget))
 		r := s.Harness
 		for i := range rapid.SampledFrom([]int{0, 12, 40}).Draw(t, "walkers") {
 			if result := s.players[i%2].Try(&wire.SpawnBlueprint{
@@ -160,7 +161,8 @@ func TestABinaryViewEqualsTheJSONView(t *testing.T) {
 // square is a crowd about the origin, and a player in it with a binary view.
 func square(t *testing.T, sets ...string) (*testworld.Player, *testworld.Watcher) {
 	r := testworld.New(t, append(sets, "World.ViewRadiusChunks=2")...)
-	r.Join("bob").Crowd(3000, func(i int) (x, z float64) { return float64(i%60*2 - 60), float64(i/60*2 - 50) }, shipped.Townsfolk)
+	inRows := func(i int) (x, z float64) { return float64(i%60*2 - 60), float64(i/60*2 - 50) }
+	r.Join("bob").Crowd(3000, inRows, shipped.Townsfolk)
 	ada := r.Join("ada")
 	w := ada.WatchBinary(true)
 	frames(r, 60)

@@ -147,14 +147,6 @@ func (f *frame) sections(kind Kind) (*piece, int32) {
 	return p, index
 }
 
-// startSections is start for a binary piece.
-func (f *frame) startSections(index *int32, kind Kind) int32 {
-	if *index == none {
-		_, *index = f.sections(kind)
-	}
-	return *index
-}
-
 func (f *frame) newSnapshot(chunk components.Chunk) int32 {
 	s, index := extend(&f.snapshots)
 	*s = snapshot{piece: s.emptied(), plot: compact.Plot{Chunk: chunk}}

@@ -33,7 +33,7 @@ const refineFrames = 2 * framesPerSecond
 // legBytes is about what a leg takes at each precision.
 var legBytes = [...]int{compact.Exact: exactLegBytes, compact.Full: exactLegBytes + 4, compact.Rough: 6}
 
-// sendLegs gives a binary view the legs of its exact and its close chunks at once, and those of the rest on their beats.
+// sendLegs gives a binary view the legs of its exact and its close chunks at once, and the rest on their beats.
 func (f *Feed) sendLegs(w *Watcher) {
 	v := w.binary
 	if v.stalled || !f.hasTurn(v) {
@@ -102,8 +102,8 @@ func (f *Feed) giveLegs(w *Watcher, h *holding, key batchKey) {
 	v.spend(len(f.frame.pieces[b.index].Bytes))
 }
 
-// Of a chunk that is too busy to be exact, legs that begin within closeMeters of the eye still are, up to closeLegs in a
-// frame.
+// Of a chunk that is too busy to be exact, legs that begin within closeMeters of the eye still are, up to closeLegs in
+// a frame.
 const (
 	closeMeters = 3
 	closeLegs   = 4

@@ -28,7 +28,8 @@ type pong struct {
 // run returns the bytes a second that were sent, and the longest that any waited, in its second half.
 func (w *wire) run(seconds, bytesPerSecond int, trip time.Duration) (rate int, longest time.Duration) {
 	for frame := range 10 * seconds {
-		for w.now = w.now.Add(100 * time.Millisecond); len(w.pongs) > 0 && !w.pongs[0].at.After(w.now); w.pongs = w.pongs[1:] {
+		w.now = w.now.Add(100 * time.Millisecond)
+		for ; len(w.pongs) > 0 && !w.pongs[0].at.After(w.now); w.pongs = w.pongs[1:] {
 			w.Answered(w.pongs[0].payload, w.pongs[0].at)
 		}
 		size := 20

@@ -93,7 +93,8 @@ func anyMotion(t *rapid.T, now components.Ticks) (*components.Transform, *compon
 	}
 	if rapid.Bool().Draw(t, "blocked") {
 		m.Blocked = components.Some(components.Blocked{
-			Reason: components.BlockReason(rapid.IntRange(1, 5).Draw(t, "reason")), Entity: components.EntityID{7: rapid.Byte().Draw(t, "by")},
+			Reason: components.BlockReason(rapid.IntRange(1, 5).Draw(t, "reason")),
+			Entity: components.EntityID{7: rapid.Byte().Draw(t, "by")},
 		})
 	}
 	return transform, m
@@ -101,8 +102,11 @@ func anyMotion(t *rapid.T, now components.Ticks) (*components.Transform, *compon
 
 func TestEntitiesAndMotionsComeBackExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		grid := compact.Grid{ChunkSizeMeters: rapid.IntRange(8, 128).Draw(t, "size"), ViewRadiusChunks: rapid.IntRange(1, 16).Draw(t, "radius")}
-		s := newSender(grid, rapid.IntRange(1, 3).Draw(t, "templates"), components.Ticks(rapid.Int64Range(0, 1<<40).Draw(t, "now")))
+		grid := compact.Grid{
+			ChunkSizeMeters: rapid.IntRange(8, 128).Draw(t, "size"), ViewRadiusChunks: rapid.IntRange(1, 16).Draw(t, "radius"),
+		}
+		s := newSender(grid, rapid.IntRange(1, 3).Draw(t, "templates"),
+			components.Ticks(rapid.Int64Range(0, 1<<40).Draw(t, "now")))
 		plot := compact.Plot{Chunk: components.Chunk{X: rapid.Int32Range(-1e5, 1e5).Draw(t, "x"), Z: -3}, BaseMm: 4100}
 		decoder, view := compact.NewDecoder(grid), new(client.View)
 		s.flatLand(plot)
@@ -135,7 +139,8 @@ func TestEntitiesAndMotionsComeBackExactly(t *testing.T) {
 			s.End()
 			apply(t, decoder, view, s.message())
 			for _, want := range docs {
-				if got := view.Entities[want.ID]; got == nil || !bytes.Equal(codec.Append(nil, got.Entity), codec.Append(nil, want)) {
+				got := view.Entities[want.ID]
+				if got == nil || !bytes.Equal(codec.Append(nil, got.Entity), codec.Append(nil, want)) {
 					t.Fatalf("got  %s\nwant %s", codec.Append(nil, got), codec.Append(nil, want))
 				}
 			}
@@ -158,13 +163,15 @@ func TestARoughLegIsWithinAnEighthOfAMetreOnEachAxis(t *testing.T) {
 		s.End()
 		apply(t, compact.NewDecoder(grid), view, s.message())
 		got, want := view.Entities[doc.ID].Components, doc.Components
-		start, end := got.Transform.Position.Sub(want.Transform.Position), got.Movement.Target.Value.Sub(want.Movement.Target.Value)
+		start := got.Transform.Position.Sub(want.Transform.Position)
+		end := got.Movement.Target.Value.Sub(want.Movement.Target.Value)
 		most := 0.1251
 		if !want.Movement.Target.Set || want.Movement.Flying {
 			most = 0
 		}
 		for _, off := range []float64{start.X, start.Y, start.Z, end.X, end.Z} {
-			if math.Abs(off) > most || got.Movement.Since != want.Movement.Since || got.Movement.Target.Set != want.Movement.Target.Set {
+			if math.Abs(off) > most || got.Movement.Since != want.Movement.Since ||
+				got.Movement.Target.Set != want.Movement.Target.Set {
 				t.Fatalf("got  %s\nwant %s", codec.Append(nil, got), codec.Append(nil, want))
 			}
 		}

@@ -167,7 +167,8 @@ func (r *reader) land() {
 			r.fail(errors.New("there are more biomes than points"))
 			return
 		}
-		snapshot.Terrain.Biomes, left = append(snapshot.Terrain.Biomes, slices.Repeat([]int{int(biome)}, int(run))...), left-run
+		snapshot.Terrain.Biomes = append(snapshot.Terrain.Biomes, slices.Repeat([]int{int(biome)}, int(run))...)
+		left -= run
 	}
 	if claim := r.appendText(nil); len(claim) > 0 {
 		r.fail(codec.Decode(claim, &snapshot.Claim))

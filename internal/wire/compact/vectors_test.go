@@ -195,7 +195,8 @@ func vectors(t *testing.T) []connection {
 
 	all := []connection{c}
 	for _, bad := range []frame{
-		{About: "no time"}, {About: "an unknown kind of section", Hex: "01f0"}, {About: "a chunk that is not in view", Hex: "013000"},
+		{About: "no time"}, {About: "an unknown kind of section", Hex: "01f0"},
+		{About: "a chunk that is not in view", Hex: "013000"},
 		{About: "land that ends early", Hex: c.Frames[1].Hex[:12]}, {About: "a template that was not given", Hex: "018008"},
 		{About: "a number that is too large", Hex: "017000000000000000ff"},
 	} {
