@@ -61,10 +61,10 @@ func (f *Feed) endsSoon(s *slot) bool {
 // step with a chunk's wanderers, who set off together.
 func (f *Feed) keepBeats() {
 	for _, b := range f.boards {
-		if (f.now+stamp(b.X+3*b.Z))%framesPerSecond == 0 {
+		if f.every(framesPerSecond, stamp(b.X+3*b.Z)%framesPerSecond) {
 			f.review(b)
 		}
-		b.beatAt = b.lastBeat(f.now)
+		b.beatAt = b.lastBeat(f.last)
 		since := f.now - b.beatAt
 		b.beats = since >= beatFrames && b.stirredAt == f.now ||
 			since >= beatFrames+2 && (b.movedAt > b.beatAt || since >= framesPerSecond)
@@ -85,9 +85,9 @@ func (f *Feed) review(b *board) {
 }
 
 // lastBeat is for use before keepBeats.
-func (b *board) lastBeat(now stamp) stamp {
+func (b *board) lastBeat(lastFrame stamp) stamp {
 	if b.beats {
-		return now - 1
+		return lastFrame
 	}
 	return b.beatAt
 }

@@ -83,8 +83,8 @@ func (c *frameSender) sendBatch(f *frame, to *recipient) {
 
 func (c *frameSender) writeLand(f *frame, p *piece) {
 	s := &f.snapshots[p.snapshot]
-	c.terrain.Fill(&c.patch, s.plot.Chunk)
-	c.writer.BeginLand(&p.Sections, s.plot, c.patch.HeightsMm[:], c.patch.Biomes[:], s.claim)
+	patch := c.patchOf(s.plot.Chunk)
+	c.writer.BeginLand(&p.Sections, s.plot, patch.HeightsMm[:], patch.Biomes[:], s.claim)
 	for thing := range s.overrides.In(c.terrain, s.area) {
 		c.writer.Natural(new(thing.Entity(f.ticks)))
 	}

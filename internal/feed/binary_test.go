@@ -171,7 +171,7 @@ func square(t *testing.T, sets ...string) (*testworld.Player, *testworld.Watcher
 }
 
 func TestACrowdKeepsWithinAnyBudgetAndTheNearIsExactIfItFits(t *testing.T) {
-	for budget, nearIsExact := range map[int]bool{1000: false, 2000: false, 40000: true} {
+	for budget, nearIsExact := range map[int]bool{1000: false, 2000: false, 80000: true} {
 		t.Run(fmt.Sprint(budget), func(t *testing.T) {
 			t.Parallel()
 			ada, w := square(t, fmt.Sprint("Transport.ViewBytesPerSecond=", budget))
@@ -224,6 +224,30 @@ func TestInACrowdWhatBeginsCloseByIsExactAndNoWalkerStandsWaitingForItsNextLeg(t
 	}
 	if spared == 0 {
 		t.Error("the view was spared no leg")
+	}
+}
+
+func TestAmongThousandsOfViewsEachIsWrittenToLessOftenAndKeepsItsBudget(t *testing.T) {
+	for others, writes := range map[int]int{1400: 100, 1600: 50, 3100: 25} {
+		t.Run(fmt.Sprint(others), func(t *testing.T) {
+			t.Parallel()
+			ada, w := square(t, "Transport.ViewBytesPerSecond=2000")
+			for range others {
+				if err := ada.WatchBinary(false).SetView(components.Some(components.Vec3{X: 900}), new(0)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			frames(ada.Harness, 12)
+			bytes, flushes := w.Bytes, w.Flushes
+			frames(ada.Harness, 100)
+			if bytes, flushes = w.Bytes-bytes, w.Flushes-flushes; bytes < 15000 || bytes > 23000 ||
+				flushes > writes || flushes < writes/2 {
+				t.Errorf("%d bytes were sent in 10 s, in %d writes", bytes, flushes)
+			}
+			ada.SetSpeed(components.SpeedPaused)
+			frames(ada.Harness, 600)
+			w.Agrees()
+		})
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
-// stamp is a frame's number, from 1. It lasts a run of 13 years.
+// stamp is a frame's time, in tenths of a second from 1. Frames that are left out are counted too.
+// It lasts a run of 13 years.
 type stamp uint32
 
 const motionKinds = components.KindTransform | components.KindMovement
@@ -134,7 +135,7 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 		if p.from != p.to {
 			p.from.slots[p.fromSlot], p.from.free = slot{}, append(p.from.free, p.fromSlot)
 			p.from.change(p.fromSlot, f.now)
-			p.recent = s.movedAt > p.from.lastBeat(f.now)
+			p.recent = s.movedAt > p.from.lastBeat(f.last)
 		}
 	}
 	if p.to == nil {
@@ -168,7 +169,7 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 func (b *board) share(now stamp) {
 	if b.sharedAt != now {
 		b.sharedAt, b.land, b.batches, b.routes = now, none, b.batches[:0], b.routes[:0]
-		b.starts = slices.DeleteFunc(b.starts, func(s start) bool { return s.at+maxPeriod <= now })
+		b.starts = slices.DeleteFunc(b.starts, func(s start) bool { return s.at+maxTurnFrames <= now })
 		for i := range b.starts {
 			b.starts[i].index = none
 		}

@@ -23,7 +23,7 @@ func (f *Feed) account(w *Watcher) {
 	if w.admittedAt == f.frames {
 		v.tokens = v.rate
 	}
-	income := v.rate / framesPerSecond
+	income := v.rate * f.elapsed() / framesPerSecond
 	v.owed = min(v.owed+int(v.spentFirst.Swap(0)), v.rate)
 	repaid := min(v.owed, income/2)
 	v.owed, v.tokens = v.owed-repaid, min(v.tokens-int(v.spent.Swap(0))+income-repaid, v.rate)
@@ -68,7 +68,7 @@ func (f *Feed) shareOut() {
 	}
 	aim := feedShare * float64(limits.MaxSentBytesPerSecond)
 	each := float64(f.share.each)
-	if f.now%framesPerSecond == 0 {
+	if f.every(framesPerSecond, 0) {
 		var total int64
 		for _, bytes := range f.Traffic() {
 			total += bytes

@@ -44,9 +44,9 @@ type Feed struct {
 	// jsonByChunk is those of byChunk whose view is JSON.
 	jsonByChunk map[components.Chunk][]*Watcher
 	byPlayer    map[components.PlayerID][]*Watcher
-	frames      int // published so far
-	now         stamp
-	turn        int // which watcher is first in line for snapshots
+	frames      int   // published so far
+	now, last   stamp // of this frame, and of the one before
+	turn        int   // which watcher is first in line for snapshots
 
 	frame    *frame
 	routes   map[route]pieces
@@ -74,10 +74,10 @@ type Feed struct {
 	members       []byte
 	lastCircle    circle
 
-	boards        map[components.Chunk]*board
-	binaryRoutes  []binaryRoute
-	routed        []*board // those that have routes
-	period        int      // the frames from one of a binary view's turns to the next
+	boards       map[components.Chunk]*board
+	binaryRoutes []binaryRoute
+	routed       []*board // those that have routes
+	tempo
 	binaryRouteAt map[binaryRouteKey]int32
 	chat          int32 // the binary piece that the frame's last notice is in, if that was chat for all
 	pages         map[pageKey]page
@@ -150,7 +150,8 @@ func (f *Feed) Watchers() int { return int(f.count.Load()) }
 
 // Publish is the feed's part of a pass. Once that is late, it does no more than it must for arrivals.
 func (f *Feed) Publish(late func() bool) {
-	if f.world.Pass()%passesPerFrame != 0 {
+	now := stamp(f.world.Pass()/passesPerFrame) + 1
+	if f.world.Pass()%passesPerFrame != 0 || now < f.now+f.stride {
 		return
 	}
 	select {
@@ -162,7 +163,7 @@ func (f *Feed) Publish(late func() bool) {
 		return
 	}
 	f.frames++
-	f.now++
+	f.last, f.now = f.now, now
 	f.frame.reset(f.world.Now())
 	f.writer.NextMessage(f.world.Now())
 	f.forgetRoutes()
@@ -175,7 +176,7 @@ func (f *Feed) Publish(late func() bool) {
 
 	f.admit()
 	f.shareOut()
-	f.period = periodOf(len(f.watchers) - f.jsonViews)
+	f.tempo = tempoOf(len(f.watchers) - f.jsonViews)
 	for _, w := range f.watchers {
 		f.look(w)
 		f.account(w)
@@ -207,8 +208,8 @@ func (f *Feed) keepTime(w *Watcher) {
 	if w.binary != nil && w.binary.stalled {
 		return
 	}
-	if f.frames-w.updatedAt >= framesPerSecond || w.plannedAt == f.frames && f.plan(w).updates() {
-		f.plan(w).tick, w.updatedAt = true, f.frames
+	if f.now-w.updatedAt >= framesPerSecond || w.plannedAt == f.frames && f.plan(w).updates() {
+		f.plan(w).tick, w.updatedAt = true, f.now
 	}
 }
 
@@ -217,7 +218,7 @@ func (f *Feed) admit() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, w := range f.arriving {
-		if w.admittedAt, w.updatedAt = f.frames, f.frames; w.binary == nil {
+		if w.admittedAt, w.updatedAt = f.frames, f.now; w.binary == nil {
 			f.watchers = slices.Insert(f.watchers, f.jsonViews, w)
 			f.jsonViews++
 		} else {

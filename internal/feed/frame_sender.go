@@ -12,7 +12,7 @@ import (
 // frameSender turns frames into messages, off the tick.
 type frameSender struct {
 	terrain *terrain.Terrain
-	patch   terrain.Patch
+	patches [keptPatches][keptPatches]keptPatch
 	joiner  joiner
 	head    []byte // how every world_update of the frame begins
 	spare   []byte
@@ -23,6 +23,23 @@ type frameSender struct {
 	binaryHead []byte
 	batch      []int32 // the pieces of the binary message under way
 	own        piece   // what is written for one watcher alone
+}
+
+// keptPatches is the side of the square of chunks whose terrain is kept. The views of a crowd slide over the same ones.
+const keptPatches = 16
+
+type keptPatch struct {
+	chunk components.Optional[components.Chunk]
+	terrain.Patch
+}
+
+func (c *frameSender) patchOf(chunk components.Chunk) *terrain.Patch {
+	kept := &c.patches[uint32(chunk.Z)%keptPatches][uint32(chunk.X)%keptPatches]
+	if kept.chunk != components.Some(chunk) {
+		kept.chunk = components.Some(chunk)
+		c.terrain.Fill(&kept.Patch, chunk)
+	}
+	return &kept.Patch
 }
 
 func newFrameSender(t *terrain.Terrain, grid compact.Grid, traffic *traffic) *frameSender {
@@ -124,13 +141,13 @@ func (c *frameSender) complete(f *frame, s *snapshot) *piece {
 	}
 	b := codec.AppendChunk(append(c.spare[:0], `{"type":"chunk_snapshot","Chunk":`...), s.plot.Chunk)
 	b = strconv.AppendInt(append(b, `,"Ticks":`...), int64(f.ticks), 10)
-	c.terrain.Fill(&c.patch, s.plot.Chunk)
+	patch := c.patchOf(s.plot.Chunk)
 	b = append(b, `,"Terrain":{"Heights":[`...)
-	for _, millimetres := range c.patch.HeightsMm {
+	for _, millimetres := range patch.HeightsMm {
 		b = append(codec.AppendNumber(b, float64(millimetres)/1000), ',')
 	}
 	b = append(b[:len(b)-1], `],"Biomes":[`...)
-	for _, biome := range c.patch.Biomes {
+	for _, biome := range patch.Biomes {
 		b = append(strconv.AppendInt(b, int64(biome), 10), ',')
 	}
 	if b = append(b[:len(b)-1], "]}"...); s.claim != nil {

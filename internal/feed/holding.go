@@ -13,7 +13,7 @@ const (
 	// nearMeters is how close a chunk must come for its legs to be prompt even in a crowd.
 	nearMeters = 8
 	// exactShare is how much of the budget goes to making whole chunks exact.
-	exactShare = 1.0 / 32
+	exactShare = 1.0 / 64
 	// exactLegBytes is about what an exact leg takes.
 	exactLegBytes = 14
 	// keptShare is what an exact chunk counts for when tiers are chosen again, so that none goes back and forth.

@@ -40,7 +40,7 @@ func (f *Feed) sendLegs(w *Watcher) {
 		return
 	}
 	f.findEye(w)
-	if v.closeLeft = closeLegs * f.period; f.now >= v.tiersAt {
+	if v.closeLeft = closeLegs * int(f.turnFrames()); f.now >= v.tiersAt {
 		v.tiersAt = f.now + tierFrames
 		f.chooseTiers(w)
 	}

@@ -84,9 +84,12 @@ func (f *Feed) givePage(w *Watcher) bool {
 	if v == nil || v.paused == 0 || !w.mayTakeMore() {
 		return false
 	}
-	for i := range v.holdings {
+	for i, left := 0, v.paused; left > 0; i++ {
 		h := &v.holdings[i]
-		if !h.paused || !h.first && !v.affords(h, min(h.pausedAt, h.motionAt), f.now) {
+		if !h.paused {
+			continue
+		}
+		if left--; !h.first && (!f.hasTurn(v) || !v.affords(h, min(h.pausedAt, h.motionAt), f.now)) {
 			continue
 		}
 		key := pageKey{

@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"slices"
+
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/terrain"
@@ -42,11 +44,11 @@ func (f *Feed) allowance() int {
 
 // sendSnapshots gives watchers the chunks that they lack, nearest first and one each in turn, as fast as each reads.
 func (f *Feed) sendSnapshots() {
-	limits := &f.world.Config.Transport
+	perSecond := float64(f.world.Config.Transport.ViewChunksPerSecond)
 	f.hungry = f.hungry[:0]
 	for i := range f.watchers {
 		w := f.watchers[(f.turn+i)%len(f.watchers)]
-		w.tokens = min(w.tokens+float64(limits.ViewChunksPerSecond)/framesPerSecond, float64(limits.ViewChunksPerSecond))
+		w.tokens = min(w.tokens+perSecond*float64(f.elapsed())/framesPerSecond, perSecond)
 		w.next, w.allowance = 0, f.allowance()
 		wanting := w.unseen + len(w.filling)
 		if w.binary != nil {
@@ -57,11 +59,9 @@ func (f *Feed) sendSnapshots() {
 		}
 	}
 	f.turn++
-	for fed := true; fed && !f.full(); {
-		fed = false
-		for _, w := range f.hungry {
-			fed = f.giveNext(w) || fed
-		}
+	for len(f.hungry) > 0 && !f.full() {
+		// One that is given nothing has had all that it may, unless the frame has just filled.
+		f.hungry = slices.DeleteFunc(f.hungry, func(w *Watcher) bool { return !f.giveNext(w) && !f.full() })
 	}
 	// When more are arriving than a frame can serve in order, each takes whatever it lacks that another was sent.
 	for _, w := range f.hungry {

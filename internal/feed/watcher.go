@@ -69,7 +69,7 @@ type Watcher struct {
 	allowance  int     // bytes of snapshots that it may be sent in this frame
 	refused    bool    // it has been told that its view is waiting on a limit
 	admittedAt int
-	updatedAt  int
+	updatedAt  stamp
 	plannedAt  int
 	plan       int
 }
@@ -208,7 +208,7 @@ func (f *Feed) look(w *Watcher) {
 		}
 		w.view = view
 	}
-	if !moved && f.frames%(framesPerSecond/2) != 0 {
+	if !moved && !f.every(framesPerSecond/2, 0) {
 		return
 	}
 	refusal := f.hold(w)
