@@ -94,7 +94,7 @@ bench:
 
 bench-guard:
 	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200
-	$(BENCH) -bench 'Plaza/^1000$$' -benchtime 1x -guard -json-feed=false
+	$(BENCH) -bench 'Plaza/^1000$$' -benchtime 1x -guard -json-feed=false -ticks 600
 	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 1
 	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 10
 
