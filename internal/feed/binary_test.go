@@ -312,6 +312,31 @@ func TestViewsShareTheServersLimit(t *testing.T) {
 	}
 }
 
+func TestArrivalsKeepToTheServersLimit(t *testing.T) {
+	const limit = 100_000
+	ada, _ := square(t, fmt.Sprint("Transport.MaxSentBytesPerSecond=", limit))
+	frames(ada.Harness, 200)
+	var all []*testworld.Watcher
+	for range 40 {
+		all = append(all, ada.Anonymous().WatchBinary(true))
+	}
+	for second := 1; second <= 5; second++ {
+		frames(ada.Harness, 10)
+		sent := 0
+		for _, w := range all {
+			sent += w.Bytes
+		}
+		if sent > (second+1)*limit || sent < second*limit/2 {
+			t.Errorf("in %d s, arrivals were sent %d bytes", second, sent)
+		}
+	}
+	ada.SetSpeed(components.SpeedPaused)
+	frames(ada.Harness, 300)
+	for _, w := range all {
+		w.Agrees()
+	}
+}
+
 func TestOnlyChatForAllGoesThroughATemplate(t *testing.T) {
 	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")

@@ -1,7 +1,5 @@
 package feed
 
-import "math"
-
 // purse is a binary view's budget.
 type purse struct {
 	rate    int // bytes a second: the least of the setting, the link and its share of the server's limit
@@ -49,32 +47,3 @@ func (v *binaryView) affords(h *holding, since, now stamp) bool {
 }
 
 func (v *binaryView) spend(bytes int) { v.left, v.room = v.left-bytes, v.room-bytes }
-
-// share divides the server's limit among binary views.
-type share struct {
-	each    int   // bytes a second
-	counted int64 // the feed's traffic a second ago
-}
-
-// feedShare is how much of the server's limit the feed aims at. The rest is for results, pages and framing.
-const feedShare = 0.85
-
-// shareOut lets the views that want much have what those that want little leave, and none less than an equal part.
-func (f *Feed) shareOut() {
-	limits := &f.world.Config.Transport
-	if limits.MaxSentBytesPerSecond == 0 {
-		f.share.each = math.MaxInt
-		return
-	}
-	aim := feedShare * float64(limits.MaxSentBytesPerSecond)
-	each := float64(f.share.each)
-	if f.every(framesPerSecond, 0) {
-		var total int64
-		for _, bytes := range f.Traffic() {
-			total += bytes
-		}
-		each *= min(max(aim/float64(total-f.share.counted), 0.5), 1.2)
-		f.share.counted = total
-	}
-	f.share.each = int(min(max(each, aim/float64(max(1, len(f.watchers)))), float64(limits.ViewBytesPerSecond), aim))
-}

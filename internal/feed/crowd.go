@@ -83,7 +83,7 @@ func (w *Watcher) Awaits(chunk components.Chunk, id components.EntityID) bool {
 
 // giveShard gives a watcher a shard of the first crowd that it lacks, if it can. It prefers one already encoded.
 func (f *Feed) giveShard(w *Watcher) bool {
-	if len(w.filling) == 0 || !w.mayTakeMore() {
+	if len(w.filling) == 0 || !w.mayTakeMore() || !f.mayLoad(w) {
 		return false
 	}
 	fill := &w.filling[0]

@@ -55,6 +55,7 @@ func (f *Feed) giveLand(w *Watcher, chunk components.Chunk) bool {
 	f.take(w, b)
 	w.binary.room -= landBytes
 	f.expect(w, landBytes)
+	f.loaded(w, landBytes)
 	if len(b.slots) == 0 {
 		w.binary.finishPass(w.holding(chunk))
 	}
@@ -89,7 +90,8 @@ func (f *Feed) givePage(w *Watcher) bool {
 		if !h.paused {
 			continue
 		}
-		if left--; !h.first && (!f.hasTurn(v) || !v.affords(h, min(h.pausedAt, h.motionAt), f.now)) {
+		left--
+		if h.first && !f.mayLoad(w) || !h.first && (!f.hasTurn(v) || !v.affords(h, min(h.pausedAt, h.motionAt), f.now)) {
 			continue
 		}
 		key := pageKey{
@@ -106,6 +108,7 @@ func (f *Feed) givePage(w *Watcher) bool {
 		bytes := f.give(w, p)
 		if w.allowance -= bytes; h.first {
 			v.room, v.urgentAt = v.room-bytes, f.now
+			f.loaded(w, bytes)
 		} else {
 			v.spend(bytes)
 		}

@@ -49,7 +49,7 @@ func (f *Feed) sendSnapshots() {
 	for i := range f.watchers {
 		w := f.watchers[(f.turn+i)%len(f.watchers)]
 		w.tokens = min(w.tokens+perSecond*float64(f.elapsed())/framesPerSecond, perSecond)
-		w.next, w.allowance = 0, f.allowance()
+		w.next, w.allowance, w.credit = 0, f.allowance(), min(w.credit, 0)+f.share.credit
 		wanting := w.unseen + len(w.filling)
 		if w.binary != nil {
 			wanting += w.binary.paused
@@ -106,7 +106,7 @@ func (w *Watcher) mayTakeMore() bool {
 
 // nextUnseen returns the nearest chunk that a watcher lacks, if it may be sent one now.
 func (f *Feed) nextUnseen(w *Watcher) (components.Chunk, bool) {
-	if !w.mayTakeMore() {
+	if !w.mayTakeMore() || !f.mayLoad(w) {
 		return components.Chunk{}, false
 	}
 	for ; w.tokens >= 1 && w.unseen > 0 && w.next < len(f.spiral); w.next++ {
@@ -152,6 +152,7 @@ func (f *Feed) finishGiving(w *Watcher, p part, bytes int) {
 	bytes += f.giveGuarded(w, p)
 	w.allowance -= bytes
 	f.expect(w, w.packed(bytes))
+	f.loaded(w, w.packed(bytes))
 }
 
 // packed returns about how large some JSON is as it travels.

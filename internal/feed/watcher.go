@@ -67,6 +67,7 @@ type Watcher struct {
 	next       int     // where in the spiral this frame's search for an unseen chunk has reached
 	tokens     float64 // chunks that it may be sent
 	allowance  int     // bytes of snapshots that it may be sent in this frame
+	credit     int     // of those, as they travel, where the server's limit has none to spare
 	refused    bool    // it has been told that its view is waiting on a limit
 	admittedAt int
 	updatedAt  stamp
