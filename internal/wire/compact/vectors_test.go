@@ -108,7 +108,9 @@ func vectors(t *testing.T) []connection {
 		return entity(head, `"Type":"character","Name":"`+name+`","Owner":"world","Persistence":"Persistent","Components":{`+
 			components+`}`)
 	}
-	c := connection{About: "a view that is used in every way", Grid: compact.Grid{ChunkSizeMeters: 32, ViewRadiusChunks: 4}}
+	c := connection{
+		About: "a view that is used in every way", Grid: compact.Grid{ChunkSizeMeters: 32, ViewRadiusChunks: 4},
+	}
 	s := newSender(c.Grid, 4, 1000)
 	sent := func(about string) {
 		c.Frames = append(c.Frames, frame{About: about, Hex: hex.EncodeToString(s.message())})
