@@ -135,8 +135,7 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
     await ada.press("Offer", ada.panel.locator("form"));
     await bob.sees(".trade", /You get\s*4 plank\s*You give\s*Nothing/);
     await bob.question.locator("[aria-disabled=false]").first().waitFor(); // a new question takes no answer at first
-    await bob.page.keyboard.press("q");
-    await bob.page.keyboard.press("Enter");
+    await bob.keys("q", "Enter");
     await Promise.all([bob.isTold("+4 plank"), ada.isTold("Your offer was accepted.")]);
   });
 

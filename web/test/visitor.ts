@@ -68,7 +68,13 @@ export class Visitor {
 
   async say(text: string): Promise<void> {
     await this.fill("Say", text);
-    await this.page.keyboard.press("Enter");
+    await this.keys("Enter");
+  }
+
+  /** Presses keys in turn. Firefox lets them work a button only in the window that is in front. */
+  async keys(...keys: string[]): Promise<void> {
+    await this.page.bringToFront();
+    for (const key of keys) await this.page.keyboard.press(key);
   }
 
   /** Opens the inspector on the nearest thing with a name. */
