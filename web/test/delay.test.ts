@@ -26,6 +26,12 @@ outing("a slow link", [], ({ server, step, visit }) => {
     return ada.place();
   }
 
+  /** Waits until her page has had all that the server has sent so far. */
+  async function hears(text: string): Promise<void> {
+    await ada.say(text);
+    await ada.sees(".label .speech", text);
+  }
+
   step("shows a key's walk while the server is not heard, and ends where the server has it", async () => {
     bob = await Program.join(server, "bob");
     ada = await visit(DESKTOP, `${await relay.start()}/#zoom=20&tilt=70&turn=0`);
@@ -42,6 +48,7 @@ outing("a slow link", [], ({ server, step, visit }) => {
 
   step("shows a click's walk too, which goes on through a lost connection", async () => {
     const { z } = await agrees();
+    await hears("That was far enough"); // or the last stop's answer could be held, and she would wait for it
     relay.hold();
     await ada.page.locator(".minimap").click({ position: { x: 74, y: 80 } });
     await ada.passes(z + 3);
@@ -54,8 +61,7 @@ outing("a slow link", [], ({ server, step, visit }) => {
     const { z } = await agrees();
     server.admin("speed", "0");
     await ada.page.locator(".minimap").click({ position: { x: 74, y: 79 } });
-    await ada.say("Nothing stirs");
-    await ada.sees(".label .speech", "Nothing stirs");
+    await hears("Nothing stirs");
     assert.equal((await ada.place()).z, z);
     server.admin("speed", "1");
     await ada.passes(z + 5);
@@ -101,10 +107,6 @@ outing("a slow link", [], ({ server, step, visit }) => {
       line.page.send(
         JSON.stringify({ type: "world_update", Ticks, Entities: [{ ...Entity, Components, Chunk: { X: 2, Z: 0 } }] }),
       );
-    };
-    const hears = async (text: string) => {
-      await ada.say(text);
-      await ada.sees(".label .speech", text);
     };
     await hears("I have stopped");
     tellBody();

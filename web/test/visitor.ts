@@ -11,7 +11,7 @@ export const DESKTOP = { viewport: { width: 1200, height: 720 }, deviceScaleFact
 export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 0.25, hasTouch: true, isMobile: true };
 
 /** A refusal over HTTP and a lost socket are logged by the browser, and are no fault of the page's. */
-const EXPECTED = /status of 4\d\d|ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to/;
+const EXPECTED = /status of 4\d\d|ERR_(CONNECTION_(REFUSED|RESET)|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)|WebSocket connection to/;
 
 export class Visitor {
   /** Exceptions, shaders that did not compile, breaches of the content security policy and dialogs. */
