@@ -1,8 +1,6 @@
 package storage
 
 import (
-	"slices"
-
 	"github.com/cockroachdb/pebble/v2"
 )
 
@@ -36,7 +34,7 @@ func (b *Batch) add(kind pebble.InternalKeyKind, key, value []byte) {
 	keyEnd := len(b.bytes) + len(key)
 	if more := len(key) + len(value); more > cap(b.bytes)-len(b.bytes) {
 		// A very large row would otherwise just fit, and be copied again for the next.
-		b.bytes = slices.Grow(b.bytes, more+more/4)
+		b.bytes = append(make([]byte, 0, max(len(b.bytes)+more+more/4, cap(b.bytes)*3/2)), b.bytes...)
 	}
 	b.bytes = append(append(b.bytes, key...), value...)
 	b.changes = append(b.changes, change{keyEnd, len(b.bytes), kind})

@@ -86,7 +86,7 @@ func TestEveryAcknowledgedActionOutlivesKillUnderLoad(t *testing.T) {
 	const kills = 4
 	for round := range kills + 1 { // the last only checks
 		server, err := startServer(dir, "--set", "World.Terrain=Flat", "--set", "World.ViewRadiusChunks=1", "--set",
-			"Transport.ActionBurst=100000")
+			"Transport.ActionBurst=100000", "--set", "Transport.BusySharePercent=100")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -90,7 +90,8 @@ func TestAnswersComeInTheOrderAsked(t *testing.T) {
 	codes := map[wire.Code]int{}
 	for i := range count {
 		got := next[*wire.Result](ada)
-		if got.RequestID != strconv.Itoa(i) || i < 300 && !got.Success {
+		// Where the burst ends depends on the clock, since a slow action costs more.
+		if got.RequestID != strconv.Itoa(i) || !got.Success && (i == 0 || got.Code != wire.RateLimited) {
 			t.Fatalf("answer %d is %+v", i, got)
 		}
 		codes[got.Code]++

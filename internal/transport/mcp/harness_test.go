@@ -60,7 +60,9 @@ func serve(t *testing.T, sets ...string) *site {
 
 func settingsOf(t *testing.T, dir string, sets ...string) config.Config {
 	t.Helper()
-	settings, err := config.Load("", dir, append([]string{"World.Terrain=Flat", "World.ViewRadiusChunks=1"}, sets...))
+	// Tests run side by side, so ticks are late by no fault of their players.
+	common := []string{"World.Terrain=Flat", "World.ViewRadiusChunks=1", "Transport.BusySharePercent=100"}
+	settings, err := config.Load("", dir, append(common, sets...))
 	check(t, err)
 	return settings
 }

@@ -59,7 +59,7 @@ func TestHowArgumentsAreRead(t *testing.T) {
 }
 
 func TestProgramming(t *testing.T) {
-	m := serve(t).join("ada")
+	m := serveIn(t, t.TempDir()).join("ada") // not beside the others: a first run is waited for by the clock
 	door := m.build(shipped.Door, 80, 16)
 	write := func(source string) told {
 		return m.call("world_write_script", `{"entityId": %q, "path": " /main.lua ", "source": %s, "start": true}`, door,
