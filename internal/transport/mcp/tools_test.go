@@ -59,7 +59,7 @@ func TestHowArgumentsAreRead(t *testing.T) {
 }
 
 func TestProgramming(t *testing.T) {
-	m := serveIn(t, t.TempDir()).join("ada") // not beside the others: a first run is waited for by the clock
+	m := serve(t, "Limits.LuaInstructionSlice=500").join("ada") // so that a short loop takes several ticks
 	door := m.build(shipped.Door, 80, 16)
 	write := func(source string) told {
 		return m.call("world_write_script", `{"entityId": %q, "path": " /main.lua ", "source": %s, "start": true}`, door,
@@ -76,7 +76,7 @@ func TestProgramming(t *testing.T) {
 			t.Errorf("%q was no error", source)
 		}
 	}
-	write("for i = 1, 30000 do end print('late')").has("state", "Finished", "output.0.text", "late")
+	write("for i = 1, 1500 do end print('late')").has("state", "Finished", "output.0.text", "late")
 	write("for i = 1, 150 do print(i, ('x'):rep(80)) end").has("output.0.text",
 		"1\t"+strings.Repeat("x", 80)).says("left out")
 	m.must("world_machine", `{"entityId": %q}`, door).says(`"150\tx`, "left out")
