@@ -17,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/client"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -44,9 +45,7 @@ func serveIn(t *testing.T, dir string, sets ...string) *running {
 func serveWith(t *testing.T, options server.Options, sets ...string) *running {
 	t.Helper()
 	dir := options.DataDir
-	// Tests run side by side, so ticks are late by no fault of their players.
-	common := []string{"World.Terrain=Flat", "World.ViewRadiusChunks=1", "Transport.BusySharePercent=100"}
-	settings, err := config.Load("", dir, append(common, sets...))
+	settings, err := config.Load("", dir, testworld.Served(sets...))
 	check(t, err)
 	options.Config, options.Listen, options.AdminListen, options.Log = settings, "127.0.0.1:0", "127.0.0.1:0",
 		cmp.Or(options.Log, slog.New(slog.DiscardHandler))

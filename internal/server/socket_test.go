@@ -8,11 +8,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gobwas/ws"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/wire"
 )
@@ -81,8 +83,19 @@ func TestBadMessagesAreAnsweredAndTheConnectionLives(t *testing.T) {
 }
 
 func TestAnswersComeInTheOrderAsked(t *testing.T) {
-	const count = 400
-	ada := serve(t, "Transport.ActionBurst=300", "Transport.ActionsPerSecond=1").join("ada")
+	const burst, count = 200, 250 // a connection may have 256 unanswered
+	s := serve(t, "Transport.ActionBurst="+strconv.Itoa(burst), "Transport.ActionsPerSecond=1")
+	ada := s.join("ada")
+	// The tick is held until the burst is in, since an action that happened to be slow would use up more of it.
+	held := make(chan struct{})
+	s.Loop.Do(action.Caller{}, func(*action.Call) (action.Change, error) {
+		close(held)
+		for s.Loop.Stats().Refused == 0 && t.Context().Err() == nil {
+			time.Sleep(time.Millisecond)
+		}
+		return func(*wire.Result) {}, nil
+	}, func(wire.Result) {})
+	<-held
 	for i := range count {
 		check(t, ada.Send(&wire.ActionRequest{RequestID: strconv.Itoa(i), Action: &wire.StopEntity{}}))
 	}
@@ -90,8 +103,7 @@ func TestAnswersComeInTheOrderAsked(t *testing.T) {
 	codes := map[wire.Code]int{}
 	for i := range count {
 		got := next[*wire.Result](ada)
-		// Where the burst ends depends on the clock, since a slow action costs more.
-		if got.RequestID != strconv.Itoa(i) || !got.Success && (i == 0 || got.Code != wire.RateLimited) {
+		if got.RequestID != strconv.Itoa(i) || i < burst && !got.Success {
 			t.Fatalf("answer %d is %+v", i, got)
 		}
 		codes[got.Code]++

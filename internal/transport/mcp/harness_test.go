@@ -21,6 +21,7 @@ import (
 	"github.com/throng/throng/internal/client"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -60,9 +61,7 @@ func serve(t *testing.T, sets ...string) *site {
 
 func settingsOf(t *testing.T, dir string, sets ...string) config.Config {
 	t.Helper()
-	// Tests run side by side, so ticks are late by no fault of their players.
-	common := []string{"World.Terrain=Flat", "World.ViewRadiusChunks=1", "Transport.BusySharePercent=100"}
-	settings, err := config.Load("", dir, append(common, sets...))
+	settings, err := config.Load("", dir, testworld.Served(sets...))
 	check(t, err)
 	return settings
 }
