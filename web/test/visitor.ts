@@ -142,10 +142,6 @@ export function outing(name: string, settings: string[], steps: (outing: Outing)
     after(async () => {
       await browser?.close();
       await server.remove();
-      assert.deepEqual(
-        visitors.flatMap(({ faults }) => faults),
-        [],
-      );
     });
     let failed = false;
     steps({
@@ -165,5 +161,12 @@ export function outing(name: string, settings: string[], steps: (outing: Outing)
         return visitor;
       },
     });
+    // This comes last, since a hook that fails skips the rest, and they may have servers to stop.
+    after(() =>
+      assert.deepEqual(
+        visitors.flatMap(({ faults }) => faults),
+        [],
+      ),
+    );
   });
 }

@@ -69,7 +69,7 @@ export class Connection {
   }
 
   send(message: ClientMessage): void {
-    if (this.live.peek()) this.socket?.send(JSON.stringify(message));
+    if (this.live.peek() && this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
   /** Resolves with the world's answer, or with a refusal if there can be none. It never rejects. */
