@@ -10,6 +10,7 @@ const FENCE = { Id: "box", Position: { X: 0, Y: 1, Z: 0 }, Scale: { X: 8, Y: 2, 
 
 outing("a slow link", [], ({ server, step, visit }) => {
   const relay = new Relay(server);
+  relay.delayMs = 100;
   let ada: Visitor;
   let bob: Program;
   let body: string | undefined;
@@ -60,6 +61,7 @@ outing("a slow link", [], ({ server, step, visit }) => {
   step("leaves her where she is in a paused world, until it goes on", async () => {
     const { z } = await agrees();
     server.admin("speed", "0");
+    await hears("The world has stopped");
     await ada.page.locator(".minimap").click({ position: { x: 74, y: 79 } });
     await hears("Nothing stirs");
     assert.equal((await ada.place()).z, z);

@@ -13,7 +13,7 @@ outing("the screen", ["World.Speed=Fast"], ({ server, step, visit }) => {
     await ada.open("Nearby");
     await ada.sees(".panel li", "bob");
     const { x, z } = await ada.place();
-    await bob.must({ action: "move_entity", Target: { X: x + 1, Z: z } });
+    await bob.must({ action: "move_entity", Target: { X: x, Z: z } });
     await ada.sees(".panel li", /bob.* [01] m/);
   });
 
