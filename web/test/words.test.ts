@@ -12,8 +12,10 @@ outing("the screen", ["World.Speed=Fast"], ({ server, step, visit }) => {
     await ada.join("ada");
     await ada.open("Nearby");
     await ada.sees(".panel li", "bob");
-    const { x, z } = await ada.place();
-    await bob.must({ action: "move_entity", Target: { X: x, Z: z } });
+    const { Entity } = await bob.must({ action: "inspect_entity", Entity: await bob.sees("ada") });
+    const at = Entity?.Components.transform?.Position;
+    assert.ok(at);
+    await bob.must({ action: "move_entity", Target: { X: at.X + 1, Z: at.Z } });
     await ada.sees(".panel li", /bob.* [01] m/);
   });
 
