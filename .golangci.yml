@@ -38,6 +38,10 @@ linters:
           deny: [{pkg: github.com/throng/throng/}]
           allow:
             - github.com/throng/throng/ecs
+            - github.com/throng/throng/internal/parallel
+        plumbing:
+          files: ['${config-path}/internal/intern/**', '${config-path}/internal/memory/**', '${config-path}/internal/parallel/**']
+          deny: [{pkg: github.com/throng/throng/}]
         components:
           list-mode: lax
           files: ['${config-path}/components/**']
@@ -65,9 +69,12 @@ linters:
             - github.com/throng/throng/internal/geom
         systems:
           list-mode: lax
-          files: ['${config-path}/systems/**']
+          files: ['${config-path}/systems/**', '${config-path}/internal/walk/**']
           deny: [{pkg: github.com/throng/throng/}]
           allow:
+            - github.com/throng/throng/internal/intern
+            - github.com/throng/throng/internal/parallel
+            - github.com/throng/throng/internal/walk
             - github.com/throng/throng/ecs
             - github.com/throng/throng/components
             - github.com/throng/throng/codec

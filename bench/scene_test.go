@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/ecs/grid"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/populate"
@@ -36,7 +37,8 @@ type scene struct {
 	sideMeters float64
 	queries    int
 	random     *rand.Rand
-	found      []ecs.Entity
+	asked      []grid.Query
+	found      []int // by each query
 	due        time.Time
 	beforeTick func()
 }
@@ -113,10 +115,13 @@ func (s *scene) tick() time.Duration {
 func (s *scene) work() time.Duration {
 	start := time.Now()
 	s.Loop.Pass()
-	for w, i := s.Loop.World, 0; i < s.queries; i++ {
+	s.asked, s.found = s.asked[:0], slices.Grow(s.found[:0], s.queries)[:s.queries]
+	for range s.queries {
 		x, z := (s.random.Float64()-0.5)*s.sideMeters, (s.random.Float64()-0.5)*s.sideMeters
-		s.found = w.Grid.Within(s.found[:0], x, z, queryRadiusMeters, int64(w.Now()))
+		s.asked = append(s.asked, grid.Query{X: x, Z: z, RadiusMeters: queryRadiusMeters})
 	}
+	w := s.Loop.World
+	w.Grid.WithinEach(s.asked, int64(w.Now()), func(query int, found []ecs.Entity) { s.found[query] = len(found) })
 	return time.Since(start)
 }
 

@@ -3,7 +3,7 @@
 //
 //   - Any value: [Append], [Decode]. Decoding is strict: an unknown field is refused, never dropped. A component that
 //     is not built in is kept among a set's Extras.
-//   - Entities, with no allocation for the components of a crowd: [AppendEntity], [AppendComponents], [DecodeEntity].
+//   - Entities, with no allocation for the components of a crowd: [AppendEntity], [AppendComponents], [Decoder].
 package codec
 
 //go:generate go run ./internal/genencoders
@@ -60,6 +60,10 @@ func DecodeEntity(data []byte) (components.Entity, error) {
 	if e, ok := decodeQuickly(data); ok {
 		return e, nil
 	}
+	return decodeInGeneral(data)
+}
+
+func decodeInGeneral(data []byte) (components.Entity, error) {
 	var e components.Entity
 	if err := Decode(data, &e); err != nil {
 		return components.Entity{}, err

@@ -21,9 +21,17 @@ type crowdRow struct {
 }
 
 func decodeQuickly(data []byte) (e components.Entity, ok bool) {
-	q, row := quick{rest: data}, new(crowdRow)
+	ok = new(crowdRow).decode(data, &e)
+	return e, ok
+}
+
+// decode overwrites an entity, and the row that holds its components. It keeps their strings where they are the same.
+func (row *crowdRow) decode(data []byte, e *components.Entity) bool {
+	q := quick{rest: data}
+	*e = components.Entity{Identity: components.Identity{Type: e.Type, Name: e.Name}}
+	*row = crowdRow{Visual: components.Visual{Key: row.Key}}
 	q.check(e.ID.UnmarshalText(q.text(`{"Id":"`)))
-	e.Type, e.Name = q.shared(`,"Type":"`), q.shared(`,"Name":"`)
+	e.Type, e.Name = q.shared(`,"Type":"`, e.Type), q.shared(`,"Name":"`, e.Name)
 	q.check(e.Owner.UnmarshalText(q.text(`,"Owner":"`)))
 	q.check(e.BlueprintID.UnmarshalText(q.text(`,"BlueprintId":"`)))
 	q.expect(`,"Persistence":"Persistent","Components":{"transform":{"Position":`)
@@ -36,10 +44,10 @@ func decodeQuickly(data []byte) (e components.Entity, ok bool) {
 		e.Components.Movement = &row.Movement
 		q.movement(&row.Movement)
 	}
-	row.Key = q.shared(`},"visual":{"Key":"`)
+	row.Key = q.shared(`},"visual":{"Key":"`, row.Key)
 	q.expect(`,"Scale":`)
 	row.Scale = q.number()
-	return e, !q.lost && string(q.rest) == "}}}"
+	return !q.lost && string(q.rest) == "}}}"
 }
 
 func (q *quick) movement(m *components.Movement) {
@@ -80,7 +88,12 @@ func (q *quick) text(before string) (text []byte) {
 }
 
 // shared is text, for a string that a whole crowd has in common.
-func (q *quick) shared(before string) string { return unique.Make(string(q.text(before))).Value() }
+func (q *quick) shared(before, last string) string {
+	if text := q.text(before); string(text) != last {
+		return unique.Make(string(text)).Value()
+	}
+	return last
+}
 
 // digits reads up to so many digits onto the end of a number, and returns it and the power of ten that it grew by.
 func (q *quick) digits(n int64, most int) (_, power int64) {

@@ -35,6 +35,17 @@ func (t *Table) Len() int { return len(t.entities) }
 // Mask returns the components that every entity in the table has.
 func (t *Table) Mask() Mask { return t.mask }
 
+// Room returns how many more entities the table can take before it must grow.
+func (t *Table) Room() int { return cap(t.entities) - len(t.entities) }
+
+// Trim gives back most of a large table's spare room, at the cost of copying the table.
+func (t *Table) Trim() {
+	if rows := len(t.entities); t.Room() > max(rows/32, smallRows) {
+		t.resize(max(rows+rows/64, smallRows))
+		t.peak = cap(t.entities)
+	}
+}
+
 // Reserve makes room for more entities, so that the copying is done now and not as they are created.
 func (t *Table) Reserve(more int) {
 	if rows := len(t.entities); rows+more > cap(t.entities) {

@@ -58,6 +58,14 @@ func (w *World) Destroy(e Entity) {
 // Alive reports whether e has been created and not destroyed.
 func (w *World) Alive(e Entity) bool { return w.slots.find(e) != nil }
 
+// At returns the live entity whose [Entity.Index] is index, or the zero Entity if there is none.
+func (w *World) At(index uint32) Entity {
+	if all := w.slots.all; int(index) < len(all) && all[index].table != noTable {
+		return newEntity(index, all[index].generation)
+	}
+	return Entity{}
+}
+
 // MaskOf returns the components that e has, or 0 if it is dead.
 func (w *World) MaskOf(e Entity) Mask {
 	if at := w.slots.find(e); at != nil {

@@ -32,10 +32,9 @@ func RegisterComponent[T any](r *Registry, name string, visibility Visibility) *
 	if reflect.TypeFor[T]().Kind() != reflect.Struct {
 		panic(fmt.Sprintf("engine: the component %q must be a struct", name))
 	}
-	r.claim("component", name)
 	codec.Append(nil, *new(T)) // a type that JSON cannot hold panics now, and not at the first save
 	c := &Component[T]{name, visibility, ecs.Register[T](r.entities)}
-	r.components = append(r.components, c)
+	r.Add(c)
 	return c
 }
 

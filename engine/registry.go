@@ -26,6 +26,12 @@ func NewRegistry(entities *ecs.World) *Registry {
 	return &Registry{entities: entities, names: map[string]bool{}}
 }
 
+// Add registers a component that keeps its values in its own way. A plugin calls [RegisterComponent].
+func (r *Registry) Add(c AnyComponent) {
+	r.claim("component", c.Name())
+	r.components = append(r.components, c)
+}
+
 // Components lists the components.
 func (r *Registry) Components() []AnyComponent { return slices.Clip(r.components) }
 

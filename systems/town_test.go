@@ -165,7 +165,7 @@ func (w *town) toggle(set map[components.Chunk]bool, c components.Chunk) {
 	middle := vec{X: float64(c.X) + 0.5, Z: float64(c.Z) + 0.5}.Times(chunkMeters)
 	w.Disturb(geom.Around(middle, 1.5*chunkMeters), w.now, func() {
 		set[c] = !set[c]
-		w.ground.Forget()
+		w.ground.Forget(geom.Around(middle, 0))
 	})
 }
 
@@ -252,3 +252,6 @@ func (w *town) expect(t *testing.T, e ecs.Entity, x float64, hasGoal bool) {
 		t.Fatalf("at tick %d it is %+v, want x = %v and a goal: %t", w.now, w.present(e), x, hasGoal)
 	}
 }
+
+// distance is measured on the ground plane.
+func distance(a, b vec) float64 { return math.Sqrt((b.X-a.X)*(b.X-a.X) + (b.Z-a.Z)*(b.Z-a.Z)) }

@@ -1,4 +1,5 @@
-// Package systems holds the hot passes over the tables. It does no I/O, reads no clock and takes no lock.
+// Package systems moves walkers, for a program that has its own tables. It does no I/O and reads no clock, and calls
+// its host and its ground only on the caller's goroutine.
 //
 // A walk is a series of straight legs. Each is swept against the ground once, when it starts; from then on the
 // walker's place is a function of the time, and costs nothing until the leg ends or enters another chunk.
@@ -12,12 +13,11 @@
 package systems
 
 import (
-	"math"
-
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/ecs/grid"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/walk"
 )
 
 type (
@@ -62,183 +62,90 @@ type Tables struct {
 	Movements  *ecs.Component[components.Movement]
 }
 
-const never = components.Ticks(math.MaxInt64)
+// Budget shares out the work of walking. What it refuses is put off.
+type Budget = walk.Budget
 
-// maxLegMeters is how far ahead a walk is swept.
-const maxLegMeters = 32
+// Gait is how a walker goes to its goal.
+type Gait uint8
 
-// leg is what the system remembers of a walker's present leg. None of it is stored.
-type leg struct {
-	aimX, aimZ float64          // the line that was swept, which Target may stop short of
-	arrives    components.Ticks // when it reaches Target
-	over       components.Ticks // when what follows begins: a wanderer's pause is part of its leg
-	chunk      components.Chunk
-	seed       uint32
-	overshoots bool // the grid's track passes Target in its last tick
-	announced  bool // the host last heard that it was on a leg
-	resuming   bool // it came from the store in mid-walk, and owes the distance since Movement.Since
-	heavy      bool // it falls
-	held       bool
-	stale      bool // the ground has changed since it was swept
-	blocked    components.Blocked
-	who        components.OwnerID
-}
+// The gaits.
+const (
+	Straight = Gait(walk.Straight)
+	Routed   = Gait(walk.Routed) // by way of [Host.Steer]
+	Flying   = Gait(walk.Flying)
+)
 
 // Walkers is the wander and movement system.
 type Walkers struct {
 	Tables
-	ground    Ground
-	host      Host
-	chunkSize float64
-	legs      *ecs.Component[leg]
-	dues      *ecs.Component[components.Ticks] // when each walker next needs attention; all that a pass scans
-	earliest  components.Ticks                 // no due is before this
-	walking   int
-	budget    Budget
-	advanced  components.Ticks // the last Advance's tick
-	disturbed []ecs.Entity
-	changed   geom.Areas // whose legs have yet to be marked stale
-	due       [rowsAtOnce]uint16
-	warmth    float64 // never read: it keeps the compiler from dropping the reads that warm the cache
-}
-
-// walker is one entity's rows.
-type walker struct {
-	entity ecs.Entity
-	*components.Transform
-	*components.Movement
-	*leg
-	due *components.Ticks
+	walkers *walk.Walkers
 }
 
 // NewWalkers registers the system's own columns.
 func NewWalkers(tables Tables, chunkSizeMeters float64, ground Ground, host Host) *Walkers {
-	return &Walkers{
-		Tables: tables, ground: ground, host: host, chunkSize: chunkSizeMeters, earliest: never, budget: unlimited{},
-		legs: ecs.Register[leg](tables.World), dues: ecs.Register[components.Ticks](tables.World),
-	}
+	rows := columns{tables.Movements, ecs.Register[walk.Leg](tables.World)}
+	return &Walkers{tables, walk.New(
+		walk.Tables{World: tables.World, Grid: tables.Grid, Transforms: tables.Transforms, Rows: rows},
+		chunkSizeMeters, ground, host)}
 }
 
 // Mask returns the columns that a walker must be created with.
-func (w *Walkers) Mask() ecs.Mask {
-	return w.Transforms.Mask() | w.Movements.Mask() | w.legs.Mask() | w.dues.Mask()
-}
+func (w *Walkers) Mask() ecs.Mask { return w.walkers.Mask() }
 
 // Walking returns the number of walkers that are on a leg.
-func (w *Walkers) Walking() int { return w.walking }
-
-func (w *Walkers) get(e ecs.Entity) walker {
-	return walker{e, w.Transforms.Get(e), w.Movements.Get(e), w.legs.Get(e), w.dues.Get(e)}
-}
+func (w *Walkers) Walking() int { return w.walkers.Walking() }
 
 // Enter files a new walker at its Position. One with a Goal goes on from where it was at Movement.Since; any other
 // rests until it is sent or roused. The seed decides its strolls.
-func (w *Walkers) Enter(e ecs.Entity, seed uint32) {
-	k := w.get(e)
-	*k.leg = leg{seed: seed, chunk: w.Grid.ChunkAt(k.Position.X, k.Position.Z), resuming: k.Goal.Set}
-	k.Target, *k.due = components.Optional[components.Vec3]{}, never
-	w.stand(k, k.Position)
-	if k.Goal.Set {
-		w.schedule(k, k.Since)
-	}
-}
+func (w *Walkers) Enter(e ecs.Entity, seed uint32) { w.walkers.Enter(e, seed) }
 
-// WalkAs says who a walker at rest is to the ground, for its strolls. [Host.Approach] says so for an errand.
-func (w *Walkers) WalkAs(e ecs.Entity, who components.OwnerID) { w.legs.Get(e).who = who }
+// WalkAs says who a walker at rest is to the ground, for its strolls. [Host.Approach] says so for a walk to a goal.
+func (w *Walkers) WalkAs(e ecs.Entity, who components.OwnerID) { w.walkers.WalkAs(e, who) }
 
 // Weigh has a walker fall from a drop, where another is at once at the bottom.
-func (w *Walkers) Weigh(e ecs.Entity) { w.legs.Get(e).heavy = true }
+func (w *Walkers) Weigh(e ecs.Entity) { w.walkers.Weigh(e) }
 
 // Leave forgets a walker that is about to be destroyed.
-func (w *Walkers) Leave(e ecs.Entity) {
-	if w.Movements.Get(e).Target.Set {
-		w.walking--
-	}
-	w.Grid.Remove(e)
-}
+func (w *Walkers) Leave(e ecs.Entity) { w.walkers.Leave(e) }
+
+// SetBudget limits the walkers' work. While the budget refuses nothing, they do just as they would with none.
+func (w *Walkers) SetBudget(budget Budget) { w.walkers.SetBudget(budget) }
 
 // Advance brings every walker up to now. Call it before anything else is done at a new tick.
-func (w *Walkers) Advance(now components.Ticks) {
-	w.markStale(now)
-	if w.advanced = now; now < w.earliest {
-		return
-	}
-	w.earliest = never
-	for table := range w.World.Tables(w.Mask()) {
-		entities, transforms, movements, legs := table.Entities(), w.Transforms.Column(table), w.Movements.Column(table),
-			w.legs.Column(table)
-		dues := w.dues.Column(table)
-		for from := 0; from < len(dues); from += rowsAtOnce {
-			rows, soonest := dueRows(&w.due, dues[from:min(from+rowsAtOnce, len(dues))], now)
-			w.earliest = min(w.earliest, soonest)
-			// Reading the rows in a tight loop overlaps their cache misses, which attending to each would take in turn.
-			for _, offset := range rows {
-				row := from + int(offset)
-				filed, _ := w.Grid.ChunkOf(entities[row])
-				w.warmth += transforms[row].Yaw + movements[row].SpeedMetersPerSecond + movements[row].Home.X +
-					legs[row].aimX + float64(legs[row].who.Kind) + float64(filed.X)
-			}
-			for _, offset := range rows {
-				row := from + int(offset)
-				k := walker{entities[row], &transforms[row], &movements[row], &legs[row], &dues[row]}
-				for dues[row] <= now && w.afford(k, now) {
-					w.attend(k, dues[row], now)
-					w.budget.Attended()
-				}
-				w.earliest = min(w.earliest, dues[row])
-			}
-		}
-	}
-}
-
-// rowsAtOnce is how many rows are searched for due walkers before those are attended to.
-const rowsAtOnce = 4096
-
-// dueRows lists the rows that are due by now, and returns a tick before which none of the others is.
-//
-//go:noinline
-func dueRows(list *[rowsAtOnce]uint16, dues []components.Ticks, now components.Ticks) (rows []uint16,
-	soonest components.Ticks) {
-	count, soonest := uint(0), never
-	for row, due := range dues {
-		list[count%rowsAtOnce] = uint16(row)
-		count += uint(uint64(due-now-1) >> 63)
-		soonest = min(soonest, due)
-	}
-	return list[:count], soonest
-}
+func (w *Walkers) Advance(now components.Ticks) { w.walkers.Advance(now) }
 
 // Rouse has a resting wanderer start to stroll.
-func (w *Walkers) Rouse(e ecs.Entity, now components.Ticks) {
-	if k := w.get(e); *k.due == never && k.WanderRadiusMeters > 0 && !k.held {
-		// Spread over a leg's length, so that a crowd that wakes together does not go on in step.
-		w.schedule(k, w.afterPause(k, now+components.Ticks(k.seed%rouseSpreadTicks)))
-	}
+func (w *Walkers) Rouse(e ecs.Entity, now components.Ticks) { w.walkers.Rouse(e, now) }
+
+// Send starts a walker towards a goal, which is rounded to the millimetre. One with no speed stops at once.
+func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, now components.Ticks) {
+	w.SendBy(e, goal, Straight, now)
 }
 
-// Present returns a walker's transform and movement as they would be if its leg began now. Once the budget is spent,
-// its height is taken to be between those of the leg's ends.
+// SendBy is Send with a gait.
+func (w *Walkers) SendBy(e ecs.Entity, goal components.Vec3, gait Gait, now components.Ticks) {
+	w.walkers.Send(e, goal, walk.Gait(gait), now)
+}
+
+// Halt stops a walker where it is. A wanderer strolls on after a pause.
+func (w *Walkers) Halt(e ecs.Entity, now components.Ticks) { w.walkers.Halt(e, now) }
+
+// Hold stops a walker where it is, with its goal, or lets it go on. It may be let go as of a tick that has passed,
+// and the next Advance makes up the walk.
+func (w *Walkers) Hold(e ecs.Entity, held bool, at components.Ticks) { w.walkers.Hold(e, held, at) }
+
+// Disturb makes a change to the ground within an area, and sweeps again the legs that pass through it.
+// The change may disturb another area, and must not destroy a walker or give it an order.
+func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
+	w.walkers.Disturb(area, now, change)
+}
+
+// Present returns a walker's transform and movement as they would be if its leg began now.
 func (w *Walkers) Present(e ecs.Entity, now components.Ticks) (components.Transform, components.Movement) {
-	k := w.get(e)
-	transform, movement := *k.Transform, *k.Movement
-	if k.Target.Set {
-		if movement.Since = now; w.budget.Spent() {
-			transform.Position = k.straightTo(now)
-		} else {
-			transform.Position = w.place(k, now)
-		}
-		if now >= k.arrives {
-			movement.Target = components.Optional[components.Vec3]{}
-		}
-	}
-	return transform, movement
+	return w.walkers.Present(e, now)
 }
 
 // Over returns the point of the ground plane that any entity is over. It costs no sweep, so its Y is not the entity's.
 func (w *Walkers) Over(e ecs.Entity, now components.Ticks) components.Vec3 {
-	at := w.Transforms.Get(e).Position
-	if m := w.Movements.Get(e); m != nil && m.Target.Set {
-		at.X, at.Z = w.get(e).pointAt(now)
-	}
-	return at
+	return w.walkers.Over(e, now)
 }

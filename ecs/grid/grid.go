@@ -3,8 +3,8 @@
 // position is worked out from its [Track] when a query asks, so a tick in which
 // it stays in its chunk costs nothing.
 //
-// It knows nothing of the game, and of the project it imports only ecs. Nothing
-// here locks: one goroutine owns a grid.
+// It knows nothing of the game. One goroutine owns a grid, and [Grid.WithinEach]
+// shares that goroutine's queries among the cores.
 package grid
 
 import (
@@ -24,6 +24,7 @@ type Grid struct {
 	places     []place // by Entity.Index
 	count      int
 	cells      cells
+	batch      batch
 }
 
 // place says where an entity's row is. It holds no pointer, so the collector
@@ -31,9 +32,12 @@ type Grid struct {
 type place struct {
 	entity ecs.Entity
 	cell   uint32
-	row    uint32
-	moving bool
+	seat   uint32 // its row, doubled, and one more if it is moving
 }
+
+func (p *place) row() uint32 { return p.seat >> 1 }
+
+func (p *place) moving() bool { return p.seat&1 != 0 }
 
 // New returns an empty grid. It panics unless chunkSizeMeters is positive and finite.
 func New(chunkSizeMeters float64) *Grid {
@@ -62,8 +66,24 @@ func (g *Grid) PutStill(e ecs.Entity, x, z float64) {
 // queries look for it in that chunk alone. The track may end in any chunk.
 func (g *Grid) PutMoving(e ecs.Entity, chunk Chunk, track Track) {
 	c, row := g.file(e, chunk, true)
+	c.moving.set(row, g.pathOf(chunk, track))
+}
+
+// Retrack is [Grid.PutMoving] for an entity that is already filed as moving in chunk. For any other it does nothing,
+// and reports false. Several goroutines may retrack different entities at once, while none makes any other change or
+// a query.
+func (g *Grid) Retrack(e ecs.Entity, chunk Chunk, track Track) bool {
+	at := g.find(e)
+	if at == nil || !at.moving() || g.cells.all[at.cell].chunk != chunk {
+		return false
+	}
+	g.cells.all[at.cell].moving.set(at.row(), g.pathOf(chunk, track))
+	return true
+}
+
+func (g *Grid) pathOf(chunk Chunk, track Track) path {
 	x, z := g.fromCorner(chunk, track.X, track.Z)
-	c.moving.set(row, path{float32(x), float32(z), float32(track.VX), float32(track.VZ), track.End})
+	return path{float32(x), float32(z), float32(track.VX), float32(track.VZ), track.End}
 }
 
 // Remove takes e out of the grid, if it is there.
@@ -121,32 +141,31 @@ func (g *Grid) file(e ecs.Entity, chunk Chunk, moving bool) (c *cell, row uint32
 	}
 	at := &g.places[e.Index()]
 	if !at.entity.IsZero() {
-		if c = &g.cells.all[at.cell]; at.entity == e && at.moving == moving && c.chunk == chunk {
-			return c, at.row
+		if c = &g.cells.all[at.cell]; at.entity == e && at.moving() == moving && c.chunk == chunk {
+			return c, at.row()
 		}
 		g.vacate(at)
 	}
 	number := g.cells.open(chunk)
 	c = &g.cells.all[number]
 	if moving {
-		row = c.moving.push(e)
+		*at = place{entity: e, cell: number, seat: c.moving.push(e)<<1 | 1}
 	} else {
-		row = c.still.push(e)
+		*at = place{entity: e, cell: number, seat: c.still.push(e) << 1}
 	}
-	*at = place{entity: e, cell: number, row: row, moving: moving}
 	g.count++
-	return c, row
+	return c, at.row()
 }
 
 func (g *Grid) vacate(at *place) {
 	c := &g.cells.all[at.cell]
 	var moved ecs.Entity
-	if at.moving {
-		moved = c.moving.remove(at.row)
+	if at.moving() {
+		moved = c.moving.remove(at.row())
 	} else {
-		moved = c.still.remove(at.row)
+		moved = c.still.remove(at.row())
 	}
-	g.places[moved.Index()].row = at.row
+	g.places[moved.Index()].seat = at.seat
 	if c.empty() {
 		g.cells.close(at.cell)
 	}

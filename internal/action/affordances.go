@@ -77,7 +77,7 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 		isOwnBody: e == c.body, isOthersBody: e != c.body && c.isBody(e),
 		isBuilt: c.Identities.Get(e).Persistence == components.PersistencePersistent,
 		isOwned: c.actor.Holds(c.Party(c.Identities.Get(e).Owner)),
-		canMove: c.Movements.Get(e) != nil, canHold: c.Inventories.Get(e) != nil, canCompute: c.Computers.Get(e) != nil,
+		canMove: c.Movements.Has(e), canHold: c.Inventories.Get(e) != nil, canCompute: c.Computers.Get(e) != nil,
 		isIntruder: c.mayReturn(e) == nil,
 	} {
 		if holds {

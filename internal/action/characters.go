@@ -86,9 +86,9 @@ func (c *Call) capture(h *household) Character {
 		Designs: map[components.BlueprintID]*design.Design{}, Collected: c.Collections.Of(h.ID), Passage: c.Passage(h.ID),
 	}
 	for i, a := range h.agents {
-		var body components.Entity
+		var body world.Viewed
 		c.View(h.bodies[i], components.KindHealth|components.KindInventory, &body)
-		pet, files := Pet{a.ID, a.Name, a.Brain, c.FigureOf(&body), disk.Edit{}, maps.Clone(a.Memory)},
+		pet, files := Pet{a.ID, a.Name, a.Brain, c.FigureOf(&body.Entity), disk.Edit{}, maps.Clone(a.Memory)},
 			c.Machine(h.bodies[i]).Disk
 		for _, path := range files.Paths() {
 			pet.Files[path] = files.At(path)

@@ -29,23 +29,24 @@ const (
 	readOnly                   // it is taken while the disk is low
 	slow                       // preparing it may take many milliseconds
 	agents                     // a brain may ask for it, spelt as its fields are
+	adds                       // what it makes stays in memory, so it is refused while that is low
 )
 
 // builtIn is every action of the server's own, in the order of the reference.
 var builtIn = []Declaration{
 	checked(move, 0), checked(stop, agents), checked(returnHome, agents),
 	checked(inspect, public), checked(inspectLand, public),
-	prepared(prepareSpawn, 0), checked(placeAnew, agents),
+	prepared(prepareSpawn, adds), checked(placeAnew, agents),
 	prepared(prepareRename, agents).about("Gives a built thing another name."),
 	checked(demolish, 0),
 	checked(offerThing, 0).about("Offers a built thing to the player named in to. It is theirs once they accept."),
 	prepared(prepareTransfer, 0), prepared(prepareSwap, agents), prepared(prepareOffer, 0), checked(answerPrompt, 0),
-	prepared(prepareClaim, 0), checked(release, 0), checked(grant, 0), checked(revoke, 0), checked(setPublic, 0),
-	prepared(prepareDesign, slow), checked(deleteDesign, agents), prepared(listDesigns, public),
+	prepared(prepareClaim, adds), checked(release, 0), checked(grant, 0), checked(revoke, 0), checked(setPublic, 0),
+	prepared(prepareDesign, slow|adds), checked(deleteDesign, agents), prepared(listDesigns, public),
 	checked(getDesign, public), checked(setBody, 0),
 	prepared(prepareSay, 0), checked(use, 0), checked(removeNatural, 0), prepared(prepareSurvey, public),
-	prepared(prepareProgram, slow), checked(deleteFile, agents), checked(startScript, 0), checked(stopScript, agents),
-	checked(readMachine, readOnly), prepared(prepareAgent, slow), checked(removeAgent, 0),
+	prepared(prepareProgram, slow|adds), checked(deleteFile, agents), checked(startScript, adds),
+	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds), checked(removeAgent, 0),
 	prepared(travelUnlinked, 0), checked(returnThing, 0), prepared(prepareDiscard, 0),
 }
 
@@ -151,6 +152,9 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 		return nil, refusal
 	case d.traits&readOnly == 0 && w.DiskLow() != nil:
 		return nil, w.DiskLow()
+	}
+	if err := w.MemoryLow(); err != nil && d.traits&adds != 0 {
+		return nil, err
 	}
 	return d.prepare(w, request)
 }

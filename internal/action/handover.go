@@ -28,7 +28,7 @@ func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
 	who, at := c.Identities.Get(pieces[0]), c.Position(pieces[0])
 	prompt := &world.Prompt{
 		Prompt: wire.Prompt{From: who.ID, Holds: c.contents(pieces)}, To: receiver.ID, Handover: true, Name: who.Name,
-		At: components.Optional[components.Vec3]{Value: at, Set: c.Movements.Get(pieces[0]) == nil},
+		At: components.Optional[components.Vec3]{Value: at, Set: !c.Movements.Has(pieces[0])},
 	}
 	return c.propose(prompt, fmt.Sprintf(`%s offers to make you the owner of "%s" (%s, at X %.0f, Z %.0f). Accept?`,
 		c.account.LoginName, noMarkup.Replace(who.Name), who.Type, at.X, at.Z))

@@ -50,7 +50,7 @@ func returnThing(c *Call, r *wire.ReturnEntity) (Change, error) {
 	}
 	// A walker goes alone, or one stray villager would let a neighbour move the whole village.
 	pieces := []ecs.Entity{e}
-	if c.Movements.Get(e) == nil {
+	if !c.Movements.Has(e) {
 		if pieces, err = c.composite(r.Entity, components.PermitNone); err != nil {
 			return nil, err
 		}

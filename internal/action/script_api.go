@@ -10,9 +10,9 @@ import (
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/walk"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
-	"github.com/throng/throng/systems"
 )
 
 // ScriptAPI is all that a process can do to the world. A script acts as its own thing, and not as its owner: it changes
@@ -105,11 +105,11 @@ func (h *ScriptAPI) MoveTo(e ecs.Entity, place wire.Place, route bool) error {
 		return nil
 	}
 	if place.Y == nil || c.Physics.Get(e) != nil {
-		c.Send(e, goal, systems.Straight)
+		c.Send(e, goal, walk.Straight)
 		return nil
 	}
 	goal.Y = max(goal.Y, components.Round(c.Terrain.HeightAt(goal.X, goal.Z)))
-	c.Send(e, goal, systems.Flying)
+	c.Send(e, goal, walk.Flying)
 	return nil
 }
 
@@ -150,7 +150,7 @@ func (h *ScriptAPI) SetPart(e ecs.Entity, state components.PartState) error {
 	}
 	// To cover a chunk that it does not yet, a thing needs the leave that building there would.
 	now := c.Box(e)
-	if next := now.Including(model.Min, model.Max); c.Movements.Get(e) == nil && next != now {
+	if next := now.Including(model.Min, model.Max); !c.Movements.Has(e) && next != now {
 		next.Min, next.Max = d.Model().Min, d.Model().Max
 		next = next.Including(model.Min, model.Max)
 		err = c.footing(&next, func(chunk components.Chunk) error {

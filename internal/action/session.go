@@ -25,6 +25,9 @@ func Register(loginName string, token account.Token) Action {
 			}
 			return nil, wire.Refuse(wire.Conflict, "The login name %s is taken.", components.Quote(loginName))
 		}
+		if err := c.MemoryLow(); err != nil {
+			return nil, err
+		}
 		if err := c.Need(c.Common(), nil); err != nil {
 			return nil, err
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/route"
+	"github.com/throng/throng/internal/walk"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
-	"github.com/throng/throng/systems"
 )
 
 func move(c *Call, r *wire.MoveEntity) (Change, error) {
@@ -27,7 +27,7 @@ func move(c *Call, r *wire.MoveEntity) (Change, error) {
 	if r.Route {
 		return func(*wire.Result) { c.SendRound(e, goal, r.Target.Y != nil) }, c.mayRoute(e, goal)
 	}
-	return func(*wire.Result) { c.Send(e, goal, systems.Straight) }, nil
+	return func(*wire.Result) { c.Send(e, goal, walk.Straight) }, nil
 }
 
 // MaxRoutesPlanning is how many of one player's walkers may wait for a route at once.
@@ -133,7 +133,7 @@ func (c *Call) walker(id components.EntityID) (ecs.Entity, error) {
 }
 
 func (c *Call) mobile(e ecs.Entity) error {
-	if c.Movements.Get(e) == nil {
+	if !c.Movements.Has(e) {
 		return wire.Refuse(wire.Invalid, "%s cannot move: its design has no movement.", c.name(e))
 	}
 	return nil

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 
@@ -47,8 +48,8 @@ func (k *Link) receive(ctx context.Context, r *registry, e *entry, s world.Stay)
 
 // land brings a claimed character into the world. A refusal is this realm's last word; an error is worth another try.
 func (k *Link) land(ctx context.Context, r *registry, e entry, s world.Stay) (*wire.Refusal, error) {
-	if diskLow := k.world.DiskLow(); diskLow != nil {
-		return wire.AsRefusal(diskLow, wire.Unavailable), nil
+	if noRoom := cmp.Or(k.world.DiskLow(), k.world.MemoryLow()); noRoom != nil {
+		return wire.AsRefusal(noRoom, wire.Unavailable), nil
 	}
 	data, err := r.download(ctx, e)
 	if errors.Is(err, jetstream.ErrObjectNotFound) && rest(ctx, pause) { // a replica may be a moment behind

@@ -51,6 +51,7 @@ type World struct {
 	HistoryMaxBytes    int64                        `default:"1073741824" range:"1024..1125899906842624" help:"The most disk space that history may take."`
 	DiskWarnBytes      int64                        `default:"1073741824" range:"0..1125899906842624" help:"The free disk space under which the log warns."`
 	DiskFloorBytes     int64                        `default:"268435456" range:"0..1125899906842624" help:"The free disk space under which nothing that would be stored is taken on."`
+	MemoryBudgetBytes  int64                        `default:"0" range:"0..1125899906842624" help:"The memory that the server keeps within. 0 is four fifths of what its container or machine has."`
 	Ruleset            string                       `default:"standard" shape:"word" help:"Characters move only between worlds of one ruleset."`
 	Scripts            bool                         `default:"true" help:"False starts no script and lets no agent think. Those that were alive start again once it is true."`
 }

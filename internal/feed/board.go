@@ -78,7 +78,7 @@ func (f *Feed) boardOf(chunk components.Chunk) *board {
 	for i, r := range residents {
 		b.slots[i] = slot{entity: r.Entity, gait: f.gaitOf(r.Entity), changedAt: f.now}
 		f.world.SetSlot(r.Entity, uint32(i))
-		if m := f.world.Movements.Get(r.Entity); m != nil && m.Target.Set {
+		if f.world.Movements.Target(r.Entity).Set {
 			b.legsPerSecond += 1.0 / strollSeconds
 		}
 	}
@@ -88,10 +88,10 @@ func (f *Feed) boardOf(chunk components.Chunk) *board {
 
 func (f *Feed) gaitOf(e ecs.Entity) uint64 {
 	m := f.world.Movements.Get(e)
-	if m == nil || !compact.Fits(f.world.Transforms.Get(e), m, f.world.Now()) {
+	if !f.world.Movements.Has(e) || !compact.Fits(f.world.Transforms.Get(e), &m, f.world.Now()) {
 		return 0
 	}
-	gait := compact.Gait(*m)
+	gait := compact.Gait(m)
 	gait.Home = m.Home
 	return maphash.Comparable(f.shardSeed, gait) | 1
 }

@@ -51,7 +51,7 @@ type Feed struct {
 	frame    *frame
 	routes   map[route]pieces
 	spiral   []components.Chunk
-	doc      components.Entity
+	doc      world.Viewed
 	onChange func(*world.Change)
 	onNotice func(*world.Notice)
 

@@ -136,7 +136,7 @@ func (f *Feed) encodeLeg(b *board, slot uint32) int32 {
 	p, index := f.frame.sections(Motion)
 	e := b.slots[slot].entity
 	f.writer.BeginLegs(&p.Sections, b.Plot)
-	f.writer.Leg(slot, f.world.Transforms.Get(e), f.world.Movements.Get(e), compact.Full)
+	f.writer.Leg(slot, f.world.Transforms.Get(e), new(f.world.Movements.Get(e)), compact.Full)
 	f.writer.End()
 	return index
 }
@@ -164,7 +164,7 @@ func (f *Feed) encodeBatch(b *board, legs *batch) {
 	f.writer.BeginLegs(&p.Sections, b.Plot)
 	for i := range b.slots {
 		if s := &b.slots[i]; legs.holds(s) {
-			f.writer.Leg(uint32(i), f.world.Transforms.Get(s.entity), f.world.Movements.Get(s.entity), legs.precision)
+			f.writer.Leg(uint32(i), f.world.Transforms.Get(s.entity), new(f.world.Movements.Get(s.entity)), legs.precision)
 		}
 	}
 	f.writer.End()

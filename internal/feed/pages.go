@@ -157,13 +157,13 @@ func (f *Feed) encodePage(key pageKey) page {
 		switch changed, empty := s.changedAt > key.changedAfter, s.entity == (ecs.Entity{}); {
 		case changed && !empty:
 			f.world.View(s.entity, components.PublicKinds, &f.doc)
-			f.writer.Entity(p.next, &f.doc, key.precision)
+			f.writer.Entity(p.next, &f.doc.Entity, key.precision)
 			private += f.guard(p.part, s.entity)
 			f.budget -= entityWorkBytes
 		case changed && !key.first:
 			f.writer.Empty(p.next)
 		case s.movedAt > key.legAfter && s.gait != 0:
-			f.writer.Moved(p.next, f.world.Transforms.Get(s.entity), f.world.Movements.Get(s.entity), key.precision)
+			f.writer.Moved(p.next, f.world.Transforms.Get(s.entity), new(f.world.Movements.Get(s.entity)), key.precision)
 			f.budget -= legWorkBytes
 		default:
 			continue

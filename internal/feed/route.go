@@ -115,7 +115,7 @@ func (f *Feed) write(c *world.Change, public components.Kind, p pieces) {
 
 func (f *Feed) writeWhole(p *piece, e ecs.Entity, in components.Chunk) {
 	f.world.View(e, components.PublicKinds, &f.doc)
-	b := codec.AppendEntity(p.next(), &f.doc, components.PublicKinds)
+	b := codec.AppendEntity(p.next(), &f.doc.Entity, components.PublicKinds)
 	// A walker's Position is where its leg began, so its chunk cannot be told from that.
 	p.Bytes = append(codec.AppendChunk(append(b[:len(b)-1], `,"Chunk":`...), in), '}')
 }
@@ -128,7 +128,7 @@ func appendID(b []byte, id components.EntityID) []byte {
 // appendChanged ends a record that appendID began.
 func (f *Feed) appendChanged(b []byte, e ecs.Entity, kinds components.Kind) []byte {
 	if kinds != 0 {
-		f.world.ViewComponents(e, kinds, &f.doc.Components)
+		f.world.ViewComponents(e, kinds, &f.doc)
 		b = codec.AppendComponents(append(b, `,"Components":`...), &f.doc.Components, kinds)
 	}
 	return append(b, '}')

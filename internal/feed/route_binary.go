@@ -148,7 +148,7 @@ func (f *Feed) encodeRoute(r *binaryRoute, wanted want) int32 {
 		case wantsWhole:
 			f.world.View(p.entity, components.PublicKinds, &f.doc)
 			f.writer.BeginPage(&piece.Sections, r.to.Plot)
-			f.writer.Entity(p.toSlot, &f.doc, compact.Full)
+			f.writer.Entity(p.toSlot, &f.doc.Entity, compact.Full)
 			f.writer.End()
 		default:
 			if r.from != r.to {
@@ -166,7 +166,7 @@ func (f *Feed) encodeRoute(r *binaryRoute, wanted want) int32 {
 }
 
 func (f *Feed) writeCrossing(into *compact.Sections, p *passage, wanted want) {
-	s, movement, precision := &p.to.slots[p.toSlot], f.world.Movements.Get(p.entity), compact.Full
+	s, movement, precision := &p.to.slots[p.toSlot], new(f.world.Movements.Get(p.entity)), compact.Full
 	if wanted == wantsRough {
 		precision = compact.Rough
 	}

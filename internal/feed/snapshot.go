@@ -215,7 +215,7 @@ func (f *Feed) encodeSnapshot(chunk components.Chunk) part {
 	private, most := 0, f.allowance()/2
 	for e := range f.world.In(chunk) {
 		f.world.View(e, components.PublicKinds, &f.doc)
-		s.Bytes = codec.AppendEntity(s.next(), &f.doc, components.PublicKinds)
+		s.Bytes = codec.AppendEntity(s.next(), &f.doc.Entity, components.PublicKinds)
 		private += f.guard(p, e)
 		if len(s.Bytes)+private > most {
 			f.budget -= len(s.Bytes) + private

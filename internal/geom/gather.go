@@ -42,8 +42,11 @@ func (s *sweep) find(first, last int) (contacts []contact, served int) {
 // gather finds the solids in the band that the samples from first to last may touch. If that takes more than some work,
 // it gives up, and returns the obstacle that it had got to.
 func (s *sweep) gather(first, last, mostWork int) (_ []contact, over *Obstacle) {
-	c, g := s.cell, s.ground
-	contacts, near, far, limit := g.contacts[:0], s.meters(first), s.meters(last), s.work+mostWork
+	c, scratch, limit := s.cell, &s.ground.contacts, s.work+mostWork
+	if s.scout != nil {
+		scratch, limit = &s.scout.contacts, s.mostWork
+	}
+	contacts, near, far := (*scratch)[:0], s.meters(first), s.meters(last)
 	for i := range c.obstacles {
 		filed := &c.obstacles[i]
 		reach := filed.reach()
@@ -75,11 +78,15 @@ func (s *sweep) gather(first, last, mostWork int) (_ []contact, over *Obstacle) 
 			return nil, o
 		}
 	}
-	g.contacts = contacts
+	*scratch = contacts
 	return contacts, nil
 }
 
 func (s *sweep) gatherLazy(contacts []contact, o *Obstacle, p *probe, headHeight float64, limit int) []contact {
+	if s.scout != nil { // it may not fill the cache
+		s.work += s.mostWork
+		return contacts
+	}
 	parts := s.ground.partsOf(o.Shape)
 	for i := 0; i < len(parts) && s.work <= limit; i++ {
 		part := &parts[i]

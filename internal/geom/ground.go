@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/terrain"
@@ -15,7 +16,7 @@ type Land interface {
 	Known(chunk components.Chunk) bool
 	// Fenced reports whether the chunk might be closed to somebody.
 	Fenced(chunk components.Chunk) bool
-	// Barrier returns the claim that keeps who out of a fenced chunk, or zero.
+	// Barrier returns the claim that keeps who out of a fenced chunk, or zero. Scouts call it too.
 	Barrier(chunk components.Chunk, who components.OwnerID) components.ClaimID
 	// Wild yields the natural obstacles that may reach into a known chunk.
 	Wild(chunk components.Chunk) iter.Seq[Obstacle]
@@ -41,30 +42,29 @@ const (
 // Ground indexes obstacles and terrain for sweeps: a tile for each chunk, of 4 by 4 cells that hold their obstacles'
 // bounds inline. An obstacle is in every cell that it reaches, so a sweep looks only at the cells on its line.
 type Ground struct {
-	terrain    *terrain.Terrain
-	land       Land
-	world      Rect
-	chunkSize  float64
-	cellSize   float64
-	tiles      map[components.Chunk]*tile
-	recent     *tile
-	generation uint32
-	contacts   []contact // scratch for a sweep
-	cache      shapeCache
-	work       int
-	searches   uint32 // calls of Near
+	terrain   *terrain.Terrain
+	land      Land
+	world     Rect
+	chunkSize float64
+	cellSize  float64
+	tiles     map[components.Chunk]*tile
+	recent    *tile
+	contacts  []contact // scratch for a sweep
+	cache     shapeCache
+	work      int
+	searches  uint32 // calls of Near
 }
 
 type tile struct {
-	chunk      components.Chunk
-	generation uint32 // of ready and fenced
-	ready      bool   // this chunk and its neighbours, whose parts may overhang, are known
-	fenced     bool
-	used       bool
-	planted    bool   // it holds its natural obstacles
-	hazards    uint16 // a bit for each cell in which the terrain or the world's edge can stop a walker
-	patch      *terrain.Patch
-	cells      [cellsPerSide * cellsPerSide]cell
+	chunk   components.Chunk
+	used    atomic.Bool // scouts set it too
+	current bool        // ready and fenced are the Land's present answers
+	ready   bool        // this chunk and its neighbours, whose parts may overhang, are known
+	fenced  bool
+	planted bool   // it holds its natural obstacles
+	hazards uint16 // a bit for each cell in which the terrain or the world's edge can stop a walker
+	patch   *terrain.Patch
+	cells   [cellsPerSide * cellsPerSide]cell
 }
 
 type cell struct {
@@ -102,7 +102,7 @@ func (f *filedObstacle) reach() Rect {
 func NewGround(t *terrain.Terrain, land Land, chunkSizeMeters, radiusMeters float64) *Ground {
 	return &Ground{
 		terrain: t, land: land, world: Around(Vec3{}, radiusMeters), chunkSize: chunkSizeMeters,
-		cellSize: chunkSizeMeters / cellsPerSide, tiles: map[components.Chunk]*tile{}, generation: 1,
+		cellSize: chunkSizeMeters / cellsPerSide, tiles: map[components.Chunk]*tile{},
 	}
 }
 
@@ -155,13 +155,30 @@ func (g *Ground) Near(area Rect) iter.Seq[components.EntityID] {
 	}
 }
 
-// Forget drops what the ground remembers of its Land's answers.
-func (g *Ground) Forget() { g.generation++ }
+// Forget drops what the ground remembers of its Land's answers for the chunks of an area.
+func (g *Ground) Forget(area Rect) {
+	area = area.Grown(g.chunkSize) // a tile is ready only if its neighbours are known
+	from, _ := locate(g.cellAt(area.MinX, area.MinZ))
+	to, _ := locate(g.cellAt(area.MaxX, area.MaxZ))
+	if int64(to.X-from.X)*int64(to.Z-from.Z) > int64(len(g.tiles)) {
+		for chunk, t := range g.tiles {
+			t.current = t.current && (chunk.X < from.X || chunk.X > to.X || chunk.Z < from.Z || chunk.Z > to.Z)
+		}
+		return
+	}
+	for z := from.Z; z <= to.Z; z++ {
+		for x := from.X; x <= to.X; x++ {
+			if t := g.tiles[components.Chunk{X: x, Z: z}]; t != nil {
+				t.current = false
+			}
+		}
+	}
+}
 
 // Adopt takes a chunk's terrain from a worker, which saves generating it at first use.
 func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 	if t := g.tile(chunk); t.patch == nil {
-		t.used = true
+		t.used.Store(true)
 		g.survey(t, patch)
 	}
 }
@@ -170,10 +187,10 @@ func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 // been worked out of lazy shapes.
 func (g *Ground) Trim() {
 	for chunk, t := range g.tiles {
-		if !t.used && !slices.ContainsFunc(t.cells[:], cell.builtOn) {
+		used := t.used.Swap(false)
+		if !used && !slices.ContainsFunc(t.cells[:], cell.builtOn) {
 			delete(g.tiles, chunk)
 		}
-		t.used = false
 	}
 	g.recent, g.cache = nil, shapeCache{}
 }
@@ -223,9 +240,11 @@ func (g *Ground) tile(chunk components.Chunk) *tile {
 // walkable returns a chunk's tile with its terrain and its Land's answers in place.
 func (g *Ground) walkable(chunk components.Chunk) *tile {
 	t := g.tile(chunk)
-	t.used = true
-	if t.generation != g.generation {
-		t.generation, t.ready, t.fenced = g.generation, true, g.land.Fenced(chunk)
+	if !t.used.Load() {
+		t.used.Store(true)
+	}
+	if !t.current {
+		t.current, t.ready, t.fenced = true, true, g.land.Fenced(chunk)
 		for i := range int32(9) {
 			t.ready = t.ready && g.land.Known(components.Chunk{X: chunk.X + i%3 - 1, Z: chunk.Z + i/3 - 1})
 		}

@@ -195,7 +195,7 @@ func TestAWalkEndsAChunkShortOfUnknownGround(t *testing.T) {
 	check(20, 31.9, true)
 	check(40, 40, true)
 	clear(s.unknown)
-	s.Forget()
+	s.Forget(s.world)
 	check(20, 50, false)
 }
 

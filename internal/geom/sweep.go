@@ -34,6 +34,7 @@ type Leg struct {
 type sweep struct {
 	Walk
 	ground     *Ground
+	scout      *Scout // whose sweep it is, if it is not the ground's own
 	dirX, dirZ float64
 	line       ray
 	tile       *tile // that the sweep has reached
@@ -48,6 +49,7 @@ type sweep struct {
 	hanging  bool // at is in the air
 
 	work       int
+	mostWork   int // after which it is cut short
 	band       band
 	bottomless bool      // the next band must reach down to the terrain
 	stepwise   *cell     // one that is gone through a sample at a time
@@ -73,7 +75,18 @@ func (g *Ground) newSweep(walk Walk) sweep {
 	if g.cache.bytes > maxShapeCacheBytes {
 		g.cache = shapeCache{}
 	}
-	return sweep{Walk: walk, ground: g, at: walk.From, work: sweepStartWork}
+	return sweep{Walk: walk, ground: g, at: walk.From, work: sweepStartWork, mostWork: maxSweepWork}
+}
+
+// enter moves the sweep on to a chunk, and reports whether that is known.
+func (s *sweep) enter(chunk components.Chunk) bool {
+	if s.scout == nil {
+		s.tile = s.ground.walkable(chunk)
+	} else if s.tile = s.scout.walkable(chunk); s.tile == nil {
+		s.work += s.mostWork
+		return false
+	}
+	return s.tile.ready
 }
 
 func (s *sweep) run() Leg {
@@ -88,11 +101,11 @@ func (s *sweep) run() Leg {
 		x, z := s.point(next)
 		cellX, cellZ := g.cellAt(x, z)
 		chunk, index := locate(cellX, cellZ)
-		t := g.walkable(chunk)
-		if !t.ready {
+		if !s.enter(chunk) {
 			return Leg{End: s.at, Unknown: true}
 		}
-		s.tile, s.cell = t, &t.cells[index]
+		t := s.tile
+		s.cell = &t.cells[index]
 		if walk.Flies {
 			if blocked := s.fly(x, z, next); blocked.Reason != components.BlockNone {
 				return Leg{End: s.at, Blocked: blocked}
@@ -122,11 +135,11 @@ func (s *sweep) run() Leg {
 			if blocked := s.judge(contacts, next); blocked.Reason != components.BlockNone || s.hanging {
 				return Leg{End: s.at, Blocked: blocked}
 			}
-			if s.work > maxSweepWork {
+			if s.work > s.mostWork {
 				return Leg{End: s.at, Cut: next < s.count}
 			}
 		}
-		if s.work > maxSweepWork && next > 1 {
+		if s.work > s.mostWork && next > 1 {
 			return Leg{End: s.at, Cut: next <= s.count}
 		}
 	}

@@ -65,7 +65,7 @@ func (l *Loop) Pass() {
 	l.lap(PhaseSchedule, l.clock())
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
 	l.lap(PhaseSystems, l.clock())
-	halted := behind || w.DiskLow() != nil
+	halted := behind || w.DiskLow() != nil || w.MemoryFull() != nil
 	scriptsBudget := time.Duration(w.Config.Limits.LuaMillisecondsPerTick) * time.Millisecond
 	if l.late() {
 		scriptsBudget /= 3

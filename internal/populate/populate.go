@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
 )
@@ -103,7 +104,8 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 	if !ok {
 		return 0, fmt.Errorf("this world has no %s: it was made with World.StartingCatalogue Minimal", name)
 	}
-	for _, where := range find() {
+	found := find()
+	for _, where := range found {
 		if f.err != nil {
 			break
 		}
@@ -116,10 +118,15 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 			f.Fell(f.Under(world.BoxOf(d, where), false)...)
 			f.DrainNotices(func(*world.Notice) {}) // nobody is watching
 		}
-		f.Create(&doc)
+		e := f.Create(&doc)
+		if placed == 0 {
+			f.Expect(e, len(found))
+		}
 		placed++
 		if f.placed++; f.placed%perBatch == 0 {
 			f.Commit()
+			f.DrainChanges(func(*world.Change) {})
+			memory.Read().FitHeadroom()
 			f.err = errors.Join(f.store.Wait(), context.Cause(f.ctx))
 			if f.plan.Progress != nil {
 				f.plan.Progress(f.placed)

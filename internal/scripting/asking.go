@@ -31,7 +31,7 @@ func (p *process) self(call *sandbox.Call) (sandbox.Value, error) {
 	sight := p.world.See(e, p.here())
 	table := sight.Table()
 	m := p.world.Movements.Get(e)
-	table["yaw"], table["moving"] = sandbox.Number(p.world.Transforms.Get(e).Yaw), sandbox.Bool(m != nil && m.Goal.Set)
+	table["yaw"], table["moving"] = sandbox.Number(p.world.Transforms.Get(e).Yaw), sandbox.Bool(m.Goal.Set)
 	return table, nil
 }
 

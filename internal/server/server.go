@@ -95,6 +95,7 @@ func Open(options Options) (s *Server, err error) {
 
 func (s *Server) openWorld() (err error) {
 	options := &s.options
+	options.fitToMemory()
 	if s.Store, err = world.OpenStore(options.DataDir, storage.Options{FS: options.FS, Log: options.Log}); err != nil {
 		return err
 	}

@@ -28,16 +28,16 @@ func (s *Server) startUpkeep(ctx context.Context) {
 	if settings.Backup.Folder != "" {
 		s.tending.Go(func() { s.backups.Run(ctx) })
 	}
-	var warnedAt time.Time
+	var warnedAt, collectedAt time.Time
 	s.watchDisk(&warnedAt)
-	fitHeadroom()
+	s.watchMemory(&collectedAt)
 	s.tending.Go(func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(watchEvery):
-				fitHeadroom()
+				s.watchMemory(&collectedAt)
 				s.watchDisk(&warnedAt)
 			}
 		}

@@ -237,13 +237,13 @@ func (s *sim) audit() {
 		s.t.Fatalf("there are %d gems of %d: %v %v", gems, players*gemsEach, verdict, err)
 	}
 	for e := range s.World.All() {
-		var live components.Entity
+		var live world.Viewed
 		s.World.View(e, components.KindInventory|components.KindOwnership|components.KindPartStates, &live)
 		row, at := stored[live.ID], s.World.Walkers.Over(e, s.World.Now())
 		if chunk, _ := s.World.Grid.ChunkOf(e); !s.World.ChunkRect(chunk).Grown(0.01).Holds(at.X, at.Z) {
 			s.t.Fatalf("%s is at %v, and the grid has it in %v", live.Name, at, chunk)
 		}
-		if kinds := live.Components.Kinds(); !bytes.Equal(codec.AppendEntity(nil, &live, kinds),
+		if kinds := live.Components.Kinds(); !bytes.Equal(codec.AppendEntity(nil, &live.Entity, kinds),
 			codec.AppendEntity(nil, &row, kinds)) {
 			s.t.Fatalf("the tables have %s, and the store %s", codec.Append(nil, live), codec.Append(nil, row))
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/wire/compact"
+	"github.com/throng/throng/internal/world"
 )
 
 // Agrees holds a watcher's view against the plain answer: every entity of the server's that is in one of its chunks.
@@ -94,7 +95,7 @@ func (w *Watcher) agrees(due func(components.Chunk, components.EntityID) fidelit
 		got[fmt.Sprint(chunk)] = fmt.Sprint(public)
 	}
 	for e := range r.World.All() {
-		var doc components.Entity
+		var doc world.Viewed
 		r.World.View(e, components.PublicKinds, &doc)
 		public := doc.Components.Extras // a plugin's private components are in no view
 		r.World.View(e, components.AllKinds, &doc)
@@ -104,7 +105,7 @@ func (w *Watcher) agrees(due func(components.Chunk, components.EntityID) fidelit
 			kinds = components.AllKinds
 		}
 		if chunk, _ := r.World.Grid.ChunkOf(e); view.Chunks[chunk] && due(chunk, doc.ID) != absent {
-			due(chunk, doc.ID).write(want, doc, kinds, chunk)
+			due(chunk, doc.ID).write(want, doc.Entity, kinds, chunk)
 		}
 	}
 	if !maps.Equal(got, want) {

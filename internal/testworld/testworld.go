@@ -195,9 +195,9 @@ func (r *Harness) Entities() map[components.EntityID]components.Entity {
 	r.t.Helper()
 	all := map[components.EntityID]components.Entity{}
 	for e := range r.World.All() {
-		var live components.Entity
+		var live world.Viewed
 		r.World.View(e, components.AllKinds, &live)
-		copied, err := codec.DecodeEntity(codec.AppendEntity(nil, &live, components.AllKinds))
+		copied, err := codec.DecodeEntity(codec.AppendEntity(nil, &live.Entity, components.AllKinds))
 		r.must(err)
 		all[copied.ID] = copied
 	}

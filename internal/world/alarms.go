@@ -74,7 +74,9 @@ func (w *World) arm(at Region, due components.Ticks) {
 	w.alarms[at] = due
 	w.At(due, func() {
 		if set, isSet := w.alarms[at]; isSet && set == due && w.writes.rowsIn.counts[at] > 0 {
-			w.wake(w.region(at, components.TransitionEventDue), components.TransitionEventDue)
+			r := w.region(at, components.TransitionEventDue)
+			r.alarmed = r.stage == queued
+			w.wake(r, components.TransitionEventDue)
 		}
 	})
 }

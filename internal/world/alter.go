@@ -14,15 +14,14 @@ import (
 func (w *World) Relocate(e ecs.Entity, where components.Transform) {
 	w.unload(e)
 	w.clearAway(e)
-	movement := w.Movements.Get(e)
-	if movement != nil {
+	if w.Movements.Has(e) {
 		w.Halt(e)
 	}
 	w.gravity.Ground(e)
 	w.unplace(e)
 	*w.Transforms.Get(e) = where
-	if movement != nil && movement.WanderRadiusMeters > 0 {
-		movement.Home = where.Position
+	if w.Movements.Get(e).WanderRadiusMeters > 0 {
+		w.Movements.Update(e, func(m *components.Movement) { m.Home = where.Position })
 	}
 	w.place(e)
 	w.restrain(e, w.now)
@@ -43,7 +42,7 @@ func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 	if o := w.Ownerships.Get(e); o != nil {
 		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed}
 	}
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Has(e) {
 		w.Halt(e)
 		w.Walkers.WalkAs(e, to)
 	}
@@ -54,9 +53,14 @@ func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 func (w *World) Reshape(body ecs.Entity, d *design.Design) {
 	w.dismount(body)
 	w.Walkers.Hold(body, true, w.now)
-	w.Movements.Get(body).SpeedMetersPerSecond = speedOf(d)
+	w.setSpeed(body, speedOf(d))
 	w.restrain(body, w.now)
 	w.amend(body, func(who *components.Identity) { who.BlueprintID = d.ID })
+}
+
+// setSpeed is for a walker at rest.
+func (w *World) setSpeed(e ecs.Entity, metersPerSecond float64) {
+	w.Movements.Update(e, func(m *components.Movement) { m.SpeedMetersPerSecond = metersPerSecond })
 }
 
 func speedOf(d *design.Design) float64 {
@@ -68,7 +72,8 @@ func (w *World) amend(e ecs.Entity, change func(*components.Identity)) {
 	who := w.Identities.Get(e)
 	w.count(who, -1)
 	w.unlabel(e)
-	change(who)
+	change(&who)
+	w.Identities.set(e, who)
 	w.label(e)
 	w.count(who, +1)
 	w.changes.unshown.Mark(e, everything)

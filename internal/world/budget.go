@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
 )
 
 // Work is counted as the time that it should take, from counts and with no clock. So what the world puts off is the
@@ -112,6 +113,10 @@ func (w host) Attended() {
 	}
 	w.budget.debts[w.budget.paying].owed += cost
 }
+
+func (w host) NewScout() *geom.Scout { return w.Ground.NewScout(freeStrollWork - legWork) }
+
+func (w host) Free(chunk components.Chunk) bool { return w.budget.debts[payer{chunk: chunk}] == nil }
 
 func (w host) Scanned(walkers int) { w.Spend(walkers) }
 

@@ -74,13 +74,14 @@ func (w *World) fit(set *components.Set, f Figure) {
 }
 
 // ViewBody describes a player's body, in the world or away, as [Tables.View] does. It brings none into the world.
-func (w *World) ViewBody(a *account.Account) (doc components.Entity, err error) {
+func (w *World) ViewBody(a *account.Account) (components.Entity, error) {
 	body, here := w.BodyOf(a.ID)
 	if !here {
 		return w.awayBody(a)
 	}
+	var doc Viewed
 	w.View(body, components.AllKinds, &doc)
-	return doc, nil
+	return doc.Entity, nil
 }
 
 // Refit gives a player's body, of which [World.ViewBody] has given no error, other looks and another figure. If it is
@@ -95,9 +96,9 @@ func (w *World) Refit(a *account.Account, looks *design.Design, f Figure, afresh
 		return
 	}
 	doc, _ := w.awayBody(a)
-	w.count(&doc.Identity, -1)
+	w.count(doc.Identity, -1)
 	doc.BlueprintID = looks.ID
-	w.count(&doc.Identity, +1)
+	w.count(doc.Identity, +1)
 	set := &doc.Components
 	if w.fit(set, f); afresh {
 		w.endPath(a.Body)

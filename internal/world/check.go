@@ -249,7 +249,7 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	if _, twice := c.things[doc.ID]; twice || set.Transform == nil {
 		return errors.New("it is stored twice, or has no transform")
 	}
-	_, charged := c.Payer(&doc.Identity)
+	_, charged := c.Payer(doc.Identity)
 	thing := checked{
 		owningPlayer: c.OwningPlayer(doc.Owner), region: c.regionAt(set.Transform.Position),
 		filed: space(key[0]) != bodyRows, computing: set.Computer != nil, charged: charged && c.weighed,

@@ -99,7 +99,9 @@ func (w *World) reclaim(c *Claim, change func(), news *wire.ClaimUpdate) {
 	}
 	w.disturb(areas, func() {
 		change()
-		w.Ground.Forget()
+		for _, area := range areas {
+			w.Ground.Forget(area)
+		}
 	})
 	w.Announce(Notice{Message: news, Players: []components.PlayerID{w.OwningPlayer(c.Owner)}, Chunks: c.Chunks})
 }

@@ -34,7 +34,7 @@ type pendingWrites struct {
 	weights tally[components.PlayerID]
 
 	key, row []byte
-	doc      components.Entity
+	doc      Viewed
 }
 
 func newPendingWrites(store *storage.Store) pendingWrites {
@@ -96,9 +96,9 @@ func (w *World) Close() {
 	}
 	const rowsPerBatch = 20_000
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
-		for row, movement := range w.Movements.Column(table) {
-			if movement.WanderRadiusMeters > 0 && !movement.Goal.Set && w.strolling(table.Entities()[row]) {
-				w.Walkers.Halt(table.Entities()[row], w.now)
+		for _, e := range table.Entities() {
+			if m := w.Movements.Get(e); m.WanderRadiusMeters > 0 && !m.Goal.Set && w.strolling(e) {
+				w.Walkers.Halt(e, w.now)
 			}
 			if w.writes.unsaved.Len() >= rowsPerBatch {
 				w.Commit()
@@ -126,10 +126,9 @@ func (w *World) writeClock() {
 // markStrollers marks one of several equal shares of the wanderers as unsaved.
 func (w *World) markStrollers(share, shares int) {
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
-		movements := w.Movements.Column(table)
-		for row := len(movements) * share / shares; row < len(movements)*(share+1)/shares; row++ {
-			if m := &movements[row]; m.Target.Set && !m.Goal.Set {
-				w.writes.unsaved.Mark(table.Entities()[row], everything)
+		for _, e := range table.Entities()[table.Len()*share/shares : table.Len()*(share+1)/shares] {
+			if m := w.Movements.Get(e); m.Target.Set && !m.Goal.Set {
+				w.writes.unsaved.Mark(e, everything)
 			}
 		}
 	}
@@ -137,7 +136,7 @@ func (w *World) markStrollers(share, shares int) {
 
 func (w *World) writeRow(e ecs.Entity) {
 	w.View(e, components.AllKinds, &w.writes.doc)
-	w.writes.row = codec.AppendEntity(w.writes.row[:0], &w.writes.doc, components.AllKinds)
+	w.writes.row = codec.AppendEntity(w.writes.row[:0], &w.writes.doc.Entity, components.AllKinds)
 	id, movement := w.writes.doc.ID, w.writes.doc.Components.Movement
 	ordered := movement != nil && movement.Goal.Set
 	if !ordered {
@@ -200,9 +199,10 @@ func (w *World) idKey(s space, id components.EntityID) []byte {
 
 func (w *World) rowKey(e ecs.Entity, at Region) []byte {
 	s := stillRows
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Has(e) {
 		s = walkerRows
 	}
-	w.writes.key = append(at.append(append(w.writes.key[:0], byte(s))), w.Identities.Get(e).ID[:]...)
+	id := w.Identities.Get(e).ID
+	w.writes.key = append(at.append(append(w.writes.key[:0], byte(s))), id[:]...)
 	return w.writes.key
 }

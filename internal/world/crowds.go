@@ -63,7 +63,7 @@ func (w *World) sift(sought *Sought) (passed map[string]int) {
 	stride := 61 + int(w.pass%64)
 	for first := range stride {
 		for i := first; i < len(w.looks.gaps); i += stride {
-			if s := w.labels.of[w.looks.gaps[i].Entity.Index()].shelf; s != nil && w.looks.gaps[i].Entity != sought.Not {
+			if s := w.labelled(w.looks.gaps[i].Entity).shelf; s != nil && w.looks.gaps[i].Entity != sought.Not {
 				s.offer(w.looks.gaps[i], room)
 			}
 		}
@@ -86,7 +86,7 @@ func (w *World) shelve(sought *Sought) (shelves []*shelf) {
 	byKind := map[string]*shelf{}
 	w.looks.sifts++
 	for _, gap := range w.looks.gaps {
-		l := w.labels.of[gap.Entity.Index()]
+		l := w.labelled(gap.Entity)
 		if l.siftedIn != w.looks.sifts {
 			l.siftedIn, l.shelf = w.looks.sifts, nil
 			if kind, wanted := sought.kindOf(l.Label); wanted {
@@ -111,7 +111,7 @@ func (w *World) Movers(self ecs.Entity, meters float64) (movers []ecs.Entity, co
 	w.looks.near = w.Grid.Within(w.looks.near[:0], at.X, at.Z, meters, int64(w.now))
 	if considered = len(w.looks.near); considered <= CrowdThings {
 		w.looks.near = slices.DeleteFunc(w.looks.near, func(e ecs.Entity) bool {
-			return e == self || w.Movements.Get(e) == nil
+			return e == self || !w.Movements.Has(e)
 		})
 		return w.looks.near, considered
 	}

@@ -3,7 +3,6 @@ package world
 import (
 	"encoding/binary"
 	"iter"
-	"maps"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -14,7 +13,7 @@ import (
 // Create puts a new entity in the world, on ground for which [World.Need] has returned nil.
 // The components are copied, and the world takes over the slices in them.
 func (w *World) Create(doc *components.Entity) ecs.Entity {
-	w.count(&doc.Identity, +1)
+	w.count(doc.Identity, +1)
 	e := w.appear(doc)
 	w.chargeNew(e, doc)
 	w.save(e)
@@ -50,7 +49,7 @@ func (w *World) setUp(e ecs.Entity) {
 			w.gravity.Unsettle(obstacle.Reach())
 		}
 	}
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Has(e) {
 		w.Walkers.Rouse(e, w.now)
 	}
 }
@@ -73,12 +72,12 @@ func (w *World) clearAway(e ecs.Entity) {
 func (w *World) insert(doc *components.Entity) ecs.Entity {
 	set := &doc.Components
 	kinds := set.Kinds()
-	mask := ecs.Mask(kinds) | w.Identities.Mask() | w.filings.Mask()
+	mask := ecs.Mask(kinds) | w.filings.Mask()
 	if set.Movement != nil {
 		mask |= w.Walkers.Mask()
 	}
 	e := w.entities.Create(mask)
-	*w.Identities.Get(e), w.byID[doc.ID] = doc.Identity, e
+	w.Identities.add(e, doc.Identity)
 	for kind := range kinds.Each() {
 		w.columns[kind.Index()].put(e, set)
 	}
@@ -95,23 +94,24 @@ func (w *World) insert(doc *components.Entity) ecs.Entity {
 
 // place files an entity in the grid, by its transform.
 func (w *World) place(e ecs.Entity) {
-	who, movement := w.Identities.Get(e), w.Movements.Get(e)
-	if movement == nil {
+	if !w.Movements.Has(e) {
 		at := w.Transforms.Get(e).Position
 		w.Grid.PutStill(e, at.X, at.Z)
 		return
 	}
+	who := w.Identities.Get(e)
 	w.Walkers.Enter(e, binary.BigEndian.Uint32(who.ID[:])*0x9e3779b1^binary.BigEndian.Uint32(who.ID[12:]))
 	if w.Physics.Get(e) != nil {
 		w.Walkers.Weigh(e)
 	}
-	if w.Walkers.WalkAs(e, who.Owner); movement.Goal.Set {
+	w.Walkers.WalkAs(e, who.Owner)
+	if w.Movements.Get(e).Goal.Set {
 		w.orders.underWay[e] = struct{}{}
 	}
 }
 
 func (w *World) unplace(e ecs.Entity) {
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Has(e) {
 		w.Walkers.Leave(e)
 		w.endMoveOrder(e)
 	} else {
@@ -126,13 +126,12 @@ func (w *World) remove(e ecs.Entity) {
 	delete(w.poses, e)
 	w.forgetMachine(e)
 	w.unlabel(e)
-	delete(w.byID, w.Identities.Get(e).ID)
-	w.entities.Destroy(e)
+	w.destroy(e)
 }
 
 // obstacleOf works out what an entity blocks. Things that move or fall block nothing.
 func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
-	if w.Movements.Get(e) != nil || w.gravity.Falling(e) {
+	if w.Movements.Has(e) || w.gravity.Falling(e) {
 		return obstacle, false
 	}
 	who, where := w.Identities.Get(e), w.Transforms.Get(e)
@@ -160,7 +159,7 @@ func (w *World) unblock(e ecs.Entity) {
 }
 
 // count keeps the indexes of what each owner has and of which designs are in use. A body takes no one's quota.
-func (w *World) count(who *components.Identity, n int) {
+func (w *World) count(who components.Identity, n int) {
 	if who.Persistence != components.PersistenceCritical {
 		if w.writes.owned.add(who.Owner, n); who.Owner.Kind == components.OwnerAgent {
 			w.writes.owned.add(components.PlayerOwner(w.OwningPlayer(who.Owner)), n)
@@ -174,12 +173,6 @@ func (w *World) Owned(owner components.OwnerID) int { return w.writes.owned.coun
 
 // BuiltFrom reports whether anything stored is built from a design.
 func (w *World) BuiltFrom(id components.BlueprintID) bool { return w.writes.built.counts[id] > 0 }
-
-// Lookup returns the entity with an id, if it is in memory.
-func (w *World) Lookup(id components.EntityID) (ecs.Entity, bool) {
-	e, ok := w.byID[id]
-	return e, ok
-}
 
 // In yields the entities of a chunk. Nothing may be created, destroyed or moved meanwhile.
 func (w *World) In(chunk components.Chunk) iter.Seq[ecs.Entity] {
@@ -231,9 +224,6 @@ func (w *World) Room(chunk components.Chunk) int {
 // only where its owner may build: otherwise strangers could fill a claim against its holder.
 func (w *World) TakesRoom(e ecs.Entity) bool {
 	chunk, _ := w.Grid.ChunkOf(e)
-	return w.Movements.Get(e) == nil || w.Claims.At(chunk) == nil ||
+	return !w.Movements.Has(e) || w.Claims.At(chunk) == nil ||
 		access.Rights(w.Party(w.Identities.Get(e).Owner), w.Claims.Subject(chunk)).Has(components.PermitBuild)
 }
-
-// All yields every entity in memory. Nothing may be created or destroyed meanwhile.
-func (w *World) All() iter.Seq[ecs.Entity] { return maps.Values(w.byID) }

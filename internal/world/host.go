@@ -45,6 +45,7 @@ func (w host) ChunksOver(area geom.Rect) iter.Seq[components.Chunk] {
 func (w host) PlayerOf(e ecs.Entity) components.PlayerID {
 	return w.OwningPlayer(w.Identities.Get(e).Owner)
 }
+func (w host) IDOf(e ecs.Entity) components.EntityID      { return w.Identities.Get(e).ID }
 func (w host) Riding(e ecs.Entity) bool                   { return w.rides.byRider[e] != nil }
 func (w host) Pause(e ecs.Entity)                         { w.Walkers.Hold(e, true, w.now) }
 func (w host) Restrain(e ecs.Entity, at components.Ticks) { w.restrain(e, at) }
@@ -92,11 +93,12 @@ func (w host) Moved(e ecs.Entity, promised bool) {
 // the row and the walker.
 func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 	w.changes.unshown.Mark(e, crossed)
-	at := w.regionOf(to)
-	if at == w.regionOf(from) {
+	if !w.Restarts(from, to) {
 		return false
 	}
-	w.occupy(at)
+	w.occupy(w.regionOf(to))
 	w.save(e)
 	return true
 }
+
+func (w host) Restarts(from, to components.Chunk) bool { return w.regionOf(from) != w.regionOf(to) }

@@ -12,8 +12,7 @@ type Label struct {
 	Body  bool
 }
 
-// labelled is what the things with one label share. A look at a crowd judges each label once, and reads a pointer for
-// each thing in place of its identity, which is seldom in the processor's cache.
+// labelled is what the things with one label share. A look at a crowd judges each label once.
 type labelled struct {
 	Label
 	things int // in memory
@@ -24,11 +23,15 @@ type labelled struct {
 
 type labels struct {
 	shared map[Label]*labelled
-	of     []*labelled // by Entity.Index
+	of     []*labelled // by the Ref of what things share of their identities
 }
 
 // LabelOf returns the label of a thing in memory.
-func (w *World) LabelOf(e ecs.Entity) Label { return w.labels.of[e.Index()].Label }
+func (w *World) LabelOf(e ecs.Entity) Label { return w.labelled(e).Label }
+
+func (w *World) labelled(e ecs.Entity) *labelled {
+	return w.labels.of[w.Identities.rows[e.Index()].rest]
+}
 
 func (w *World) label(e ecs.Entity) {
 	who := w.Identities.Get(e)
@@ -38,16 +41,16 @@ func (w *World) label(e ecs.Entity) {
 		shared = &labelled{Label: label}
 		w.labels.shared[label] = shared
 	}
-	for int(e.Index()) >= len(w.labels.of) {
+	ref := w.Identities.rows[e.Index()].rest
+	for int(ref) >= len(w.labels.of) {
 		w.labels.of = append(w.labels.of, nil)
 	}
 	shared.things++
-	w.labels.of[e.Index()] = shared
+	w.labels.of[ref] = shared
 }
 
 func (w *World) unlabel(e ecs.Entity) {
-	shared := w.labels.of[e.Index()]
-	w.labels.of[e.Index()] = nil
+	shared := w.labelled(e)
 	if shared.things--; shared.things == 0 {
 		delete(w.labels.shared, shared.Label)
 	}

@@ -32,7 +32,7 @@ func weighThings(from, to *storage.Store) error {
 			files[components.EntityID(key[1:idEnd])]++
 		case walkerRows, stillRows:
 			doc, err := codec.DecodeEntity(value)
-			if player, charged := w.Payer(&doc.Identity); charged && err == nil {
+			if player, charged := w.Payer(doc.Identity); charged && err == nil {
 				w.writes.weights.add(player, weight(&doc.Components, len(value))+files[doc.ID]*FileWeight)
 			}
 		}

@@ -46,7 +46,7 @@ func (w *World) regionsWalkedBy(player components.PlayerID) *walkedRegions {
 }
 
 // orderPayer returns the player whose limit a walker counts against: nobody for a body, or for one of the world's own.
-func (w *World) orderPayer(who *components.Identity) components.PlayerID {
+func (w *World) orderPayer(who components.Identity) components.PlayerID {
 	if who.Persistence == components.PersistenceCritical {
 		return components.PlayerID{}
 	}
@@ -60,7 +60,7 @@ func (w *World) readMoveOrders() (waking []Region, err error) {
 		// A row that cannot be read is left for its region's loading to report.
 		row, _ := w.store.Get(walkerRows.key(region, key[1:]))
 		doc, _ := codec.DecodeEntity(row)
-		player := w.orderPayer(&doc.Identity)
+		player := w.orderPayer(doc.Identity)
 		if player.IsZero() || w.regionsWalkedBy(player).admit(at, w.Config.Limits.MaxWalkingRegionsPerPlayer) {
 			waking = append(waking, at)
 		}

@@ -24,9 +24,9 @@ import (
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/walk"
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
-	"github.com/throng/throng/systems"
 	"github.com/throng/throng/systems/energy"
 	"github.com/throng/throng/systems/gravity"
 )
@@ -67,10 +67,10 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w := &World{
 		Config: options.Config, Accounts: new(account.Book), Designs: design.NewCatalogue(),
 		Random: rand.New(rand.NewChaCha8(options.Seed)), log: cmp.Or(options.Log, slog.Default()), store: store,
-		byID: map[components.EntityID]ecs.Entity{}, obstacles: map[ecs.Entity]*geom.Standing{},
-		poses:  map[ecs.Entity]*design.Pose{},
-		orders: moveOrders{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
-		budget: budget{debts: map[payer]*debt{}}, labels: labels{shared: map[Label]*labelled{}},
+		obstacles: map[ecs.Entity]*geom.Standing{},
+		poses:     map[ecs.Entity]*design.Pose{},
+		orders:    moveOrders{map[ecs.Entity]struct{}{}, map[ecs.Entity]bool{}, map[components.PlayerID]*walkedRegions{}},
+		budget:    budget{debts: map[payer]*debt{}}, labels: labels{shared: map[Label]*labelled{}},
 		regions: regions{known: map[Region]*region{}}, workers: newReads(options.Inline, options.Hindrance),
 		bodies: newBodies(), writes: newPendingWrites(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
@@ -95,10 +95,11 @@ func Open(store *storage.Store, options Options) (*World, error) {
 	w.Terrain = terrain.New(settings.Terrain, settings.Seed, settings.ChunkSizeMeters)
 	w.Tables, w.Grid = newTables(), grid.New(w.ChunkSize())
 	w.Ground = geom.NewGround(w.Terrain, host{w}, w.ChunkSize(), float64(settings.RadiusMeters))
-	w.Walkers = systems.NewWalkers(
-		systems.Tables{World: w.entities, Grid: w.Grid, Transforms: w.Transforms, Movements: w.Movements},
+	w.Walkers = walk.New(
+		walk.Tables{World: w.entities, Grid: w.Grid, Transforms: w.Transforms, Rows: w.Movements},
 		w.ChunkSize(), w.Ground, host{w})
 	w.Walkers.SetBudget(host{w})
+	w.Walkers.UseScouts(host{w})
 	if err := w.register(options); err != nil {
 		return nil, err
 	}
@@ -145,7 +146,7 @@ func (w *World) register(options Options) (err error) {
 	}()
 	w.gravity = gravity.Register(w.Registry, host{w}, gravity.Tables{
 		World: w.entities, Transforms: w.Transforms, Movements: w.Movements, Physics: w.Physics, Healths: w.Healths,
-		Identities: w.Identities, Solids: w.Ground, Terrain: w.Terrain,
+		Solids: w.Ground, Terrain: w.Terrain,
 	})
 	engine.RegisterSystem(w.Registry, engine.System{
 		Name: "routes", Follows: []engine.AnyComponent{w.Registry.Named("movement")}, Loaded: w.resumeRoute,

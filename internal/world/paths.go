@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/route"
 	"github.com/throng/throng/internal/schedule"
-	"github.com/throng/throng/systems"
+	"github.com/throng/throng/internal/walk"
 )
 
 const (
@@ -56,15 +56,15 @@ func (w *World) SendRound(e ecs.Entity, goal components.Vec3, level bool) {
 	w.paths.byID[j.Entity] = j
 	w.plan(e, j, w.now)
 	w.restrain(e, w.now)
-	w.Walkers.SendBy(e, goal, systems.Routed, w.now)
+	w.Walkers.Send(e, goal, walk.Routed, w.now)
 }
 
 // Send starts a walker straight towards a goal.
-func (w *World) Send(e ecs.Entity, goal components.Vec3, gait systems.Gait) {
+func (w *World) Send(e ecs.Entity, goal components.Vec3, gait walk.Gait) {
 	w.dismount(e)
 	w.endPath(w.Identities.Get(e).ID)
 	w.restrain(e, w.now)
-	w.Walkers.SendBy(e, goal, gait, w.now)
+	w.Walkers.Send(e, goal, gait, w.now)
 	w.steerRiders(e)
 }
 

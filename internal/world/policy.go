@@ -115,13 +115,11 @@ func (w *World) HiddenDesign(id components.BlueprintID) (d *design.Design, err e
 func (w *World) redesign(d *design.Design) {
 	w.PutDesign(d)
 	w.Announce(Notice{Message: &wire.DesignUpdate{ID: d.ID}})
-	for table := range w.entities.Tables(w.Identities.Mask()) {
-		for row, who := range w.Identities.Column(table) {
-			if e := table.Entities()[row]; who.BlueprintID == d.ID {
-				delete(w.poses, e)
-				w.clearAway(e)
-				w.setUp(e)
-			}
+	for e := range w.All() {
+		if w.Identities.Get(e).BlueprintID == d.ID {
+			delete(w.poses, e)
+			w.clearAway(e)
+			w.setUp(e)
 		}
 	}
 }
@@ -135,7 +133,7 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 	}
 	t, _ := wild.NaturalOverrides{}.Of(o)
 	for id := range w.Ground.Near(geom.Around(o.At, wild.ReachMeters)) {
-		if e, built := w.byID[id]; built && !dryRun {
+		if e, built := w.Lookup(id); built && !dryRun {
 			if box, own := w.Box(e), t.Box(); box.Overlaps(&own) {
 				return false
 			}

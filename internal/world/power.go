@@ -13,7 +13,7 @@ func (w *World) Powered(e ecs.Entity) bool {
 
 // restrain holds a walker while anything keeps it from walking, and otherwise lets it go as of a tick.
 func (w *World) restrain(e ecs.Entity, at components.Ticks) {
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Has(e) {
 		j := w.paths.byID[w.Identities.Get(e).ID]
 		w.Walkers.Hold(e, !w.Powered(e) || w.gravity.Falling(e) || w.orders.paused[e] || j != nil && !j.Planned, at)
 	}

@@ -8,16 +8,16 @@ import (
 
 // Present is View as of now: a walker's Position is where it has got to, and each rate has run its course.
 func (w *World) Present(e ecs.Entity, kinds components.Kind) components.Entity {
-	var doc components.Entity
+	var doc Viewed
 	w.View(e, kinds|components.KindTransform|components.KindMovement, &doc)
-	return w.bringToNow(e, doc)
+	return w.bringToNow(e, doc.Entity)
 }
 
 // PresentBuiltIn is Present with every built-in component, and none of a plugin's.
 func (w *World) PresentBuiltIn(e ecs.Entity) components.Entity {
-	doc := components.Entity{Identity: *w.Identities.Get(e)}
-	w.ViewComponents(e, components.AllKinds, &doc.Components)
-	return w.bringToNow(e, doc)
+	doc := Viewed{Entity: components.Entity{Identity: w.Identities.Get(e)}}
+	w.ViewComponents(e, components.AllKinds, &doc)
+	return w.bringToNow(e, doc.Entity)
 }
 
 func (w *World) bringToNow(e ecs.Entity, doc components.Entity) components.Entity {
@@ -43,7 +43,7 @@ func (w *World) bringToNow(e ecs.Entity, doc components.Entity) components.Entit
 // Position returns where an entity is now.
 func (w *World) Position(e ecs.Entity) components.Vec3 {
 	at := w.Transforms.Get(e).Position
-	if w.Movements.Get(e) != nil {
+	if w.Movements.Has(e) {
 		transform, _ := w.Walkers.Present(e, w.now)
 		at = transform.Position
 	}

@@ -87,7 +87,7 @@ func (w *World) EndProcess(p *Process, state components.LuaProcessState, kind co
 	if state != components.ProcessFinished {
 		w.withdraw(p.Machine, func(prompt *Prompt) bool { return prompt.Process == p.ID })
 	}
-	e, inMemory := w.byID[p.Machine]
+	e, inMemory := w.Lookup(p.Machine)
 	if !inMemory {
 		return
 	}
@@ -128,7 +128,7 @@ func (t *Processes) Drain(visit func(*Process)) {
 func (w *World) MayScriptAt(player components.PlayerID, e ecs.Entity) bool {
 	held := map[Region]bool{}
 	for _, p := range w.Processes.runBy[player] {
-		if other, inMemory := w.byID[p.Machine]; inMemory {
+		if other, inMemory := w.Lookup(p.Machine); inMemory {
 			held[w.regionUnder(other)] = true
 		}
 	}
@@ -148,7 +148,7 @@ func (w *World) holdMachines() {
 	for _, list := range w.Processes.runBy {
 		regions = regions[:0]
 		for _, p := range list {
-			e, inMemory := w.byID[p.Machine]
+			e, inMemory := w.Lookup(p.Machine)
 			if !inMemory {
 				continue
 			}

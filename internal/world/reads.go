@@ -103,7 +103,7 @@ func (r *workers) wait() { r.workers.Wait() }
 // Find returns the entity with an id, with the ground about it in memory. Its errors are those of [World.Need],
 // and a refusal if there is no such entity.
 func (w *World) Find(id components.EntityID, loadLimiter RegionLoadLimiter) (ecs.Entity, error) {
-	if e, ok := w.byID[id]; ok {
+	if e, ok := w.Lookup(id); ok {
 		chunk, _ := w.Grid.ChunkOf(e)
 		return e, w.Need(w.ChunkRect(chunk), loadLimiter)
 	}

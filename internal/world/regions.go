@@ -23,7 +23,9 @@ type regions struct {
 	busy                       []*region // entering, leaving or dropping, oldest first
 	spareBusy                  []*region
 	rousing                    []Region // woken, and yet to have their wanderers set off
-	expected                   int      // rows in the largest region whose reading has just begun
+	queue                      []*region
+	coming                     []*region // reading or entering
+	spare                      *arrivals // for the next that is read
 	unloaded, inMemory, active int
 }
 
@@ -31,7 +33,8 @@ type regions struct {
 type stage uint8
 
 const (
-	reading  stage = iota // a worker is decoding its rows
+	queued   stage = iota // it waits for its turn to be read, or for memory
+	reading               // a worker is decoding its rows
 	entering              // its entities go into the tables, some each pass
 	resident
 	leaving  // untouched, and waiting for its last batch to be durable; needing it brings it straight back
@@ -50,7 +53,12 @@ type region struct {
 	wanted             bool
 	watched            bool // by the last one who wanted it
 
-	arrivals  []*arrival
+	heldAt  Passes // by an action, a watcher, a body, a process or a walk; zero if it never was
+	alarmed bool   // an event is due in it, and it has yet to be read
+	refused bool   // there is no memory for it, and nothing to evict
+	stays   int    // how often it has become resident
+
+	arrivals  *arrivals
 	retryWait Passes // after the last failure to read it
 	lastSeq   uint64 // the batch that must be durable before it is dropped
 	leftAt    Passes
@@ -124,12 +132,15 @@ func (w *World) hold(area geom.Rect, loadLimiter RegionLoadLimiter, why componen
 			}
 		}
 		r := w.region(at, why)
+		r.heldAt = max(w.pass, 1)
 		if why == components.TransitionWatched {
 			w.wake(r, why)
 		}
 		switch {
 		case r.stage == broken:
 			err = unreadable("The ground there could not be read from the store", r.retryWait)
+		case r.stage == queued && r.refused:
+			err = w.memoryRefusal("so the ground there cannot be loaded")
 		case r.stage != resident && err == nil:
 			err = ErrWait
 		}

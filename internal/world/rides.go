@@ -7,7 +7,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/systems"
+	"github.com/throng/throng/internal/walk"
 )
 
 const (
@@ -62,11 +62,9 @@ func (w *World) follow(body ecs.Entity) {
 	}
 	if seat := w.Seat(r.vehicle, w.now+ticks); seat != w.Position(body) {
 		w.Walkers.Hold(body, true, w.now)
-		w.Movements.Get(body).SpeedMetersPerSecond = components.Round(
-			seat.Sub(w.Position(body)).Length()/ticks.Seconds() + 0.001,
-		)
+		w.setSpeed(body, components.Round(seat.Sub(w.Position(body)).Length()/ticks.Seconds()+0.001))
 		w.Walkers.Hold(body, false, w.now)
-		w.Walkers.SendBy(body, seat, systems.Flying, w.now)
+		w.Walkers.Send(body, seat, walk.Flying, w.now)
 	}
 	r.due = w.now + ticks
 	w.appoint(body, r.due, w.rideOn)
@@ -122,11 +120,11 @@ func (w *World) setDown(body ecs.Entity, spot components.Vec3) {
 	unlist(w.rides.riders, w.rides.byRider[body].vehicle, body)
 	delete(w.rides.byRider, body)
 	w.Walkers.Hold(body, true, w.now) // or halting it in the air would start a fall
-	w.Movements.Get(body).SpeedMetersPerSecond = w.paceOf(w.Identities.Get(body))
+	w.setSpeed(body, w.paceOf(w.Identities.Get(body)))
 	w.Relocate(body, components.Transform{Position: spot, Yaw: w.Transforms.Get(body).Yaw})
 }
 
-func (w *World) paceOf(who *components.Identity) float64 {
+func (w *World) paceOf(who components.Identity) float64 {
 	d, _ := w.Designs.Get(who.BlueprintID)
 	return speedOf(d)
 }

@@ -73,7 +73,7 @@ func Apart(a, b components.Vec3) float64 {
 
 // See describes a thing from a place.
 func (w *World) See(e ecs.Entity, from components.Vec3) Sight {
-	s := Sight{Identity: *w.Identities.Get(e), At: w.Position(e), Moves: w.Movements.Get(e) != nil}
+	s := Sight{Identity: w.Identities.Get(e), At: w.Position(e), Moves: w.Movements.Has(e)}
 	if use := w.Interactables.Get(e); use != nil {
 		s.Verb = use.Verb
 	}

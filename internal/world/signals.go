@@ -61,7 +61,7 @@ func (w *World) Minders(e ecs.Entity) (minders []*Machine) {
 		minders = append(minders, w.Machine(e))
 	}
 	if group := w.Groups.Get(e); group != nil && group.Root != id && w.Processes.running[group.Root] != nil {
-		if root, inMemory := w.byID[group.Root]; inMemory {
+		if root, inMemory := w.Lookup(group.Root); inMemory {
 			minders = append(minders, w.Machine(root))
 		}
 	}

@@ -1,16 +1,19 @@
 package world
 
 import (
+	"iter"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/engine"
+	"github.com/throng/throng/internal/intern"
+	"github.com/throng/throng/internal/walk"
 )
 
 // Tables is the world's columns. Whoever writes through one calls [World.Changed].
 type Tables struct {
 	Transforms    *ecs.Component[components.Transform]
-	Movements     *ecs.Component[components.Movement]
-	Visuals       *ecs.Component[components.Visual]
+	Movements     *walk.Packed
 	Physics       *ecs.Component[components.Physics]
 	Healths       *ecs.Component[components.Health]
 	Growths       *ecs.Component[components.Growth]
@@ -27,12 +30,13 @@ type Tables struct {
 	Computers     *ecs.Component[components.Computer]
 	Scripts       *ecs.Component[components.Script]
 	Sensors       *ecs.Component[components.Sensor]
-	Identities    *ecs.Component[components.Identity]
+	Identities    *Identities
 
 	// Registry is safe on any goroutine, once the world is open.
 	Registry *engine.Registry
 
 	plugins  pluginColumns
+	visuals  *visuals
 	entities *ecs.World
 	filings  *ecs.Component[filing]
 	columns  []column // by Kind.Index
@@ -52,7 +56,14 @@ type filing struct {
 // column joins a component's column to its field of a Set.
 type column struct {
 	put  func(ecs.Entity, *components.Set)
-	view func(ecs.Entity, *components.Set)
+	view func(ecs.Entity, *Viewed)
+}
+
+// Viewed is an entity as [Tables.View] describes it, with room for the components that the tables keep packed.
+type Viewed struct {
+	components.Entity
+	movement components.Movement
+	visual   components.Visual
 }
 
 // newTables registers the components in the order of their kinds, so that a Kind is also an ecs.Mask.
@@ -61,8 +72,12 @@ func newTables() Tables {
 	t := Tables{entities: ecs.NewWorld()}
 	t.Registry = engine.NewRegistry(t.entities)
 	t.Transforms = register(&t, func(s *set) **components.Transform { return &s.Transform })
-	t.Movements = register(&t, func(s *set) **components.Movement { return &s.Movement })
-	t.Visuals = register(&t, func(s *set) **components.Visual { return &s.Visual })
+	t.Movements = walk.NewPacked(t.entities)
+	registerPacked(&t, t.Movements, func(s *set) **components.Movement { return &s.Movement },
+		func(v *Viewed) *components.Movement { return &v.movement })
+	t.visuals = &visuals{refs: ecs.Register[intern.Ref](t.entities)}
+	registerPacked(&t, t.visuals, func(s *set) **components.Visual { return &s.Visual },
+		func(v *Viewed) *components.Visual { return &v.visual })
 	t.Physics = register(&t, func(s *set) **components.Physics { return &s.Physics })
 	t.Healths = register(&t, func(s *set) **components.Health { return &s.Health })
 	t.Growths = register(&t, func(s *set) **components.Growth { return &s.Growth })
@@ -79,19 +94,24 @@ func newTables() Tables {
 	t.Computers = register(&t, func(s *set) **components.Computer { return &s.Computer })
 	t.Scripts = register(&t, func(s *set) **components.Script { return &s.Script })
 	t.Sensors = register(&t, func(s *set) **components.Sensor { return &s.Sensor })
-	t.Identities, t.filings = ecs.Register[components.Identity](t.entities), ecs.Register[filing](t.entities)
+	t.Identities, t.filings = newIdentities(t.entities), ecs.Register[filing](t.entities)
 	return t
 }
 
-func register[T any](t *Tables, field func(*components.Set) **T) *ecs.Component[T] {
-	kind, visibility := components.Kind(1)<<len(t.columns), engine.Public
+func (t *Tables) nextKind() components.Kind { return components.Kind(1) << len(t.columns) }
+
+func visibilityOf(kind components.Kind) engine.Visibility {
 	if kind&components.PrivateKinds != 0 {
-		visibility = engine.Private
+		return engine.Private
 	}
-	c := engine.RegisterComponent[T](t.Registry, kind.String(), visibility).Column()
+	return engine.Public
+}
+
+func register[T any](t *Tables, field func(*components.Set) **T) *ecs.Component[T] {
+	c := engine.RegisterComponent[T](t.Registry, t.nextKind().String(), visibilityOf(t.nextKind())).Column()
 	t.columns = append(t.columns, column{
 		put:  func(e ecs.Entity, s *components.Set) { c.Add(e, **field(s)) },
-		view: func(e ecs.Entity, s *components.Set) { *field(s) = c.Get(e) },
+		view: func(e ecs.Entity, into *Viewed) { *field(&into.Components) = c.Get(e) },
 	})
 	return c
 }
@@ -101,12 +121,12 @@ func (t *Tables) Kinds(e ecs.Entity) components.Kind {
 	return components.Kind(t.entities.MaskOf(e) & ecs.Mask(components.AllKinds))
 }
 
-// View describes an entity with those of its components that are among kinds. They point into the tables: they are
-// for reading, and only until the world next changes.
+// View describes an entity with those of its components that are among kinds. They point into the tables or the
+// Viewed: they are for reading, and only until either next changes.
 // With all the public kinds come plugins' public components, and with every kind all of theirs.
-func (t *Tables) View(e ecs.Entity, kinds components.Kind, into *components.Entity) {
-	into.Identity = *t.Identities.Get(e)
-	t.ViewComponents(e, kinds, &into.Components)
+func (t *Tables) View(e ecs.Entity, kinds components.Kind, into *Viewed) {
+	into.Identity = t.Identities.Get(e)
+	t.ViewComponents(e, kinds, into)
 	if held := t.entities.MaskOf(e); held&t.plugins.mask != 0 && kinds&components.PublicKinds == components.PublicKinds {
 		into.Components.Extras = t.plugins.view(e, held, kinds == components.AllKinds)
 	}
@@ -115,9 +135,33 @@ func (t *Tables) View(e ecs.Entity, kinds components.Kind, into *components.Enti
 // Alive reports whether a handle is that of a thing in memory.
 func (t *Tables) Alive(e ecs.Entity) bool { return t.entities.Alive(e) }
 
-// ViewComponents is View without the identity, which lies in a cold column, or plugins' components.
-func (t *Tables) ViewComponents(e ecs.Entity, kinds components.Kind, into *components.Set) {
-	*into = components.Set{}
+// Lookup returns the entity with an id, if it is in memory.
+func (t *Tables) Lookup(id components.EntityID) (ecs.Entity, bool) { return t.Identities.find(id) }
+
+// All yields every entity in memory. Nothing may be created or destroyed meanwhile.
+func (t *Tables) All() iter.Seq[ecs.Entity] {
+	return func(yield func(ecs.Entity) bool) {
+		for table := range t.entities.Tables(0) {
+			for _, e := range table.Entities() {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// destroy takes an entity out of the tables.
+func (t *Tables) destroy(e ecs.Entity) {
+	t.Identities.remove(e)
+	t.Movements.Release(e)
+	t.visuals.Release(e)
+	t.entities.Destroy(e)
+}
+
+// ViewComponents is View without the identity or plugins' components.
+func (t *Tables) ViewComponents(e ecs.Entity, kinds components.Kind, into *Viewed) {
+	into.Components = components.Set{}
 	for kind := range (kinds & t.Kinds(e)).Each() {
 		t.columns[kind.Index()].view(e, into)
 	}

@@ -28,7 +28,7 @@ func weight(set *components.Set, rowBytes int) int {
 }
 
 // Payer returns the player whose quota a thing takes. A body takes nobody's, and nor does what the world owns.
-func (w *World) Payer(who *components.Identity) (player components.PlayerID, charged bool) {
+func (w *World) Payer(who components.Identity) (player components.PlayerID, charged bool) {
 	if who.Persistence == components.PersistenceCritical || who.Owner.IsWorld() {
 		return player, false
 	}
@@ -61,7 +61,7 @@ func (w *World) Charge(e ecs.Entity, bytes int) {
 
 // chargeNew charges for a thing that has no row yet.
 func (w *World) chargeNew(e ecs.Entity, doc *components.Entity) {
-	if _, charged := w.Payer(&doc.Identity); charged {
+	if _, charged := w.Payer(doc.Identity); charged {
 		w.Charge(e, w.Weigh(doc))
 	}
 }

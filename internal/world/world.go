@@ -29,9 +29,9 @@ import (
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/walk"
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
-	"github.com/throng/throng/systems"
 	"github.com/throng/throng/systems/gravity"
 )
 
@@ -55,7 +55,7 @@ type World struct {
 	Tables
 	Grid    *grid.Grid
 	Ground  *geom.Ground
-	Walkers *systems.Walkers
+	Walkers *walk.Walkers
 
 	Random *rand.Rand
 	Clock  func() time.Time // the wall clock
@@ -78,7 +78,6 @@ type World struct {
 	ids       mint
 	eventLog  *history.Log
 
-	byID      map[components.EntityID]ecs.Entity
 	obstacles map[ecs.Entity]*geom.Standing
 	poses     map[ecs.Entity]*design.Pose // of things whose parts have state, once asked for
 	signals   []Signal
@@ -99,6 +98,7 @@ type World struct {
 	Collections Collections
 	moderation  moderation
 	regions     regions
+	memory      memoryUse
 	workers     workers
 	bodies      bodies
 	Claims      Claims

@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/schedule"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/walk"
 )
 
 const (
@@ -45,6 +46,7 @@ type Host interface {
 	Box(ecs.Entity) geom.Box
 	Position(ecs.Entity) components.Vec3
 	PlayerOf(ecs.Entity) components.PlayerID
+	IDOf(ecs.Entity) components.EntityID
 	Riding(ecs.Entity) bool
 
 	Changed(ecs.Entity, components.Kind)
@@ -61,9 +63,8 @@ type Host interface {
 // Tables is the data that gravity works on.
 type Tables struct {
 	World      *ecs.World
-	Identities *ecs.Component[components.Identity]
 	Transforms *ecs.Component[components.Transform]
-	Movements  *ecs.Component[components.Movement]
+	Movements  *walk.Packed
 	Physics    *ecs.Component[components.Physics]
 	Healths    *ecs.Component[components.Health]
 	Solids     *geom.Ground

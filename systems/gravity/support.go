@@ -22,21 +22,21 @@ func (s *System) findUnsettled(chunk components.Chunk, area geom.Rect) {
 		if s.host.Spend(1); s.Physics.Get(e) == nil || s.queued[e] {
 			continue
 		}
-		if m := s.Movements.Get(e); m == nil {
+		if !s.Movements.Has(e) {
 			s.host.Spend(5)
 			if box := s.host.Box(e); box.Footprint().Touches(area) {
 				s.WeighLater(e)
 			}
-		} else if at := s.restingPlace(e, m); area.Holds(at.X, at.Z) {
+		} else if at := s.restingPlace(e); area.Holds(at.X, at.Z) {
 			s.WeighLater(e)
 		}
 	}
 }
 
 // restingPlace returns where a walker is or will next be at rest. One in mid-leg is for Disturb to deal with.
-func (s *System) restingPlace(e ecs.Entity, m *components.Movement) components.Vec3 {
-	if m.Target.Set {
-		return m.Target.Value
+func (s *System) restingPlace(e ecs.Entity) components.Vec3 {
+	if target := s.Movements.Target(e); target.Set {
+		return target.Value
 	}
 	return s.Transforms.Get(e).Position
 }
@@ -87,7 +87,7 @@ func (s *System) weighSome() {
 // weigh starts a thing's fall if nothing holds it up, or aims its fall anew.
 func (s *System) weigh(e ecs.Entity) {
 	at := s.host.Position(e)
-	if m := s.Movements.Get(e); m != nil && (m.Flying || s.host.Riding(e)) {
+	if s.Movements.Get(e).Flying || s.host.Riding(e) {
 		return
 	}
 	if physics := s.Physics.Get(e); physics.Fall.Set {
@@ -98,7 +98,7 @@ func (s *System) weigh(e ecs.Entity) {
 			s.aim(e)
 		}
 	} else if floor := s.floorUnder(e, at); floor < at.Y-restMeters {
-		if s.Movements.Get(e) != nil {
+		if s.Movements.Has(e) {
 			s.host.Pause(e)
 		}
 		s.Fall(e, floor, s.host.Now())
@@ -109,7 +109,7 @@ func (s *System) weigh(e ecs.Entity) {
 // floorUnder returns the height at which a thing would rest: a walker by its feet, any other on the highest solid
 // under its bounds.
 func (s *System) floorUnder(e ecs.Entity, at components.Vec3) float64 {
-	if s.Movements.Get(e) != nil {
+	if s.Movements.Has(e) {
 		standing, _ := s.Solids.Surface(at, components.OwnerID{})
 		return standing.Y
 	}
@@ -122,7 +122,7 @@ func (s *System) floorUnder(e ecs.Entity, at components.Vec3) float64 {
 			X: box.Min.X + (box.Max.X-box.Min.X)*float64(i%3)/2, Z: box.Min.Z + (box.Max.Z-box.Min.Z)*float64(i/3)/2,
 		})
 		p.Y = at.Y + restMeters
-		floor = max(floor, s.Solids.Top(p, s.Identities.Get(e).ID))
+		floor = max(floor, s.Solids.Top(p, s.host.IDOf(e)))
 	}
 	return components.Round(floor)
 }

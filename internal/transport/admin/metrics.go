@@ -100,6 +100,10 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	gauge("store_backlog_batches", "Batches that are not yet durable.", float64(store.Backlog))
 
 	gauge("store_stalled_seconds", "How long the sync under way has taken.", store.StalledFor.Seconds())
+	gauge("memory_budget_bytes", "World.MemoryBudgetBytes, as it holds.",
+		float64(s.Loop.World.Config.World.MemoryBudgetBytes))
+	gauge("memory_needed_bytes", "The memory that counts against the budget: all but garbage.",
+		float64(s.Loop.World.MemoryNeeded()))
 	gauge("disk_free_bytes", "The free space on the world's disk.", float64(s.FreeBytes.Load()))
 	newest, failures := s.Backups.Stats()
 	gauge("backup_timestamp_seconds", "When the newest scheduled backup was made.", float64(newest))

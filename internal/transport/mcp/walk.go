@@ -53,7 +53,7 @@ func (c *call) progressOf(id components.EntityID) (progress, error) {
 		if err != nil {
 			return progress{}, err
 		}
-		p := progress{at: w.Position(e), movement: *w.Movements.Get(e), paused: w.Speed() == 0}
+		p := progress{at: w.Position(e), movement: w.Movements.Get(e), paused: w.Speed() == 0}
 		if other, built := w.Lookup(p.movement.Blocked.Value.Entity); built {
 			p.obstacle = w.Identities.Get(other).Name
 		}

@@ -114,6 +114,9 @@ func (d *Transport) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (d *Transport) enter(address ratelimit.Address, isProxy bool) error {
+	if err := d.loop.World.MemoryFull(); err != nil {
+		return err
+	}
 	most := d.limits.MaxConnectionsPerAddress
 	if isProxy {
 		most = d.limits.MaxConnections

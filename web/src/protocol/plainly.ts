@@ -43,6 +43,7 @@ const SENTENCES: [RegExp, string][] = [
   [/MaxLuaProcessesPer|MaxScriptedRegionsPerPlayer/, "Too many scripts are running. Stop one first."],
   [/DiskBytes|MaxVirtualFilesPerComputer/, "There is no room for that file. Delete or shorten another."],
   [/World\.Scripts/, "This world runs no scripts. Ask whoever runs it."],
+  [/MemoryBudgetBytes/, "The server is too full for that now. Try again in a minute, or tell whoever runs it."],
   [/DiskFloorBytes/, "The server is out of room, so nothing can be changed. Tell whoever runs it."],
   [/OpenRegistration/, "This world takes no new players. Sign in, or ask whoever runs it."],
   [/MaxConnectionsPerAddress/, "Too many are connected from your network. Close some tabs, and try again."],

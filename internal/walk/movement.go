@@ -1,14 +1,16 @@
-package systems
+package walk
 
 import (
 	"math"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/ecs/grid"
+	"github.com/throng/throng/internal/geom"
 )
 
 // attend does what is due for a walker at a tick, which may be before now. It always moves the due on or starts a leg.
-func (w *Walkers) attend(k walker, at, now components.Ticks) {
+func (w *stepper) attend(k *walker, at, now components.Ticks) {
 	if k.Target.Set {
 		x, z := k.pointAt(at)
 		// It is where it would be put down, or one that is slow enough would cross a border and be rounded back for ever.
@@ -36,34 +38,33 @@ func (w *Walkers) attend(k walker, at, now components.Ticks) {
 }
 
 // wait has a walker stand until a later tick, and says so if it was last seen walking.
-func (w *Walkers) wait(k walker, at, until components.Ticks) {
-	w.stand(k, k.Position)
-	w.schedule(k, until)
+func (w *stepper) wait(k *walker, at, until components.Ticks) {
+	k.stand(k.Position)
+	k.due = until
 	if k.announced {
 		k.Since, k.announced = at, false
-		w.host.Moved(k.entity, k.Goal.Set)
+		w.moved(k, k.Goal.Set)
 	}
 }
 
 // finish ends a walk that has come to rest. A wanderer makes its home where it was sent.
-func (w *Walkers) finish(k walker, cause components.Blocked, at components.Ticks) {
+func (w *stepper) finish(k *walker, cause components.Blocked, at components.Ticks) {
 	if k.Goal.Set && k.WanderRadiusMeters > 0 {
 		k.Home = k.Position
 	}
 	k.Routed, k.Flying = false, false
 	k.Goal, k.Since, k.blocked, k.resuming = components.Optional[components.Vec3]{}, at, components.Blocked{}, false
 	k.Blocked = components.Optional[components.Blocked]{Value: cause, Set: cause.Reason != components.BlockNone}
-	w.stand(k, k.Position)
-	*k.due, k.announced = never, false
+	k.stand(k.Position)
+	k.due, k.announced = never, false
 	if k.WanderRadiusMeters > 0 && !k.held {
-		w.schedule(k, w.afterPause(k, at))
+		k.due = k.afterPause(at)
 	}
-	w.host.Moved(k.entity, true)
+	w.moved(k, true)
 }
 
 // launch starts a leg from Position. The caller sets when it is over, then has it followed.
-func (w *Walkers) launch(k walker, target components.Vec3, at components.Ticks) {
-	w.walking++
+func (w *stepper) launch(k *walker, target components.Vec3, at components.Ticks) {
 	k.Target, k.Since, k.announced = components.Some(target), at, true
 	dx, dz := target.X-k.Position.X, target.Z-k.Position.Z
 	meters, step := k.span(target), k.step()
@@ -82,31 +83,29 @@ const (
 )
 
 // follow files a walker's track in the grid, and sets when it next needs attention.
-func (w *Walkers) follow(k walker, at components.Ticks) {
+func (w *stepper) follow(k *walker, at components.Ticks) {
 	target := k.Target.Value
 	if at >= k.arrives {
-		w.stand(k, target)
-		w.schedule(k, k.over)
+		k.stand(target)
+		k.due = k.over
 		return
 	}
 	scale := k.step() / k.span(target)
 	vx, vz, ticks := (target.X-k.Position.X)*scale, (target.Z-k.Position.Z)*scale, float64(k.arrives-k.Since)
-	w.Grid.PutMoving(k.entity, k.chunk, grid.Track{
-		X: k.Position.X + vx*ticks, Z: k.Position.Z + vz*ticks, VX: vx, VZ: vz, End: int64(k.arrives),
-	})
+	k.file(grid.Track{X: k.Position.X + vx*ticks, Z: k.Position.Z + vz*ticks, VX: vx, VZ: vz, End: int64(k.arrives)})
 	due := k.over
 	if k.overshoots {
 		due = k.arrives
 	}
-	if w.Grid.ChunkAt(target.X, target.Z) != k.chunk {
+	if w.chunkAt(target.X, target.Z) != k.chunk {
 		// Never late; if it is a tick early, the walker is looked at again.
 		leaves := min(w.ticksToEdge(k.Position.X, vx, k.chunk.X), w.ticksToEdge(k.Position.Z, vz, k.chunk.Z), ticks)
 		due = max(at+1, k.Since+components.Ticks(math.Ceil(leaves-1e-6)))
 	}
-	w.schedule(k, due)
+	k.due = due
 }
 
-func (w *Walkers) ticksToEdge(from, perTick float64, chunk int32) float64 {
+func (w *stepper) ticksToEdge(from, perTick float64, chunk int32) float64 {
 	switch {
 	case perTick > 0:
 		return (float64(chunk+1)*w.chunkSize - roundingMeters/2 - from) / perTick
@@ -117,23 +116,23 @@ func (w *Walkers) ticksToEdge(from, perTick float64, chunk int32) float64 {
 }
 
 // cross notes the chunk of a walker's place, and reports whether the host wants its leg restarted.
-func (w *Walkers) cross(k walker, x, z float64) (restart bool) {
+func (w *stepper) cross(k *walker, x, z float64) (restart bool) {
 	from := k.chunk
-	k.chunk = w.Grid.ChunkAt(x, z)
+	k.chunk = w.chunkAt(x, z)
 	if k.chunk == from {
 		return false
 	}
-	if restart = w.host.Crossed(k.entity, from, k.chunk); restart && k.Target.Set && k.Target.Value.X == x &&
-		k.Target.Value.Z == z {
+	to := k.chunk
+	w.tell(k, func(host Host, e ecs.Entity) { restart = host.Crossed(e, from, to) })
+	if restart && k.Target.Set && k.Target.Value.X == x && k.Target.Value.Z == z {
 		k.over = k.arrives // nothing is left to restart, but Position must be in the new chunk: skip the pause
 	}
 	return restart
 }
 
 // settle ends the present leg where the walker is at a tick. The caller files it in the grid.
-func (w *Walkers) settle(k walker, at components.Ticks) {
+func (w *stepper) settle(k *walker, at components.Ticks) {
 	if k.Target.Set {
-		w.walking--
 		k.Position, k.Target = w.place(k, at), components.Optional[components.Vec3]{}
 		k.stale = false
 		w.cross(k, k.Position.X, k.Position.Z)
@@ -141,13 +140,13 @@ func (w *Walkers) settle(k walker, at components.Ticks) {
 }
 
 // interrupt settles a walker, and remembers for resume where its leg would have ended.
-func (w *Walkers) interrupt(k walker, at components.Ticks) {
+func (w *stepper) interrupt(k *walker, at components.Ticks) {
 	target := k.Target.Value
 	w.settle(k, at)
 	k.aimX, k.aimZ = target.X, target.Z
 }
 
-func (w *Walkers) resume(k walker, at, now components.Ticks) {
+func (w *stepper) resume(k *walker, at, now components.Ticks) {
 	switch {
 	case k.Goal.Set:
 		w.pursue(k, at, now)
@@ -159,7 +158,7 @@ func (w *Walkers) resume(k walker, at, now components.Ticks) {
 }
 
 // place returns where a walker on a leg is. Only a sweep knows its height, and gives a point that is fit to rest at.
-func (w *Walkers) place(k walker, at components.Ticks) components.Vec3 {
+func (w *stepper) place(k *walker, at components.Ticks) components.Vec3 {
 	switch {
 	case k.Flying || at >= k.arrives && !k.stale:
 		return k.straightTo(at)
@@ -170,7 +169,7 @@ func (w *Walkers) place(k walker, at components.Ticks) components.Vec3 {
 }
 
 // straightTo returns where a walker on a leg would be if the leg were a straight line in height too.
-func (k walker) straightTo(at components.Ticks) components.Vec3 {
+func (k *walker) straightTo(at components.Ticks) components.Vec3 {
 	target := k.Target.Value
 	if at >= k.arrives {
 		return target
@@ -178,26 +177,18 @@ func (k walker) straightTo(at components.Ticks) components.Vec3 {
 	return k.Position.Add(target.Sub(k.Position).Times(k.step() * float64(at-k.Since) / k.span(target))).Rounded()
 }
 
-func (w *Walkers) stand(k walker, at components.Vec3) {
-	w.Grid.PutMoving(k.entity, k.chunk, grid.Track{X: at.X, Z: at.Z})
-}
-
-func (w *Walkers) schedule(k walker, due components.Ticks) {
-	*k.due, w.earliest = due, min(w.earliest, due)
-}
-
 // retrace returns the walk along the leg's line, for a distance.
-func (k walker) retrace(meters float64) Walk {
-	return Walk{
+func (k *walker) retrace(meters float64) geom.Walk {
+	return geom.Walk{
 		From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set, Heavy: k.heavy,
 		Flies: k.Flying,
 	}
 }
 
 // step returns the metres walked in a tick.
-func (k walker) step() float64 { return k.SpeedMetersPerSecond / components.TicksPerSecond }
+func (k *walker) step() float64 { return k.SpeedMetersPerSecond / components.TicksPerSecond }
 
-func (k walker) pointAt(at components.Ticks) (x, z float64) {
+func (k *walker) pointAt(at components.Ticks) (x, z float64) {
 	target := k.Target.Value
 	if at >= k.arrives {
 		return target.X, target.Z
@@ -207,7 +198,7 @@ func (k walker) pointAt(at components.Ticks) (x, z float64) {
 }
 
 // span returns the length of a leg: through the air for a flight, and otherwise on the ground plane.
-func (k walker) span(target components.Vec3) float64 {
+func (k *walker) span(target components.Vec3) float64 {
 	if k.Flying {
 		return target.Sub(k.Position).Length()
 	}

@@ -1,4 +1,4 @@
-package systems
+package walk
 
 import (
 	"github.com/throng/throng/components"
@@ -29,10 +29,10 @@ func (unlimited) Spent() bool                                                 { 
 func (w *Walkers) SetBudget(budget Budget) { w.budget = budget }
 
 // afford reports whether a walker may be attended to now. If not, it will be once it may.
-func (w *Walkers) afford(k walker, now components.Ticks) bool {
+func (w *stepper) afford(k *walker, now components.Ticks) bool {
 	delay := w.budget.Delay(k.who, k.chunk)
 	if delay > 0 {
-		w.schedule(k, now+delay)
+		k.due = now + delay
 	}
 	return delay == 0
 }

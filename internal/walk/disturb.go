@@ -1,4 +1,4 @@
-package systems
+package walk
 
 import (
 	"iter"
@@ -12,44 +12,46 @@ import (
 //
 // A leg that the budget has no room for is left stale, and is retraced over the changed ground when there is. Its
 // walker is then put back before whatever has come to stand on the leg, even if it had passed.
-func (w *Walkers) Disturb(area Rect, now components.Ticks, change func()) {
+func (w *Walkers) Disturb(area geom.Rect, now components.Ticks, change func()) {
 	// A blocked leg ends just short of its obstacle.
 	area = area.Grown(standOffMeters)
 	first, hurried := len(w.disturbed), w.budget.Spent()
 	for chunk := range w.chunksNear(area) {
 		if hurried {
 			w.changed.Add(chunk, area)
-
 		} else {
 			w.listLegs(chunk, area, now)
 		}
 	}
 	taken := w.disturbed[:first]
 	for _, e := range w.disturbed[first:] {
-		k := w.get(e)
-		k.stale = !w.afford(k, now)
+		k := w.load(e)
+		k.stale = !w.afford(&k, now)
 		if !k.stale {
-			w.interrupt(k, now)
+			w.interrupt(&k, now)
 			k.blocked = components.Blocked{}
-			w.wait(k, now, now+1) // in case the budget does not stretch to its next leg
+			w.wait(&k, now, now+1) // in case the budget does not stretch to its next leg
 			w.budget.Attended()
 			taken = append(taken, e)
 		}
+		w.store(&k)
 	}
 	w.disturbed = taken
 	change()
 	for _, e := range w.disturbed[first:] {
-		if k := w.get(e); w.afford(k, now) {
-			w.resume(k, now, now)
+		k := w.load(e)
+		if w.afford(&k, now) {
+			w.resume(&k, now, now)
 			w.budget.Attended()
 		}
+		w.store(&k)
 	}
 	w.disturbed = w.disturbed[:first]
 }
 
 // chunksNear yields the chunks whose walkers may have a leg through an area: a walker is less than a leg from any
 // point of its leg.
-func (w *Walkers) chunksNear(area Rect) iter.Seq[components.Chunk] {
+func (w *Walkers) chunksNear(area geom.Rect) iter.Seq[components.Chunk] {
 	return func(yield func(components.Chunk) bool) {
 		near := area.Grown(maxLegMeters + 1)
 		from, to := w.Grid.ChunkAt(near.MinX, near.MinZ), w.Grid.ChunkAt(near.MaxX, near.MaxZ)
@@ -64,13 +66,16 @@ func (w *Walkers) chunksNear(area Rect) iter.Seq[components.Chunk] {
 }
 
 // listLegs adds to the disturbed those of a chunk's walkers whose legs pass through an area.
-func (w *Walkers) listLegs(chunk components.Chunk, area Rect, now components.Ticks) {
+func (w *Walkers) listLegs(chunk components.Chunk, area geom.Rect, now components.Ticks) {
 	moving := w.Grid.Moving(chunk)
 	w.budget.Scanned(len(moving))
 	for _, e := range moving {
 		// The part of a leg that is behind the walker counts too: its place is found by retracing it.
-		k := w.get(e)
-		if k.Target.Set && now < k.arrives && !k.stale && geom.Between(k.Position, k.Target.Value).Touches(area) {
+		target := w.Rows.Target(e)
+		if !target.Set || !geom.Between(w.Transforms.Get(e).Position, target.Value).Touches(area) {
+			continue
+		}
+		if s := w.Rows.Load(e); now < s.arrives && !s.stale {
 			w.disturbed = append(w.disturbed, e)
 		}
 	}
@@ -85,9 +90,9 @@ func (w *Walkers) markStale(now components.Ticks) {
 		w.listLegs(chunk, area, min(now, w.advanced))
 	}
 	for _, e := range w.disturbed[first:] {
-		k := w.get(e)
-		k.stale = true
-		w.schedule(k, min(*k.due, now))
+		k := w.load(e)
+		k.stale, k.due = true, min(k.due, now)
+		w.store(&k)
 	}
 	w.disturbed = w.disturbed[:first]
 }

@@ -1,9 +1,10 @@
-package systems
+package walk
 
 import (
 	"math"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/geom"
 )
 
 const (
@@ -18,18 +19,19 @@ const (
 )
 
 // wander starts a resting wanderer on a stroll about its home.
-func (w *Walkers) wander(k walker, at components.Ticks) {
+func (w *stepper) wander(k *walker, at components.Ticks) {
 	if k.WanderRadiusMeters <= 0 || k.SpeedMetersPerSecond <= 0 || !w.host.Awake(k.chunk) {
 		w.finish(k, components.Blocked{}, at)
-		*k.due = never
+		k.due = never
 		return
 	}
-	var best Walk
+	var best geom.Walk
 	var bestMeters float64
 	random := uint64(k.seed)<<32 ^ uint64(at)
 	for range strollTries {
 		x, z := inDisc(&random)
-		k.aimX, k.aimZ = k.Home.X+x*k.WanderRadiusMeters, k.Home.Z+z*k.WanderRadiusMeters
+		k.aimX = components.Round(k.Home.X + x*k.WanderRadiusMeters)
+		k.aimZ = components.Round(k.Home.Z + z*k.WanderRadiusMeters)
 		aimed := distance(k.Position, components.Vec3{X: k.aimX, Z: k.aimZ})
 		if aimed <= bestMeters {
 			continue
@@ -56,31 +58,37 @@ func (w *Walkers) wander(k walker, at components.Ticks) {
 }
 
 // stroll starts a wanderer's leg to a place that has been swept to, or has it wait if that is where it stands.
-func (w *Walkers) stroll(k walker, target components.Vec3, at components.Ticks) {
+func (w *stepper) stroll(k *walker, target components.Vec3, at components.Ticks) {
 	if distance(k.Position, target) == 0 {
-		w.wait(k, at, w.afterPause(k, at))
+		w.wait(k, at, k.afterPause(at))
 		return
 	}
 	k.Blocked = components.Optional[components.Blocked]{}
 	w.launch(k, target, at)
-	k.over = w.onBeat(k, w.Grid.ChunkAt(target.X, target.Z), k.arrives)
+	k.over = k.onBeat(w.chunkAt(target.X, target.Z), k.arrives)
 	w.follow(k, at)
-	w.host.Moved(k.entity, false)
+	w.moved(k, false)
 }
 
-func (w *Walkers) afterPause(k walker, from components.Ticks) components.Ticks {
-	return w.onBeat(k, k.chunk, from)
+// rouse has a wanderer that has nothing to wait for start to stroll.
+func (k *walker) rouse(now components.Ticks) {
+	if k.due == never && k.WanderRadiusMeters > 0 && !k.held {
+		// Spread over a leg's length, so that a crowd that wakes together does not go on in step.
+		k.due = k.afterPause(now + components.Ticks(k.seed%rouseSpreadTicks))
+	}
 }
+
+func (k *walker) afterPause(from components.Ticks) components.Ticks { return k.onBeat(k.chunk, from) }
 
 // onBeat returns one of a chunk's next two beats after a tick, so a pause is at most a second.
-func (w *Walkers) onBeat(k walker, chunk components.Chunk, after components.Ticks) components.Ticks {
+func (k *walker) onBeat(chunk components.Chunk, after components.Ticks) components.Ticks {
 	phase := components.Ticks(uint32(chunk.X*3+chunk.Z*7) % beatTicks)
 	random := uint64(k.seed)<<32 ^ uint64(after)
 	return after + beatTicks - (after+phase)%beatTicks + beatTicks*components.Ticks(next(&random)>>63)
 }
 
 // wholeSteps shortens a distance to what is walked in a whole number of ticks.
-func (k walker) wholeSteps(meters float64) float64 { return math.Floor(meters/k.step()) * k.step() }
+func (k *walker) wholeSteps(meters float64) float64 { return math.Floor(meters/k.step()) * k.step() }
 
 // inDisc returns a point of the unit disc, evenly.
 func inDisc(random *uint64) (x, z float64) {

@@ -1,4 +1,4 @@
-package systems
+package walk
 
 import (
 	"math"
@@ -9,31 +9,30 @@ import (
 )
 
 // pursue sweeps the next leg towards the goal.
-func (w *Walkers) pursue(k walker, at, now components.Ticks) {
+func (w *stepper) pursue(k *walker, at, now components.Ticks) {
 	if k.resuming {
 		at = k.Since
 	}
 	if k.held || w.drops(k, at) {
 		k.resuming, k.blocked = false, components.Blocked{}
-		w.host.Approach(k.entity, geom.Around(k.Position, 0))
+		w.approach(k, geom.Around(k.Position, 0))
 		w.wait(k, at, never)
 		return
 	}
 	aim, step := k.Goal.Value, k.step()
 	if k.Routed {
-		aim = w.host.Steer(k.entity)
+		w.tell(k, func(host Host, e ecs.Entity) { aim = host.Steer(e) })
 	}
 	remaining := k.span(aim)
 	if remaining == 0 || step <= 0 {
-		w.finish(k, components.Blocked{}, at)
-		w.host.Ended(k.entity, components.Blocked{})
+		w.end(k, components.Blocked{}, at)
 		return
 	}
 	// A leg that another follows is a whole number of steps, so that the walk does not stutter.
 	meters := max(1, math.Floor(maxLegMeters/step)) * step
 	ahead := k.Position.Add(aim.Sub(k.Position).Times(min(1, 2*meters/remaining)))
-	k.who = w.host.Approach(k.entity, geom.Between(k.Position, ahead))
-	k.aimX, k.aimZ = aim.X, aim.Z
+	who := w.approach(k, geom.Between(k.Position, ahead))
+	k.who, k.aimX, k.aimZ = who, aim.X, aim.Z
 	swept := w.ground.Sweep(k.retrace(meters))
 	if k.Flying {
 		swept.End.Y = k.heightOver(swept, aim)
@@ -44,7 +43,7 @@ func (w *Walkers) pursue(k walker, at, now components.Ticks) {
 		w.launch(k, swept.End, at)
 		k.over = k.arrives
 		w.follow(k, at)
-		w.host.Moved(k.entity, true)
+		w.moved(k, true)
 	case swept.Unknown: // it waits for the ground to load, and asks again each pass
 		k.blocked = components.Blocked{}
 		w.wait(k, at, now+1)
@@ -53,8 +52,13 @@ func (w *Walkers) pursue(k walker, at, now components.Ticks) {
 	}
 }
 
+func (w *stepper) approach(k *walker, area geom.Rect) (who components.OwnerID) {
+	w.tell(k, func(host Host, e ecs.Entity) { who = host.Approach(e, area) })
+	return who
+}
+
 // heightOver returns the height of a flight towards aim where a sweep of it has ended.
-func (k walker) heightOver(swept Leg, aim components.Vec3) float64 {
+func (k *walker) heightOver(swept geom.Leg, aim components.Vec3) float64 {
 	whole := distance(k.Position, aim)
 	if whole == 0 {
 		return aim.Y
@@ -62,25 +66,33 @@ func (k walker) heightOver(swept Leg, aim components.Vec3) float64 {
 	return components.Round(k.Position.Y + (aim.Y-k.Position.Y)*distance(k.Position, swept.End)/whole)
 }
 
-// giveUp ends an errand that has been stopped, unless the host will look for another way.
-func (w *Walkers) giveUp(k walker, cause components.Blocked, at components.Ticks) {
-	if k.Routed && w.host.Reroute(k.entity, at) {
+// giveUp ends a walk that has been stopped, unless the host will look for another way.
+func (w *stepper) giveUp(k *walker, cause components.Blocked, at components.Ticks) {
+	var rerouted bool
+	if k.Routed {
+		w.tell(k, func(host Host, e ecs.Entity) { rerouted = host.Reroute(e, at) })
+	}
+	if rerouted {
 		k.held, k.resuming, k.blocked = true, false, components.Blocked{}
 		w.wait(k, at, never)
 		return
 	}
+	w.end(k, cause, at)
+}
+
+func (w *stepper) end(k *walker, cause components.Blocked, at components.Ticks) {
 	w.finish(k, cause, at)
-	w.host.Ended(k.entity, cause)
+	w.tell(k, func(host Host, e ecs.Entity) { host.Ended(e, cause) })
 }
 
 // drops reports whether a walker at rest has nothing under it. If so the host has it fall, and it is held.
-func (w *Walkers) drops(k walker, at components.Ticks) bool {
+func (w *stepper) drops(k *walker, at components.Ticks) bool {
 	if !k.heavy || k.held || k.Flying {
 		return false
 	}
 	under := w.ground.Sweep(k.retrace(0))
 	if k.held = !under.Unknown && under.End.Y < k.Position.Y-geom.StepHeight; k.held {
-		w.host.Fall(k.entity, under.End.Y, at)
+		w.tell(k, func(host Host, e ecs.Entity) { host.Fall(e, under.End.Y, at) })
 	}
 	return k.held
 }
@@ -96,43 +108,41 @@ const (
 )
 
 // Send starts a walker towards a goal, which is rounded to the millimetre. One with no speed stops at once.
-func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, now components.Ticks) {
-	w.SendBy(e, goal, Straight, now)
-}
-
-// SendBy is Send with a gait.
-func (w *Walkers) SendBy(e ecs.Entity, goal components.Vec3, gait Gait, now components.Ticks) {
-	k := w.get(e)
-	w.settle(k, now)
+func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, gait Gait, now components.Ticks) {
+	k := w.load(e)
+	w.settle(&k, now)
 	k.Goal, k.Blocked = components.Some(goal.Rounded()), components.Optional[components.Blocked]{}
 	k.Since, k.resuming, k.Routed, k.Flying = now, false, gait == Routed, gait == Flying
-	w.pursue(k, now, now)
+	w.pursue(&k, now, now)
+	w.store(&k)
 	w.host.Moved(e, true)
 }
 
 // Halt stops a walker where it is. A wanderer strolls on after a pause.
 func (w *Walkers) Halt(e ecs.Entity, now components.Ticks) {
-	k := w.get(e)
-	w.settle(k, now)
-	w.drops(k, now)
-	w.finish(k, components.Blocked{}, now)
+	k := w.load(e)
+	w.settle(&k, now)
+	w.drops(&k, now)
+	w.finish(&k, components.Blocked{}, now)
+	w.store(&k)
 }
 
 // Hold stops a walker where it is, with its goal, or lets it go on. It may be let go as of a tick that has passed,
 // and the next Advance makes up the walk.
 func (w *Walkers) Hold(e ecs.Entity, held bool, at components.Ticks) {
-	k := w.get(e)
+	k := w.load(e)
 	if k.held == held {
 		return
 	}
 	switch k.held = held; {
 	case held:
-		w.settle(k, at)
+		w.settle(&k, at)
 		k.blocked, k.resuming = components.Blocked{}, false
-		w.wait(k, at, never)
+		w.wait(&k, at, never)
 	case k.Goal.Set:
-		w.schedule(k, at)
+		k.due = at
 	default:
-		w.Rouse(e, at)
+		k.rouse(at)
 	}
+	w.store(&k)
 }

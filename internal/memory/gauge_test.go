@@ -1,0 +1,41 @@
+package memory
+
+import (
+	"runtime"
+	"testing"
+)
+
+func TestHeadroomFollowsWhatACollectionCosts(t *testing.T) {
+	for name, c := range map[string]struct {
+		liveMB, scannableMB int64
+		want                int
+	}{
+		"nothing yet":              {0, 0, 100},
+		"a small heap":             {96, 60, 100},
+		"a middling heap":          {192, 120, 50},
+		"a large heap":             {4096, 2000, 25},
+		"a small crowd":            {64, 4, 25},
+		"a large crowd":            {400, 10, 10},
+		"a crowd with connections": {400, 40, 20},
+	} {
+		if got := (Reading{Live: c.liveMB << 20, Scannable: c.scannableMB << 20}).headroomPercent(); got != c.want {
+			t.Errorf("%s has %d%%, want %d%%", name, got, c.want)
+		}
+	}
+}
+
+func TestWhatIsNeededCountsWhatIsKeptAndNoGarbage(t *testing.T) {
+	const size = 64 << 20
+	runtime.GC()
+	before := Read()
+	kept := make([]byte, size)
+	runtime.GC()
+	holding := Read()
+	runtime.KeepAlive(kept)
+	runtime.GC()
+	after := Read()
+	if holding.Needed-before.Needed < size*9/10 || after.Needed-before.Needed > size/10 ||
+		holding.Scannable-before.Scannable > size/10 {
+		t.Errorf("%+v, then %+v, then %+v", before, holding, after)
+	}
+}

@@ -1,0 +1,47 @@
+package server
+
+import (
+	"cmp"
+	"runtime"
+	"time"
+
+	"github.com/throng/throng/internal/memory"
+)
+
+// fitToMemory settles the budget, and lowers the limits that would let one kind of thing take most of it.
+func (o *Options) fitToMemory() {
+	settings := &o.Config
+	budget := cmp.Or(settings.World.MemoryBudgetBytes, memory.DefaultBudget())
+	settings.World.MemoryBudgetBytes = budget
+	memory.Limit(budget)
+	lower := func(name string, limit *int, most int64) {
+		if int64(*limit) > most {
+			*limit = int(most)
+			o.Log.Info("a limit is lowered to fit World.MemoryBudgetBytes", "limit", name, "bytes", most)
+		}
+	}
+	lower("Limits.MaxLuaMemoryBytesTotal", &settings.Limits.MaxLuaMemoryBytesTotal, budget/3)
+	lower("Transport.MaxQueuedBytesInAll", &settings.Transport.MaxQueuedBytesInAll, budget/16)
+}
+
+// collectEvery is how often memory is collected while it is short, so that what has been freed is seen to be.
+const collectEvery = 2 * time.Second
+
+// watchMemory tells the world what the process needs.
+func (s *Server) watchMemory(collectedAt *time.Time) {
+	w := s.Loop.World
+	if w.MemoryWanted() && time.Since(*collectedAt) > collectEvery {
+		runtime.GC()
+		*collectedAt = time.Now()
+	}
+	reading, was := memory.Read(), w.MemoryLow() != nil
+	reading.FitHeadroom()
+	w.SetMemoryNeeded(reading.Needed)
+	switch low := w.MemoryLow() != nil; {
+	case low && !was:
+		s.options.Log.Warn("memory is near World.MemoryBudgetBytes, so regions are evicted and new work is refused",
+			"neededBytes", reading.Needed, "budgetBytes", w.Config.World.MemoryBudgetBytes)
+	case was && !low:
+		s.options.Log.Info("memory has room again", "neededBytes", reading.Needed)
+	}
+}

@@ -1,0 +1,120 @@
+package walk
+
+import (
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+)
+
+// Scouts is what lets strolls be planned on all cores. Its methods, and Host.Awake, are called from several
+// goroutines at once, while nothing changes the world.
+type Scouts interface {
+	// NewScout returns a scout that is allowed the work of a leg that is free.
+	NewScout() *geom.Scout
+	// Free reports whether the budget would neither delay nor charge such a leg, for one of the world's own walkers.
+	Free(chunk components.Chunk) bool
+	// Restarts reports what Host.Crossed would return.
+	Restarts(from, to components.Chunk) bool
+}
+
+// UseScouts has the strolls of the world's own walkers tried on all cores. The outcome is what it would be without.
+// The rows must be [Packed].
+func (w *Walkers) UseScouts(scouts Scouts) { w.round.scouts, w.round.packed = scouts, w.Rows.(*Packed) }
+
+// trial attends to a copy of a walker, by the usual rules, as its host. It is given up if the real host would have to
+// do more than note a stroll. The walker is then left as it was, for the world's goroutine.
+type trial struct {
+	stepper
+	round           *round
+	scout           *geom.Scout
+	failed, strolls bool
+	warmth          float64 // never read: it keeps the compiler from dropping the reads that warm the cache
+}
+
+// crossing is a walker whose trial took it into another chunk.
+type crossing struct {
+	entity ecs.Entity
+	from   components.Chunk
+	filing
+}
+
+func (t *trial) run(r *round, b *block, from int, due []uint16) {
+	if t.scout == nil {
+		t.round, t.scout = r, r.scouts.NewScout()
+		t.stepper = stepper{ground: t.scout, host: t, budget: unlimited{}, chunkSize: r.chunkSize}
+	}
+	entities, transforms := r.table.Entities()[from:], r.Transforms.Column(r.table)[from:]
+	rows, dues := r.packed.rows.Column(r.table)[from:], r.dues.Column(r.table)[from:]
+	// Reading the rows in a tight loop overlaps their cache misses, which attending to each would take in turn.
+	for _, i := range due {
+		filed, _ := r.Grid.ChunkOf(entities[i])
+		t.warmth += transforms[i].Yaw + float64(rows[i].seed) + float64(filed.X)
+	}
+	var k walker
+	for _, i := range due {
+		k.entity, k.Transform, k.due, k.filing.pending = entities[i], transforms[i], dues[i], false
+		r.packed.unpack(&rows[i], &k.State)
+		k.counted = k.Target.Set
+		began, done := k.chunk, t.try(&k)
+		started := k.started()
+		if !done || !r.packed.repack(&rows[i], &k.State) {
+			b.waiting = append(b.waiting, k.entity)
+			continue
+		}
+		transforms[i], dues[i] = k.Transform, k.due
+		b.started, b.soonest = b.started+started, min(b.soonest, k.due)
+		if t.strolls {
+			b.strolled = append(b.strolled, k.entity)
+		}
+		if k.filing.pending && !r.Grid.Retrack(k.entity, k.filing.chunk, k.filing.track) {
+			b.crossed = append(b.crossed, crossing{k.entity, began, k.filing})
+		}
+	}
+}
+
+// try reports whether it has brought a walker up to now.
+func (t *trial) try(k *walker) bool {
+	t.failed, t.strolls = k.Goal.Set || !k.who.IsWorld(), false
+	for !t.failed && k.due <= t.round.now {
+		if !t.round.scouts.Free(k.chunk) {
+			return false
+		}
+		t.scout.Begin()
+		t.attend(k, k.due, t.round.now)
+		t.failed = t.failed || t.scout.Failed()
+	}
+	return !t.failed
+}
+
+// followUp does for a block's trials what only the world's goroutine may.
+func (w *Walkers) followUp(b *block) {
+	w.walking, w.earliest = w.walking+b.started, min(w.earliest, b.soonest)
+	for i := range b.crossed {
+		c := &b.crossed[i]
+		w.host.Crossed(c.entity, c.from, c.chunk)
+		w.Grid.PutMoving(c.entity, c.chunk, c.track)
+	}
+	for _, e := range b.strolled {
+		w.host.Moved(e, false)
+	}
+}
+
+func (t *trial) Awake(chunk components.Chunk) bool { return t.round.host.Awake(chunk) }
+
+func (t *trial) Moved(_ ecs.Entity, promised bool) { t.strolls, t.failed = true, t.failed || promised }
+
+func (t *trial) Crossed(_ ecs.Entity, from, to components.Chunk) bool {
+	t.failed = t.failed || t.round.scouts.Restarts(from, to)
+	return false
+}
+
+func (t *trial) Fall(ecs.Entity, float64, components.Ticks) { t.failed = true }
+
+// The rest concern walkers with a goal, which are not tried.
+
+func (t *trial) Approach(ecs.Entity, geom.Rect) components.OwnerID { panic(hasGoal) }
+func (t *trial) Ended(ecs.Entity, components.Blocked)              { panic(hasGoal) }
+func (t *trial) Steer(ecs.Entity) components.Vec3                  { panic(hasGoal) }
+func (t *trial) Reroute(ecs.Entity, components.Ticks) bool         { panic(hasGoal) }
+
+const hasGoal = "walk: a walker with a goal is in a trial"
