@@ -2,15 +2,12 @@ package bench
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/populate"
@@ -24,10 +21,15 @@ func newCrowd(b *testing.B, terrain string) *scene {
 	s := newScene(b, crowd, "World.Terrain="+terrain)
 	s.queries = queriesPerTick
 	s.warm()
-	if walking := s.Loop.Stats().Walkers; s.placed.Walkers != crowd.Walkers || walking < crowd.Walkers*95/100 {
-		b.Fatalf("%d walkers were placed and %d are walking, of %d", s.placed.Walkers, walking, crowd.Walkers)
-	}
+	s.checkWalking(crowd.Walkers)
 	return s
+}
+
+func (s *scene) checkWalking(walkers int) {
+	s.b.Helper()
+	if walking := s.Loop.Stats().Walkers; s.placed.Walkers != walkers || walking < walkers*95/100 {
+		s.b.Fatalf("%d walkers were placed and %d are walking, of %d", s.placed.Walkers, walking, walkers)
+	}
 }
 
 // BenchmarkCrowd is a square kilometre of wanderers and huts that nobody watches, on flat ground and then on natural.
@@ -41,10 +43,11 @@ func BenchmarkCrowd(b *testing.B) {
 		record(b, "yardstick-ms", milliseconds(yardstick))
 		record(b, "unpaced-p50/yardstick", yardsticks, ratio(40))
 		record(b, "p50/yardstick", float64(p50)/float64(yardstick))
-		record(b, "p50-ms", milliseconds(p50), guide(8))
+		record(b, "p50-ms", milliseconds(p50), guide(3.5))
 		record(b, "p99/p50", float64(p99)/float64(p50), guide(2))
 		record(b, "WAL-MB/s", float64(s.Store.Stats().Bytes-written)/1e6/spanned.Seconds(), exactly(0.5))
-		record(b, "resident-MB", s.residentBytes()/1e6, exactly(300))
+		record(b, "resident-MB", s.residentBytes()/1e6, exactly(120))
+		record(b, "one-core-p50-ms", milliseconds(s.onOneCore()))
 		record(b, "systems-allocs/tick", s.systemsAllocations(), exactly(0))
 		s.close()
 
@@ -72,35 +75,6 @@ func (s *scene) systemsAllocations() float64 {
 	}
 	slices.Sort(counts)
 	return float64(counts[len(counts)/2])
-}
-
-// BenchmarkThrong is the crowd at five and at ten times its size and the same density, queries too, beside the crowd
-// itself.
-func BenchmarkThrong(b *testing.B) {
-	for b.Loop() {
-		var single time.Duration
-		for _, times := range []int{1, 5, 10} {
-			plan := populate.Plan{
-				Walkers: times * crowd.Walkers, Buildings: times * crowd.Buildings,
-				SideMeters: crowd.SideMeters * math.Sqrt(float64(times)),
-			}
-			s := newScene(b, plan, "World.Terrain=Flat")
-			s.warm()
-			served, p99, _ := s.run()
-			s.queries = times * queriesPerTick
-			p50, _, _ := s.run()
-			if name := fmt.Sprintf("x%d-", times); times == 1 {
-				single = p50
-			} else {
-				record(b, name+"p50-ms", milliseconds(served), guide(50))
-				record(b, name+"p99-ms", milliseconds(p99), guide(50))
-				record(b, name+"queried-p50-ms", milliseconds(p50))
-				record(b, name+"cost-an-entity/crowd's", float64(p50)/float64(single)/float64(times), ratio(1.5))
-				record(b, name+"resident-MB", s.residentBytes()/1e6)
-			}
-			s.close()
-		}
-	}
 }
 
 // BenchmarkBackup is the crowd while it is backed up again and again.

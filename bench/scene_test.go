@@ -1,14 +1,10 @@
 package bench
 
 import (
-	"io"
 	"log/slog"
 	"math/rand/v2"
-	"net/http"
-	"regexp"
-	"runtime/debug"
+	"runtime"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -41,6 +37,8 @@ type scene struct {
 	found      []int // by each query
 	due        time.Time
 	beforeTick func()
+
+	populatedPeakBytes float64
 }
 
 // newScene populates a world, stops it and serves it, as an operator would.
@@ -52,11 +50,13 @@ func newScene(b *testing.B, plan populate.Plan, sets ...string) *scene {
 		"AccountApi.RegistrationBurst=10000", "AccountApi.RegistrationsPerMinute=10000",
 	}, sets...))
 	must(b, err)
+	resetPeak(b)
 	s := &scene{b: b, dir: dir, sideMeters: plan.SideMeters, random: rand.New(rand.NewPCG(1, 2))}
 	if plan.Walkers+plan.Buildings > 0 {
 		s.placed, err = populate.Folder(b.Context(), dir, world.Options{Config: settings, Log: log, Seed: [32]byte{1}}, plan)
 		must(b, err)
 	}
+	s.populatedPeakBytes = peakBytes(b)
 	s.open(settings)
 	for s.Loop.Stats().Unloaded > 0 {
 		s.tick()
@@ -65,7 +65,7 @@ func newScene(b *testing.B, plan populate.Plan, sets ...string) *scene {
 }
 
 func (s *scene) open(settings config.Config) {
-	debug.FreeOSMemory()
+	resetPeak(s.b)
 	var err error
 	s.Server, err = server.Open(server.Options{
 		Config: settings, DataDir: s.dir, Listen: "127.0.0.1:0", AdminListen: "127.0.0.1:0",
@@ -135,6 +135,13 @@ func (s *scene) run() (p50, p99, spanned time.Duration) {
 	return times[len(times)/2], times[(len(times)-1)*99/100], time.Since(start)
 }
 
+// onOneCore returns the median tick with one core for the whole process.
+func (s *scene) onOneCore() time.Duration {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	p50, _, _ := s.run()
+	return p50
+}
+
 // inYardsticks returns the median tick as a multiple of the yardstick. Both run back to back, in short turns, so that
 // both have warm caches and meet the same noise.
 func (s *scene) inYardsticks() (p50 float64, yardstick time.Duration) {
@@ -150,23 +157,6 @@ func (s *scene) inYardsticks() (p50 float64, yardstick time.Duration) {
 	slices.Sort(ratios)
 	slices.Sort(yardsticks)
 	return ratios[len(ratios)/2], yardsticks[len(yardsticks)/2]
-}
-
-var residentMetric = regexp.MustCompile(`(?m)^process_resident_memory_bytes (.+)$`)
-
-func (s *scene) residentBytes() float64 {
-	response, err := http.Get(s.Admin.URL + "/metrics")
-	must(s.b, err)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	must(s.b, err)
-	found := residentMetric.FindSubmatch(text)
-	if found == nil {
-		s.b.Fatal("this platform does not report resident memory")
-	}
-	resident, err := strconv.ParseFloat(string(found[1]), 64)
-	must(s.b, err)
-	return resident
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -56,7 +56,7 @@ type Store struct {
 
 const (
 	cacheBytes    = 8 << 20
-	memTableBytes = 16 << 20
+	memTableBytes = 8 << 20
 )
 
 // Open opens the store in a folder, making both if need be.

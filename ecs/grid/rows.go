@@ -47,13 +47,23 @@ func (r *rows) set(row uint32, p path) {
 func (r *rows) push(e ecs.Entity) uint32 {
 	row := uint32(len(r.entities))
 	if row%blockRows == 0 {
-		r.entities, r.blocks = slices.Grow(r.entities, blockRows), append(r.blocks, block{})
+		if len(r.blocks) == cap(r.blocks) {
+			r.grow()
+		}
+		r.blocks = append(r.blocks, block{})
 		for i := range uint32(blockRows) {
 			r.set(row+i, nowhere)
 		}
 	}
 	r.entities = append(r.entities, e)
 	return row
+}
+
+// grow adds an eighth, where append would double. The size of a chunk's crowd keeps close to its mean.
+func (r *rows) grow() {
+	blocks := len(r.blocks) + len(r.blocks)/8 + 1
+	r.blocks = append(make([]block, 0, blocks), r.blocks...)
+	r.entities = append(make([]ecs.Entity, 0, blocks*blockRows), r.entities...)
 }
 
 // remove fills row with the last one, and returns the entity that was last.

@@ -92,8 +92,12 @@ type filler struct {
 	err    error // why the search for room was given up
 }
 
-// perBatch is how many things are committed together, and how many places are looked at between trims of the ground.
-const perBatch = 20_000
+const (
+	perBatch = 4000 // things that are committed together
+	// perReport is how many things are placed between reports, and how many places are looked at between trims of the
+	// ground.
+	perReport = 5 * perBatch
+)
 
 func (f *filler) place(id components.BlueprintID, name string, count int,
 	find func() []components.Transform) (placed int, err error) {
@@ -128,7 +132,7 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 			f.DrainChanges(func(*world.Change) {})
 			memory.Read().FitHeadroom()
 			f.err = errors.Join(f.store.Wait(), context.Cause(f.ctx))
-			if f.plan.Progress != nil {
+			if f.plan.Progress != nil && f.placed%perReport == 0 {
 				f.plan.Progress(f.placed)
 			}
 		}
@@ -145,7 +149,7 @@ func (f *filler) open(x, z float64) (components.Vec3, bool) {
 		f.TendRegions()
 		err = f.Need(geom.Around(at, 0), nil)
 	}
-	if f.looks++; f.looks%perBatch == 0 {
+	if f.looks++; f.looks%perReport == 0 {
 		f.Ground.Trim()
 		err = errors.Join(err, context.Cause(f.ctx))
 	}
