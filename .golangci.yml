@@ -39,8 +39,9 @@ linters:
           allow:
             - github.com/throng/throng/ecs
             - github.com/throng/throng/internal/parallel
+            - github.com/throng/throng/internal/prefetch
         plumbing:
-          files: ['${config-path}/internal/intern/**', '${config-path}/internal/memory/**', '${config-path}/internal/parallel/**']
+          files: ['${config-path}/internal/intern/**', '${config-path}/internal/memory/**', '${config-path}/internal/parallel/**', '${config-path}/internal/prefetch/**']
           deny: [{pkg: github.com/throng/throng/}]
         components:
           list-mode: lax
@@ -67,6 +68,7 @@ linters:
             - github.com/throng/throng/codec
             - github.com/throng/throng/internal/terrain
             - github.com/throng/throng/internal/geom
+            - github.com/throng/throng/internal/prefetch
         systems:
           list-mode: lax
           files: ['${config-path}/systems/**', '${config-path}/internal/walk/**']
@@ -74,6 +76,7 @@ linters:
           allow:
             - github.com/throng/throng/internal/intern
             - github.com/throng/throng/internal/parallel
+            - github.com/throng/throng/internal/prefetch
             - github.com/throng/throng/internal/walk
             - github.com/throng/throng/ecs
             - github.com/throng/throng/components

@@ -36,9 +36,18 @@ type builder struct {
 }
 
 // BenchmarkBuild counts the durable actions of players on real sockets, whose clients share the server's cores.
+// With the default rate limit that is the load that they may offer. With it lifted, it is what the server can take.
 func BenchmarkBuild(b *testing.B) {
+	b.Run("limited", func(b *testing.B) { countBuilds(b, 5000) })
+	b.Run("unlimited", func(b *testing.B) {
+		countBuilds(b, 20_000, "Transport.ActionsPerSecond=1000000000", "Transport.ActionBurst=1000000000",
+			"Transport.BusySharePercent=100")
+	})
+}
+
+func countBuilds(b *testing.B, wanted float64, sets ...string) {
 	for b.Loop() {
-		s := newScene(b, populate.Plan{}, "World.Terrain=Flat")
+		s := newScene(b, populate.Plan{}, append(sets, "World.Terrain=Flat")...)
 		ctx, stop := context.WithCancel(b.Context())
 		var running sync.WaitGroup
 		running.Go(func() { s.Run(ctx) })
@@ -59,7 +68,7 @@ func BenchmarkBuild(b *testing.B) {
 		rate, stats := float64(done.Load()-before)/time.Since(start).Seconds(), s.Loop.Stats()
 		stop()
 		running.Wait()
-		record(b, "actions/s", rate, target{value: 5000, atLeast: true})
+		record(b, "actions/s", rate, target{value: wanted, atLeast: true})
 		record(b, "p50-ms", milliseconds(stats.P50))
 		record(b, "p99-ms", milliseconds(stats.P99))
 		s.close()

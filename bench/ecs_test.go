@@ -43,7 +43,11 @@ func (f *ecsFixture) create() {
 
 func (f *ecsFixture) iterate() {
 	for t := range f.world.Tables(f.positions.Mask() | f.velocities.Mask()) {
-		yardstickLoop(f.positions.Column(t), f.velocities.Column(t))
+		positions, velocities := f.positions.Column(t), f.velocities.Column(t)
+		for row := range t.Len() {
+			p, v := &positions[row], &velocities[row]
+			p.X, p.Y, p.Z = p.X+v.X, p.Y+v.Y, p.Z+v.Z
+		}
 	}
 }
 
@@ -68,23 +72,35 @@ func (f *ecsFixture) destroy() {
 	}
 }
 
-// iterationRatio returns the time of a loop over n entities' columns, divided
-// by that of the same loop over plain slices.
-func iterationRatio(n int) float64 {
-	f := filledECS(n)
+// scatter spreads the entities evenly over a number of tables that is a power of two.
+func (f *ecsFixture) scatter(tables int) *ecsFixture {
+	for bit := 1; bit < tables; bit <<= 1 {
+		tag := ecs.Register[struct{}](f.world)
+		for i, e := range f.entities {
+			if i&bit != 0 {
+				tag.Add(e, struct{}{})
+			}
+		}
+	}
+	return f
+}
+
+// iterationRatio returns the time of a query's loop over n entities in some tables, divided by the yardstick's over
+// plain slices.
+func iterationRatio(n, tables int) float64 {
+	f := filledECS(n).scatter(tables)
 	positions, velocities := yardstickSlices(n)
 	medians := interleavedMedians(101, f.iterate, func() { yardstickLoop(positions, velocities) })
 	return float64(medians[0]) / float64(medians[1])
 }
 
-// BenchmarkIteration holds a loop over columns against the same loop over plain slices.
+// BenchmarkIteration holds a query, written as a system would write it, against the yardstick.
 func BenchmarkIteration(b *testing.B) {
-	var small, large float64
 	for b.Loop() {
-		small, large = iterationRatio(100_000), iterationRatio(1_000_000)
+		record(b, "100k/plain", iterationRatio(100_000, 1), ratio(1.1))
+		record(b, "1M/plain", iterationRatio(1_000_000, 1), ratio(1.1))
+		record(b, "100k-in-64-tables/plain", iterationRatio(100_000, 64), ratio(1.1))
 	}
-	record(b, "100k/plain", small, ratio(1.1))
-	record(b, "1M/plain", large, ratio(1.1))
 }
 
 // BenchmarkECS times each operation on every entity of a world. Nothing is

@@ -1,6 +1,10 @@
 package ecs
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/throng/throng/internal/prefetch"
+)
 
 // storage is what a table needs of a [Component], whatever its type.
 // Tables are named by number, and last is the last row in use.
@@ -48,6 +52,20 @@ func (c *Component[T]) Get(e Entity) *T {
 		}
 	}
 	return nil
+}
+
+// Prefetch makes it quicker to get the values of some entities next. A few dozen at a time is best.
+func (c *Component[T]) Prefetch(entities []Entity) {
+	for _, e := range entities {
+		if i := int(e.Index()); i < len(c.slots.all) {
+			prefetch.Of(&c.slots.all[i])
+		}
+	}
+	for _, e := range entities {
+		if value := c.Get(e); value != nil {
+			prefetch.Of(value)
+		}
+	}
 }
 
 // Add sets e's value. If e lacked the component, it moves to another table.

@@ -1,5 +1,11 @@
 package ecs
 
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/prefetch"
+)
+
 // Marks records which entities have changed, and how, until it is drained. Its
 // masks may be components or any other bits. The zero value is ready to use,
 // and each reader of changes keeps its own.
@@ -14,6 +20,7 @@ type Marks struct {
 	bySlot []uint32
 	// displaced has the places of marks whose slot was marked again under another handle.
 	displaced map[Entity]uint32
+	next      [64]Entity // to be visited by a Drain
 }
 
 type mark struct {
@@ -44,6 +51,15 @@ func (m *Marks) Mark(e Entity, mask Mask) {
 	m.list = append(m.list, mark{e, mask})
 }
 
+// Prefetch makes it quicker to mark some entities next.
+func (m *Marks) Prefetch(entities []Entity) {
+	for _, e := range entities {
+		if index := int(e.Index()); index < len(m.bySlot) {
+			prefetch.Of(&m.bySlot[index])
+		}
+	}
+}
+
 // Of returns the bits marked for e since the last Drain began.
 func (m *Marks) Of(e Entity) Mask {
 	if own := m.find(e); own != nil {
@@ -57,12 +73,22 @@ func (m *Marks) Len() int { return len(m.list) }
 
 // Drain clears the marks and calls visit once for each entity that had any, dead
 // ones too, in the order first marked. Marks that visit makes wait for the next Drain.
-func (m *Marks) Drain(visit func(e Entity, mask Mask)) {
+func (m *Marks) Drain(visit func(e Entity, mask Mask)) { m.DrainAhead(func([]Entity) {}, visit) }
+
+// DrainAhead is Drain, and shows ahead each few dozen entities before they are visited, so that it can prefetch what
+// visit will need.
+func (m *Marks) DrainAhead(ahead func([]Entity), visit func(e Entity, mask Mask)) {
 	batch := m.list
 	m.list, m.spare = m.spare, nil
 	clear(m.displaced)
-	for _, marked := range batch {
-		visit(marked.entity, marked.mask)
+	for some := range slices.Chunk(batch, len(m.next)) {
+		for i := range some {
+			m.next[i] = some[i].entity
+		}
+		ahead(m.next[:len(some)])
+		for _, marked := range some {
+			visit(marked.entity, marked.mask)
+		}
 	}
 	// The same array takes the next round, so the spare stays as small as what visit marks.
 	m.list, m.spare = append(batch[:0], m.list...), m.list[:0]

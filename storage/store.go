@@ -51,6 +51,7 @@ type Store struct {
 	readOnly bool
 	closing  sync.Once
 	closeErr error
+	yielding yielding
 	writer
 }
 
@@ -95,10 +96,12 @@ func openRows(disk vfs.FS, dir string, format Format, readOnly bool, log *slog.L
 		return nil, fmt.Errorf("%s %w (%w)", dir, ErrLocked, err)
 	}
 	s := &Store{lock: lock, format: format, readOnly: readOnly}
-	s.failed, s.changed.L = make(chan struct{}), &s.mu
+	s.failed, s.changed.L, s.yielding.ended.L = make(chan struct{}), &s.mu, &s.yielding.mu
 	tuning := &pebble.Options{
-		FS: haltingFS{disk, s.fail}, Lock: lock, ReadOnly: readOnly, Logger: pebbleLog{log}, CacheSize: cacheBytes,
-		MemTableSize: memTableBytes,
+		FS: yieldingFS{haltingFS{disk, s.fail}, &s.yielding}, Lock: lock, ReadOnly: readOnly, Logger: pebbleLog{log},
+		CacheSize: cacheBytes, MemTableSize: memTableBytes,
+		// A crowd's rows change all over the keys, so that each compaction rewrites a whole level. These halve how often.
+		L0CompactionThreshold: 8, L0StopWritesThreshold: 24,
 		// Pinned, so that a newer Pebble does not upgrade a folder that this release must still open.
 		FormatMajorVersion: pebble.FormatValueSeparation,
 		EventListener: &pebble.EventListener{

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/prefetch"
 )
 
 // Grid files the entities of one world by chunk. Make one with [New].
@@ -79,6 +80,25 @@ func (g *Grid) Retrack(e ecs.Entity, chunk Chunk, track Track) bool {
 	}
 	g.cells.all[at.cell].moving.set(at.row(), g.pathOf(chunk, track))
 	return true
+}
+
+// Prefetch makes it quicker to put some moving entities next. It changes nothing. A few dozen at a time is best.
+func (g *Grid) Prefetch(entities []ecs.Entity) {
+	for _, e := range entities {
+		if i := int(e.Index()); i < len(g.places) {
+			prefetch.Of(&g.places[i])
+		}
+	}
+	for _, e := range entities {
+		if at := g.find(e); at != nil {
+			prefetch.All(&g.cells.all[at.cell])
+		}
+	}
+	for _, e := range entities {
+		if at := g.find(e); at != nil && at.moving() {
+			prefetch.All(&g.cells.all[at.cell].moving.blocks[at.row()/blockRows])
+		}
+	}
 }
 
 func (g *Grid) pathOf(chunk Chunk, track Track) path {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/prefetch"
 )
 
 // blockRows is how many rows are scanned at a time: a vector register of float32.
@@ -85,6 +86,15 @@ func (r *rows) within(dst []ecs.Entity, q circle, now int64) []ecs.Entity {
 	room := len(r.blocks) * blockRows
 	dst = slices.Grow(dst, room)
 	return dst[:len(dst)+scan(dst[len(dst):][:room], r.entities[:room], r.blocks, q, now)]
+}
+
+// prefetchBlocks bounds what is asked for ahead. The processor follows a longer run by itself.
+const prefetchBlocks = 16
+
+// prefetch starts to bring the rows into the cache.
+func (r *rows) prefetch() {
+	prefetch.Slice(r.blocks[:min(len(r.blocks), prefetchBlocks)])
+	prefetch.Slice(r.entities[:min(len(r.entities), prefetchBlocks*blockRows)])
 }
 
 // longestWalk masks the ticks that are left of a path to what a vector unit can convert: millions of years.

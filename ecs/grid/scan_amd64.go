@@ -16,19 +16,6 @@ func scan(found, entities []ecs.Entity, blocks []block, q circle, now int64) int
 	return scanAVX2(&found[0], &entities[0], &blocks[0], len(blocks), &q, now, &packings)
 }
 
-// prefetchBlocks bounds what is asked for ahead. The processor follows a longer run by itself.
-const prefetchBlocks = 16
-
-// prefetch starts to bring the rows into the cache.
-func (r *rows) prefetch() {
-	if len(r.blocks) > 0 {
-		prefetch(&r.entities[0], &r.blocks[0], min(len(r.blocks), prefetchBlocks))
-	}
-}
-
-//go:noescape
-func prefetch(entities *ecs.Entity, blocks *block, count int)
-
 //go:noescape
 func scanAVX2(found, entities *ecs.Entity, blocks *block, count int, q *circle, now int64, packings *[16][8]uint32) int
 

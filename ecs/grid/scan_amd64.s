@@ -75,20 +75,3 @@ next:
 	SHRQ $3, DI
 	MOVQ DI, ret+56(FP)
 	RET
-
-// func prefetch(entities *ecs.Entity, blocks *block, count int)
-TEXT ·prefetch(SB), NOSPLIT, $0-24
-	MOVQ entities+0(FP), SI
-	MOVQ blocks+8(FP), BX
-	MOVQ count+16(FP), CX
-
-next:
-	PREFETCHT0 (SI)
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	ADDQ       $block__size, BX
-	ADDQ       $64, SI
-	DECQ       CX
-	JNZ        next
-	RET

@@ -7,5 +7,3 @@ import "github.com/throng/throng/ecs"
 func scan(found, entities []ecs.Entity, blocks []block, q circle, now int64) int {
 	return scanPlainly(found, entities, blocks, q, now)
 }
-
-func (*rows) prefetch() {}

@@ -53,6 +53,7 @@ type Ground struct {
 	cache     shapeCache
 	work      int
 	searches  uint32 // calls of Near
+	trims     uint32
 }
 
 type tile struct {
@@ -193,6 +194,7 @@ func (g *Ground) Trim() {
 		}
 	}
 	g.recent, g.cache = nil, shapeCache{}
+	g.trims++
 }
 
 func (c cell) builtOn() bool {

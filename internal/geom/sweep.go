@@ -78,17 +78,6 @@ func (g *Ground) newSweep(walk Walk) sweep {
 	return sweep{Walk: walk, ground: g, at: walk.From, work: sweepStartWork, mostWork: maxSweepWork}
 }
 
-// enter moves the sweep on to a chunk, and reports whether that is known.
-func (s *sweep) enter(chunk components.Chunk) bool {
-	if s.scout == nil {
-		s.tile = s.ground.walkable(chunk)
-	} else if s.tile = s.scout.walkable(chunk); s.tile == nil {
-		s.work += s.mostWork
-		return false
-	}
-	return s.tile.ready
-}
-
 func (s *sweep) run() Leg {
 	g, walk := s.ground, &s.Walk
 	dx, dz := walk.ToX-walk.From.X, walk.ToZ-walk.From.Z
@@ -101,11 +90,11 @@ func (s *sweep) run() Leg {
 		x, z := s.point(next)
 		cellX, cellZ := g.cellAt(x, z)
 		chunk, index := locate(cellX, cellZ)
-		if !s.enter(chunk) {
+		t := g.tileFor(s.scout, chunk)
+		if t == nil || !t.ready {
 			return Leg{End: s.at, Unknown: true}
 		}
-		t := s.tile
-		s.cell = &t.cells[index]
+		s.tile, s.cell = t, &t.cells[index]
 		if walk.Flies {
 			if blocked := s.fly(x, z, next); blocked.Reason != components.BlockNone {
 				return Leg{End: s.at, Blocked: blocked}
@@ -154,11 +143,13 @@ func (s *sweep) point(sample int) (x, z float64) {
 }
 
 // floorAt returns the terrain's height at a point of the present cell.
-func (s *sweep) floorAt(x, z float64) float64 {
-	if s.cell.level {
-		return s.cell.crest
+func (s *sweep) floorAt(x, z float64) float64 { return s.ground.floorAt(s.tile, s.cell, x, z) }
+
+func (g *Ground) floorAt(t *tile, c *cell, x, z float64) float64 {
+	if c.level {
+		return c.crest
 	}
-	return s.tile.patch.Height(s.ground.onPatch(s.tile, x, z))
+	return t.patch.Height(g.onPatch(t, x, z))
 }
 
 // lastWithin returns the last sample that is sure to be in the cell, given one at (x, z) that is.

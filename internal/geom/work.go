@@ -14,6 +14,7 @@ const (
 	lazyPartWork   = 3
 	lazySolidWork  = 40 // far less than making it, so that the limits below also bound a sweep that finds nothing cached
 	sampleWork     = 6
+	clearCellWork  = 6
 
 	listPartWork  = 250
 	openPartWork  = 50

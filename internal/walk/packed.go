@@ -32,6 +32,11 @@ type row struct {
 // row exactly.
 type manner State
 
+// ends reports whether a row's leg and pause will be over by a tick. It is only a hint.
+func (r *row) ends(by components.Ticks) bool {
+	return r.since+components.Ticks(r.legTicks)+components.Ticks(r.pauseTicks) <= by
+}
+
 type flags uint16
 
 const (

@@ -1,9 +1,12 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/prefetch"
 )
 
 const (
@@ -26,6 +29,8 @@ type round struct {
 	workers [parallel.MaxWorkers]*worker
 	scouts  Scouts
 	packed  *Packed
+
+	crossers []ecs.Entity
 }
 
 // block is what a job leaves to be done on the world's goroutine.
@@ -34,13 +39,14 @@ type block struct {
 	strolled []ecs.Entity // have new legs, of which the host has not heard
 	crossed  []crossing
 	started  int
-	soonest  components.Ticks // of those that are not waiting
+	soonest  components.Ticks // none is due before this, but those that are waiting
 	_        [64]byte         // keeps two cores from writing to one cache line
 }
 
 type worker struct {
-	due   [blockRows]uint16
-	trial trial
+	due    [blockRows]uint16
+	trial  trial
+	busyAt components.Ticks // the last tick at which it found a walker due
 }
 
 func (r *round) init(w *Walkers) { r.Walkers, r.group = w, parallel.NewGroup(r.search) }
@@ -60,7 +66,10 @@ func (w *Walkers) Advance(now components.Ticks) {
 			r.group.Run(len(blocks))
 			// Every trial is followed up first, since attending to one walker may give another an order.
 			for i := range blocks {
-				w.followUp(&blocks[i])
+				w.earliest = min(w.earliest, blocks[i].soonest)
+				if r.trying {
+					w.followUp(&blocks[i])
+				}
 			}
 			for i := range blocks {
 				for _, e := range blocks[i].waiting {
@@ -88,7 +97,11 @@ func (r *round) search(number, job int) {
 	own, b, from := r.workers[number], &r.blocks[job], r.from+job*blockRows
 	b.waiting, b.strolled, b.crossed, b.started = b.waiting[:0], b.strolled[:0], b.crossed[:0], 0
 	var due []uint16
-	due, b.soonest = dueRows(&own.due, r.dues.Column(r.table)[from:min(from+blockRows, r.table.Len())], r.now)
+	dues := r.dues.Column(r.table)[from:min(from+blockRows, r.table.Len())]
+	due, b.soonest = dueRows(&own.due, dues, r.now, own.busyAt == r.now)
+	if len(due) > 0 {
+		own.busyAt = r.now
+	}
 	if r.trying && len(due) > 0 {
 		own.trial.run(r, b, from, due)
 		return
@@ -101,14 +114,28 @@ func (r *round) search(number, job int) {
 // dueRows lists the rows that are due by now, and returns a tick before which none of the others is.
 //
 //go:noinline
-func dueRows(list *[blockRows]uint16, dues []components.Ticks, now components.Ticks) (rows []uint16,
+func dueRows(list *[blockRows]uint16, dues []components.Ticks, now components.Ticks, busy bool) (rows []uint16,
 	soonest components.Ticks) {
-	count, least := uint(0), uint64(never-now-1)
-	for row, due := range dues {
-		wait := uint64(due - now - 1) // of one that is due, it wraps round to more than any other's
-		list[count%blockRows] = uint16(row)
-		count += uint(wait >> 63)
-		least = min(least, wait)
+	prefetch.Slice(dues)
+	count, row := uint(0), 0
+	// Few are due, so most runs of eight are passed over with one test. Each difference is below zero for one that is.
+	for after := now + 1; row < len(dues); row += 8 {
+		if row+8 <= len(dues) {
+			d := (*[8]components.Ticks)(dues[row:])
+			if (d[0]-after)|(d[1]-after)|(d[2]-after)|(d[3]-after)|(d[4]-after)|(d[5]-after)|(d[6]-after)|(d[7]-after) >= 0 {
+				continue
+			}
+		}
+		for i, due := range dues[row:min(row+8, len(dues))] {
+			list[count%blockRows] = uint16(row + i)
+			count += uint(uint64(due-after) >> 63)
+		}
 	}
-	return list[:count], now + 1 + components.Ticks(least)
+	if count > 0 {
+		return list[:count], now + 1
+	}
+	if busy { // the next tick is sure to make a pass, so nothing would be saved by knowing more
+		return nil, now + 1
+	}
+	return nil, slices.Min(dues)
 }

@@ -1,9 +1,12 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/prefetch"
 )
 
 // Scouts is what lets strolls be planned on all cores. Its methods, and Host.Awake, are called from several
@@ -15,6 +18,8 @@ type Scouts interface {
 	Free(chunk components.Chunk) bool
 	// Restarts reports what Host.Crossed would return.
 	Restarts(from, to components.Chunk) bool
+	// Prefetch says that the host is about to hear of some walkers. It is called only on the world's goroutine.
+	Prefetch([]ecs.Entity)
 }
 
 // UseScouts has the strolls of the world's own walkers tried on all cores. The outcome is what it would be without.
@@ -28,8 +33,11 @@ type trial struct {
 	round           *round
 	scout           *geom.Scout
 	failed, strolls bool
-	warmth          float64 // never read: it keeps the compiler from dropping the reads that warm the cache
+	entities        [batchRows]ecs.Entity
 }
+
+// batchRows is how many walkers' memory is asked for together.
+const batchRows = 64
 
 // crossing is a walker whose trial took it into another chunk.
 type crossing struct {
@@ -41,15 +49,30 @@ type crossing struct {
 func (t *trial) run(r *round, b *block, from int, due []uint16) {
 	if t.scout == nil {
 		t.round, t.scout = r, r.scouts.NewScout()
-		t.stepper = stepper{ground: t.scout, host: t, budget: unlimited{}, chunkSize: r.chunkSize}
+		t.stepper = stepper{ground: t.scout, open: t.scout, host: t, budget: unlimited{}, chunkSize: r.chunkSize}
 	}
+	for rows := range slices.Chunk(due, batchRows) {
+		t.runBatch(b, from, rows)
+	}
+}
+
+func (t *trial) runBatch(b *block, from int, due []uint16) {
+	r := t.round
 	entities, transforms := r.table.Entities()[from:], r.Transforms.Column(r.table)[from:]
 	rows, dues := r.packed.rows.Column(r.table)[from:], r.dues.Column(r.table)[from:]
-	// Reading the rows in a tight loop overlaps their cache misses, which attending to each would take in turn.
 	for _, i := range due {
-		filed, _ := r.Grid.ChunkOf(entities[i])
-		t.warmth += transforms[i].Yaw + float64(rows[i].seed) + float64(filed.X)
+		prefetch.Of(&entities[i])
+		prefetch.Of(&rows[i])
+		prefetch.Of(&transforms[i])
 	}
+	for n, i := range due {
+		t.entities[n] = entities[i]
+		if rows[i].ends(r.now) {
+			t.scout.Expect(rows[i].chunk)
+		}
+	}
+	r.Grid.Prefetch(t.entities[:len(due)])
+	t.scout.Prefetch()
 	var k walker
 	for _, i := range due {
 		k.entity, k.Transform, k.due, k.filing.pending = entities[i], transforms[i], dues[i], false
@@ -62,7 +85,7 @@ func (t *trial) run(r *round, b *block, from int, due []uint16) {
 			continue
 		}
 		transforms[i], dues[i] = k.Transform, k.due
-		b.started, b.soonest = b.started+started, min(b.soonest, k.due)
+		b.started += started
 		if t.strolls {
 			b.strolled = append(b.strolled, k.entity)
 		}
@@ -88,7 +111,15 @@ func (t *trial) try(k *walker) bool {
 
 // followUp does for a block's trials what only the world's goroutine may.
 func (w *Walkers) followUp(b *block) {
-	w.walking, w.earliest = w.walking+b.started, min(w.earliest, b.soonest)
+	w.walking += b.started
+	r := &w.round
+	r.crossers = r.crossers[:0]
+	for i := range b.crossed {
+		r.crossers = append(r.crossers, b.crossed[i].entity)
+	}
+	r.scouts.Prefetch(r.crossers)
+	r.scouts.Prefetch(b.strolled)
+	w.Grid.Prefetch(r.crossers)
 	for i := range b.crossed {
 		c := &b.crossed[i]
 		w.host.Crossed(c.entity, c.from, c.chunk)

@@ -63,10 +63,15 @@ func (w *Walkers) load(e ecs.Entity) walker {
 	return k
 }
 
+// store ends the work on a walker.
 func (w *Walkers) store(k *walker) {
+	w.write(k)
+	w.earliest = min(w.earliest, k.due)
+}
+
+func (w *Walkers) write(k *walker) {
 	*w.Transforms.Get(k.entity), *w.dues.Get(k.entity) = k.Transform, k.due
 	w.Rows.Store(k.entity, k.State)
-	w.earliest = min(w.earliest, k.due)
 	w.walking += k.started()
 	if k.filing.pending {
 		w.Grid.PutMoving(k.entity, k.filing.chunk, k.filing.track)
@@ -92,6 +97,7 @@ func (k *walker) stand(at components.Vec3) { k.file(grid.Track{X: at.X, Z: at.Z}
 // stepper holds the rules of walking, and changes nothing but the walker that it is given.
 type stepper struct {
 	ground    Ground
+	open      openGround // the ground, if it is one
 	host      Host
 	budget    Budget
 	chunkSize float64
@@ -106,7 +112,7 @@ func (w *stepper) tell(k *walker, call func(Host, ecs.Entity)) {
 		call(w.host, k.entity)
 		return
 	}
-	w.tables.store(k)
+	w.tables.write(k)
 	call(w.host, k.entity)
 	*k = w.tables.load(k.entity)
 }

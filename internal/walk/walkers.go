@@ -26,6 +26,12 @@ type Ground interface {
 	Sweep(walk geom.Walk) geom.Leg
 }
 
+// openGround is a Ground that can find the way through the open with no sweep.
+type openGround interface {
+	Clear(from components.Vec3, dirX, dirZ, meters float64) float64
+	Floor(x, z float64) components.Vec3
+}
+
 // Host is the world that walkers are in. Its methods must not create, destroy or reshape entities. Package systems,
 // which publishes it, says what each means.
 type Host interface {
@@ -69,6 +75,7 @@ type Walkers struct {
 func New(tables Tables, chunkSizeMeters float64, ground Ground, host Host) *Walkers {
 	w := &Walkers{Tables: tables, earliest: never, dues: ecs.Register[components.Ticks](tables.World)}
 	w.stepper = stepper{ground: ground, host: host, budget: unlimited{}, chunkSize: chunkSizeMeters, tables: w}
+	w.open, _ = ground.(openGround)
 	w.round.init(w)
 	return w
 }

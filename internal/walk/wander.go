@@ -11,9 +11,13 @@ const (
 	minStrollMeters = 4   // where there is room
 	standOffMeters  = 0.5 // from whatever ends a stroll, so that most ways on are open
 	strollTries     = 16
+	// One stroll in so many goes wherever there is a way, such as through a door or over a step. The rest keep to open
+	// ground if they can, which takes no sweep.
+	ventureOneIn = 16
 
-	// The wanderers of a chunk set off on a shared beat. Their sweeps then find the chunk's obstacles in the cache,
+	// The wanderers of 4 by 4 chunks set off on a shared beat. Their sweeps then find the obstacles there in the cache,
 	// and their news fills one frame well enough to compress, which halves what a watcher of a crowd is sent.
+	beatShift        = 2
 	beatTicks        = 10
 	rouseSpreadTicks = 8 * beatTicks
 )
@@ -25,14 +29,52 @@ func (w *stepper) wander(k *walker, at components.Ticks) {
 		k.due = never
 		return
 	}
+	random := uint64(k.seed)<<32 ^ uint64(at)
+	if w.open != nil && next(&random)%ventureOneIn != 0 {
+		if target, found := w.findOpenStroll(k, &random); found {
+			w.stroll(k, target, at)
+			return
+		}
+	}
+	w.stroll(k, w.findStroll(k, &random), at)
+}
+
+// aim points a wanderer at some place about its home, and returns how far that is.
+func (k *walker) aim(random *uint64) float64 {
+	x, z := inDisc(random)
+	k.aimX = components.Round(k.Home.X + x*k.WanderRadiusMeters)
+	k.aimZ = components.Round(k.Home.Z + z*k.WanderRadiusMeters)
+	return distance(k.Position, components.Vec3{X: k.aimX, Z: k.aimZ})
+}
+
+// findOpenStroll looks for a stroll of full length that keeps outside every obstacle's bounds.
+func (w *stepper) findOpenStroll(k *walker, random *uint64) (target components.Vec3, found bool) {
+	for range strollTries {
+		aimed := k.aim(random)
+		if aimed < minStrollMeters {
+			continue
+		}
+		dirX, dirZ, meters := (k.aimX-k.Position.X)/aimed, (k.aimZ-k.Position.Z)/aimed, min(aimed, maxLegMeters)
+		clear := w.open.Clear(k.Position, dirX, dirZ, meters)
+		if clear == 0 { // it is not on open ground
+			break
+		}
+		if clear < meters {
+			meters = clear - standOffMeters
+		}
+		if meters = k.wholeSteps(meters); meters >= minStrollMeters {
+			return w.open.Floor(k.Position.X+dirX*meters, k.Position.Z+dirZ*meters), true
+		}
+	}
+	return target, false
+}
+
+// findStroll sweeps for a stroll of full length, or else for the longest.
+func (w *stepper) findStroll(k *walker, random *uint64) components.Vec3 {
 	var best geom.Walk
 	var bestMeters float64
-	random := uint64(k.seed)<<32 ^ uint64(at)
 	for range strollTries {
-		x, z := inDisc(&random)
-		k.aimX = components.Round(k.Home.X + x*k.WanderRadiusMeters)
-		k.aimZ = components.Round(k.Home.Z + z*k.WanderRadiusMeters)
-		aimed := distance(k.Position, components.Vec3{X: k.aimX, Z: k.aimZ})
+		aimed := k.aim(random)
 		if aimed <= bestMeters {
 			continue
 		}
@@ -41,8 +83,7 @@ func (w *stepper) wander(k *walker, at components.Ticks) {
 		if swept.Unknown || swept.Cut || swept.Blocked.Reason != components.BlockNone {
 			walk.MaxMeters = k.wholeSteps(distance(k.Position, swept.End) - standOffMeters)
 		} else if walk.MaxMeters >= minStrollMeters {
-			w.stroll(k, swept.End, at)
-			return
+			return swept.End
 		}
 		if walk.MaxMeters > bestMeters {
 			if best, bestMeters = walk, walk.MaxMeters; bestMeters >= minStrollMeters {
@@ -54,7 +95,7 @@ func (w *stepper) wander(k *walker, at components.Ticks) {
 		}
 	}
 	k.aimX, k.aimZ = best.ToX, best.ToZ
-	w.stroll(k, w.ground.Sweep(k.retrace(bestMeters)).End, at)
+	return w.ground.Sweep(k.retrace(bestMeters)).End
 }
 
 // stroll starts a wanderer's leg to a place that has been swept to, or has it wait if that is where it stands.
@@ -82,7 +123,7 @@ func (k *walker) afterPause(from components.Ticks) components.Ticks { return k.o
 
 // onBeat returns one of a chunk's next two beats after a tick, so a pause is at most a second.
 func (k *walker) onBeat(chunk components.Chunk, after components.Ticks) components.Ticks {
-	phase := components.Ticks(uint32(chunk.X*3+chunk.Z*7) % beatTicks)
+	phase := components.Ticks(uint32(chunk.X>>beatShift*3+chunk.Z>>beatShift*7) % beatTicks)
 	random := uint64(k.seed)<<32 ^ uint64(after)
 	return after + beatTicks - (after+phase)%beatTicks + beatTicks*components.Ticks(next(&random)>>63)
 }

@@ -77,7 +77,7 @@ func (w *World) DrainChanges(visit func(*Change)) {
 		visit(&w.changes.gone[i])
 	}
 	w.changes.gone = w.changes.gone[:0]
-	w.changes.unshown.Drain(func(e ecs.Entity, mask ecs.Mask) {
+	w.changes.unshown.DrainAhead(w.filings.Prefetch, func(e ecs.Entity, mask ecs.Mask) {
 		f := w.filings.Get(e)
 		if f == nil {
 			return

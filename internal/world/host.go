@@ -101,4 +101,6 @@ func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 	return true
 }
 
+func (w host) Prefetch(walkers []ecs.Entity) { w.changes.unshown.Prefetch(walkers) }
+
 func (w host) Restarts(from, to components.Chunk) bool { return w.regionOf(from) != w.regionOf(to) }

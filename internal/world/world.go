@@ -142,7 +142,9 @@ func (w *World) every(period Passes, chore func()) {
 
 // Advance moves the clock on, and the systems with it. It stops at each timer on the way, so what happens does not
 // depend on how many ticks it covers, unless there is more to do than a tick's budget allows.
-func (w *World) Advance(ticks components.Ticks) {
+func (w *World) Advance(ticks components.Ticks) { w.store.Yield(func() { w.advance(ticks) }) }
+
+func (w *World) advance(ticks components.Ticks) {
 	const inlineStride = 10 // too short for a walker to reach ground that it has only just asked for
 	for end := w.now + ticks; ; {
 		for w.Walkers.Advance(w.now); w.runTimers(); {
