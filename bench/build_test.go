@@ -154,8 +154,10 @@ func (p *builder) follow(result *wire.Result, count int) error {
 	return nil
 }
 
+// send keeps to a rate. Requests that are ready and due together go in one write.
 func (p *builder) send(ctx context.Context, every time.Duration) {
-	for due := time.Now(); ; due = due.Add(every) {
+	var ready []wire.Message
+	for due := time.Now(); ; {
 		time.Sleep(time.Until(due))
 		select {
 		case <-ctx.Done():
@@ -165,7 +167,11 @@ func (p *builder) send(ctx context.Context, every time.Duration) {
 			if take, ok := asked.(*wire.TransferItems); ok {
 				request.RequestID = take.From.String()
 			}
-			_ = p.conn.Send(request) // a closed connection shows in the reading
+			ready, due = append(ready, request), due.Add(every)
+		}
+		if len(p.toSend) == 0 || time.Until(due) > 0 {
+			_ = p.conn.SendAll(ready) // a closed connection shows in the reading
+			ready = ready[:0]
 		}
 	}
 }

@@ -28,7 +28,7 @@ func appendComponent(b []byte, set *components.Set, kind components.Kind) []byte
 	case components.KindEnergyStorage:
 		b = Append(b, set.EnergyStorage)
 	case components.KindInteractable:
-		b = Append(b, set.Interactable)
+		b = appendInteractable(b, set.Interactable)
 	case components.KindGroup:
 		b = Append(b, set.Group)
 	case components.KindPartStates:
@@ -36,7 +36,7 @@ func appendComponent(b []byte, set *components.Set, kind components.Kind) []byte
 	case components.KindReadouts:
 		b = Append(b, set.Readouts)
 	case components.KindInventory:
-		b = Append(b, set.Inventory)
+		b = appendInventory(b, set.Inventory)
 	case components.KindOwnership:
 		b = Append(b, set.Ownership)
 	case components.KindComputer:
@@ -101,6 +101,22 @@ func appendHealth(b []byte, c *components.Health) []byte {
 	o.number("Max", c.Max)
 	o.number("RegenPerSecond", c.RegenPerSecond)
 	o.ticks("Since", c.Since)
+	return o.close()
+}
+
+func appendInteractable(b []byte, c *components.Interactable) []byte {
+	o := open(b)
+	o.text("Verb", c.Verb)
+	o.text("Hint", c.Hint)
+	return o.close()
+}
+
+func appendInventory(b []byte, c *components.Inventory) []byte {
+	o := open(b)
+	o.count("Slots", c.Slots)
+	if len(c.Stacks) > 0 {
+		o.b = appendStacks(o.key("Stacks"), c.Stacks)
+	}
 	return o.close()
 }
 

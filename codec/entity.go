@@ -58,6 +58,17 @@ func AppendChunk(b []byte, c components.Chunk) []byte {
 	return append(appendInt(append(b, `,"Z":`...), int64(c.Z)), '}')
 }
 
+// appendStacks appends a list that is not empty.
+func appendStacks(b []byte, stacks []components.Stack) []byte {
+	before := byte('[')
+	for _, s := range stacks {
+		b = appendInt(append(append(b, before), `{"Slot":`...), int64(s.Slot))
+		b = appendString(append(b, `,"Item":`...), s.Item)
+		b, before = append(appendInt(append(b, `,"Count":`...), int64(s.Count)), '}'), ','
+	}
+	return append(b, ']')
+}
+
 func appendBlocked(b []byte, blocked *components.Blocked) []byte {
 	b = appendMember(append(b, `{"Reason":`...), blocked.Reason.String())
 	if !blocked.Entity.IsZero() {

@@ -40,6 +40,12 @@ func (o *object) ticks(name string, t components.Ticks) {
 	}
 }
 
+func (o *object) count(name string, n int) {
+	if n != 0 {
+		o.b = appendInt(o.key(name), int64(n))
+	}
+}
+
 func (o *object) flag(name string, set bool) {
 	if set {
 		o.b = append(o.key(name), "true"...)

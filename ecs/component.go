@@ -11,6 +11,8 @@ import (
 type storage interface {
 	addTable()
 	resize(table uint32, capacity int)
+	// prepare is resize in two steps, of which the first reads nothing of the world.
+	prepare(t *Table, capacity, touched int) (adopt func())
 	// vacate moves the last value into row, and zeroes the place that it came from.
 	vacate(table, row, last uint32)
 	// transfer copies row to another table, and then vacates it.

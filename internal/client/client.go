@@ -122,10 +122,21 @@ func (c *Conn) Send(message wire.Message) error {
 	return c.SendFrame(ws.NewTextFrame(wire.Encode(message)))
 }
 
-// SendFrame masks and writes any frame.
-func (c *Conn) SendFrame(frame ws.Frame) error {
+// SendAll writes some messages at once.
+func (c *Conn) SendAll(messages []wire.Message) error {
+	frames := make([]ws.Frame, len(messages))
+	for i, message := range messages {
+		frames[i] = ws.NewTextFrame(wire.Encode(message))
+	}
+	return c.SendFrame(frames...)
+}
+
+// SendFrame masks and writes any frames.
+func (c *Conn) SendFrame(frames ...ws.Frame) error {
 	var whole bytes.Buffer
-	_ = ws.WriteFrame(&whole, ws.MaskFrame(frame)) // a bytes.Buffer takes everything
+	for _, frame := range frames {
+		_ = ws.WriteFrame(&whole, ws.MaskFrame(frame)) // a bytes.Buffer takes everything
+	}
 	c.sending.Lock()
 	defer c.sending.Unlock()
 	_, err := c.Write(whole.Bytes())

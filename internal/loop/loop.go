@@ -18,7 +18,9 @@ const (
 	// Period is the real time between passes.
 	Period = time.Second / world.PassesPerSecond
 
-	inboxBudget   = 15 * time.Millisecond
+	// The inbox has the least of these, and more while the other phases leave it.
+	leastInboxBudget, mostInboxBudget = 15 * time.Millisecond, 28 * time.Millisecond
+
 	inboxWork     = 2 * world.TickWork // counted, and not timed: much of it falls in later phases
 	agentsBudget  = 5 * time.Millisecond
 	systemsBudget = 25 * time.Millisecond
@@ -41,6 +43,8 @@ type Loop struct {
 	agents   *agent.Agents
 	log      *slog.Logger
 	clock    func() time.Time
+	// besidesInbox is about the most that the other phases have taken of late.
+	besidesInbox time.Duration
 	inbox
 	meter
 }
@@ -58,9 +62,10 @@ func (l *Loop) Pass() {
 	w, behind := l.World, l.World.WriteBacklog()
 	l.begin(l.clock())
 	if !behind {
-		l.serve(l.lapAt.Add(inboxBudget))
+		l.serve(l.lapAt.Add(max(mostInboxBudget-l.besidesInbox, leastInboxBudget)))
 	}
 	l.lap(PhaseInbox, l.clock())
+	servedAt := l.lapAt
 	w.RunDue()
 	l.lap(PhaseSchedule, l.clock())
 	forgone := l.advance(l.lapAt.Add(systemsBudget))
@@ -81,6 +86,7 @@ func (l *Loop) Pass() {
 	}
 	l.Feed.Publish(l.late)
 	l.lap(PhasePublish, l.clock())
+	l.besidesInbox = max(l.lapAt.Sub(servedAt), l.besidesInbox*7/8)
 	if l.late() {
 		l.strain(l.lapAt)
 	}

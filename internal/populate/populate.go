@@ -87,6 +87,7 @@ type filler struct {
 	hamlet geom.Rect // kept clear of huts
 	ctx    context.Context
 	store  *storage.Store
+	gauge  memory.Gauge
 	placed int
 	looks  int
 	err    error // why the search for room was given up
@@ -130,7 +131,7 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 		if f.placed++; f.placed%perBatch == 0 {
 			f.Commit()
 			f.DrainChanges(func(*world.Change) {})
-			memory.Read().FitHeadroom()
+			f.gauge.Read().FitHeadroom()
 			f.err = errors.Join(f.store.Wait(), context.Cause(f.ctx))
 			if f.plan.Progress != nil && f.placed%perReport == 0 {
 				f.plan.Progress(f.placed)

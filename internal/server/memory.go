@@ -28,13 +28,13 @@ func (o *Options) fitToMemory() {
 const collectEvery = 2 * time.Second
 
 // watchMemory tells the world what the process needs.
-func (s *Server) watchMemory(collectedAt *time.Time) {
+func (s *Server) watchMemory(gauge *memory.Gauge, collectedAt *time.Time) {
 	w := s.Loop.World
 	if w.MemoryWanted() && time.Since(*collectedAt) > collectEvery {
 		runtime.GC()
 		*collectedAt = time.Now()
 	}
-	reading, was := memory.Read(), w.MemoryLow() != nil
+	reading, was := gauge.Read(), w.MemoryLow() != nil
 	reading.FitHeadroom()
 	w.SetMemoryNeeded(reading.Needed)
 	switch low := w.MemoryLow() != nil; {

@@ -9,6 +9,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/memory"
 )
 
 const (
@@ -29,15 +30,16 @@ func (s *Server) startUpkeep(ctx context.Context) {
 		s.tending.Go(func() { s.backups.Run(ctx) })
 	}
 	var warnedAt, collectedAt time.Time
+	var gauge memory.Gauge
 	s.watchDisk(&warnedAt)
-	s.watchMemory(&collectedAt)
+	s.watchMemory(&gauge, &collectedAt)
 	s.tending.Go(func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(watchEvery):
-				s.watchMemory(&collectedAt)
+				s.watchMemory(&gauge, &collectedAt)
 				s.watchDisk(&warnedAt)
 			}
 		}

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -136,10 +138,34 @@ func DecodeClient(data []byte, newAction func(name string) Action) (Message, err
 	return request, codec.Decode(rest, &request.Action)
 }
 
+// scanner is a decoder that is used again, since making one costs as much as reading a request.
+type scanner struct {
+	input   bytes.Buffer
+	decoder jsontext.Decoder
+}
+
+var (
+	scanners = sync.Pool{New: func() any { return new(scanner) }}
+	scanning = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
+)
+
+func (s *scanner) over(data []byte) *jsontext.Decoder {
+	s.input = *bytes.NewBuffer(data)
+	s.decoder.Reset(&s.input, scanning...)
+	return &s.decoder
+}
+
+func (s *scanner) release() {
+	s.over(nil)
+	scanners.Put(s)
+}
+
 // untag finds an object's discriminator, wherever it stands. It returns an empty value of the type that is named,
 // and the object without the discriminator.
 func untag[T comparable](data []byte, tag string, newValue func(name string) T) (empty T, rest []byte, err error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))
+	s := scanners.Get().(*scanner)
+	defer s.release()
+	dec := s.over(data)
 	if dec.PeekKind() != '{' {
 		if err = dec.SkipValue(); err != nil && len(bytes.TrimSpace(data)) > 0 {
 			return empty, nil, codec.Explain(err)
@@ -172,7 +198,7 @@ func untag[T comparable](data []byte, tag string, newValue func(name string) T) 
 			if count == 1 { // the first member has no comma before it, so the one after it goes
 				after = bytes.TrimPrefix(bytes.TrimSpace(after), []byte{','})
 			}
-			rest = append(bytes.Clone(data[:end]), after...)
+			rest = slices.Concat(data[:end], after)
 		}
 	}
 }

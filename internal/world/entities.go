@@ -104,7 +104,9 @@ func (w *World) place(e ecs.Entity) {
 	if w.Physics.Get(e) != nil {
 		w.Walkers.Weigh(e)
 	}
-	w.Walkers.WalkAs(e, who.Owner)
+	if !who.Owner.IsWorld() {
+		w.Walkers.WalkAs(e, who.Owner)
+	}
 	if w.Movements.Get(e).Goal.Set {
 		w.orders.underWay[e] = struct{}{}
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/wild"
 )
 
@@ -122,42 +121,6 @@ func (w *World) retry(r *region, err error) {
 	w.log.Error("a region cannot be read, and will be tried again",
 		"x", r.at.X, "z", r.at.Z, "inSeconds", int(r.retryWait/PassesPerSecond), "error", err)
 	w.chores.Add(w.pass+r.retryWait, func() { w.load(r) })
-}
-
-// makeRoom grows each table once for all that is coming, which is taken to be like what is there. Growing step by step
-// would copy a large table again and again, and hold two copies of it each time.
-func (w *World) makeRoom() {
-	if len(w.regions.coming) == 0 {
-		return
-	}
-	rows := 0
-	for _, r := range w.regions.queue {
-		rows += w.writes.rowsIn.counts[r.at]
-	}
-	rows = max(min(rows, w.roomForRows()), 0)
-	for _, r := range w.regions.coming {
-		if r.arrivals != nil {
-			rows += r.arrivals.left()
-		} else {
-			rows += w.writes.rowsIn.counts[r.at]
-		}
-	}
-	const sampleRows = 1000 // fewer say little of what is to come
-	for table := range w.entities.Tables(0) {
-		share := int(int64(rows) * int64(table.Len()) / int64(w.entities.Len()))
-		if table.Len() >= sampleRows && table.Room() < share-share/4 {
-			table.Reserve(share + share/16)
-		}
-	}
-}
-
-// Expect makes room for more things with the components of one.
-func (w *World) Expect(like ecs.Entity, more int) {
-	for table := range w.entities.Tables(w.entities.MaskOf(like)) {
-		if table.Mask() == w.entities.MaskOf(like) {
-			table.Reserve(more)
-		}
-	}
 }
 
 // An entity counts against entitiesPerPass once, and once more for each of these in its row, or in filing its solids.

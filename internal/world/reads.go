@@ -13,12 +13,12 @@ import (
 
 // workers is the work that waits for the disk or the compiler, away from the tick.
 type workers struct {
-	inline             bool
-	hindrance          *Hindrance
-	workers            sync.WaitGroup
-	readers, compilers chan struct{} // each holds a token for a job that is under way
-	mu                 sync.Mutex
-	done               []func() // to run on the world's goroutine
+	inline                      bool
+	hindrance                   *Hindrance
+	workers                     sync.WaitGroup
+	readers, compilers, growers chan struct{} // each holds a token for a job that is under way
+	mu                          sync.Mutex
+	done                        []func() // to run on the world's goroutine
 
 	searches map[components.EntityID]*search
 	compiles map[source]*compiling
@@ -45,8 +45,8 @@ type Hindrance struct {
 func newReads(inline bool, hindrance *Hindrance) workers {
 	return workers{
 		inline: inline, hindrance: cmp.Or(hindrance, new(Hindrance)), readers: make(chan struct{}, maxReaders),
-		compilers: make(chan struct{}, 1),
-		searches:  map[components.EntityID]*search{}, compiles: map[source]*compiling{},
+		compilers: make(chan struct{}, 1), growers: make(chan struct{}, 1),
+		searches: map[components.EntityID]*search{}, compiles: map[source]*compiling{},
 	}
 }
 
@@ -71,7 +71,6 @@ func (w *World) read(job func() error, then func(error)) {
 }
 
 // work runs a job on a worker, and what the job returns in a later TendRegions.
-
 func (r *workers) work(turns chan struct{}, job func() (then func())) {
 	run := func() {
 		turns <- struct{}{}

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
 )
 
@@ -24,8 +25,9 @@ type regions struct {
 	spareBusy                  []*region
 	rousing                    []Region // woken, and yet to have their wanderers set off
 	queue                      []*region
-	coming                     []*region // reading or entering
-	spare                      *arrivals // for the next that is read
+	coming                     []*region  // reading or entering
+	spare                      *arrivals  // for the next that is read
+	growing                    *ecs.Table // whose new arrays a worker is making
 	unloaded, inMemory, active int
 }
 

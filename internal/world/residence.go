@@ -34,8 +34,8 @@ func (w *World) TendRegions() {
 }
 
 func (w *World) moveRegions() {
-	w.workers.takeReads()
 	budget, deadline := entitiesPerPass, w.Clock().Add(enterTime)
+	w.workers.takeReads()
 	w.serveQueue()
 	w.shed()
 	w.makeRoom()
@@ -54,7 +54,9 @@ func (w *World) moveRegions() {
 		}
 		switch r.stage {
 		case entering:
-			budget -= w.enter(r, budget, deadline)
+			if !w.awaitsGrowth(min(budget, r.arrivals.left())) {
+				budget -= w.enter(r, budget, deadline)
+			}
 		case dropping:
 			budget -= w.drop(r, budget)
 		}

@@ -16,7 +16,7 @@ import (
 
 // hot is the components that are encoded with no reflection.
 const hot = components.KindTransform | components.KindMovement | components.KindVisual | components.KindPhysics |
-	components.KindHealth
+	components.KindHealth | components.KindInteractable | components.KindInventory
 
 func main() {
 	if err := os.WriteFile("components_gen.go", generate(), 0o644); err != nil {
@@ -70,6 +70,7 @@ func generate() []byte {
 // quick is the statement for each type that has one, given a field's JSON name and its Go name. Each leaves out zero.
 var quick = map[reflect.Type]string{
 	reflect.TypeFor[float64]():          "o.number(%q, c.%s)",
+	reflect.TypeFor[int]():              "o.count(%q, c.%s)",
 	reflect.TypeFor[bool]():             "o.flag(%q, c.%s)",
 	reflect.TypeFor[string]():           "o.text(%q, c.%s)",
 	reflect.TypeFor[components.Ticks](): "o.ticks(%q, c.%s)",
@@ -91,6 +92,8 @@ func statement(f reflect.StructField) string {
 		format = quick[f.Type]
 	case options == "omitzero":
 		format = "appendUnlessZero(&o, %q, c.%s)"
+	case options == "omitempty" && f.Type == reflect.TypeFor[[]components.Stack]():
+		format = "if len(c.%[2]s) > 0 {\no.b = appendStacks(o.key(%[1]q), c.%[2]s)\n}"
 	case options == "omitempty":
 		format = "if len(c.%[2]s) > 0 {\no.b = Append(o.key(%[1]q), c.%[2]s)\n}"
 	case f.Type == reflect.TypeFor[components.Vec3]():
