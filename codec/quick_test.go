@@ -53,3 +53,28 @@ func TestACrowdsRowIsReadQuicklyAndTheSameEvenIfDamaged(t *testing.T) {
 		}
 	})
 }
+
+func TestADecoderLeavesNothingOfOneRowInTheNextAndAllocatesNothingForACrowd(t *testing.T) {
+	hut := components.Entity{
+		Identity: components.Identity{
+			ID: components.EntityID{1}, Type: "building", Name: "Hut", BlueprintID: components.BlueprintID{2},
+			Persistence: components.PersistencePersistent,
+		},
+		Components: components.Set{Transform: &components.Transform{}, Visual: &components.Visual{Key: "design", Scale: 1}},
+	}
+	walker, hurt := hut, hut
+	walker.Name, walker.Components.Transform = "Townsfolk", &components.Transform{Yaw: 90}
+	walker.Components.Movement = &components.Movement{SpeedMetersPerSecond: 1, Since: 7, Home: components.Vec3{X: 1}}
+	hurt.Components.Health = &components.Health{Max: 5}
+	var d Decoder
+	for _, want := range []components.Entity{walker, hut, hurt, hut, walker} {
+		got, reused, err := d.Entity(AppendEntity(nil, &want, components.AllKinds))
+		if err != nil || reused != (want.Components.Health == nil) || !reflect.DeepEqual(*got, want) {
+			t.Fatalf("got %+v, reused %t, %v; want %+v", got, reused, err, want)
+		}
+	}
+	row := AppendEntity(nil, &walker, components.AllKinds)
+	if n := testing.AllocsPerRun(100, func() { _, _, _ = d.Entity(row) }); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

@@ -1,6 +1,8 @@
 package geom
 
 import (
+	"math"
+
 	"github.com/throng/throng/components"
 )
 
@@ -53,9 +55,10 @@ func (g *Ground) clear(scout *Scout, x, z, dirX, dirZ, meters float64) (clear fl
 		if line.perZ < 0 {
 			toSideZ, stepZ = (square.MinZ-z)*line.perZ, -1
 		}
-		leaves, along, low, high := toSideX, z+dirZ*toSideX, square.MinZ, square.MaxZ
+		// It is sure to be in the cell until it nears the side, and crosses that somewhere along it.
+		nears, along, low, high := toSideX-roundingMeters*math.Abs(line.perX), z+dirZ*toSideX, square.MinZ, square.MaxZ
 		if toSideZ < toSideX {
-			leaves, along, low, high = toSideZ, x+dirX*toSideZ, square.MinX, square.MaxX
+			nears, along, low, high = toSideZ-roundingMeters*math.Abs(line.perZ), x+dirX*toSideZ, square.MinX, square.MaxX
 			cellZ += stepZ
 		} else {
 			cellX += stepX
@@ -63,10 +66,10 @@ func (g *Ground) clear(scout *Scout, x, z, dirX, dirZ, meters float64) (clear fl
 		switch {
 		case along < low+roundingMeters || along > high-roundingMeters:
 			return min(clear, meters), work
-		case meters < leaves-sampleMeters:
+		case meters < nears:
 			return meters, work
 		}
-		clear, square = min(max(leaves-sampleMeters, 0), meters), g.cellRect(cellX, cellZ)
+		clear, square = max(nears, clear), g.cellRect(cellX, cellZ)
 	}
 }
 

@@ -202,7 +202,7 @@ func (d dice) change(s *scene, middle Vec3) {
 	chunk := grid.ChunkAt(at.X, at.Z, s.size)
 	if len(s.unknown) > 0 && d.oneIn(2) {
 		clear(s.unknown)
-		s.Forget(s.world)
+		s.Forget(Around(middle, 10*s.size))
 	}
 	switch roll := d.between(0, 20); {
 	case roll < 14:
@@ -216,10 +216,11 @@ func (d dice) change(s *scene, middle Vec3) {
 		s.obstacles, s.standing = slices.Delete(s.obstacles, i, i+1), slices.Delete(s.standing, i, i+1)
 	case roll < 17.5:
 		s.claims[chunk] = components.ClaimID{pick[byte](d, 0, 1, 2)}
-		s.Forget(s.world)
+		s.Forget(Around(at, 0))
 	case roll < 18.5:
-		s.unknown[components.Chunk{X: chunk.X + pick[int32](d, -1, 0, 1), Z: chunk.Z + pick[int32](d, -2, -1, 1, 2)}] = true
-		s.Forget(s.world)
+		gone := components.Chunk{X: chunk.X + pick[int32](d, -1, 0, 1), Z: chunk.Z + pick[int32](d, -2, -1, 1, 2)}
+		s.unknown[gone] = true
+		s.Forget(Around(Vec3{X: float64(gone.X), Z: float64(gone.Z)}.Times(s.size), 0))
 	case !s.sculpted: // the ground would make a trimmed chunk anew from the seed
 		s.Trim()
 	}

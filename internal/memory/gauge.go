@@ -73,6 +73,13 @@ func (r Reading) FitHeadroom() {
 	}
 }
 
+// FitTightly is FitHeadroom for a job that would rather be slow than large.
+func FitTightly() {
+	r := new(Gauge).Read()
+	r.Scannable = 0
+	r.FitHeadroom()
+}
+
 // headroomPercent follows what collecting costs, which is the memory that holds pointers, times how often it is read.
 // A crowd holds none and makes little garbage, so doubling its heap, as Go would, saves next to no time.
 func (r Reading) headroomPercent() int {

@@ -65,7 +65,7 @@ func (f *filler) buildable(x, z float64) (components.Vec3, bool) {
 
 // spots scatters walkers evenly over the open ground. They are returned chunk by chunk.
 func (f *filler) spots() []components.Transform {
-	var spots []components.Transform
+	spots := make([]components.Transform, 0, f.plan.Walkers)
 	taken := map[components.Chunk]int{}
 	for try := 0; try < f.plan.Walkers*triesPerWalker && len(spots) < f.plan.Walkers && f.err == nil; try++ {
 		at, ok := f.open((f.Random.Float64()-0.5)*f.plan.SideMeters, (f.Random.Float64()-0.5)*f.plan.SideMeters)

@@ -87,7 +87,6 @@ type filler struct {
 	hamlet geom.Rect // kept clear of huts
 	ctx    context.Context
 	store  *storage.Store
-	gauge  memory.Gauge
 	placed int
 	looks  int
 	err    error // why the search for room was given up
@@ -131,7 +130,7 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 		if f.placed++; f.placed%perBatch == 0 {
 			f.Commit()
 			f.DrainChanges(func(*world.Change) {})
-			f.gauge.Read().FitHeadroom()
+			memory.FitTightly()
 			f.err = errors.Join(f.store.Wait(), context.Cause(f.ctx))
 			if f.plan.Progress != nil && f.placed%perReport == 0 {
 				f.plan.Progress(f.placed)
@@ -152,6 +151,7 @@ func (f *filler) open(x, z float64) (components.Vec3, bool) {
 	}
 	if f.looks++; f.looks%perReport == 0 {
 		f.Ground.Trim()
+		memory.FitTightly()
 		err = errors.Join(err, context.Cause(f.ctx))
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,7 @@ const (
 	gemsEach      = 500
 	faultsPerSeed = 6
 	leastChecked  = 20
+	budgetBytes   = 1_000_000_000
 )
 
 // sim is one run. All its choices come from the seed, and nothing in it depends on when a goroutine runs: the disk is
@@ -60,19 +62,31 @@ type sim struct {
 	ledger
 }
 
-func run(t testworld.T, seed uint64, hasty bool) *sim {
+// run plays a seed. A crowd is the world's own wanderers, who stay awake throughout.
+func run(t testworld.T, seed uint64, hasty bool, crowd int) *sim {
 	random := rand.New(rand.NewPCG(seed, 0))
 	s := &sim{t: t, random: random, hasty: hasty, ledger: newLedger(), Harness: testworld.New(t,
 		fmt.Sprint("World.Seed=", seed), "World.Terrain="+[]string{"Flat", "Natural"}[seed%2], "World.ChunkSizeMeters=16",
 		"World.RegionSizeChunks=2",
 		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000",
-		"Limits.MaxLuaInstructionsPerExecution=50000",
+		"Limits.MaxLuaInstructionsPerExecution=50000", fmt.Sprint("World.MemoryBudgetBytes=", budgetBytes),
 	)}
 	s.furnish()
 	s.hinderReads(seed)
+	if crowd > 0 {
+		s.Reads.EntitiesPerPass = 0
+		s.Set("World.KeepAwake=true")
+		s.Populate(crowd, components.Vec3{X: 100, Z: 100}, 100)
+		s.Restart()
+	}
 	// Where slow reads have let little be done, it plays on.
 	for faults := 0; faults < faultsPerSeed || s.checked < leastChecked && faults < 2*faultsPerSeed; faults++ {
 		s.watch()
+		if random.IntN(4) == 0 {
+			s.World.SetMemoryNeeded(budgetBytes / 100 * int64(75+random.IntN(20)))
+			s.play(10+random.IntN(20), true)
+			s.World.SetMemoryNeeded(0)
+		}
 		s.play(20+random.IntN(40), true)
 		s.viewsAgree(true)
 		s.fault()
@@ -255,7 +269,7 @@ func TestSimulation(t *testing.T) {
 	reads, failedReads := 0, 0
 	for seed := *first; seed < *first+*seeds; seed++ {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			s := run(t, seed, false)
+			s := run(t, seed, false, 0)
 			t.Logf("seed %d ends as %s", seed, s.endState()) // for comparing two versions of the code
 			reads, failedReads = reads+s.reads, failedReads+s.failedReads
 			if s.checked < leastChecked {
@@ -289,8 +303,27 @@ func (s *sim) endState() string {
 }
 
 func TestASeedAlwaysEndsTheSame(t *testing.T) {
-	if a, b := run(t, 8, false).Entities(), run(t, 8, false).Entities(); !reflect.DeepEqual(a, b) {
+	if a, b := run(t, 8, false, 0).Entities(), run(t, 8, false, 0).Entities(); !reflect.DeepEqual(a, b) {
 		t.Errorf("two runs end with %d and %d entities, which differ", len(a), len(b))
+	}
+}
+
+func TestASeedEndsTheSameOnAnyNumberOfCores(t *testing.T) {
+	const crowd = 8500 // three jobs' worth
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	ends := map[string][]int{}
+	for _, cores := range []int{1, 2, 8} {
+		runtime.GOMAXPROCS(cores)
+		s := run(t, *first+1, false, crowd)
+		s.Seconds(6)
+		if walking := s.World.Census().Walkers; walking < crowd/2 {
+			t.Fatalf("only %d are walking", walking)
+		}
+		end := s.endState()
+		ends[end] = append(ends[end], cores)
+	}
+	if len(ends) > 1 {
+		t.Errorf("the ends, by cores, are %v", ends)
 	}
 }
 
@@ -307,5 +340,5 @@ func TestItFailsWhenResultsAreReleasedBeforeTheSync(t *testing.T) {
 			t.Errorf("it ended with %q", cause)
 		}
 	}()
-	run(doomed{t}, 2, true)
+	run(doomed{t}, 2, true, 0)
 }

@@ -1,8 +1,11 @@
 package testworld
 
 import (
+	"math"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
+	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/wire"
@@ -33,4 +36,26 @@ func (p *Player) Crowd(count int, place func(i int) (x, z float64), designs ...c
 	if !result.Success {
 		p.t.Fatalf("the crowd was refused: %s", result.Error)
 	}
+}
+
+// Populate puts the world's own wanderers in rows over a square, from its low corner, and returns the first.
+func (r *Harness) Populate(count int, corner components.Vec3, sideMeters float64) (first components.EntityID) {
+	r.t.Helper()
+	w, across := r.World, int(math.Ceil(math.Sqrt(float64(count))))
+	for w.Need(geom.Between(corner, corner.Add(components.Vec3{X: sideMeters, Z: sideMeters})), nil) != nil {
+		r.Step(1)
+	}
+	d, _ := w.Designs.Get(shipped.Townsfolk)
+	for i := range count {
+		at := corner.Add(components.Vec3{X: float64(i % across), Z: float64(i / across)}.Times(sideMeters / float64(across)))
+		at.Y = w.Terrain.HeightAt(at.X, at.Z)
+		doc := w.Instance(d, components.OwnerID{}, components.Transform{Position: at})
+		doc.ID = w.NewGUID()
+		w.Create(&doc)
+		if i == 0 {
+			first = doc.ID
+		}
+	}
+	r.Step(1)
+	return first
 }

@@ -78,7 +78,8 @@ func (t *trial) runBatch(b *block, from int, due []uint16) {
 		k.entity, k.Transform, k.due, k.filing.pending = entities[i], transforms[i], dues[i], false
 		r.packed.unpack(&rows[i], &k.State)
 		k.counted = k.Target.Set
-		began, done := k.chunk, t.try(&k)
+		began := k.chunk
+		done := t.try(&k)
 		started := k.started()
 		if !done || !r.packed.repack(&rows[i], &k.State) {
 			b.waiting = append(b.waiting, k.entity)

@@ -102,7 +102,8 @@ func (w *World) Close() {
 			}
 			if w.writes.unsaved.Len() >= rowsPerBatch {
 				w.Commit()
-				_ = w.store.Wait() // a failure is the store's to report
+				w.DrainChanges(func(*Change) {}) // nobody is left to tell
+				_ = w.store.Wait()               // a failure is the store's to report
 			}
 		}
 	}
