@@ -30,6 +30,7 @@ type process struct {
 	state   *sandbox.State
 
 	retained int
+	granted  int         // the bytes that it could hold when its owner last had room
 	unheard  *publicLine // nil unless it is among those listening
 	settled  bool        // its top level has run
 	changing bool        // it is in a call that changes the world
@@ -142,9 +143,14 @@ func (p *process) headroom() (bytes int, limitName string, limit int) {
 	return all, "MaxLuaMemoryBytesTotal", limits.MaxLuaMemoryBytesTotal
 }
 
+// allow lets a process take what room its owner has. With none it may keep what it holds, but no more than there was
+// last room for: retained counts garbage, and would raise the allowance at every slice.
 func (p *process) allow() {
 	room, name, limit := p.headroom()
-	p.state.Allow(max(p.retained+max(room, 0), assuredBytes), name, limit)
+	if room > 0 {
+		p.granted = p.retained + room
+	}
+	p.state.Allow(max(min(p.granted, p.retained+max(room, 0)), assuredBytes), name, limit)
 }
 
 func (p *process) account(retained int) {

@@ -80,6 +80,19 @@ func TestMemoryIsHeldForAPlayerAndForTheWorld(t *testing.T) {
 	}
 }
 
+func TestAProcessCannotCreepPastItsOwnersLimit(t *testing.T) {
+	y := newYard(t, "", "Limits.MaxLuaMemoryBytesPerPlayer=300000")
+	y.run(`local t = {} schedule.every(0, function() t[#t + 1] = ("x"):rep(4000) .. #t end)`)
+	most := 0
+	for range 300 {
+		y.Step(1)
+		most = max(most, y.Stats().ScriptBytes)
+	}
+	if got := y.Printed(y.machine); !strings.Contains(got, "MaxLuaMemoryBytesPerPlayer") || most > 300_000*9/8 {
+		t.Errorf("it gave %q, after holding %d bytes", got, most)
+	}
+}
+
 func TestWritingIsRationedByPlayer(t *testing.T) {
 	y := newYard(t, "")
 	y.run(`local S, n = ("x"):rep(60000), 0 schedule.every(0, function() n = n + 1 for i = 1, 3 do fs.write("/" .. i, S .. n) end end)`)
