@@ -26,7 +26,7 @@ type Call struct {
 // badArgument ends a Func early.
 type badArgument struct{ error }
 
-func hostFunction(name string, body func(*Call) (Value, error)) *vm.Function {
+func hostFunction(name string, body func(*Call) (Value, error)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {
 		t.Spend(hostCallInstructions)
 		c := &t.Heap.Owner.(*State).call
@@ -135,8 +135,8 @@ func (c *Call) Value(i int) Value {
 // Hold keeps an argument that must be a function, and all that it reaches, in the state's memory until
 // [State.Release]. If a later argument is refused, the hold is released.
 func (c *Call) Hold(i int) Callback {
-	function, ok := c.thread.Arg(i).(*vm.Function)
-	if !ok {
+	function := c.thread.Arg(i)
+	if function.Kind() != vm.KindFunction {
 		c.refuse(i, c.thread.Mismatch(i, "function"))
 	}
 	heap, callback := c.thread.Heap, Callback{&vm.Held{Function: function}}

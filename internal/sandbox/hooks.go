@@ -12,7 +12,7 @@ const MaxPrintBytes = 4096
 // ErrNotReady is the answer of a Require hook whose module is still being compiled.
 var ErrNotReady = errors.New("the module is not ready yet")
 
-func printer(hook func(t *vm.Thread, line string)) *vm.Function {
+func printer(hook func(t *vm.Thread, line string)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {
 		line := vm.Buffer{Thread: t}
 		add := func(text string) { line.Add(text[:min(len(text), MaxPrintBytes+1-line.Len())]) }
@@ -28,7 +28,8 @@ func printer(hook func(t *vm.Thread, line string)) *vm.Function {
 			t.Spend(1)
 		}
 		t.Spend(2*hostCallInstructions + line.Len()/8)
-		hook(t, vm.Shorten(line.Value().String(), MaxPrintBytes))
+		text, _ := line.Value().Text()
+		hook(t, vm.Shorten(text, MaxPrintBytes))
 		return 0
 	})
 }
@@ -36,24 +37,24 @@ func printer(hook func(t *vm.Thread, line string)) *vm.Function {
 // loading marks a module whose top level has not returned. No script can get hold of it.
 var loading = vm.NewBuiltin(nil)
 
-func requirer(hook func(t *vm.Thread, name string) (*Program, error)) *vm.Function {
+func requirer(hook func(t *vm.Thread, name string) (*Program, error)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {
 		name := t.TextArg(1)
 		key, loaded := t.NewString(name), t.Heap.Loaded
-		if module := t.RawGet(loaded, key); module == vm.Value(loading) {
+		if module := t.RawGet(loaded, key); module.Equal(loading) {
 			t.Errorf("module '%s' requires itself, directly or through others", vm.Shorten(name, 256))
-		} else if module != vm.Nil {
+		} else if !module.IsNil() {
 			return t.Return(module)
 		}
 		program := await(t, name, hook)
-		t.L.SetTop(0)
+		t.Keep(0)
 		t.Return(key, t.Load(program.chunk), key)
 		// A module that fails or is abandoned may be required again.
 		module := vm.Nil
 		defer func() { loaded.Replace(key, module) }()
 		t.RawSet(loaded, key, loading)
 		t.Call(1, 1)
-		if module = t.Arg(2); module == vm.Nil {
+		if module = t.Arg(2); module.IsNil() {
 			module = vm.Bool(true)
 		}
 		return t.Return(module)

@@ -63,10 +63,10 @@ type Host[T any] struct {
 func NewHost[T any](library Library[T]) *Host[T] {
 	h := &Host[T]{globals: stdlib.Globals()}
 	for _, name := range slices.Sorted(maps.Keys(library.Tables)) {
-		h.globals.Define(name, hostTable(name, library.Tables[name]))
+		h.globals.Define(name, hostTable(name, library.Tables[name]).Value())
 	}
 	if library.JSON {
-		h.globals.Define("json", jsonTable())
+		h.globals.Define("json", jsonTable().Value())
 	}
 	if library.Print != nil {
 		h.globals.Define("print", printer(func(t *vm.Thread, line string) { library.Print(ownerOf[T](t), line) }))

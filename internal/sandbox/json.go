@@ -173,7 +173,7 @@ func (d *decoder) fields() (Value, error) {
 // they work on is reserved as it grows, at about its size for each instruction.
 func jsonTable() *vm.Table {
 	const bytesPerInstruction = 4
-	function := func(body func(t *vm.Thread, spend func(int)) (Value, error)) *vm.Function {
+	function := func(body func(t *vm.Thread, spend func(int)) (Value, error)) vm.Value {
 		return vm.NewBuiltin(func(t *vm.Thread) int {
 			t.Spend(64)
 			v, err := body(t, func(instructions int) {
@@ -197,12 +197,12 @@ func jsonTable() *vm.Table {
 		return String(text), err
 	}))
 	tb.Define("decode", function(func(t *vm.Thread, spend func(int)) (Value, error) {
-		text, ok := t.Arg(1).(vm.String)
+		text, ok := t.Arg(1).Text()
 		if !ok {
 			return nil, fmt.Errorf("bad argument #1 to 'json.decode' (%s)", t.Mismatch(1, "string"))
 		}
 		t.Spend(len(text) / 16)
-		return decodeJSON(strings.NewReader(strings.TrimPrefix(string(text), "\uFEFF")), spend)
+		return decodeJSON(strings.NewReader(strings.TrimPrefix(text, "\uFEFF")), spend)
 	}))
 	return tb
 }

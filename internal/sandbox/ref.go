@@ -35,24 +35,16 @@ func (r Ref) charge(instructions int) {
 }
 
 // Kind is the value's type.
-func (r Ref) Kind() Kind {
-	if r.value == nil {
-		return KindNil
-	}
-	return Kind(vm.TypeName(r.value))
-}
+func (r Ref) Kind() Kind { return Kind(r.value.TypeName()) }
 
 // IsNil says whether there is no value.
-func (r Ref) IsNil() bool { return r.Kind() == KindNil }
+func (r Ref) IsNil() bool { return r.value.IsNil() }
 
 // Truthy is false for nil and false, as in a condition.
-func (r Ref) Truthy() bool { return r.value != nil && vm.Truthy(r.value) }
+func (r Ref) Truthy() bool { return r.value.Truthy() }
 
 // Number is the value if it is a number, which may be infinite or NaN.
-func (r Ref) Number() (float64, bool) {
-	n, ok := r.value.(vm.Number)
-	return float64(n), ok
-}
+func (r Ref) Number() (float64, bool) { return r.value.Number() }
 
 // Int is the value if it is a whole number of at most 2^53 in size.
 func (r Ref) Int() (int64, bool) {
@@ -66,15 +58,15 @@ func isWhole(n float64) bool { return n == math.Trunc(n) && math.Abs(n) <= 1<<53
 
 // Text is the value if it is a string, which may be any bytes.
 func (r Ref) Text() (string, bool) {
-	text, ok := r.value.(vm.String)
+	text, ok := r.value.Text()
 	r.charge(len(text) / 32)
-	return string(text), ok
+	return text, ok
 }
 
 // Field is a table's value under a name.
 func (r Ref) Field(name string) Ref {
 	r.charge(1)
-	if tb, ok := r.value.(*vm.Table); ok {
+	if tb, ok := r.value.Table(); ok {
 		return Ref{tb.Get(vm.String(name)), r.thread}
 	}
 	return Ref{}
@@ -82,7 +74,7 @@ func (r Ref) Field(name string) Ref {
 
 // Len is a table's length as a list, and otherwise 0.
 func (r Ref) Len() int {
-	if tb, ok := r.value.(*vm.Table); ok {
+	if tb, ok := r.value.Table(); ok {
 		return tb.Len()
 	}
 	return 0
@@ -91,7 +83,7 @@ func (r Ref) Len() int {
 // Index is a table's value at a position, counting from 1.
 func (r Ref) Index(i int) Ref {
 	r.charge(1)
-	if tb, ok := r.value.(*vm.Table); ok {
+	if tb, ok := r.value.Table(); ok {
 		return Ref{tb.At(i), r.thread}
 	}
 	return Ref{}
@@ -100,11 +92,11 @@ func (r Ref) Index(i int) Ref {
 // Pairs visits a table's keys and values: the list, and then the rest in the order of their making.
 func (r Ref) Pairs() iter.Seq2[Ref, Ref] {
 	return func(yield func(key, value Ref) bool) {
-		tb, ok := r.value.(*vm.Table)
+		tb, ok := r.value.Table()
 		for place := 0; ok; {
 			key, value, next := tb.From(place)
 			r.charge(1 + (next-place)/8)
-			place, ok = next, key != vm.Nil && yield(Ref{key, r.thread}, Ref{value, r.thread})
+			place, ok = next, !key.IsNil() && yield(Ref{key, r.thread}, Ref{value, r.thread})
 		}
 	}
 }
@@ -117,9 +109,6 @@ func (r Ref) Value() (Value, error) { return r.ValueWith(nil) }
 
 // ValueWith is Value with a stand-in, unless that is nil, for each function and each number that is not finite.
 func (r Ref) ValueWith(standIn Value) (Value, error) {
-	if r.value == nil {
-		return nil, nil
-	}
 	e := exporter{spend: r.charge, standIn: standIn}
 	return e.export(r.value)
 }

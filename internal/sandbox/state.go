@@ -49,7 +49,7 @@ type State struct {
 // entry is one of three things to call.
 type entry struct {
 	program  *Program
-	function *vm.Function
+	function vm.Value
 	global   string
 }
 
@@ -109,18 +109,18 @@ func enter(t *vm.Thread) int {
 	switch e := s.entry; {
 	case e.program != nil:
 		t.Return(t.Load(e.program.chunk))
-	case e.function != nil:
+	case !e.function.IsNil():
 		t.Return(e.function)
 	default:
-		function, ok := t.Heap.Globals.Get(vm.String(e.global)).(*vm.Function)
-		if !ok {
+		function := t.Heap.Globals.Get(vm.String(e.global))
+		if function.Kind() != vm.KindFunction {
 			t.Fail(components.ScriptNotFound, "the script defines no function %s", e.global)
 		}
 		t.Return(function)
 	}
 	count := pushValues(t, s.arguments...)
 	s.entry, s.arguments = entry{}, nil
-	t.Call(count, -1)
+	t.Call(count, vm.All)
 	for i := range t.Count() {
 		t.Heap.Results = append(t.Heap.Results, t.Arg(i+1))
 	}
@@ -152,7 +152,7 @@ func (s *State) Result() Ref {
 }
 
 // Global looks at a global variable.
-func (s *State) Global(name string) Ref { return Ref{value: s.heap.Globals}.Field(name) }
+func (s *State) Global(name string) Ref { return Ref{value: s.heap.Globals.Value()}.Field(name) }
 
 // Abandon ends the execution, if there is one, and runs no more of it.
 func (s *State) Abandon() {
@@ -174,14 +174,14 @@ type Callback struct{ held *vm.Held }
 
 // Is says whether the held function is the one referred to.
 func (c Callback) Is(function Ref) bool {
-	return c.held != nil && function.value == vm.Value(c.held.Function)
+	return c.held != nil && !function.IsNil() && function.value.Equal(c.held.Function)
 }
 
 // Release lets go of a hold. Doing so twice is harmless.
 func (s *State) Release(callback Callback) {
 	if _, held := s.heap.Held[callback.held]; held {
 		delete(s.heap.Held, callback.held)
-		callback.held.Function = nil
+		callback.held.Function = vm.Nil
 	}
 }
 

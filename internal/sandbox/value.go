@@ -97,22 +97,22 @@ func pushValue(t *vm.Thread, v Value, depth int) {
 	case nil:
 		t.Return(vm.Nil)
 	case Bool:
-		t.Return(vm.Bool(v))
+		t.Return(vm.Bool(bool(v)))
 	case Number:
-		t.Return(vm.Number(v))
+		t.Return(vm.Number(float64(v)))
 	case String:
 		t.Return(t.NewString(string(v)))
 	case List:
 		tb := t.NewList(len(v))
-		t.Return(tb)
+		t.Return(tb.Value())
 		for i, item := range v {
 			pushValue(t, item, depth+1)
-			t.SetList(tb, i+1, []vm.Value{t.Arg(-1)})
-			t.L.Pop(1)
+			t.SetList(tb, i+1, []vm.Value{t.Last()})
+			t.Pop()
 		}
 	case Map:
 		tb := t.NewTable(len(v))
-		t.Return(tb)
+		t.Return(tb.Value())
 		keys := make([]string, 0, 16)
 		for key := range v {
 			keys = append(keys, key)
@@ -121,8 +121,8 @@ func pushValue(t *vm.Thread, v Value, depth int) {
 		for _, key := range keys {
 			t.Return(t.NewKey(key))
 			pushValue(t, v[key], depth+1)
-			t.RawSet(tb, t.Arg(-2), t.Arg(-1))
-			t.L.Pop(2)
+			t.RawSet(tb, t.Arg(t.Count()-1), t.Last())
+			t.Keep(t.Count() - 2)
 		}
 	}
 }
@@ -139,24 +139,26 @@ type exporter struct {
 }
 
 func (e *exporter) export(v vm.Value) (Value, error) {
-	text, _ := v.(vm.String)
+	text, _ := v.Text()
 	e.spend(4 + len(text)/32)
 	if err := e.add(1, len(text)); err != nil {
 		return nil, err
 	}
-	switch v := v.(type) {
-	case vm.Bool:
-		return Bool(v), nil
-	case vm.String:
-		return String(v), nil
-	case vm.Number:
-		if n := float64(v); math.IsNaN(n) || math.IsInf(n, 0) {
+	switch v.Kind() {
+	case vm.KindBool:
+		return Bool(v.Truthy()), nil
+	case vm.KindString:
+		return String(text), nil
+	case vm.KindNumber:
+		n, _ := v.Number()
+		if math.IsNaN(n) || math.IsInf(n, 0) {
 			return e.notData("is not a finite number")
 		}
-		return Number(v), nil
-	case *vm.Table:
-		return e.table(v)
-	case *vm.Function:
+		return Number(n), nil
+	case vm.KindTable:
+		tb, _ := v.Table()
+		return e.table(tb)
+	case vm.KindFunction:
 		return e.notData("is a function, which is not data")
 	}
 	return nil, nil
@@ -175,10 +177,10 @@ func (e *exporter) fault(why string) error {
 		if i == 0 {
 			place += " at "
 		}
-		if name, ok := key.(vm.String); ok {
-			place += "[" + components.Quote(vm.Shorten(string(name), 256)) + "]"
-		} else {
-			place += "[" + vm.FormatNumber(float64(key.(vm.Number))) + "]"
+		if name, ok := key.Text(); ok {
+			place += "[" + components.Quote(vm.Shorten(name, 256)) + "]"
+		} else if n, ok := key.Number(); ok {
+			place += "[" + vm.FormatNumber(n) + "]"
 		}
 	}
 	return errors.New(place + " " + why)
@@ -208,7 +210,7 @@ func (e *exporter) table(tb *vm.Table) (Value, error) {
 // shape counts a table's keys, and gives the greatest if all are positions.
 func shape(tb *vm.Table) (count, length int) {
 	positions := true
-	for key, _, next := tb.From(0); key != vm.Nil; key, _, next = tb.From(next) {
+	for key, _, next := tb.From(0); !key.IsNil(); key, _, next = tb.From(next) {
 		i := vm.Position(key)
 		count, length, positions = count+1, max(length, i), positions && i > 0
 	}
@@ -237,21 +239,21 @@ func (e *exporter) list(tb *vm.Table, length int) (_ Value, err error) {
 
 func (e *exporter) fields(tb *vm.Table, count int) (_ Value, err error) {
 	fields := make(Map, min(count, 64))
-	for key, value, next := tb.From(0); key != vm.Nil; key, value, next = tb.From(next) {
-		name, ok := key.(vm.String)
-		if n, isNumber := key.(vm.Number); isNumber {
-			name = vm.String(vm.FormatNumber(float64(n)))
+	for key, value, next := tb.From(0); !key.IsNil(); key, value, next = tb.From(next) {
+		name, ok := key.Text()
+		if n, isNumber := key.Number(); isNumber {
+			name = vm.FormatNumber(n)
 		} else if !ok {
-			return nil, e.fault("has a " + vm.TypeName(key) + " as a key")
+			return nil, e.fault("has a " + key.TypeName() + " as a key")
 		}
 		e.spend(4 + len(name)/32)
 		if err := e.add(0, len(name)); err != nil {
 			return nil, err
 		}
-		if _, twice := fields[string(name)]; twice {
-			return nil, e.fault("has two keys that are spelt " + string(name))
+		if _, twice := fields[name]; twice {
+			return nil, e.fault("has two keys that are spelt " + name)
 		}
-		if fields[string(name)], err = e.item(key, value); err != nil {
+		if fields[name], err = e.item(key, value); err != nil {
 			return nil, err
 		}
 	}

@@ -1,8 +1,6 @@
 // Package emit turns Lua 5.1 source into code for package vm.
 //
-// gopher-lua parses it. The tree is then lowered here, and not by the library's compiler, for two reasons: all that
-// must be charged has to become a call of a gate, and that compiler gets ordinary Lua wrong (swaps, constructors,
-// `local f = function`, upvalues at a break) and takes 12 KB for every function.
+// gopher-lua parses it, and that is all that the library is used for. The tree is lowered here, in one pass.
 package emit
 
 import (
@@ -27,6 +25,8 @@ type refusal string
 type file struct {
 	*vm.Chunk
 	names map[vm.Name]uint16
+	// texts has one copy of each string, so that tables find most keys by their address.
+	texts map[string]vm.Value
 	// inScope counts the locals of each name, in all the functions being compiled. It spares a global a search of them.
 	inScope map[string]int
 	// methodLines are the lines of the names after colons that are still to be compiled.
@@ -56,7 +56,8 @@ func Chunk(path, source string) (chunk *vm.Chunk, err error) {
 	}
 	f := &file{
 		Chunk: &vm.Chunk{Path: strings.Clone(path), Names: []vm.Name{{}}, Bytes: 128 + len(path)},
-		names: map[vm.Name]uint16{{}: 0}, inScope: map[string]int{}, methodLines: methodLines(source),
+		names: map[vm.Name]uint16{{}: 0}, texts: map[string]vm.Value{}, inScope: map[string]int{},
+		methodLines: methodLines(source),
 	}
 	f.Main = newFunction(f, nil).finish(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: tree})
 	return f.Chunk, nil
@@ -121,4 +122,13 @@ func (f *file) number(name vm.Name) uint16 {
 		f.Bytes += 48 + len(name.Text)
 	}
 	return i
+}
+
+func (f *file) text(text string) vm.Value {
+	v, known := f.texts[text]
+	if !known {
+		v = vm.String(text)
+		f.texts[text] = v
+	}
+	return v
 }

@@ -1,50 +1,44 @@
 package emit
 
 import (
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/sandbox/vm"
 )
 
-var arithmetic = map[string]int{"+": lua.OP_ADD, "-": lua.OP_SUB, "*": lua.OP_MUL, "/": lua.OP_DIV, "^": lua.OP_POW}
-
-// literal gives the value of a constant expression, or Go's nil.
-func (f *function) literal(e ast.Expr) vm.Value {
-	switch e := e.(type) {
-	case *ast.NilExpr:
-		return vm.Nil
-	case *ast.TrueExpr:
-		return lua.LTrue
-	case *ast.FalseExpr:
-		return lua.LFalse
-	case *ast.StringExpr:
-		return vm.String(e.Value)
-	case *ast.NumberExpr:
-		n, ok := vm.ParseNumber(e.Value)
-		if !ok {
-			f.at(e)
-			f.refuse("malformed number near %s", components.Quote(e.Value))
-		}
-		return vm.Number(n)
-	case *ast.UnaryMinusOpExpr:
-		if _, ok := e.Expr.(*ast.NumberExpr); ok {
-			return -f.literal(e.Expr).(vm.Number)
-		}
-	}
-	return nil
+var arithmetic = map[string]vm.Op{
+	"+": vm.OpAdd, "-": vm.OpSubtract, "*": vm.OpMultiply, "/": vm.OpDivide, "%": vm.OpModulo, "^": vm.OpPower,
 }
 
-// isNumber says whether an expression can give nothing else.
-func isNumber(e ast.Expr) bool {
+// literal gives the value of a constant expression.
+func (f *function) literal(e ast.Expr) (v vm.Value, ok bool) {
 	switch e := e.(type) {
-	case *ast.NumberExpr, *ast.UnaryLenOpExpr:
-		return true
+	case *ast.NilExpr:
+		return vm.Nil, true
+	case *ast.TrueExpr:
+		return vm.Bool(true), true
+	case *ast.FalseExpr:
+		return vm.Bool(false), true
+	case *ast.StringExpr:
+		return f.file.text(e.Value), true
+	case *ast.NumberExpr:
+		return vm.Number(f.number(e)), true
 	case *ast.UnaryMinusOpExpr:
-		return isNumber(e.Expr)
+		if number, ok := e.Expr.(*ast.NumberExpr); ok {
+			return vm.Number(-f.number(number)), true
+		}
 	}
-	return false
+	return vm.Nil, false
+}
+
+func (f *function) number(e *ast.NumberExpr) float64 {
+	n, ok := vm.ParseNumber(e.Value)
+	if !ok {
+		f.at(e)
+		f.refuse("malformed number near %s", components.Quote(e.Value))
+	}
+	return n
 }
 
 func (f *function) localOf(e ast.Expr) int {
@@ -83,7 +77,8 @@ func (f *function) register(e ast.Expr) int {
 
 // operand is register, or a constant.
 func (f *function) operand(e ast.Expr) int {
-	if v := f.literal(e); v != nil {
+	f.at(e)
+	if v, ok := f.literal(e); ok {
 		return f.constantOperand(v)
 	}
 	return f.register(e)
@@ -103,7 +98,7 @@ func (f *function) into(r int, e ast.Expr) {
 	f.at(e)
 	if !f.direct(r, e) {
 		if f.stacked(e); r != top {
-			f.emit(lua.OP_MOVE, r, top, 0)
+			f.emit(vm.OpMove, r, top, 0)
 		}
 	}
 	f.free = top
@@ -111,8 +106,8 @@ func (f *function) into(r int, e ast.Expr) {
 
 // direct compiles the expressions whose last instruction can write to any register.
 func (f *function) direct(r int, e ast.Expr) bool {
-	if v := f.literal(e); v != nil {
-		f.emit(lua.OP_LOADK, r, f.constant(v), 0)
+	if v, ok := f.literal(e); ok {
+		f.emit(vm.OpConstant, r, f.constant(v), 0)
 		return true
 	}
 	switch e := e.(type) {
@@ -121,24 +116,22 @@ func (f *function) direct(r int, e ast.Expr) bool {
 	case *ast.AttrGetExpr:
 		object, key := f.register(e.Object), f.operand(e.Key)
 		f.at(e.Key)
-		f.emit(lua.OP_GETTABLE, r, object, key, f.nameOf(e.Object))
+		f.emit(vm.OpGet, r, object, key, f.nameOf(e.Object))
 	case *ast.ArithmeticOpExpr:
-		op, native := arithmetic[e.Operator]
-		if native {
-			f.emit(op, r, f.operand(e.Lhs), f.operand(e.Rhs), f.nameOf(e.Lhs), f.nameOf(e.Rhs))
-		}
-		return native
+		f.emit(arithmetic[e.Operator], r, f.operand(e.Lhs), f.operand(e.Rhs), f.nameOf(e.Lhs), f.nameOf(e.Rhs))
+	case *ast.FunctionExpr:
+		f.closure(r, e)
 	case *ast.UnaryMinusOpExpr:
-		f.emit(lua.OP_UNM, r, f.register(e.Expr), 0, f.nameOf(e.Expr))
+		f.emit(vm.OpNegate, r, f.register(e.Expr), 0, f.nameOf(e.Expr))
 	case *ast.UnaryLenOpExpr:
-		f.emit(lua.OP_LEN, r, f.register(e.Expr), 0, f.nameOf(e.Expr))
+		f.emit(vm.OpLength, r, f.register(e.Expr), 0, f.nameOf(e.Expr))
 	case *ast.UnaryNotOpExpr:
-		f.emit(lua.OP_NOT, r, f.register(e.Expr), 0)
+		f.emit(vm.OpNot, r, f.register(e.Expr), 0)
 	case *ast.RelationalOpExpr:
 		holds := f.jumpIf(true, e)
-		f.emit(lua.OP_LOADBOOL, r, 0, 1)
+		f.emit(vm.OpBool, r, 0, 1)
 		f.land(holds...)
-		f.emit(lua.OP_LOADBOOL, r, 1, 0)
+		f.emit(vm.OpBool, r, 1, 0)
 	default:
 		return false
 	}
@@ -150,11 +143,9 @@ func (f *function) stacked(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.FuncCallExpr, *ast.Comma3Expr:
 		f.spread(e, 1)
-	case *ast.ArithmeticOpExpr:
-		f.callGate(vm.ModuloGate, []ast.Expr{e.Lhs, e.Rhs}, 1, f.nameOf(e.Lhs), f.nameOf(e.Rhs))
 	case *ast.LogicalOpExpr:
 		r := f.push(e.Lhs)
-		f.emit(lua.OP_TEST, r, 0, flag(e.Operator == "or"))
+		f.emit(vm.OpTest, r, 0, flag(e.Operator == "or"))
 		end := f.jump()
 		f.free = r
 		f.push(e.Rhs)
@@ -163,8 +154,6 @@ func (f *function) stacked(e ast.Expr) {
 		f.concat(e)
 	case *ast.TableExpr:
 		f.constructor(e)
-	case *ast.FunctionExpr:
-		f.closure(e)
 	default:
 		f.refuse("this expression is not Lua 5.1")
 	}
@@ -172,11 +161,11 @@ func (f *function) stacked(e ast.Expr) {
 
 func (f *function) variable(r int, name string) {
 	if l := f.findLocal(name); l >= 0 {
-		f.emit(lua.OP_MOVE, r, l, 0)
+		f.emit(vm.OpMove, r, l, 0)
 	} else if u := f.findUpvalue(name); u >= 0 {
-		f.emit(lua.OP_GETUPVAL, r, u, 0)
+		f.emit(vm.OpGetUpvalue, r, u, 0)
 	} else {
-		f.emit(lua.OP_GETTABLE, r, f.load(vm.Globals), f.constantOperand(vm.String(name)))
+		f.emit(vm.OpGetGlobal, r, f.constant(f.file.text(name)), 0)
 	}
 }
 
@@ -191,7 +180,7 @@ func flag(set bool) int {
 func (f *function) jumpIf(wanted bool, e ast.Expr) []int {
 	defer func(top int) { f.free = top }(f.free)
 	f.at(e)
-	if v := f.literal(e); v != nil && vm.Truthy(v) != wanted {
+	if v, ok := f.literal(e); ok && v.Truthy() != wanted {
 		return nil
 	}
 	switch e := e.(type) {
@@ -209,19 +198,25 @@ func (f *function) jumpIf(wanted bool, e ast.Expr) []int {
 	case *ast.RelationalOpExpr:
 		f.compare(wanted, e)
 	default:
-		f.emit(lua.OP_TEST, f.register(e), 0, flag(wanted))
+		f.emit(vm.OpTest, f.register(e), 0, flag(wanted))
 	}
 	return []int{f.jump()}
 }
 
-var orderGates = map[string]*vm.Function{
-	"<": vm.LessGate, "<=": vm.AtMostGate, ">": vm.GreaterGate, ">=": vm.AtLeastGate,
+// comparisons say how each operator is made of the three tests.
+var comparisons = map[string]struct {
+	op               vm.Op
+	negated, swapped bool
+}{
+	"==": {op: vm.OpEqual}, "~=": {op: vm.OpEqual, negated: true},
+	"<": {op: vm.OpLess}, ">": {op: vm.OpLess, swapped: true},
+	"<=": {op: vm.OpAtMost}, ">=": {op: vm.OpAtMost, swapped: true},
 }
 
 func (f *function) compare(wanted bool, e *ast.RelationalOpExpr) {
-	if gate, ordered := orderGates[e.Operator]; ordered {
-		f.emit(lua.OP_TEST, f.callGate(gate, []ast.Expr{e.Lhs, e.Rhs}, 1), 0, flag(wanted))
-		return
+	test, left, right := comparisons[e.Operator], f.operand(e.Lhs), f.operand(e.Rhs)
+	if test.swapped {
+		left, right = right, left
 	}
-	f.emit(lua.OP_EQ, flag(wanted == (e.Operator == "==")), f.operand(e.Lhs), f.operand(e.Rhs))
+	f.emit(test.op, flag(wanted != test.negated), left, right)
 }

@@ -5,13 +5,12 @@ import (
 	"math"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/throng/throng/internal/sandbox/vm"
 )
 
-// The bounds of one function. The first three are Lua's own, and the last is the reach of a jump.
+// The bounds of one function. The first three are Lua's own, and the last is within the reach of a jump.
 const (
 	maxLocals       = 200
 	maxRegisters    = 250
@@ -19,22 +18,9 @@ const (
 	maxInstructions = 1<<17 - 1
 )
 
-// constantBit marks an operand as one of the first 256 constants, and not a register.
-const constantBit = 256
-
-// noLines stands for every function's lines, which the interpreter wants to index and nobody reads.
-var noLines [maxInstructions]int
-
 type local struct {
 	name     string
 	captured bool
-}
-
-// upvalue is a local of the function just outside, or one of its upvalues.
-type upvalue struct {
-	name    string
-	isLocal bool
-	index   int
 }
 
 // loop is the number of locals outside a loop, and the jumps that leave it.
@@ -43,45 +29,43 @@ type loop struct {
 	breaks []int
 }
 
-// function is one being compiled. Local i is in register i, and temporaries follow up to free. The interpreter
-// clears all that is above a call, so a call is always made at the top.
+// function is one being compiled. Local i is in register i, and temporaries follow up to free. An instruction may
+// overwrite all that is above free when it is emitted, so its operands must be reserved, and a call is made at the top.
 type function struct {
 	file      *file
 	outer     *function
-	proto     *lua.FunctionProto
-	notes     *vm.Notes
-	constants map[vm.Value]int
+	proto     *vm.Proto
+	constants map[constant]int
 	locals    []local
-	upvalues  []upvalue
+	upvalues  []string // by name, beside the captures
 	loops     []loop
 	free      int
 	line      int
 }
 
-func newFunction(file *file, outer *function) *function {
-	notes := &vm.Notes{Chunk: file.Chunk}
-	return &function{
-		file: file, outer: outer, notes: notes, constants: map[vm.Value]int{}, line: 1,
-		proto: &lua.FunctionProto{Constants: []vm.Value{notes}, NumUsedRegisters: 2},
-	}
+// constant tells constants apart. A number goes by its bits, so that the two zeros differ.
+type constant struct {
+	kind   vm.Kind
+	truthy bool
+	bits   uint64
+	text   string
 }
 
-func (f *function) finish(body *ast.FunctionExpr) *lua.FunctionProto {
+func newFunction(file *file, outer *function) *function {
+	return &function{file: file, outer: outer, proto: &vm.Proto{Chunk: file.Chunk}, constants: map[constant]int{}, line: 1}
+}
+
+func (f *function) finish(body *ast.FunctionExpr) *vm.Proto {
 	f.at(body)
 	f.reserve(len(body.ParList.Names))
 	f.declare(body.ParList.Names...)
 	p := f.proto
-	p.NumParameters = uint8(len(f.locals))
-	if body.ParList.HasVargs {
-		p.IsVarArg = lua.VarArgIsVarArg
-	}
+	p.Parameters, p.Variadic = len(f.locals), body.ParList.HasVargs
 	f.statements(body.Stmts)
-	f.emit(lua.OP_RETURN, 0, 1, 0)
+	f.emit(vm.OpReturn, 0, 1, 0)
 	f.forget(0)
-	p.NumUpvalues = uint8(len(f.upvalues))
-	p.Code, p.Constants, f.notes.Sites = slices.Clone(p.Code), slices.Clone(p.Constants), slices.Clone(f.notes.Sites)
-	p.DbgSourcePositions = noLines[:len(p.Code)]
-	f.file.Bytes += 320 + 4*cap(p.Code) + 8*cap(f.notes.Sites) + 16*cap(p.Constants)
+	p.Code, p.Constants, p.Sites = slices.Clone(p.Code), slices.Clone(p.Constants), slices.Clone(p.Sites)
+	f.file.Bytes += 320 + 4*cap(p.Code) + 8*cap(p.Sites) + 16*cap(p.Constants) + 2*cap(p.Captures)
 	return p
 }
 
@@ -97,25 +81,25 @@ func (f *function) at(node ast.PositionHolder) {
 }
 
 // emit adds an instruction, with the names of its operands, and gives its place.
-func (f *function) emit(op, a, b, c int, names ...vm.Name) int {
+func (f *function) emit(op vm.Op, a, b, c int, names ...vm.Name) int {
 	if len(f.proto.Code) == maxInstructions {
 		f.refuse("one function has more than %d instructions: split it up", maxInstructions)
 	}
-	site := vm.Site{Line: int32(f.line)}
+	site := vm.NewSite(f.line, f.free)
 	for i, name := range names {
 		site.Names[i] = f.file.number(name)
 	}
-	f.proto.Code, f.notes.Sites = append(f.proto.Code, uint32(op)<<26|uint32(a<<18|c<<9|b)), append(f.notes.Sites, site)
+	f.proto.Code, f.proto.Sites = append(f.proto.Code, vm.Encode(op, a, b, c)), append(f.proto.Sites, site)
 	return len(f.proto.Code) - 1
 }
 
 func (f *function) here() int { return len(f.proto.Code) }
 
-func (f *function) jump() int { return f.emit(lua.OP_JMP, 0, 0, 0) }
+func (f *function) jump() int { return f.emit(vm.OpJump, 0, 0, 0) }
 
 func (f *function) aim(target int, jumps ...int) {
 	for _, jump := range jumps {
-		f.proto.Code[jump] |= uint32(target - jump - 1 + maxInstructions)
+		f.proto.Code[jump] = f.proto.Code[jump].To(target)
 	}
 }
 
@@ -126,8 +110,8 @@ func (f *function) reserve(count int) int {
 	if f.free += count; f.free > maxRegisters {
 		f.refuse("a function or expression needs more than %d registers: split it up", maxRegisters)
 	}
-	// A tail call loses the last register of its frame.
-	f.proto.NumUsedRegisters = max(f.proto.NumUsedRegisters, uint8(f.free+2))
+	// A value is written to the first free register before that is reserved.
+	f.proto.Registers = max(f.proto.Registers, f.free+1)
 	return f.free - count
 }
 
@@ -143,15 +127,13 @@ func (f *function) declare(names ...string) {
 }
 
 func (f *function) constant(v vm.Value) int {
-	key := v
-	if n, ok := v.(vm.Number); ok && n == 0 && math.Signbit(float64(n)) {
-		key = nil // As a key it would be the other zero.
-	}
+	n, _ := v.Number()
+	text, _ := v.Text()
+	key := constant{v.Kind(), v.Truthy(), math.Float64bits(n), text}
 	i, known := f.constants[key]
 	if !known {
 		i = len(f.proto.Constants)
 		f.constants[key], f.proto.Constants = i, append(f.proto.Constants, v)
-		text, _ := v.(vm.String)
 		f.file.Bytes += 24 + len(text)
 	}
 	return i
@@ -159,15 +141,14 @@ func (f *function) constant(v vm.Value) int {
 
 // load puts a constant in a new register.
 func (f *function) load(v vm.Value) int {
-	r := f.reserve(1)
-	f.emit(lua.OP_LOADK, r, f.constant(v), 0)
-	return r
+	f.emit(vm.OpConstant, f.free, f.constant(v), 0)
+	return f.reserve(1)
 }
 
 // constantOperand is a constant where an instruction takes either that or a register.
 func (f *function) constantOperand(v vm.Value) int {
-	if i := f.constant(v); i < constantBit {
-		return i | constantBit
+	if i := f.constant(v); i < vm.ConstantBit {
+		return i | vm.ConstantBit
 	}
 	return f.load(v)
 }
@@ -186,17 +167,18 @@ func (f *function) findUpvalue(name string) int {
 	if f.file.inScope[name] == 0 {
 		return -1
 	}
-	if i := slices.IndexFunc(f.upvalues, func(u upvalue) bool { return u.name == name }); i >= 0 {
+	if i := slices.Index(f.upvalues, name); i >= 0 {
 		return i
 	}
-	u := upvalue{name: name, index: f.outer.findLocal(name)}
-	if u.isLocal = u.index >= 0; u.isLocal {
-		f.outer.locals[u.index].captured = true
-		f.notes.Opens |= 1 << len(f.upvalues)
+	index := f.outer.findLocal(name)
+	isLocal := index >= 0
+	if isLocal {
+		f.outer.locals[index].captured = true
 	} else {
-		u.index = f.outer.findUpvalue(name)
+		index = f.outer.findUpvalue(name)
 	}
-	if f.upvalues = append(f.upvalues, u); len(f.upvalues) > maxUpvalues {
+	f.proto.Captures = append(f.proto.Captures, vm.Capture{Local: isLocal, Index: uint8(index)})
+	if f.upvalues = append(f.upvalues, name); len(f.upvalues) > maxUpvalues {
 		f.refuse("one function has more than %d upvalues", maxUpvalues)
 	}
 	return len(f.upvalues) - 1
@@ -205,7 +187,7 @@ func (f *function) findUpvalue(name string) int {
 // closeFrom ends the sharing of the locals from one on, if a closure has any of them.
 func (f *function) closeFrom(first int) {
 	if slices.ContainsFunc(f.locals[first:], func(l local) bool { return l.captured }) {
-		f.emit(lua.OP_CLOSE, first, 0, 0)
+		f.emit(vm.OpClose, first, 0, 0)
 	}
 }
 

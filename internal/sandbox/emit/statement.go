@@ -3,7 +3,6 @@ package emit
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/throng/throng/internal/sandbox/vm"
@@ -32,7 +31,7 @@ func (f *function) statement(s ast.Stmt) {
 	case *ast.FuncDefStmt:
 		f.define(s)
 	case *ast.FuncCallStmt:
-		f.call(s.Expr.(*ast.FuncCallExpr), lua.OP_CALL, 0)
+		f.call(s.Expr.(*ast.FuncCallExpr), vm.OpCall, 0)
 	case *ast.ReturnStmt:
 		f.returns(s.Exprs)
 	case *ast.DoBlockStmt:
@@ -107,20 +106,18 @@ func (f *function) target(e ast.Expr, withOthers bool) (store func(value int)) {
 		}
 		return func(value int) {
 			f.at(e)
-			f.emit(lua.OP_SETTABLE, object, key, value, f.nameOf(field.Object))
+			f.emit(vm.OpSet, object, key, value, f.nameOf(field.Object))
 		}
 	}
 	name := e.(*ast.IdentExpr).Value
 	return func(value int) {
 		if r := f.findLocal(name); r >= 0 {
-			f.emit(lua.OP_MOVE, r, value, 0)
+			f.emit(vm.OpMove, r, value, 0)
 		} else if u := f.findUpvalue(name); u >= 0 {
-			f.emit(lua.OP_SETUPVAL, value, u, 0)
+			f.emit(vm.OpSetUpvalue, value, u, 0)
 		} else {
 			f.at(e)
-			globals := f.load(vm.Globals)
-			f.emit(lua.OP_SETTABLE, globals, f.constantOperand(vm.String(name)), value)
-			f.free = globals
+			f.emit(vm.OpSetGlobal, value, f.constant(f.file.text(name)), 0)
 		}
 	}
 }
@@ -128,19 +125,19 @@ func (f *function) target(e ast.Expr, withOthers bool) (store func(value int)) {
 func (f *function) returns(values []ast.Expr) {
 	if len(values) == 1 {
 		if !spreads(values[0]) {
-			f.emit(lua.OP_RETURN, f.register(values[0]), 2, 0)
+			f.emit(vm.OpReturn, f.register(values[0]), 2, 0)
 			return
 		}
 		if call, ok := values[0].(*ast.FuncCallExpr); ok {
-			f.call(call, lua.OP_TAILCALL, all)
+			f.call(call, vm.OpTailCall, vm.All)
 			return
 		}
 	}
 	first := f.free
 	if f.pushAll(values) {
-		f.emit(lua.OP_RETURN, first, 0, 0)
+		f.emit(vm.OpReturn, first, 0, 0)
 	} else {
-		f.emit(lua.OP_RETURN, first, len(values)+1, 0)
+		f.emit(vm.OpReturn, first, len(values)+1, 0)
 	}
 }
 
@@ -198,16 +195,13 @@ func (f *function) numericFor(s *ast.NumberForStmt) {
 	if s.Step == nil {
 		s.Step = &ast.NumberExpr{Value: "1"}
 	}
-	base, bounds := f.free, []ast.Expr{s.Init, s.Limit, s.Step}
-	if slices.ContainsFunc(bounds, func(e ast.Expr) bool { return !isNumber(e) }) {
-		f.callGate(vm.ForGate, bounds, 3)
-	} else {
-		f.pushExactly(bounds, 3)
-	}
-	prepare := f.emit(lua.OP_FORPREP, base, 0, 0)
+	base := f.push(s.Init)
+	f.push(s.Limit)
+	f.push(s.Step)
+	prepare := f.emit(vm.OpForEnter, base, 0, 0)
 	f.forBody(s, []string{s.Name}, s.Stmts)
 	f.land(prepare)
-	f.aim(prepare+1, f.emit(lua.OP_FORLOOP, base, 0, 0))
+	f.aim(prepare+1, f.emit(vm.OpForNext, base, 0, 0))
 }
 
 func (f *function) genericFor(s *ast.GenericForStmt) {
@@ -216,7 +210,7 @@ func (f *function) genericFor(s *ast.GenericForStmt) {
 	f.forBody(s, s.Names, s.Stmts)
 	f.land(enter)
 	f.at(s.Exprs[0])
-	f.emit(lua.OP_TFORLOOP, base, 0, len(s.Names))
+	f.emit(vm.OpIterate, base, 0, len(s.Names))
 	f.aim(enter+1, f.jump())
 }
 

@@ -22,28 +22,28 @@ func Globals() *vm.Table {
 		"getmetatable": getMetatable, "setmetatable": setMetatable, "tonumber": toNumber, "next": next,
 		"pairs": iterate(vm.NewBuiltin(next), vm.Nil), "ipairs": iterate(vm.NewBuiltin(nextPosition), vm.Int(0)),
 		"tostring": func(t *vm.Thread) int { return t.Return(t.Describe(t.AnyArg(1))) },
-		"type":     func(t *vm.Thread) int { return t.Return(vm.String(vm.TypeName(t.AnyArg(1)))) },
+		"type":     func(t *vm.Thread) int { return t.Return(t.AnyArg(1).Type()) },
 		"rawequal": rawEqual,
 		"rawget":   func(t *vm.Thread) int { return t.Return(t.RawGet(t.TableArg(1), t.AnyArg(2))) },
 		"rawset":   func(t *vm.Thread) int { t.RawSet(t.TableArg(1), t.AnyArg(2), t.AnyArg(3)); return t.Return(t.Arg(1)) },
 	})
 	globals.Define("_VERSION", vm.String("Lua 5.1"))
 	globals.Define("_G", vm.Bool(true))
-	globals.Define("string", stringTable())
-	globals.Define("table", tableTable())
-	globals.Define("math", mathTable())
+	globals.Define("string", stringTable().Value())
+	globals.Define("table", tableTable().Value())
+	globals.Define("math", mathTable().Value())
 	return globals
 }
 
 // NewHeap copies globals and their tables, so that no script can change another's.
 func NewHeap(globals *vm.Table) *vm.Heap {
 	h := &vm.Heap{Globals: globals.Clone(), StringMeta: &vm.Table{}, Loaded: &vm.Table{}}
-	for name, value, place := globals.From(0); name != vm.Nil; name, value, place = globals.From(place) {
-		if tb, ok := value.(*vm.Table); ok {
-			h.Globals.Replace(name, tb.Clone())
+	for name, value, place := globals.From(0); !name.IsNil(); name, value, place = globals.From(place) {
+		if tb, ok := value.Table(); ok {
+			h.Globals.Replace(name, tb.Clone().Value())
 		}
 	}
-	h.Globals.Define("_G", h.Globals)
+	h.Globals.Define("_G", h.Globals.Value())
 	h.StringMeta.Define("__index", h.Globals.Get(vm.String("string")))
 	return h
 }
@@ -57,7 +57,7 @@ func tableOf(functions map[string]vm.Builtin) *vm.Table {
 }
 
 func assert(t *vm.Thread) int {
-	if vm.Truthy(t.AnyArg(1)) {
+	if t.AnyArg(1).Truthy() {
 		return t.Count()
 	}
 	if t.Given(2) {
@@ -78,8 +78,9 @@ func raise(t *vm.Thread) int {
 
 func pcall(t *vm.Thread) int {
 	t.AnyArg(1)
-	t.L.Insert(vm.Bool(true), 1)
-	if thrown := t.Protect(t.Count()-2, nil); thrown != nil {
+	t.Prepend(vm.Bool(true))
+	thrown, failed := t.Protect(t.Count()-2, nil)
+	if failed {
 		return t.Return(vm.Bool(false), thrown)
 	}
 	return t.Count()
@@ -87,9 +88,10 @@ func pcall(t *vm.Thread) int {
 
 func xpcall(t *vm.Thread) int {
 	handler := t.AnyArg(2)
-	t.L.SetTop(2)
+	t.Keep(2)
 	t.Return(vm.Bool(true), t.Arg(1))
-	if thrown := t.Protect(0, handler); thrown != nil {
+	thrown, failed := t.Protect(0, &handler)
+	if failed {
 		return t.Return(vm.Bool(false), thrown)
 	}
 	return t.Count() - 2
@@ -97,7 +99,7 @@ func xpcall(t *vm.Thread) int {
 
 func selectArguments(t *vm.Thread) int {
 	count := t.Count()
-	if text, ok := t.Arg(1).(vm.String); ok && strings.HasPrefix(string(text), "#") {
+	if text, ok := t.Arg(1).Text(); ok && strings.HasPrefix(text, "#") {
 		return t.Return(vm.Int(count - 1))
 	}
 	i := t.IntArg(1)
@@ -126,33 +128,33 @@ func unpack(t *vm.Thread) int {
 
 func rawEqual(t *vm.Thread) int {
 	a, b := t.AnyArg(1), t.AnyArg(2)
-	if text, ok := a.(vm.String); ok {
+	if text, ok := a.Text(); ok {
 		t.SpendBytes(len(text))
 	}
-	return t.Return(vm.Bool(a == b))
+	return t.Return(vm.Bool(a.Equal(b)))
 }
 
 func getMetatable(t *vm.Thread) int {
-	if shown := t.Metamethod(t.AnyArg(1), vm.EventMetatable); shown != nil {
+	if shown := t.Metamethod(t.AnyArg(1), vm.EventMetatable); !shown.IsNil() {
 		return t.Return(shown)
 	}
 	if meta := t.Metatable(t.Arg(1)); meta != nil {
-		return t.Return(meta)
+		return t.Return(meta.Value())
 	}
 	return t.Return(vm.Nil)
 }
 
 func setMetatable(t *vm.Thread) int {
 	tb := t.TableArg(1)
-	meta, ok := t.Arg(2).(*vm.Table)
+	meta, ok := t.Arg(2).Table()
 	if !ok && (t.Given(2) || t.Count() < 2) {
 		t.BadArg(2, "nil or table expected")
 	}
-	if t.Metamethod(tb, vm.EventMetatable) != nil {
+	if !t.Metamethod(tb.Value(), vm.EventMetatable).IsNil() {
 		t.Errorf("cannot change a protected metatable")
 	}
 	tb.Meta = meta
-	return t.Return(tb)
+	return t.Return(tb.Value())
 }
 
 func toNumber(t *vm.Thread) int {
@@ -190,19 +192,19 @@ func parseInBase(text string, base int) (float64, bool) {
 	return float64(n), err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-func iterate(step *vm.Function, start vm.Value) vm.Builtin {
-	return func(t *vm.Thread) int { return t.Return(step, t.TableArg(1), start) }
+func iterate(step, start vm.Value) vm.Builtin {
+	return func(t *vm.Thread) int { return t.Return(step, t.TableArg(1).Value(), start) }
 }
 
 func next(t *vm.Thread) int {
-	if key, value := nextEntry(t, t.TableArg(1), t.Arg(2)); key != vm.Nil {
+	if key, value := nextEntry(t, t.TableArg(1), t.Arg(2)); !key.IsNil() {
 		return t.Return(key, value)
 	}
 	return t.Return(vm.Nil)
 }
 
 func nextEntry(t *vm.Thread, tb *vm.Table, previous vm.Value) (key, value vm.Value) {
-	if text, ok := previous.(vm.String); ok {
+	if text, ok := previous.Text(); ok {
 		t.SpendBytes(len(text))
 	}
 	place, known := tb.After(previous)
@@ -216,7 +218,7 @@ func nextEntry(t *vm.Thread, tb *vm.Table, previous vm.Value) (key, value vm.Val
 
 func nextPosition(t *vm.Thread) int {
 	i := t.IntArg(2) + 1
-	if value := t.TableArg(1).At(i); value != vm.Nil {
+	if value := t.TableArg(1).At(i); !value.IsNil() {
 		return t.Return(vm.Int(i), value)
 	}
 	return 0

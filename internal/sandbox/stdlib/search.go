@@ -81,7 +81,7 @@ func firstOffset(t *vm.Thread) int {
 func find(t *vm.Thread) int {
 	subject, sought, offset := t.TextArg(1), t.TextArg(2), firstOffset(t)
 	t.Spend(len(sought) / 16)
-	if vm.Truthy(t.Arg(4)) || !strings.ContainsAny(sought, "^$*+?.([%-") {
+	if t.Arg(4).Truthy() || !strings.ContainsAny(sought, "^$*+?.([%-") {
 		if at := findPlain(t, subject, sought, offset); at >= 0 {
 			return t.Return(vm.Int(at+1), vm.Int(at+len(sought)))
 		}
@@ -135,7 +135,7 @@ func substitute(t *vm.Thread) int {
 	most := t.IntArgOr(4, len(s.Subject)+1)
 	if text, ok := t.ToText(replacement); ok {
 		replacement = vm.String(text)
-	} else if name := vm.TypeName(replacement); name != "table" && name != "function" {
+	} else if kind := replacement.Kind(); kind != vm.KindTable && kind != vm.KindFunction {
 		t.BadArg(3, "string/function/table expected")
 	}
 	t.Reserve(searchBytes)
@@ -152,26 +152,27 @@ func substitute(t *vm.Thread) int {
 func (s *search) replace(out *vm.Buffer, replacement vm.Value) {
 	t := s.thread
 	var value vm.Value
-	switch replacement := replacement.(type) {
-	case vm.String:
-		s.expand(out, string(replacement))
+	switch replacement.Kind() {
+	case vm.KindString:
+		template, _ := replacement.Text()
+		s.expand(out, template)
 		return
-	case *vm.Table:
+	case vm.KindTable:
 		s.push(1)
-		value = t.Index(replacement, t.Arg(-1))
+		value = t.Index(replacement, t.Last())
 	default:
 		t.Return(replacement)
 		t.Call(s.pushAll(), 1)
-		value = t.Arg(-1)
+		value = t.Last()
 	}
 	text, ok := t.ToText(value)
-	if !vm.Truthy(value) {
+	if !value.Truthy() {
 		text = s.Subject[s.start:s.end]
 	} else if !ok {
-		t.Errorf("invalid replacement value (a %s)", vm.TypeName(value))
+		t.Errorf("invalid replacement value (a %s)", value.TypeName())
 	}
 	out.Add(text)
-	t.L.Pop(1)
+	t.Pop()
 }
 
 func (s *search) expand(out *vm.Buffer, template string) {

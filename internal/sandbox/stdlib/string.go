@@ -74,7 +74,7 @@ func rewrite(change func([]byte)) vm.Builtin {
 		t.AllocateString(len(text))
 		changed := []byte(text)
 		change(changed)
-		return t.Return(vm.String(changed))
+		return t.Return(vm.String(string(changed)))
 	}
 }
 

@@ -20,7 +20,7 @@ func concat(t *vm.Thread) int {
 		t.Spend(1)
 		text, ok := t.ToText(tb.At(i))
 		if !ok {
-			t.Errorf("invalid value (%s) at index %d in table for 'concat'", vm.TypeName(tb.At(i)), i)
+			t.Errorf("invalid value (%s) at index %d in table for 'concat'", tb.At(i).TypeName(), i)
 		}
 		if out.Add(text); i < last {
 			out.Add(separator)
@@ -62,21 +62,21 @@ func remove(t *vm.Thread) int {
 func maxn(t *vm.Thread) int {
 	tb := t.TableArg(1)
 	t.SpendSteps(tb.Span() - tb.Len())
-	greatest := vm.Number(tb.Len())
-	for key, _, place := tb.From(tb.Len()); key != vm.Nil; key, _, place = tb.From(place) {
-		if n, ok := key.(vm.Number); ok && n > greatest {
+	greatest := float64(tb.Len())
+	for key, _, place := tb.From(tb.Len()); !key.IsNil(); key, _, place = tb.From(place) {
+		if n, ok := key.Number(); ok && n > greatest {
 			greatest = n
 		}
 	}
-	return t.Return(greatest)
+	return t.Return(vm.Number(greatest))
 }
 
 func forEach(t *vm.Thread) int {
 	tb, visit := t.TableArg(1), t.FunctionArg(2)
-	for key, value := nextEntry(t, tb, vm.Nil); key != vm.Nil; key, value = nextEntry(t, tb, key) {
-		t.L.SetTop(2)
+	for key, value := nextEntry(t, tb, vm.Nil); !key.IsNil(); key, value = nextEntry(t, tb, key) {
+		t.Keep(2)
 		t.Return(key)
-		if result := t.Apply(visit, key, value); result != vm.Nil {
+		if result := t.Apply(visit, key, value); !result.IsNil() {
 			return t.Return(result)
 		}
 	}
@@ -86,7 +86,7 @@ func forEach(t *vm.Thread) int {
 func forEachPosition(t *vm.Thread) int {
 	tb, visit := t.TableArg(1), t.FunctionArg(2)
 	for i := range tb.Len() {
-		if result := t.Apply(visit, vm.Int(i+1), tb.At(i+1)); result != vm.Nil {
+		if result := t.Apply(visit, vm.Int(i+1), tb.At(i+1)); !result.IsNil() {
 			return t.Return(result)
 		}
 	}
@@ -98,7 +98,7 @@ func forEachPosition(t *vm.Thread) int {
 type sorter struct {
 	thread *vm.Thread
 	table  *vm.Table
-	order  *vm.Function
+	order  vm.Value
 }
 
 func sortTable(t *vm.Thread) int {
@@ -112,10 +112,10 @@ func sortTable(t *vm.Thread) int {
 
 func (s *sorter) less(a, b vm.Value) bool {
 	s.thread.Spend(1)
-	if s.order == nil {
+	if s.order.IsNil() {
 		return s.thread.Less(a, b)
 	}
-	return vm.Truthy(s.thread.Apply(s.order, a, b))
+	return s.thread.Apply(s.order, a, b).Truthy()
 }
 
 func (s *sorter) swap(i, j int) { s.thread.Swap(s.table, i, j) }
@@ -165,7 +165,7 @@ func (s *sorter) partition(low, middle, high int) int {
 		}
 		if down < up {
 			s.swap(high-1, up)
-			s.thread.L.Pop(1)
+			s.thread.Pop()
 			return up
 		}
 	}

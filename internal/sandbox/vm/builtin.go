@@ -3,60 +3,28 @@ package vm
 import (
 	"fmt"
 	"math"
-
-	lua "github.com/yuin/gopher-lua"
+	"strconv"
 )
 
 // Builtin is a function in Go. It finds its arguments on the stack, pushes its results and says how many they are.
 type Builtin func(t *Thread) int
 
 // NewBuiltin makes a function that every state may share.
-func NewBuiltin(body Builtin) *Function {
-	return &Function{IsG: true, GFunction: func(l *lua.LState) int {
-		t := l.Context().(*Thread)
-		t.Spend(1 + l.GetTop()/stepsPerInstruction)
-		scratch := t.scratch
-		results := body(t)
-		t.scratch = scratch
-		return results
-	}}
-}
+func NewBuiltin(body Builtin) Value { return (&Function{builtin: body}).Value() }
 
 // NewIterator makes a charged function for one state, whose body retains the given values and nothing else of size.
-func (t *Thread) NewIterator(body Builtin, retains ...Value) *Function {
+func (t *Thread) NewIterator(body Builtin, retains ...Value) Value {
 	t.Allocate(3*closureBytes + len(retains)*upvalueBytes)
-	f := NewBuiltin(body)
+	f := &Function{builtin: body}
 	for _, value := range retains {
-		upvalue := &lua.Upvalue{}
-		upvalue.SetValue(value)
-		f.Upvalues = append(f.Upvalues, upvalue)
+		f.upvalues = append(f.upvalues, closedUpvalue(value))
 	}
-	return f
-}
-
-// Load makes the function that runs a chunk.
-func (t *Thread) Load(chunk *Chunk) *Function {
-	t.Heap.charged += chunk.Bytes
-	return &Function{Proto: chunk.Main}
-}
-
-// Count is how many values the running builtin has on the stack.
-func (t *Thread) Count() int { return t.L.GetTop() }
-
-// Arg is an argument, counting from 1, or Nil.
-func (t *Thread) Arg(i int) Value { return t.L.Get(i) }
-
-// Return pushes values, and says how many.
-func (t *Thread) Return(values ...Value) int {
-	for _, v := range values {
-		t.L.Push(v)
-	}
-	return len(values)
+	return f.Value()
 }
 
 // BadArg raises Lua's error for an argument.
 func (t *Thread) BadArg(i int, why string) {
-	name := t.operand(0)
+	name := t.calledAs()
 	switch name.Kind {
 	case "":
 		name.Text = "?"
@@ -70,7 +38,7 @@ func (t *Thread) BadArg(i int, why string) {
 
 // Mismatch says what an argument should have been, and was.
 func (t *Thread) Mismatch(i int, expected string) string {
-	got := TypeName(t.Arg(i))
+	got := t.Arg(i).TypeName()
 	if i > t.Count() {
 		got = "no value"
 	}
@@ -78,7 +46,7 @@ func (t *Thread) Mismatch(i int, expected string) string {
 }
 
 // Given says whether an optional argument is there.
-func (t *Thread) Given(i int) bool { return !isNil(t.Arg(i)) }
+func (t *Thread) Given(i int) bool { return !t.Arg(i).IsNil() }
 
 // AnyArg is an argument that may be nil, but not missing.
 func (t *Thread) AnyArg(i int) Value {
@@ -125,7 +93,7 @@ func (t *Thread) TextArg(i int) string {
 
 // TableArg is an argument that must be a table.
 func (t *Thread) TableArg(i int) *Table {
-	tb, ok := t.Arg(i).(*Table)
+	tb, ok := t.Arg(i).Table()
 	if !ok {
 		t.BadArg(i, t.Mismatch(i, "table"))
 	}
@@ -133,28 +101,29 @@ func (t *Thread) TableArg(i int) *Table {
 }
 
 // FunctionArg is an argument that must be a function.
-func (t *Thread) FunctionArg(i int) *Function {
-	f, ok := t.Arg(i).(*Function)
-	if !ok {
+func (t *Thread) FunctionArg(i int) Value {
+	if !t.Arg(i).is(KindFunction) {
 		t.BadArg(i, t.Mismatch(i, "function"))
 	}
-	return f
+	return t.Arg(i)
 }
 
 // Describe is Lua's tostring. Tables and functions are told apart by a hash, which gives away no address.
 func (t *Thread) Describe(v Value) Value {
-	if handler := t.Metamethod(v, EventToString); handler != nil {
+	if handler := t.Metamethod(v, EventToString); !handler.IsNil() {
 		return t.Apply(handler, v)
 	}
-	switch v.(type) {
-	case String:
-		return v
-	case Number:
+	switch v.Kind() {
+	case KindNil:
+		return v.Type()
+	case KindBool:
+		return String(strconv.FormatBool(v.Truthy()))
+	case KindNumber:
 		text, _ := t.ToText(v)
 		return t.NewString(text)
-	case *Table, *Function:
-		t.Spend(8)
-		return t.NewString(fmt.Sprintf("%s: 0x%014x", TypeName(v), uint64(hashOf(v))>>8))
+	case KindString:
+		return v
 	}
-	return String(v.String())
+	t.Spend(8)
+	return t.NewString(fmt.Sprintf("%s: 0x%014x", v.TypeName(), uint64(v.hash())>>8))
 }

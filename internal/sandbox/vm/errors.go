@@ -3,9 +3,8 @@ package vm
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/throng/throng/components"
 )
@@ -19,80 +18,54 @@ type Failure struct {
 	Message string
 }
 
-// Chunk is one compiled file.
-type Chunk struct {
-	Path  string
-	Main  *lua.FunctionProto
-	Bytes int
-	// Names are what sites refer to. The first is empty.
-	Names []Name
-}
-
-// Name is how an error speaks of a variable: its kind is local, global, field, upvalue or method.
-type Name struct{ Kind, Text string }
-
-// Site is an instruction's line, and the names of its operands.
-type Site struct {
-	Line  int32
-	Names [2]uint16
-}
-
-// Notes are the first constant of every compiled function.
-type Notes struct {
-	Chunk *Chunk
-	Sites []Site
-	// Opens has a bit for each upvalue that is a local of the function just outside.
-	Opens uint64
-}
-
-// String completes the library's interface of a value.
-func (*Notes) String() string { return "notes" }
-
-// Type completes the library's interface of a value.
-func (*Notes) Type() lua.LValueType { return lua.LTUserData }
-
-func notesOf(f *Function) *Notes { return f.Proto.Constants[0].(*Notes) }
-
-func (f *frame) site() Site { return notesOf(f.Fn).Sites[max(f.Pc-1, 0)] }
+func (f *frame) site() Site { return f.function.proto.Sites[max(f.pc-1, 0)] }
 
 func (f *frame) where() string {
-	if f == nil || f.Fn.IsG {
+	if f.function.proto == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d: ", notesOf(f.Fn).Chunk.Path, f.site().Line)
+	return fmt.Sprintf("%s:%d: ", f.function.proto.Chunk.Path, f.site().line())
+}
+
+// operand is the name of an operand of the instruction in progress. A builtin has none.
+func (f *frame) operand(i int) Name {
+	if f.function.proto == nil {
+		return Name{}
+	}
+	return f.function.proto.Chunk.Names[f.site().Names[i]]
 }
 
 // position is the innermost line of the script's.
 func (t *Thread) position() string {
-	f := *t.stack.current
-	for f != nil && f.Fn.IsG {
-		f = f.Parent
-	}
-	return f.where()
-}
-
-// Where gives the file and line at a level of calls, where 0 is the running builtin. Gates are not levels.
-func (t *Thread) Where(level int) string {
-	for f := *t.stack.current; f != nil && level >= 0; f = f.Parent {
-		t.Spend(1)
-		if f.Fn.Env == gateMark {
-			continue
-		}
-		if level == 0 {
+	for _, f := range slices.Backward(t.frames) {
+		if f.function.proto != nil {
 			return f.where()
 		}
-		level -= 1 + f.TailCall
 	}
 	return ""
 }
 
-// operand is the name of an operand of the instruction that called the running gate or builtin.
-func (t *Thread) operand(i int) Name {
-	caller := (*t.stack.current).Parent
-	if caller == nil || caller.Fn.IsG {
-		return Name{}
+// Where gives the file and line at a level of calls, where 0 is the running function.
+func (t *Thread) Where(level int) string {
+	for i := len(t.frames) - 1; i >= 0 && level >= 0; i-- {
+		t.Spend(1)
+		if level == 0 {
+			return t.frames[i].where()
+		}
+		level -= 1 + t.frames[i].tailCalls
 	}
-	return notesOf(caller.Fn).Chunk.Names[caller.site().Names[i]]
+	return ""
+}
+
+// calledAs is the name by which the script called the running builtin. A metamethod has none.
+func (t *Thread) calledAs() Name {
+	caller := &t.frames[max(len(t.frames)-2, 0)]
+	if p := caller.function.proto; p != nil {
+		if op := p.Code[caller.pc-1].op(); op == OpCall || op == OpTailCall {
+			return caller.operand(0)
+		}
+	}
+	return Name{}
 }
 
 // Errorf raises an error from a builtin, at the line of its caller.
@@ -105,9 +78,9 @@ func (t *Thread) refuse(message string) { t.Throw(t.NewString(t.Where(0) + messa
 
 func (t *Thread) refuseType(operation string, v Value, name Name) {
 	if name.Kind == "" {
-		t.refuse(fmt.Sprintf("attempt to %s a %s value", operation, TypeName(v)))
+		t.refuse(fmt.Sprintf("attempt to %s a %s value", operation, v.TypeName()))
 	}
-	t.refuse(fmt.Sprintf("attempt to %s %s '%s' (a %s value)", operation, name.Kind, name.Text, TypeName(v)))
+	t.refuse(fmt.Sprintf("attempt to %s %s '%s' (a %s value)", operation, name.Kind, name.Text, v.TypeName()))
 }
 
 // located is a message that starts with a file and a line.
@@ -117,14 +90,14 @@ var located = regexp.MustCompile(`^[^\s:]+:\d+: `)
 var describeError Value
 
 func init() {
-	describeError = gate(func(t *Thread) int {
+	describeError = NewBuiltin(func(t *Thread) int {
 		v := t.Arg(1)
-		if handler := t.Metamethod(v, EventToString); handler != nil {
+		if handler := t.Metamethod(v, EventToString); !handler.IsNil() {
 			v = t.Apply(handler, v)
 		}
 		text, ok := t.ToText(v)
 		if !ok {
-			text = fmt.Sprintf("the error is a %s value", TypeName(v))
+			text = fmt.Sprintf("the error is a %s value", v.TypeName())
 		}
 		if text = Shorten(text, MaxMessageBytes); !located.MatchString(text) {
 			text = t.position() + text

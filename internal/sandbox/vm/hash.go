@@ -1,15 +1,12 @@
 package vm
 
 import (
-	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // scannedNodes is how many nodes are searched one by one, with no index.
 const scannedNodes = 8
-
-// A script cannot know the seed, so it cannot choose keys that collide. The order of a visit does not depend on it.
-var hashSeed = maphash.MakeSeed()
 
 // A node whose value is nil keeps its key until the next rebuild, since a visit may still go on from there.
 type node struct{ key, value Value }
@@ -22,29 +19,38 @@ type hash struct {
 	emptied bool
 }
 
-func hashOf(key Value) int {
-	switch key := key.(type) {
-	case String:
-		return int(maphash.String(hashSeed, string(key)))
-	case Number:
-		return int(maphash.Comparable(hashSeed, key))
+// find gives the number of a key's node, or -1.
+func (h *hash) find(key Value) int {
+	switch {
+	case key.isShortString():
+		return h.findShort(key)
+	case key.IsNil(): // which is also the key of a node that was taken
+		return -1
+	case h.index == nil:
+		return slices.IndexFunc(h.nodes, func(n node) bool { return key.Equal(n.key) })
 	}
-	return int(maphash.Comparable(hashSeed, key))
+	mask := len(h.index) - 1
+	for slot := key.hash() & mask; h.index[slot] != 0; slot = (slot + 1) & mask {
+		if i := int(h.index[slot] - 1); key.Equal(h.nodes[i].key) {
+			return i
+		}
+	}
+	return -1
 }
 
-func (h *hash) find(key Value) int {
-	if h.index != nil {
-		mask := len(h.index) - 1
-		for slot := hashOf(key) & mask; h.index[slot] != 0; slot = (slot + 1) & mask {
-			if i := int(h.index[slot] - 1); h.nodes[i].key == key {
+// findShort is find for a short string, whose hash rules out nearly every other key without a look at its bytes.
+func (h *hash) findShort(key Value) int {
+	if h.index == nil {
+		for i := range h.nodes {
+			if key.spells(h.nodes[i].key) {
 				return i
 			}
 		}
 		return -1
 	}
-	name, named := key.(String)
-	for i := range h.nodes {
-		if other, ok := h.nodes[i].key.(String); ok == named && (named && other == name || !named && h.nodes[i].key == key) {
+	mask := len(h.index) - 1
+	for slot := key.shortHash() & mask; h.index[slot] != 0; slot = (slot + 1) & mask {
+		if i := int(h.index[slot] - 1); key.spells(h.nodes[i].key) {
 			return i
 		}
 	}
@@ -54,24 +60,24 @@ func (h *hash) find(key Value) int {
 func (h *hash) store(key, value Value, c *cost) {
 	i := h.find(key)
 	if i < 0 {
-		if isNil(value) {
+		if value.IsNil() {
 			return
 		}
 		if len(h.nodes) == cap(h.nodes) {
 			h.rebuild(int(h.live+max(4, h.live/2)), c)
 		}
 		i = len(h.nodes)
-		h.nodes = append(h.nodes, node{detach(key), Nil})
+		h.nodes = append(h.nodes, node{key, Nil})
 		h.enter(i)
 	}
-	h.assign(i, detach(value))
+	h.assign(i, value)
 }
 
 func (h *hash) assign(i int, value Value) {
-	if !isNil(h.nodes[i].value) {
+	if !h.nodes[i].value.IsNil() {
 		h.live--
 	}
-	if !isNil(value) {
+	if !value.IsNil() {
 		h.live++
 	}
 	if h.nodes[i].value = value; h.live == 0 && len(h.nodes) > scannedNodes {
@@ -86,7 +92,7 @@ func (h *hash) take(key Value) Value {
 		return Nil
 	}
 	value := h.nodes[i].value
-	h.nodes[i].key = nil
+	h.nodes[i].key = Nil
 	h.assign(i, Nil)
 	return value
 }
@@ -96,9 +102,9 @@ func (h *hash) enter(i int) {
 		return
 	}
 	mask := len(h.index) - 1
-	slot := hashOf(h.nodes[i].key) & mask
+	slot := h.nodes[i].key.hash() & mask
 	// The slot of a taken key is used again, or one key that came and went would make every search near it long.
-	for h.index[slot] != 0 && h.nodes[h.index[slot]-1].key != nil {
+	for h.index[slot] != 0 && !h.nodes[h.index[slot]-1].key.IsNil() {
 		slot = (slot + 1) & mask
 	}
 	h.index[slot] = int32(i + 1)
@@ -111,7 +117,7 @@ func (h *hash) rebuild(capacity int, c *cost) {
 		h.index = make([]int32, 1<<bits.Len(uint(2*capacity-1)))
 	}
 	for _, n := range old {
-		if !isNil(n.value) {
+		if !n.value.IsNil() {
 			h.nodes = append(h.nodes, n)
 			h.enter(len(h.nodes) - 1)
 			c.steps += 4 + stepsPerInstruction*reading(n.key)

@@ -26,7 +26,7 @@ type Heap struct {
 }
 
 // Held is one hold of the host's on a function.
-type Held struct{ Function *Function }
+type Held struct{ Function Value }
 
 // HeldBytes is the charge for a hold, with the timer or handler that the host keeps for it.
 const HeldBytes = 128

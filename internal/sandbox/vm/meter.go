@@ -60,7 +60,7 @@ func (t *Thread) SpendBytes(bytes int) { t.Spend(bytes / bytesPerInstruction) }
 
 // reading is the charge for finding a key.
 func reading(key Value) int {
-	text, _ := key.(String)
+	text, _ := key.Text()
 	return len(text) / bytesPerInstruction
 }
 
@@ -145,7 +145,6 @@ func (t *Thread) account(bytes, pending int) {
 	if h.charged <= h.slack {
 		return
 	}
-	t.pruneCaptures()
 	h.record(h.walk(t, t.SpendSteps) + pending)
 	if h.measured > h.allowance {
 		t.Fail(components.ScriptMemoryLimit, "the script holds more memory than %s", h.describeAllowance())
@@ -164,6 +163,13 @@ func (t *Thread) AllocateString(length int) {
 	t.CheckLength(length)
 	t.Allocate(stringBytes(length))
 }
+
+var oneByteStrings = func() (texts [256]Value) {
+	for i := range texts {
+		texts[i] = String(string([]byte{byte(i)}))
+	}
+	return texts
+}()
 
 // NewString makes a charged copy of text.
 func (t *Thread) NewString(text string) Value {
@@ -200,7 +206,7 @@ func (b *Buffer) Add(text string) {
 // Value gives the string.
 func (b *Buffer) Value() Value {
 	b.Thread.AllocateString(len(b.bytes))
-	return String(b.bytes)
+	return String(string(b.bytes))
 }
 
 // Len is how many bytes have been added.

@@ -10,33 +10,6 @@ import (
 // Spaces are the characters that C counts as white space.
 const Spaces = " \t\n\v\f\r"
 
-var smallNumbers, oneByteStrings = func() (numbers, texts [256]Value) {
-	for i := range numbers {
-		numbers[i], texts[i] = Number(i), String([]byte{byte(i)})
-	}
-	return numbers, texts
-}()
-
-// Int makes a number, without allocating for the commonest.
-func Int(n int) Value {
-	if uint(n) < uint(len(smallNumbers)) {
-		return smallNumbers[n]
-	}
-	return Number(n)
-}
-
-// detach gives a number a box of its own. The library boxes 32 in one block, and keeping one would keep them all.
-func detach(v Value) Value {
-	n, ok := v.(Number)
-	if !ok {
-		return v
-	}
-	if n > 0 && n < Number(len(smallNumbers)) && n == Number(int(n)) {
-		return smallNumbers[int(n)]
-	}
-	return n
-}
-
 // FormatNumber writes a number as Lua does, with C's %.14g.
 func FormatNumber(n float64) string {
 	switch {
@@ -87,26 +60,21 @@ func underflowed(text string) bool {
 
 // ToNumber converts a number, or a string that spells one.
 func (t *Thread) ToNumber(v Value) (float64, bool) {
-	switch v := v.(type) {
-	case Number:
-		return float64(v), true
-	case String:
-		t.Spend(4 + len(v)/2)
-		n, ok := ParseNumber(string(v))
-		t.Spend(ParsingCost(string(v), n))
-		return n, ok
+	text, ok := v.Text()
+	if !ok {
+		return v.Number()
 	}
-	return 0, false
+	t.Spend(4 + len(text)/2)
+	n, ok := ParseNumber(text)
+	t.Spend(ParsingCost(text, n))
+	return n, ok
 }
 
 // ToText converts a string or a number.
 func (t *Thread) ToText(v Value) (string, bool) {
-	switch v := v.(type) {
-	case String:
-		return string(v), true
-	case Number:
-		t.Spend(2)
-		return FormatNumber(float64(v)), true
+	if !v.isNumber() {
+		return v.Text()
 	}
-	return "", false
+	t.Spend(2)
+	return FormatNumber(v.number()), true
 }

@@ -5,91 +5,88 @@ const MaxIndexChain = 100
 
 // The names of metamethods.
 var (
-	EventToString  Value = String("__tostring")
-	EventMetatable Value = String("__metatable")
-	EventIndex     Value = String("__index")
-	eventNewIndex  Value = String("__newindex")
-	eventCall      Value = String("__call")
-	eventConcat    Value = String("__concat")
-	eventEqual     Value = String("__eq")
-	eventLess      Value = String("__lt")
-	eventAtMost    Value = String("__le")
+	EventToString  = String("__tostring")
+	EventMetatable = String("__metatable")
+	EventIndex     = String("__index")
+	eventNewIndex  = String("__newindex")
+	eventCall      = String("__call")
+	eventConcat    = String("__concat")
+	eventEqual     = String("__eq")
+	eventLess      = String("__lt")
+	eventAtMost    = String("__le")
 )
 
 // Metatable gives a value's metatable, or nil.
 func (t *Thread) Metatable(v Value) *Table {
-	switch v := v.(type) {
-	case *Table:
-		return v.Meta
-	case String:
+	if tb, ok := v.Table(); ok {
+		return tb.Meta
+	} else if v.is(KindString) {
 		return t.Heap.StringMeta
 	}
 	return nil
 }
 
-// Metamethod gives a value's handler of an event, or Go's nil.
+// Metamethod gives a value's handler of an event, or Nil.
 func (t *Thread) Metamethod(v, event Value) Value {
 	if meta := t.Metatable(v); meta != nil {
-		if handler := meta.Get(event); !isNil(handler) {
-			return handler
-		}
+		return meta.Get(event)
 	}
-	return nil
+	return Nil
 }
 
 func (t *Thread) eitherMetamethod(a, b, event Value) Value {
-	if handler := t.Metamethod(a, event); handler != nil {
+	if handler := t.Metamethod(a, event); !handler.IsNil() {
 		return handler
 	}
 	return t.Metamethod(b, event)
 }
 
 func (t *Thread) sharedMetamethod(a, b, event Value) Value {
-	if handler := t.Metamethod(a, event); handler != nil && handler == t.Metamethod(b, event) {
+	if handler := t.Metamethod(a, event); !handler.IsNil() && handler.Equal(t.Metamethod(b, event)) {
 		return handler
 	}
-	return nil
+	return Nil
 }
 
 // Index is object[key].
 func (t *Thread) Index(object, key Value) Value {
 	for hops := range MaxIndexChain {
-		tb, isTable := object.(*Table)
+		tb, isTable := object.Table()
 		if isTable {
-			if value := t.RawGet(tb, key); tb.Meta == nil || !isNil(value) {
+			if value := t.RawGet(tb, key); tb.Meta == nil || !value.IsNil() {
 				return value
 			}
 		}
 		handler := t.Metamethod(object, EventIndex)
-		if handler == nil {
+		if handler.IsNil() {
 			if !isTable {
 				t.refuseIndex(object, hops)
 			}
 			return Nil
 		}
-		if _, ok := handler.(*Function); ok {
+		if handler.is(KindFunction) {
 			return t.Apply(handler, object, key)
 		}
 		object = handler
 		t.Spend(1)
 	}
 	t.refuse("loop in gettable")
-	return nil
+	return Nil
 }
 
 func (t *Thread) setIndex(object, key, value Value) {
 	for hops := range MaxIndexChain {
 		handler := t.Metamethod(object, eventNewIndex)
-		if tb, isTable := object.(*Table); isTable {
-			if handler == nil || !isNil(t.RawGet(tb, key)) {
+		if tb, isTable := object.Table(); isTable {
+			if handler.IsNil() || !t.RawGet(tb, key).IsNil() {
 				t.RawSet(tb, key, value)
 				return
 			}
 			t.checkKey(key)
-		} else if handler == nil {
+		} else if handler.IsNil() {
 			t.refuseIndex(object, hops)
 		}
-		if _, ok := handler.(*Function); ok {
+		if handler.is(KindFunction) {
 			t.Apply(handler, object, key, value)
 			return
 		}
@@ -103,36 +100,54 @@ func (t *Thread) refuseIndex(object Value, hops int) {
 	if hops > 0 {
 		t.refuseType("index", object, Name{})
 	}
-	t.refuseType("index", object, t.operand(0))
+	t.refuseType("index", object, t.frame().operand(0))
+}
+
+// equalsPlainly says whether Equal is all that == does with the value, whatever the other is.
+func (v Value) equalsPlainly() bool {
+	if tb, ok := v.Table(); ok {
+		return tb.Meta == nil
+	}
+	return !v.is(KindString) || v.isShortString()
+}
+
+// equal is a == b.
+func (t *Thread) equal(a, b Value) bool {
+	if a.is(KindString) && a.bits == b.bits && a.address() != b.address() {
+		t.Spend(reading(a))
+	}
+	if same := a.Equal(b); same || !a.is(KindTable) || !b.is(KindTable) {
+		return same
+	}
+	handler := t.sharedMetamethod(a, b, eventEqual)
+	return !handler.IsNil() && t.Apply(handler, a, b).Truthy()
 }
 
 // Less is a < b.
 func (t *Thread) Less(a, b Value) bool { return t.order(a, b, false) }
 
 func (t *Thread) order(a, b Value, orEqual bool) bool {
-	switch x := a.(type) {
-	case Number:
-		if y, ok := b.(Number); ok {
-			return x < y || orEqual && x == y
+	if a.isNumber() && b.isNumber() {
+		return a.number() < b.number() || orEqual && a.number() == b.number()
+	}
+	if a.is(KindString) && b.is(KindString) {
+		x, y := a.text(), b.text()
+		t.SpendBytes(min(len(x), len(y)))
+		return x < y || orEqual && x == y
+	}
+	if a.is(KindTable) {
+		if handler := t.sharedMetamethod(a, b, eventAtMost); orEqual && !handler.IsNil() {
+			return t.Apply(handler, a, b).Truthy()
 		}
-	case String:
-		if y, ok := b.(String); ok {
-			t.SpendBytes(min(len(x), len(y)))
-			return x < y || orEqual && x == y
-		}
-	case *Table:
-		if handler := t.sharedMetamethod(a, b, eventAtMost); orEqual && handler != nil {
-			return Truthy(t.Apply(handler, a, b))
-		}
-		if handler := t.sharedMetamethod(a, b, eventLess); handler != nil && orEqual {
-			return !Truthy(t.Apply(handler, b, a))
-		} else if handler != nil {
-			return Truthy(t.Apply(handler, a, b))
+		if handler := t.sharedMetamethod(a, b, eventLess); !handler.IsNil() && orEqual {
+			return !t.Apply(handler, b, a).Truthy()
+		} else if !handler.IsNil() {
+			return t.Apply(handler, a, b).Truthy()
 		}
 	}
-	if a.Type() == b.Type() {
-		t.refuse("attempt to compare two " + TypeName(a) + " values")
+	if a.Kind() == b.Kind() {
+		t.refuse("attempt to compare two " + a.TypeName() + " values")
 	}
-	t.refuse("attempt to compare " + TypeName(a) + " with " + TypeName(b))
+	t.refuse("attempt to compare " + a.TypeName() + " with " + b.TypeName())
 	return false
 }

@@ -28,7 +28,7 @@ func (t *Thread) NewKey(name string) Value {
 		return t.NewString(name)
 	}
 	slot := &t.keys[(len(name)*31+int(name[0])*7+int(name[len(name)-1]))%len(t.keys)]
-	if key, _ := (*slot).(String); string(key) != name {
+	if key, _ := slot.Text(); key != name {
 		*slot = String(strings.Clone(name))
 	}
 	t.Allocate(stringBytes(len(name)))
@@ -52,9 +52,9 @@ func (t *Thread) RawSet(tb *Table, key, value Value) {
 func (t *Thread) SetList(tb *Table, first int, values []Value) { t.pay(tb.putList(first, values)) }
 
 func (t *Thread) checkKey(key Value) {
-	if n, ok := key.(Number); ok && math.IsNaN(float64(n)) {
+	if n, ok := key.Number(); ok && math.IsNaN(n) {
 		t.refuse("table index is NaN")
-	} else if isNil(key) {
+	} else if key.IsNil() {
 		t.refuse("table index is nil")
 	}
 }

@@ -1,10 +1,6 @@
 package vm
 
-import (
-	"slices"
-
-	lua "github.com/yuin/gopher-lua"
-)
+import "slices"
 
 // Table is a Lua table. Keys 1 to len(array) are in the array, whose last value is never nil, and the key after
 // them is never among the nodes: so the length is always at hand. Other keys are visited in the order they came.
@@ -17,7 +13,7 @@ type Table struct {
 	List bool
 }
 
-// What a table's parts take, in bytes. A slot and a node include the boxes of their numbers.
+// What a table's parts are charged, in bytes. Each is at least what it takes, with the allocator's rounding up.
 const (
 	tableBytes = 112
 	slotBytes  = 24
@@ -27,12 +23,6 @@ const (
 
 // cost is what a change took: steps through values, and new memory.
 type cost struct{ steps, bytes int }
-
-// String completes the library's interface of a value.
-func (*Table) String() string { return "table" }
-
-// Type completes the library's interface of a value.
-func (*Table) Type() lua.LValueType { return lua.LTTable }
 
 // Len is Lua's # operator.
 func (tb *Table) Len() int { return len(tb.array) }
@@ -53,7 +43,7 @@ func (tb *Table) Clone() *Table {
 
 // Position is the key as a place in a list, or 0.
 func Position(key Value) int {
-	if n, ok := key.(Number); ok && n >= 1 && n < 1<<31 && n == Number(int(n)) {
+	if n := key.number(); key.isNumber() && n >= 1 && n < 1<<31 && n == float64(int(n)) {
 		return int(n)
 	}
 	return 0
@@ -68,6 +58,23 @@ func (tb *Table) Get(key Value) Value {
 		return tb.nodes[i].value
 	}
 	return Nil
+}
+
+// held gives the place of a value that is not nil, under a position in the array or a short string. Reading it, or
+// writing another such value there, needs no metamethod and no charge. For any other key it gives nil.
+func (tb *Table) held(key Value) *Value {
+	var place *Value
+	if key.isShortString() {
+		if i := tb.findShort(key); i >= 0 {
+			place = &tb.nodes[i].value
+		}
+	} else if i := Position(key); i > 0 && i <= len(tb.array) {
+		place = &tb.array[i-1]
+	}
+	if place == nil || place.IsNil() {
+		return nil
+	}
+	return place
 }
 
 // At reads a whole-number key, with no metamethod.
@@ -87,18 +94,18 @@ func (tb *Table) Define(name string, value Value) { tb.put(String(name), value) 
 // Replace changes the value of a key among the nodes, if it is there. That takes no memory, and cannot fail.
 func (tb *Table) Replace(key, value Value) {
 	if i := tb.find(key); i >= 0 {
-		tb.assign(i, detach(value))
+		tb.assign(i, value)
 	}
 }
 
 func (tb *Table) put(key, value Value) (c cost) {
 	switch i := Position(key); {
 	case i > 0 && i <= len(tb.array):
-		tb.array[i-1] = detach(value)
+		tb.array[i-1] = value
 		tb.trim(&c)
-	case i == len(tb.array)+1 && !isNil(value) && !tb.spill(&c):
+	case i == len(tb.array)+1 && !value.IsNil() && !tb.spill(&c):
 		tb.take(key)
-		tb.push(detach(value), &c)
+		tb.push(value, &c)
 		tb.absorb(&c)
 	default:
 		tb.store(key, value, &c)
@@ -117,7 +124,7 @@ func (tb *Table) putList(first int, values []Value) (c cost) {
 		c.steps++
 	}
 	for i, value := range values {
-		tb.array[first-1+i] = detach(value)
+		tb.array[first-1+i] = value
 	}
 	tb.absorb(&c)
 	tb.trim(&c)
@@ -138,7 +145,7 @@ func (tb *Table) resize(capacity int, c *cost) {
 
 // absorb moves to the array the keys that now follow it.
 func (tb *Table) absorb(c *cost) {
-	for value := tb.takeAt(len(tb.array) + 1); !isNil(value); value = tb.takeAt(len(tb.array) + 1) {
+	for value := tb.takeAt(len(tb.array) + 1); !value.IsNil(); value = tb.takeAt(len(tb.array) + 1) {
 		tb.push(value, c)
 		c.steps += 8
 	}
@@ -153,7 +160,7 @@ func (tb *Table) takeAt(i int) Value {
 
 func (tb *Table) trim(c *cost) {
 	n := len(tb.array)
-	for ; n > 0 && isNil(tb.array[n-1]); n-- {
+	for ; n > 0 && tb.array[n-1].IsNil(); n-- {
 		c.steps++
 	}
 	if n == len(tb.array) {
@@ -172,7 +179,7 @@ func (tb *Table) spill(c *cost) bool {
 	c.steps += len(tb.array)
 	holes, firstHole := 0, 0
 	for i, value := range slices.Backward(tb.array) {
-		if isNil(value) {
+		if value.IsNil() {
 			holes, firstHole = holes+1, i
 		}
 	}
@@ -180,7 +187,7 @@ func (tb *Table) spill(c *cost) bool {
 		return false
 	}
 	for i := firstHole; i < len(tb.array); i++ {
-		if !isNil(tb.array[i]) {
+		if !tb.array[i].IsNil() {
 			tb.store(Int(i+1), tb.array[i], c)
 		}
 	}
@@ -192,7 +199,7 @@ func (tb *Table) spill(c *cost) bool {
 // After gives the place at which a visit goes on after a key, and false for a key that the table never had.
 func (tb *Table) After(key Value) (place int, known bool) {
 	i := Position(key)
-	if isNil(key) || i > 0 && i <= len(tb.array) {
+	if key.IsNil() || i > 0 && i <= len(tb.array) {
 		return i, true
 	}
 	if node := tb.find(key); node >= 0 {
@@ -208,12 +215,12 @@ func (tb *Table) After(key Value) (place int, known bool) {
 // From gives the first entry at or after a place, and the place after it. At the end the key is nil.
 func (tb *Table) From(place int) (key, value Value, next int) {
 	for ; place < len(tb.array); place++ {
-		if value := tb.array[place]; !isNil(value) {
+		if value := tb.array[place]; !value.IsNil() {
 			return Int(place + 1), value, place + 1
 		}
 	}
 	for ; place < tb.Span(); place++ {
-		if n := tb.nodes[place-len(tb.array)]; !isNil(n.value) {
+		if n := tb.nodes[place-len(tb.array)]; !n.value.IsNil() {
 			return n.key, n.value, place + 1
 		}
 	}

@@ -1,38 +1,21 @@
 package vm
 
 import (
-	"context"
 	"iter"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/throng/throng/components"
 )
 
-const (
-	// MaxCallDepth is how deeply calls may nest. A tail call does not count.
-	MaxCallDepth = 1000
-	// MaxHostDepth is how deeply builtins and metamethods may call back into Lua, which takes Go's stack.
-	MaxHostDepth = 200
-	// MaxStackValues is how many arguments, locals and results all the calls in progress may hold.
-	MaxStackValues = 16384
-
-	firstRegisters = 256
-	// threadBytes is a thread's frames, and its goroutine at rest.
-	threadBytes = MaxCallDepth*80 + 16<<10
-)
+// threadBytes allows for a thread's frames at their most, its first values, and its goroutine at rest.
+const threadBytes = MaxCallDepth*80 + 16<<10
 
 // Thread is an interpreter with a goroutine to park on. It runs one execution at a time, on any heap, and keeps
 // nothing of it afterwards. The goroutine runs only while the caller of Step waits.
 type Thread struct {
-	context.Context // The interpreter calls only Done.
-	// L is the interpreter, for its stack of arguments and results.
-	L *lua.LState
+	stack
 	execution
 
 	keys   [128]Value
-	stack  stack
-	lowest *frame
 	resume func() (bool, bool)
 	stop   func()
 	yield  func(finished bool) bool
@@ -48,25 +31,14 @@ type execution struct {
 
 	body      Builtin
 	hostDepth int
-	guards    []guard
-	captures  []capture
-	open      int // at least as many as the upvalues that are open
-	unwinding bool
+	handler   *Value // that of the innermost protected call, if it has one
 	thrown    Value
 	crash     *Crash
 }
 
 // NewThread makes a thread, which must be closed.
 func NewThread() *Thread {
-	t := &Thread{Context: context.Background(), L: lua.NewState(lua.Options{
-		SkipOpenLibs: true, CallStackSize: MaxCallDepth,
-		RegistrySize: firstRegisters, RegistryGrowStep: 1024, RegistryMaxSize: MaxStackValues,
-	})}
-	t.L.SetContext(t)
-	t.stack = peek(t.L)
-	for _, sample := range []Value{Nil, lua.LTrue, Number(0), String(""), &Function{}, &Table{}} {
-		t.L.SetMetatable(sample, metamethodGates)
-	}
+	t := &Thread{stack: stack{values: newValues(firstValues)}}
 	t.resume, t.stop = iter.Pull(func(yield func(bool) bool) {
 		t.yield = yield
 		for t.run(); yield(true); {
@@ -78,7 +50,7 @@ func NewThread() *Thread {
 
 // Begin readies an execution. Nothing runs until Step.
 func (t *Thread) Begin(heap *Heap, body Builtin) {
-	t.execution = execution{Heap: heap, body: body, guards: t.guards[:0]}
+	t.execution = execution{Heap: heap, body: body}
 }
 
 // Step runs one slice, and says whether the execution has ended. A Go panic inside goes on from here, as a *Crash.
@@ -101,11 +73,11 @@ func (t *Thread) Abandon() {
 
 // Reusable readies a thread whose execution has ended for another, or says that it has grown too large to keep.
 func (t *Thread) Reusable() bool {
-	t.execution = execution{guards: t.guards[:0]}
-	if len(*t.stack.registers) > firstRegisters {
+	t.execution = execution{}
+	if len(t.values) > firstValues {
 		return false
 	}
-	t.stack.forget(t.lowest)
+	t.forget()
 	return true
 }
 
@@ -117,7 +89,7 @@ func (t *Thread) Bytes() int { return threadBytes + t.stackBytes() }
 
 func (t *Thread) stackBytes() int {
 	const goStackBytes = 2048
-	return (len(*t.stack.registers)-firstRegisters)*slotBytes + t.hostDepth*goStackBytes
+	return (len(t.values)-firstValues)*valueBytes + t.hostDepth*goStackBytes
 }
 
 // Park gives up the rest of the slice.
@@ -128,16 +100,14 @@ func (t *Thread) Park() {
 	}
 }
 
-var runBody = gate(func(t *Thread) int {
-	t.lowest = (*t.stack.current).Parent
-	return t.body(t)
-})
+// outermost is the function of an execution's first frame, in which its body runs.
+var outermost Function
 
 func (t *Thread) run() {
-	t.L.Push(runBody)
-	if !t.protect(0, describeError) && t.Failure == nil && t.crash == nil {
-		t.Failure = &Failure{Kind: components.ScriptRuntime, Message: t.thrown.String()}
+	t.pushFrame(&outermost, 0, 0, 0)
+	if !t.protect(0, &describeError, func() { t.body(t) }) && t.Failure == nil && t.crash == nil {
+		message, _ := t.thrown.Text()
+		t.Failure = &Failure{Kind: components.ScriptRuntime, Message: message}
 	}
-	t.L.SetTop(0)
-	t.releaseCaptures(0)
+	t.top, t.frames = 0, t.frames[:0]
 }

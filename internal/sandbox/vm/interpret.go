@@ -1,0 +1,162 @@
+package vm
+
+// interpret runs the Lua function whose frame is the last, and those that it calls, until it has returned.
+//
+// An instruction whose operands are of the common kinds is done here, and continues the inner loop. Any other goes to
+// perform, which may move the stack or change the frame, so the outer loop looks both up again.
+func (t *Thread) interpret() {
+	for depth := len(t.frames); len(t.frames) >= depth; {
+		f := t.frame()
+		p, r, pc := f.function.proto, t.registers(f), f.pc
+		for {
+			i := p.Code[pc]
+			pc++
+			if t.fuel--; t.fuel < 0 {
+				f.pc = pc
+				t.markTop(f)
+				t.checkpoint()
+			}
+			switch i.op() {
+			case OpMove:
+				r[i.a()] = r[uint8(i.b())]
+				continue
+			case OpConstant:
+				r[i.a()] = p.Constants[i.w()]
+				continue
+			case OpBool:
+				r[i.a()] = Bool(i.b() != 0)
+				pc += i.c()
+				continue
+			case OpGetUpvalue:
+				r[i.a()] = *f.function.upvalues[i.b()].value
+				continue
+			case OpSetUpvalue:
+				*f.function.upvalues[i.b()].value = r[i.a()]
+				continue
+			case OpGetGlobal:
+				if held := t.Heap.Globals.held(p.Constants[i.w()]); held != nil {
+					r[i.a()] = *held
+					continue
+				}
+			case OpSetGlobal:
+				if held := t.Heap.Globals.held(p.Constants[i.w()]); held != nil && !r[i.a()].IsNil() {
+					*held = r[i.a()]
+					continue
+				}
+			case OpGet:
+				if tb, ok := r[uint8(i.b())].Table(); ok {
+					if held := tb.held(*p.operand(r, i.c())); held != nil {
+						r[i.a()] = *held
+						continue
+					}
+				}
+			case OpSet:
+				if tb, ok := r[i.a()].Table(); ok && !r[uint8(i.c())].IsNil() {
+					if held := tb.held(*p.operand(r, i.b())); held != nil {
+						*held = r[uint8(i.c())]
+						continue
+					}
+				}
+			case OpAdd:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					r[i.a()] = Number(x.number() + y.number())
+					continue
+				}
+			case OpSubtract:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					r[i.a()] = Number(x.number() - y.number())
+					continue
+				}
+			case OpMultiply:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					r[i.a()] = Number(multiply(x.number(), y.number()))
+					continue
+				}
+			case OpDivide:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					r[i.a()] = Number(divide(x.number(), y.number()))
+					continue
+				}
+			case OpModulo:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					r[i.a()] = Number(modulo(x.number(), y.number()))
+					continue
+				}
+			case OpNegate:
+				if x := r[uint8(i.b())]; x.isNumber() {
+					r[i.a()] = Number(-x.number())
+					continue
+				}
+			case OpNot:
+				r[i.a()] = Bool(!r[uint8(i.b())].Truthy())
+				continue
+			case OpLength:
+				if tb, ok := r[uint8(i.b())].Table(); ok {
+					r[i.a()] = Int(tb.Len())
+					continue
+				}
+			case OpJump:
+				pc = i.w()
+				continue
+			case OpEqual:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.equalsPlainly() || y.equalsPlainly() {
+					pc = p.branch(pc, x.Equal(*y) == (i.a() != 0))
+					continue
+				}
+			case OpLess:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					pc = p.branch(pc, x.number() < y.number() == (i.a() != 0))
+					continue
+				}
+			case OpAtMost:
+				if x, y := p.operand(r, i.b()), p.operand(r, i.c()); x.isNumber() && y.isNumber() {
+					pc = p.branch(pc, x.number() <= y.number() == (i.a() != 0))
+					continue
+				}
+			case OpTest:
+				pc = p.branch(pc, r[i.a()].Truthy() == (i.c() != 0))
+				continue
+			case OpForNext:
+				a := uint8(i.a())
+				step := r[a+2].number()
+				if n, limit := r[a].number()+step, r[a+1].number(); step > 0 && n <= limit || step <= 0 && n >= limit {
+					r[a], r[a+3], pc = Number(n), Number(n), i.w()
+				}
+				continue
+			}
+			f.pc = pc
+			switch slot := f.base + i.a(); i.op() {
+			case OpCall:
+				if i.b() != 0 {
+					t.top = slot + i.b()
+				}
+				t.begin(t.callee(slot), slot, i.c()-1)
+			case OpReturn:
+				count := i.b() - 1
+				if count == All {
+					count = t.top - slot
+					t.fuel -= count / stepsPerInstruction
+				}
+				t.leave(slot, count)
+			default:
+				t.perform(i)
+			}
+			break
+		}
+	}
+}
+
+func (p *Proto) operand(r *registers, x int) *Value {
+	if x < ConstantBit {
+		return &r[uint8(x)]
+	}
+	return &p.Constants[x-ConstantBit]
+}
+
+// branch gives the instruction that follows a test, whose jump is at pc.
+func (p *Proto) branch(pc int, taken bool) int {
+	if taken {
+		return p.Code[pc].w()
+	}
+	return pc + 1
+}
