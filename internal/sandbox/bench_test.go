@@ -106,6 +106,10 @@ func BenchmarkAgainstStock(b *testing.B) {
 		{"arithmetic", `local x = 0 for i = 1, 20000 do x = x * 0.5 + i end`},
 		{"calls", `local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end fib(18)`},
 		{"fields", `local p = {x = 0, y = 1} for i = 1, 10000 do p.x = p.x + p.y end`},
+		{"methods", `local C = {} C.__index = C function C:add(n) self.n = self.n + math.abs(n) end
+			local o = setmetatable({n = 0}, C) for i = 1, 5000 do o:add(i) end`},
+		{"visits", `local list, map, n = {}, {}, 0 for i = 1, 100 do list[#list + 1], map["k" .. i] = i, i end
+			for _ = 1, 50 do for _, v in ipairs(list) do n = n + v end for _, v in pairs(map) do n = n + v end end`},
 		{"tables", `for i = 1, 3000 do local t = {x = i, y = i, i, i} end`},
 		{"strings", `for i = 1, 1000 do (("item %d"):format(i) .. " x"):gsub("%a+", string.upper) end`},
 		{"sort", `local t = {} for i = 1, 2000 do t[i] = i * 7919 % 2003 end table.sort(t, function(a, b) return a < b end)`},

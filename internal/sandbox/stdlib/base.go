@@ -19,8 +19,9 @@ const MaxResults = 8000
 func Globals() *vm.Table {
 	globals := tableOf(map[string]vm.Builtin{
 		"assert": assert, "error": raise, "pcall": pcall, "xpcall": xpcall, "select": selectArguments, "unpack": unpack,
-		"getmetatable": getMetatable, "setmetatable": setMetatable, "tonumber": toNumber, "next": next,
-		"pairs": iterate(vm.NewBuiltin(next), vm.Nil), "ipairs": iterate(vm.NewBuiltin(nextPosition), vm.Int(0)),
+		"getmetatable": getMetatable, "setmetatable": setMetatable, "tonumber": toNumber,
+		"next": next, "pairs": iterate(vm.NewStepper(next, stepEntry), vm.Nil),
+		"ipairs":   iterate(vm.NewStepper(nextPosition, stepPosition), vm.Int(0)),
 		"tostring": func(t *vm.Thread) int { return t.Return(t.Describe(t.AnyArg(1))) },
 		"type":     func(t *vm.Thread) int { return t.Return(t.AnyArg(1).Type()) },
 		"rawequal": rawEqual,
@@ -216,10 +217,28 @@ func nextEntry(t *vm.Thread, tb *vm.Table, previous vm.Value) (key, value vm.Val
 	return key, value
 }
 
+func stepEntry(t *vm.Thread, tb *vm.Table, previous vm.Value) (key, value vm.Value, ok bool) {
+	key, value = nextEntry(t, tb, previous)
+	return key, value, true
+}
+
 func nextPosition(t *vm.Thread) int {
-	i := t.IntArg(2) + 1
-	if value := t.TableArg(1).At(i); !value.IsNil() {
-		return t.Return(vm.Int(i), value)
+	previous := t.IntArg(2)
+	if key, value := entryAt(t.TableArg(1), previous+1); !key.IsNil() {
+		return t.Return(key, value)
 	}
 	return 0
+}
+
+func stepPosition(_ *vm.Thread, tb *vm.Table, previous vm.Value) (key, value vm.Value, ok bool) {
+	i := vm.Position(previous)
+	key, value = entryAt(tb, i+1)
+	return key, value, i > 0
+}
+
+func entryAt(tb *vm.Table, i int) (key, value vm.Value) {
+	if value = tb.At(i); value.IsNil() {
+		return vm.Nil, vm.Nil
+	}
+	return vm.Int(i), value
 }

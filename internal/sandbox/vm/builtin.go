@@ -12,6 +12,13 @@ type Builtin func(t *Thread) int
 // NewBuiltin makes a function that every state may share.
 func NewBuiltin(body Builtin) Value { return (&Function{builtin: body}).Value() }
 
+// Step gives the entry of a table that follows a key, or a nil key at the end. It leaves to its builtin a key that
+// it cannot take, and then says false.
+type Step func(t *Thread, tb *Table, previous Value) (key, value Value, ok bool)
+
+// NewStepper is NewBuiltin for a function that visits a table. A for loop takes its step, which needs no frame.
+func NewStepper(body Builtin, step Step) Value { return (&Function{builtin: body, step: step}).Value() }
+
 // NewIterator makes a charged function for one state, whose body retains the given values and nothing else of size.
 func (t *Thread) NewIterator(body Builtin, retains ...Value) Value {
 	t.Allocate(3*closureBytes + len(retains)*upvalueBytes)

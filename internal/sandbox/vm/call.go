@@ -18,8 +18,12 @@ func (t *Thread) Call(arguments, results int) {
 
 // Apply calls a function for its first result.
 func (t *Thread) Apply(function Value, arguments ...Value) Value {
-	t.Return(function)
-	t.Call(t.Return(arguments...), 1)
+	t.need(t.top + 1 + len(arguments))
+	t.push(function)
+	for _, v := range arguments {
+		t.push(v)
+	}
+	t.Call(len(arguments), 1)
 	return t.Pop()
 }
 
@@ -29,17 +33,14 @@ func (t *Thread) complete(slot, wanted int) {
 	if !ok {
 		function = t.callHandler(slot, Name{})
 	}
-	if t.begin(function, slot, wanted); function.proto != nil {
+	if t.fits(function.proto, slot) {
+		t.pushFrame(function, slot, slot+1, wanted)
+	} else {
+		t.begin(function, slot, wanted)
+	}
+	if function.proto != nil {
 		t.interpret()
 	}
-}
-
-// callee is the function that a call instruction finds in a slot.
-func (t *Thread) callee(slot int) *Function {
-	if function, ok := t.values[slot].Function(); ok {
-		return function
-	}
-	return t.callHandler(slot, t.frame().operand(0))
 }
 
 // callHandler makes the value in a slot the first argument of its __call.
@@ -72,7 +73,10 @@ func (t *Thread) begin(function *Function, slot, wanted int) {
 }
 
 func (s *stack) pushFrame(function *Function, slot, base, wanted int) {
-	s.frames = append(s.frames, frame{function: function, slot: slot, base: base, wanted: wanted})
+	// Filling the frame in place is much faster than copying one that has just been written.
+	s.frames = append(s.frames, frame{})
+	f := s.frame()
+	f.function, f.slot, f.base, f.wanted = function, slot, base, wanted
 }
 
 // arrange makes the arguments above a slot a function's parameters, and gives the place of its registers.
@@ -95,7 +99,10 @@ func (t *Thread) arrange(p *Proto, slot int) (base int) {
 
 // tailCall has the function in a slot take the place of the one that is running.
 func (t *Thread) tailCall(slot int) {
-	function := t.callee(slot)
+	function, ok := t.values[slot].Function()
+	if !ok {
+		function = t.callHandler(slot, t.frame().operand(0))
+	}
 	if function.proto == nil {
 		// The caller stays until a builtin has returned, since that one's errors are at its line.
 		t.begin(function, slot, All)

@@ -7,6 +7,7 @@ type Function struct {
 	proto    *Proto
 	upvalues []*upvalue
 	builtin  Builtin
+	step     Step
 }
 
 // upvalue is a variable that closures share. While it is open its value is in a slot of the stack.
@@ -62,10 +63,13 @@ func (s *stack) share(slot int) *upvalue {
 
 // leaveScope is closeFrom, charged.
 func (t *Thread) leaveScope(slot int) {
-	if len(t.open) > 0 {
-		t.oweForOpen(1)
-		t.closeFrom(slot)
-	}
+	t.oweForOpen(1)
+	t.closeFrom(slot)
+}
+
+// plainScope says whether leaveScope would do nothing.
+func (s *stack) plainScope(slot int) bool {
+	return len(s.open) == 0 || len(s.open) <= fewOpen && s.open[len(s.open)-1].slot < slot
 }
 
 // closeFrom gives the upvalues of the slots from one on their own values.

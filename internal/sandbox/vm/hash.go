@@ -21,9 +21,12 @@ type hash struct {
 
 // find gives the number of a key's node, or -1.
 func (h *hash) find(key Value) int {
+	if key.isShortString() {
+		if i := h.likely(key); i < 0 || key.spells(h.nodes[i].key) {
+			return i
+		}
+	}
 	switch {
-	case key.isShortString():
-		return h.findShort(key)
 	case key.IsNil(): // which is also the key of a node that was taken
 		return -1
 	case h.index == nil:
@@ -38,23 +41,21 @@ func (h *hash) find(key Value) int {
 	return -1
 }
 
-// findShort is find for a short string, whose hash rules out nearly every other key without a look at its bytes.
-func (h *hash) findShort(key Value) int {
+// likely gives the first node whose key has a short string's hash and length, or -1. It nearly always is that string.
+func (h *hash) likely(key Value) int {
 	if h.index == nil {
 		for i := range h.nodes {
-			if key.spells(h.nodes[i].key) {
+			if h.nodes[i].key.bits == key.bits {
 				return i
 			}
 		}
 		return -1
 	}
-	mask := len(h.index) - 1
-	for slot := key.shortHash() & mask; h.index[slot] != 0; slot = (slot + 1) & mask {
-		if i := int(h.index[slot] - 1); key.spells(h.nodes[i].key) {
+	for slot := key.shortHash(); ; slot++ {
+		if i := int(h.index[slot&(len(h.index)-1)]) - 1; i < 0 || h.nodes[i].key.bits == key.bits {
 			return i
 		}
 	}
-	return -1
 }
 
 func (h *hash) store(key, value Value, c *cost) {

@@ -5,6 +5,7 @@ package vm
 // An instruction whose operands are of the common kinds is done here, and continues the inner loop. Any other goes to
 // perform, which may move the stack or change the frame, so the outer loop looks both up again.
 func (t *Thread) interpret() {
+frames:
 	for depth := len(t.frames); len(t.frames) >= depth; {
 		f := t.frame()
 		p, r, pc := f.function.proto, t.registers(f), f.pc
@@ -123,27 +124,33 @@ func (t *Thread) interpret() {
 					r[a], r[a+3], pc = Number(n), Number(n), i.w()
 				}
 				continue
+			case OpCall:
+				if function, ok := r[i.a()].Function(); ok && i.b() != 0 {
+					slot := f.base + i.a()
+					if f.pc, t.top = pc, slot+i.b(); t.fits(function.proto, slot) {
+						t.pushFrame(function, slot, slot+1, i.c()-1)
+					} else {
+						t.begin(function, slot, i.c()-1)
+					}
+					continue frames
+				}
+			case OpReturn:
+				if count := i.b() - 1; uint(count) <= 1 && (f.wanted == count || f.wanted == All) && t.plainScope(f.base) {
+					t.values[f.slot], t.top, t.frames = r[i.a()], f.slot+count, t.frames[:len(t.frames)-1]
+					continue frames
+				}
 			}
 			f.pc = pc
-			switch slot := f.base + i.a(); i.op() {
-			case OpCall:
-				if i.b() != 0 {
-					t.top = slot + i.b()
-				}
-				t.begin(t.callee(slot), slot, i.c()-1)
-			case OpReturn:
-				count := i.b() - 1
-				if count == All {
-					count = t.top - slot
-					t.fuel -= count / stepsPerInstruction
-				}
-				t.leave(slot, count)
-			default:
-				t.perform(i)
-			}
-			break
+			t.perform(i)
+			continue frames
 		}
 	}
+}
+
+// fits says whether a call of a Lua function needs nothing but its frame.
+func (s *stack) fits(p *Proto, slot int) bool {
+	return p != nil && !p.Variadic && slot+p.Parameters < s.top && slot+p.Registers < len(s.values) &&
+		len(s.frames) < MaxCallDepth
 }
 
 func (p *Proto) operand(r *registers, x int) *Value {

@@ -47,6 +47,19 @@ func (t *Thread) perform(i Instruction) {
 		t.frame().pc = i.w()
 	case OpIterate:
 		t.branch(t.iterate(slot, i.c()))
+	case OpCall:
+		function, ok := r[i.a()].Function()
+		if !ok {
+			function = t.callHandler(slot, f.operand(0))
+		}
+		t.begin(function, slot, i.c()-1)
+	case OpReturn:
+		if i.b() == 0 {
+			t.fuel -= (t.top - slot) / stepsPerInstruction
+			t.leave(slot, t.top-slot)
+		} else {
+			t.leave(slot, i.b()-1)
+		}
 	case OpTailCall:
 		t.tailCall(slot)
 	case OpArguments:
@@ -78,10 +91,27 @@ func (t *Thread) enterLoop(slot int) {
 
 // iterate calls a loop's iterator for so many variables, and says whether the loop goes on.
 func (t *Thread) iterate(slot, variables int) bool {
-	t.Return(t.values[slot : slot+3]...)
-	t.complete(slot+3, variables)
+	if variables > 2 || !t.step(slot) {
+		t.Return(t.values[slot : slot+3]...)
+		t.complete(slot+3, variables)
+	}
 	t.put(slot+2, t.values[slot+3])
 	return !t.values[slot+3].IsNil()
+}
+
+// step sets a loop's first two variables without a call, and says whether its iterator could.
+func (t *Thread) step(slot int) bool {
+	function, isFunction := t.values[slot].Function()
+	tb, isTable := t.values[slot+1].Table()
+	if !isFunction || !isTable || function.step == nil {
+		return false
+	}
+	key, value, ok := function.step(t, tb, t.values[slot+2])
+	if ok {
+		t.fuel--
+		t.values[slot+3], t.values[slot+4] = key, value
+	}
+	return ok
 }
 
 // construct fills a table with a batch, whose values are on the stack from a slot on, and gives it.

@@ -93,10 +93,15 @@ func (t *Thread) Arg(i int) Value {
 func (t *Thread) Return(values ...Value) int {
 	t.need(t.top + len(values))
 	for _, v := range values {
-		t.values[t.top] = v
-		t.top++
+		t.push(v)
 	}
 	return len(values)
+}
+
+// push is for a value that need has made room for.
+func (s *stack) push(v Value) {
+	s.values[s.top] = v
+	s.top++
 }
 
 // Last is the value at the top of the stack.

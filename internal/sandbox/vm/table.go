@@ -61,11 +61,12 @@ func (tb *Table) Get(key Value) Value {
 }
 
 // held gives the place of a value that is not nil, under a position in the array or a short string. Reading it, or
-// writing another such value there, needs no metamethod and no charge. For any other key it gives nil.
+// writing another such value there, needs no metamethod and no charge. Otherwise it gives nil, as it also may
+// for a string that shares its hash with another.
 func (tb *Table) held(key Value) *Value {
 	var place *Value
 	if key.isShortString() {
-		if i := tb.findShort(key); i >= 0 {
+		if i := tb.likely(key); i >= 0 && key.spells(tb.nodes[i].key) {
 			place = &tb.nodes[i].value
 		}
 	} else if i := Position(key); i > 0 && i <= len(tb.array) {
