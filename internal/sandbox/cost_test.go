@@ -37,3 +37,20 @@ func TestWorkThatVariesIsChargedByItsSize(t *testing.T) {
 		}
 	}
 }
+
+func TestCommonStatementsHaveTheirPrices(t *testing.T) {
+	host := newHost(t)
+	cost := func(statement string) int {
+		s := started(host, untimed(), compiled(t, `local n, p = 1, {x = 1, m = function() end} local f = p.m `+statement))
+		defer s.Close()
+		return s.Step().Instructions
+	}
+	for statement, want := range map[string]int{
+		`n = n % 7`: 1, `if n < 0 then end`: 1, `p.x = p.x + 1`: 3, `g = n`: 1, `f(n)`: 4, `p:m()`: 3,
+		`for _ = 1, 10 do end`: 15, `for _ in ipairs(p) do end`: 7,
+	} {
+		if got := cost(statement) - cost(""); got != want {
+			t.Errorf("%s costs %d, want %d", statement, got, want)
+		}
+	}
+}

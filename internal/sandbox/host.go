@@ -76,6 +76,7 @@ func NewHost[T any](library Library[T]) *Host[T] {
 			return library.Require(ownerOf[T](t), name)
 		}))
 	}
+	stdlib.Freeze(h.globals)
 	h.baseBytes = stdlib.NewHeap(h.globals).Measure(nil)
 	return h
 }

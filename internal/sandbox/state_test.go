@@ -22,6 +22,32 @@ func TestAScriptSeesOnlyItsOwnState(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfWriteToTheLibraryStaysInItsState(t *testing.T) {
+	host := newHost(t)
+	const look = `for _, library in ipairs{_G, string, table, math, host} do
+		for name, v in pairs(library) do print(name, type(v), library[name] == v, library.new, library[2]) end
+	end`
+	want := transcript(host, untimed(), look)
+	for _, write := range []string{
+		`t[next(t)] = 1`, `t[next(t)] = nil`, `t.new = 1`, `t[2] = 1 t[1] = 1`, `rawset(t, next(t), 1)`,
+		`for i = 1, 100 do t[-i] = i end`, `for name in next, t do t[name] = nil end`,
+	} {
+		source := `local next, rawset = next, rawset for _, t in ipairs{string, table, math, host, _G} do ` + write + ` end`
+		if failure := transcript(host, untimed(), source); failure != "" || transcript(host, untimed(), look) != want {
+			t.Errorf("%s failed or reached another state: %s", write, failure)
+		}
+	}
+}
+
+func TestWhatACallHasDroppedIsNotHeld(t *testing.T) {
+	s := started(newHost(t), untimed(), compiled(t, `local function f() local a, b = 1, ("x"):rep(200000) end
+		f() while true do end local a, b, c, d`))
+	defer s.Close()
+	if s.Step(); s.Measure() > 200_000 {
+		t.Errorf("it holds %d bytes", s.Measure())
+	}
+}
+
 func TestParkedExecutionsTakeTurnsAndLeaveNoGoroutine(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	host := newHost(t)

@@ -36,6 +36,16 @@ func Globals() *vm.Table {
 	return globals
 }
 
+// Freeze readies globals for NewHeap. Neither they nor their tables may change afterwards.
+func Freeze(globals *vm.Table) {
+	globals.Freeze()
+	for name, value, place := globals.From(0); !name.IsNil(); name, value, place = globals.From(place) {
+		if tb, ok := value.Table(); ok {
+			tb.Freeze()
+		}
+	}
+}
+
 // NewHeap copies globals and their tables, so that no script can change another's.
 func NewHeap(globals *vm.Table) *vm.Heap {
 	h := &vm.Heap{Globals: globals.Clone(), StringMeta: &vm.Table{}, Loaded: &vm.Table{}}

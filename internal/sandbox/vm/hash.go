@@ -17,6 +17,14 @@ type hash struct {
 	index   []int32
 	live    int32
 	emptied bool
+	// What is borrowed belongs to a table that never changes, and is copied before it is written to.
+	borrowsNodes, borrowsIndex bool
+}
+
+func (h *hash) ownNodes() {
+	if h.borrowsNodes {
+		h.nodes, h.borrowsNodes = append(make([]node, 0, cap(h.nodes)), h.nodes...), false
+	}
 }
 
 // find gives the number of a key's node, or -1.
@@ -67,6 +75,7 @@ func (h *hash) store(key, value Value, c *cost) {
 		if len(h.nodes) == cap(h.nodes) {
 			h.rebuild(int(h.live+max(4, h.live/2)), c)
 		}
+		h.ownNodes()
 		i = len(h.nodes)
 		h.nodes = append(h.nodes, node{key, Nil})
 		h.enter(i)
@@ -75,6 +84,7 @@ func (h *hash) store(key, value Value, c *cost) {
 }
 
 func (h *hash) assign(i int, value Value) {
+	h.ownNodes()
 	if !h.nodes[i].value.IsNil() {
 		h.live--
 	}
@@ -92,6 +102,7 @@ func (h *hash) take(key Value) Value {
 	if i < 0 {
 		return Nil
 	}
+	h.ownNodes()
 	value := h.nodes[i].value
 	h.nodes[i].key = Nil
 	h.assign(i, Nil)
@@ -101,6 +112,9 @@ func (h *hash) take(key Value) Value {
 func (h *hash) enter(i int) {
 	if h.index == nil {
 		return
+	}
+	if h.borrowsIndex {
+		h.index, h.borrowsIndex = slices.Clone(h.index), false
 	}
 	mask := len(h.index) - 1
 	slot := h.nodes[i].key.hash() & mask
@@ -113,7 +127,7 @@ func (h *hash) enter(i int) {
 
 func (h *hash) rebuild(capacity int, c *cost) {
 	old := h.nodes
-	h.nodes, h.index = make([]node, 0, capacity), nil
+	h.nodes, h.index, h.borrowsNodes, h.borrowsIndex = make([]node, 0, capacity), nil, false, false
 	if capacity > scannedNodes {
 		h.index = make([]int32, 1<<bits.Len(uint(2*capacity-1)))
 	}

@@ -40,9 +40,11 @@ frames:
 					continue
 				}
 			case OpSetGlobal:
-				if held := t.Heap.Globals.held(p.Constants[i.w()]); held != nil && !r[i.a()].IsNil() {
-					*held = r[i.a()]
-					continue
+				if tb := t.Heap.Globals; !tb.borrowsNodes && !r[i.a()].IsNil() {
+					if held := tb.held(p.Constants[i.w()]); held != nil {
+						*held = r[i.a()]
+						continue
+					}
 				}
 			case OpGet:
 				if tb, ok := r[uint8(i.b())].Table(); ok {
@@ -52,7 +54,7 @@ frames:
 					}
 				}
 			case OpSet:
-				if tb, ok := r[i.a()].Table(); ok && !r[uint8(i.c())].IsNil() {
+				if tb, ok := r[i.a()].Table(); ok && !tb.borrowsNodes && !r[uint8(i.c())].IsNil() {
 					if held := tb.held(*p.operand(r, i.b())); held != nil {
 						*held = r[uint8(i.c())]
 						continue

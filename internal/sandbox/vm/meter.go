@@ -40,7 +40,7 @@ type meter struct {
 	allocated      int
 	scratch        int
 	exempting      bool
-	sliceBegan     time.Time
+	sliceBegan     time.Duration
 	// Unbroken keeps the execution from parking. Limits still end it.
 	Unbroken bool
 }
@@ -90,8 +90,11 @@ func (t *Thread) Settle() int {
 	return t.used
 }
 
+// age reads only the monotonic clock, which is half the work of time.Now.
+func (t *Thread) age() time.Duration { return time.Since(t.made) }
+
 func (t *Thread) openSlice() {
-	t.sliceBegan = time.Now()
+	t.sliceBegan = t.age()
 	t.sliceEnd = t.Settle() + t.Heap.Limits.SliceInstructions
 	t.issue()
 }
@@ -107,7 +110,7 @@ func (t *Thread) checkpoint() {
 		t.Fail(components.ScriptInstructionLimit, "the script ran more instructions than MaxLuaInstructionsPerExecution (%d)",
 			limits.Instructions)
 	}
-	if !t.Unbroken && (t.used > t.sliceEnd || time.Since(t.sliceBegan) > limits.SliceTime) {
+	if !t.Unbroken && (t.used > t.sliceEnd || t.age()-t.sliceBegan > limits.SliceTime) {
 		t.Park()
 		return
 	}

@@ -34,12 +34,17 @@ func (tb *Table) bytes() int {
 	return tableBytes + cap(tb.array)*slotBytes + cap(tb.nodes)*nodeBytes + len(tb.index)*indexBytes
 }
 
-// Clone copies a table, and not what it holds.
+// Clone copies a table that will not change again, and not what it holds. The copy is charged in full, but shares
+// the fields until it is written to, so that the library of every state is in the same few lines of the cache.
 func (tb *Table) Clone() *Table {
 	twin := *tb
-	twin.array, twin.nodes, twin.index = slices.Clone(tb.array), slices.Clone(tb.nodes), slices.Clone(tb.index)
+	twin.array, twin.borrowsNodes, twin.borrowsIndex = slices.Clone(tb.array), true, true
 	return &twin
 }
+
+// Freeze gives up the room that a table which is about to be cloned has for more fields, since clones are charged
+// for it.
+func (tb *Table) Freeze() { tb.nodes = slices.Clone(tb.nodes) }
 
 // Position is the key as a place in a list, or 0.
 func Position(key Value) int {
@@ -60,9 +65,9 @@ func (tb *Table) Get(key Value) Value {
 	return Nil
 }
 
-// held gives the place of a value that is not nil, under a position in the array or a short string. Reading it, or
-// writing another such value there, needs no metamethod and no charge. Otherwise it gives nil, as it also may
-// for a string that shares its hash with another.
+// held gives the place of a value that is not nil, under a position in the array or a short string. Reading it needs
+// no metamethod and no charge, and nor does writing another such value there if the table borrows no nodes.
+// Otherwise it gives nil, as it also may for a string that shares its hash with another.
 func (tb *Table) held(key Value) *Value {
 	var place *Value
 	if key.isShortString() {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"iter"
+	"time"
 
 	"github.com/throng/throng/components"
 )
@@ -15,6 +16,7 @@ type Thread struct {
 	stack
 	execution
 
+	made   time.Time
 	keys   [128]Value
 	resume func() (bool, bool)
 	stop   func()
@@ -38,7 +40,7 @@ type execution struct {
 
 // NewThread makes a thread, which must be closed.
 func NewThread() *Thread {
-	t := &Thread{stack: stack{values: newValues(firstValues)}}
+	t := &Thread{stack: stack{values: newValues(firstValues)}, made: time.Now()}
 	t.resume, t.stop = iter.Pull(func(yield func(bool) bool) {
 		t.yield = yield
 		for t.run(); yield(true); {
