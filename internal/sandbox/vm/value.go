@@ -28,7 +28,7 @@ const (
 //	others    the object        the kind
 //
 // A number may have any bits, so they tell the kind only once ref has ruled a number out. Only this file makes a
-// Value from its words or converts ref, and both words are always written together.
+// Value from its words or converts ref, and no word is ever changed without the other being right for it.
 type Value struct {
 	_    [0]func() // Go's == would compare strings by address.
 	ref  unsafe.Pointer
@@ -84,6 +84,13 @@ func (tb *Table) Value() Value { return Value{ref: unsafe.Pointer(tb), bits: uin
 
 // Value is the function as a script holds it.
 func (f *Function) Value() Value { return Value{ref: unsafe.Pointer(f), bits: uint64(KindFunction)} }
+
+// set is assignment. Most change only bits, which spares them the write barrier while Go collects garbage.
+func (v *Value) set(to Value) {
+	if v.bits = to.bits; v.ref != to.ref {
+		v.ref = to.ref
+	}
+}
 
 // Kind is the value's type.
 func (v Value) Kind() Kind {
