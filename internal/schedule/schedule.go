@@ -1,10 +1,7 @@
 // Package schedule orders work that is due later. It knows nothing of what the work is, or of what counts time.
 package schedule
 
-import (
-	"container/heap"
-	"slices"
-)
+import "slices"
 
 // Queue holds events until they are due. Events due at one moment come out in the order that they went in.
 // The zero value is empty.
@@ -24,7 +21,7 @@ type entry[Moment ~int64, Event any] struct {
 func (q *Queue[Moment, Event]) Add(due Moment, event Event) {
 	q.added++
 	q.entries = append(q.entries, entry[Moment, Event]{due, q.added, event})
-	heap.Fix(&q.entries, len(q.entries)-1)
+	q.entries.rise(len(q.entries) - 1)
 }
 
 // Next returns when the first event is due.
@@ -41,14 +38,20 @@ func (q *Queue[Moment, Event]) Take(now Moment) (event Event, ok bool) {
 		return event, false
 	}
 	event = q.entries[0].event
-	heap.Pop(&q.entries)
+	last := len(q.entries) - 1
+	q.entries[0], q.entries[last] = q.entries[last], entry[Moment, Event]{}
+	if q.entries = q.entries[:last]; last > 0 {
+		q.entries.sink(0)
+	}
 	return event, true
 }
 
 // DeleteFunc removes the events that are no longer wanted.
 func (q *Queue[Moment, Event]) DeleteFunc(unwanted func(Event) bool) {
 	q.entries = slices.DeleteFunc(q.entries, func(e entry[Moment, Event]) bool { return unwanted(e.event) })
-	heap.Init(&q.entries)
+	for i := len(q.entries)/2 - 1; i >= 0; i-- {
+		q.entries.sink(i)
+	}
 }
 
 // Weed is DeleteFunc, done only when the queue has doubled since it last was. Calling it after each Add keeps events
@@ -63,20 +66,31 @@ func (q *Queue[Moment, Event]) Weed(unwanted func(Event) bool) {
 // Len returns the number of events waiting.
 func (q *Queue[Moment, Event]) Len() int { return len(q.entries) }
 
-// entries is a heap.Interface. Entries go in and out through the slice, since passing one as an interface allocates.
+// entries is a binary heap. It does without container/heap, which compares and swaps through an interface.
 type entries[Moment ~int64, Event any] []entry[Moment, Event]
 
-func (e entries[Moment, Event]) Len() int      { return len(e) }
-func (e entries[Moment, Event]) Swap(i, j int) { e[i], e[j] = e[j], e[i] }
-func (e entries[Moment, Event]) Push(any)      { panic("schedule: entries are appended, not pushed") }
-
-func (e entries[Moment, Event]) Less(i, j int) bool {
-	return e[i].due < e[j].due || e[i].due == e[j].due && e[i].order < e[j].order
+func (e *entry[Moment, Event]) before(other *entry[Moment, Event]) bool {
+	return e.due < other.due || e.due == other.due && e.order < other.order
 }
 
-func (e *entries[Moment, Event]) Pop() any {
-	last := len(*e) - 1
-	clear((*e)[last:])
-	*e = (*e)[:last]
-	return nil
+func (e entries[Moment, Event]) rise(i int) {
+	moving := e[i]
+	for ; i > 0 && moving.before(&e[(i-1)/2]); i = (i - 1) / 2 {
+		e[i] = e[(i-1)/2]
+	}
+	e[i] = moving
+}
+
+func (e entries[Moment, Event]) sink(i int) {
+	moving := e[i]
+	for child := 2*i + 1; child < len(e); i, child = child, 2*child+1 {
+		if child+1 < len(e) && e[child+1].before(&e[child]) {
+			child++
+		}
+		if !e[child].before(&moving) {
+			break
+		}
+		e[i] = e[child]
+	}
+	e[i] = moving
 }

@@ -27,6 +27,11 @@ func TestAQueueEqualsAStablySortedList(t *testing.T) {
 			} else if ok {
 				list = list[1:]
 			}
+			if number%50 == 49 {
+				unwanted := func(e event) bool { return e.number%3 == 0 }
+				q.DeleteFunc(unwanted)
+				list = slices.DeleteFunc(list, unwanted)
+			}
 			if due, ok := q.Next(); q.Len() != len(list) || ok != (len(list) > 0) || ok && due != list[0].due {
 				t.Fatalf("it holds %d, next at %d, %t; want %v", q.Len(), due, ok, list)
 			}
