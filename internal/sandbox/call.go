@@ -32,6 +32,7 @@ func hostFunction(name string, body func(*Call) (Value, error)) vm.Value {
 		c := &t.Heap.Owner.(*State).call
 		*c = Call{thread: t, name: name}
 		value, err := c.run(body)
+		t.WatchClock()
 		if err != nil {
 			value, c.more = nil, []Value{String(err.Error())}
 		}
@@ -139,7 +140,7 @@ func (c *Call) Hold(i int) Callback {
 	if function.Kind() != vm.KindFunction {
 		c.refuse(i, c.thread.Mismatch(i, "function"))
 	}
-	heap, callback := c.thread.Heap, Callback{&vm.Held{Function: function}}
+	heap, callback := c.thread.Heap, Callback{&vm.Held{Function: function, Heap: c.thread.Heap}}
 	if heap.Held == nil {
 		heap.Held = map[*vm.Held]struct{}{}
 	}

@@ -30,6 +30,7 @@ func printer(hook func(t *vm.Thread, line string)) vm.Value {
 		t.Spend(2*hostCallInstructions + line.Len()/8)
 		text, _ := line.Value().Text()
 		hook(t, vm.Shorten(text, MaxPrintBytes))
+		t.WatchClock()
 		return 0
 	})
 }
@@ -66,6 +67,7 @@ func await(t *vm.Thread, name string, hook func(t *vm.Thread, name string) (*Pro
 	for s := t.Heap.Owner.(*State); ; s.waiting = false {
 		t.Spend(findingInstructions)
 		program, err := hook(t, name)
+		t.WatchClock()
 		if err == nil {
 			return program
 		} else if !errors.Is(err, ErrNotReady) {

@@ -101,6 +101,21 @@ func TestRunawaysEndWithANamedLimit(t *testing.T) {
 	}
 }
 
+func TestACallbackKeepsNothingOfAClosedState(t *testing.T) {
+	host, program := newHost(t), compiled(t, `local s = ("x"):rep(200000) g = s host.hold(function() return s end)`)
+	before, kept := liveBytes(), []Callback{}
+	for range 50 {
+		s := started(host, untimed(), program)
+		s.finish()
+		s.Close()
+		kept = append(kept, s.held[0])
+	}
+	if left := liveBytes() - before; left > 2<<20 {
+		t.Errorf("%d callbacks keep %d bytes", len(kept), left)
+	}
+	runtime.KeepAlive(kept)
+}
+
 // BenchmarkRunaways has the shipped limits, clocks and all. Its slice-µs is the longest slice of the median run.
 func BenchmarkRunaways(b *testing.B) {
 	host := newHost(b)

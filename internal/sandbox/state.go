@@ -61,7 +61,7 @@ func (s *State) Start(program *Program, arguments ...Value) {
 
 // StartCallback is Start for a function that the state holds. It may be released as soon as this returns.
 func (s *State) StartCallback(callback Callback, arguments ...Value) {
-	if _, held := s.heap.Held[callback.held]; !held {
+	if !s.holds(callback) {
 		panic("sandbox: the state does not hold this callback")
 	}
 	s.start(entry{function: callback.held.Function}, arguments)
@@ -166,6 +166,9 @@ func (s *State) Abandon() {
 // Retained are harmless, and nothing else may be called.
 func (s *State) Close() {
 	s.Abandon()
+	for held := range s.heap.Held {
+		*held = vm.Held{} // or a Callback that outlives the state would keep its memory
+	}
 	s.heap = &vm.Heap{}
 }
 
@@ -177,11 +180,13 @@ func (c Callback) Is(function Ref) bool {
 	return c.held != nil && !function.IsNil() && function.value.Equal(c.held.Function)
 }
 
+func (s *State) holds(c Callback) bool { return c.held != nil && c.held.Heap == s.heap }
+
 // Release lets go of a hold. Doing so twice is harmless.
 func (s *State) Release(callback Callback) {
-	if _, held := s.heap.Held[callback.held]; held {
+	if s.holds(callback) {
 		delete(s.heap.Held, callback.held)
-		callback.held.Function = vm.Nil
+		*callback.held = vm.Held{}
 	}
 }
 

@@ -23,7 +23,8 @@ const (
 	WriteBurstBytes   = 256 << 10
 
 	// instructionTime is the least that an instruction counts as, so that a clock that stands still shares fairly too.
-	instructionTime = 10 * time.Nanosecond
+	// It is about what the fastest take: at more, a pass would end with time to spare.
+	instructionTime = 4 * time.Nanosecond
 	// slowInstructionTime is the most, or a pause of the whole server would be held against whoever was running.
 	slowInstructionTime = time.Microsecond
 	// idleCredit is how much unused time a player keeps, so that one whose timers all ring together goes before runaways.
@@ -43,6 +44,7 @@ type Machines struct {
 	floor     time.Duration // what the last to take a turn had had
 
 	timers  schedule.Queue[components.Ticks, *timer]
+	due     []*timer                     // empty but in ringTimers
 	touched map[components.EntityID]bool // things that scripts have changed in this pass
 	memory  int
 	audience

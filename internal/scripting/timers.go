@@ -30,19 +30,27 @@ func tickOf(moment float64) components.Ticks {
 	return components.Ticks(math.Ceil(min(moment, neverTicks) - 1e-6))
 }
 
+// void says whether a timer will never ring.
+func (t *timer) void() bool { return t.process == nil || !t.process.record.Alive() }
+
 func (m *Machines) arm(t *timer, due components.Ticks) {
 	m.timers.Add(due, t)
-	m.timers.Weed(func(t *timer) bool { return t.process == nil || !t.process.record.Alive() })
+	m.timers.Weed((*timer).void)
 }
 
 // ringTimers is done once a pass, so no timer rings twice in one.
 func (m *Machines) ringTimers() {
+	// Taking them all first lets the CPU fetch several processes from memory at once.
 	for t, ok := m.timers.Take(m.world.Now()); ok; t, ok = m.timers.Take(m.world.Now()) {
-		if p := t.process; p != nil && p.record.Alive() {
-			p.rung = append(p.rung, t)
-			m.wake(p)
-		}
+		m.due = append(m.due, t)
 	}
+	m.due = slices.DeleteFunc(m.due, (*timer).void)
+	for _, t := range m.due {
+		t.process.rung = append(t.process.rung, t)
+		m.wake(t.process)
+	}
+	clear(m.due)
+	m.due = m.due[:0]
 }
 
 // fire reports whether a timer that has rung has started a callback.

@@ -25,8 +25,11 @@ type Heap struct {
 	limitBytes               int
 }
 
-// Held is one hold of the host's on a function.
-type Held struct{ Function Value }
+// Held is one hold of the host's on a function. Its heap is nil once it has been released.
+type Held struct {
+	Function Value
+	Heap     *Heap
+}
 
 // HeldBytes is the charge for a hold, with the timer or handler that the host keeps for it.
 const HeldBytes = 128

@@ -28,8 +28,10 @@ type Limits struct {
 const (
 	stepsPerInstruction = 8
 	bytesPerInstruction = 128
-	// clockInstructions is how often the clock is read, for the few instructions whose time varies.
-	clockInstructions = 64
+	// clockInstructions is how often the clock is read, for the few instructions whose time varies. After a call of
+	// the host's, which may take any time, it is read within hostClockInstructions.
+	clockInstructions     = 512
+	hostClockInstructions = 64
 )
 
 // meter counts one execution. Of the instructions issued at the last checkpoint, fuel are left.
@@ -70,6 +72,13 @@ func (t *Thread) Owe(instructions, bytes int) {
 	bytes = min(max(bytes, 0), t.Heap.Limits.AllocatedBytes+1)
 	t.allocated += bytes
 	t.Heap.charged += bytes
+}
+
+// WatchClock brings the next reading of the clock forward, and charges nothing.
+func (t *Thread) WatchClock() {
+	if spare := t.fuel - hostClockInstructions; spare > 0 {
+		t.fuel, t.issued = t.fuel-spare, t.issued-spare
+	}
 }
 
 // Exempt charges instructions and does some work, which must run none of the script. Both count towards the slice and
