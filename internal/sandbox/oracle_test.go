@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,7 +40,37 @@ func TestProgramsRunAsUnderLua(t *testing.T) {
 	}
 }
 
-// These need no lua5.1. The library on its own gets each of them wrong.
+// A walk clears the registers that the compiler says are dead, so one that it is wrong about changes the output.
+func TestAWalkAtAnyInstructionChangesNothing(t *testing.T) {
+	t.Parallel()
+	const mostWalks = 1000
+	host, limits, programs := newHost(t), untimed(), corpus(t)
+	limits.SliceInstructions = 1
+	for seed := range uint64(50) {
+		programs = append(programs, section{fmt.Sprint("seed ", seed), generated(seed)})
+	}
+	for _, program := range programs {
+		want := transcript(host, untimed(), program.source)
+		// A slice ends at the second instruction, so one more at the start has the walks fall on the others.
+		for _, start := range []string{"", "do local _ end "} {
+			s := started(host, limits, compiled(t, start+program.source))
+			for walks := 0; s.Busy(); walks++ {
+				outcome := s.Step()
+				if outcome.Status == Failed {
+					s.output.WriteString("error: " + outcome.Message + "\n")
+				} else if walks < mostWalks {
+					s.Measure()
+				}
+			}
+			s.Close()
+			if s.output.String() != want {
+				t.Errorf("%s gave %q, and not %q", program.name, s.output.String(), want)
+			}
+		}
+	}
+}
+
+// These need no lua5.1. gopher-lua on its own gets each of them wrong.
 func TestTheLibrarysWrongAnswersArePutRight(t *testing.T) {
 	host := newHost(t)
 	for source, want := range map[string]string{

@@ -43,7 +43,8 @@ func TestWhatACallHasDroppedIsNotHeld(t *testing.T) {
 	s := started(newHost(t), untimed(), compiled(t, `local function f() local a, b = 1, ("x"):rep(200000) end
 		f() while true do end local a, b, c, d`))
 	defer s.Close()
-	if s.Step(); s.Measure() > 200_000 {
+	s.Step()
+	if s.Measure() > 200_000 {
 		t.Errorf("it holds %d bytes", s.Measure())
 	}
 }

@@ -143,7 +143,8 @@ func (t *Thread) advance(f *frame) {
 		case OpCall:
 			if function, ok := r[i.a()].Function(); ok && i.b() != 0 {
 				slot := f.base + i.a()
-				if f.pc, t.top = pc, slot+i.b(); t.fits(function.proto, slot) {
+				f.pc, t.top = pc, slot+i.b()
+				if t.fits(function.proto, slot) {
 					t.pushFrame(function, slot, slot+1, i.c()-1)
 				} else {
 					t.begin(function, slot, i.c()-1)

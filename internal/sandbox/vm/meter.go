@@ -24,7 +24,7 @@ type Limits struct {
 	StringBytes int
 }
 
-// Rates at which work in Go is charged, so that an instruction's worth takes about as long as an instruction.
+// Rates at which work in Go is charged, so that an instruction's worth takes about 30 ns, as the slower ones do.
 const (
 	stepsPerInstruction = 8
 	bytesPerInstruction = 128

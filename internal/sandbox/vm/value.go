@@ -87,7 +87,8 @@ func (f *Function) Value() Value { return Value{ref: unsafe.Pointer(f), bits: ui
 
 // set is assignment. Most change only bits, which spares them the write barrier while Go collects garbage.
 func (v *Value) set(to Value) {
-	if v.bits = to.bits; v.ref != to.ref {
+	v.bits = to.bits
+	if v.ref != to.ref {
 		v.ref = to.ref
 	}
 }
