@@ -26,12 +26,13 @@ type Call struct {
 // badArgument ends a Func early.
 type badArgument struct{ error }
 
-func hostFunction(name string, body func(*Call) (Value, error)) *vm.Function {
+func hostFunction(name string, body func(*Call) (Value, error)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {
 		t.Spend(hostCallInstructions)
 		c := &t.Heap.Owner.(*State).call
 		*c = Call{thread: t, name: name}
 		value, err := c.run(body)
+		t.WatchClock()
 		if err != nil {
 			value, c.more = nil, []Value{String(err.Error())}
 		}
@@ -135,11 +136,11 @@ func (c *Call) Value(i int) Value {
 // Hold keeps an argument that must be a function, and all that it reaches, in the state's memory until
 // [State.Release]. If a later argument is refused, the hold is released.
 func (c *Call) Hold(i int) Callback {
-	function, ok := c.thread.Arg(i).(*vm.Function)
-	if !ok {
+	function := c.thread.Arg(i)
+	if function.Kind() != vm.KindFunction {
 		c.refuse(i, c.thread.Mismatch(i, "function"))
 	}
-	heap, callback := c.thread.Heap, Callback{&vm.Held{Function: function}}
+	heap, callback := c.thread.Heap, Callback{&vm.Held{Function: function, Heap: c.thread.Heap}}
 	if heap.Held == nil {
 		heap.Held = map[*vm.Held]struct{}{}
 	}

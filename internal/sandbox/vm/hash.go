@@ -1,15 +1,12 @@
 package vm
 
 import (
-	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // scannedNodes is how many nodes are searched one by one, with no index.
 const scannedNodes = 8
-
-// A script cannot know the seed, so it cannot choose keys that collide. The order of a visit does not depend on it.
-var hashSeed = maphash.MakeSeed()
 
 // A node whose value is nil keeps its key until the next rebuild, since a visit may still go on from there.
 type node struct{ key, value Value }
@@ -20,58 +17,78 @@ type hash struct {
 	index   []int32
 	live    int32
 	emptied bool
+	// What is borrowed belongs to a table that never changes, and is copied before it is written to.
+	borrowsNodes, borrowsIndex bool
 }
 
-func hashOf(key Value) int {
-	switch key := key.(type) {
-	case String:
-		return int(maphash.String(hashSeed, string(key)))
-	case Number:
-		return int(maphash.Comparable(hashSeed, key))
+func (h *hash) ownNodes() {
+	if h.borrowsNodes {
+		h.nodes, h.borrowsNodes = append(make([]node, 0, cap(h.nodes)), h.nodes...), false
 	}
-	return int(maphash.Comparable(hashSeed, key))
 }
 
+// find gives the number of a key's node, or -1.
 func (h *hash) find(key Value) int {
-	if h.index != nil {
-		mask := len(h.index) - 1
-		for slot := hashOf(key) & mask; h.index[slot] != 0; slot = (slot + 1) & mask {
-			if i := int(h.index[slot] - 1); h.nodes[i].key == key {
-				return i
-			}
+	if key.isShortString() {
+		if i := h.likely(key); i < 0 || key.spells(h.nodes[i].key) {
+			return i
 		}
-		return -1
 	}
-	name, named := key.(String)
-	for i := range h.nodes {
-		if other, ok := h.nodes[i].key.(String); ok == named && (named && other == name || !named && h.nodes[i].key == key) {
+	switch {
+	case key.IsNil(): // which is also the key of a node that was taken
+		return -1
+	case h.index == nil:
+		return slices.IndexFunc(h.nodes, func(n node) bool { return key.Equal(n.key) })
+	}
+	mask := len(h.index) - 1
+	for slot := key.hash() & mask; h.index[slot] != 0; slot = (slot + 1) & mask {
+		if i := int(h.index[slot] - 1); key.Equal(h.nodes[i].key) {
 			return i
 		}
 	}
 	return -1
 }
 
+// likely gives the first node whose key has a short string's hash and length, or -1. It nearly always is that string.
+func (h *hash) likely(key Value) int {
+	if h.index == nil {
+		for i := range h.nodes {
+			if h.nodes[i].key.bits == key.bits {
+				return i
+			}
+		}
+		return -1
+	}
+	for slot := key.shortHash(); ; slot++ {
+		if i := int(h.index[slot&(len(h.index)-1)]) - 1; i < 0 || h.nodes[i].key.bits == key.bits {
+			return i
+		}
+	}
+}
+
 func (h *hash) store(key, value Value, c *cost) {
 	i := h.find(key)
 	if i < 0 {
-		if isNil(value) {
+		if value.IsNil() {
 			return
 		}
 		if len(h.nodes) == cap(h.nodes) {
 			h.rebuild(int(h.live+max(4, h.live/2)), c)
 		}
+		h.ownNodes()
 		i = len(h.nodes)
-		h.nodes = append(h.nodes, node{detach(key), Nil})
+		h.nodes = append(h.nodes, node{key, Nil})
 		h.enter(i)
 	}
-	h.assign(i, detach(value))
+	h.assign(i, value)
 }
 
 func (h *hash) assign(i int, value Value) {
-	if !isNil(h.nodes[i].value) {
+	h.ownNodes()
+	if !h.nodes[i].value.IsNil() {
 		h.live--
 	}
-	if !isNil(value) {
+	if !value.IsNil() {
 		h.live++
 	}
 	if h.nodes[i].value = value; h.live == 0 && len(h.nodes) > scannedNodes {
@@ -85,8 +102,9 @@ func (h *hash) take(key Value) Value {
 	if i < 0 {
 		return Nil
 	}
+	h.ownNodes()
 	value := h.nodes[i].value
-	h.nodes[i].key = nil
+	h.nodes[i].key = Nil
 	h.assign(i, Nil)
 	return value
 }
@@ -95,10 +113,13 @@ func (h *hash) enter(i int) {
 	if h.index == nil {
 		return
 	}
+	if h.borrowsIndex {
+		h.index, h.borrowsIndex = slices.Clone(h.index), false
+	}
 	mask := len(h.index) - 1
-	slot := hashOf(h.nodes[i].key) & mask
+	slot := h.nodes[i].key.hash() & mask
 	// The slot of a taken key is used again, or one key that came and went would make every search near it long.
-	for h.index[slot] != 0 && h.nodes[h.index[slot]-1].key != nil {
+	for h.index[slot] != 0 && !h.nodes[h.index[slot]-1].key.IsNil() {
 		slot = (slot + 1) & mask
 	}
 	h.index[slot] = int32(i + 1)
@@ -106,12 +127,12 @@ func (h *hash) enter(i int) {
 
 func (h *hash) rebuild(capacity int, c *cost) {
 	old := h.nodes
-	h.nodes, h.index = make([]node, 0, capacity), nil
+	h.nodes, h.index, h.borrowsNodes, h.borrowsIndex = make([]node, 0, capacity), nil, false, false
 	if capacity > scannedNodes {
 		h.index = make([]int32, 1<<bits.Len(uint(2*capacity-1)))
 	}
 	for _, n := range old {
-		if !isNil(n.value) {
+		if !n.value.IsNil() {
 			h.nodes = append(h.nodes, n)
 			h.enter(len(h.nodes) - 1)
 			c.steps += 4 + stepsPerInstruction*reading(n.key)

@@ -24,12 +24,14 @@ type Limits struct {
 	StringBytes int
 }
 
-// Rates at which work in Go is charged, so that an instruction's worth takes about as long as an instruction.
+// Rates at which work in Go is charged, so that an instruction's worth takes about 30 ns, as the slower ones do.
 const (
 	stepsPerInstruction = 8
 	bytesPerInstruction = 128
-	// clockInstructions is how often the clock is read, for the few instructions whose time varies.
-	clockInstructions = 64
+	// clockInstructions is how often the clock is read, for the few instructions whose time varies. After a call of
+	// the host's, which may take any time, it is read within hostClockInstructions.
+	clockInstructions     = 512
+	hostClockInstructions = 64
 )
 
 // meter counts one execution. Of the instructions issued at the last checkpoint, fuel are left.
@@ -40,7 +42,7 @@ type meter struct {
 	allocated      int
 	scratch        int
 	exempting      bool
-	sliceBegan     time.Time
+	sliceBegan     time.Duration
 	// Unbroken keeps the execution from parking. Limits still end it.
 	Unbroken bool
 }
@@ -60,7 +62,7 @@ func (t *Thread) SpendBytes(bytes int) { t.Spend(bytes / bytesPerInstruction) }
 
 // reading is the charge for finding a key.
 func reading(key Value) int {
-	text, _ := key.(String)
+	text, _ := key.Text()
 	return len(text) / bytesPerInstruction
 }
 
@@ -70,6 +72,13 @@ func (t *Thread) Owe(instructions, bytes int) {
 	bytes = min(max(bytes, 0), t.Heap.Limits.AllocatedBytes+1)
 	t.allocated += bytes
 	t.Heap.charged += bytes
+}
+
+// WatchClock brings the next reading of the clock forward, and charges nothing.
+func (t *Thread) WatchClock() {
+	if spare := t.fuel - hostClockInstructions; spare > 0 {
+		t.fuel, t.issued = t.fuel-spare, t.issued-spare
+	}
 }
 
 // Exempt charges instructions and does some work, which must run none of the script. Both count towards the slice and
@@ -90,8 +99,11 @@ func (t *Thread) Settle() int {
 	return t.used
 }
 
+// age reads only the monotonic clock, which is half the work of time.Now.
+func (t *Thread) age() time.Duration { return time.Since(t.made) }
+
 func (t *Thread) openSlice() {
-	t.sliceBegan = time.Now()
+	t.sliceBegan = t.age()
 	t.sliceEnd = t.Settle() + t.Heap.Limits.SliceInstructions
 	t.issue()
 }
@@ -107,7 +119,7 @@ func (t *Thread) checkpoint() {
 		t.Fail(components.ScriptInstructionLimit, "the script ran more instructions than MaxLuaInstructionsPerExecution (%d)",
 			limits.Instructions)
 	}
-	if !t.Unbroken && (t.used > t.sliceEnd || time.Since(t.sliceBegan) > limits.SliceTime) {
+	if !t.Unbroken && (t.used > t.sliceEnd || t.age()-t.sliceBegan > limits.SliceTime) {
 		t.Park()
 		return
 	}
@@ -145,7 +157,6 @@ func (t *Thread) account(bytes, pending int) {
 	if h.charged <= h.slack {
 		return
 	}
-	t.pruneCaptures()
 	h.record(h.walk(t, t.SpendSteps) + pending)
 	if h.measured > h.allowance {
 		t.Fail(components.ScriptMemoryLimit, "the script holds more memory than %s", h.describeAllowance())
@@ -164,6 +175,13 @@ func (t *Thread) AllocateString(length int) {
 	t.CheckLength(length)
 	t.Allocate(stringBytes(length))
 }
+
+var oneByteStrings = func() (texts [256]Value) {
+	for i := range texts {
+		texts[i] = String(string([]byte{byte(i)}))
+	}
+	return texts
+}()
 
 // NewString makes a charged copy of text.
 func (t *Thread) NewString(text string) Value {
@@ -200,7 +218,7 @@ func (b *Buffer) Add(text string) {
 // Value gives the string.
 func (b *Buffer) Value() Value {
 	b.Thread.AllocateString(len(b.bytes))
-	return String(b.bytes)
+	return String(string(b.bytes))
 }
 
 // Len is how many bytes have been added.
