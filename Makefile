@@ -92,11 +92,17 @@ bench:
 	$(BENCH) -bench ECS
 	set -e; for scenario in $$(go test ./bench -list Benchmark | grep '^Benchmark' | grep -v ECS); do $(BENCH) -bench "^$$scenario$$" -benchtime 1x; done
 
+# Every scenario that has a count or a size, but for the largest crowds and plazas.
+GUARD := $(BENCH) -benchtime 1x -guard
 bench-guard:
-	$(BENCH) -bench 'Iteration|Crowd|Watch' -benchtime 1x -guard -ticks 200
-	$(BENCH) -bench 'Plaza/^1000$$' -benchtime 1x -guard -json-feed=false -ticks 600
-	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 1
-	$(BENCH) -bench Siege -benchtime 1x -guard -ticks 150 -siege 10
+	$(GUARD) -bench 'Iteration|Crowd|Watch' -ticks 200
+	$(GUARD) -bench 'Throng/^x10$$' -ticks 40
+	$(GUARD) -bench 'Plaza/^1000$$' -json-feed=false -ticks 600
+	$(GUARD) -bench 'Plaza/^(100|close|hostile)$$' -json-feed=false -ticks 200
+	$(GUARD) -bench 'SlowLinks|Town' -ticks 400
+	$(GUARD) -bench 'Build|Machines|Agents|Cold|Backup|Journey' -ticks 200
+	$(GUARD) -bench Siege -ticks 150 -siege 1
+	$(GUARD) -bench Siege -ticks 150 -siege 10
 
 # An archive for each platform in ./dist, with the client inside.
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64

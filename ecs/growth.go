@@ -17,7 +17,7 @@ type Growth struct {
 // PlanGrowth returns a growth that makes room for more entities, of which some are coming soon.
 func (t *Table) PlanGrowth(more, soon int) *Growth {
 	rows := len(t.entities)
-	return &Growth{table: t, capacity: max(rows+more, grown(rows)), touched: rows + min(soon, more)}
+	return &Growth{table: t, capacity: max(rows+more, rows+rows/4), touched: rows + min(soon, more)}
 }
 
 // Allocate makes the new arrays. It is safe on any goroutine.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/world"
 )
 
 // fitToMemory settles the budget, and lowers the limits that would let one kind of thing take most of it.
@@ -24,13 +25,10 @@ func (o *Options) fitToMemory() {
 	lower("Transport.MaxQueuedBytesInAll", &settings.Transport.MaxQueuedBytesInAll, budget/16)
 }
 
-// collectEvery is how often memory is collected while it is short, so that what has been freed is seen to be.
-const collectEvery = 2 * time.Second
-
 // watchMemory tells the world what the process needs.
 func (s *Server) watchMemory(gauge *memory.Gauge, collectedAt *time.Time) {
 	w := s.Loop.World
-	if w.MemoryWanted() && time.Since(*collectedAt) > collectEvery {
+	if w.MemoryWanted() && time.Since(*collectedAt) > world.CollectEvery {
 		runtime.GC()
 		*collectedAt = time.Now()
 	}

@@ -27,7 +27,7 @@ func (w *World) makeRoom() {
 	if w.regions.unloaded > len(w.regions.queue)+len(w.regions.coming) {
 		ahead = min(aheadRows, w.entities.Len())
 	}
-	room := max(w.roomForRows(), 0)
+	room := max(w.roomForRows(readPercent), 0)
 	rows, ahead = min(rows, room), min(ahead, max(room-rows, 0))
 	for _, r := range w.regions.coming {
 		if r.arrivals != nil {
@@ -38,7 +38,8 @@ func (w *World) makeRoom() {
 	}
 	for table := range w.entities.Tables(0) {
 		share := func(rows int) int { return int(int64(rows) * int64(table.Len()) / int64(w.entities.Len())) }
-		if w.regions.growing == nil && table.Len() >= sampleRows && table.Room() < share(rows-rows/8+ahead) {
+		if w.regions.growing == nil && table.Len() >= sampleRows && table.Room() < share(rows-rows/8+ahead) &&
+			w.memoryUnder(100) > int64(table.Len())*tableBytes*3/2 {
 			w.grow(table, share(rows+rows/16+ahead), share(rows))
 		}
 	}

@@ -20,7 +20,7 @@ func (w *World) load(r *region) {
 	switch {
 	case rows == 0:
 		w.settleIn(r)
-	case len(w.regions.queue) == 0 && w.mayRead(rows) && rows <= w.roomForRows():
+	case len(w.regions.queue) == 0 && w.mayRead(rows) && rows <= w.roomForRows(idlePercent):
 		w.startReading(r)
 	default:
 		r.stage, w.regions.queue = queued, append(w.regions.queue, r)
@@ -56,10 +56,15 @@ func (w *World) serveQueue() {
 		return int64(w.writes.rowsIn.counts[r.at])
 	}
 	slices.SortStableFunc(w.regions.queue, func(a, b *region) int { return cmp.Compare(rank(a), rank(b)) })
-	room, lacking := w.roomForRows(), 0
+	awaitedRoom, idleRoom, lacking, short := w.roomForRows(readPercent), w.roomForRows(idlePercent), 0, false
 	w.regions.queue = slices.DeleteFunc(w.regions.queue, func(r *region) bool {
 		rows := w.writes.rowsIn.counts[r.at]
-		room -= rows
+		awaitedRoom, idleRoom = awaitedRoom-rows, idleRoom-rows
+		room := idleRoom
+		if w.awaited(r) {
+			room = awaitedRoom
+		}
+		short = short || room < 0
 		switch {
 		case room >= 0 && w.mayRead(rows):
 			w.startReading(r)
@@ -71,8 +76,8 @@ func (w *World) serveQueue() {
 		}
 		return false
 	})
-	w.memory.lacking.Store(int64(lacking) * thingBytes)
-	if room < 0 && len(w.regions.coming) == 0 && !w.memory.short {
+	w.memory.lacking.Store(int64(lacking) * (thingBytes - tableBytes))
+	if short && len(w.regions.coming) == 0 && !w.memory.short {
 		w.memory.short = true
 		w.log.Warn("some regions stay on disk, since World.MemoryBudgetBytes has no room for them",
 			"regions", len(w.regions.queue))

@@ -16,7 +16,8 @@ import (
 // What happens as the process needs more of World.MemoryBudgetBytes, in percent. The rest is for garbage, and for what
 // is under way.
 const (
-	readPercent = 75 // no region is read that would go past this
+	idlePercent = 65 // no region that nobody waits for is read, if it would go past this
+	readPercent = 75 // nor is any other
 	lowPercent  = 80 // new work is refused, and regions that nothing holds are evicted
 	fullPercent = 90 // scripts and agents wait, and connections are refused
 )
@@ -26,8 +27,10 @@ const (
 	thingBytes, tableBytes = 340, 140
 	// heldPasses is how long a region counts as held, after somebody has needed it.
 	heldPasses = 2 * PassesPerSecond
+	// CollectEvery is how often memory should be collected and measured while [World.MemoryWanted].
+	CollectEvery = time.Second
 	// shedEvery leaves time for what one round of evictions has freed to be measured.
-	shedEvery = 3 * PassesPerSecond
+	shedEvery = 3 * PassesPerSecond / 2
 )
 
 // memoryUse is what the world knows of the process's memory.
@@ -77,27 +80,38 @@ func (w *World) memoryRefusal(outcome string) error {
 		"The server's memory is near World.MemoryBudgetBytes (%d), %s for now.", w.Config.World.MemoryBudgetBytes, outcome)}
 }
 
-// roomForRows returns how many more rows may be read, beyond those that are on their way in.
-func (w *World) roomForRows() int {
-	bytes := w.memoryUnder(readPercent)
+// roomForRows returns how many more rows fit in a share of the budget, beyond those that are on their way in.
+func (w *World) roomForRows(percent int64) int {
+	var spare, largest int64
 	for table := range w.entities.Tables(0) {
-		bytes += int64(table.Room()) * tableBytes // it is counted as needed already
+		spare, largest = spare+int64(table.Room()), max(largest, int64(table.Len()+table.Room()))
 	}
-	return int(min(bytes/thingBytes, math.MaxInt32)) - w.rowsOnTheirWay(math.MaxInt)
+	// A table's spare rows are counted as needed already. To go beyond them, it must be held twice while it grows.
+	bytes := w.memoryUnder(percent)
+	rows := min(bytes/(thingBytes-tableBytes), spare)
+	if bytes > 0 && w.memoryUnder(100) > largest*tableBytes*3/2 {
+		rows += (bytes - rows*(thingBytes-tableBytes)) / thingBytes
+	}
+	return int(min(rows, math.MaxInt32)) - w.rowsOnTheirWay(math.MaxInt)
 }
 
 // shed evicts the regions that nothing has held for longest, while memory is low or somebody waits for room.
 func (w *World) shed() {
-	lacking := max(w.memory.lacking.Load(), -w.memoryUnder(lowPercent))
-	if len(w.regions.busy) > 0 || w.pass < w.memory.shedAt || lacking <= 0 && !w.memory.evicted {
+	if w.memory.evicted && slices.ContainsFunc(w.regions.busy, func(r *region) bool { return r.stage != entering }) {
+		return
+	}
+	if w.memory.evicted {
+		w.memory.evicted, w.memory.shedAt = false, w.pass+shedEvery
+		w.trimTables()
+	}
+	lacking := w.memory.lacking.Load()
+	if w.memoryUnder(lowPercent) < 0 {
+		lacking = max(lacking, -w.memoryUnder(readPercent))
+	}
+	if lacking <= 0 || w.pass < w.memory.shedAt {
 		return
 	}
 	w.memory.shedAt = w.pass + shedEvery
-	if w.memory.evicted {
-		w.memory.evicted = false
-		w.trimTables()
-		return
-	}
 	idle := slices.SortedFunc(maps.Values(w.regions.known), func(a, b *region) int {
 		return cmp.Or(cmp.Compare(a.heldAt, b.heldAt), a.at.compare(b.at))
 	})
@@ -111,7 +125,7 @@ func (w *World) shed() {
 		}
 		r.neededAt, r.wanted = w.pass-1, false
 		w.leave(r)
-		lacking, w.memory.evicted = lacking-int64(rows)*thingBytes, true
+		lacking, w.memory.evicted = lacking-int64(rows)*(thingBytes-tableBytes), true
 	}
 	for _, r := range w.regions.queue {
 		r.refused = !w.memory.evicted
@@ -120,12 +134,14 @@ func (w *World) shed() {
 
 func (w *World) held(r *region) bool { return r.heldAt > 0 && w.pass-r.heldAt <= heldPasses }
 
-// trimTables gives back the room that evicted things took, if memory is low. Otherwise the next region will take it.
+// trimTables gives back the room that evicted things took, if memory is low and no region is waiting to take it.
 func (w *World) trimTables() {
-	if w.MemoryLow() != nil {
-		for table := range w.entities.Tables(0) {
+	if w.memory.lacking.Load() > 0 || w.MemoryLow() == nil {
+		return
+	}
+	for table := range w.entities.Tables(0) {
+		if table.Room() > table.Len()/3 {
 			table.Trim()
 		}
-		w.Ground.Trim()
 	}
 }

@@ -67,6 +67,18 @@ func TestARegionThatIsAskedForTakesThePlaceOfOneThatIsNot(t *testing.T) {
 	}
 }
 
+func TestWanderersWhoCrossItsBorderBringNoEvictedRegionBack(t *testing.T) {
+	c := newCrowded(t)
+	c.Populate(4*crowdSize, components.Vec3{X: -5130, Z: -10}, 20)
+	c.Seconds(5)
+	c.Log.Take()
+	c.percent = 85
+	c.Seconds(5)
+	if log := c.Log.Take(); c.inMemory() > 0 || strings.Contains(log, "reason=Touched") {
+		t.Errorf("%d crowds are in memory, after %s", c.inMemory(), log)
+	}
+}
+
 func TestWithNothingToEvictNewWorkIsRefusedByNameAndTheRestGoesOn(t *testing.T) {
 	c := newCrowded(t)
 	crate := c.ada.Build(shipped.Crate, 100, 100)

@@ -165,9 +165,9 @@ func (w *World) region(at Region, why components.RegionTransition) *region {
 	return r
 }
 
-// occupy gives a record to the region that an entity has come into.
+// occupy gives a record to the region that an entity has come into. It brings back none that is being evicted.
 func (w *World) occupy(at Region) {
-	if r := w.regions.known[at]; r == nil || w.Config.World.KeepAwake {
+	if r := w.regions.known[at]; r == nil || w.Config.World.KeepAwake && r.stage == resident {
 		if r = w.region(at, components.TransitionTouched); w.Config.World.KeepAwake {
 			w.wake(r, components.TransitionTouched)
 		}
