@@ -98,7 +98,7 @@ bench-guard:
 	$(GUARD) -bench 'Iteration|Crowd|Watch' -ticks 200
 	$(GUARD) -bench 'Throng/^x10$$' -ticks 40
 	$(GUARD) -bench 'Plaza/^1000$$' -json-feed=false -ticks 600
-	$(GUARD) -bench 'Plaza/^(100|close|hostile)$$' -json-feed=false -ticks 200
+	$(GUARD) -bench 'Plaza/^(100|1000-close|1000-hostile)$$' -json-feed=false -ticks 200
 	$(GUARD) -bench 'SlowLinks|Town' -ticks 400
 	$(GUARD) -bench 'Build|Machines|Agents|Cold|Backup|Journey' -ticks 200
 	$(GUARD) -bench Siege -ticks 150 -siege 1
