@@ -36,17 +36,17 @@ func (s *scene) checkWalking(walkers int) {
 func BenchmarkCrowd(b *testing.B) {
 	for b.Loop() {
 		s := newCrowd(b, "Flat")
-		yardsticks, yardstick := s.inYardsticks()
-		must(b, s.Store.Wait())
 		written := s.Store.Stats().Bytes
 		p50, p99, spanned := s.run()
+		written, resident := s.Store.Stats().Bytes-written, s.residentBytes() // before the yardstick's slices count too
+		yardsticks, yardstick := s.inYardsticks()
 		record(b, "yardstick-ms", milliseconds(yardstick))
 		record(b, "unpaced-p50/yardstick", yardsticks, ratio(40))
 		record(b, "p50/yardstick", float64(p50)/float64(yardstick))
 		record(b, "p50-ms", milliseconds(p50), guide(3.5))
 		record(b, "p99/p50", float64(p99)/float64(p50), guide(2))
-		record(b, "WAL-MB/s", float64(s.Store.Stats().Bytes-written)/1e6/spanned.Seconds(), exactly(0.5))
-		record(b, "resident-MB", s.residentBytes()/1e6, exactly(120))
+		record(b, "WAL-MB/s", float64(written)/1e6/spanned.Seconds(), exactly(0.5))
+		record(b, "resident-MB", resident/1e6, exactly(120))
 		record(b, "one-core-p50-ms", milliseconds(s.onOneCore()))
 		record(b, "systems-allocs/tick", s.systemsAllocations(), exactly(0))
 		s.close()

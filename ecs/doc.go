@@ -1,12 +1,13 @@
 // Package ecs stores entities in archetype tables: entities with the same
 // components share a table, which holds a typed slice for each component. It
-// knows nothing of the game and imports no other package of the project.
+// knows nothing of the game.
 //
 //   - Declare a component with [Register].
 //   - Make and end entities with [World.Create] and [World.Destroy].
 //   - Reach one entity with [Component.Get], [Component.Add] and [Component.Remove].
 //   - Loop over many with [World.Tables] and [Component.Column].
 //   - Remember which ones changed with [Marks].
+//   - Grow a large table without a stall with [Table.PlanGrowth].
 //
 // # What goes stale
 //

@@ -7,7 +7,6 @@ import (
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
@@ -39,31 +38,19 @@ type Reading struct {
 	Live      int64
 	Scannable int64 // of the heap and the stacks: what a collection must read
 	Needed    int64 // all but garbage
-	PerSecond int64 // allocated, of late
-}
-
-// Gauge measures the process. The zero value is ready to use.
-type Gauge struct {
-	readAt               time.Time
-	allocated, perSecond int64
 }
 
 // Read is quick, and stops no goroutine.
-func (g *Gauge) Read() Reading {
+func Read() Reading {
 	samples := []metrics.Sample{
 		{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}, {Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
-		{Name: "/gc/heap/allocs:bytes"},
 	}
 	metrics.Read(samples)
 	bytes := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
 	besidesHeap := bytes(2) - bytes(3) - bytes(4) - bytes(5) - bytes(6)
-	if since := time.Since(g.readAt); since > 0 {
-		g.perSecond = (g.perSecond + int64(float64(bytes(7)-g.allocated)/since.Seconds())) / 2
-	}
-	g.readAt, g.allocated = time.Now(), bytes(7)
-	return Reading{Live: bytes(0), Scannable: bytes(1), Needed: bytes(0) + besidesHeap + codeBytes, PerSecond: g.perSecond}
+	return Reading{Live: bytes(0), Scannable: bytes(1), Needed: bytes(0) + besidesHeap + codeBytes}
 }
 
 // FitHeadroom sets how much garbage may gather between collections, unless the operator has set GOGC.
@@ -73,21 +60,13 @@ func (r Reading) FitHeadroom() {
 	}
 }
 
-// FitTightly is FitHeadroom for a job that would rather be slow than large.
-func FitTightly() {
-	r := new(Gauge).Read()
-	r.Scannable = 0
-	r.FitHeadroom()
-}
-
-// headroomPercent follows what collecting costs, which is the memory that holds pointers, times how often it is read.
-// A crowd holds none and makes little garbage, so doubling its heap, as Go would, saves next to no time.
+// headroomPercent is Go's own 100 for a small heap, and falls to 25 for a large one. A heap that is mostly a crowd has
+// less: a collection reads only the memory that holds pointers, so doubling the rest would save next to no time.
 func (r Reading) headroomPercent() int {
-	const (
-		leastBytes, ampleBytes = 8 << 20, 96 << 20
-		scannedPerSecond       = 32 << 20 // a few percent of a core
-	)
-	wanted := max(r.Scannable, r.Scannable/1024*r.PerSecond/(scannedPerSecond/1024))
-	headroom := max(min(wanted, max(ampleBytes, r.Live/4)), leastBytes, r.Live/10)
+	const leastBytes, ampleBytes = 8 << 20, 96 << 20
+	headroom := max(ampleBytes, r.Live/4)
+	if r.Scannable < r.Live/5 {
+		headroom = max(r.Scannable, leastBytes, r.Live/10)
+	}
 	return int(min(100*headroom/max(r.Live, 1), 100))
 }

@@ -7,18 +7,18 @@ import (
 
 func TestHeadroomFollowsWhatACollectionCosts(t *testing.T) {
 	for name, c := range map[string]struct {
-		liveMB, scannableMB, perSecondMB int64
-		want                             int
+		liveMB, scannableMB int64
+		want                int
 	}{
-		"nothing yet":           {0, 0, 0, 100},
-		"a small, busy heap":    {96, 30, 200, 100},
-		"a middling heap":       {192, 120, 10, 50},
-		"a large heap":          {4096, 2000, 10, 25},
-		"a small crowd":         {64, 4, 5, 12},
-		"a large crowd":         {400, 10, 20, 10},
-		"a crowd with watchers": {400, 40, 64, 20},
+		"nothing yet":           {0, 0, 100},
+		"a small heap":          {96, 30, 100},
+		"a middling heap":       {192, 120, 50},
+		"a large heap":          {4096, 2000, 25},
+		"a small crowd":         {64, 4, 12},
+		"a large crowd":         {400, 10, 10},
+		"a crowd with watchers": {400, 60, 15},
 	} {
-		reading := Reading{Live: c.liveMB << 20, Scannable: c.scannableMB << 20, PerSecond: c.perSecondMB << 20}
+		reading := Reading{Live: c.liveMB << 20, Scannable: c.scannableMB << 20}
 		if got := reading.headroomPercent(); got != c.want {
 			t.Errorf("%s has %d%%, want %d%%", name, got, c.want)
 		}
@@ -27,15 +27,14 @@ func TestHeadroomFollowsWhatACollectionCosts(t *testing.T) {
 
 func TestWhatIsNeededCountsWhatIsKeptAndNoGarbage(t *testing.T) {
 	const size = 64 << 20
-	var gauge Gauge
 	runtime.GC()
-	before := gauge.Read()
+	before := Read()
 	kept := make([]byte, size)
 	runtime.GC()
-	holding := gauge.Read()
+	holding := Read()
 	runtime.KeepAlive(kept)
 	runtime.GC()
-	after := gauge.Read()
+	after := Read()
 	if holding.Needed-before.Needed < size*9/10 || after.Needed-before.Needed > size/10 ||
 		holding.Scannable-before.Scannable > size/10 {
 		t.Errorf("%+v, then %+v, then %+v", before, holding, after)

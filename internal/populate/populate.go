@@ -130,7 +130,7 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 		if f.placed++; f.placed%perBatch == 0 {
 			f.Commit()
 			f.DrainChanges(func(*world.Change) {})
-			memory.FitTightly()
+			memory.Read().FitHeadroom()
 			f.err = errors.Join(f.store.Wait(), context.Cause(f.ctx))
 			if f.plan.Progress != nil && f.placed%perReport == 0 {
 				f.plan.Progress(f.placed)
@@ -151,7 +151,7 @@ func (f *filler) open(x, z float64) (components.Vec3, bool) {
 	}
 	if f.looks++; f.looks%perReport == 0 {
 		f.Ground.Trim()
-		memory.FitTightly()
+		memory.Read().FitHeadroom()
 		err = errors.Join(err, context.Cause(f.ctx))
 	}
 	if err != nil {

@@ -26,13 +26,13 @@ func (o *Options) fitToMemory() {
 }
 
 // watchMemory tells the world what the process needs.
-func (s *Server) watchMemory(gauge *memory.Gauge, collectedAt *time.Time) {
+func (s *Server) watchMemory(collectedAt *time.Time) {
 	w := s.Loop.World
 	if w.MemoryWanted() && time.Since(*collectedAt) > world.CollectEvery {
 		runtime.GC()
 		*collectedAt = time.Now()
 	}
-	reading, was := gauge.Read(), w.MemoryLow() != nil
+	reading, was := memory.Read(), w.MemoryLow() != nil
 	reading.FitHeadroom()
 	w.SetMemoryNeeded(reading.Needed)
 	switch low := w.MemoryLow() != nil; {

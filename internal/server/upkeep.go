@@ -9,7 +9,6 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/throng/throng/internal/backup"
-	"github.com/throng/throng/internal/memory"
 )
 
 const (
@@ -30,16 +29,15 @@ func (s *Server) startUpkeep(ctx context.Context) {
 		s.tending.Go(func() { s.backups.Run(ctx) })
 	}
 	var warnedAt, collectedAt time.Time
-	var gauge memory.Gauge
 	s.watchDisk(&warnedAt)
-	s.watchMemory(&gauge, &collectedAt)
+	s.watchMemory(&collectedAt)
 	s.tending.Go(func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(watchEvery):
-				s.watchMemory(&gauge, &collectedAt)
+				s.watchMemory(&collectedAt)
 				s.watchDisk(&warnedAt)
 			}
 		}

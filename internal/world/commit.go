@@ -94,7 +94,7 @@ func (w *World) Close() {
 			w.resetAlarm(at)
 		}
 	}
-	const rowsPerBatch = 4000
+	const rowsPerBatch = 2000
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
 		for _, e := range table.Entities() {
 			if m := w.Movements.Get(e); m.WanderRadiusMeters > 0 && !m.Goal.Set && w.strolling(e) {
