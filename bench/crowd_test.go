@@ -46,7 +46,7 @@ func BenchmarkCrowd(b *testing.B) {
 		record(b, "p50-ms", milliseconds(p50), guide(3.5))
 		record(b, "p99/p50", float64(p99)/float64(p50), guide(2))
 		record(b, "WAL-MB/s", float64(written)/1e6/spanned.Seconds(), exactly(0.5))
-		record(b, "resident-MB", resident/1e6, exactly(120))
+		record(b, "resident-MB", resident/1e6, target{value: 120, slack: 1.1}) // it moves with when pages are given back
 		record(b, "one-core-p50-ms", milliseconds(s.onOneCore()))
 		record(b, "systems-allocs/tick", s.systemsAllocations(), exactly(0))
 		s.close()
