@@ -8,8 +8,8 @@ type Decoder struct {
 	row    crowdRow
 }
 
-// Entity is [DecodeEntity], but that the next call overwrites the entity. If reused is true it overwrites the components
-// too, which are then a transform, a visual and perhaps a movement.
+// Entity is [DecodeEntity], but that the next call overwrites the entity. If reused is true it overwrites the
+// components too, which are then a transform, a visual and perhaps a movement.
 func (d *Decoder) Entity(data []byte) (e *components.Entity, reused bool, err error) {
 	if d.row.decode(data, &d.entity) {
 		return &d.entity, true, nil

@@ -46,8 +46,8 @@ var builtIn = []Declaration{
 	checked(getDesign, public), checked(setBody, 0),
 	prepared(prepareSay, 0), checked(use, 0), checked(removeNatural, 0), prepared(prepareSurvey, public),
 	prepared(prepareProgram, slow|adds), checked(deleteFile, agents), checked(startScript, adds),
-	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds), checked(removeAgent, 0),
-	prepared(travelUnlinked, 0), checked(returnThing, 0), prepared(prepareDiscard, 0),
+	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds),
+	checked(removeAgent, 0), prepared(travelUnlinked, 0), checked(returnThing, 0), prepared(prepareDiscard, 0),
 }
 
 // request is a pointer to the struct of a built-in action.

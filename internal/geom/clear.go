@@ -41,7 +41,8 @@ func (g *Ground) clear(scout *Scout, x, z, dirX, dirZ, meters float64) (clear fl
 		chunk, index := locate(cellX, cellZ)
 		t := g.tileFor(scout, chunk)
 		work += clearCellWork
-		if t == nil || !t.ready || t.fenced || t.hazards&(1<<index) != 0 || len(t.cells[index].obstacles) > maxClearObstacles {
+		if t == nil || !t.ready || t.fenced || t.hazards&(1<<index) != 0 ||
+			len(t.cells[index].obstacles) > maxClearObstacles {
 			return clear, work
 		}
 		work += len(t.cells[index].obstacles)

@@ -32,7 +32,8 @@ func anyState(t *rapid.T) (s State) {
 		return components.Ticks(rapid.Int64Range(-most, most).Draw(t, "ticks"))
 	}
 	s.Movement = rapid.Make[components.Movement]().Draw(t, "movement")
-	s.Since, s.Home, s.aimX, s.aimZ = span(1<<60), components.Vec3{X: length(), Y: length(), Z: length()}, length(), length()
+	s.Since, s.aimX, s.aimZ = span(1<<60), length(), length()
+	s.Home = components.Vec3{X: length(), Y: length(), Z: length()}
 	s.Target.Value = components.Vec3{}
 	if s.Target.Set {
 		s.Target.Value, s.arrives = components.Vec3{X: length(), Y: length(), Z: length()}, s.Since+span(1<<31-1)
