@@ -24,7 +24,7 @@ func TestCallersTakeTurnsWithinTheBudget(t *testing.T) {
 	}{{r.Join("ada"), 5}, {r.Join("bob"), 1}} {
 		for range who.asks {
 			r.Do(action.Caller{Player: who.player.ID}, func(*action.Call) (action.Change, error) {
-				r.Sleep(6 * time.Millisecond)
+				r.Sleep(10 * time.Millisecond)
 				return func(*wire.Result) { order = append(order, who.player.LoginName) }, nil
 			}, func(wire.Result) {})
 		}
@@ -34,6 +34,24 @@ func TestCallersTakeTurnsWithinTheBudget(t *testing.T) {
 	}
 	if r.Step(1); len(order) != 6 {
 		t.Errorf("two passes served %v", order)
+	}
+}
+
+func TestTheInboxHasLessTimeWhileTheOtherPhasesAreLong(t *testing.T) {
+	for others, want := range map[time.Duration]int{0: 28, 8 * time.Millisecond: 20, 25 * time.Millisecond: 15} {
+		r := testworld.New(t)
+		ada, served := r.Join("ada"), 0
+		r.World.At(r.World.Now()+1, func() { r.Sleep(others) })
+		r.Step(1)
+		for range 40 {
+			r.Do(action.Caller{Player: ada.ID}, func(*action.Call) (action.Change, error) {
+				r.Sleep(time.Millisecond)
+				return func(*wire.Result) { served++ }, nil
+			}, func(wire.Result) {})
+		}
+		if r.Step(1); served != want {
+			t.Errorf("after %v of other work, one pass served %d", others, served)
+		}
 	}
 }
 

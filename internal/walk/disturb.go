@@ -75,7 +75,9 @@ func (w *Walkers) listLegs(chunk components.Chunk, area geom.Rect, now component
 		if !target.Set || !geom.Between(w.Transforms.Get(e).Position, target.Value).Touches(area) {
 			continue
 		}
-		if s := w.Rows.Load(e); now < s.arrives && !s.stale {
+		// One that the budget has held back may have a border still to cross, though its time of arrival has passed.
+		s := w.Rows.Load(e)
+		if !s.stale && (now < s.arrives || s.chunk != w.chunkAt(target.Value.X, target.Value.Z)) {
 			w.disturbed = append(w.disturbed, e)
 		}
 	}

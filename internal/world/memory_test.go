@@ -1,12 +1,14 @@
 package world_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
@@ -103,4 +105,58 @@ func TestWithNothingToEvictNewWorkIsRefusedByNameAndTheRestGoesOn(t *testing.T) 
 	c.Seconds(1)
 	c.ada.Inspect(c.firsts[0])
 	c.ada.Build(shipped.Crate, 104, 100)
+}
+
+func TestNoWalkerThatIsRunningLateCrossesIntoAnEvictedRegion(t *testing.T) {
+	const count, lateTicks = 1000, 60
+	r := testworld.New(t, "World.KeepAwake=true", fmt.Sprint("World.MemoryBudgetBytes=", budgetBytes))
+	ada, w := r.Join("ada"), r.World
+	r.Populate(count, components.Vec3{X: 5617, Z: 200}, 30) // astride a border
+	for e := range w.All() {
+		w.HandOver(e, ada.Owner())
+	}
+	r.Ticked = func() { _ = w.Need(geom.Around(components.Vec3{X: 5376, Z: 256}, 0), nil) }
+	r.Seconds(15)
+	w.OweTicks(ada.ID, lateTicks+6)
+	r.Step(lateTicks)
+	w.SetMemoryNeeded(budgetBytes / 100 * 85)
+	r.Seconds(6)
+	evicted := count + 1 - w.Census().Entities
+	w.SetMemoryNeeded(budgetBytes / 10)
+	r.Seconds(4)
+	if evicted < count/4 || w.Census().Entities != count+1 {
+		t.Errorf("%d were evicted, and then %d things are in memory", evicted, w.Census().Entities)
+	}
+}
+
+func TestWalksThatWaitTheirTurnGoOnThoughMemoryIsShort(t *testing.T) {
+	r := testworld.New(t, append(drowsy, "Limits.MaxWalkingRegionsPerPlayer=1", "World.MemoryBudgetBytes=1000000000")...)
+	ada := r.Join("ada")
+	var carts []components.EntityID
+	for i := range 3 {
+		x := 5376 + 1024*float64(i)
+		carts = append(carts, ada.Build(shipped.Robot, x, 256))
+		ada.Must(&wire.MoveEntity{Entity: carts[i], Target: testworld.At(x, 286)})
+	}
+	r.Seconds(6)
+	r.World.SetMemoryNeeded(700_000_000)
+	r.Seconds(120)
+	for i, id := range carts {
+		if z := ada.Inspect(id).Components.Transform.Position.Z; z != 286 {
+			t.Errorf("cart %d is at %v", i, z)
+		}
+	}
+}
+
+func TestAskingForARegionThatWaitsForRoomCountsAsWakingIt(t *testing.T) {
+	c := newCrowded(t)
+	c.percent = 85
+	c.Seconds(10)
+	c.percent = 68
+	c.Seconds(1)
+	refused := errors.New("too many")
+	err := c.World.Need(geom.Around(components.Vec3{X: 5370, Z: 250}, 0), func() error { return refused })
+	if c.Seconds(1); !errors.Is(err, refused) || c.inMemory() > 0 {
+		t.Errorf("%d crowds are in memory, after %v", c.inMemory(), err)
+	}
 }

@@ -135,7 +135,7 @@ func (w *World) takeTurns(groups map[orderGroup][]ecs.Entity) (going map[orderGr
 			r.admit(r.waiting[0], limit)
 		}
 		for _, at := range r.going {
-			w.region(at, components.TransitionTouched)
+			w.holdRegion(at, components.TransitionTouched)
 		}
 		if len(r.going) == 0 {
 			delete(w.orders.walkedIn, player)

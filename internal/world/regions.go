@@ -56,7 +56,7 @@ type region struct {
 	watched            bool // by the last one who wanted it
 
 	heldAt  Passes // by an action, a watcher, a body, a process or a walk; zero if it never was
-	alarmed bool   // an event is due in it, and it has yet to be read
+	alarmed bool   // an event is due or a walk is under way in it, and it has yet to be read
 	refused bool   // there is no memory for it, and nothing to evict
 	stays   int    // how often it has become resident
 
@@ -127,14 +127,13 @@ func (w *World) Watch(area geom.Rect, loadLimiter RegionLoadLimiter) error {
 
 func (w *World) hold(area geom.Rect, loadLimiter RegionLoadLimiter, why components.RegionTransition) (err error) {
 	for at := range w.regionsNear(area) {
-		if w.regions.known[at] == nil && w.writes.rowsIn.counts[at] > 0 && loadLimiter != nil {
+		if w.wouldRead(at) && loadLimiter != nil {
 			if refusal := loadLimiter(); refusal != nil {
 				err = refusal
 				continue
 			}
 		}
-		r := w.region(at, why)
-		r.heldAt = max(w.pass, 1)
+		r := w.holdRegion(at, why)
 		if why == components.TransitionWatched {
 			w.wake(r, why)
 		}
@@ -148,6 +147,21 @@ func (w *World) hold(area geom.Rect, loadLimiter RegionLoadLimiter, why componen
 		}
 	}
 	return err
+}
+
+// wouldRead reports whether holding a region would have it read from the store, where otherwise it might not be.
+func (w *World) wouldRead(at Region) bool {
+	if r := w.regions.known[at]; r != nil {
+		return r.stage == queued && !w.awaited(r)
+	}
+	return w.writes.rowsIn.counts[at] > 0
+}
+
+// holdRegion is region, for somebody who needs it even if memory is short.
+func (w *World) holdRegion(at Region, why components.RegionTransition) *region {
+	r := w.region(at, why)
+	r.heldAt = max(w.pass, 1)
+	return r
 }
 
 // region returns a region's record, on its way into memory if it is not there.

@@ -106,6 +106,7 @@ func (t *Thread) tailCall(slot int) {
 	if function.proto == nil {
 		// The caller stays until a builtin has returned, since that one's errors are at its line.
 		t.begin(function, slot, All)
+		t.fuel -= (t.top - slot) / stepsPerInstruction
 		t.leave(slot, t.top-slot)
 		return
 	}

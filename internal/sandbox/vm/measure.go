@@ -29,6 +29,7 @@ func (h *Heap) walk(t *Thread, spend func(steps int)) int {
 	if t != nil {
 		w.bytes += t.scratch + t.stackBytes()
 		clear(t.values[t.top:]) // or dead values would keep memory that is not counted
+		clear(t.frames[len(t.frames):cap(t.frames)])
 		w.reachAll(t.values[:t.top])
 	}
 	for len(w.pending) > 0 {

@@ -17,9 +17,10 @@ func (t *Thread) perform(i Instruction) {
 	case OpSet:
 		t.setIndex(r[i.a()], *p.operand(r, i.b()), r[i.c()])
 	case OpMethod:
-		object := r[i.b()]
-		t.put(slot, t.Index(object, *p.operand(r, i.c())))
-		t.put(slot+1, object)
+		// The object is on the stack while __index runs, or the script could keep it where no walk would count it.
+		object, key := r[i.b()], *p.operand(r, i.c())
+		r[i.a()], r[i.a()+1], t.top = key, object, slot+2
+		t.put(slot, t.Index(object, key))
 	case OpAdd, OpSubtract, OpMultiply, OpDivide, OpModulo, OpPower:
 		t.put(slot, t.arithmetic(op, *p.operand(r, i.b()), *p.operand(r, i.c())))
 	case OpNegate:
@@ -93,7 +94,9 @@ func (t *Thread) enterLoop(slot int) {
 func (t *Thread) iterate(slot, variables int) bool {
 	if variables > 2 || !t.step(slot) {
 		t.Return(t.values[slot : slot+3]...)
+		t.iterators++
 		t.complete(slot+3, variables)
+		t.iterators--
 	}
 	t.put(slot+2, t.values[slot+3])
 	return !t.values[slot+3].IsNil()

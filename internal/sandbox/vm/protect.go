@@ -22,7 +22,9 @@ func (t *Thread) unwind() { panic(unwinding{}) }
 // is one, has had it. The handler must be on the stack too.
 func (t *Thread) Protect(arguments int, handler *Value) (thrown Value, failed bool) {
 	t.Spend(8)
-	if t.protect(t.top-arguments-1, handler, func() { t.Call(arguments, All) }) {
+	slot := t.top - arguments - 1
+	if t.protect(slot, handler, func() { t.Call(arguments, All) }) {
+		t.Spend((t.top - slot) / stepsPerInstruction) // for passing the results on
 		return Nil, false
 	}
 	if t.Failure != nil || t.crash != nil {
@@ -35,6 +37,7 @@ func (t *Thread) Protect(arguments int, handler *Value) (thrown Value, failed bo
 // protect does some work, and says whether that returned. If not, it drops the stack from a slot on.
 func (t *Thread) protect(slot int, handler *Value, work func()) (returned bool) {
 	depth, hostDepth, scratch, unbroken, outer := len(t.frames), t.hostDepth, t.scratch, t.Unbroken, t.handler
+	iterators := t.iterators
 	defer func() {
 		if t.handler = outer; returned {
 			return
@@ -43,6 +46,7 @@ func (t *Thread) protect(slot int, handler *Value, work func()) (returned bool) 
 			t.crash = &Crash{Value: cause, Stack: debug.Stack()}
 		}
 		t.closeFrom(slot)
+		t.iterators = iterators
 		t.top, t.frames, t.hostDepth, t.scratch, t.Unbroken = slot, t.frames[:depth], hostDepth, scratch, unbroken
 	}()
 	t.handler = handler

@@ -33,6 +33,7 @@ type execution struct {
 
 	body      Builtin
 	hostDepth int
+	iterators int    // that are being called, each of which takes Go's stack too
 	handler   *Value // that of the innermost protected call, if it has one
 	thrown    Value
 	crash     *Crash
@@ -91,7 +92,7 @@ func (t *Thread) Bytes() int { return threadBytes + t.stackBytes() }
 
 func (t *Thread) stackBytes() int {
 	const goStackBytes = 2048
-	return (len(t.values)-firstValues)*valueBytes + t.hostDepth*goStackBytes
+	return (len(t.values)-firstValues)*valueBytes + (t.hostDepth+t.iterators)*goStackBytes
 }
 
 // Park gives up the rest of the slice.
