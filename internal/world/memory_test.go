@@ -132,19 +132,19 @@ func TestNoWalkerThatIsRunningLateCrossesIntoAnEvictedRegion(t *testing.T) {
 func TestWalksThatWaitTheirTurnGoOnThoughMemoryIsShort(t *testing.T) {
 	r := testworld.New(t, append(drowsy, "Limits.MaxWalkingRegionsPerPlayer=1", "World.MemoryBudgetBytes=1000000000")...)
 	ada := r.Join("ada")
-	var carts []components.EntityID
+	send := func(x float64) {
+		ada.Must(&wire.MoveEntity{Entity: ada.Build(shipped.Robot, x, 256), Target: testworld.At(x, 316)})
+	}
 	for i := range 3 {
-		x := 5376 + 1024*float64(i)
-		carts = append(carts, ada.Build(shipped.Robot, x, 256))
-		ada.Must(&wire.MoveEntity{Entity: carts[i], Target: testworld.At(x, 286)})
+		send(5376 + 1024*float64(i))
 	}
 	r.Seconds(6)
 	r.World.SetMemoryNeeded(700_000_000)
 	r.Seconds(120)
-	for i, id := range carts {
-		if z := ada.Inspect(id).Components.Transform.Position.Z; z != 286 {
-			t.Errorf("cart %d is at %v", i, z)
-		}
+	send(20_000)
+	r.Seconds(3)
+	if r.World.Census().Walkers != 1 {
+		t.Error("a new walk waits behind others that have never gone on")
 	}
 }
 
