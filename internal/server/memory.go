@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"time"
 
@@ -9,9 +10,15 @@ import (
 	"github.com/throng/throng/internal/world"
 )
 
+// leastBudgetBytes is enough for an empty world and a few players.
+const leastBudgetBytes = 128_000_000
+
 // fitToMemory settles the budget, and lowers the limits that would let one kind of thing take most of it.
-func (o *Options) fitToMemory() {
+func (o *Options) fitToMemory() error {
 	settings := &o.Config
+	if given := settings.World.MemoryBudgetBytes; given > 0 && given < leastBudgetBytes {
+		return fmt.Errorf("World.MemoryBudgetBytes is %d bytes, and a server needs at least %d", given, leastBudgetBytes)
+	}
 	budget := cmp.Or(settings.World.MemoryBudgetBytes, memory.DefaultBudget())
 	settings.World.MemoryBudgetBytes = budget
 	memory.Limit(budget)
@@ -23,6 +30,7 @@ func (o *Options) fitToMemory() {
 	}
 	lower("Limits.MaxLuaMemoryBytesTotal", &settings.Limits.MaxLuaMemoryBytesTotal, budget/3)
 	lower("Transport.MaxQueuedBytesInAll", &settings.Transport.MaxQueuedBytesInAll, budget/16)
+	return nil
 }
 
 // watchMemory tells the world what the process needs.

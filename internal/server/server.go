@@ -95,7 +95,9 @@ func Open(options Options) (s *Server, err error) {
 
 func (s *Server) openWorld() (err error) {
 	options := &s.options
-	options.fitToMemory()
+	if err := options.fitToMemory(); err != nil {
+		return err
+	}
 	if s.Store, err = world.OpenStore(options.DataDir, storage.Options{FS: options.FS, Log: options.Log}); err != nil {
 		return err
 	}
