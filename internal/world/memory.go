@@ -102,7 +102,9 @@ func (w *World) shed() {
 	}
 	if w.memory.evicted {
 		w.memory.evicted, w.memory.shedAt = false, w.pass+shedEvery
-		w.trimTables()
+		if w.memory.lacking.Load() == 0 && w.MemoryLow() != nil { // otherwise the next region takes the room
+			w.trimTables()
+		}
 	}
 	lacking := w.memory.lacking.Load()
 	if w.memoryUnder(lowPercent) < 0 {
@@ -127,21 +129,21 @@ func (w *World) shed() {
 		w.leave(r)
 		lacking, w.memory.evicted = lacking-int64(rows)*(thingBytes-tableBytes), true
 	}
+	freed := w.memory.evicted || w.trimTables()
 	for _, r := range w.regions.queue {
-		r.refused = !w.memory.evicted
+		r.refused = !freed
 	}
 }
 
 func (w *World) held(r *region) bool { return r.heldAt > 0 && w.pass-r.heldAt <= heldPasses }
 
-// trimTables gives back the room that evicted things took, if memory is low and no region is waiting to take it.
-func (w *World) trimTables() {
-	if w.memory.lacking.Load() > 0 || w.MemoryLow() == nil {
-		return
-	}
+// trimTables gives back the room that evicted things took, and reports whether there was much of it.
+func (w *World) trimTables() (trimmed bool) {
 	for table := range w.entities.Tables(0) {
-		if table.Room() > table.Len()/3 {
+		if room := table.Room(); room > table.Len()/3 {
 			table.Trim()
+			trimmed = trimmed || table.Room() < room
 		}
 	}
+	return trimmed
 }
