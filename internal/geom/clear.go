@@ -7,7 +7,7 @@ import (
 )
 
 // Clear returns how far a line from a place is sure to be bare ground that stops nobody, up to some metres. It heeds
-// only obstacles' bounds, so it takes a tenth of the time of a sweep, which may well get further. The direction is of
+// only obstacles' bounds, so it is quicker than a sweep, which may well get further. The direction is of
 // unit length.
 func (g *Ground) Clear(from Vec3, dirX, dirZ, meters float64) float64 {
 	clear, work := g.clear(nil, from.X, from.Z, dirX, dirZ, meters)

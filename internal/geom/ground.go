@@ -68,6 +68,13 @@ type tile struct {
 	cells   [cellsPerSide * cellsPerSide]cell
 }
 
+// use writes only once between trims, so that the cores can share the tile's cache line.
+func (t *tile) use() {
+	if !t.used.Load() {
+		t.used.Store(true)
+	}
+}
+
 type cell struct {
 	obstacles []filedObstacle
 	crest     float64 // the highest of its terrain
@@ -179,7 +186,7 @@ func (g *Ground) Forget(area Rect) {
 // Adopt takes a chunk's terrain from a worker, which saves generating it at first use.
 func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 	if t := g.tile(chunk); t.patch == nil {
-		t.used.Store(true)
+		t.use()
 		g.survey(t, patch)
 	}
 }
@@ -242,9 +249,7 @@ func (g *Ground) tile(chunk components.Chunk) *tile {
 // walkable returns a chunk's tile with its terrain and its Land's answers in place.
 func (g *Ground) walkable(chunk components.Chunk) *tile {
 	t := g.tile(chunk)
-	if !t.used.Load() {
-		t.used.Store(true)
-	}
+	t.use()
 	if !t.current {
 		t.current, t.ready, t.fenced = true, true, g.land.Fenced(chunk)
 		for i := range int32(9) {

@@ -88,8 +88,6 @@ func (s *Scout) walkable(chunk components.Chunk) *tile {
 		s.left = -1
 		return nil
 	}
-	if !t.used.Load() {
-		t.used.Store(true)
-	}
+	t.use()
 	return t
 }

@@ -138,7 +138,7 @@ func DecodeClient(data []byte, newAction func(name string) Action) (Message, err
 	return request, codec.Decode(rest, &request.Action)
 }
 
-// scanner is a decoder that is used again, since making one costs as much as reading a request.
+// scanner is a decoder that is used again, so that each request need not allocate one.
 type scanner struct {
 	input   bytes.Buffer
 	decoder jsontext.Decoder

@@ -74,9 +74,7 @@ func (w *World) arm(at Region, due components.Ticks) {
 	w.alarms[at] = due
 	w.At(due, func() {
 		if set, isSet := w.alarms[at]; isSet && set == due && w.writes.rowsIn.counts[at] > 0 {
-			r := w.region(at, components.TransitionEventDue)
-			r.alarmed = r.stage == queued || r.stage == dropping || r.stage == broken
-			w.wake(r, components.TransitionEventDue)
+			w.wake(w.dueRegion(at, components.TransitionEventDue), components.TransitionEventDue)
 		}
 	})
 }

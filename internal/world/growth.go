@@ -7,7 +7,7 @@ import (
 const (
 	// sampleRows is the size from which a table says something of what is to come.
 	sampleRows = 1000
-	// largeRows is the size from which a table takes over 10 ms to grow.
+	// largeRows is the size from which a table is grown off the tick.
 	largeRows = 40_000
 	// aheadRows is the room that is kept for regions that nobody has asked for yet, so that none waits for a table.
 	aheadRows = 36_000
@@ -39,7 +39,7 @@ func (w *World) makeRoom() {
 	for table := range w.entities.Tables(0) {
 		share := func(rows int) int { return int(int64(rows) * int64(table.Len()) / int64(w.entities.Len())) }
 		if w.regions.growing == nil && table.Len() >= sampleRows && table.Room() < share(rows-rows/8+ahead) &&
-			w.memoryUnder(100) > int64(table.Len())*tableBytes*3/2 {
+			w.roomToCopy(int64(table.Len())) {
 			w.grow(table, share(rows+rows/16+ahead), share(rows))
 		}
 	}

@@ -40,9 +40,8 @@ func (t *Identities) Get(e ecs.Entity) components.Identity {
 	if !t.entities.Alive(e) {
 		panic("world: the identity of a thing that has gone")
 	}
-	row := t.rows[e.Index()]
-	who := *t.shared.Get(row.rest)
-	binary.BigEndian.PutUint32(who.ID[:], row.counter)
+	who := *t.shared.Get(t.rows[e.Index()].rest)
+	who.ID = t.idAt(e.Index())
 	return who
 }
 

@@ -80,6 +80,9 @@ func (w *World) memoryRefusal(outcome string) error {
 		"The server's memory is near World.MemoryBudgetBytes (%d), %s for now.", w.Config.World.MemoryBudgetBytes, outcome)}
 }
 
+// roomToCopy reports whether the budget could hold a larger copy of a table of some rows, beside the table.
+func (w *World) roomToCopy(rows int64) bool { return w.memoryUnder(100) > rows*tableBytes*3/2 }
+
 // roomForRows returns how many more rows fit in a share of the budget, beyond those that are on their way in.
 func (w *World) roomForRows(percent int64) int {
 	var spare, largest int64
@@ -89,7 +92,7 @@ func (w *World) roomForRows(percent int64) int {
 	// A table's spare rows are counted as needed already. To go beyond them, it must be held twice while it grows.
 	bytes := w.memoryUnder(percent)
 	rows := min(bytes/(thingBytes-tableBytes), spare)
-	if bytes > 0 && w.memoryUnder(100) > largest*tableBytes*3/2 {
+	if bytes > 0 && w.roomToCopy(largest) {
 		rows += (bytes - rows*(thingBytes-tableBytes)) / thingBytes
 	}
 	return int(min(rows, math.MaxInt32)) - w.rowsOnTheirWay(math.MaxInt)

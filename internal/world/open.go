@@ -231,8 +231,7 @@ func (w *World) readIndexes() error {
 	waking, err := w.readMoveOrders()
 	w.regions.unloaded = len(w.writes.rowsIn.counts)
 	for _, at := range waking {
-		r := w.region(at, components.TransitionStartup)
-		r.alarmed = r.stage == queued
+		w.dueRegion(at, components.TransitionStartup)
 	}
 	if w.Config.World.KeepAwake {
 		waking = slices.SortedFunc(maps.Keys(w.writes.rowsIn.counts), Region.compare)

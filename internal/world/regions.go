@@ -164,6 +164,13 @@ func (w *World) holdRegion(at Region, why components.RegionTransition) *region {
 	return r
 }
 
+// dueRegion is region, for work that asks only once. Others are evicted for it if need be.
+func (w *World) dueRegion(at Region, why components.RegionTransition) *region {
+	r := w.region(at, why)
+	r.alarmed = r.stage == queued || r.stage == dropping || r.stage == broken
+	return r
+}
+
 // region returns a region's record, on its way into memory if it is not there.
 func (w *World) region(at Region, why components.RegionTransition) *region {
 	r := w.regions.known[at]
