@@ -75,6 +75,8 @@ func appendMovement(b []byte, c *components.Movement) []byte {
 	}
 	o.flag("Routed", c.Routed)
 	o.flag("Flying", c.Flying)
+	appendUnlessZero(&o, "Order", c.Order)
+	o.count("Stop", c.Stop)
 	return o.close()
 }
 

@@ -63,6 +63,15 @@ func (q *quick) movement(m *components.Movement) {
 	if q.take(`,"Home":`) {
 		m.Home = q.vector()
 	}
+	if q.take(`,"Goal":`) {
+		m.Goal = components.Some(q.vector())
+	}
+	if m.Routed = q.take(`,"Routed":true`); q.take(`,"Order":`) {
+		q.check(m.Order.UnmarshalText(q.text(`"`)))
+	}
+	if q.take(`,"Stop":`) {
+		m.Stop = int(q.whole())
+	}
 }
 
 func (q *quick) check(err error) { q.lost = q.lost || err != nil }

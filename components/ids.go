@@ -21,6 +21,7 @@ type (
 	planet    struct{}
 	claim     struct{}
 	prompt    struct{}
+	order     struct{}
 )
 
 // The kinds of GUID.
@@ -33,6 +34,7 @@ type (
 	PlanetID    = GUID[planet]
 	ClaimID     = GUID[claim]
 	PromptID    = GUID[prompt]
+	OrderID     = GUID[order]
 )
 
 const guidLength = 36

@@ -23,7 +23,9 @@ type Movement struct {
 	Goal                 Optional[Vec3]    `json:",omitzero"` // where it was told to go; null on a stroll
 	Routed               bool              `json:",omitzero"` // it is finding its way round whatever lies before Goal
 	// the leg is straight through the air, and its speed is along it
-	Flying bool `json:",omitzero"`
+	Flying bool    `json:",omitzero"`
+	Order  OrderID `json:",omitzero"` // the group's order, or the routine, that it follows
+	Stop   int     `json:",omitzero"` // which of a routine's places it is going to or waiting at, from 0
 }
 
 // Blocked says what stopped a walker.

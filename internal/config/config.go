@@ -94,6 +94,9 @@ type Limits struct {
 	MaxEntitiesPerPlayer       int `default:"20000" range:"1..100000000" help:"The things that a player and their agents may own."`
 	MaxEntitiesPerChunk        int `default:"4096" range:"1..1000000" help:"The things in a chunk at which building is refused. Walking in never is."`
 	MaxWalkingRegionsPerPlayer int `default:"8" range:"1..10000" help:"The unwatched regions in which one player's things walk at once. The rest wait their turn."`
+	MaxGroupSize               int `default:"5000" range:"1..100000" help:"The things that one order or routine sends."`
+	MaxOrdersPerPlayer         int `default:"256" range:"1..100000" help:"The group orders and routines that a player and their agents have under way."`
+	MaxFieldBytes              int `default:"67108864" range:"1048576..1099511627776" help:"The memory of all the maps and flow fields that groups find their way by."`
 	MaxDesignsPerPlayer        int `default:"500" range:"1..1000000" help:"The designs that a player and their agents may keep."`
 	MaxThingBytesPerPlayer     int `default:"25165824" range:"1024..1099511627776" help:"The size of the things that a player and their agents own."`
 	MaxDesignBytesPerPlayer    int `default:"20971520" range:"1024..1099511627776" help:"The memory that the designs of a player and their agents hold."`
