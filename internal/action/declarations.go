@@ -35,6 +35,7 @@ const (
 // builtIn is every action of the server's own, in the order of the reference.
 var builtIn = []Declaration{
 	checked(move, 0), checked(stop, agents), checked(returnHome, agents),
+	prepared(prepareMoveGroup, agents|adds), prepared(prepareRoutine, agents|adds), prepared(prepareStopGroup, agents),
 	checked(inspect, public), checked(inspectLand, public),
 	prepared(prepareSpawn, adds), checked(placeAnew, agents),
 	prepared(prepareRename, agents).about("Gives a built thing another name."),

@@ -30,6 +30,9 @@ type Result struct {
 	Cleared     int                           `json:",omitzero"` // natural objects that gave way to a building
 	Discarded   map[string]int                `json:",omitempty"`
 	PromptID    components.PromptID           `json:"PromptId,omitzero"`
+	OrderID     components.OrderID            `json:"OrderId,omitzero"`
+	Sent        int                           `json:",omitzero"` // the things of a group
+	Order       *Order                        `json:",omitzero"`
 	Claim       *Claim                        `json:",omitzero"`
 	Grant       *components.Grant             `json:",omitzero"` // all that a grantee now has
 	Design      *SavedDesign                  `json:",omitzero"`

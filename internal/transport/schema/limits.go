@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/cluster"
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/loop"
@@ -68,6 +69,11 @@ func fixedLimits() []design.Bound {
 		limit("MaxOpenOffers", action.MaxOpenOffers, "one player's offers that await an answer"),
 		limit("MaxRouteMeters", route.MaxMeters, "how far away the Target of a Route may be"),
 		limit("MaxRoutesPlanning", action.MaxRoutesPlanning, "one player's walkers that wait for a route"),
+		limit("MaxGroupMeters", crowd.MaxMeters, "how far each place of an order may be from its things and other places"),
+		limit("MaxWithinMeters", action.MaxWithinMeters, "the radius of a circle that picks a group"),
+		limit("MaxSpreadMeters", crowd.MaxSpreadMeters, "the radius that a group spreads over at one place"),
+		limit("MaxStops", crowd.MaxStops, "places in one routine"),
+		limit("MaxRoutineWaitSeconds", crowd.MaxWaitSeconds, "the wait at one of them"),
 		limit("MaxSurveyPoints", action.MaxSurveyPoints, "points in one survey"),
 		limit("MaxSurveyMeters", action.MaxSurveyMeters, "the length of one survey"),
 		limit("SafeFallMeters", gravity.SafeFallMeters, "the furthest that a body falls unhurt"),

@@ -1,0 +1,162 @@
+package action
+
+import (
+	"cmp"
+
+	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/internal/world"
+)
+
+// MaxWithinMeters is the largest radius of a circle that picks a group.
+const MaxWithinMeters = 256
+
+const (
+	// soughtAtOnce is how many of a group's ids that are not in memory are looked up in the store in one pass. Each
+	// either refuses the group or brings in a region, and with it the others that are there.
+	soughtAtOnce = 8
+	// The work of checking one member, and of looking an id up in the store, as a number of looks at a thing.
+	memberLooks, searchLooks = 8, 1000
+)
+
+// group is which things a request is for, as far as that can be checked with no world.
+type group struct {
+	ids          []components.EntityID // none twice
+	center       components.Vec3
+	radiusMeters float64 // zero if it has ids
+
+	mayLackPower bool
+	noBody       string // if a player's body may not be named, what cannot be done with it
+}
+
+// readGroup is safe on any goroutine.
+func readGroup(w *world.World, named wire.Members) (g group, err error) {
+	switch within := named.Within; {
+	case within != nil && named.Entities != nil:
+		return g, wire.Refuse(wire.Invalid, "Give Entities or Within, and not both.")
+	case within == nil && len(named.Entities) == 0:
+		return g, wire.Refuse(wire.Invalid, "No things are named: give their ids in Entities, or a circle in Within.")
+	case within == nil:
+		g.ids, err = distinct(w, named.Entities)
+		return g, err
+	case !(within.RadiusMeters > 0):
+		return g, wire.Refuse(wire.Invalid, "Within.RadiusMeters must be over 0.")
+	case within.RadiusMeters > MaxWithinMeters:
+		return g, wire.Refuse(wire.OverLimit, "Within.RadiusMeters is over MaxWithinMeters (%d).", MaxWithinMeters)
+	}
+	g.radiusMeters = named.Within.RadiusMeters
+	g.center, err = Locate(w, "Within.Center", named.Within.Center)
+	return g, err
+}
+
+func distinct(w *world.World, ids []components.EntityID) ([]components.EntityID, error) {
+	room := min(len(ids), w.Config.Limits.MaxGroupSize)
+	kept, seen := make([]components.EntityID, 0, room), make(map[components.EntityID]bool, room)
+	for i, id := range ids {
+		switch {
+		case id.IsZero():
+			return nil, wire.Refuse(wire.Invalid, "Entities[%d] is missing: give an entity's id.", i)
+		case seen[id]:
+		case len(kept) == room:
+			return nil, tooLarge(w)
+		default:
+			kept, seen[id] = append(kept, id), true
+		}
+	}
+	return kept, nil
+}
+
+func tooLarge(w *world.World) error {
+	return wire.Refuse(wire.OverLimit, "That is more things than MaxGroupSize (%d). Split them into smaller groups.",
+		w.Config.Limits.MaxGroupSize)
+}
+
+// members is the rule of which things a caller may command together. There is at least one, and none comes twice.
+func (c *Call) members(g group) ([]ecs.Entity, error) {
+	if g.radiusMeters > 0 {
+		return c.membersWithin(g)
+	}
+	members := make([]ecs.Entity, 0, len(g.ids))
+	var absent []components.EntityID
+	for _, id := range g.ids {
+		e, inMemory := c.Lookup(id)
+		if !inMemory {
+			c.Spend(1)
+			absent = append(absent, id)
+			continue
+		}
+		c.Spend(memberLooks)
+		if err := c.fit(e, g); err != nil {
+			return nil, err
+		}
+		members = append(members, e)
+	}
+	return members, graver(c.needGround(members), c.seek(absent))
+}
+
+// fit refuses a thing that has been named, and cannot be a member.
+func (c *Call) fit(e ecs.Entity, g group) error {
+	switch err := cmp.Or(c.require(e, components.PermitControl), c.mobile(e)); {
+	case err != nil:
+		return err
+	case g.noBody != "" && c.isBody(e):
+		return wire.Refuse(wire.Invalid, "%s is a player's body, which cannot %s.", c.name(e), g.noBody)
+	case g.mayLackPower:
+		return nil
+	}
+	return c.powered(e)
+}
+
+// needGround is Need for the ground under each of some things.
+func (c *Call) needGround(things []ecs.Entity) (err error) {
+	seen := map[components.Chunk]bool{}
+	for _, e := range things {
+		if chunk, _ := c.Grid.ChunkOf(e); !seen[chunk] {
+			seen[chunk] = true
+			c.Spend(memberLooks)
+			err = graver(err, c.Need(c.ChunkRect(chunk), c.LoadLimiter))
+		}
+	}
+	return err
+}
+
+// seek asks for a few of some things that are not in memory, from all along the list. It returns nil only for none.
+func (c *Call) seek(absent []components.EntityID) (err error) {
+	sought := min(len(absent), soughtAtOnce)
+	for i := range sought {
+		c.Spend(searchLooks)
+		_, failed := c.thing("Entities", absent[i*len(absent)/sought], components.PermitNone)
+		err = graver(err, failed)
+	}
+	return err
+}
+
+func (c *Call) membersWithin(g group) ([]ecs.Entity, error) {
+	if err := c.Need(geom.Around(g.center, g.radiusMeters), c.LoadLimiter); err != nil {
+		return nil, err
+	}
+	near := c.Grid.Within(nil, g.center.X, g.center.Z, g.radiusMeters, int64(c.Now()))
+	c.Spend(len(near))
+	members := near[:0]
+	for _, e := range near {
+		// Control cannot be given, so a crowd of others' things is passed over by its owner alone.
+		if who := c.LabelOf(e); who.Body || !c.actor.Holds(c.Party(who.Owner)) {
+			continue
+		}
+		c.Spend(memberLooks)
+		if !c.Movements.Has(e) || !g.mayLackPower && !c.Powered(e) || !c.rights(e).Has(components.PermitControl) {
+			continue
+		}
+		if len(members) == c.Config.Limits.MaxGroupSize {
+			return nil, tooLarge(c.World)
+		}
+		members = append(members, e)
+	}
+	if len(members) == 0 {
+		return nil, wire.Refuse(wire.NotFound, "Nothing that you control and that can move is within %v m of X %v, Z %v.",
+			g.radiusMeters, g.center.X, g.center.Z)
+	}
+	return members, nil
+}

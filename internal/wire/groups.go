@@ -1,0 +1,58 @@
+package wire
+
+import "github.com/throng/throng/components"
+
+// Circle is the ground within a distance of a place.
+type Circle struct {
+	Center       *Place
+	RadiusMeters float64
+}
+
+// Members names the things of a group: by their ids, or else as all of the caller's that can move within a circle.
+type Members struct {
+	Entities []components.EntityID `json:",omitzero"`
+	Within   *Circle               `json:",omitzero"`
+}
+
+// MoveGroup sends many things to one place, over which they spread out.
+type MoveGroup struct {
+	Members
+	Target       *Place
+	SpreadMeters float64 `json:",omitzero"` // zero is as much as they need
+}
+
+// RoutinePlace is one of the places of a routine.
+type RoutinePlace struct {
+	Place
+	WaitSeconds  float64 `json:",omitzero"`
+	RadiusMeters float64 `json:",omitzero"` // zero is as much as the things need
+}
+
+// SetRoutine has things go round some places for ever: in order, or with Random in any.
+type SetRoutine struct {
+	Members
+	Places []RoutinePlace
+	Random bool `json:",omitzero"`
+}
+
+// StopGroup halts things, and takes them out of their orders and routines.
+type StopGroup struct {
+	Members
+}
+
+// Order is the group's order, or the routine, that a thing follows. An order has one place.
+type Order struct {
+	ID      components.OrderID `json:"Id"`
+	Places  []RoutinePlace
+	Routine bool                `json:",omitzero"`
+	Random  bool                `json:",omitzero"`
+	Machine components.EntityID `json:",omitzero"` // whose script gave it
+	Sent    int                 // at first
+	Members int                 // that still follow it
+	Arrived int
+	Blocked int
+}
+
+func (*MoveGroup) ActionName() string  { return "move_group" }
+func (*SetRoutine) ActionName() string { return "set_routine" }
+func (*StopGroup) ActionName() string  { return "stop_group" }
