@@ -31,6 +31,15 @@ type Ownership struct {
 	Public Permission `json:",omitzero"`
 	Sealed bool       `json:",omitzero"` // no claim widens anything over a sealed thing
 	Grants []Grant    `json:",omitempty"`
+	// Followers is the things that a machine's scripts may command, in the order of their ids.
+	Followers []Follower `json:",omitempty"`
+	Handovers int        `json:",omitzero"` // how often a thing that can move has changed owner
+}
+
+// Follower is a thing that has been put under a machine. The entry is void once the thing's Handovers differ.
+type Follower struct {
+	ID        EntityID `json:"Id"`
+	Handovers int      `json:",omitzero"`
 }
 
 // Grant gives one owner rights.

@@ -47,7 +47,9 @@ type Call struct {
 	account *account.Account // nil unless the caller is a player
 	actor   access.Party
 	body    ecs.Entity
-	script  *ScriptAPI // if a script asks for a plugin's action
+	script  *ScriptAPI // if a script asks for a plugin's action, or for one on a group
+	// commanded is the members of the last group that has been picked.
+	commanded []ecs.Entity
 }
 
 // Action checks a request. An error is a refusal, or [world.ErrWait] to be tried again next pass.

@@ -36,6 +36,7 @@ const (
 var builtIn = []Declaration{
 	checked(move, 0), checked(stop, agents), checked(returnHome, agents),
 	prepared(prepareMoveGroup, agents|adds), prepared(prepareRoutine, agents|adds), prepared(prepareStopGroup, agents),
+	prepared(prepareFollowers, agents|adds),
 	checked(inspect, public), checked(inspectLand, public),
 	prepared(prepareSpawn, adds), checked(placeAnew, agents),
 	prepared(prepareRename, agents).about("Gives a built thing another name."),
@@ -154,6 +155,11 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 	case d.traits&readOnly == 0 && w.DiskLow() != nil:
 		return nil, w.DiskLow()
 	}
+	return d.admit(w, request)
+}
+
+// admit prepares a request, unless memory is too low for it.
+func (d *Declaration) admit(w *world.World, request wire.Action) (Action, error) {
 	if err := w.MemoryLow(); err != nil && d.traits&adds != 0 {
 		return nil, err
 	}

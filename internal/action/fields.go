@@ -56,17 +56,22 @@ func (d *Declaration) Read(valueOf func(Field) ([]byte, error)) (wire.Action, er
 }
 
 // ReadTable is Read for a Lua table. It also returns the size of what it copied. A thing may stand for its id, and the
-// table's own x, y and z for the field at.
+// table's own x, y and z for the field at or target.
 func (d *Declaration) ReadTable(table sandbox.Ref) (request wire.Action, bytes int, err error) {
 	request, err = d.Read(func(f Field) ([]byte, error) {
 		given := table.Field(f.Lower)
+		if read := groupFields[f.Type]; read != nil && !given.IsNil() {
+			text, err := read(given)
+			bytes += len(text)
+			return text, err
+		}
 		switch f.Type {
 		case reflect.TypeFor[components.EntityID]():
 			if given.Kind() == sandbox.KindTable {
 				given = given.Field("id")
 			}
 		case reflect.TypeFor[*wire.Place](), reflect.TypeFor[components.Vec3]():
-			if given.IsNil() && f.Lower == "at" && !table.Field("x").IsNil() {
+			if given.IsNil() && (f.Lower == "at" || f.Lower == "target") && !table.Field("x").IsNil() {
 				given = table
 			}
 			if given.Kind() == sandbox.KindTable {
@@ -88,6 +93,14 @@ func (d *Declaration) ReadTable(table sandbox.Ref) (request wire.Action, bytes i
 }
 
 func placeIn(table sandbox.Ref) ([]byte, error) {
+	place, err := axesIn(table)
+	if err != nil {
+		return nil, err
+	}
+	return sandbox.EncodeJSON(place)
+}
+
+func axesIn(table sandbox.Ref) (sandbox.Map, error) {
 	place := sandbox.Map{}
 	for i, axis := range []string{"x", "y", "z"} {
 		given := table.Field(axis)
@@ -100,5 +113,5 @@ func placeIn(table sandbox.Ref) ([]byte, error) {
 			return nil, fmt.Errorf("its %s is not a number", axis)
 		}
 	}
-	return sandbox.EncodeJSON(place)
+	return place, nil
 }

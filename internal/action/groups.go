@@ -115,7 +115,9 @@ func command(g group, order crowd.Order) Action {
 			return nil, err
 		}
 		order := order
-		order.Player = c.actor.Player
+		if order.Player = c.actor.Player; c.script != nil {
+			order.Machine = c.script.machine.ID
+		}
 		if limit := c.Config.Limits.MaxOrdersPerPlayer; c.OrdersWithout(order.Player, members) >= limit {
 			return nil, wire.Refuse(wire.OverLimit,
 				"You are at MaxOrdersPerPlayer (%d). Stop a group or a routine, or wait for a group to arrive.", limit)
@@ -149,9 +151,15 @@ func (c *Call) inRange(members []ecs.Entity, order *crowd.Order) error {
 	return nil
 }
 
-// showOrder describes the order that a thing follows, if it follows one.
-func (c *Call) showOrder(e ecs.Entity) *wire.Order {
-	order := c.OrderOf(e)
+// SeenOrder returns the order that a thing follows, if it follows one and the caller may inspect it.
+func (c *Call) SeenOrder(e ecs.Entity) *crowd.Order {
+	if order := c.OrderOf(e); order != nil && c.rights(e).Has(components.PermitInspect) {
+		return order
+	}
+	return nil
+}
+
+func showOrder(order *crowd.Order) *wire.Order {
 	if order == nil {
 		return nil
 	}

@@ -23,9 +23,7 @@ func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
 	rights := c.rights(e)
 	described, offered := c.describe(e), c.affordances(e, rights)
 	return func(result *wire.Result) {
-		if rights.Has(components.PermitInspect) {
-			result.Order = c.showOrder(e)
-		}
+		result.Order = showOrder(c.SeenOrder(e))
 		result.Entity, result.Permissions, result.Affordances = described, &rights, offered
 		result.Names = c.names(c.Identities.Get(e).Owner, nil)
 		if granted := c.Ownerships.Get(e); granted != nil && rights.Has(components.PermitInspect) {

@@ -19,6 +19,10 @@ func (c *Call) machine(id components.EntityID) (*world.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.computerOf(e)
+}
+
+func (c *Call) computerOf(e ecs.Entity) (*world.Machine, error) {
 	if m := c.Machine(e); m != nil {
 		return m, nil
 	}

@@ -1,7 +1,7 @@
 package action
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
@@ -25,15 +25,18 @@ const (
 type group struct {
 	ids          []components.EntityID // none twice
 	center       components.Vec3
-	radiusMeters float64 // zero if it has ids
+	radiusMeters float64 // zero if it has no circle
+	followers    bool    // all that are under the machine whose script asks
 
 	mayLackPower bool
-	noBody       string // if a player's body may not be named, what cannot be done with it
+	noBody       string // if a body may not be named, what cannot be done with it
 }
 
 // readGroup is safe on any goroutine.
 func readGroup(w *world.World, named wire.Members) (g group, err error) {
 	switch within := named.Within; {
+	case named.Followers:
+		return group{followers: true}, nil
 	case within != nil && named.Entities != nil:
 		return g, wire.Refuse(wire.Invalid, "Give Entities or Within, and not both.")
 	case within == nil && len(named.Entities) == 0:
@@ -73,10 +76,23 @@ func tooLarge(w *world.World) error {
 		w.Config.Limits.MaxGroupSize)
 }
 
-// members is the rule of which things a caller may command together. There is at least one, and none comes twice.
-func (c *Call) members(g group) ([]ecs.Entity, error) {
-	if g.radiusMeters > 0 {
-		return c.membersWithin(g)
+// members is the rule of which things a caller may command together. None comes twice.
+func (c *Call) members(g group) (members []ecs.Entity, err error) {
+	if g.radiusMeters > 0 || g.followers {
+		members, err = c.membersFound(g)
+	} else {
+		members, err = c.membersNamed(g)
+	}
+	c.commanded = members
+	return members, err
+}
+
+// membersNamed takes all of some things, or none.
+func (c *Call) membersNamed(g group) ([]ecs.Entity, error) {
+	if c.script != nil {
+		if err := c.script.leads(g.ids); err != nil {
+			return nil, err
+		}
 	}
 	members := make([]ecs.Entity, 0, len(g.ids))
 	var absent []components.EntityID
@@ -98,25 +114,32 @@ func (c *Call) members(g group) ([]ecs.Entity, error) {
 
 // fit refuses a thing that has been named, and cannot be a member.
 func (c *Call) fit(e ecs.Entity, g group) error {
-	switch err := cmp.Or(c.require(e, components.PermitControl), c.mobile(e)); {
+	if c.script == nil {
+		if err := c.require(e, components.PermitControl); err != nil {
+			return err
+		}
+	}
+	switch err := c.mobile(e); {
 	case err != nil:
 		return err
-	case g.noBody != "" && c.isBody(e):
-		return wire.Refuse(wire.Invalid, "%s is a player's body, which cannot %s.", c.name(e), g.noBody)
+	case g.noBody != "" && c.LabelOf(e).Body:
+		return wire.Refuse(wire.Invalid, "%s is somebody's body, which cannot %s.", c.name(e), g.noBody)
 	case g.mayLackPower:
 		return nil
 	}
 	return c.powered(e)
 }
 
-// needGround is Need for the ground under each of some things.
+// needGround is Need for the ground under each of some things. A script only waits for ground that is on its way in or
+// out: were it to keep all of it, its followers could hold any number of regions in memory.
 func (c *Call) needGround(things []ecs.Entity) (err error) {
 	seen := map[components.Chunk]bool{}
 	for _, e := range things {
 		if chunk, _ := c.Grid.ChunkOf(e); !seen[chunk] {
 			seen[chunk] = true
-			c.Spend(memberLooks)
-			err = graver(err, c.Need(c.ChunkRect(chunk), c.LoadLimiter))
+			if c.Spend(memberLooks); c.script == nil || !c.Loaded(chunk) {
+				err = graver(err, c.Need(c.ChunkRect(chunk), c.LoadLimiter))
+			}
 		}
 	}
 	return err
@@ -133,30 +156,44 @@ func (c *Call) seek(absent []components.EntityID) (err error) {
 	return err
 }
 
-func (c *Call) membersWithin(g group) ([]ecs.Entity, error) {
+// membersFound takes those that are fit of the things in a circle, or of a machine's followers.
+func (c *Call) membersFound(g group) ([]ecs.Entity, error) {
+	members, err := c.candidates(g)
+	if err != nil {
+		return nil, err
+	}
+	c.Spend(memberLooks * len(members))
+	members = slices.DeleteFunc(members, func(e ecs.Entity) bool {
+		return !c.Movements.Has(e) || c.LabelOf(e).Body || !g.mayLackPower && !c.Powered(e)
+	})
+	switch {
+	case len(members) > c.Config.Limits.MaxGroupSize:
+		return nil, tooLarge(c.World)
+	case len(members) > 0:
+		return members, c.needGround(members)
+	case g.followers:
+		return nil, wire.Refuse(wire.NotFound,
+			"Nothing that can move is under this machine. Its owner can put things there with set_followers.")
+	}
+	return nil, wire.Refuse(wire.NotFound, "Nothing that you control and that can move is within %v m of X %v, Z %v.",
+		g.radiusMeters, g.center.X, g.center.Z)
+}
+
+// candidates returns what the caller controls in a group's circle. For a script that is its machine's followers.
+func (c *Call) candidates(g group) ([]ecs.Entity, error) {
+	if c.script != nil {
+		followers, err := c.script.followers(c)
+		return slices.DeleteFunc(followers, func(e ecs.Entity) bool {
+			return !g.followers && along(g.center, c.Walkers.Over(e, c.Now())) > g.radiusMeters
+		}), err
+	}
 	if err := c.Need(geom.Around(g.center, g.radiusMeters), c.LoadLimiter); err != nil {
 		return nil, err
 	}
 	near := c.Grid.Within(nil, g.center.X, g.center.Z, g.radiusMeters, int64(c.Now()))
 	c.Spend(len(near))
-	members := near[:0]
-	for _, e := range near {
+	return slices.DeleteFunc(near, func(e ecs.Entity) bool {
 		// Control cannot be given, so a crowd of others' things is passed over by its owner alone.
-		if who := c.LabelOf(e); who.Body || !c.actor.Holds(c.Party(who.Owner)) {
-			continue
-		}
-		c.Spend(memberLooks)
-		if !c.Movements.Has(e) || !g.mayLackPower && !c.Powered(e) || !c.rights(e).Has(components.PermitControl) {
-			continue
-		}
-		if len(members) == c.Config.Limits.MaxGroupSize {
-			return nil, tooLarge(c.World)
-		}
-		members = append(members, e)
-	}
-	if len(members) == 0 {
-		return nil, wire.Refuse(wire.NotFound, "Nothing that you control and that can move is within %v m of X %v, Z %v.",
-			g.radiusMeters, g.center.X, g.center.Z)
-	}
-	return members, nil
+		return !c.actor.Holds(c.Party(c.LabelOf(e).Owner)) || !c.rights(e).Has(components.PermitControl)
+	}), nil
 }

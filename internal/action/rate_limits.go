@@ -15,6 +15,7 @@ type RateLimits struct {
 
 	machineLines      *ratelimit.Buckets[components.EntityID]
 	ownedMachineLines *ratelimit.Buckets[components.PlayerID]
+	scriptWakes       *ratelimit.Buckets[components.PlayerID]
 }
 
 // Homecomings is how often a player may return home.
@@ -29,6 +30,15 @@ func NewRateLimits(settings *config.Config) *RateLimits {
 		homecomings:       ratelimit.New[components.OwnerID](Homecomings),
 		machineLines:      ratelimit.New[components.EntityID](chat.AgentRate(&settings.Chat)),
 		ownedMachineLines: ratelimit.New[components.PlayerID](chat.MachinesRate(&settings.Chat)),
+		scriptWakes:       ratelimit.New[components.PlayerID](WakeRate(&settings.Transport)),
+	}
+}
+
+// WakeRate is how often one caller may have a region read from the store.
+func WakeRate(t *config.Transport) ratelimit.Rate {
+	return ratelimit.Rate{
+		Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute,
+		Burst: t.RegionWakesPerMinute,
 	}
 }
 

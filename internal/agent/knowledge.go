@@ -156,6 +156,12 @@ func outcomeTable(o *world.Outcome) sandbox.Value {
 	if !o.Design.IsZero() {
 		table["design"] = sandbox.Text(o.Design)
 	}
+	if !o.Order.IsZero() {
+		table["order"] = sandbox.Text(o.Order)
+	}
+	if o.Sent > 0 {
+		table["sent"] = sandbox.Number(o.Sent)
+	}
 	return table
 }
 

@@ -280,6 +280,7 @@ func outcomeOf(asked wire.Action, result *wire.Result) world.Outcome {
 	if doc, err := codec.DecodeEntity(result.Entity); err == nil {
 		outcome.Entity = doc.ID
 	}
+	outcome.Order, outcome.Sent = result.OrderID, result.Sent
 	if result.Design != nil {
 		outcome.Design = result.Design.ID
 	}

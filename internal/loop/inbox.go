@@ -93,10 +93,7 @@ func newInbox(settings *config.Config) inbox {
 		actions: ratelimit.New[callerKey](ratelimit.Rate{
 			Name: "Transport.ActionsPerSecond", Count: t.ActionsPerSecond, Per: time.Second, Burst: t.ActionBurst,
 		}),
-		wakes: ratelimit.New[callerKey](ratelimit.Rate{
-			Name: "Transport.RegionWakesPerMinute", Count: t.RegionWakesPerMinute, Per: time.Minute,
-			Burst: t.RegionWakesPerMinute,
-		}),
+		wakes: ratelimit.New[callerKey](action.WakeRate(t)),
 	}
 }
 

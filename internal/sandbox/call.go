@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -29,9 +30,17 @@ type badArgument struct{ error }
 func hostFunction(name string, body func(*Call) (Value, error)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {
 		t.Spend(hostCallInstructions)
-		c := &t.Heap.Owner.(*State).call
+		s := t.Heap.Owner.(*State)
+		c := &s.call
 		*c = Call{thread: t, name: name}
 		value, err := c.run(body)
+		for errors.Is(err, ErrNotReady) {
+			t.Exempt(c.delay, func() {})
+			s.waiting = true
+			t.Park()
+			s.waiting, *c = false, Call{thread: t, name: name}
+			value, err = c.run(body)
+		}
 		t.WatchClock()
 		if err != nil {
 			value, c.more = nil, []Value{String(err.Error())}

@@ -9,8 +9,9 @@ import (
 // MaxPrintBytes is how much of one print is kept.
 const MaxPrintBytes = 4096
 
-// ErrNotReady is the answer of a Require hook whose module is still being compiled.
-var ErrNotReady = errors.New("the module is not ready yet")
+// ErrNotReady is the answer of a Require hook whose module is still being compiled, or of a [Func] that has changed
+// nothing and must wait. The execution parks, and asks again at its next Step.
+var ErrNotReady = errors.New("it is not ready yet")
 
 func printer(hook func(t *vm.Thread, line string)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {

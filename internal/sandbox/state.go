@@ -21,7 +21,7 @@ const (
 // Outcome is what one Step did.
 type Outcome struct {
 	Status Status
-	// Waiting says that the execution is parked for a module that is not ready.
+	// Waiting says that the execution is parked by [ErrNotReady].
 	Waiting bool
 	// Kind and Message say why it failed: Runtime, InstructionLimit or MemoryLimit, or NotFound from
 	// StartGlobal. The message gives the file and line, and a limit's name and value.

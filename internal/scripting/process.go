@@ -34,6 +34,8 @@ type process struct {
 	unheard  *publicLine // nil unless it is among those listening
 	settled  bool        // its top level has run
 	changing bool        // it is in a call that changes the world
+	// fetchingSince is the pass in which a call began to wait for followers to come into memory, or zero.
+	fetchingSince world.Passes
 	agenda
 }
 
@@ -162,11 +164,14 @@ func (p *process) owe(bytes int) { p.tenant.owe(bytes, p.world.Pass()) }
 
 // touch charges for a thing's row, which is written and sent once in a pass however often it changes.
 func (p *process) touch(e ecs.Entity) {
-	const rowBytes, partBytes = 768, 128
+	const rowBytes, partBytes, followerBytes = 768, 128, 46
 	if id := p.world.Identities.Get(e).ID; !p.touched[id] {
 		p.touched[id] = true
 		if p.owe(rowBytes); p.world.PartStates.Get(e) != nil {
 			p.owe(partBytes * len(p.world.PartStates.Get(e).Parts))
+		}
+		if held := p.world.Ownerships.Get(e); held != nil {
+			p.owe(followerBytes * len(held.Followers))
 		}
 	}
 }

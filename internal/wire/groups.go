@@ -12,6 +12,17 @@ type Circle struct {
 type Members struct {
 	Entities []components.EntityID `json:",omitzero"`
 	Within   *Circle               `json:",omitzero"`
+	// Followers stands for both in a script's request: all that are under its machine.
+	Followers bool `json:"-"`
+}
+
+// Group returns the part of a request that names its things.
+func (m *Members) Group() *Members { return m }
+
+// GroupAction is an action on a group.
+type GroupAction interface {
+	Action
+	Group() *Members
 }
 
 // MoveGroup sends many things to one place, over which they spread out.
@@ -40,6 +51,12 @@ type StopGroup struct {
 	Members
 }
 
+// SetFollowers replaces the things that a machine's scripts may command. An empty list of Entities releases them all.
+type SetFollowers struct {
+	Machine components.EntityID
+	Members
+}
+
 // Order is the group's order, or the routine, that a thing follows. An order has one place.
 type Order struct {
 	ID      components.OrderID `json:"Id"`
@@ -53,6 +70,7 @@ type Order struct {
 	Blocked int
 }
 
-func (*MoveGroup) ActionName() string  { return "move_group" }
-func (*SetRoutine) ActionName() string { return "set_routine" }
-func (*StopGroup) ActionName() string  { return "stop_group" }
+func (*MoveGroup) ActionName() string    { return "move_group" }
+func (*SetRoutine) ActionName() string   { return "set_routine" }
+func (*SetFollowers) ActionName() string { return "set_followers" }
+func (*StopGroup) ActionName() string    { return "stop_group" }

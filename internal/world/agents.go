@@ -50,6 +50,8 @@ type Outcome struct {
 	Error  string                 `json:",omitzero"`
 	Entity components.EntityID    `json:",omitzero"`
 	Design components.BlueprintID `json:",omitzero"`
+	Order  components.OrderID     `json:",omitzero"`
+	Sent   int                    `json:",omitzero"` // the things of a group
 }
 
 // Owner returns the id under which the agent owns and acts.

@@ -40,13 +40,23 @@ func (w *World) Rename(e ecs.Entity, name string) {
 func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
 	w.rehome(e, w.OwningPlayer(to))
 	if o := w.Ownerships.Get(e); o != nil {
-		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed}
+		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed, Handovers: o.Handovers}
 	}
+	w.desert(e)
 	if w.Movements.Has(e) {
 		w.Halt(e)
 		w.Walkers.WalkAs(e, to)
 	}
 	w.reassign(e, to)
+}
+
+// desert voids the entry of a thing in any machine's list of followers, in memory or not.
+func (w *World) desert(e ecs.Entity) {
+	if w.Movements.Has(e) {
+		next := *cmp.Or(w.Ownerships.Get(e), &components.Ownership{})
+		next.Handovers++
+		w.Ownerships.Add(e, next)
+	}
 }
 
 // Reshape gives a body the looks and the speed of a design. One that is walking goes on.

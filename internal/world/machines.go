@@ -27,6 +27,8 @@ type Machine struct {
 	Disk   *disk.Disk // changed through [World.EditDisk]
 	Output []wire.Line
 	Ended  []wire.Process // the last few, oldest first
+	// Lost is those of its followers that have been looked for in the store, and are gone.
+	Lost map[components.EntityID]bool
 
 	owningPlayer components.PlayerID
 	outputBytes  int
@@ -63,6 +65,14 @@ func (w *World) Machine(e ecs.Entity) *Machine {
 	}
 	w.machines.byEntity[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(base), owningPlayer: w.OwningPlayer(who.Owner)}
 	return w.machines.byEntity[e]
+}
+
+// Lose notes that a follower is gone.
+func (m *Machine) Lose(follower components.EntityID) {
+	if m.Lost == nil {
+		m.Lost = map[components.EntityID]bool{}
+	}
+	m.Lost[follower] = true
 }
 
 // DiskUsed returns the bytes that have been written on all that a player and their agents own.
@@ -141,7 +151,7 @@ func (w *World) shutDown(m *Machine) {
 	}
 	w.withdraw(m.ID, func(*Prompt) bool { return true })
 	w.dropOutput(m)
-	m.readers, m.consents = nil, nil
+	m.readers, m.consents, m.Lost = nil, nil, nil
 }
 
 // rehome gives a thing's machine to another player, with its files.

@@ -90,6 +90,7 @@ func fixedLimits() []design.Bound {
 		limit("MaxQueuedEvents", scripting.MaxQueuedEvents,
 			"events from scripts, chat and a sensor that wait for one process"),
 		limit("MaxQueuedEventBytes", scripting.MaxQueuedEventBytes, "the data in them"),
+		limit("MaxFetchSeconds", scripting.MaxFetchSeconds, "how long a script waits for its followers to come into memory"),
 		limit("CrowdThings", world.CrowdThings, "moving things that a sensor follows"),
 		limit("WriteBytesPerTick", scripting.WriteBytesPerTick,
 			"what one player's scripts may add to what is stored and sent"),
