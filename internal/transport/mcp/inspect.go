@@ -58,6 +58,7 @@ func inspect(c *call, in *inspectArguments) (answer, error) {
 	})
 	return c.fit(len(kinds), allIf(in.Full), func(n int) answer {
 		a, shown := c.introduce(&thing, &result), map[string]jsontext.Value{}
+		a.tellOrder(result.Order, orZero(thing.Components.Movement).Stop, in.Full)
 		for _, kind := range slices.Sorted(slices.Values(kinds[:n])) {
 			shown[kind] = parts.Components[kind]
 			a.add("%s: %s", kind, shown[kind])

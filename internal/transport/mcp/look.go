@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wire"
@@ -62,6 +63,8 @@ type sight struct {
 	Z        float64             `json:"z"`
 	Distance float64             `json:"distance"`
 	Use      string              `json:"use,omitzero"`
+	Follows  string              `json:"follows,omitzero"` // "order" or "routine"
+	Blocked  string              `json:"blocked,omitzero"`
 
 	said string
 }
@@ -177,7 +180,24 @@ func (s *scene) gather(w *action.Call, in *lookArguments, owner components.Optio
 	all := slices.Concat(people, built, wild)
 	s.total += len(all)
 	for _, t := range world.Fairly(all, maxListed, func(t *typed) string { return t.word }) {
-		s.sights = append(s.sights, sightOf(w, w.Look(t.Glimpse, s.at), t.word))
+		one := sightOf(w, w.Look(t.Glimpse, s.at), t.word)
+		if t.Wild == nil {
+			one.noteWalk(w, t.Entity)
+		}
+		s.sights = append(s.sights, one)
+	}
+}
+
+// noteWalk adds what a thing follows, or what has stopped one of the caller's.
+func (s *sight) noteWalk(w *action.Call, e ecs.Entity) {
+	switch order, blocked := w.SeenOrder(e), w.Movements.Get(e).Blocked; {
+	case order != nil && order.Routine:
+		s.Follows, s.said = "routine", s.said+", on a routine"
+	case order != nil:
+		s.Follows, s.said = "order", s.said+", under way with a group"
+	case blocked.Set && w.Actor().Holds(w.Party(w.LabelOf(e).Owner)):
+		s.Blocked = word(blocked.Value.Reason)
+		s.said += ", blocked by " + cmp.Or(hindrances[blocked.Value.Reason], s.Blocked)
 	}
 }
 
