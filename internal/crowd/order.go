@@ -1,15 +1,18 @@
-// Package crowd leads walkers that have been sent somewhere together.
 package crowd
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/nav"
 )
 
 // The bounds of an order.
 const (
 	// MaxMeters is how far any walker or stop of an order may be from any of its stops, in a straight line.
-	MaxMeters       = 2048
+	MaxMeters       = nav.MaxMeters
 	MaxStops        = 64
 	MaxWaitSeconds  = 86_400
 	MaxSpreadMeters = 128
@@ -33,8 +36,14 @@ type Order struct {
 	Machine components.EntityID `json:",omitzero"` // that is told when it is over
 
 	Sent    int       // at first
-	Members int       // that still follow it, in memory or not
+	Members int       // that still follow it, in memory or not. Players' bodies are left out: theirs ends with a restart.
 	Arrived int       `json:",omitzero"`
 	Blocked int       `json:",omitzero"`
 	Span    geom.Rect // holds its stops, and part of each region that a member has been in
+}
+
+// radius returns how far about a stop the walkers spread.
+func (o *Order) radius(stop int) float64 {
+	const squareMetersEach = 1.3
+	return cmp.Or(o.Stops[stop].RadiusMeters, math.Sqrt(float64(o.Sent-1)*squareMetersEach/math.Pi))
 }

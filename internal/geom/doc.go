@@ -4,6 +4,7 @@
 //   - What a design blocks: [Solid], [Shape]. Things turn only about Y, so all things of one design share a Shape.
 //   - Where things stand: [Obstacle], [Ground.Add], [Ground.Remove].
 //   - Walking: [Ground.Sweep], [Ground.Surface]. In the open, and quickly: [Ground.Clear]. On other cores: [Scout].
+//   - Where it need not be swept: [Ground.Rough].
 //   - What holds a thing up: [Ground.Top].
 //   - What it has all cost: [Ground.Work]. No call takes longer than a few times [MaxPlaceWork], whatever stands there.
 package geom

@@ -70,6 +70,9 @@ func (s *Scout) find(chunk components.Chunk) *tile {
 // Failed reports whether any answer since Begin may be wrong.
 func (s *Scout) Failed() bool { return s.left < 0 }
 
+// Work returns about how long its answers since Begin should have taken.
+func (s *Scout) Work() time.Duration { return time.Duration(s.allowance-max(s.left, 0)) * workTime }
+
 // Sweep is [Ground.Sweep].
 func (s *Scout) Sweep(walk Walk) Leg {
 	if s.Failed() {

@@ -14,7 +14,8 @@ func (w *stepper) attend(k *walker, at, now components.Ticks) {
 	if k.Target.Set {
 		x, z := k.pointAt(at)
 		// It is where it would be put down, or one that is slow enough would cross a border and be rounded back for ever.
-		if restart := w.cross(k, components.Round(x), components.Round(z)); k.stale || restart && at < k.arrives {
+		restart := w.cross(k, components.Round(x), components.Round(z))
+		if k.stale || restart && at < k.arrives {
 			w.interrupt(k, at)
 			w.resume(k, at, now)
 			return
@@ -23,11 +24,20 @@ func (w *stepper) attend(k *walker, at, now components.Ticks) {
 			w.follow(k, at)
 			return
 		}
+		if k.led() && !restart { // its next leg follows at once as a rule, so nobody need hear that this one has ended
+			if k.ask(); k.overshoots {
+				k.stand(k.Target.Value)
+			}
+			return
+		}
 		w.settle(k, at)
 	}
 	switch {
 	case k.held:
 		w.wait(k, at, never)
+	case k.led():
+		w.wait(k, at, never)
+		k.ask()
 	case !k.Goal.Set:
 		w.wander(k, at)
 	case k.blocked.Reason != components.BlockNone:
@@ -43,7 +53,7 @@ func (w *stepper) wait(k *walker, at, until components.Ticks) {
 	k.due = until
 	if k.announced {
 		k.Since, k.announced = at, false
-		w.moved(k, k.Goal.Set)
+		w.moved(k, k.Goal.Set && !k.led())
 	}
 }
 
@@ -52,7 +62,7 @@ func (w *stepper) finish(k *walker, cause components.Blocked, at components.Tick
 	if k.Goal.Set && k.WanderRadiusMeters > 0 {
 		k.Home = k.Position
 	}
-	k.Routed, k.Flying = false, false
+	k.Routed, k.Flying, k.Order, k.Stop = false, false, components.OrderID{}, 0
 	k.Goal, k.Since, k.blocked, k.resuming = components.Optional[components.Vec3]{}, at, components.Blocked{}, false
 	k.Blocked = components.Optional[components.Blocked]{Value: cause, Set: cause.Reason != components.BlockNone}
 	k.stand(k.Position)
@@ -148,10 +158,12 @@ func (w *stepper) interrupt(k *walker, at components.Ticks) {
 
 func (w *stepper) resume(k *walker, at, now components.Ticks) {
 	switch {
-	case k.Goal.Set:
+	case k.Goal.Set && !k.led():
 		w.pursue(k, at, now)
 	case w.drops(k, at):
 		w.wait(k, at, never)
+	case k.led():
+		w.carryOn(k, at)
 	default:
 		w.stroll(k, w.ground.Sweep(k.retrace(maxLegMeters)).End, at)
 	}
@@ -180,8 +192,8 @@ func (k *walker) straightTo(at components.Ticks) components.Vec3 {
 // retrace returns the walk along the leg's line, for a distance.
 func (k *walker) retrace(meters float64) geom.Walk {
 	return geom.Walk{
-		From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set, Heavy: k.heavy,
-		Flies: k.Flying,
+		From: k.Position, ToX: k.aimX, ToZ: k.aimZ, MaxMeters: meters, Who: k.who, Careful: !k.Goal.Set || k.led(),
+		Heavy: k.heavy, Flies: k.Flying,
 	}
 }
 

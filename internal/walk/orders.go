@@ -112,6 +112,7 @@ func (w *Walkers) Send(e ecs.Entity, goal components.Vec3, gait Gait, now compon
 	k := w.load(e)
 	w.settle(&k, now)
 	k.Goal, k.Blocked = components.Some(goal.Rounded()), components.Optional[components.Blocked]{}
+	k.Order, k.Stop = components.OrderID{}, 0
 	k.Since, k.resuming, k.Routed, k.Flying = now, false, gait == Routed, gait == Flying
 	w.pursue(&k, now, now)
 	w.store(&k)
@@ -139,7 +140,7 @@ func (w *Walkers) Hold(e ecs.Entity, held bool, at components.Ticks) {
 		w.settle(&k, at)
 		k.blocked, k.resuming = components.Blocked{}, false
 		w.wait(&k, at, never)
-	case k.Goal.Set:
+	case k.Goal.Set || k.led():
 		k.due = at
 	default:
 		k.rouse(at)

@@ -37,6 +37,7 @@ type round struct {
 type block struct {
 	waiting  []ecs.Entity // are due, and have not been attended to
 	strolled []ecs.Entity // have new legs, of which the host has not heard
+	asking   []ecs.Entity
 	crossed  []crossing
 	started  int
 	soonest  components.Ticks // none is due before this, but those that are waiting
@@ -96,6 +97,7 @@ func (r *round) search(number, job int) {
 	}
 	own, b, from := r.workers[number], &r.blocks[job], r.from+job*blockRows
 	b.waiting, b.strolled, b.crossed, b.started = b.waiting[:0], b.strolled[:0], b.crossed[:0], 0
+	b.asking = b.asking[:0]
 	var due []uint16
 	dues := r.dues.Column(r.table)[from:min(from+blockRows, r.table.Len())]
 	due, b.soonest = dueRows(&own.due, dues, r.now, own.busyAt == r.now)

@@ -67,7 +67,7 @@ func (t *trial) runBatch(b *block, from int, due []uint16) {
 	}
 	for n, i := range due {
 		t.entities[n] = entities[i]
-		if rows[i].ends(r.now) {
+		if rows[i].ends(r.now) && !(*State)(r.packed.manners.Get(rows[i].manner)).led() {
 			t.scout.Expect(rows[i].chunk)
 		}
 	}
@@ -77,7 +77,7 @@ func (t *trial) runBatch(b *block, from int, due []uint16) {
 	for _, i := range due {
 		k.entity, k.Transform, k.due, k.filing.pending = entities[i], transforms[i], dues[i], false
 		r.packed.unpack(&rows[i], &k.State)
-		k.counted = k.Target.Set
+		k.counted, k.asks = k.Target.Set, false
 		began := k.chunk
 		done := t.try(&k)
 		started := k.started()
@@ -90,6 +90,9 @@ func (t *trial) runBatch(b *block, from int, due []uint16) {
 		if t.strolls {
 			b.strolled = append(b.strolled, k.entity)
 		}
+		if k.asks {
+			b.asking = append(b.asking, k.entity)
+		}
 		if k.filing.pending && !r.Grid.Retrack(k.entity, k.filing.chunk, k.filing.track) {
 			b.crossed = append(b.crossed, crossing{k.entity, began, k.filing})
 		}
@@ -98,7 +101,7 @@ func (t *trial) runBatch(b *block, from int, due []uint16) {
 
 // try reports whether it has brought a walker up to now.
 func (t *trial) try(k *walker) bool {
-	t.failed, t.strolls = k.Goal.Set || !k.who.IsWorld(), false
+	t.failed, t.strolls = k.Goal.Set && !k.led() || !k.who.IsWorld(), false
 	for !t.failed && k.due <= t.round.now {
 		if !t.round.scouts.Free(k.chunk) {
 			return false
@@ -113,6 +116,7 @@ func (t *trial) try(k *walker) bool {
 // followUp does for a block's trials what only the world's goroutine may.
 func (w *Walkers) followUp(b *block) {
 	w.walking += b.started
+	w.asking = append(w.asking, b.asking...)
 	r := &w.round
 	r.crossers = r.crossers[:0]
 	for i := range b.crossed {
@@ -142,7 +146,7 @@ func (t *trial) Crossed(_ ecs.Entity, from, to components.Chunk) bool {
 
 func (t *trial) Fall(ecs.Entity, float64, components.Ticks) { t.failed = true }
 
-// The rest concern walkers with a goal, which are not tried.
+// The rest concern walkers that make for a goal by themselves, which are not tried.
 
 func (t *trial) Approach(ecs.Entity, geom.Rect) components.OwnerID { panic(hasGoal) }
 func (t *trial) Ended(ecs.Entity, components.Blocked)              { panic(hasGoal) }

@@ -47,6 +47,7 @@ type walker struct {
 	State
 	due     components.Ticks
 	counted bool // among those that are walking, when it was loaded
+	asks    bool // it is led, and has come to need a leg
 	filing  filing
 }
 
@@ -76,7 +77,10 @@ func (w *Walkers) write(k *walker) {
 	if k.filing.pending {
 		w.Grid.PutMoving(k.entity, k.filing.chunk, k.filing.track)
 	}
-	k.counted, k.filing.pending = k.Target.Set, false
+	if k.asks {
+		w.asking = append(w.asking, k.entity)
+	}
+	k.counted, k.asks, k.filing.pending = k.Target.Set, false, false
 }
 
 // started returns what a walker has added to the number that are walking, since it was loaded.

@@ -6,6 +6,7 @@
 //
 //   - The pass: [Walkers.Advance], and on all cores [Walkers.UseScouts].
 //   - Orders: [Walkers.Send], [Walkers.Halt], [Walkers.Hold], [Walkers.Rouse].
+//   - Walkers whose legs another chooses: [Walkers.Join], [Walkers.Asking], [Walkers.Lead].
 //   - Changing the ground under legs that are already swept: [Walkers.Disturb].
 //   - Limiting what each owner's walkers cost: [Walkers.SetBudget].
 //   - Where a walker is now: [Walkers.Present].
@@ -68,6 +69,7 @@ type Walkers struct {
 	advanced  components.Ticks // the last Advance's tick
 	disturbed []ecs.Entity
 	changed   geom.Areas // whose legs have yet to be marked stale
+	asking    []ecs.Entity
 	round     round
 }
 
@@ -86,14 +88,14 @@ func (w *Walkers) Mask() ecs.Mask { return w.Transforms.Mask() | w.Rows.Mask() |
 // Walking returns the number of walkers that are on a leg.
 func (w *Walkers) Walking() int { return w.walking }
 
-// Enter files a new walker at its Position. One with a Goal goes on from where it was at Movement.Since; any other
-// rests until it is sent or roused. The seed decides its strolls.
+// Enter files a new walker at its Position. One with a Goal and no Order goes on from where it was at Movement.Since;
+// any other rests until it is sent, roused or recalled. The seed decides its strolls.
 func (w *Walkers) Enter(e ecs.Entity, seed uint32) {
 	k := w.load(e)
-	k.Leg = Leg{seed: seed, chunk: w.chunkAt(k.Position.X, k.Position.Z), resuming: k.Goal.Set}
+	k.Leg = Leg{seed: seed, chunk: w.chunkAt(k.Position.X, k.Position.Z), resuming: k.Goal.Set && !k.led()}
 	k.Target, k.counted, k.due = components.Optional[components.Vec3]{}, false, never
 	k.stand(k.Position)
-	if k.Goal.Set {
+	if k.resuming {
 		k.due = k.Since
 	}
 	w.store(&k)

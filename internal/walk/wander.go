@@ -113,7 +113,7 @@ func (w *stepper) stroll(k *walker, target components.Vec3, at components.Ticks)
 
 // rouse has a wanderer that has nothing to wait for start to stroll.
 func (k *walker) rouse(now components.Ticks) {
-	if k.due == never && k.WanderRadiusMeters > 0 && !k.held {
+	if k.due == never && k.WanderRadiusMeters > 0 && !k.held && !k.led() {
 		// Spread over a leg's length, so that a crowd that wakes together does not go on in step.
 		k.due = k.afterPause(now + components.Ticks(k.seed%rouseSpreadTicks))
 	}

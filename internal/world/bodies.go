@@ -97,7 +97,8 @@ func (w *World) PlanSummon(a *account.Account) (summon func() ecs.Entity, err er
 		return nil, err
 	}
 	m := doc.Components.Movement
-	if m.SpeedMetersPerSecond = w.paceOf(doc.Identity); m.Flying { // a restart cut its ride short
+	if m.SpeedMetersPerSecond = w.paceOf(doc.Identity); m.Flying || !m.Order.IsZero() {
+		// A restart cut short its ride, or its walk with a group.
 		*m = components.Movement{SpeedMetersPerSecond: m.SpeedMetersPerSecond, Since: w.now}
 	} else if m.Goal.Set {
 		m.Since = max(m.Since, w.now-maxOwedTicks)

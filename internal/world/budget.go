@@ -54,7 +54,7 @@ type debt struct {
 }
 
 // Work returns all the work that has been counted. What a call has cost is the difference that it makes.
-func (w *World) Work() time.Duration { return w.budget.worked + w.Ground.Work() }
+func (w *World) Work() time.Duration { return w.budget.worked + w.Ground.Work() + w.Crowds.Work() }
 
 // Spend counts work that the world does not count for itself, as a number of looks at an entity.
 func (w *World) Spend(looks int) { w.budget.worked += time.Duration(looks) * scanWork }

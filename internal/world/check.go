@@ -18,6 +18,7 @@ import (
 	"github.com/throng/throng/ecs/grid"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/goods"
@@ -51,7 +52,8 @@ type checker struct {
 	things   map[components.EntityID]checked
 	designs  map[components.BlueprintID]bool
 	claimed  map[components.Chunk]bool
-	expected map[string]string // the counts, and the move orders
+	orders   map[components.OrderID]*crowd.Order // each member that is found is taken off its count
+	expected map[string]string                   // the counts, and the move orders
 	counts   map[string]int
 	wanted   []reference
 	visit    func(*components.Entity)
@@ -75,7 +77,7 @@ type reference struct {
 func Check(ctx context.Context, store *storage.Store, visit func(*components.Entity)) (Verdict, error) {
 	c := &checker{
 		things: map[components.EntityID]checked{}, designs: map[components.BlueprintID]bool{},
-		claimed:  map[components.Chunk]bool{},
+		claimed: map[components.Chunk]bool{}, orders: map[components.OrderID]*crowd.Order{},
 		expected: map[string]string{}, counts: map[string]int{}, visit: visit,
 		weighed: store.Format().Version >= weighedSince,
 	}
@@ -85,7 +87,9 @@ func Check(ctx context.Context, store *storage.Store, visit func(*components.Ent
 	}
 	c.Grid = grid.New(c.ChunkSize())
 	// Whatever others refer to is read before them.
-	first := []space{accountRows, agentRows, designRows, bodyRows, stillRows, walkerRows, overrideRows, fileRows}
+	first := []space{
+		accountRows, agentRows, designRows, orderRows, bodyRows, stillRows, walkerRows, overrideRows, fileRows,
+	}
 	for _, s := range first {
 		if err := store.Scan(s.key(), func(key, value []byte) error { return c.row(ctx, key, value) }); err != nil {
 			return c.Verdict, err
@@ -106,6 +110,11 @@ func Check(ctx context.Context, store *storage.Store, visit func(*components.Ent
 	for id, thing := range c.things {
 		if thing.filed {
 			c.problem("entity %v is missing from the index of entities", id)
+		}
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(c.orders), components.OrderID.Compare) {
+		if off := c.orders[id].Members; off != 0 {
+			c.problem("the count of order %v's walkers is off by %d", id, off)
 		}
 	}
 	for _, r := range c.wanted {
@@ -193,6 +202,11 @@ func (c *checker) judge(key, value []byte) error {
 			c.wanted = append(c.wanted, reference{"a journey", j.Entity})
 			return j.Entity, nil
 		})
+	case orderRows:
+		return decoded(key, value, func(o *crowd.Order) ([16]byte, error) {
+			c.orders[o.ID] = o
+			return o.ID, unless(len(o.Stops) > 0, "it leads nowhere")
+		})
 	case processRows:
 		var p Process
 		if err := codec.Decode(value, &p); err != nil {
@@ -272,15 +286,21 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 			c.wanted = append(c.wanted, reference{"a piece of a composite", other})
 		}
 	}
-	misfiled := false
+	misfiled, movement := false, cmp.Or(set.Movement, &components.Movement{})
+	order := c.orders[movement.Order]
+	if order != nil && thing.filed {
+		order.Members--
+	}
 	if region := thing.region.append(nil); thing.filed {
-		if c.counts[string(regionCounts.key(region))]++; set.Movement != nil && set.Movement.Goal.Set {
+		if c.counts[string(regionCounts.key(region))]++; movement.Goal.Set && (order == nil || !order.Routine) {
 			c.expected[string(moveOrderIndex.key(doc.ID[:]))] = string(region)
 		}
 		misfiled = !bytes.HasPrefix(key[1:], region) || (space(key[0]) == walkerRows) != (set.Movement != nil)
 	}
 	return cmp.Or(
 		unless(!misfiled, "it is filed under a region or a kind that is not its own"),
+		unless(movement.Order.IsZero() || !thing.filed || order != nil && movement.Stop < len(order.Stops),
+			"its order is not there"),
 		unless(c.designs[doc.BlueprintID], "its design is not there"),
 		c.known(doc.Owner), unless(set.Inventory == nil ||
 			goods.Sound(set.Inventory), "its inventory has an impossible stack"))

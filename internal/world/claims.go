@@ -111,7 +111,7 @@ func (w *World) disturb(areas []geom.Rect, change func()) {
 		change()
 		return
 	}
-	w.Walkers.Disturb(areas[0], w.now, func() { w.disturb(areas[1:], change) })
+	w.alterGround(areas[0], func() { w.disturb(areas[1:], change) })
 }
 
 // claimCommon gives the world the land where newcomers appear.

@@ -78,7 +78,7 @@ func (k *Collections) AddSpecies(player components.PlayerID, species components.
 // along the leg that has been walked.
 func (w *World) tread(e ecs.Entity) {
 	who := w.Identities.Get(e)
-	if who.Persistence != components.PersistenceCritical || who.Owner.Kind != components.OwnerPlayer {
+	if !playersBody(who) {
 		return
 	}
 	player, to, m := components.PlayerID(who.Owner.ID), w.Transforms.Get(e).Position, w.Movements.Get(e)

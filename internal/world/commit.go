@@ -69,6 +69,7 @@ func (w *World) Commit() {
 			w.writeRow(e)
 		}
 	})
+	w.writeOrders()
 	w.writes.rowsIn.write(w.writes.batch)
 	w.writes.owned.write(w.writes.batch)
 	w.writes.built.write(w.writes.batch)
@@ -85,9 +86,10 @@ func (w *World) Commit() {
 	}
 }
 
-// Close stops every stroll where it has got to, and commits. The caller then closes the store.
+// Close stops every stroll and every group's walker where it has got to, and commits. The caller then closes the store.
 func (w *World) Close() {
 	w.workers.wait()
+	w.Crowds.Atlas.Close()
 	w.gravity.Finish(2 * time.Second)
 	for at, r := range w.regions.known {
 		if r.stage == resident {
@@ -97,7 +99,10 @@ func (w *World) Close() {
 	const rowsPerBatch = 2000
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
 		for _, e := range table.Entities() {
-			if m := w.Movements.Get(e); m.WanderRadiusMeters > 0 && !m.Goal.Set && w.strolling(e) {
+			if m := w.Movements.Get(e); w.Crowds.Running(e) {
+				w.Walkers.Hold(e, true, w.now)
+				w.save(e)
+			} else if m.WanderRadiusMeters > 0 && !m.Goal.Set && m.Order.IsZero() && w.strolling(e) {
 				w.Walkers.Halt(e, w.now)
 			}
 			if w.writes.unsaved.Len() >= rowsPerBatch {
@@ -128,7 +133,7 @@ func (w *World) writeClock() {
 func (w *World) markStrollers(share, shares int) {
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
 		for _, e := range table.Entities()[table.Len()*share/shares : table.Len()*(share+1)/shares] {
-			if m := w.Movements.Get(e); m.Target.Set && !m.Goal.Set {
+			if m := w.Movements.Get(e); m.Target.Set && (!m.Goal.Set || !m.Order.IsZero()) {
 				w.writes.unsaved.Mark(e, everything)
 			}
 		}
@@ -139,14 +144,14 @@ func (w *World) writeRow(e ecs.Entity) {
 	w.View(e, components.AllKinds, &w.writes.doc)
 	w.writes.row = codec.AppendEntity(w.writes.row[:0], &w.writes.doc.Entity, components.AllKinds)
 	id, movement := w.writes.doc.ID, w.writes.doc.Components.Movement
-	ordered := movement != nil && movement.Goal.Set
+	ordered := w.underOrders(e, movement)
 	if !ordered {
 		w.endMoveOrder(e)
 	}
 	if len(w.paths.byID) > 0 {
 		w.writePath(id, ordered && movement.Routed)
 	}
-	if w.writes.doc.Persistence == components.PersistenceCritical && w.writes.doc.Owner.Kind == components.OwnerPlayer {
+	if playersBody(w.writes.doc.Identity) {
 		w.writes.batch.Set(w.idKey(bodyRows, id), w.writes.row)
 		return
 	}

@@ -28,6 +28,7 @@ func (w *World) Destroy(e ecs.Entity) {
 	w.count(who, -1)
 	w.deleteRow(e)
 	w.endPath(who.ID)
+	w.Crowds.Leave(e)
 	w.removeFromView(e)
 }
 
@@ -44,7 +45,7 @@ func (w *World) appear(doc *components.Entity) ecs.Entity {
 // setUp has a thing that is in place block walkers, or stroll.
 func (w *World) setUp(e ecs.Entity) {
 	if obstacle, solid := w.obstacleOf(e); solid {
-		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.block(e, obstacle) })
+		w.alterGround(obstacle.Reach(), func() { w.block(e, obstacle) })
 		if w.gravity.AnyFalling() {
 			w.gravity.Unsettle(obstacle.Reach())
 		}
@@ -63,7 +64,7 @@ func (w *World) removeFromView(e ecs.Entity) {
 
 func (w *World) clearAway(e ecs.Entity) {
 	if obstacle, solid := w.obstacles[e]; solid {
-		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.unblock(e) })
+		w.alterGround(obstacle.Reach(), func() { w.unblock(e) })
 		w.gravity.Unsettle(obstacle.Reach())
 	}
 }
@@ -107,14 +108,13 @@ func (w *World) place(e ecs.Entity) {
 	if !who.Owner.IsWorld() {
 		w.Walkers.WalkAs(e, who.Owner)
 	}
-	if w.Movements.Get(e).Goal.Set {
-		w.orders.underWay[e] = struct{}{}
-	}
+	w.resumeOrder(e, who.Owner)
 }
 
 func (w *World) unplace(e ecs.Entity) {
 	if w.Movements.Has(e) {
 		w.Walkers.Leave(e)
+		w.Crowds.Unload(e)
 		w.endMoveOrder(e)
 	} else {
 		w.Grid.Remove(e)

@@ -97,6 +97,7 @@ func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 		return false
 	}
 	w.occupy(w.regionOf(to))
+	w.Crowds.Crossed(e, w.regionRect(w.regionOf(to)), w.ChunkRect(to))
 	w.save(e)
 	return true
 }

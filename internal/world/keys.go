@@ -37,6 +37,7 @@ const (
 	walkerRows     space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
 	overrideRows   space = 'n' // + region + natural object: that it is gone, or has been gathered from
 	pathRows       space = 'j' // + entity that is routed: the rest of its way
+	orderRows      space = 'o' // + a group's order or routine
 	fileRows       space = 'f' // + entity + path: how it differs from the design's, as package disk spells it
 	processRows    space = 'x' // + the id of a live process, in 8 bytes
 	processCount   space = 'X' // the last such id
@@ -51,7 +52,7 @@ const (
 	stayRows       space = 'T' // + player: which travelling character the account is, and whether that is here
 	alarmIndex     space = 'e' // + region: the tick at which it must wake
 	entityIndex    space = 'i' // + entity: its region's bytes
-	moveOrderIndex space = 'g' // + entity that has a goal: its region's bytes, to wake at start-up
+	moveOrderIndex space = 'g' // + entity that has a goal and no routine: its region's bytes, to wake at start-up
 	regionCounts   space = 'R' // + region: the rows in it
 	ownerCounts    space = 'O' // + owner's kind and id: the things that it owns
 	designCounts   space = 'D' // + design: the things built from it

@@ -69,7 +69,7 @@ func (w *World) Fell(things ...wild.Thing) {
 	for _, t := range things {
 		chunk := w.override(&t, wild.NaturalOverride{ID: t.ID, Gone: true})
 		if obstacle, solid := t.Obstacle(); solid {
-			w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Uproot(obstacle) })
+			w.alterGround(obstacle.Reach(), func() { w.Ground.Uproot(obstacle) })
 			w.gravity.Unsettle(obstacle.Reach())
 		}
 		if news[chunk] == nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
@@ -82,6 +83,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 		paths:     paths{byID: map[components.EntityID]*walkPath{}},
 		rides:     rides{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
+		routines:  routines{held: map[components.PlayerID][]Region{}},
 		machines:  newComputing(),
 		Processes: Processes{running: map[components.EntityID][]*Process{}, runBy: map[components.PlayerID][]*Process{}},
 	}
@@ -100,6 +102,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		w.ChunkSize(), w.Ground, host{w})
 	w.Walkers.SetBudget(host{w})
 	w.Walkers.UseScouts(host{w})
+	w.Crowds = crowd.New(w.Walkers, w.Ground, crowdHost{w}, w.Config.Limits.MaxFieldBytes)
 	if err := w.register(options); err != nil {
 		return nil, err
 	}
@@ -211,6 +214,7 @@ func (w *World) readIndexes() error {
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),
 		scanRows(w.store, pathRows, func(j *walkPath) { w.paths.byID[j.Entity] = j }),
+		scanRows(w.store, orderRows, w.restoreOrder),
 		scanRows(w.store, processRows, w.enlist),
 		w.store.Scan(processCount.key(), func(_, value []byte) error {
 			return codec.Decode(value, &w.Processes.lastProcess)

@@ -50,9 +50,8 @@ type pathSearch struct {
 
 // SendRound starts a walker towards a goal by a way that is yet to be found.
 func (w *World) SendRound(e ecs.Entity, goal components.Vec3, level bool) {
-	w.dismount(e)
+	w.endOrders(e)
 	j := &walkPath{Entity: w.Identities.Get(e).ID, Level: level, Reroutes: maxReroutes}
-	w.endPath(j.Entity)
 	w.paths.byID[j.Entity] = j
 	w.plan(e, j, w.now)
 	w.restrain(e, w.now)
@@ -61,8 +60,7 @@ func (w *World) SendRound(e ecs.Entity, goal components.Vec3, level bool) {
 
 // Send starts a walker straight towards a goal.
 func (w *World) Send(e ecs.Entity, goal components.Vec3, gait walk.Gait) {
-	w.dismount(e)
-	w.endPath(w.Identities.Get(e).ID)
+	w.endOrders(e)
 	w.restrain(e, w.now)
 	w.Walkers.Send(e, goal, gait, w.now)
 	w.steerRiders(e)
@@ -70,8 +68,7 @@ func (w *World) Send(e ecs.Entity, goal components.Vec3, gait walk.Gait) {
 
 // Halt stops a walker where it is.
 func (w *World) Halt(e ecs.Entity) {
-	w.dismount(e)
-	w.endPath(w.Identities.Get(e).ID)
+	w.endOrders(e)
 	w.Walkers.Halt(e, w.now)
 	delete(w.orders.paused, e)
 	w.restrain(e, w.now)
@@ -90,7 +87,7 @@ func (w *World) Planning(player components.PlayerID, except ecs.Entity) (count i
 
 // resumeRoute goes on looking for the way of a walker that has come into memory without one.
 func (w *World) resumeRoute(_ engine.View, e ecs.Entity) {
-	if !w.Movements.Get(e).Routed {
+	if len(w.paths.byID) == 0 || !w.Movements.Get(e).Routed {
 		return
 	}
 	if j := w.paths.byID[w.Identities.Get(e).ID]; j != nil && !j.Planned {

@@ -149,7 +149,7 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 	w.writes.rowsIn.add(at, -1)
 	w.writes.batch.Delete(overrideRows.key(at.append(nil), o.ID[:]))
 	if obstacle, solid := t.Obstacle(); solid {
-		w.Walkers.Disturb(obstacle.Reach(), w.now, func() { w.Ground.Add(obstacle) })
+		w.alterGround(obstacle.Reach(), func() { w.Ground.Add(obstacle) })
 	}
 	grown := struct {
 		components.Entity

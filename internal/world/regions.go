@@ -219,6 +219,7 @@ func (w *World) holdRegions() {
 		w.holdUnder(p.body)
 	}
 	w.holdMoveOrders()
+	w.holdRoutines()
 	if w.Config.World.Scripts && len(w.Processes.runBy) > 0 {
 		w.holdMachines()
 	}

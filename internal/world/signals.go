@@ -21,11 +21,16 @@ const (
 	EventArrived  Event = "arrived"
 	EventBlocked  Event = "blocked"
 	EventSensed   Event = "sensed"
+
+	EventGroupArrived Event = "groupArrived"
 )
 
 // Events lists the world's events.
 func Events() []Event {
-	return []Event{EventChat, EventUse, EventAnswer, EventTraded, EventDeclined, EventArrived, EventBlocked, EventSensed}
+	return []Event{
+		EventChat, EventUse, EventAnswer, EventTraded, EventDeclined, EventArrived, EventBlocked, EventSensed,
+		EventGroupArrived,
+	}
 }
 
 // Signal is an event for the processes of one machine, or with no To for all that listen.

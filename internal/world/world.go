@@ -4,7 +4,7 @@
 //
 //   - Entities: [World.Create], [World.Destroy], [World.Find], [World.View].
 //   - Natural objects: [World.Wild], [World.FindWild], [World.Fell].
-//   - Orders to walkers: [World.Send], [World.SendRound], [World.Halt].
+//   - Orders to walkers: [World.Send], [World.SendRound], [World.Command], [World.Halt].
 //   - Land, and the facts that decide rights: [World.PutClaim], [Claims.Subject], [World.Subject].
 //   - Computers: [World.Machine], [World.StartProcess], [World.Raise].
 //   - Ground that must be in memory: [World.Need], [World.Watch].
@@ -24,6 +24,7 @@ import (
 	"github.com/throng/throng/ecs/grid"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
@@ -56,6 +57,7 @@ type World struct {
 	Grid    *grid.Grid
 	Ground  *geom.Ground
 	Walkers *walk.Walkers
+	Crowds  *crowd.Crowds
 
 	Random *rand.Rand
 	Clock  func() time.Time // the wall clock
@@ -85,6 +87,7 @@ type World struct {
 
 	budget      budget
 	orders      moveOrders
+	routines    routines
 	gravity     *gravity.System
 	paths       paths
 	rides       rides
@@ -146,9 +149,12 @@ func (w *World) Advance(ticks components.Ticks) { w.store.Yield(func() { w.advan
 
 func (w *World) advance(ticks components.Ticks) {
 	const inlineStride = 10 // too short for a walker to reach ground that it has only just asked for
-	for end := w.now + ticks; ; {
+	for start, end := w.now, w.now+ticks; ; {
 		for w.Walkers.Advance(w.now); w.runTimers(); {
 			w.Walkers.Advance(w.now)
+		}
+		if w.now > start {
+			w.stepCrowds()
 		}
 		if w.workers.inline && len(w.workers.done) > 0 {
 			w.TendRegions()
@@ -162,6 +168,9 @@ func (w *World) advance(ticks components.Ticks) {
 		}
 		if w.workers.inline {
 			next = min(next, w.now+inlineStride)
+		}
+		if w.Crowds.Awake() {
+			next = w.now + 1
 		}
 		w.now, w.timerWork = next, 0
 		w.renewBudget()
