@@ -22,6 +22,7 @@ const (
 	queryRadiusMeters = 16
 	// warmTicks lets every wanderer set off, and end a few legs, before anything is measured.
 	warmTicks = 600
+	syncTicks = 10
 )
 
 // scene is a real server whose loop the benchmark steps, so that it can time each tick and add queries to it.
@@ -94,7 +95,14 @@ func (s *scene) close() { must(s.b, s.Close()) }
 
 func (s *scene) warm() {
 	for range warmTicks {
-		s.Loop.Pass()
+		s.pass()
+	}
+}
+
+// pass is a tick that waits only for the disk.
+func (s *scene) pass() {
+	s.Loop.Pass()
+	if s.Store.Behind() || s.Loop.World.Pass()%syncTicks == 0 {
 		must(s.b, s.Store.Wait())
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
@@ -111,9 +112,15 @@ func Furnish(w *world.World) {
 		w.Need(area, nil) != nil {
 		return
 	}
-	c, at := &Call{World: w}, hamletAt
+	at := hamletAt
 	at.Y = components.Round(w.Terrain.HeightAt(at.X, at.Z))
-	sites := c.lay(d, components.Transform{Position: at})
+	BuildForWorld(w, d, components.Transform{Position: at})
+}
+
+// BuildForWorld builds a design that the world owns, on ground that is in memory, and starts its scripts.
+func BuildForWorld(w *world.World, d *design.Design, where components.Transform) {
+	c := &Call{World: w}
+	sites := c.lay(d, where)
 	docs := make([]components.Entity, len(sites))
 	for i, s := range sites {
 		docs[i] = c.Instance(s.Design, components.OwnerID{}, s.where)

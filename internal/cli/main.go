@@ -33,7 +33,7 @@ type cli struct {
 	Restore   restoreCommand   `cmd:"" help:"Make a world of a backup, in an empty folder."`
 	Check     checkCommand     `cmd:"" help:"Verify every row and index of a stopped world."`
 	Dump      dumpCommand      `cmd:"" help:"Write a stopped world as JSON Lines."`
-	Populate  populateCommand  `cmd:"" help:"Fill a stopped or new world with wanderers and huts."`
+	Populate  populateCommand  `cmd:"" help:"Fill a stopped or new world with huts, and wanderers or commuters."`
 	Load      loadCommand      `cmd:"" help:"Play many real clients against a server, and report how it did."`
 	Design    designCommand    `cmd:"" help:"Check or draw a design file, with no world."`
 	Character characterCommand `cmd:"" help:"Keep characters outside any world, and carry them between stopped ones."`

@@ -8,9 +8,10 @@ import (
 )
 
 type populateCommand struct {
-	Walkers   int     `placeholder:"N" help:"How many wandering Townsfolk to add."`
-	Buildings int     `placeholder:"N" help:"How many Huts to add."`
-	Side      float64 `required:"" placeholder:"METRES" help:"The side of the square about the origin to fill."`
+	Walkers      int     `placeholder:"N" help:"How many wandering Townsfolk to add."`
+	Buildings    int     `placeholder:"N" help:"How many Huts to add."`
+	Destinations int     `placeholder:"N" help:"Makes the Townsfolk commuters, who go between so many places. One is a market."`
+	Side         float64 `required:"" placeholder:"METRES" help:"The side of the square about the origin to fill."`
 	settings
 	reporting
 }
@@ -20,7 +21,7 @@ func (c *populateCommand) Run(ctx context.Context, data dataDir) error {
 	if err != nil {
 		return err
 	}
-	plan := populate.Plan{Walkers: c.Walkers, Buildings: c.Buildings, SideMeters: c.Side}
+	plan := populate.Plan{Walkers: c.Walkers, Buildings: c.Buildings, Destinations: c.Destinations, SideMeters: c.Side}
 	if err := plan.Check(&loaded); err != nil {
 		return errWrongCall{err}
 	}

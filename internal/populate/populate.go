@@ -8,8 +8,10 @@ import (
 	"fmt"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
+	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/memory"
@@ -23,6 +25,7 @@ const maxCount = 10_000_000
 // Plan is what to add.
 type Plan struct {
 	Walkers, Buildings int
+	Destinations       int // that the walkers go between; with none they wander
 	SideMeters         float64
 	Progress           func(placed int) // may be nil
 }
@@ -34,6 +37,10 @@ func (p Plan) Check(settings *config.Config) error {
 		return fmt.Errorf("--walkers and --buildings must each be from 0 to %d", maxCount)
 	case p.Walkers+p.Buildings == 0:
 		return errors.New("there is nothing to add: give --walkers, --buildings or both")
+	case p.Destinations != 0 && (p.Destinations < 2 || p.Destinations > maxDestinations || p.Walkers == 0):
+		return fmt.Errorf("--destinations must be from 2 to %d, and needs --walkers", maxDestinations)
+	case p.Destinations != 0 && p.SideMeters > maxCommuteSideMeters:
+		return fmt.Errorf("with --destinations, --side must be at most %d", maxCommuteSideMeters)
 	case p.SideMeters >= 1 && p.SideMeters <= float64(widest):
 		return nil
 	default:
@@ -47,12 +54,16 @@ type Placed struct {
 	Buildings      int `json:"buildings"`
 	WalkersAsked   int `json:"walkersAsked"`
 	BuildingsAsked int `json:"buildingsAsked"`
+	Destinations   int `json:"destinations,omitzero"`
 }
 
 func (p Placed) String() string {
 	text := fmt.Sprintf("placed %d walkers and %d buildings", p.Walkers, p.Buildings)
 	if p.Walkers < p.WalkersAsked || p.Buildings < p.BuildingsAsked {
 		text += fmt.Sprintf(", of %d and %d asked for: the ground has room for no more", p.WalkersAsked, p.BuildingsAsked)
+	}
+	if p.Destinations > 0 {
+		text += fmt.Sprintf("; the walkers go between %d places", p.Destinations)
 	}
 	return text
 }
@@ -75,7 +86,12 @@ func Folder(ctx context.Context, dir string, options world.Options, plan Plan) (
 		f.hamlet = action.HamletArea.Grown(hutHalfMeters)
 	}
 	placed = Placed{WalkersAsked: plan.Walkers, BuildingsAsked: plan.Buildings}
-	if placed.Buildings, err = f.place(shipped.Hut, "Hut", plan.Buildings, f.lots); err == nil {
+	placed.Buildings, err = f.place(shipped.Hut, "Hut", plan.Buildings, f.lots)
+	if err == nil && plan.Destinations > 0 {
+		err = f.chooseDestinations()
+		placed.Destinations = len(f.stops)
+	}
+	if err == nil {
 		placed.Walkers, err = f.place(shipped.Townsfolk, "Townsfolk", plan.Walkers, f.spots)
 	}
 	return placed, err
@@ -89,7 +105,9 @@ type filler struct {
 	store  *storage.Store
 	placed int
 	looks  int
-	err    error // why the search for room was given up
+	stops  []crowd.Stop
+	unsent []ecs.Entity // walkers that are yet to be given their routine
+	err    error        // why the search for room was given up
 }
 
 const (
@@ -126,8 +144,11 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 		if placed == 0 {
 			f.Expect(e, len(found))
 		}
-		placed++
+		if placed++; f.stops != nil {
+			f.unsent = append(f.unsent, e)
+		}
 		if f.placed++; f.placed%perBatch == 0 {
+			f.send()
 			f.Commit()
 			f.DrainChanges(func(*world.Change) {})
 			memory.Read().FitHeadroom()
@@ -137,6 +158,7 @@ func (f *filler) place(id components.BlueprintID, name string, count int,
 			}
 		}
 	}
+	f.send()
 	return placed, f.err
 }
 
