@@ -11,7 +11,7 @@ import (
 )
 
 // followerLooks is the work of sorting, weighing and saving one entry of a machine's list, as looks at a thing.
-const followerLooks = 24
+const followerLooks = 8
 
 func prepareFollowers(w *world.World, r *wire.SetFollowers) (_ Action, err error) {
 	var g group

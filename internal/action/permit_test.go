@@ -112,6 +112,17 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.DeleteBlueprint{BlueprintID: t.spare} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.AnswerPrompt{PromptID: t.offer, Option: 2} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.MoveEntity{Entity: t.cart, Target: t.here()} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.MoveGroup{Members: these(t.cart), Target: t.here()} },
+		map[string]string{"": "o"}},
+	{func(t *town) wire.Action {
+		return &wire.MoveGroup{Members: within(t.here().X, t.here().Z, 9), Target: t.here()}
+	},
+		map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return round(these(t.cart), wire.RoutinePlace{Place: *t.here()}) },
+		map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.StopGroup{Members: these(t.cart)} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.SetFollowers{Machine: t.cart, Members: these(t.cart)} },
+		map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.RemoveAgent{Agent: t.agent} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.CreateAgent{Name: "A", Brain: "lua", At: t.here()} },
 		map[string]string{"": "ogsl", "foreign-closed": "l"}},

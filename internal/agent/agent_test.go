@@ -269,11 +269,15 @@ func TestEveryKindOfAction(t *testing.T) {
 		{kind = "stop_script", entity = %[1]q}, {kind = "return_home", at = {w.self.x, w.self.y, w.self.z}},
 		{kind = "create_blueprint", design = {name = "Draft", parts = {{shape = "sphere"}}}}`, k.agent.Body)
 	all(`{kind = "delete_blueprint", blueprintId = %q}`, k.record().Results[4].Design)
+	k.Design("Cart", 0.5, `"Components":{"movement":{"SpeedMetersPerSecond":1}}`)
+	all(`{kind = "move_group", entities = {%q}, target = w.self}, {kind = "set_routine", entities = {%[1]q}, places = {w.self}},
+		{kind = "stop_group", entities = {%[1]q}}, {kind = "set_followers", machine = w.self.body, entities = {%[1]q}}`,
+		all(`{kind = "spawn_blueprint", blueprint = "Cart", x = w.self.x - 2, z = w.self.z}`)[0].Entity)
 	if got := k.does(fmt.Sprintf(`{kind = "delete_blueprint", blueprintId = %q}, {kind = "rename_entity", name = {}}`, spare)); len(got) != 2 ||
 		got[0].Error == "" || !strings.Contains(got[1].Error, "name cannot be read") {
 		t.Errorf("what it may not do gave %+v", got)
 	}
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 25 ||
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 29 ||
 		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// Each example runs on a machine that has everything. A visitor uses it, gives the first answer to whatever it asks,
-// and says "hello". Its output must be the text after each "-->".
+// Each example runs on a machine that has everything, and three followers. A visitor uses it, gives the first answer
+// to whatever it asks, and says "hello". Its output must be the text after each "-->".
 func TestTheManualsExamplesRunAndItNamesEveryCall(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/lua.md")
 	if err != nil {
@@ -30,6 +30,7 @@ func TestTheManualsExamplesRunAndItNamesEveryCall(t *testing.T) {
 	for _, example := range examples {
 		y := newYard(t, usable+","+mobile+","+stocked+`,"sensor":{"RangeMeters":20}`)
 		y.bob.Must(&wire.DemolishEntity{Entity: y.bob.Build(shipped.Crate, 1000, 1000)})
+		y.lead(3, 1040, 1008)
 		y.ada.Run(y.machine, example[1])
 		y.use(y.bob)
 		for len(y.World.Prompts.For(y.bob.ID)) > 0 {

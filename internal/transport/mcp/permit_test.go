@@ -26,6 +26,7 @@ const cart = `{"name": "Cart", "parts": [{"position": [0, 0.5, 0]}], "scripts": 
 func attemptsOn(t *testing.T, thing, tree string) []attempt {
 	id, here, far := components.EntityID(guid(t, thing)), &wire.Place{X: 80, Z: 16}, &wire.Place{X: 400, Z: 16}
 	on, plank := `{"entityId": "`+thing+`"`, wire.Items{"plank": 1}
+	listed, group := `{"entityIds": ["`+thing+`"]`, wire.Members{Entities: []components.EntityID{id}}
 	lua := func(kind, fields string) string {
 		return fmt.Sprintf("{kind = %q, entity = %q, %s}", kind, thing, fields)
 	}
@@ -76,6 +77,13 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 			`{kind = "grant_access", x = 80, z = 16, to = "dee", permissions = {"build"}}`, false},
 		{"world_create_agent", `{"name": "Spy", "brain": "dummy", "x": 400, "z": 16}`,
 			&wire.CreateAgent{Name: "Spy", Brain: "dummy", At: far}, "", false},
+		{"world_move_group", listed + `, "x": 0, "z": 0}`, &wire.MoveGroup{Members: group, Target: &wire.Place{}},
+			`{kind = "move_group", entities = {"` + thing + `"}, x = 0, z = 0}`, false},
+		{"world_set_routine", listed + `, "places": [{"x": 0, "z": 0}]}`,
+			&wire.SetRoutine{Members: group, Places: []wire.RoutinePlace{{}}}, "", false},
+		{"world_stop_group", listed + "}", &wire.StopGroup{Members: group}, "", false},
+		{"world_set_followers", listed + `, "machineId": "` + thing + `"}`, &wire.SetFollowers{Machine: id, Members: group},
+			"", false},
 		{"world_move", on + `, "stop": true}`, &wire.StopEntity{Entity: id}, "", false},
 		{"world_move", on + `, "x": 0, "z": 0}`, &wire.MoveEntity{Entity: id, Target: &wire.Place{}},
 			lua("move_entity", "x = 0, z = 0"), false},
