@@ -126,22 +126,24 @@ func command(g group, order crowd.Order) Action {
 	}
 }
 
-// stopsPerLook is how many distances are worked out in the time of a look at a thing.
-const stopsPerLook = 32
+const (
+	overLooks    = 3  // the work of finding where a walker is, as looks at a thing
+	stopsPerLook = 32 // how many distances are worked out in the time of one
+)
 
 func (c *Call) inRange(members []ecs.Entity, order *crowd.Order) error {
-	// Whoever is within the slack of the first stop is in range of them all.
+	// Whoever is within the slack of the first stop is in range of them all. For most, their chunk says so.
 	first, slack := order.Stops[0].At, float64(crowd.MaxMeters)
 	for _, stop := range order.Stops {
 		slack = min(slack, crowd.MaxMeters-along(first, stop.At))
 	}
 	for _, e := range members {
-		at := c.Walkers.Over(e, c.Now())
-		if along(first, at) < slack {
+		ground := c.ground(e)
+		if along(first, components.Vec3{X: ground.MinX, Z: ground.MinZ})+2*c.ChunkSize() < slack {
 			continue
 		}
-		c.Spend(len(order.Stops) / stopsPerLook)
-		switch i, meters := outOfRange(at, order.Stops); {
+		c.Spend(overLooks + len(order.Stops)/stopsPerLook)
+		switch i, meters := outOfRange(c.Walkers.Over(e, c.Now()), order.Stops); {
 		case i >= 0 && order.Routine:
 			return tooFar(c.name(e), meters, fmt.Sprintf("Places[%d]", i))
 		case i >= 0:

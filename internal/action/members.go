@@ -114,7 +114,7 @@ func (c *Call) membersNamed(g group) ([]ecs.Entity, error) {
 
 // fit refuses a thing that has been named, and cannot be a member.
 func (c *Call) fit(e ecs.Entity, g group) error {
-	if c.script == nil {
+	if c.script == nil && !c.owns(e) {
 		if err := c.require(e, components.PermitControl); err != nil {
 			return err
 		}
@@ -129,6 +129,9 @@ func (c *Call) fit(e ecs.Entity, g group) error {
 	}
 	return c.powered(e)
 }
+
+// owns reports whether the caller has an owner's rights over a thing. It is several times quicker than rights.
+func (c *Call) owns(e ecs.Entity) bool { return c.actor.Holds(c.Party(c.LabelOf(e).Owner)) }
 
 // needGround is Need for the ground under each of some things. A script only waits for ground that is on its way in or
 // out: were it to keep all of it, its followers could hold any number of regions in memory.
@@ -192,8 +195,5 @@ func (c *Call) candidates(g group) ([]ecs.Entity, error) {
 	}
 	near := c.Grid.Within(nil, g.center.X, g.center.Z, g.radiusMeters, int64(c.Now()))
 	c.Spend(len(near))
-	return slices.DeleteFunc(near, func(e ecs.Entity) bool {
-		// Control cannot be given, so a crowd of others' things is passed over by its owner alone.
-		return !c.actor.Holds(c.Party(c.LabelOf(e).Owner)) || !c.rights(e).Has(components.PermitControl)
-	}), nil
+	return slices.DeleteFunc(near, func(e ecs.Entity) bool { return !c.owns(e) }), nil // Control cannot be given
 }

@@ -104,7 +104,7 @@ func (h *ScriptAPI) listed() []components.Follower { return h.call.ownership(h.c
 // follows reports whether an entry of the machine's list still holds for its thing.
 func (h *ScriptAPI) follows(e ecs.Entity, f components.Follower) bool {
 	c := &h.call
-	return c.ownership(e).Handovers == f.Handovers && c.actor.Holds(c.Party(c.LabelOf(e).Owner))
+	return c.ownership(e).Handovers == f.Handovers && c.owns(e)
 }
 
 // leads refuses unless all of some things are under the machine. It reads nothing from the store, and takes one that

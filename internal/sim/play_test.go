@@ -108,6 +108,8 @@ func (s *sim) act() {
 	p, other, at := pick(s, s.players...), pick(s, s.players...), s.place()
 	owner, gems := cmp.Or(thing.by, p), wire.Items{"gem": float64(1 + s.random.IntN(20))}
 	plain := func(who *testworld.Player, asked wire.Action) func() { return func() { s.ask(who, asked, nil) } }
+	near := testworld.Within(at.X, at.Z, action.MaxWithinMeters)
+	round := []wire.RoutinePlace{{Place: *at, WaitSeconds: 2}, {Place: *s.place()}}
 	use := plain(p, &wire.UseEntity{Entity: thing.id})
 	answer := func() {
 		if prompt := pick(s, s.World.Prompts.For(p.ID)...); prompt != nil {
@@ -120,6 +122,10 @@ func (s *sim) act() {
 		}, func() { s.claim(p, at) },
 		plain(p, &wire.MoveEntity{Target: at, Route: s.random.IntN(4) == 0}),
 		plain(owner, &wire.MoveEntity{Entity: thing.id, Target: at}),
+		plain(owner, &wire.MoveGroup{Members: near, Target: at}),
+		plain(owner, &wire.SetRoutine{Members: near, Places: round, Random: s.random.IntN(2) == 0}),
+		plain(owner, &wire.StopGroup{Members: testworld.These(thing.id)}),
+		plain(owner, &wire.SetFollowers{Machine: thing.id, Members: near}),
 		plain(owner, &wire.TransferItems{To: thing.id, Items: gems}),
 		plain(owner, &wire.TransferItems{To: thing.id, Items: gems}),
 		plain(p, &wire.TransferItems{From: thing.id, Items: gems}),
