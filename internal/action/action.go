@@ -43,13 +43,13 @@ type Call struct {
 	LoadLimiter world.RegionLoadLimiter
 	// Surcharge is what the action cost beyond the one token that every action does.
 	Surcharge int
+	// Commanded is the members of the group that the action is for, if it is for one.
+	Commanded []ecs.Entity
 
 	account *account.Account // nil unless the caller is a player
 	actor   access.Party
 	body    ecs.Entity
 	script  *ScriptAPI // if a script asks for a plugin's action, or for one on a group
-	// commanded is the members of the last group that has been picked.
-	commanded []ecs.Entity
 }
 
 // Action checks a request. An error is a refusal, or [world.ErrWait] to be tried again next pass.

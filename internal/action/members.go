@@ -83,7 +83,7 @@ func (c *Call) members(g group) (members []ecs.Entity, err error) {
 	} else {
 		members, err = c.membersNamed(g)
 	}
-	c.commanded = members
+	c.Commanded = members
 	return members, err
 }
 

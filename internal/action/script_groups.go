@@ -39,7 +39,7 @@ func (h *ScriptAPI) Command(request wire.Action) (result wire.Result, members []
 		return result, nil, err
 	}
 	change(&result)
-	return result, c.commanded, nil
+	return result, c.Commanded, nil
 }
 
 // Followers returns what is under the machine and can move: the other pieces of its composite, and then the things

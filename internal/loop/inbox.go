@@ -34,6 +34,9 @@ const (
 	// While the loop is strained, a caller who is further back than heavyLag waits, and may queue nothing more.
 	heavyLag   = 3 * time.Second
 	maxLineLag = 2 * heavyLag
+	// maxGroupLag is the most for one action on a group, so that even the largest can be taken back or corrected at
+	// once. A caller who keeps on still waits about as long between two.
+	maxGroupLag = heavyLag - 500*time.Millisecond
 	// strainTime is how long the loop counts as strained after a late pass.
 	strainTime = 10 * time.Second
 )
@@ -324,6 +327,9 @@ func (l *Loop) perform(caller action.Caller, prepared action.Action, loadLimiter
 	cost = min(max(l.clock().Sub(now), counted), maxTimeCharge*TimePerAction)
 	l.actions.Charge(keyOf(caller), max(call.Surcharge, int(cost/TimePerAction)), now)
 	cost = min(cost, counted+TimePerAction) // so no stall makes anybody heavy
+	if call.Commanded != nil {
+		cost = min(cost, maxGroupLag*time.Duration(l.sharePercent)/100)
+	}
 	result.Ticks = l.World.Now()
 	return result, cost, done
 }

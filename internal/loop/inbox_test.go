@@ -176,6 +176,23 @@ func TestWhoeverHasCostLeastGoesFirstAndWorkIsChargedToTheRate(t *testing.T) {
 	bob.Must(&wire.StopEntity{})
 }
 
+func TestWhileTicksAreLateTheLargestGroupCanBeSentTwiceAndThenWaits(t *testing.T) {
+	r := testworld.New(t, "Transport.ActionBurst=200")
+	ada, bob := r.Join("ada"), r.Join("bob")
+	order := &wire.MoveGroup{Members: testworld.These(ada.Carts(5000, 1000, 1000)...), Target: testworld.At(1000, 1500)}
+	r.Seconds(6)
+	r.Do(action.Caller{Player: bob.ID}, func(*action.Call) (action.Change, error) {
+		r.Sleep(40 * time.Millisecond)
+		return func(*wire.Result) {}, nil
+	}, func(wire.Result) {})
+	r.Step(1)
+	ada.Must(order)
+	ada.Must(order)
+	if third := ada.Try(order); third.Code != wire.RateLimited || third.RetryAfterSeconds < 1.5 {
+		t.Errorf("a third gave %q, for %v s", third.Error, third.RetryAfterSeconds)
+	}
+}
+
 func TestWhileTicksAreLateAHeavyCallerWaitsAndAStalledOneDoesNot(t *testing.T) {
 	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")

@@ -34,6 +34,7 @@ func LimitsFor(instructions int) Limits {
 // Func is a function of the host's, called for the owner of a state. The script gets its value, or for an error
 // `nil, "reason"`. It is never parked or ended halfway, but by the argument readers of [Call]. It may Release
 // callbacks and Start other states, but not Step, Abandon or Close its own. A panic goes on from Step as a [*Crash].
+// One that returns [ErrNotReady] is called again.
 type Func[T any] func(owner T, call *Call) (Value, error)
 
 // Crash is a Go panic from inside an execution, with the stack on which it happened.
