@@ -44,7 +44,8 @@ func madeUp(count int) []components.EntityID {
 func expectMembers(t *testing.T, r *testworld.Harness, result wire.Result, want ...components.EntityID) {
 	t.Helper()
 	want = slices.SortedFunc(slices.Values(want), components.EntityID.Compare)
-	if got := r.Following(result.OrderID); result.OrderID.IsZero() || result.Sent != len(want) || !slices.Equal(got, want) {
+	got := r.Following(result.OrderID)
+	if result.OrderID.IsZero() || result.Sent != len(want) || !slices.Equal(got, want) {
 		t.Fatalf("%d were sent, and %d follow order %v, want %d", result.Sent, len(got), result.OrderID, len(want))
 	}
 }
@@ -165,7 +166,8 @@ func TestInspectingShowsTheOrderToThoseWhoMay(t *testing.T) {
 	ada, bob := r.Join("ada"), r.Join("bob")
 	carts := ada.Carts(2, midX, midZ)
 	seen := func(p *testworld.Player) *wire.Order { return p.Must(&wire.InspectEntity{Entity: carts[0]}).Order }
-	asked := round(these(carts...), wire.RoutinePlace{Place: *testworld.At(midX, midZ+90), WaitSeconds: 7, RadiusMeters: 3},
+	asked := round(these(carts...),
+		wire.RoutinePlace{Place: *testworld.At(midX, midZ+90), WaitSeconds: 7, RadiusMeters: 3},
 		wire.RoutinePlace{Place: wire.Place{X: midX + 50, Y: new(1.0), Z: midZ}})
 	asked.Random = true
 	want := &wire.Order{

@@ -67,7 +67,7 @@ func moveGroup(c *call, in *moveGroupArguments) (answer, error) {
 	result, err := c.actOn(&in.several, &wire.MoveGroup{Target: in.place(), SpreadMeters: in.Spread})
 	return tell(object{"orderId": result.OrderID, "sent": result.Sent}, "Sent %s to x %v, z %v, as order %v.",
 			things(result.Sent), in.X, in.Z, result.OrderID).
-			then("world_inspect on one that is under way counts how many have arrived, and world_look shows any that is blocked."),
+			then("world_inspect on one that is under way counts those that have arrived. world_look shows the blocked."),
 		err
 }
 

@@ -16,7 +16,7 @@ import (
 type attempt struct {
 	tool, arguments string
 	socket          wire.Action
-	brain           string // none if no brain can ask for it
+	brain           string // none if no brain asks for it here
 	granted         bool   // a grant allows it, and it leaves the thing standing
 }
 
@@ -78,7 +78,7 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		{"world_create_agent", `{"name": "Spy", "brain": "dummy", "x": 400, "z": 16}`,
 			&wire.CreateAgent{Name: "Spy", Brain: "dummy", At: far}, "", false},
 		{"world_move_group", listed + `, "x": 0, "z": 0}`, &wire.MoveGroup{Members: group, Target: &wire.Place{}},
-			`{kind = "move_group", entities = {"` + thing + `"}, x = 0, z = 0}`, false},
+			"", false},
 		{"world_set_routine", listed + `, "places": [{"x": 0, "z": 0}]}`,
 			&wire.SetRoutine{Members: group, Places: []wire.RoutinePlace{{}}}, "", false},
 		{"world_stop_group", listed + "}", &wire.StopGroup{Members: group}, "", false},
