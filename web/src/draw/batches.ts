@@ -16,7 +16,7 @@ import * as Row from "./roster";
 /** A batch that has been empty for this many frames gives its memory back. */
 const IDLE_FRAMES = 600;
 
-const instanced = (count: number, size: number) =>
+export const instanced = (count: number, size: number): InstancedBufferAttribute =>
   new InstancedBufferAttribute(new Float32Array(count * size), size).setUsage(DynamicDrawUsage);
 
 /** Has the GPU take an attribute's first so many items again. */

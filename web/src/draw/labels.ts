@@ -14,10 +14,16 @@ const READOUT_METERS = 34;
 const CHOOSE_EVERY_MS = 200;
 const SPEECH_MS = 7000;
 
-function element(className: string, ...children: (Node | string)[]): HTMLElement {
+export function element(className: string, ...children: (Node | string)[]): HTMLElement {
   const made = Object.assign(document.createElement("div"), { className });
   made.append(...children);
   return made;
+}
+
+/** Stands an element on a point of the world, which is used up, or hides it if that cannot be seen. */
+export function standOver(label: HTMLElement, point: Vector3, scenery: Scenery): void {
+  label.hidden = !scenery.project(point);
+  label.style.translate = `calc(${100 * point.x}cqw - 50%) calc(${100 * point.y}cqh - 100%)`;
 }
 
 function readoutElement(readout: Readout, { entity }: Thing, ticks: number): HTMLElement {
@@ -35,16 +41,19 @@ function readoutElement(readout: Readout, { entity }: Thing, ticks: number): HTM
 }
 
 export class Labels {
+  private readonly layer = element("names");
   private readonly shown = new Map<Thing, HTMLElement>();
   /** By a body's owner, or by the id of any other thing. */
   private readonly speech = new Map<string, { text: string; untilMs: number }>();
   private chosenAtMs = -Infinity;
 
   constructor(
-    private readonly layer: HTMLElement,
+    parent: HTMLElement,
     private readonly view: View,
     private readonly scenery: Scenery,
-  ) {}
+  ) {
+    parent.append(this.layer);
+  }
 
   say(speaker: string, text: string): void {
     this.speech.set(speaker, { text, untilMs: performance.now() + SPEECH_MS });
@@ -54,10 +63,8 @@ export class Labels {
   update(moment: Moment, selected?: Thing): void {
     if (moment.nowMs - this.chosenAtMs > CHOOSE_EVERY_MS) this.choose(moment, selected);
     const point = new Vector3();
-    for (const [{ walk, rig, scale }, label] of this.shown) {
-      label.hidden = !this.scenery.project(point.set(walk.x, walk.y + (rig?.model.bounds.max.y ?? 0) * scale + 0.2, walk.z));
-      label.style.translate = `calc(${100 * point.x}cqw - 50%) calc(${100 * point.y}cqh - 100%)`;
-    }
+    for (const [{ walk, rig, scale }, label] of this.shown)
+      standOver(label, point.set(walk.x, walk.y + (rig?.model.bounds.max.y ?? 0) * scale + 0.2, walk.z), this.scenery);
   }
 
   private choose({ nowMs, ticks }: Moment, selected?: Thing): void {

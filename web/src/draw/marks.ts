@@ -18,11 +18,12 @@ export interface Ghost {
 }
 
 /** Lifts a ring clear of what it lies on. */
-const LIFT_METERS = 0.08;
+export const LIFT_METERS = 0.08;
 
 const band = (radius: number) => new RingGeometry(radius, radius + 0.07 + radius / 60, 64).rotateX(-Math.PI / 2);
 
-function ring(colour: number): Mesh<RingGeometry> {
+/** For a mark that lies on the ground, and must not flicker against it. */
+export function groundPaint(colour: number | string): MeshBasicMaterial {
   const material = new MeshBasicMaterial({
     color: colour,
     transparent: true,
@@ -30,9 +31,10 @@ function ring(colour: number): Mesh<RingGeometry> {
     depthWrite: false,
     toneMapped: false,
   });
-  Object.assign(material, { polygonOffset: true, polygonOffsetFactor: -4, polygonOffsetUnits: -4 });
-  return new Mesh(band(0.35), material);
+  return Object.assign(material, { polygonOffset: true, polygonOffsetFactor: -4, polygonOffsetUnits: -4 });
 }
+
+const ring = (colour: number) => new Mesh(band(0.35), groundPaint(colour));
 
 export class Marks extends Group {
   private readonly selection = ring(0xffd24a);

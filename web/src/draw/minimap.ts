@@ -5,6 +5,7 @@ import { type Chunk, isBody } from "../protocol/entities";
 import { type Patch, POINTS, SQUARES } from "../world/patch";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
+import { legsOf, type Plan, SELECTED_COLOUR, WAY_COLOUR } from "./plan";
 import type { Plot } from "./relief";
 import type { Scenery } from "./scenery";
 
@@ -30,6 +31,23 @@ function tileOf(patch: Patch): OffscreenCanvas {
   tile.getContext("2d")?.putImageData(image, 0, 0);
   tiles.set(patch, tile);
   return tile;
+}
+
+type Square = (x: number, z: number, meters: number) => readonly [number, number, number, number];
+
+function drawPlan(pen: CanvasRenderingContext2D, { selected, targets, round }: Plan, square: Square, scale: number): void {
+  pen.fillStyle = SELECTED_COLOUR;
+  for (const { walk, quirk } of selected)
+    if (quirk < MAX_DOTS / selected.size) pen.fillRect(...square(walk.x, walk.z, 4 / scale));
+  pen.fillStyle = pen.strokeStyle = WAY_COLOUR;
+  pen.lineWidth = 2;
+  for (const leg of legsOf(round)) {
+    pen.beginPath();
+    for (const [x, y] of leg.map(({ X, Z }) => square(X, Z, 0))) pen.lineTo(x, y);
+    pen.stroke();
+  }
+  pen.lineWidth = 1;
+  for (const { X, Z } of [...targets, ...(round?.Places ?? [])]) pen.fillRect(...square(X, Z, 8 / scale));
 }
 
 export function drawMinimap(
@@ -74,6 +92,7 @@ export function drawMinimap(
       pen.fillRect(...square(walk.x, walk.z, meters));
     }
   }
+  drawPlan(pen, scenery.plan, square, scale);
   pen.translate(half, half);
   pen.rotate(-orbit.yaw);
   pen.scale(half / 80, half / 80);

@@ -9,6 +9,7 @@ import { Cutaway } from "./cutaway";
 import { Landscape } from "./landscape";
 import { Marks } from "./marks";
 import { Orbit, type Vantage } from "./orbit";
+import { NO_PLAN, PlanMarks } from "./plan";
 import type { Quality } from "./quality";
 import { type Plot, Relief } from "./relief";
 import { Stage } from "./stage";
@@ -30,12 +31,14 @@ export class Scenery {
   readonly marks: Marks;
   /** How far the place that is watched is moved up the page, to be clear of a panel. */
   liftPixels = 0;
+  plan = NO_PLAN;
 
   private readonly stage: Stage;
   private readonly origin = new Vector3();
   private readonly landscape: Landscape;
   private readonly crowd: Crowd;
   private readonly cutaway: Cutaway;
+  private readonly planMarks: PlanMarks;
   private relief: Relief;
   /** Where the camera was before it rose to survey. */
   private beforeSurvey?: Vantage;
@@ -54,7 +57,8 @@ export class Scenery {
     this.crowd = new Crowd(view, batches, camera, this.origin);
     this.cutaway = new Cutaway(air.uniforms.cutaway.value);
     this.marks = new Marks(paints, view.ground, this.origin);
-    scene.add(this.landscape, this.marks);
+    this.planMarks = new PlanMarks(view.ground, this.origin);
+    scene.add(this.landscape, this.marks, this.planMarks);
   }
 
   /** How far the view is sure to reach. */
@@ -64,6 +68,11 @@ export class Scenery {
 
   get eye(): Vector3 {
     return this.stage.camera.position.clone().add(this.origin);
+  }
+
+  /** Whether a thing is near enough to show through the haze. */
+  isInSight({ walk }: Thing): boolean {
+    return Math.hypot(walk.x - this.focus.x, walk.z - this.focus.z) <= this.sightMeters;
   }
 
   /** Starts again, for a view that may be of another size. */
@@ -120,6 +129,7 @@ export class Scenery {
     const frustum = stage.frustum();
     this.landscape.update(view.ground, origin, frustum);
     this.crowd.list(moment, frustum, focus, sightMeters);
+    this.planMarks.show(this.plan, orbit.meters);
     this.cutaway.update(view, this.eye, body && this.focus.clone().setY(this.focus.y + 1), origin, moment.elapsedMs);
     stage.draw();
     this.keepToBudget(quality.triangles);

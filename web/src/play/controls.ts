@@ -2,6 +2,7 @@
 import { listenForGestures } from "../draw/gestures";
 import type { Scenery } from "../draw/scenery";
 import type { Thing } from "../world/thing";
+import { beginBox, tapCommands } from "./command/pointer";
 import type { Game } from "./game";
 import { followLayout } from "./keys";
 import { TURN_DEGREES } from "./placing";
@@ -35,6 +36,8 @@ export class Controls {
         const thing = scenery.pick(clientX, clientY)?.thing;
         if (thing) game.inspect(thing.entity.Id);
       },
+      drag: (from) => beginBox(game, scenery, from),
+      twoFingersTurn: () => game.command.active.peek(),
       hover: (event) => {
         this.hovering = event;
         if (game.placing.peek()) this.touch();
@@ -94,6 +97,7 @@ export class Controls {
       if (event.pointerType === "mouse") void game.confirmPlacing();
       return;
     }
+    if (!game.pointing.peek() && tapCommands(game, this.scenery, event, (point) => this.isFloor(point))) return;
     const surveying = game.panel.peek()?.name === "land";
     const hit = this.scenery.pick(event.clientX, event.clientY, () => !surveying);
     const point = game.pointing.peek();

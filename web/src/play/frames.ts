@@ -1,6 +1,7 @@
 // The frame loop: it moves the player and the camera, and draws as often as the chosen quality allows.
 import { effect } from "@preact/signals";
 import { Labels } from "../draw/labels";
+import { Pins } from "../draw/pins";
 import type { Scenery } from "../draw/scenery";
 import { Controls } from "./controls";
 import type { Game } from "./game";
@@ -10,9 +11,10 @@ const BUSY_MS = 600;
 const LIFT_MS = 120;
 
 export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement): void {
-  const { view, steering, session, survey } = game;
+  const { view, steering, session, survey, command } = game;
   const controls = new Controls(game, scenery);
   const labels = new Labels(labelLayer, view, scenery);
+  const pins = new Pins(labelLayer, view.ground, scenery);
   session.connection.on("chat", ({ Scope, From, Entity, Text }) => {
     if (Entity || Scope !== "Direct") labels.say(Entity ?? From, Text);
     stale = true;
@@ -26,6 +28,16 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   });
   effect(() => {
     void [view.claims.all.value, survey.chosen.value, game.selected, game.placing.value?.ghost.value, game.qualityName.value];
+    stale = true;
+  });
+  effect(() => {
+    const [order, targets] = [command.inspected.value, command.marches.targets.value];
+    void command.selection.size.value;
+    scenery.plan = {
+      selected: command.selection.things,
+      targets: order && !order.Routine ? order.Places : targets,
+      round: command.draft.value ?? (order?.Routine ? order : undefined),
+    };
     stale = true;
   });
 
@@ -55,5 +67,6 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     scenery.marks.showGhost(game.placing.peek()?.ghost.peek());
     scenery.draw(moment, quality, effort.pixelRatio, steering.body);
     labels.update(moment, selected);
+    pins.update();
   });
 }

@@ -10,6 +10,7 @@ import type { Hit } from "../world/picking";
 import type { Thing } from "../world/thing";
 import { View } from "../world/view";
 import { Bench } from "./bench";
+import { Command } from "./command/command";
 import { Dialog } from "./dialog";
 import { Notices } from "./notices";
 import { Personal } from "./personal";
@@ -44,6 +45,7 @@ export class Game {
   readonly realms = new Realms(this.session, this.notices);
   readonly survey = new Survey(this.session, this.view.claims, this.view.ground);
   readonly steering = new Steering(this.session, this.view, this.notices);
+  readonly command = new Command(this.session, this.view, this.notices);
 
   readonly panel = signal<Panel | undefined>(undefined);
   readonly placing = signal<Placing | undefined>(undefined);
@@ -90,7 +92,15 @@ export class Game {
     this.panel.value = panel;
     this.pointing.value = undefined;
     if (panel) this.placing.value = undefined;
-    if (panel?.name !== "land") this.survey.chosen.value = [];
+    if (panel?.name === "land") this.command.close();
+    else this.survey.chosen.value = [];
+  }
+
+  /** Commanding, placing and choosing land each take the clicks on the world, so one ends the others. */
+  startCommanding(): void {
+    this.open(undefined);
+    this.placing.value = undefined;
+    this.command.active.value = true;
   }
 
   inspect(entityId: string): void {
@@ -114,6 +124,7 @@ export class Game {
     placing.yaw.value = moved?.entity.Components.transform?.Yaw ?? 0;
     placing.moveTo(this.steering.focus);
     this.open(undefined);
+    this.command.close();
     this.placing.value = placing;
   }
 

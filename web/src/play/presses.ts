@@ -8,6 +8,19 @@ let repeated = false;
 /** Whether the mouse press that is under way is a later one of a double click. */
 export const isRepeatedPress = (): boolean => repeated;
 
+/** A finger's second tap lands within this of its first. */
+const DOUBLE_TAP_PIXELS = 24;
+
+let lastTap: PointerEvent | undefined;
+
+/** Whether a finger's tap is the second of two at one spot. It is to be asked once of each tap. */
+export function isDoubleTap(tap: PointerEvent): boolean {
+  const last = lastTap;
+  lastTap = tap;
+  if (!last || tap.pointerType === "mouse" || tap.timeStamp - last.timeStamp > DOUBLE_PRESS_MS) return false;
+  return Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < DOUBLE_TAP_PIXELS;
+}
+
 /** A button that is meant to be pressed many times running has `data-repeats`. */
 const pressedOnce = ({ target }: Event) => target instanceof Element && target.closest("button:not([data-repeats])") !== null;
 

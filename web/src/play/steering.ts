@@ -1,10 +1,10 @@
 // Getting about. A player's body is sent walking; a watcher has none, and their view glides instead.
 import { Vector3 } from "three";
-import { type BlockReason, type Entity, type Movement, nameOf, REACH_METERS, type Stack } from "../protocol/entities";
+import { type Entity, type Movement, nameOf, REACH_METERS, type Stack } from "../protocol/entities";
 import { chunkKey } from "../world/claims";
 import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
-import { STEP_METERS } from "../world/walk";
+import { whyBlocked } from "./blocked";
 import { jumpTowards } from "./escape";
 import type { Notices } from "./notices";
 import { Orders } from "./orders";
@@ -17,14 +17,6 @@ const LEAST_BETWEEN_MS = 100;
 const GLIDE_MS = 250;
 /** The server finds a way round only within this distance. */
 const ROUTE_METERS = 256;
-
-const BLOCKED: Record<BlockReason, string> = {
-  Solid: "Something is in the way.",
-  Slope: "That is too steep to climb.",
-  Water: "The water is too deep.",
-  ClosedLand: "That land is closed to you.",
-  WorldEdge: "This is the edge of the world.",
-};
 
 /** The server may tell one motion more than once, and this is the same each time. */
 const gistOf = ({ Since = 0, Target, Goal, Blocked }: Movement = {}) =>
@@ -71,9 +63,7 @@ export class Steering {
   async goTo(point: Vector3): Promise<void> {
     if (!this.session.player.peek()) return void this.glideTo.copy(point);
     this.goal = this.aim = point;
-    // A height says which storey, or that it is the bridge and not the bank beneath.
-    const raised = point.y > this.view.ground.heightAt(point.x, point.z) + STEP_METERS;
-    const Target = { X: point.x, Y: raised ? point.y : undefined, Z: point.z };
+    const Target = this.view.ground.placeAt(point);
     const Route = point.distanceTo(this.focus) < ROUTE_METERS;
     const sent = await this.orders.walk({ action: "move_entity", Target, Route }, point, false);
     if (!sent && this.goal === point) this.goal = undefined;
@@ -167,7 +157,7 @@ export class Steering {
         label: "Jump past it",
         run: () => jumpTowards(this.session, this.view, this.notices, this.focus, aim),
       };
-      const text = met ? `${nameOf(met)} is in the way.` : (BLOCKED[blocked.Reason] ?? BLOCKED.Solid);
+      const text = met ? `${nameOf(met)} is in the way.` : whyBlocked(blocked.Reason);
       this.notices.tell(text, mayBeShutIn ? jump : undefined);
     }
   }

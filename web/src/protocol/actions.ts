@@ -7,9 +7,33 @@ export type ChatScope = "Public" | "Local" | "Direct";
 /** A thing, or the claim that covers a place. */
 export type AccessSubject = { Entity: string } | { At: Place };
 
+export interface RoundPlace extends Place {
+  WaitSeconds?: number;
+}
+
+/** Places that walkers go round for ever. The server calls it a routine. */
+export interface Round {
+  Places: RoundPlace[];
+  Random?: boolean;
+}
+
+/** What many walkers can be told at once. */
+export type GroupOrder = { action: "move_group"; Target: Place } | ({ action: "set_routine" } & Round) | { action: "stop_group" };
+
+/** What a walker follows. Unless it is a routine, it has one place. */
+export interface Order extends Round {
+  Id: string;
+  Routine?: boolean;
+  /** How many still follow it. */
+  Members?: number;
+  Arrived?: number;
+  Blocked?: number;
+}
+
 export type Action =
   | { action: "move_entity"; Target: Place; Route?: boolean }
   | { action: "stop_entity" }
+  | (GroupOrder & { Entities: string[] })
   | { action: "return_home"; At?: Place; Near?: boolean }
   | { action: "inspect_entity" | "use_entity"; Entity: string }
   | { action: "spawn_blueprint"; BlueprintId: string; At: Place; Yaw: number; DryRun?: boolean }
@@ -120,6 +144,10 @@ export interface Result extends Onward {
   Overflow?: Record<string, number>;
   Grant?: Grant;
   PromptId?: string;
+  OrderId?: string;
+  /** How many walkers took an order. */
+  Sent?: number;
+  Order?: Order;
   Claim?: Claim;
   Design?: SavedDesign;
   Blueprint?: Design;

@@ -38,10 +38,14 @@ export interface Movement {
   Routed?: boolean;
   Flying?: boolean;
   Home?: Vec3 | null;
+  /** The group's order, or the routine, that it follows. */
+  Order?: string;
+  /** Which of a routine's places it is going to or waiting at, from 0. */
+  Stop?: number;
 }
 
 /** A walker's new course, as a binary frame gives it. */
-export interface Motion extends Omit<Movement, "SpeedMetersPerSecond" | "WanderRadiusMeters"> {
+export interface Motion extends Omit<Movement, "SpeedMetersPerSecond" | "WanderRadiusMeters" | "Order" | "Stop"> {
   Id: string;
   Position: Vec3;
   Yaw?: number;
@@ -138,8 +142,8 @@ export interface EntityChange {
 /** A walker's components after a motion. */
 export function moved(has: Components, motion: Motion): Components {
   const { Position, Yaw, Since, Target, Goal, Routed, Flying, Blocked, Home = has.movement?.Home } = motion;
-  const { SpeedMetersPerSecond, WanderRadiusMeters } = has.movement ?? {};
-  const movement = { SpeedMetersPerSecond, WanderRadiusMeters, Since, Target, Goal, Routed, Flying, Blocked, Home };
+  const { SpeedMetersPerSecond, WanderRadiusMeters, Order, Stop } = has.movement ?? {};
+  const movement = { SpeedMetersPerSecond, WanderRadiusMeters, Order, Stop, Since, Target, Goal, Routed, Flying, Blocked, Home };
   return { ...has, transform: { Position, Yaw }, movement };
 }
 

@@ -9,12 +9,14 @@ import {
   PencilRuler,
   ScanEye,
   UserRound,
+  UsersRound,
 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { Scenery } from "../draw/scenery";
 import { isTyping } from "../play/controls";
 import type { Game, Panel } from "../play/game";
 import { Chat } from "./chat";
+import { CommandBar, SelectionBox } from "./command";
 import { OpenDialog } from "./dialog";
 import { AtRisk, FirstSteps } from "./first-steps";
 import { useGame, useKeys } from "./hooks";
@@ -34,7 +36,8 @@ import { Prompts } from "./prompts";
 import { Studio } from "./studio/studio";
 import { Welcome } from "./welcome";
 
-type Docked = Exclude<Panel["name"], "inspector" | "machine" | "realms">;
+/** All are panels but for commanding, which has a bar. */
+type Docked = Exclude<Panel["name"], "inspector" | "machine" | "realms"> | "command";
 
 /** A watcher is offered only those that are `open`. */
 const DOCK: { name: Docked; label: string; key: string; icon: LucideIcon; open?: boolean }[] = [
@@ -44,6 +47,7 @@ const DOCK: { name: Docked; label: string; key: string; icon: LucideIcon; open?:
   { name: "land", label: "Land", key: "l", icon: LandPlot },
   { name: "studio", label: "Studio", key: "m", icon: PencilRuler },
   { name: "agents", label: "Agents", key: "g", icon: Bot },
+  { name: "command", label: "Crowd", key: "c", icon: UsersRound },
   { name: "account", label: "You", key: "y", icon: UserRound },
   { name: "help", label: "Help", key: "h", icon: CircleQuestionMark, open: true },
 ];
@@ -62,16 +66,26 @@ const PANELS = {
 
 const docked = (game: Game) => DOCK.filter(({ open }) => open || game.session.player.value);
 
+/** A panel may hide the bar, so commanding counts as shown only with none open. */
+const isShown = ({ panel, command }: Game, name: Docked) => (panel.value?.name ?? (command.active.value && "command")) === name;
+
 function toggle(game: Game, name: Docked): void {
-  game.open(game.panel.peek()?.name === name ? undefined : { name });
+  if (name !== "command") game.open(isShown(game, name) ? undefined : { name });
+  else if (isShown(game, name)) game.command.close();
+  else game.startCommanding();
 }
+
+/** Escape leaves the chat's field, and that is its one step. */
+const isChatting = ({ target }: KeyboardEvent) => target instanceof Element && target.closest(".chat") !== null;
 
 function press(game: Game, event: KeyboardEvent): void {
   // In the editor, Escape is what lets Tab out.
   if (event.key === "Escape" && !(event.target instanceof Element && event.target.matches(".code"))) {
-    if (game.pointing.peek()) game.pointing.value = undefined;
+    if (game.command.box.peek()) game.command.box.value = undefined;
+    else if (game.pointing.peek()) game.pointing.value = undefined;
     else if (game.placing.peek()) game.placing.value = undefined;
-    else game.open(undefined);
+    else if (game.panel.peek()) game.open(undefined);
+    else if (!event.repeat && !isChatting(event)) game.command.backOut();
   }
   const entry = !isTyping(event) && !event.repeat && docked(game).find(({ key }) => key === event.key.toLowerCase());
   if (entry) toggle(game, entry.name);
@@ -86,7 +100,7 @@ function Dock() {
           type="button"
           key={name}
           title={`${label} (${key.toUpperCase()})`}
-          aria-pressed={game.panel.value?.name === name}
+          aria-pressed={isShown(game, name)}
           onClick={({ detail: clicks }) => {
             // After a click the keys are the world's again, or Enter would open this panel and not the chat.
             if (clicks > 0) focusWorld();
@@ -121,6 +135,7 @@ export function App({ scenery }: { scenery: Scenery }) {
   }, [world.value]);
   return (
     <>
+      <SelectionBox />
       <div class="corner">
         <Whereabouts />
         <RealmCard />
@@ -132,6 +147,7 @@ export function App({ scenery }: { scenery: Scenery }) {
       <div class="foot">
         <Prompts />
         {game.placing.value ? <PlacingBar placing={game.placing.value} /> : <UseHint />}
+        {game.command.active.value && <CommandBar scenery={scenery} />}
       </div>
       <Chat />
       <Dock />

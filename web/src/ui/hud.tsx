@@ -7,6 +7,7 @@ import { drawMinimap } from "../draw/minimap";
 import type { Scenery } from "../draw/scenery";
 import { sentenceOf } from "../net/http";
 import { type Placing, TURN_DEGREES } from "../play/placing";
+import { isRepeatedPress } from "../play/presses";
 import type { Claim } from "../protocol/actions";
 import { nameOf } from "../protocol/entities";
 import { useBeat, useGame } from "./hooks";
@@ -58,7 +59,9 @@ export function Minimap({ scenery }: { scenery: Scenery }) {
   const go = ({ offsetX, offsetY, currentTarget }: MouseEvent & { currentTarget: HTMLCanvasElement }) => {
     const point = new Vector3(offsetX, 0, offsetY).divideScalar(currentTarget.clientWidth / 2).sub(new Vector3(1, 0, 1));
     point.multiplyScalar(scenery.sightMeters).add(scenery.focus);
-    void game.steering.goTo(point.setY(game.view.ground.heightAt(point.x, point.z) || 0));
+    point.setY(game.view.ground.heightAt(point.x, point.z) || 0);
+    if (!game.command.wantsPlace) void game.steering.goTo(point);
+    else if (!isRepeatedPress()) game.command.point(point);
   };
   return (
     <canvas

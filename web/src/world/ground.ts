@@ -1,10 +1,10 @@
 // What can be stood on: the terrain in view, and the floors, stairs and decks built on it.
-import { Box3 } from "three";
+import { Box3, type Vector3 } from "three";
 import { type Tread, treadsOf, WALKER_RADIUS_METERS } from "../model/treads";
-import type { Chunk } from "../protocol/entities";
+import type { Chunk, Place } from "../protocol/entities";
 import { type Patch, SQUARES } from "./patch";
 import type { Thing } from "./thing";
-import type { Surfaces } from "./walk";
+import { STEP_METERS, type Surfaces } from "./walk";
 
 const CELL_METERS = 4;
 
@@ -56,6 +56,11 @@ export class Ground implements Surfaces {
     const column = Math.floor(u);
     const row = Math.floor(v);
     return this.patch(column, row)?.heightAt((u - column) * SQUARES, (v - row) * SQUARES) ?? Number.NaN;
+  }
+
+  /** A point as a place to walk to. A height says which storey, or that it is the bridge and not the bank beneath. */
+  placeAt({ x, y, z }: Vector3): Place {
+    return { X: x, Y: y > this.heightAt(x, z) + STEP_METERS ? y : undefined, Z: z };
   }
 
   surfaceAt(x: number, z: number, ceiling: number): number {

@@ -17,6 +17,10 @@ const controls = () => [
   ["Answer", `${keyName("KeyQ")} goes to a question’s answers`],
   ["Talk", "Enter. To one player: /tell NAME TEXT"],
   ["Turn", `${keyName("KeyR")}, with or without Shift, while placing something`],
+  [
+    "Crowd",
+    "C, then drag a box round your walkers, or Shift-drag at any time. Shift adds more. Click where they are to go, or lay out a round. Right-drag or two fingers turn the view. Esc goes back a step",
+  ],
   ["Panels", "N nearby, I bag, B build, L land, M studio, G agents, Y you, H help. Esc closes"],
 ];
 

@@ -13,6 +13,7 @@ import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";
 import { Button, Form, Panel, SureButton, Thumbnail } from "../parts";
 import { Access } from "./access";
 import { Stacks } from "./bag";
+import { FollowedOrder } from "./order";
 
 /** Actions that have a fuller control of their own than a form. */
 const ACCESS = new Set(["grant_access", "revoke_access", "set_public_access"]);
@@ -141,6 +142,11 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
   const [body, thing] = [game.steering.body, game.view.things.get(entity.Id)];
   const { X, Y, Z } = entity.Components.transform?.Position ?? vec();
   const walk = () => (thing ? game.steering.approach(thing) : game.steering.goTo(new Vector3(X, Y, Z)));
+  const select = (walker: Thing) => {
+    game.startCommanding();
+    game.command.clear();
+    game.command.toggle(walker);
+  };
   const opened = plain.find(({ Verb }) => Verb === open);
   return (
     <>
@@ -158,6 +164,7 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
           );
         })}
         {body && thing !== body && <Button onClick={walk}>Walk there</Button>}
+        {thing && game.command.selection.accepts(thing) && <Button onClick={() => select(thing)}>Command</Button>}
         {offers.some(({ Action }) => MACHINE.has(Action)) && (
           <Button onClick={() => game.open({ name: "machine", entityId: entity.Id })}>Program</Button>
         )}
@@ -171,13 +178,14 @@ export function Inspector({ entityId }: { entityId: string }) {
   const game = useGame();
   const seen = useThing(entityId);
   const [version, refresh] = useCounter();
-  // What may be done with a thing changes with its owner, its access and its looks, and not as it walks.
+  // What may be done with a thing changes with its owner, its access, its looks and its order, and not as it walks.
   const key = JSON.stringify([
     version,
     Boolean(seen),
     seen?.entity.Owner,
     seen?.entity.Components.ownership,
     seen?.entity.Components.interactable,
+    seen?.entity.Components.movement?.Order,
   ]);
   const result = useLoaded(key, () => game.session.connection.ask({ action: "inspect_entity", Entity: entityId }));
   const entity =
@@ -192,6 +200,7 @@ export function Inspector({ entityId }: { entityId: string }) {
     );
   const offers = result?.Affordances ?? [];
   const at = entity.Components.transform?.Position;
+  const { movement } = entity.Components;
   return (
     <Panel title={nameOf(entity)}>
       <div class="portrait">
@@ -212,6 +221,7 @@ export function Inspector({ entityId }: { entityId: string }) {
         </p>
       </div>
       <Facts has={entity.Components} />
+      {movement?.Order && <FollowedOrder movement={movement} told={result?.Order} />}
       {result && <Verbs offers={offers} entity={entity} onDone={refresh} />}
       {result?.Error && <p class="problem">{sentenceOf(result.Error)}</p>}
       {result?.Success && offers.length === 0 && (
