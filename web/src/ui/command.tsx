@@ -30,9 +30,7 @@ function RoundBar({ draft }: { draft: Draft }) {
   return (
     <>
       <div class="row">
-        <strong>
-          A round for {counted(walkers, "walker")} <small>{counted(Places.length, "place")}</small>
-        </strong>
+        <strong role="status">A round of {counted(Places.length, "place")}</strong>
         <IconButton
           icon={Undo2}
           label="Take back the last place"
@@ -43,7 +41,7 @@ function RoundBar({ draft }: { draft: Draft }) {
         <IconButton icon={X} label="Cancel the round" onClick={cancel} />
       </div>
       <p class={problem ? "problem" : "faint"}>
-        {problem || `${byTouch() ? "Tap" : "Click"} each place in turn, on the ground or the map.`}
+        {problem || `${byTouch() ? "Tap" : "Click"} the places in turn, for ${counted(walkers, "walker")}.`}
       </p>
       <div class="row">
         <NumberField

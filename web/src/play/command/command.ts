@@ -166,10 +166,7 @@ export class Command {
     for (let tries = 1; things.length > 0; tries++) {
       const action = { ...order, Entities: things.map(({ entity }) => entity.Id) };
       const result = await session.connection.ask(action);
-      if (result.Success) {
-        if (order.action === "stop_group") this.marches.release(action.Entities);
-        else this.marches.follow(result, action.Entities, order.action === "move_group" ? order.Target : undefined);
-      }
+      if (result.Success) this.marches.follow(order, action.Entities, result);
       if (tries === MAX_TRIES || !["not_found", "forbidden", "conflict"].includes(result.Code ?? ""))
         return session.heed(action, result);
       await new Promise((resume) => setTimeout(resume, CATCH_UP_MS));

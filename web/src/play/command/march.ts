@@ -41,9 +41,9 @@ export class March {
   /** Takes in news of a walker. Its first fate stands, since a wanderer strolls off again. */
   hear(id: string, { movement = {}, transform }: Components): void {
     const fate = this.fates.get(id);
-    if (fate !== "sent" && fate !== "following") return;
     const { Order, Since = 0, Target, Goal, Blocked } = movement;
-    if (Order === this.orderId) return void this.fates.set(id, "following");
+    if (fate && Order === this.orderId) return void this.fates.set(id, "following");
+    if (fate !== "sent" && fate !== "following") return;
     // The answer to an order can come before the news of those that follow it.
     if (fate === "sent" && (Since < this.ticks || (!Order && (Target || Goal)))) return;
     const [at, to] = [transform?.Position, this.target];

@@ -1,6 +1,6 @@
 // Follows the orders that this tab has given, and says how each has ended.
 import { signal } from "@preact/signals";
-import type { Result } from "../../protocol/actions";
+import type { GroupOrder, Result, Round } from "../../protocol/actions";
 import type { Place } from "../../protocol/entities";
 import type { View } from "../../world/view";
 import type { Notices } from "../notices";
@@ -24,6 +24,8 @@ export class Marches {
   readonly targets = signal<readonly Place[]>([]);
   /** How the latest order stands, until `hush`. */
   readonly news = signal("");
+  /** The latest order if it is a round, for as long. */
+  readonly round = signal<Round | undefined>(undefined);
   private readonly followed = new Map<March, Followed>();
   private latest?: March;
 
@@ -35,9 +37,11 @@ export class Marches {
     setInterval(() => this.look(), LOOK_EVERY_MS);
   }
 
-  follow({ OrderId = "", Ticks = 0 }: Result, ids: readonly string[], target?: Place): void {
+  /** Takes up an order that the server has accepted, in place of any that its walkers had. */
+  follow(order: GroupOrder, ids: readonly string[], { OrderId = "", Ticks = 0 }: Result): void {
     this.release(ids);
-    const march = new March(OrderId, Ticks, ids, target);
+    if (order.action === "stop_group") return;
+    const march = new March(OrderId, Ticks, ids, order.action === "move_group" ? order.Target : undefined);
     const unwatch = ids.map((id) => {
       const hear = () => {
         const thing = this.view.things.get(id);
@@ -49,26 +53,26 @@ export class Marches {
     this.followed.set(march, { unwatch, idleLooks: 0 });
     for (const old of [...this.followed.keys()].slice(0, -MAX_FOLLOWED)) this.end(old);
     this.latest = march;
+    this.round.value = order.action === "set_routine" ? order : undefined;
     this.showTargets();
     this.look();
   }
 
-  /** Stops following some walkers. */
-  release(ids: readonly string[]): void {
-    for (const march of this.followed.keys()) {
-      march.release(ids);
-      if (march.size === 0) this.end(march);
-    }
-    this.hush();
-  }
-
   hush(): void {
-    this.latest = undefined;
+    this.latest = this.round.value = undefined;
     this.news.value = "";
   }
 
   forget(): void {
     for (const march of this.followed.keys()) this.end(march);
+    this.hush();
+  }
+
+  private release(ids: readonly string[]): void {
+    for (const march of this.followed.keys()) {
+      march.release(ids);
+      if (march.size === 0) this.end(march);
+    }
     this.hush();
   }
 
@@ -80,7 +84,7 @@ export class Marches {
       if (followed.idleLooks <= (unseen > 0 ? UNSEEN_LOOKS : 0)) continue;
       if (march.target || unseen < march.size) this.notices.tell(text);
       this.end(march);
-      if (march === this.latest && unseen > 0) this.hush();
+      if (march === this.latest && (unseen > 0 || !march.target)) this.hush();
     }
   }
 
