@@ -44,11 +44,7 @@ function RoundBar({ draft }: { draft: Draft }) {
         {problem || `${byTouch() ? "Tap" : "Click"} the places in turn, for ${counted(walkers, "walker")}.`}
       </p>
       <div class="row">
-        <NumberField
-          label="Wait, in seconds"
-          value={draft.waitSeconds}
-          onChange={(waitSeconds) => command.redraft({ waitSeconds })}
-        />
+        <NumberField label="Wait (s)" value={draft.waitSeconds} onChange={(waitSeconds) => command.redraft({ waitSeconds })} />
         <Choice
           label="Visit them"
           value={Random ? "random" : "ordered"}

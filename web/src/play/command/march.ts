@@ -3,7 +3,7 @@ import type { BlockReason, Components, Place } from "../../protocol/entities";
 import { whyBlocked } from "../blocked";
 
 /** A walker that ends its order this near the target has arrived. A group needs more room the larger it is. */
-const arrivalMeters = (walkers: number) => 6 + 2 * Math.sqrt(walkers);
+const arrivalMeters = (walkers: number) => 8 + Math.sqrt(walkers);
 
 type Fate = "sent" | "following" | "arrived" | "halted" | BlockReason;
 
