@@ -20,11 +20,12 @@ export class Program {
     });
   }
 
-  static async join(server: Server, LoginName: string): Promise<Program> {
+  /** With a `Token`, it is another device of a player who has joined already. */
+  static async join(server: Server, LoginName: string, Token?: string): Promise<Program> {
     const socket = new WebSocket(new URL("/ws", server.url.replace("http", "ws")));
     const program = new Program(socket);
     await once(socket, "open");
-    socket.send(JSON.stringify({ type: "hello", ProtocolVersion: 1, LoginName }));
+    socket.send(JSON.stringify({ type: "hello", ProtocolVersion: 1, LoginName, Token }));
     await once(program.events, "world_bootstrap came");
     return program;
   }

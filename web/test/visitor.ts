@@ -61,6 +61,13 @@ export class Visitor {
     await this.sees(".label .name", name);
   }
 
+  /** The token of the account that they last signed in to. */
+  token(): Promise<string> {
+    return this.page.evaluate(
+      () => JSON.parse(Object.entries(localStorage).find(([key]) => key.startsWith("throng:account:"))?.[1]).token,
+    );
+  }
+
   async open(panel: string): Promise<void> {
     const button = this.button(panel, this.page.getByRole("navigation"));
     if ((await button.getAttribute("aria-pressed")) === "false") await button.click();
