@@ -38,7 +38,7 @@ func (f *Feed) noteLeg(b *board, s *slot, index uint32, crossed bool) {
 	b.starts = append(b.starts, start{float32(x), float32(z), index, f.now, none})
 }
 
-// courseOf returns a hash of the line that a walker is on, and when its leg ends. One at rest has ended already.
+// courseOf returns a hash of a walker's line and order, and when its leg ends. One at rest has ended already.
 func (f *Feed) courseOf(s *slot) (line uint32, endsAt components.Ticks) {
 	t, m := f.world.Transforms.Get(s.entity), f.world.Movements.Get(s.entity)
 	if !m.Target.Set || m.Flying || m.SpeedMetersPerSecond <= 0 {
@@ -50,7 +50,8 @@ func (f *Feed) courseOf(s *slot) (line uint32, endsAt components.Ticks) {
 	}
 	leg.Y, aim.Y = 0, t.Yaw
 	seconds := min(leg.Length()/m.SpeedMetersPerSecond, 1e6)
-	return uint32(maphash.Comparable(f.shardSeed, aim)), m.Since + components.Ticks(seconds*components.TicksPerSecond)
+	line = uint32(maphash.Comparable(f.shardSeed, aim) ^ maphash.Comparable(f.shardSeed, m.Order))
+	return line, m.Since + components.Ticks(seconds*components.TicksPerSecond)
 }
 
 func (f *Feed) endsSoon(s *slot) bool {

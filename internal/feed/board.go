@@ -46,6 +46,8 @@ type slot struct {
 	gait      uint64     // a hash of all about its movement that a leg leaves out; zero if it cannot be sent legs
 	changedAt stamp      // in any way but by a leg
 	movedAt   stamp
+	home      uint32 // a hash of its Home,
+	homedAt   stamp  // and when a leg last changed that
 	// A leg that only goes on along the last one's line is no news to a rough view until that one is nearly over.
 	turnedAt stamp            // when it last had a leg that was
 	line     uint32           // a hash of that leg's line,
@@ -76,7 +78,8 @@ func (f *Feed) boardOf(chunk components.Chunk) *board {
 	slices.SortFunc(residents, func(a, b resident) int { return a.id.Compare(b.id) }) // ids in order are shorter
 	b.slots = make([]slot, len(residents))
 	for i, r := range residents {
-		b.slots[i] = slot{entity: r.Entity, gait: f.gaitOf(r.Entity), changedAt: f.now}
+		b.slots[i] = slot{entity: r.Entity, changedAt: f.now}
+		b.slots[i].gait, b.slots[i].home = f.gaitOf(r.Entity)
 		f.world.SetSlot(r.Entity, uint32(i))
 		if f.world.Movements.Target(r.Entity).Set {
 			b.legsPerSecond += 1.0 / strollSeconds
@@ -86,14 +89,17 @@ func (f *Feed) boardOf(chunk components.Chunk) *board {
 	return b
 }
 
-func (f *Feed) gaitOf(e ecs.Entity) uint64 {
+// gaitOf returns the hashes for a slot. No leg can take a home away, so whether there is one is part of the gait.
+func (f *Feed) gaitOf(e ecs.Entity) (gait uint64, home uint32) {
 	m := f.world.Movements.Get(e)
 	if !f.world.Movements.Has(e) || !compact.Fits(f.world.Transforms.Get(e), &m, f.world.Now()) {
-		return 0
+		return 0, 0
 	}
-	gait := compact.Gait(m)
-	gait.Home = m.Home
-	return maphash.Comparable(f.shardSeed, gait) | 1
+	gait = maphash.Comparable(f.shardSeed, struct {
+		components.Movement
+		homeless bool
+	}{compact.Gait(m), m.Home == components.Vec3{}})
+	return gait | 1, uint32(maphash.Comparable(f.shardSeed, m.Home))
 }
 
 func (b *board) change(index uint32, now stamp) { b.slots[index].changedAt, b.changedAt = now, now }
@@ -148,11 +154,13 @@ func (f *Feed) refile(c *world.Change) (p passage) {
 	var asLeg bool
 	p.changed = c.Kinds & components.PublicKinds
 	if known := p.from != nil && !c.Whole; p.changed&motionKinds != 0 || !known {
-		gait := f.gaitOf(c.Entity)
+		gait, home := f.gaitOf(c.Entity)
 		if asLeg = known && gait != 0 && gait == s.gait && p.changed&^motionKinds == 0; asLeg {
-			p.changed = 0
+			if p.changed = 0; home != s.home {
+				s.home, s.homedAt = home, f.now
+			}
 		} else { // it goes at once to all, and whole, since a view may have missed a leg
-			s, p.changed = slot{gait: gait}, p.changed|f.world.Kinds(c.Entity)&motionKinds
+			s, p.changed = slot{gait: gait, home: home}, p.changed|f.world.Kinds(c.Entity)&motionKinds
 		}
 	}
 	if s.entity = c.Entity; asLeg {

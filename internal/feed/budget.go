@@ -46,4 +46,9 @@ func (v *binaryView) affords(h *holding, since, now stamp) bool {
 	return v.room > 0 && float32(v.left) > float32(v.rate)*far/(far+float32(now-since))
 }
 
+// canPay reports whether some bytes can go in one piece, and leave the view well short of being paused.
+func (v *binaryView) canPay(bytes int) bool {
+	return bytes <= max(pageBytes, min(v.left+v.rate/4, max(v.room, v.rate/2)))
+}
+
 func (v *binaryView) spend(bytes int) { v.left, v.room = v.left-bytes, v.room-bytes }

@@ -5,7 +5,7 @@ import "github.com/throng/throng/internal/wire/compact"
 // batch is some of a chunk's legs, as this frame has encoded them.
 type batch struct {
 	batchKey
-	count int
+	bytes int   // about
 	index int32 // none until somebody can take it
 }
 
@@ -26,12 +26,33 @@ func (k *batchKey) holds(s *slot) bool {
 	return max(s.movedAt, s.changedAt) > k.since && s.movedAt <= k.end && s.gait != 0
 }
 
+func (k *batchKey) bytesOf(s *slot) int {
+	if s.endsAt == 0 {
+		return max(legBytes[k.precision], restBytes)
+	}
+	return legBytes[k.precision]
+}
+
+// precisionOf adds a home that has changed to an exact leg.
+func (k *batchKey) precisionOf(s *slot) compact.Precision {
+	if k.precision == compact.Exact && s.homedAt > k.since {
+		return compact.Full
+	}
+	return k.precision
+}
+
 // refineFrames is how long a chunk is exact before the rough legs that are left in it are sent again. In a crowd, most
 // have been replaced by then.
 const refineFrames = 2 * framesPerSecond
 
 // legBytes is about what a leg takes at each precision.
 var legBytes = [...]int{compact.Exact: exactLegBytes, compact.Full: exactLegBytes + 4, compact.Rough: 6}
+
+// restBytes is the least for a walker at rest, whose place is always exact.
+const restBytes = 10
+
+// savingFrames is how long a view may save up for a chunk's legs.
+const savingFrames = 3 * framesPerSecond
 
 // sendLegs gives a binary view the legs of its exact and its close chunks at once, and the rest on their beats.
 func (f *Feed) sendLegs(w *Watcher) {
@@ -56,7 +77,10 @@ func (f *Feed) sendLegs(w *Watcher) {
 			continue
 		default:
 			since := h.motionAt
-			f.giveLegs(w, h, batchKey{since: since, precision: h.precision()})
+			if h.exact && f.batchOf(h.board, h.news()).bytes > max(pageBytes, v.rate/8) { // a crowd has set off at once
+				h.exact = false
+			}
+			f.giveLegs(w, h, h.news())
 			if !h.exact && h.meters <= nearMeters && !h.paused {
 				f.giveClosest(w, h, since)
 			}
@@ -66,6 +90,9 @@ func (f *Feed) sendLegs(w *Watcher) {
 		}
 	}
 }
+
+// news names the legs that the view has not had.
+func (h *holding) news() batchKey { return batchKey{since: h.motionAt, precision: h.precision()} }
 
 func (h *holding) precision() compact.Precision {
 	switch {
@@ -79,10 +106,14 @@ func (h *holding) precision() compact.Precision {
 
 func (f *Feed) giveLegs(w *Watcher, h *holding, key batchKey) {
 	v, b := w.binary, f.batchOf(h.board, key)
+	payable := v.canPay(b.bytes)
+	if !payable && key.end == 0 && b.bytes <= v.rate && f.now-key.since < savingFrames {
+		return // a pause would take whatever walks into the chunk out of view
+	}
 	if key.end != 0 {
 		h.rough = false
 	}
-	if b.count*legBytes[key.precision] > max(pageBytes, v.rate/2) { // it goes page by page
+	if !payable && b.bytes > v.rate/2 { // it goes page by page
 		if v.pause(h, f.now); key.end != 0 {
 			h.pausedAt, h.motionAt = key.since, key.since
 		}
@@ -91,7 +122,7 @@ func (f *Feed) giveLegs(w *Watcher, h *holding, key batchKey) {
 	if key.precision == compact.Rough {
 		h.blur(key.since, f.now)
 	}
-	if h.motionAt = f.now; b.count == 0 {
+	if h.motionAt = f.now; b.bytes == 0 {
 		return
 	}
 	if b.index == none {
@@ -151,7 +182,7 @@ func (f *Feed) batchOf(b *board, key batchKey) *batch {
 	found := batch{batchKey: key, index: none}
 	for i := range b.slots {
 		if found.holds(&b.slots[i]) {
-			found.count++
+			found.bytes += key.bytesOf(&b.slots[i])
 		}
 	}
 	b.batches = append(b.batches, found)
@@ -164,7 +195,7 @@ func (f *Feed) encodeBatch(b *board, legs *batch) {
 	f.writer.BeginLegs(&p.Sections, b.Plot)
 	for i := range b.slots {
 		if s := &b.slots[i]; legs.holds(s) {
-			f.writer.Leg(uint32(i), f.world.Transforms.Get(s.entity), new(f.world.Movements.Get(s.entity)), legs.precision)
+			f.writer.Leg(uint32(i), f.world.Transforms.Get(s.entity), new(f.world.Movements.Get(s.entity)), legs.precisionOf(s))
 		}
 	}
 	f.writer.End()

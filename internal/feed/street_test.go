@@ -78,6 +78,13 @@ func (s *street) steps() map[string]func(*rapid.T) {
 				other.Must(&wire.AnswerPrompt{PromptID: result.PromptID, Option: 1})
 			}
 		},
+		"command": func(t *rapid.T) {
+			all, here, there := testworld.Within(48, 0, 40), s.place(t), s.place(t)
+			someone.Draw(t, "who").Try(rapid.SampledFrom([]wire.Action{
+				&wire.MoveGroup{Members: all, Target: here}, &wire.StopGroup{Members: all},
+				&wire.SetRoutine{Members: all, Places: []wire.RoutinePlace{{Place: *here}, {Place: *there}}},
+			}).Draw(t, "order"))
+		},
 		"wait": func(t *rapid.T) { s.Step(rapid.IntRange(1, 50).Draw(t, "passes")) },
 	}
 }

@@ -10,9 +10,11 @@ const TARGET = { X: 50, Z: 0 };
 
 const at = (x: number, movement: Movement): Components => ({ transform: { Position: vec(x) }, movement });
 
-it("a motion leaves a walker its order and its place in the round", () => {
-  const { movement } = moved(at(0, { Order: "o", Stop: 2, Goal: vec(9) }), { Id: "a", Position: vec(1) });
-  assert.deepEqual([movement?.Order, movement?.Stop, movement?.Goal], ["o", 2, undefined]);
+it("a motion gives a walker its order and its place in the routine, or ends them", () => {
+  const led = moved(at(0, { Order: "old", Goal: vec(9) }), { Id: "a", Position: vec(1), Order: "o", Stop: 2 });
+  assert.deepEqual([led.movement?.Order, led.movement?.Stop, led.movement?.Goal], ["o", 2, undefined]);
+  const { movement } = moved(led, { Id: "a", Position: vec(1) });
+  assert.deepEqual([movement?.Order, movement?.Stop], [undefined, undefined]);
 });
 
 it("news from before an order does not end it, and nor does a wait in a queue", () => {

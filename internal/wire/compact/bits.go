@@ -3,13 +3,15 @@
 // A message is the world's time and then sections. A section is written with no knowledge of who will read it or of
 // what came before it, so the feed encodes it once for many watchers. An entity goes by its chunk and its slot there.
 //
-//   - Writing: [Writer], and the [Templates] that entities and chat are written against.
+//   - Writing: [Writer], and the [Templates] that entities, orders and chat are written against.
 //   - Reading: [Decoder].
 package compact
 
 import (
 	"errors"
 	"math/bits"
+
+	"github.com/throng/throng/components"
 )
 
 // field is a kind of number. Each learns within a section how large its numbers are.
@@ -33,13 +35,14 @@ const (
 	fieldKeep
 	fieldLength
 	fieldGround
+	fieldStop
 	fields
 )
 
 var firstOrders = [fields]uint8{
 	fieldCount: 7, fieldGap: 3, fieldSlot: 7, fieldStep: 0, fieldAge: 2, fieldPlace: 15, fieldReach: 15, fieldHeight: 5,
 	fieldMiss: 1, fieldYaw: 9, fieldRoughPlace: 7, fieldRoughReach: 7, fieldRoughHeight: 0, fieldID: 10, fieldKeep: 6,
-	fieldLength: 2, fieldGround: 3,
+	fieldLength: 2, fieldGround: 3, fieldStop: 0,
 }
 
 const (
@@ -54,6 +57,7 @@ type context struct {
 	slot     int64 // the last one listed
 	idHead   uint32
 	template int
+	followed components.OrderID // by the last motion
 }
 
 var firstContext = context{orders: firstOrders, slot: -1, template: noTemplate}

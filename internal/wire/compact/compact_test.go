@@ -85,6 +85,9 @@ func anyMotion(t *rapid.T, now components.Ticks) (*components.Transform, *compon
 		Target: maybe("target"), Goal: maybe("goal"), Home: maybe("home").Value,
 		Routed: rapid.Bool().Draw(t, "routed"), Flying: rapid.Bool().Draw(t, "flying"),
 	}
+	if m.Order[9] = rapid.ByteRange(0, 4).Draw(t, "order"); !m.Order.IsZero() {
+		m.Stop = rapid.IntRange(0, 1000).Draw(t, "stop")
+	}
 	if rapid.Bool().Draw(t, "ends at its goal") {
 		m.Target = m.Goal
 	}
@@ -171,7 +174,8 @@ func TestARoughLegIsWithinAnEighthOfAMetreOnEachAxis(t *testing.T) {
 		}
 		for _, off := range []float64{start.X, start.Y, start.Z, end.X, end.Z} {
 			if math.Abs(off) > most || got.Movement.Since != want.Movement.Since ||
-				got.Movement.Target.Set != want.Movement.Target.Set {
+				got.Movement.Target.Set != want.Movement.Target.Set || got.Movement.Order != want.Movement.Order ||
+				most == 0 && got.Movement.Blocked != want.Movement.Blocked {
 				t.Fatalf("got  %s\nwant %s", codec.Append(nil, got), codec.Append(nil, want))
 			}
 		}

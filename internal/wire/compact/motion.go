@@ -15,7 +15,7 @@ const (
 	Exact Precision = iota
 	// Full is Exact with Home.
 	Full
-	// Rough has a leg's ends to a quarter of a metre, and no Goal, Routed, Blocked or Home.
+	// Rough has a leg's ends to a quarter of a metre, and no Goal, Routed, Stop or Home.
 	Rough
 )
 
@@ -72,18 +72,21 @@ func wholeVec(v components.Vec3) bool { return whole(v.X) && whole(v.Y) && whole
 // Fits reports whether the encoding holds a motion exactly. The movement may be nil. What does not fit goes as JSON.
 func Fits(t *components.Transform, m *components.Movement, now components.Ticks) bool {
 	return t != nil && wholeVec(t.Position) && whole(t.Yaw) && (m == nil || m.Since >= 0 && m.Since <= now &&
-		wholeVec(m.Target.Value) && wholeVec(m.Goal.Value) && wholeVec(m.Home))
+		wholeVec(m.Target.Value) && wholeVec(m.Goal.Value) && wholeVec(m.Home) &&
+		m.Stop >= 0 && m.Stop <= math.MaxInt32 && (m.Stop == 0 || !m.Order.IsZero()))
 }
 
 // Move is a walker's motion as it is read.
 type Move struct {
 	ID components.EntityID `json:"Id"`
 	components.Transform
-	Since          components.Ticks
+	Since          components.Ticks                        `json:",omitzero"`
 	Target, Goal   components.Optional[components.Vec3]    `json:",omitzero"`
 	Home           components.Optional[components.Vec3]    `json:",omitzero"` // or else it is as it was
 	Blocked        components.Optional[components.Blocked] `json:",omitzero"`
 	Routed, Flying bool                                    `json:",omitzero"`
+	Order          components.OrderID                      `json:",omitzero"`
+	Stop           int                                     `json:",omitzero"`
 }
 
 // Apply writes the move into a walker's components.
@@ -99,6 +102,7 @@ func (m *Move) Apply(set *components.Set) {
 func (m *Move) into(movement *components.Movement) {
 	movement.Since, movement.Target, movement.Goal = m.Since, m.Target, m.Goal
 	movement.Blocked, movement.Routed, movement.Flying = m.Blocked, m.Routed, m.Flying
+	movement.Order, movement.Stop = m.Order, m.Stop
 	if m.Home.Set {
 		movement.Home = m.Home.Value
 	}
@@ -139,6 +143,7 @@ func (r *reader) yaw() float64 {
 // motion writes what [Fits].
 func (w *Writer) motion(t *components.Transform, m *components.Movement, precision Precision) {
 	w.number(fieldAge, uint64(w.now-m.Since))
+	w.order(m.Order)
 	from := pointOf(t.Position).minus(w.origin)
 	if precision == Rough && m.Target.Set && !m.Flying {
 		start := from.rough()
@@ -155,6 +160,9 @@ func (w *Writer) motion(t *components.Transform, m *components.Movement, precisi
 	w.flag(false)
 	w.offset(fieldPlace, from)
 	told, from := precision != Rough, from.plus(w.origin)
+	if !m.Order.IsZero() && w.flag(told && m.Stop != 0) {
+		w.number(fieldStop, uint64(m.Stop-1))
+	}
 	goal := pointOf(m.Goal.Value).minus(from)
 	if w.flag(told && m.Goal.Set) {
 		w.offset(fieldReach, goal)
@@ -169,7 +177,7 @@ func (w *Writer) motion(t *components.Transform, m *components.Movement, precisi
 	if !derived {
 		w.yaw(t.Yaw)
 	}
-	routed, blocked, home := told && m.Routed, told && m.Blocked.Set, precision == Full && m.Home != components.Vec3{}
+	routed, blocked, home := told && m.Routed, m.Blocked.Set, precision == Full && m.Home != components.Vec3{}
 	if !w.flag(routed || m.Flying || blocked || home) {
 		return
 	}
@@ -221,6 +229,7 @@ func (r *reader) leg(goal point, hasGoal bool) point {
 
 func (r *reader) motion() (m Move) {
 	m.Since = r.now - components.Ticks(r.number(fieldAge))
+	m.Order = r.order()
 	if r.flag() {
 		x, z := r.signed(fieldRoughPlace), r.signed(fieldRoughPlace)
 		from := r.origin.plus(point{x * roughMm, r.signed(fieldRoughHeight) * roughMm, z * roughMm})
@@ -230,6 +239,9 @@ func (r *reader) motion() (m Move) {
 	}
 	from := r.origin.plus(r.offset(fieldPlace))
 	m.Position = from.vec()
+	if !m.Order.IsZero() && r.flag() {
+		m.Stop = int(r.number(fieldStop)) + 1
+	}
 	var goal point
 	if r.flag() {
 		goal = r.offset(fieldReach)

@@ -14,7 +14,7 @@ const (
 	maxTemplateBytes = 2048
 )
 
-// Template is a JSON text that others like it are written as edits of. It never changes, and any watcher may be sent
+// Template is a text that others like it are written as edits of. It never changes, and any watcher may be sent
 // it, so it must hold nothing private.
 type Template struct {
 	Number int

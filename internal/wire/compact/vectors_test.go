@@ -195,6 +195,22 @@ func vectors(t *testing.T) []connection {
 	s.flatLand(compact.Plot{Chunk: components.Chunk{X: 9, Z: -9}, BaseMm: -2500})
 	sent("a removal, an unload, and another chunk with the same handle")
 
+	s.BeginPage(&s.Sections, west)
+	const first, second = `"Order":"00000051-5911-4421-8b20-c1775f121a6e"`, `"Order":"00000052-5911-4421-8b20-c1775f121a6e"`
+	const place, onALeg = `"transform":{"Position":{"X":-4,"Y":1,"Z":4}},"movement":{`, `"Target":{"X":-4,"Y":1,"Z":7},`
+	for i := range 4 {
+		s.Entity(uint32(i), walker(20+i, "Led", place+onALeg+first+`,"Stop":2}`), compact.Full)
+	}
+	s.End()
+	sent("four walkers in one routine")
+	s.BeginLegs(&s.Sections, west)
+	leg(0, compact.Exact, place+onALeg+second+`}`)
+	leg(1, compact.Rough, place+onALeg+first+`,"Stop":3}`)
+	leg(2, compact.Exact, place+first+`,"Stop":40}`)
+	leg(3, compact.Rough, place+`"Blocked":{"Reason":"Water"}}`)
+	s.End()
+	sent("another order, a rough leg without its stop, a wait at a stop, and an order that has ended at water")
+
 	all := []connection{c}
 	for _, bad := range []frame{
 		{About: "no time"}, {About: "an unknown kind of section", Hex: "01f0"},

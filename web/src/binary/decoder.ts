@@ -102,7 +102,7 @@ export class Decoder {
   }
 
   private chat(reader: Reader): void {
-    const line = identified<ChatLine>(this.templates.readEdited(reader));
+    const line = identified<ChatLine>(parse(this.templates.readEdited(reader)));
     this.messages.push({ ...line, type: "chat", Ticks: this.ticks - reader.signed(Field.age), Text: stringOf(reader.text()) });
   }
 
@@ -111,8 +111,8 @@ export class Decoder {
     const placed = reader.bits(2);
     if (placed === 3) malformed("an entity is placed in no known way");
     const transform = placed === 1 ? readTransform(reader, origin) : undefined;
-    const motion = placed === 2 ? readMotion(reader, "", origin, this.ticks) : undefined;
-    const entity = identified<Entity>(this.templates.readEdited(reader));
+    const motion = placed === 2 ? readMotion(reader, this.templates, "", origin, this.ticks) : undefined;
+    const entity = identified<Entity>(parse(this.templates.readEdited(reader)));
     if (!isObject(entity.Components as unknown)) malformed("an entity has no components");
     entity.Id = this.idSum.toString(16).padStart(8, "0") + entity.Id.slice(8);
     if (transform) entity.Components.transform = transform;
@@ -121,7 +121,7 @@ export class Decoder {
   }
 
   private motion(reader: Reader, page: Page, slot: number): void {
-    const motion: Motion = readMotion(reader, this.slots.idIn(page, slot), page.origin, this.ticks);
+    const motion: Motion = readMotion(reader, this.templates, this.slots.idIn(page, slot), page.origin, this.ticks);
     const last = this.messages.at(-1);
     if (last?.type === "moves") last.Moves.push(motion);
     else this.messages.push({ type: "moves", Moves: [motion] });

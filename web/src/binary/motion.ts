@@ -2,7 +2,7 @@
 // As in JSON, a yaw or a moment of 0 is left out.
 import type { BlockReason, Components, Motion, Vec3 } from "../protocol/entities";
 import { Field, type Reader } from "./reader";
-import { stringOf } from "./texts";
+import { stringOf, type Templates } from "./texts";
 
 const ROUGH_MILLIMETERS = 250;
 
@@ -24,12 +24,13 @@ export function readTransform(reader: Reader, origin: Vec3): Components["transfo
   return { Position: inMeters(plus(origin, readOffset(reader, Field.place))), Yaw: readYaw(reader) || undefined };
 }
 
-export function readMotion(reader: Reader, Id: string, origin: Vec3, ticks: number): Motion {
+export function readMotion(reader: Reader, templates: Templates, Id: string, origin: Vec3, ticks: number): Motion {
   const Since = ticks - reader.number(Field.age) || undefined;
-  return reader.flag() ? readRough(reader, Id, origin, Since) : readExact(reader, Id, origin, Since);
+  const Order = templates.readOrder(reader);
+  return reader.flag() ? readRough(reader, Id, origin, Since, Order) : readExact(reader, Id, origin, Since, Order);
 }
 
-function readRough(reader: Reader, Id: string, origin: Vec3, Since?: number): Motion {
+function readRough(reader: Reader, Id: string, origin: Vec3, Since?: number, Order?: string): Motion {
   const X = origin.X + ROUGH_MILLIMETERS * reader.signed(Field.roughPlace);
   const Z = origin.Z + ROUGH_MILLIMETERS * reader.signed(Field.roughPlace);
   const from = { X, Y: origin.Y + ROUGH_MILLIMETERS * reader.signed(Field.roughHeight), Z };
@@ -38,15 +39,24 @@ function readRough(reader: Reader, Id: string, origin: Vec3, Since?: number): Mo
     Y: 0,
     Z: ROUGH_MILLIMETERS * reader.signed(Field.roughReach),
   };
-  return { Id, Position: inMeters(from), Yaw: headingOf(leg) || undefined, Since, Target: inMeters(plus(from, leg)) };
+  return { Id, Position: inMeters(from), Yaw: headingOf(leg) || undefined, Since, Target: inMeters(plus(from, leg)), Order };
 }
 
-function readExact(reader: Reader, Id: string, origin: Vec3, Since?: number): Motion {
+function readExact(reader: Reader, Id: string, origin: Vec3, Since?: number, Order?: string): Motion {
   const from = plus(origin, readOffset(reader, Field.place));
+  const stop = Order !== undefined && reader.flag() ? reader.number(Field.stop) + 1 : 0;
   const goal = reader.flag() ? readOffset(reader, Field.reach) : undefined;
   const leg = reader.flag() ? readLeg(reader, goal) : undefined;
   const yaw = leg && reader.flag() ? headingOf(leg) : readYaw(reader);
-  const motion: Motion = { Id, Position: inMeters(from), Yaw: yaw || undefined, Since, Target: leg && inMeters(plus(from, leg)) };
+  const motion: Motion = {
+    Id,
+    Position: inMeters(from),
+    Yaw: yaw || undefined,
+    Since,
+    Target: leg && inMeters(plus(from, leg)),
+    Order,
+  };
+  if (stop) motion.Stop = stop;
   if (goal) motion.Goal = inMeters(plus(from, goal));
   if (!reader.flag()) return motion;
   if (reader.flag()) motion.Routed = true;

@@ -19,11 +19,12 @@ export const Field = {
   id: 14,
   place: 15,
   reach: 16,
+  stop: 17,
 } as const;
 export type Field = (typeof Field)[keyof typeof Field];
 
 /** By field. */
-const FIRST_ORDERS = Uint8Array.of(0, 0, 1, 2, 2, 3, 3, 5, 6, 7, 7, 7, 7, 9, 10, 15, 15);
+const FIRST_ORDERS = Uint8Array.of(0, 0, 1, 2, 2, 3, 3, 5, 6, 7, 7, 7, 7, 9, 10, 15, 15, 0);
 const NUMBER_BITS = 48;
 const POWERS = Float64Array.from({ length: NUMBER_BITS + 1 }, (_, n) => 2 ** n);
 const HEX_DIGITS = new TextEncoder().encode("0123456789abcdef");

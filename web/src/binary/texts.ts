@@ -1,4 +1,4 @@
-// The JSON in binary frames, most of which comes as edits of templates.
+// The JSON and the orders' ids in binary frames, most of which come as edits of templates.
 import { Field, malformed, type Reader } from "./reader";
 
 const MAX_TEMPLATE_BYTES = 2048;
@@ -29,9 +29,17 @@ export class Templates {
   private last = EMPTY_TEMPLATE;
   private edited = new Uint8Array(MAX_TEMPLATE_BYTES);
   private length = 0;
+  private order: string | undefined;
 
   beginSection(): void {
     this.last = EMPTY_TEMPLATE;
+    this.order = undefined;
+  }
+
+  /** The id of what a walker follows. */
+  readOrder(reader: Reader): string | undefined {
+    if (reader.flag()) this.order = reader.flag() ? this.readEdited(reader) : undefined;
+    return this.order;
   }
 
   keep(reader: Reader): void {
@@ -41,7 +49,7 @@ export class Templates {
     this.kept.set(number, text.slice());
   }
 
-  readEdited(reader: Reader): unknown {
+  readEdited(reader: Reader): string {
     if (!reader.flag()) this.last = reader.bits(8);
     const template = this.kept.get(this.last) ?? malformed("a template was not given");
     let at = 0;
@@ -55,7 +63,7 @@ export class Templates {
       if (at > template.length) malformed("an edit is past the end of its template");
     }
     this.add(template.subarray(at));
-    return parse(stringOf(this.edited.subarray(0, this.length)));
+    return stringOf(this.edited.subarray(0, this.length));
   }
 
   private add(bytes: Uint8Array): void {

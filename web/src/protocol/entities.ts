@@ -45,7 +45,7 @@ export interface Movement {
 }
 
 /** A walker's new course, as a binary frame gives it. */
-export interface Motion extends Omit<Movement, "SpeedMetersPerSecond" | "WanderRadiusMeters" | "Order" | "Stop"> {
+export interface Motion extends Omit<Movement, "SpeedMetersPerSecond" | "WanderRadiusMeters"> {
   Id: string;
   Position: Vec3;
   Yaw?: number;
@@ -141,8 +141,8 @@ export interface EntityChange {
 
 /** A walker's components after a motion. */
 export function moved(has: Components, motion: Motion): Components {
-  const { Position, Yaw, Since, Target, Goal, Routed, Flying, Blocked, Home = has.movement?.Home } = motion;
-  const { SpeedMetersPerSecond, WanderRadiusMeters, Order, Stop } = has.movement ?? {};
+  const { Position, Yaw, Since, Target, Goal, Routed, Flying, Blocked, Order, Stop, Home = has.movement?.Home } = motion;
+  const { SpeedMetersPerSecond, WanderRadiusMeters } = has.movement ?? {};
   const movement = { SpeedMetersPerSecond, WanderRadiusMeters, Order, Stop, Since, Target, Goal, Routed, Flying, Blocked, Home };
   return { ...has, transform: { Position, Yaw }, movement };
 }
