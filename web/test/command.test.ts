@@ -148,8 +148,8 @@ outing("commanding walkers", SETTINGS, ({ server, step, visit }) => {
     await ada.hasSelected(2);
   });
 
-  step("a round is laid out, put right and started, and the inspector shows it", async () => {
-    await ada.visitor.press("Lay out a round");
+  step("a routine is laid out, put right and started, and the inspector shows it", async () => {
+    await ada.visitor.press("Lay out a routine");
     await page.mouse.dblclick(...ada.pixelOf([-14, 2]), { delay: 75 });
     await page.mouse.click(...ada.pixelOf([-4, 2]));
     await ada.visitor.press("Take back the last place");
@@ -161,7 +161,7 @@ outing("commanding walkers", SETTINGS, ({ server, step, visit }) => {
     await ada.visitor.fill("Wait (s)", "7");
     await page.getByLabel("Visit them").selectOption("At random");
     await ada.visitor.button("Start").dblclick({ delay: 75 });
-    await ada.visitor.sees(".command", "All 2 are on the round.");
+    await ada.visitor.sees(".command", "All 2 are on the routine.");
     const { Places = [], Random } = (await ada.inspect(west[0])).Order ?? {};
     const laid = Places.map(({ X, Z, WaitSeconds }) => [Math.round(X - 208), Math.round(Z - 208), WaitSeconds]);
     assert.deepEqual(laid, [
@@ -171,18 +171,18 @@ outing("commanding walkers", SETTINGS, ({ server, step, visit }) => {
     assert.equal(Random, true);
     await ada.device.must({ action: "rename_entity", Entity: west[0], Name: "Scout" });
     await ada.visitor.inspect("Scout");
-    await ada.visitor.sees(".order", "It follows a round of 2 places, at random, with 1 other.");
+    await ada.visitor.sees(".order", "It follows a routine of 2 places, at random, with 1 other.");
     await ada.visitor.sees(".pin", "2");
   });
 
-  step("Stop ends the round, and Escape backs out a step at a time", async () => {
+  step("Stop ends the routine, and Escape backs out a step at a time", async () => {
     await ada.visitor.press("Stop", page.locator(".command"));
     await page.locator(".order").waitFor({ state: "detached" });
     assert.equal((await ada.inspect(west[1])).Order, undefined);
-    await ada.visitor.press("Lay out a round");
+    await ada.visitor.press("Lay out a routine");
     await ada.visitor.keys("Escape");
     await ada.visitor.panel.waitFor({ state: "detached" });
-    await ada.visitor.sees(".command", "A round of 0 places");
+    await ada.visitor.sees(".command", "A routine of 0 places");
     await ada.visitor.keys("Escape");
     await ada.hasSelected(2);
     await ada.visitor.keys("Escape");

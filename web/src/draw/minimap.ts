@@ -35,19 +35,19 @@ function tileOf(patch: Patch): OffscreenCanvas {
 
 type Square = (x: number, z: number, meters: number) => readonly [number, number, number, number];
 
-function drawPlan(pen: CanvasRenderingContext2D, { selected, targets, round }: Plan, square: Square, scale: number): void {
+function drawPlan(pen: CanvasRenderingContext2D, { selected, targets, routine }: Plan, square: Square, scale: number): void {
   pen.fillStyle = SELECTED_COLOUR;
   for (const { walk, quirk } of selected)
     if (quirk < MAX_DOTS / selected.size) pen.fillRect(...square(walk.x, walk.z, 4 / scale));
   pen.fillStyle = pen.strokeStyle = WAY_COLOUR;
   pen.lineWidth = 2;
-  for (const leg of legsOf(round)) {
+  for (const leg of legsOf(routine)) {
     pen.beginPath();
     for (const [x, y] of leg.map(({ X, Z }) => square(X, Z, 0))) pen.lineTo(x, y);
     pen.stroke();
   }
   pen.lineWidth = 1;
-  for (const { X, Z } of [...targets, ...(round?.Places ?? [])]) pen.fillRect(...square(X, Z, 8 / scale));
+  for (const { X, Z } of [...targets, ...(routine?.Places ?? [])]) pen.fillRect(...square(X, Z, 8 / scale));
 }
 
 export function drawMinimap(

@@ -1,4 +1,4 @@
-// Pins over the places that walkers are sent to. Those of a round are numbered. They are elements of the page.
+// Pins over the places that walkers are sent to. Those of a routine are numbered. They are elements of the page.
 import { Vector3 } from "three";
 import type { Place } from "../protocol/entities";
 import type { Ground } from "../world/ground";
@@ -21,14 +21,14 @@ export class Pins {
 
   update(): void {
     const { plan } = this.scenery;
-    if (plan.targets !== this.plan.targets || plan.round !== this.plan.round) this.make(plan);
+    if (plan.targets !== this.plan.targets || plan.routine !== this.plan.routine) this.make(plan);
     const point = new Vector3();
     for (const { place, pin } of this.shown)
       standOver(pin, point.set(place.X, heightOf(place, this.ground), place.Z), this.scenery);
   }
 
   private make(plan: Plan): void {
-    const places = plan.round?.Places ?? [];
+    const places = plan.routine?.Places ?? [];
     this.plan = plan;
     this.shown = [
       ...plan.targets.map((place) => ({ place, pin: element("pin target") })),

@@ -1,7 +1,7 @@
 // What the player has in hand for their walkers, drawn in the scene: who is selected, and where they are to go.
 import { CircleGeometry, ConeGeometry, Group, MathUtils, MeshBasicMaterial, RingGeometry, type Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Round } from "../protocol/actions";
+import type { Routine } from "../protocol/actions";
 import type { Place } from "../protocol/entities";
 import type { Ground } from "../world/ground";
 import type { Thing } from "../world/thing";
@@ -21,13 +21,13 @@ export interface Plan {
   selected: ReadonlySet<Thing>;
   /** Where groups have been sent. */
   targets: readonly Place[];
-  round?: Round;
+  routine?: Routine;
 }
 
 export const NO_PLAN: Plan = { selected: new Set(), targets: [] };
 
-/** The legs of a round, back to its first place. One that is taken at random has none. */
-export function legsOf({ Places, Random }: Round = { Places: [] }): [Place, Place][] {
+/** The legs of a routine, back to its first place. One that is taken at random has none. */
+export function legsOf({ Places, Random }: Routine = { Places: [] }): [Place, Place][] {
   const starts = Random ? [] : Places.length > 2 ? Places : Places.slice(0, -1);
   return starts.map((from, i) => [from, Places[i + 1] ?? Places[0] ?? from]);
 }
@@ -59,16 +59,16 @@ export class PlanMarks extends Group {
     this.add(this.badges, this.rings, this.dots);
   }
 
-  show({ selected, targets, round }: Plan, cameraMeters: number): void {
+  show({ selected, targets, routine }: Plan, cameraMeters: number): void {
     for (const { walk, rig, scale } of selected) {
       if (!rig) continue;
       const { min, max } = rig.model.bounds;
       const radius = (Math.max(max.x - min.x, max.z - min.z) / 2) * scale + 0.2;
       this.badges.place(walk.x, walk.y + LIFT_METERS, walk.z, radius, max.y * scale);
     }
-    for (const place of [...targets, ...(round?.Places ?? [])])
+    for (const place of [...targets, ...(routine?.Places ?? [])])
       this.rings.place(place.X, heightOf(place, this.ground), place.Z, PLACE_SHARE * cameraMeters);
-    for (const [from, to] of legsOf(round)) this.dot(from, to, cameraMeters);
+    for (const [from, to] of legsOf(routine)) this.dot(from, to, cameraMeters);
     for (const stamps of [this.badges, this.rings, this.dots]) stamps.flush();
   }
 

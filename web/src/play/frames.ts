@@ -36,7 +36,7 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     scenery.plan = {
       selected: command.selection.things,
       targets: order && !order.Routine ? order.Places : targets,
-      round: command.draft.value ?? (order?.Routine ? order : command.marches.round.value),
+      routine: command.draft.value ?? (order?.Routine ? order : command.marches.routine.value),
     };
     stale = true;
   });

@@ -7,21 +7,22 @@ export type ChatScope = "Public" | "Local" | "Direct";
 /** A thing, or the claim that covers a place. */
 export type AccessSubject = { Entity: string } | { At: Place };
 
-export interface RoundPlace extends Place {
+export interface RoutinePlace extends Place {
   WaitSeconds?: number;
 }
 
-/** Places that walkers go round for ever. The server calls it a routine. */
-export interface Round {
-  Places: RoundPlace[];
+/** Places that walkers go round for ever. */
+export interface Routine {
+  Places: RoutinePlace[];
   Random?: boolean;
 }
 
 /** What many walkers can be told at once. */
-export type GroupOrder = { action: "move_group"; Target: Place } | ({ action: "set_routine" } & Round) | { action: "stop_group" };
+export type GroupOrder =
+  { action: "move_group"; Target: Place } | ({ action: "set_routine" } & Routine) | { action: "stop_group" };
 
 /** What a walker follows. Unless it is a routine, it has one place. */
-export interface Order extends Round {
+export interface Order extends Routine {
   Id: string;
   Routine?: boolean;
   /** How many still follow it. */

@@ -16,7 +16,7 @@ export function SelectionBox() {
   return <div class="box" style={Object.fromEntries(Object.entries(box).map(([side, pixels]) => [side, `${pixels}px`]))} />;
 }
 
-function RoundBar({ draft }: { draft: Draft }) {
+function RoutineBar({ draft }: { draft: Draft }) {
   const { command } = useGame();
   const { Places, Random, waitSeconds = 0 } = draft;
   const [walkers, longest] = [command.selection.size.value, command.limits.value.waitSeconds];
@@ -30,7 +30,7 @@ function RoundBar({ draft }: { draft: Draft }) {
   return (
     <>
       <div class="row">
-        <strong role="status">A round of {counted(Places.length, "place")}</strong>
+        <strong role="status">A routine of {counted(Places.length, "place")}</strong>
         <IconButton
           icon={Undo2}
           label="Take back the last place"
@@ -38,7 +38,7 @@ function RoundBar({ draft }: { draft: Draft }) {
           disabled={Places.length === 0}
           onClick={() => command.redraft({ Places: Places.slice(0, -1) })}
         />
-        <IconButton icon={X} label="Cancel the round" onClick={cancel} />
+        <IconButton icon={X} label="Cancel the routine" onClick={cancel} />
       </div>
       <p class={problem ? "problem" : "faint"}>
         {problem || `${byTouch() ? "Tap" : "Click"} the places in turn, for ${counted(walkers, "walker")}.`}
@@ -51,7 +51,7 @@ function RoundBar({ draft }: { draft: Draft }) {
           options={TURNS}
           onChange={(turns) => command.redraft({ Random: turns === "random" })}
         />
-        <Button kind="primary" disabled={Places.length === 0 || Boolean(problem)} onClick={() => command.startRound()}>
+        <Button kind="primary" disabled={Places.length === 0 || Boolean(problem)} onClick={() => command.startRoutine()}>
           Start
         </Button>
       </div>
@@ -73,7 +73,7 @@ function OrdersBar({ scenery }: { scenery: Scenery }) {
   // Stop and Clear come up where other buttons were, and a second press of Start must not undo the first.
   const settled = useSettled(walkers > 0);
   const busy = [...selection.things].filter(({ entity }) => entity.Components.movement?.Order).length;
-  const news = marches.news.value || (busy > 0 && `${busy} ${busy === 1 ? "follows" : "follow"} an order or a round.`);
+  const news = marches.news.value || (busy > 0 && `${busy} ${busy === 1 ? "follows" : "follow"} an order or a routine.`);
   const selectAll = () =>
     command.select(
       [...view.things.values()].filter((thing) => scenery.isInSight(thing)),
@@ -99,7 +99,7 @@ function OrdersBar({ scenery }: { scenery: Scenery }) {
       <p class={news ? "news" : "faint"}>{news || advice(walkers, adding.value)}</p>
       {walkers > 0 && (
         <div class="row">
-          <Button onClick={() => command.beginRound()}>Lay out a round</Button>
+          <Button onClick={() => command.beginRoutine()}>Lay out a routine</Button>
           <button type="button" aria-disabled={!settled} onClick={() => settled && command.stop()}>
             Stop
           </button>
@@ -119,7 +119,7 @@ export function CommandBar({ scenery }: { scenery: Scenery }) {
     clicks > 0 && target instanceof Element && target.closest("button") && focusWorld();
   return (
     <section class="card command" aria-label="Commanding" onClickCapture={release}>
-      {draft ? <RoundBar draft={draft} /> : <OrdersBar scenery={scenery} />}
+      {draft ? <RoutineBar draft={draft} /> : <OrdersBar scenery={scenery} />}
     </section>
   );
 }

@@ -1,7 +1,7 @@
-// Commanding the player's own walkers: choosing some, and sending them to a place or on a round.
+// Commanding the player's own walkers: choosing some, and sending them to a place or on a routine.
 import { batch, computed, signal } from "@preact/signals";
 import type { Vector3 } from "three";
-import type { GroupOrder, Order, Result, Round } from "../../protocol/actions";
+import type { GroupOrder, Order, Result, Routine } from "../../protocol/actions";
 import type { Thing } from "../../world/thing";
 import type { View } from "../../world/view";
 import type { Notices } from "../notices";
@@ -23,8 +23,8 @@ export interface Box {
   height: number;
 }
 
-/** A round that is being laid out. It has one wait for all its places. */
-export interface Draft extends Round {
+/** A routine that is being laid out. It has one wait for all its places. */
+export interface Draft extends Routine {
   waitSeconds?: number;
 }
 
@@ -77,7 +77,7 @@ export class Command {
     this.draft.value = undefined;
   }
 
-  /** Undoes one step: the round, then the selection, then commanding itself. */
+  /** Undoes one step: the routine, then the selection, then commanding itself. */
   backOut(): void {
     if (this.draft.peek()) this.draft.value = undefined;
     else if (this.selection.size.peek() > 0) this.clear();
@@ -108,7 +108,7 @@ export class Command {
     const [draft, place, { places }] = [this.draft.peek(), this.view.ground.placeAt(point), this.limits.peek()];
     if (!draft) void this.give({ action: "move_group", Target: place });
     else if (draft.Places.length < places) this.redraft({ Places: [...draft.Places, place] });
-    else this.notices.refuse(`A round can have ${places} places. Start it, or take one back.`);
+    else this.notices.refuse(`A routine can have ${places} places. Start it, or take one back.`);
   }
 
   /** Whether a click on a place is meant for the walkers, and not for the player's body. */
@@ -121,7 +121,7 @@ export class Command {
     if (count) this.marches.news.value = count === 1 ? "It has stopped." : `All ${count} have stopped.`;
   }
 
-  beginRound(): void {
+  beginRoutine(): void {
     this.draft.value = { Places: [], waitSeconds: WAIT_SECONDS };
   }
 
@@ -130,8 +130,8 @@ export class Command {
     this.draft.value = draft && { ...draft, ...change };
   }
 
-  /** A round that is refused stays, to be put right. */
-  async startRound(): Promise<void> {
+  /** A routine that is refused stays, to be put right. */
+  async startRoutine(): Promise<void> {
     const draft = this.draft.peek();
     if (!draft || this.starting) return;
     const Places = draft.Places.map((place) => ({ ...place, WaitSeconds: draft.waitSeconds }));

@@ -18,7 +18,7 @@ export class March {
   private readonly fates = new Map<string, Fate>();
   private readonly arrivalMeters: number;
 
-  /** `ticks` is when it was given. A round has no `target`. */
+  /** `ticks` is when it was given. A routine has no `target`. */
   constructor(
     private readonly orderId: string,
     private readonly ticks: number,
@@ -61,7 +61,7 @@ export class March {
     const some = (count: number, one: string, many: string, rest: string) =>
       count === 0 ? [] : [`${count === this.size && count > 1 ? "All " : ""}${count} ${count === 1 ? one : many} ${rest}`];
     const sentences = [
-      ...some(going, "is", "are", this.target ? "on the way." : "on the round."),
+      ...some(going, "is", "are", this.target ? "on the way." : "on the routine."),
       ...some(arrived, "has", "have", "arrived."),
       ...Object.entries(blocked).flatMap(([reason, count]) =>
         some(count, "was", "were", `stopped: ${whyBlocked(reason as BlockReason).toLowerCase()}`),

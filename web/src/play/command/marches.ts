@@ -1,6 +1,6 @@
 // Follows the orders that this tab has given, and says how each has ended.
 import { signal } from "@preact/signals";
-import type { GroupOrder, Result, Round } from "../../protocol/actions";
+import type { GroupOrder, Result, Routine } from "../../protocol/actions";
 import type { Place } from "../../protocol/entities";
 import type { View } from "../../world/view";
 import type { Notices } from "../notices";
@@ -24,8 +24,8 @@ export class Marches {
   readonly targets = signal<readonly Place[]>([]);
   /** How the latest order stands, until `hush`. */
   readonly news = signal("");
-  /** The latest order if it is a round, for as long. */
-  readonly round = signal<Round | undefined>(undefined);
+  /** The latest order if it is a routine, for as long. */
+  readonly routine = signal<Routine | undefined>(undefined);
   private readonly followed = new Map<March, Followed>();
   private latest?: March;
 
@@ -53,13 +53,13 @@ export class Marches {
     this.followed.set(march, { unwatch, idleLooks: 0 });
     for (const old of [...this.followed.keys()].slice(0, -MAX_FOLLOWED)) this.end(old);
     this.latest = march;
-    this.round.value = order.action === "set_routine" ? order : undefined;
+    this.routine.value = order.action === "set_routine" ? order : undefined;
     this.showTargets();
     this.look();
   }
 
   hush(): void {
-    this.latest = this.round.value = undefined;
+    this.latest = this.routine.value = undefined;
     this.news.value = "";
   }
 

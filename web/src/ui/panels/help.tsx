@@ -19,7 +19,7 @@ const controls = () => [
   ["Turn", `${keyName("KeyR")}, with or without Shift, while placing something`],
   [
     "Crowd",
-    "C, then drag a box round your walkers, or Shift-drag at any time. Shift adds more. Click where they are to go, or lay out a round. Right-drag or two fingers turn the view. Esc goes back a step",
+    "C, then drag a box round your walkers, or Shift-drag at any time. Shift adds more. Click where they are to go, or lay out a routine. Right-drag or two fingers turn the view. Esc goes back a step",
   ],
   ["Panels", "N nearby, I bag, B build, L land, M studio, G agents, Y you, H help. Esc closes"],
 ];
