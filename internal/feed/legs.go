@@ -195,7 +195,8 @@ func (f *Feed) encodeBatch(b *board, legs *batch) {
 	f.writer.BeginLegs(&p.Sections, b.Plot)
 	for i := range b.slots {
 		if s := &b.slots[i]; legs.holds(s) {
-			f.writer.Leg(uint32(i), f.world.Transforms.Get(s.entity), new(f.world.Movements.Get(s.entity)), legs.precisionOf(s))
+			t, m := f.world.Transforms.Get(s.entity), f.world.Movements.Get(s.entity)
+			f.writer.Leg(uint32(i), t, &m, legs.precisionOf(s))
 		}
 	}
 	f.writer.End()
