@@ -86,6 +86,19 @@ linters:
             - github.com/throng/throng/internal/schedule
             - github.com/throng/throng/engine
             - github.com/throng/throng/systems
+        crowds:
+          list-mode: lax
+          files: ['${config-path}/internal/nav/**', '${config-path}/internal/crowd/**', '!$test']
+          deny: [{pkg: github.com/throng/throng/}]
+          allow:
+            - github.com/throng/throng/ecs
+            - github.com/throng/throng/components
+            - github.com/throng/throng/internal/geom
+            - github.com/throng/throng/internal/nav
+            - github.com/throng/throng/internal/parallel
+            - github.com/throng/throng/internal/prefetch
+            - github.com/throng/throng/internal/schedule
+            - github.com/throng/throng/internal/walk
         engine:
           list-mode: lax
           files: ['${config-path}/engine/**']

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/throng/throng/ecs"
@@ -37,17 +38,25 @@ func (g *Grid) Movers(dst []Mover, x, z, reachMeters float64, now int64) []Mover
 	return dst
 }
 
-// movers has no branch that depends on whether a row is inside, since none could be predicted.
 func (r *rows) movers(dst []Mover, x, z, reach float32, now int64) []Mover {
-	count := len(dst)
-	dst = slices.Grow(dst, len(r.entities))[:count+len(r.entities)]
-	for row, e := range r.entities {
-		b, i := &r.blocks[row/blockRows], row%blockRows
-		left := float32(ticksLeft(b.end[i], now) & longestWalk)
-		dx, dz := b.x[i]-float32(b.vx[i]*left)-x, b.z[i]-float32(b.vz[i]*left)-z
-		dst[count] = Mover{e, dx, dz, b.vx[i], b.vz[i], float32(max(b.end[i], now-longestWalk) - now)}
-		inside := math.Float32bits(float32(dx*dx)-reach*reach) & math.Float32bits(float32(dz*dz)-reach*reach)
-		count += int(inside >> 31)
+	dst = slices.Grow(dst, len(r.entities))
+	for n := range r.blocks {
+		b := &r.blocks[n]
+		// Which rows are inside is found with no branch, since none could be predicted.
+		var xs, zs [blockRows]float32
+		inside := uint32(0)
+		for i := range blockRows {
+			left := float32(ticksLeft(b.end[i], now) & longestWalk)
+			xs[i], zs[i] = b.x[i]-float32(b.vx[i]*left)-x, b.z[i]-float32(b.vz[i]*left)-z
+			beyondX, beyondZ := float32(xs[i]*xs[i])-reach*reach, float32(zs[i]*zs[i])-reach*reach
+			inside |= (math.Float32bits(beyondX) & math.Float32bits(beyondZ)) >> 31 << i
+		}
+		entities := r.entities[n*blockRows:]
+		for inside &= 1<<min(len(entities), blockRows) - 1; inside != 0; inside &= inside - 1 {
+			i := bits.TrailingZeros32(inside) % blockRows
+			ticks := float32(max(b.end[i], now-longestWalk) - now)
+			dst = append(dst, Mover{entities[i], xs[i], zs[i], b.vx[i], b.vz[i], ticks})
+		}
 	}
-	return dst[:count]
+	return dst
 }

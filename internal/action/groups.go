@@ -37,9 +37,7 @@ func prepareStopGroup(w *world.World, r *wire.StopGroup) (Action, error) {
 	return func(c *Call) (Change, error) {
 		members, err := c.members(g)
 		return func(result *wire.Result) {
-			for _, e := range members {
-				c.Halt(e)
-			}
+			c.HaltAll(members)
 			result.Sent = len(members)
 		}, err
 	}, err

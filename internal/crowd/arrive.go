@@ -14,6 +14,7 @@ const (
 	// roomMeters is the least that is left between two who have arrived.
 	roomMeters = 0.7
 	maxHops    = 24
+	spotTries  = 3
 	goldenTurn = 0.6180339887
 )
 
@@ -47,7 +48,7 @@ func (p *planner) spotPlace() geom.Vec2 {
 
 func (p *planner) setSpot(at geom.Vec2) {
 	at = at.Sub(geom.Flat(p.party.Stops[p.stop].At))
-	p.spot = [2]float32{float32(at.X), float32(at.Z)}
+	p.spot, p.left = [2]float32{float32(at.X), float32(at.Z)}, 0
 }
 
 // claim gives a walker a spot. A group fills its stop from the far side, so that none has to pass through those who came
@@ -62,16 +63,23 @@ func (p *planner) claim() {
 		g.claimed++
 	}
 	p.phase, p.ring = nearing, uint8(min(2*radius*math.Sqrt(filled), math.MaxUint8))
-	depth, onward := discDepth(filled), centre.Sub(p.here).Unit()
-	aside := onward.Times(depth).Add(onward.Left().Times((2*across - 1) * math.Sqrt(1-depth*depth))).Times(radius)
-	// A spot must be near the stop on foot too, and not only through a wall.
-	at, height := centre.Add(aside), stop.At.Y
-	if !stop.Level {
-		height = p.ground.Floor(at.X, at.Z).Y
+	onward := centre.Sub(p.here).Unit()
+	for range spotTries {
+		depth := discDepth(filled)
+		aside := onward.Times(depth).Add(onward.Left().Times((2*across - 1) * math.Sqrt(1-depth*depth))).Times(radius)
+		at, height := centre.Add(aside), stop.At.Y
+		if !stop.Level {
+			height = p.ground.Floor(at.X, at.Z).Y
+		}
+		// A spot must be near the stop on foot too, and not only through a wall. A field's distances are rough.
+		way := p.steer(false, at, height)
+		if way.Status == nav.Shown && way.LeftMeters <= 1.2*aside.Length()+min(radius/2, 5)+1 || way.Status == nav.Unmapped {
+			p.setSpot(at)
+			p.spotted = true
+			return
+		}
+		filled, across = p.random.Float64(), p.random.Float64()
 	}
-	way := p.steer(false, at, height)
-	p.setSpot(at)
-	p.spotted = way.Status == nav.Shown && way.LeftMeters <= 1.2*aside.Length()+1 || way.Status == nav.Unmapped
 }
 
 // discDepth returns where a line across the unit disc leaves a share of it beyond: 1 for none, and -1 for all.
@@ -99,17 +107,18 @@ func (p *planner) sees(to geom.Vec2) bool {
 func (p *planner) close() {
 	spot := p.spotPlace()
 	meters := spot.Sub(p.here).Length()
-	if meters < 0.01 || meters < 1.5 && p.stalled > 0 {
-		if p.body || p.hops >= maxHops || p.hasRoom(p.here) {
+	if meters < 0.01 || meters < 1.5 && (p.stalled > 0 || p.astray >= carefulLegs) {
+		if p.heedless || p.hops >= maxHops || p.hasRoom(p.here) {
 			p.outcome = ends
 			return
 		}
 		spot = p.findRoom()
-	} else if meters < maxLegMeters/2 && !p.body && p.hops < maxHops && !p.hasRoom(spot) {
+	} else if meters < 2.5 && !p.heedless && p.hops < maxHops && !p.hasRoom(spot) {
 		spot = p.findRoom()
 	}
-	if p.head(spot, 0, true); p.walled.Reason != components.BlockNone {
-		p.phase, p.spotted = nearing, p.misses < 3 && p.hops == 0
+	p.note(spot.Sub(p.here).Length())
+	if p.head(spot, 0, true); p.walled {
+		p.phase, p.spotted, p.left = nearing, false, 0
 	}
 }
 
@@ -117,10 +126,14 @@ func (p *planner) close() {
 func (p *planner) findRoom() geom.Vec2 {
 	const tries = 8
 	p.hops++
-	from, best := p.spotPlace(), p.here
+	from, best, taken := p.spotPlace(), p.here, 0
 	for try := range tries {
 		at := from.Add(p.anyDirection().Times(min(roomMeters*float64(1+try*int(p.hops+1)/3), maxLegMeters/2)))
-		if room := p.hasRoom(at); (room || try >= tries-2) && p.sees(at) {
+		room := p.hasRoom(at)
+		if !room {
+			taken++
+		}
+		if (room || taken > tries-2) && p.sees(at) {
 			if best = at; room {
 				break
 			}

@@ -27,7 +27,7 @@ type swerve struct {
 // swerves are in order of worth. The right is a little better than the left, so that two who meet pass.
 var swerves = func() (all []swerve) {
 	for _, s := range [...]struct{ degrees, worth, meters float64 }{
-		{0, 1, maxLegMeters + 1}, {9, 0.95, 6}, {20, 0.85, 3.5}, {38, 0.62, 2}, {62, 0.3, 1.2}, {90, 0.08, 0.8},
+		{0, 1, maxLegMeters + 1}, {9, 0.93, 6}, {20, 0.78, 3.5}, {38, 0.49, 2}, {62, 0.16, 1.2}, {90, 0.02, 0.8},
 	} {
 		left, ahead := math.Sincos(s.degrees * math.Pi / 180)
 		if all = append(all, swerve{ahead, -left, s.worth, s.meters}); s.degrees > 0 {
@@ -61,12 +61,17 @@ func (p *planner) head(to geom.Vec2, turn int8, exact bool) {
 	p.gather(geom.Between(geom.Vec3{}, geom.Vec3{X: ahead.X, Z: ahead.Z}).Grown(0.6), 0.8*c.meters)
 	switch {
 	case c.meters < 0.002:
-		p.misses++
+		p.missed = true
 		p.wait()
-	case p.pick(&c, usualSwerves):
+	case p.astray >= carefulLegs && p.pick(&c, narrowSwerves): // wider ones have only led it to and fro
+	case p.astray < carefulLegs && p.pick(&c, usualSwerves):
 		p.press -= min(p.press, 2)
 	case !p.squeeze(&c):
+		p.move.Facing, p.missed = c.direction, p.missed || p.stalled > 2*stuckTicks
 		p.wait()
+	}
+	if p.missed {
+		p.misses++
 	}
 }
 
@@ -81,9 +86,10 @@ type option struct {
 
 // pick takes the best of so many swerves, if any gets anywhere. It looks into one only while that could be the best.
 func (p *planner) pick(c *course, count int) bool {
-	var options [allSwerves]option
+	options := &p.options
 	for i := range count {
-		if options[i].worth = swerves[i].worth; !c.short && swerves[i].left*float64(c.turn) > 0 {
+		options[i].worth, options[i].known = swerves[i].worth, 0
+		if !c.short && swerves[i].left*float64(c.turn) > 0 {
 			options[i].worth *= 0.6 // the corner is on that side
 		}
 	}
@@ -131,6 +137,7 @@ func (p *planner) sweep(o *option, c *course, straight bool) {
 	o.aim = p.here.Add(o.direction.Times(2 * maxLegMeters))
 	try := func(meters float64) bool {
 		o.leg = p.ground.Sweep(p.Toward(o.aim, meters))
+		p.unknown = p.unknown || o.leg.Unknown
 		return o.leg.Blocked.Reason == components.BlockNone && !o.leg.Unknown && o.leg.End != p.At
 	}
 	if whole && !c.exact {
@@ -147,9 +154,7 @@ func (p *planner) sweep(o *option, c *course, straight bool) {
 	}
 	got := geom.Flat(o.leg.End).Sub(p.here).Length()
 	if straight && o.leg.Blocked.Reason != components.BlockNone {
-		if p.walled = o.leg.Blocked; got < 3*minLegMeters {
-			p.misses++
-		}
+		p.walled, p.missed = true, got < 3*minLegMeters
 	}
 	if p.shorten(o, min((got-minLegMeters)/p.StepMeters, o.ticks-1e-3)); o.worth > 0 && !try(p.onBeat(o, o.ticks, false)) {
 		o.worth = 0
@@ -175,7 +180,8 @@ func (p *planner) onBeat(o *option, ticks float64, longer bool) (meters float64)
 func (p *planner) walk(o *option) {
 	was := p.walked
 	p.walked += uint16(4*geom.Flat(o.leg.End).Sub(p.here).Length() + 0.5)
-	p.move.To, p.move.Aim = components.Some(o.leg.End), geom.Vec2{X: components.Round(o.aim.X), Z: components.Round(o.aim.Z)}
-	p.move.Promised = p.body || !p.party.Routine && was/(4*saveMeters) != p.walked/(4*saveMeters)
+	p.move.To, p.move.Aim = components.Some(o.leg.End), geom.Flat(geom.Vec3{X: o.aim.X, Z: o.aim.Z}.Rounded())
+	p.move.Promised = !p.party.Routine &&
+		(was/(4*saveMeters) != p.walked/(4*saveMeters) || p.crowds.trips.get(p.entity).body)
 	p.stalled, p.square = 0, nav.SquareAt(o.leg.End.X, o.leg.End.Z)
 }

@@ -39,7 +39,7 @@ func (b *bodies) refresh(host Host) {
 
 // giveWay recalls the walkers that are about to meet a player. A player's legs heed nobody, so theirs must be chosen anew.
 func (c *Crowds) giveWay() {
-	const reachMeters, noticeTicks = 5, 30
+	const reachMeters = 9
 	if c.now%bodyTicks == 0 {
 		c.bodies.refresh(c.host)
 	}
@@ -63,8 +63,8 @@ func (c *Crowds) giveWay() {
 			}
 			n := newNeighbour(&player, m.X, m.Z, true)
 			n.meters = 0.7 * bodyMeters
-			if m.TicksLeft > 0 && t.press < maxPress && n.clearTicks(m.VX, m.VZ) < min(m.TicksLeft, noticeTicks)-1 ||
-				m.TicksLeft <= 0 && n.threat() < noticeTicks {
+			if m.TicksLeft > 0 && t.press < maxPress && n.clearTicks(m.VX, m.VZ) < min(m.TicksLeft, bodyNoticeTicks)-1 ||
+				m.TicksLeft <= 0 && n.threat() < bodyNoticeTicks {
 				c.recall(t)
 				c.worked += recallWork
 			}

@@ -27,6 +27,8 @@ type Host interface {
 	Running(group *Group, region Region) bool
 	// RegionAt returns the region that holds a place. Several goroutines call it at once.
 	RegionAt(at components.Vec3) Region
+	// Approach says that a walker waits for the ground of an area.
+	Approach(area geom.Rect)
 	// Stopped says that a walker has come to a stop of its routine, or has been kept from it by a cause.
 	Stopped(e ecs.Entity, cause components.Blocked)
 	// Bodies appends the players' bodies.
@@ -47,6 +49,13 @@ type Group struct {
 	bodies  int
 	claimed int // spots at its stop, in the order of arrival
 	unsaved bool
+}
+
+// Shown returns the order with every walker among its Members.
+func (g *Group) Shown() *Order {
+	order := g.Order
+	order.Members += g.bodies
+	return &order
 }
 
 // party is those of a group's walkers in memory that have one owner, and so the same land closed to them.
@@ -117,6 +126,7 @@ type Member struct {
 func (c *Crowds) Give(order Order, members []Member, now components.Ticks) *Group {
 	order.Sent, order.Span = len(members), geom.Around(order.Stops[0].At, 0)
 	g := c.Restore(&order)
+	c.change(g)
 	for _, stop := range g.Stops {
 		g.Span = g.Span.Union(geom.Around(stop.At, 0))
 	}
@@ -155,7 +165,7 @@ func (c *Crowds) Enter(e ecs.Entity, owner components.OwnerID, m *components.Mov
 	at := c.begin(g, Member{Entity: e, Owner: owner})
 	t := c.trips.get(e)
 	if !m.Goal.Set {
-		t.rest(m.Since, &g.Stops[m.Stop], m.Blocked.Set)
+		t.rest(m.Since, g.Stops[m.Stop].WaitSeconds, m.Blocked.Set)
 	}
 	c.doze(t, at)
 	return g

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/throng/throng/ecs"
@@ -11,7 +12,7 @@ import (
 
 // How near a walker lets its centre come to another's, in metres.
 const (
-	passMeters  = 0.52
+	passMeters  = 0.48
 	standMeters = 0.6 // to one that stands, so a queue has room to move
 	brushMeters = 0.46
 	bodyMeters  = 1
@@ -22,7 +23,7 @@ const (
 	// its next leg knowing of this one.
 	holdTicks = 8
 	// A leg ends leadTicks before it would meet one that is moving, which leaves time to step aside.
-	leadTicks     = 6
+	leadTicks     = 4
 	maxNeighbours = 96
 	forever       = math.MaxFloat32
 )
@@ -37,7 +38,7 @@ type neighbour struct {
 }
 
 func newNeighbour(m *grid.Mover, x, z float32, body bool) neighbour {
-	n := neighbour{m.X - x, m.Z - z, m.VX, m.VZ, max(m.TicksLeft, 0), holdTicks, passMeters, body, m.Entity}
+	n := neighbour{m.X - x, m.Z - z, m.VX, m.VZ, above(m.TicksLeft, 0), holdTicks, passMeters, body, m.Entity}
 	if m.TicksLeft < -beatTicks {
 		n.hold, n.meters = forever, standMeters
 	}
@@ -49,7 +50,7 @@ func newNeighbour(m *grid.Mover, x, z float32, body bool) neighbour {
 
 // gather lists those whose legs pass through a rectangle about the walker, and that are within some metres of it.
 func (p *planner) gather(area geom.Rect, meters float64) {
-	if p.near = p.near[:0]; p.body {
+	if p.near = p.near[:0]; p.heedless {
 		return
 	}
 	x, z := p.look(p.here)
@@ -69,6 +70,13 @@ func (p *planner) gather(area geom.Rect, meters float64) {
 			if outside == 0 && m.Entity != p.entity && len(p.near) < maxNeighbours {
 				p.near = append(p.near, newNeighbour(m, x, z, p.crowds.bodies.has(m.Entity)))
 			}
+		}
+	}
+	for i := range p.scene.bodies { // players are quick, and so are seen from further off
+		m := &p.scene.bodies[i]
+		listed := slices.ContainsFunc(p.near, func(n neighbour) bool { return n.entity == m.Entity })
+		if len(p.near) < maxNeighbours && !listed {
+			p.near = append(p.near, newNeighbour(m, x, z, true))
 		}
 	}
 	p.work += time.Duration(looks) * lookWork / 2
@@ -117,25 +125,40 @@ func (n *neighbour) clearTicks(vx, vz float32) float32 {
 // clearTicks returns for how long the walker may go in a direction, up to some ticks.
 func (p *planner) clearTicks(direction geom.Vec2, ticks float64) float64 {
 	vx, vz, most := float32(direction.X*p.StepMeters), float32(direction.Z*p.StepMeters), float32(ticks)
-	least := most
+	least, useless, speed := most, float32(minLegMeters/p.StepMeters), vx*vx+vz*vz
 	for i := range p.near {
-		if clear := p.near[i].clearTicks(vx, vz); clear < least {
-			least = clear
+		// Most are nowhere near its line. One test passes them over, since each branch would be a guess.
+		n := &p.near[i]
+		wx, wz, room := n.vx-vx, n.vz-vz, n.meters*n.meters
+		gap, closing := n.x*n.x+n.z*n.z-room, n.x*wx+n.z*wz
+		endX, endZ := n.x+wx*n.ticks, n.z+wz*n.ticks
+		endGap, endClosing := endX*endX+endZ*endZ-room, endX*vx+endZ*vz
+		p.work += lookWork / 2
+		if sign(gap)|sign(endGap)|sign(closing)&sign((wx*wx+wz*wz)*gap-closing*closing)|
+			sign(-endClosing)&sign(speed*endGap-endClosing*endClosing) == 0 {
+			continue
+		}
+		if clear := n.clearTicks(vx, vz); clear < least {
+			if least = clear; least < useless {
+				break
+			}
 		}
 	}
-	if p.work += time.Duration(len(p.near)) * lookWork; least == most {
+	if least == most {
 		return ticks
 	}
 	return float64(least)
 }
 
-// threat returns when a neighbour will walk into the walker if that stands.
+func (n *neighbour) ignore() { *n = neighbour{x: sceneMeters} }
+
+// threat returns when a neighbour will walk into the walker if that stands. For one that stands too near, that is now.
 func (n *neighbour) threat() float32 {
 	meters := float32(brushMeters)
 	if n.body {
 		meters = 0.8 * bodyMeters
 	}
-	if at := contact(n.x, n.z, n.vx, n.vz, meters); n.ticks > 0 && at <= n.ticks {
+	if at := contact(n.x, n.z, n.vx, n.vz, meters); at <= n.ticks && (n.ticks > 0 || !n.body) {
 		return at
 	}
 	return forever

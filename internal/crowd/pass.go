@@ -60,6 +60,7 @@ type pass struct {
 	entities []ecs.Entity // by square, and then nearest to their goals first
 	plans    []plan
 	jobs     []int // where each square's entities start
+	halting  []ecs.Entity
 	bodies   bodies
 	found    []grid.Mover
 }
@@ -70,10 +71,15 @@ func (p *pass) init(c *Crowds) {
 		if p.planners[worker] == nil {
 			p.planners[worker] = newPlanner(c, c.ground.NewScout(scoutWork))
 		}
-		from, to := p.jobs[job], p.jobs[job+1]
-		p.planners[worker].planSquare(p.entities[from:to], p.plans[from:to])
+		for i := job * p.squaresPerJob(); i < min((job+1)*p.squaresPerJob(), len(p.jobs)-1); i++ {
+			from, to := p.jobs[i], p.jobs[i+1]
+			p.planners[worker].planSquare(p.entities[from:to], p.plans[from:to])
+		}
 	})
 }
+
+// squaresPerJob has one core take squares that lie side by side, whose scenes overlap.
+func (p *pass) squaresPerJob() int { return 1 + len(p.jobs)/48 }
 
 // Step gives legs to the walkers that need them. Call it once a tick, after the walkers have been advanced, with the
 // work that the tick has to spare.
@@ -99,7 +105,7 @@ func (c *Crowds) Step(now components.Ticks, spare time.Duration) {
 		return
 	}
 	c.sortBySquare()
-	c.group.Run(len(c.jobs) - 1)
+	c.group.Run((len(c.jobs) - 2 + c.squaresPerJob()) / c.squaresPerJob())
 	for from := 0; from < len(c.plans); from += batchPlans {
 		batch := c.entities[from:min(from+batchPlans, len(c.plans))]
 		c.trips.prefetch(batch)
@@ -109,6 +115,12 @@ func (c *Crowds) Step(now components.Ticks, spare time.Duration) {
 		}
 	}
 	c.planAlone()
+	for _, e := range c.halting {
+		if t := c.trips.get(e); t != nil && c.walkers.Rows.Target(e).Set {
+			c.recall(t)
+		}
+	}
+	c.halting = c.halting[:0]
 }
 
 func (c *Crowds) enqueue(t *trip) {
@@ -216,6 +228,15 @@ func (c *Crowds) carryOut(p *plan) {
 	if p.field != nil {
 		c.Atlas.Answer(p.field, p.report)
 	}
+	if !p.halts.IsZero() {
+		c.halting, payer.left = append(c.halting, p.halts), payer.left-recallWork
+	}
+	if p.lost { // it looks for a way there too, so that field is kept up to date
+		c.Atlas.Answer(t.party.fields[p.stop][0], nav.Report{})
+	}
+	if p.unknown || p.report.Status == nav.Unmapped {
+		c.host.Approach(p.square.Rect())
+	}
 	switch p.outcome {
 	case offBeat:
 		c.enqueue(t)
@@ -233,7 +254,11 @@ func (c *Crowds) carryOut(p *plan) {
 func (c *Crowds) end(t *trip, p *plan) {
 	g, e, blocked := t.party.Group, t.entity, p.cause.Reason != components.BlockNone
 	if g.Routine {
-		t.rest(c.now, &g.Stops[p.stop], blocked)
+		seconds := g.Stops[p.stop].WaitSeconds
+		if t.walked == 0 { // it was there already, and so may well be at the next stop too
+			seconds = max(seconds, 1)
+		}
+		t.rest(c.now, seconds, blocked)
 		c.walkers.Redirect(e, p.stop, components.Optional[components.Vec3]{}, p.cause)
 		p.move.Until = c.now + beatTicks
 		c.walkers.Lead(e, &p.move, c.now)

@@ -12,10 +12,16 @@ import (
 // of a queue always gets on, and no two crowds lock.
 const (
 	brushPress, squeezePress, throughPress, maxPress = 2, 5, 8, 12
-	squeezeMeters                                    = 0.3
+
+	squeezeMeters = 0.3
+	// queueMeters is how near one that is ahead must be for the walker to wait its turn.
+	queueMeters = 0.8
 	// stuckTicks is the wait after which it heeds nobody, in case some queue is a ring.
 	stuckTicks = 90 * components.TicksPerSecond
 )
+
+// How long before somebody would walk into it a walker steps aside.
+const noticeTicks, bodyNoticeTicks = 10, 30
 
 // squeeze tries for a leg that passes closer than a walker likes.
 func (p *planner) squeeze(c *course) bool {
@@ -24,13 +30,15 @@ func (p *planner) squeeze(c *course) bool {
 	}
 	c.exact, c.short, c.meters = c.exact && c.meters <= 1.5, c.short || c.meters > 1.5, min(c.meters, 1.5)
 	var others [maxNeighbours]*neighbour
-	count, queueing := 0, false
+	count := 0
 	for i := range p.near {
 		n := &p.near[i]
 		switch offset := (geom.Vec2{X: float64(n.x), Z: float64(n.z)}); {
 		case offset.Dot(offset) > 2.5*2.5:
 		case p.stalled < stuckTicks && p.follows(n, offset, c.direction):
-			queueing = queueing || offset.Dot(offset) < 1
+			if offset.Dot(offset) < queueMeters*queueMeters {
+				return false
+			}
 		case !n.body || p.press == maxPress:
 			others[count] = n
 			count++
@@ -46,13 +54,22 @@ func (p *planner) squeeze(c *course) bool {
 	switch {
 	case count == 0:
 		return false
-	case p.press < squeezePress && !queueing:
+	case p.press < squeezePress && p.astray < carefulLegs:
 		p.press++ // a step aside gets it no nearer
 		return try(brushMeters, allSwerves)
 	case try(brushMeters, narrowSwerves):
 		return true
 	}
-	return p.press >= squeezePress && try(squeezeMeters, narrowSwerves) || p.press >= throughPress && try(0, 1)
+	if p.press >= squeezePress && try(squeezeMeters, narrowSwerves) {
+		return true
+	}
+	if p.press < throughPress {
+		return false
+	}
+	for _, n := range others[:count] {
+		n.ignore()
+	}
+	return p.pick(c, 1)
 }
 
 // follows reports whether a neighbour is going the walker's way, and is ahead. Of any two, at most one is.
@@ -62,8 +79,9 @@ func (p *planner) follows(n *neighbour, offset, direction geom.Vec2) bool {
 		return false
 	}
 	theirs := geom.Vec2{X: float64(t.heading[0]), Z: float64(t.heading[1])}.Times(0.01)
-	return theirs.Dot(direction) > 0.2 && offset.Dot(theirs.Add(direction)) > 0 && (n.ticks > 0 || t.stalled > 0 || t.queued ||
-		n.hold != forever)
+	// One that stands beyond its wait is held, and may be for ever.
+	return theirs.Dot(direction) > 0.5 && offset.Dot(theirs.Add(direction)) > 0.1 &&
+		(n.hold != forever || t.queued || t.restLeft(p.crowds.now) >= -beatTicks)
 }
 
 // wait has a walker stand a little, and longer the longer it has.
@@ -72,12 +90,11 @@ func (p *planner) wait() {
 	p.press = min(p.press+1, maxPress)
 	stalled := min(p.stalled+uint16(ticks), math.MaxUint16/2)
 	p.stand(ticks)
-	p.stalled = stalled
+	p.stalled, p.until = stalled, uint32(p.crowds.now+ticks)
 }
 
 // stand has a walker stand for some ticks, unless it must step out of somebody's way.
 func (p *planner) stand(ticks components.Ticks) {
-	const noticeTicks, bodyNoticeTicks = 14, 30
 	p.gather(geom.Rect{}, float64(min(3+ticks/10, maxLegMeters)))
 	first, soonest := -1, float32(forever)
 	for i := range p.near {
@@ -96,23 +113,35 @@ func (p *planner) stand(ticks components.Ticks) {
 	p.move.Until = p.crowds.now + (ticks+beatTicks-1)/beatTicks*beatTicks
 }
 
-// stepAside plans a step off the line of one of the neighbours, if there is room for any.
+// stepAside plans a step off the line of one of the neighbours, if there is room for any. If not, that one is halted
+// where it can be.
 func (p *planner) stepAside(from int) bool {
 	n := p.near[from]
-	p.near[from] = p.near[len(p.near)-1]
-	p.near = p.near[:len(p.near)-1]
 	for i := range p.near {
 		p.near[i].meters = min(p.near[i].meters, brushMeters)
 	}
 	line := geom.Vec2{X: float64(n.vx), Z: float64(n.vz)}.Unit()
+	if n.ticks == 0 { // it stands too near
+		line = geom.Vec2{X: float64(n.x), Z: float64(n.z)}.Unit().Left()
+	}
 	aside, off := line.Left(), -geom.Vec2{X: float64(n.x), Z: float64(n.z)}.LeftOf(line)
 	if off < 0 {
 		aside, off = aside.Times(-1), -off
 	}
 	clearance := float64(min(n.meters, bodyMeters)) + minLegMeters
-	press, misses := p.press, p.misses
-	stepped := p.pick(&course{direction: aside, meters: max(clearance-off, 2*minLegMeters), short: true}, narrowSwerves+2) ||
-		p.pick(&course{direction: aside.Times(-1), meters: clearance + off, short: true}, narrowSwerves)
-	p.press, p.misses, p.walled = press, misses, components.Blocked{}
+	walled, missed := p.walled, p.missed
+	away := course{direction: aside, meters: max(clearance-off, 2*minLegMeters), short: true}
+	t := p.crowds.trips.get(n.entity)
+	stepped := p.pick(&away, allSwerves)
+	switch {
+	case stepped:
+	case n.ticks > 0 && t != nil && !t.body && t.press < squeezePress:
+		p.halts = n.entity
+	default:
+		p.near[from].ignore()
+		stepped = p.pick(&away, narrowSwerves+2) ||
+			n.body && p.pick(&course{direction: aside.Times(-1), meters: clearance + off, short: true}, narrowSwerves)
+	}
+	p.walled, p.missed = walled, missed
 	return stepped
 }

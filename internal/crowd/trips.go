@@ -30,7 +30,7 @@ type trip struct {
 
 // progress starts afresh for each stop.
 type progress struct {
-	until   uint32     // the low bits of the tick at which its rest is over
+	until   uint32     // the low bits of the tick at which its wait is over
 	spot    [2]float32 // from the stop
 	left    uint16     // half metres to go, when it last came nearer
 	walked  uint16     // quarter metres
@@ -41,16 +41,15 @@ type progress struct {
 	misses  uint8 // legs that the ground has stopped, since it last came nearer
 	hops    uint8 // looks for room
 	phase   phase
-	spotted bool // it has a spot
-	lost    bool // the stop cannot be reached
-	astray  bool // its last leg brought it no nearer
+	spotted bool  // it has a spot
+	lost    bool  // the stop cannot be reached
+	astray  uint8 // legs since it last came nearer
 }
 
 // blockedRestSeconds is the least that a routine waits where it could not reach a stop.
 const blockedRestSeconds = 10
 
-func (t *trip) rest(since components.Ticks, stop *Stop, blocked bool) {
-	seconds := stop.WaitSeconds
+func (t *trip) rest(since components.Ticks, seconds float64, blocked bool) {
 	if blocked {
 		seconds = max(seconds, blockedRestSeconds)
 	}

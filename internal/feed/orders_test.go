@@ -54,6 +54,7 @@ func TestOrdersToThousandsKeepToAViewsBudgetAndTakeNobodyOutOfIt(t *testing.T) {
 					}
 				}
 				for _, w := range []*testworld.Watcher{near, far} {
+					w.AgreesSoFar()
 					if seen := seenFollowing(w, id); seen < walkers {
 						t.Errorf("%T: only %d are seen to obey", order, seen)
 					}

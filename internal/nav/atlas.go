@@ -41,11 +41,11 @@ type Atlas struct {
 	changed map[Square]struct{} // since the fields were last looked over
 	memory
 
-	now, checkedAt components.Ticks
-	rounds         schedule.Turns[components.PlayerID, *round]
-	owed           map[components.PlayerID]time.Duration // what each has had beyond their turns
-	worked, until  time.Duration
-	others         time.Duration // the work that was done while the coroutine was paused
+	now, checkedAt, fadedAt, tolledAt components.Ticks
+	rounds                            schedule.Turns[components.PlayerID, *round]
+	owed                              map[components.PlayerID]time.Duration // what each has had beyond their turns
+	worked, until                     time.Duration
+	others                            time.Duration // the work that was done while the coroutine was paused
 	// One survey or solution is under way at a time, as a coroutine that pauses when the tick has no more work for it.
 	resume func() (struct{}, bool)
 	cancel func()
@@ -57,11 +57,13 @@ type Atlas struct {
 
 // known is the latest tile of a square, for those to whom the same parts of it are closed.
 type known struct {
-	tile   *tile
-	closed uint64
-	payer  components.PlayerID
-	dirty  bool
-	usedAt components.Ticks
+	tile    *tile
+	closed  uint64
+	payer   components.PlayerID
+	dirty   bool
+	usedAt  components.Ticks
+	seeds   []seed
+	traffic []uint16 // out through each port, of late
 }
 
 // round is a field's turn at being brought up to date.
@@ -132,6 +134,9 @@ func (a *Atlas) Changed(area geom.Rect) {
 // Call it for every way, since it also notes that the field is in use.
 func (a *Atlas) Answer(f *Field, way Report) {
 	f.usedAt = a.now
+	if f.steers++; way.through != nil {
+		way.through.count(way.port)
+	}
 	switch way.Status {
 	case Unfilled:
 		a.fill(f, way.square)
@@ -143,6 +148,8 @@ func (a *Atlas) Answer(f *Field, way Report) {
 	case Unreached:
 		f.asked = f.asked.with(way.square)
 		f.widen(&f.solution)
+	case OffMap:
+		a.suggest(f, way.square, way.seed)
 	}
 }
 
@@ -152,7 +159,7 @@ func (a *Atlas) fill(f *Field, q Square) {
 		return
 	}
 	values, work := f.fill(a.local, &f.Goal, q)
-	c.values, f.bytes, a.worked = values, f.bytes+sizeOf(values), a.worked+work
+	c.values, c.used, f.bytes, a.worked = values, true, f.bytes+sizeOf(values), a.worked+work
 	a.charge(f.payer, sizeOf(values))
 	f.asked = f.asked.with(q)
 	// The tiles about it are surveyed before anybody strays into them.
@@ -177,6 +184,7 @@ func (a *Atlas) enqueue(f *Field) {
 func (a *Atlas) Tend(now components.Ticks, work time.Duration) {
 	if a.now = now; now-a.checkedAt >= checkTicks {
 		a.checkedAt = now
+		a.fadeTraffic()
 		a.check()
 		a.trim()
 	}
@@ -238,7 +246,7 @@ func (a *Atlas) advance(r *round) (done bool) {
 		f.queued, f.checkedAt = false, a.now
 		if f.holders == 0 {
 			a.evict(f)
-		} else if slices.ContainsFunc(f.wanted, func(q Square) bool { return a.lacks(f, q) }) {
+		} else if f.margin > f.reach || slices.ContainsFunc(f.wanted, func(q Square) bool { return a.lacks(f, q) }) {
 			a.enqueue(f)
 		}
 		return true
@@ -257,8 +265,11 @@ func (a *Atlas) check() {
 				}
 			}
 		}
-		if (f.stale || len(f.wanted) > 0) && a.now-f.usedAt < inUseTicks && a.now-f.checkedAt >= 2*checkTicks {
-			a.enqueue(f)
+		retolls := f.needsTolls(a.now) && a.now-a.tolledAt >= tollTicks/components.Ticks(len(a.solved))
+		if (f.stale || len(f.wanted) > 0 || retolls) && a.now-f.usedAt < inUseTicks && a.now-f.checkedAt >= 2*checkTicks {
+			if a.enqueue(f); retolls {
+				a.tolledAt = a.now
+			}
 		}
 	}
 	a.worked += time.Duration(len(a.solved)*(1+len(a.changed))) * 5 * relaxWork

@@ -16,6 +16,8 @@ type Goal struct {
 	Who   components.OwnerID
 	// Nearest leads those who cannot reach it as near as is worth the walk: two metres for each that they come nearer.
 	Nearest bool
+	// TollsBeyondMeters, unless it is zero, has the way avoid busy streets while it is further than this from its end.
+	TollsBeyondMeters float64
 }
 
 const nearestWeight = 2
@@ -34,6 +36,8 @@ type Field struct {
 	pending map[Square]bool // is in wanted
 
 	queued, stale     bool
+	steers            int              // since it was last solved
+	tolledAt          components.Ticks // when that was
 	usedAt, checkedAt components.Ticks
 	solvedAt          components.Ticks // first, since it was last evicted
 }
@@ -84,6 +88,7 @@ type cell struct {
 	known    *known  // nil if it has not been surveyed, and the tile is the open one
 	values   []value // of the tile's nodes, once a walker has needed them
 	first    int32   // of its ports
+	used     bool    // walkers have steered by it, in this solution or an earlier one
 	outdated bool    // the ground has changed, so the tile's memory counts as the field's own
 }
 

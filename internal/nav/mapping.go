@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/geom"
 )
 
 // knownBytes is about what an atlas keeps for a square beside its tile.
-const knownBytes = 160
+const knownBytes = 240
 
 // find returns the latest tile of a square for a walker, or nil.
 func (a *Atlas) find(q Square, who components.OwnerID) *known {
@@ -34,6 +35,9 @@ func (a *Atlas) lacks(f *Field, q Square) bool {
 // listSurveys returns the squares that a field's round surveys: those that have changed, and some that it wants.
 func (a *Atlas) listSurveys(f *Field) (squares []Square) {
 	f.stale = false
+	if f.Level && f.cells != nil && f.goalArea == none && a.land.Known(f.goalSquare().Rect()) {
+		a.suggest(f, f.goalSquare(), newSeed(f.goalSquare(), geom.Flat(f.At), f.At.Y-a.ground.Floor(f.At.X, f.At.Z).Y))
+	}
 	if a.lacks(f, f.goalSquare()) {
 		squares = append(squares, f.goalSquare())
 	}
@@ -70,7 +74,7 @@ func (a *Atlas) surveyFor(f *Field, q Square) {
 	}
 	k := a.tiles[q][at]
 	k.dirty, a.surveying = false, k // a change meanwhile makes it dirty again
-	t := a.draw(q, f.Who)
+	t := a.draw(q, f.Who, slices.Clone(k.seeds))
 	if a.surveying = nil; t == nil {
 		k.dirty = true
 		return
@@ -78,11 +82,14 @@ func (a *Atlas) surveyFor(f *Field, q Square) {
 	a.extend(q, f.Who, k.tile, t)
 	a.charge(k.payer, -knownBytes-k.tile.bytes())
 	a.charge(f.payer, knownBytes+t.bytes())
+	if k.tile == nil || !slices.Equal(k.tile.ports, t.ports) {
+		k.traffic = make([]uint16, len(t.ports))
+	}
 	k.tile, k.payer, k.usedAt = t, f.payer, a.now
 }
 
 // draw returns a new tile, or nil if its ground has left memory.
-func (a *Atlas) draw(q Square, who components.OwnerID) *tile {
+func (a *Atlas) draw(q Square, who components.OwnerID, seeds []seed) *tile {
 	s := a.survey
 	s.who = who
 	if a.spend(latticeWork / 30); !s.markBare(q) {
@@ -92,6 +99,11 @@ func (a *Atlas) draw(q Square, who components.OwnerID) *tile {
 	a.spend(latticeWork)
 	s.flood()
 	s.seedTerrain()
+	for _, at := range seeds {
+		for corner := range 4 {
+			s.seed(int(at.x)+corner%2, int(at.z)+corner/2, at.rise)
+		}
+	}
 	for side := range headings {
 		if beside := a.find(q.beside(side), who); beside != nil {
 			for _, p := range beside.tile.portsOn(opposite(side)) {
@@ -104,6 +116,31 @@ func (a *Atlas) draw(q Square, who components.OwnerID) *tile {
 		return nil
 	}
 	return s.carve(a.local)
+}
+
+// seed is a place above the ground floor, such as a goal, from which a tile is surveyed though nothing may lead there.
+type seed struct {
+	x, z uint8
+	rise rise
+}
+
+func newSeed(q Square, at geom.Vec2, height float64) seed {
+	x, z := q.corner()
+	return seed{uint8((at.X - x) / stepMeters), uint8((at.Z - z) / stepMeters), riseOf(height)}
+}
+
+// suggest has a tile surveyed again with a seed, unless it has been with one much like it.
+func (a *Atlas) suggest(f *Field, q Square, at seed) {
+	const maxSeeds, alikeSteps = 16, 8
+	k := a.find(q, f.Who)
+	if k == nil || at.rise <= riseOf(geom.StepHeight) || slices.ContainsFunc(k.seeds, func(old seed) bool {
+		return old.x/alikeSteps == at.x/alikeSteps && old.z/alikeSteps == at.z/alikeSteps &&
+			max(old.rise-at.rise, at.rise-old.rise) <= maxAreaRise
+	}) {
+		return
+	}
+	k.seeds = append(k.seeds[max(len(k.seeds)+1-maxSeeds, 0):], at)
+	k.dirty, a.changed[q] = true, struct{}{}
 }
 
 // extend has the tiles beside a new one surveyed again, where it has found a bridge or an upper floor that leads into

@@ -2,7 +2,6 @@ package nav
 
 import (
 	"math"
-	"slices"
 	"time"
 )
 
@@ -23,9 +22,10 @@ const (
 type solver struct {
 	*Atlas
 	solution
-	field  *Field
-	cellOf []int32 // by port
-	next   []int32 // by port: the one that its way leads to
+	field    *Field
+	cellOf   []int32 // by port
+	next     []int32 // by port: the one that its way leads to
+	remapped bool    // some tile has changed, and not only the traffic
 }
 
 // solve brings a field up to date with the tiles, and lists those that its walkers' ways need surveyed.
@@ -39,6 +39,11 @@ func (a *Atlas) solve(f *Field) {
 		if known := a.find(s.square(i), f.Who); known != nil {
 			c.tile, c.known = known.tile, known
 		}
+		if old := f.cell(s.square(i)); old != nil {
+			c.used, s.remapped = old.used, s.remapped || old.tile != c.tile
+		} else {
+			s.remapped = true
+		}
 		s.cells[i], ports = c, ports+len(c.tile.ports)
 		a.spend(cellWork)
 	}
@@ -49,6 +54,7 @@ func (a *Atlas) solve(f *Field) {
 		return
 	}
 	s.ports, s.cellOf, s.next = unreachedValues(make([]value, ports)), make([]int32, ports), make([]int32, ports)
+	f.steers, f.tolledAt = 0, a.now
 	s.start()
 	s.search()
 	s.sealed = s.sealed || s.reach == maxMargin
@@ -59,7 +65,7 @@ func (a *Atlas) solve(f *Field) {
 // keepsPorts reports whether all that has changed is inside tiles, as with a door to one room.
 func (s *solver) keepsPorts() bool {
 	f := s.field
-	if f.cells == nil || f.span != s.span {
+	if f.cells == nil || f.span != s.span || f.needsTolls(s.now) {
 		return false
 	}
 	for i := range s.cells {
@@ -145,7 +151,11 @@ func (s *solver) cross(c *cell, p int, distance units) {
 	for i := range facing {
 		if other := &facing[i]; own.meets(other, c.known == nil || beyond.known == nil) {
 			aside := int(own.at) - int(other.at)
-			if s.wide.offer(s.ports, first+i, distance+units(apart[0][2*max(aside, -aside)]), 1) {
+			more := units(apart[0][2*max(aside, -aside)])
+			if free := s.field.TollsBeyondMeters; free > 0 && distance > unitsOf(free) {
+				more += toll(beyond.traffic(int(beyond.tile.sides[opposite(side)])+i), c.traffic(p))
+			}
+			if s.wide.offer(s.ports, first+i, distance+more, 1) {
 				s.next[first+i] = int32(at)
 			}
 		}
@@ -158,24 +168,37 @@ func (s *solver) trace() {
 	f := s.field
 	for i := range s.cells {
 		c, q := &s.cells[i], s.square(i)
-		if old := f.cell(q); c.known == nil || old != nil && old.known != nil && old.values == nil || len(c.tile.ports) == 0 {
+		if old := f.cell(q); c.known == nil || !c.used && old != nil && old.known != nil {
 			continue
 		}
-		ports := s.portsOf(c)
-		best := slices.Min(ports)
-		if best == unreached {
-			continue
+		// A wall may part a tile, and the walkers may be on either side.
+		ports, best, worst := s.portsOf(c), none, none
+		for p, v := range ports {
+			if v != unreached && (best == none || v < ports[best]) {
+				best = p
+			}
+			if v != unreached && (worst == none || v > ports[worst]) {
+				worst = p
+			}
 		}
 		straight := tileMeters * math.Hypot(float64(q.X-f.goalSquare().X), float64(q.Z-f.goalSquare().Z))
-		if !f.Nearest && best.meters() > 1.25*straight+float64(s.reach)*tileMeters && f.asked.holds(q) {
+		if c.used && !f.Nearest && (best == none || ports[best].meters() > 1.25*straight+float64(s.reach)*tileMeters) {
 			f.widen(&s.solution)
 		}
-		for at := int32(int(c.first) + slices.Index(ports, best)); at != none; {
-			if on := s.square(int(s.cellOf[at])); s.cells[s.cellOf[at]].known == nil && s.land.Known(on.Rect()) {
-				f.want(on)
-			}
-			at, s.next[at] = s.next[at], none
+		if best != none {
+			s.traceFrom(c.first + int32(best))
+			s.traceFrom(c.first + int32(worst))
 		}
+	}
+}
+
+func (s *solver) traceFrom(at int32) {
+	for at != none {
+		if on := s.square(int(s.cellOf[at])); s.cells[s.cellOf[at]].known == nil && s.land.Known(on.Rect()) {
+			s.field.want(on)
+		}
+		next := s.next[at]
+		s.next[at], at = none, next // so no stretch is followed twice
 	}
 }
 
@@ -185,16 +208,19 @@ func (s *solver) publish() {
 	var turned []Square
 	for i := range f.cells {
 		old, q := &f.cells[i], f.span.square(i)
-		if old.values == nil {
+		if !old.used {
 			continue
 		}
 		c := s.cell(q)
+		if c != nil {
+			c.used = true
+		}
 		if c == nil || c.tile != old.tile {
 			turned = append(turned, q)
 			continue
 		}
 		least, most, alike := compare(f.portsOf(old), s.portsOf(c))
-		if most-least > turnMeters*unitsPerMeter {
+		if most-least > turnMeters*unitsPerMeter && s.remapped {
 			turned = append(turned, q)
 		}
 		if alike && c.current() && least == most && (least == 0 || !f.Nearest && q != f.goalSquare()) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/prefetch"
 )
 
 // Status says whether a field has shown a way, and if not, what it lacks.
@@ -26,8 +27,10 @@ type Walker struct {
 	Rise float64
 	// Seed, unless it is zero, gives it a taste of its own among ways that are about as short, which spreads a crowd.
 	Seed uint32
-	// BerthMeters is how wide of corners it likes to go.
-	BerthMeters float64
+	// LeftMeters and RightMeters are how wide it likes to go of a corner on each side.
+	LeftMeters, RightMeters float64
+	// Crowding, if it is set, returns how many metres it would go out of its way to avoid a place.
+	Crowding func(at vector) float64
 	// Aside is where it is bound, from the goal.
 	Aside vector
 }
@@ -36,6 +39,10 @@ type Walker struct {
 type Report struct {
 	Status Status
 	square Square
+	seed   seed // where a walker that is off the map stands
+	// The first port on the way, if one is in sight.
+	through *known
+	port    int
 }
 
 // Way is where to head next.
@@ -57,85 +64,36 @@ const (
 	aheadMeters = 20
 	maxHops     = 24
 	// tasteMeters is the most by which a walker's taste makes a way seem longer.
-	tasteMeters = 1.2
+	tasteMeters = 0.6
 )
 
 type vector = geom.Vec2
 
 func lattice(x, z int) vector { return vector{X: float64(x), Z: float64(z)} }
 
-// funnel is the directions in which a straight walk from its tip passes every gate so far.
-type funnel struct {
-	left, right vector // from the tip
-	narrowed    bool
-	berth       float64
-}
-
-// pass narrows the funnel by a gate that is crossed in a direction. If no straight walk passes it too, it returns the
-// side on which the way must turn.
-func (f *funnel) pass(a, b, onward vector) (turn int8) {
-	const onGate = 0.06
-	along := b.Sub(a)
-	if along.LeftOf(onward) > 0 {
-		a, b, along = b, a, along.Times(-1)
-	}
-	width := along.Length()
-	if width > 0 {
-		along = along.Times(1 / width)
-	}
-	if nearest := a.Add(along.Times(clamp(-a.Dot(along), 0, width))); nearest.Dot(nearest) < onGate*onGate {
-		return 0
-	}
-	berth := func(corner vector) float64 { return min(f.berth, 0.35*width, 0.25*corner.Length()) }
-	return f.narrow(a.Add(along.Times(berth(a))), b.Sub(along.Times(berth(b))))
-}
-
-func (f *funnel) narrow(left, right vector) (turn int8) {
-	const tiny = 1e-3
-	switch {
-	case !f.narrowed:
-		f.left, f.right, f.narrowed = left, right, true
-		return 0
-	case right.LeftOf(f.left) > tiny:
-		return 1
-	case left.LeftOf(f.right) < -tiny:
-		return -1
-	}
-	if left.LeftOf(f.left) <= tiny {
-		f.left = left
-	}
-	if right.LeftOf(f.right) >= -tiny {
-		f.right = right
-	}
-	return 0
-}
-
-func (f *funnel) holds(v vector) bool {
-	return !f.narrowed || v.LeftOf(f.left) <= 0 && v.LeftOf(f.right) >= 0
-}
-
 // tracer follows a field from area to area.
 type tracer struct {
 	*Field
 	funnel
-	seed   uint32
-	square Square
-	cell   *cell
-	area   int
-	at     vector // from the square's corner
-	tip    vector // likewise
+	seed     uint32
+	crowding func(at vector) float64
+	square   Square
+	cell     *cell
+	area     int
+	at       vector // from the square's corner
+	tip      vector // likewise
 }
 
 // Steer returns the way on from where a walker stands. It changes nothing.
 func (f *Field) Steer(w *Walker) (way Way) {
 	way.square = SquareAt(w.At.X, w.At.Z)
-	t := tracer{Field: f, funnel: funnel{berth: w.BerthMeters}, seed: w.Seed, square: way.square}
+	t := tracer{Field: f, funnel: funnel{leftBerth: w.LeftMeters, rightBerth: w.RightMeters}, seed: w.Seed, crowding: w.Crowding, square: way.square}
 	if way.Status = t.enter(way.square); way.Status != Shown {
 		return way
 	}
 	x, z := way.square.corner()
 	if t.area = t.cell.tile.locate(w.At.X-x, w.At.Z-z, riseOf(w.Rise)); t.area == none {
-		way.Status = OffMap
+		way.Status, way.seed = OffMap, newSeed(way.square, w.At, w.Rise)
 		return way
 	}
 	t.tip.X, t.tip.Z = t.cell.tile.areas[t.area].nearest(w.At.X-x, w.At.Z-z)
@@ -143,6 +101,9 @@ func (f *Field) Steer(w *Walker) (way Way) {
 	aim := t.follow(&way)
 	if way.Status != Shown {
 		return way
+	}
+	if way.End && !f.Nearest {
+		way.LeftMeters = aim.Length()
 	}
 	// On open ground it makes straight for where it is bound, so that a crowd keeps its breadth.
 	bound := geom.Flat(f.At).Add(w.Aside).Sub(way.Inside)
@@ -152,6 +113,21 @@ func (f *Field) Steer(w *Walker) (way Way) {
 	}
 	way.To = way.Inside.Add(aim)
 	return way
+}
+
+// Expect says that a walker in a square is about to steer. [Field.Prefetch] follows.
+func (f *Field) Expect(q Square) {
+	if c := f.cell(q); c != nil {
+		prefetch.All(c)
+	}
+}
+
+// Prefetch makes it quicker for a walker that is expected to steer.
+func (f *Field) Prefetch(q Square) {
+	const most = 256
+	if c := f.cell(q); c != nil {
+		prefetch.Slice(c.values[:min(len(c.values), most)])
+	}
 }
 
 func (t *tracer) enter(q Square) Status {
@@ -230,6 +206,14 @@ func (t *tracer) choose() (exit int, end vector, meters float64) {
 			mixed := (taste + uint32(l.ref>>1)) * 0x9e3779b1
 			liked += float64((mixed^mixed>>15)*0x85ebca6b>>24) * (tasteMeters / 256)
 		}
+		if liked < seems && t.crowding != nil {
+			cornerX, cornerZ := t.square.corner()
+			corner, to := vector{X: cornerX, Z: cornerZ}, vector{X: x, Z: z}
+			liked += t.crowding(corner.Add(to))
+			if is-v.meters() > 5 { // and half way there
+				liked += t.crowding(corner.Add(to.Add(t.at).Times(0.5)))
+			}
+		}
 		if liked < seems {
 			exit, seems, meters = int(l.ref), liked, is
 		}
@@ -263,6 +247,9 @@ func (t *tracer) leave(p int, way *Way) (aim vector, mapped bool) {
 	own, a := &was.tile.ports[p], &was.tile.areas[t.area]
 	onward := lattice(headings[side].x, headings[side].z)
 	low, high := a.spanAlong(side)
+	if way.through == nil && was.known.tile == was.tile {
+		way.through, way.port = was.known, p
+	}
 	status := t.enter(t.square.beside(side))
 	if status == Unfilled {
 		way.Status, way.square = Unfilled, t.square

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"math"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
@@ -23,13 +25,14 @@ func (w *Walkers) Asking() []ecs.Entity {
 // Join stops a walker where it is, and has it led towards a goal.
 func (w *Walkers) Join(e ecs.Entity, order components.OrderID, stop int, goal components.Vec3, now components.Ticks) {
 	k := w.load(e)
-	w.settle(&k, now)
+	if !w.cutShort(&k, now) {
+		w.settle(&k, now)
+		k.Since, k.announced = now, false
+		k.stand(k.Position)
+		k.ask()
+	}
 	k.Order, k.Stop, k.Goal, k.Blocked = order, stop, components.Some(goal), components.Optional[components.Blocked]{}
-	k.Since, k.Routed, k.Flying = now, true, false
-	k.resuming, k.announced, k.blocked = false, false, components.Blocked{}
-	w.drops(&k, now)
-	k.stand(k.Position)
-	k.ask()
+	k.Routed, k.Flying, k.resuming, k.blocked = true, false, false, components.Blocked{}
 	w.store(&k)
 	w.host.Moved(e, true)
 }
@@ -68,9 +71,14 @@ type Move struct {
 	To    components.Optional[components.Vec3]
 	Aim   geom.Vec2
 	Until components.Ticks
+	// Facing, unless it is zero, is the direction in which one that stands wants to go.
+	Facing geom.Vec2
 	// Promised has it saved.
 	Promised bool
 }
+
+// turnDegrees is how far off its way one that stands may face. Each turn is news for watchers.
+const turnDegrees = 30
 
 // Lead gives a follower its move.
 func (w *Walkers) Lead(e ecs.Entity, move *Move, now components.Ticks) {
@@ -85,6 +93,9 @@ func (w *Walkers) Lead(e ecs.Entity, move *Move, now components.Ticks) {
 	} else {
 		if k.stand(k.Position); k.announced {
 			k.Since, k.announced = now, false
+		}
+		if yaw := yawOf(move.Facing); move.Facing != (geom.Vec2{}) && math.Abs(math.Remainder(yaw-k.Yaw, 360)) > turnDegrees {
+			k.Yaw, changed = yaw, true
 		}
 		if k.due = move.Until; move.Until == 0 {
 			k.due = never
@@ -114,12 +125,13 @@ func (w *Walkers) Dismiss(e ecs.Entity, cause components.Blocked, now components
 
 // Recall has a led walker stop where it is, and ask for another leg.
 func (w *Walkers) Recall(e ecs.Entity, now components.Ticks) {
-	if k := w.load(e); !k.held {
+	k := w.load(e)
+	if !k.held && !w.cutShort(&k, now) {
 		w.settle(&k, now)
 		w.wait(&k, now, never)
 		k.ask()
-		w.store(&k)
 	}
+	w.store(&k)
 }
 
 // carryOn sweeps again what is left of a led walker's leg, which others have planned theirs by.

@@ -12,6 +12,7 @@ import (
 // attend does what is due for a walker at a tick, which may be before now. It always moves the due on or starts a leg.
 func (w *stepper) attend(k *walker, at, now components.Ticks) {
 	if k.Target.Set {
+		began := k.chunk
 		x, z := k.pointAt(at)
 		// It is where it would be put down, or one that is slow enough would cross a border and be rounded back for ever.
 		restart := w.cross(k, components.Round(x), components.Round(z))
@@ -25,7 +26,7 @@ func (w *stepper) attend(k *walker, at, now components.Ticks) {
 			return
 		}
 		if k.led() && !restart { // its next leg follows at once as a rule, so nobody need hear that this one has ended
-			if k.ask(); k.overshoots {
+			if k.ask(); k.overshoots || k.chunk != began {
 				k.stand(k.Target.Value)
 			}
 			return
@@ -57,14 +58,20 @@ func (w *stepper) wait(k *walker, at, until components.Ticks) {
 	}
 }
 
-// finish ends a walk that has come to rest. A wanderer makes its home where it was sent.
-func (w *stepper) finish(k *walker, cause components.Blocked, at components.Ticks) {
-	if k.Goal.Set && k.WanderRadiusMeters > 0 {
-		k.Home = k.Position
+// dropGoal ends a walk at a place. A wanderer makes its home where it was sent.
+func (k *walker) dropGoal(at components.Vec3, cause components.Blocked) {
+	if (k.Goal.Set || k.led()) && k.WanderRadiusMeters > 0 {
+		k.Home = at
 	}
 	k.Routed, k.Flying, k.Order, k.Stop = false, false, components.OrderID{}, 0
-	k.Goal, k.Since, k.blocked, k.resuming = components.Optional[components.Vec3]{}, at, components.Blocked{}, false
+	k.Goal, k.blocked, k.resuming = components.Optional[components.Vec3]{}, components.Blocked{}, false
 	k.Blocked = components.Optional[components.Blocked]{Value: cause, Set: cause.Reason != components.BlockNone}
+}
+
+// finish ends a walk that has come to rest.
+func (w *stepper) finish(k *walker, cause components.Blocked, at components.Ticks) {
+	k.dropGoal(k.Position, cause)
+	k.Since = at
 	k.stand(k.Position)
 	k.due, k.announced = never, false
 	if k.WanderRadiusMeters > 0 && !k.held {
@@ -81,8 +88,12 @@ func (w *stepper) launch(k *walker, target components.Vec3, at components.Ticks)
 	ticks := min(max(1, math.Ceil((meters-roundingMeters)/step)), maxLegTicks)
 	k.arrives, k.overshoots = at+components.Ticks(ticks), ticks*step-meters > roundingMeters
 	if dx != 0 || dz != 0 {
-		k.Yaw = math.Floor(math.Atan2(dx, dz)*(180/math.Pi) + 0.5)
+		k.Yaw = yawOf(geom.Vec2{X: dx, Z: dz})
 	}
+}
+
+func yawOf(direction geom.Vec2) float64 {
+	return math.Floor(math.Atan2(direction.X, direction.Z)*(180/math.Pi) + 0.5)
 }
 
 const (
@@ -147,6 +158,22 @@ func (w *stepper) settle(k *walker, at components.Ticks) {
 		k.stale = false
 		w.cross(k, k.Position.X, k.Position.Z)
 	}
+}
+
+// cutShort ends a walker's leg where it has got to, if the budget has no room for the sweep that settling takes.
+// The leg is left stale, so that the walker is put on the ground there in its owner's turn.
+func (w *stepper) cutShort(k *walker, at components.Ticks) bool {
+	if !k.Target.Set || k.Flying || at >= k.arrives && !k.stale || !w.budget.Spent() {
+		return false
+	}
+	k.Target.Value, k.stale, k.due = k.straightTo(at), true, min(k.due, at)
+	if k.arrives = min(k.arrives, at); distance(k.Position, k.Target.Value) == 0 {
+		k.Target, k.stale = components.Optional[components.Vec3]{}, false
+		return false
+	}
+	k.over = k.arrives
+	k.stand(k.Target.Value)
+	return true
 }
 
 // interrupt settles a walker, and remembers for resume where its leg would have ended.

@@ -128,6 +128,20 @@ func (w *Walkers) Halt(e ecs.Entity, now components.Ticks) {
 	w.store(&k)
 }
 
+// HaltSoon is Halt for one of many. Once the budget is spent the walker stops just the same, but is not yet at rest.
+func (w *Walkers) HaltSoon(e ecs.Entity, now components.Ticks) {
+	k := w.load(e)
+	cut := w.cutShort(&k, now)
+	if cut {
+		k.dropGoal(k.Target.Value, components.Blocked{})
+	}
+	if w.store(&k); cut {
+		w.host.Moved(e, true)
+	} else {
+		w.Halt(e, now)
+	}
+}
+
 // Hold stops a walker where it is, with its goal, or lets it go on. It may be let go as of a tick that has passed,
 // and the next Advance makes up the walk.
 func (w *Walkers) Hold(e ecs.Entity, held bool, at components.Ticks) {

@@ -51,10 +51,10 @@ func (w *World) endOrders(e ecs.Entity) {
 	w.Crowds.Leave(e)
 }
 
-// OrderOf returns the order that a thing follows, or nil. It is only to be read.
+// OrderOf returns the order that a thing follows, or nil. Its Members count bodies too.
 func (w *World) OrderOf(e ecs.Entity) *crowd.Order {
 	if g := w.Crowds.GroupOf(e); g != nil {
-		return &g.Order
+		return g.Shown()
 	}
 	return nil
 }
@@ -117,7 +117,7 @@ func (w *World) alterGround(area geom.Rect, change func()) {
 type crowdHost struct{ *World }
 
 func (w crowdHost) Known(area geom.Rect) bool {
-	for at := range w.regionsNear(area) {
+	for at := range w.regionsIn(area.Grown(w.ChunkSize())) { // a chunk's ground is known once its neighbours are loaded
 		if !w.loaded(at) {
 			return false
 		}
@@ -127,7 +127,7 @@ func (w crowdHost) Known(area geom.Rect) bool {
 
 func (w crowdHost) Closed(area geom.Rect, who components.OwnerID) (closed uint64) {
 	for chunk := range w.Chunks(area) {
-		if closed <<= 1; w.Claims.At(chunk) != nil && !(host{w.World}).Barrier(chunk, who).IsZero() {
+		if closed <<= 1; w.Claims.At(chunk) != nil && !host(w).Barrier(chunk, who).IsZero() {
 			closed |= 1
 		}
 	}
@@ -136,7 +136,9 @@ func (w crowdHost) Closed(area geom.Rect, who components.OwnerID) (closed uint64
 
 func (w crowdHost) RegionAt(at components.Vec3) crowd.Region { return crowd.Region(w.regionAt(at)) }
 
-func (w crowdHost) Stopped(e ecs.Entity, cause components.Blocked) { host{w.World}.Ended(e, cause) }
+func (w crowdHost) Stopped(e ecs.Entity, cause components.Blocked) { host(w).Ended(e, cause) }
+
+func (w crowdHost) Approach(area geom.Rect) { _ = w.Need(area, nil) } // until the ground is in, the walker waits
 
 func (w crowdHost) Bodies(to []ecs.Entity) []ecs.Entity {
 	for _, p := range w.bodies.present {

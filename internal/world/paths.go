@@ -67,9 +67,18 @@ func (w *World) Send(e ecs.Entity, goal components.Vec3, gait walk.Gait) {
 }
 
 // Halt stops a walker where it is.
-func (w *World) Halt(e ecs.Entity) {
+func (w *World) Halt(e ecs.Entity) { w.halt(e, w.Walkers.Halt) }
+
+// HaltAll stops many walkers where they are, within the tick's budget whatever they stand on.
+func (w *World) HaltAll(walkers []ecs.Entity) {
+	for _, e := range walkers {
+		w.halt(e, w.Walkers.HaltSoon)
+	}
+}
+
+func (w *World) halt(e ecs.Entity, stop func(ecs.Entity, components.Ticks)) {
 	w.endOrders(e)
-	w.Walkers.Halt(e, w.now)
+	stop(e, w.now)
 	delete(w.orders.paused, e)
 	w.restrain(e, w.now)
 	w.steerRiders(e)

@@ -90,8 +90,11 @@ func (w *World) regionRect(at Region) geom.Rect {
 
 // regionsNear yields the regions that an area and its margin touch. It is safe on any goroutine.
 func (w *World) regionsNear(area geom.Rect) iter.Seq[Region] {
+	return w.regionsIn(area.Grown(marginChunks * w.ChunkSize()))
+}
+
+func (w *World) regionsIn(area geom.Rect) iter.Seq[Region] {
 	return func(yield func(Region) bool) {
-		area := area.Grown(marginChunks * w.ChunkSize())
 		from, to := w.regionAt(components.Vec3{X: area.MinX, Z: area.MinZ}),
 			w.regionAt(components.Vec3{X: area.MaxX, Z: area.MaxZ})
 		for z := from.Z; z <= to.Z; z++ {
