@@ -53,9 +53,9 @@ $(BUNDLE): $(PACKAGES) web/package.json $(shell find web/src)
 run: build
 	exec bin/throng serve $(ARGS)
 
-# A town with a crowd of 10,000, kept in ./demo.
+# A town of 10,000 commuters, kept in ./demo.
 demo: build
-	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 150 --side 240 --set World.Seed=7 --set World.Name=Demo
+	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 700 --side 400 --destinations 24 --set World.Seed=7 --set World.Name=Demo
 	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
 test:
@@ -97,6 +97,8 @@ GUARD := $(BENCH) -benchtime 1x -guard
 bench-guard:
 	$(GUARD) -bench 'Iteration|Crowd|Watch' -ticks 200
 	$(GUARD) -bench 'Throng/^x10$$' -ticks 40
+	$(GUARD) -bench Commute -ticks 200 -trips 0
+	$(GUARD) -bench 'Gate/(one-way|moved)' -ticks 40
 	$(GUARD) -bench 'Plaza/^1000$$' -json-feed=false -ticks 600
 	$(GUARD) -bench 'Plaza/^(100|1000-close|1000-hostile)$$' -json-feed=false -ticks 200
 	$(GUARD) -bench 'SlowLinks|Town' -ticks 400

@@ -3,8 +3,10 @@ package crowd_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -120,13 +122,13 @@ func TestAGroupSpreadsOutWhereItArrivesAndOneAloneStandsOnTheSpot(t *testing.T) 
 	r := testworld.New(t)
 	ada := r.Join("ada")
 	many, one := squad(ada, 200, 200, 200), squad(ada, 1, 200, 100)
-	worst := 0
-	finish(t, r, 60, func() { worst = max(worst, overlapping(places(r, many))) },
+	overlaps, samples := 0, 0
+	finish(t, r, 60, func() { overlaps, samples = overlaps+overlapping(places(r, many)), samples+len(many) },
 		send(ada, many, testworld.At(300, 230)), send(ada, one, testworld.At(251.234, 77.7)))
 	arrived(t, ada, many, components.Vec3{X: 300, Y: 1, Z: 230}, 12)
 	arrived(t, ada, one, components.Vec3{X: 251.234, Y: 1, Z: 77.7}, 0)
-	if atRest := overlapping(places(r, many)); atRest > 0 || worst > 10 {
-		t.Errorf("%d overlap where they arrived, and up to %d did on the way", atRest, worst)
+	if atRest := overlapping(places(r, many)); atRest > 0 || overlaps*100 > samples {
+		t.Errorf("%d overlap where they arrived, and %d of %d did on the way", atRest, overlaps, samples)
 	}
 	sound(t, r)
 }
@@ -367,4 +369,32 @@ func TestTheLargestGroupIsStoppedAndTurnedWithinATicksWorkAndStaysWhereItWas(t *
 		t.Errorf("%d are still on a leg", walking)
 	}
 	sound(t, r)
+}
+
+func TestACrowdGoesTheSameWayOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	ends := map[string][]int{}
+	for _, cores := range []int{1, 2, 8} {
+		runtime.GOMAXPROCS(cores)
+		r := testworld.New(t)
+		ada := r.Join("ada")
+		wall(ada, 300, 300, 10)
+		var ids []components.EntityID
+		for i := range 12 {
+			ids = append(ids, squad(ada, 50, 200+40*float64(i%6), 240+120*float64(i/6))...)
+		}
+		ada.Must(&wire.SetRoutine{
+			Members: testworld.These(ids...), Random: true,
+			Places: round(1, geom.Vec2{X: 300, Z: 250}, geom.Vec2{X: 300, Z: 350}, geom.Vec2{X: 200, Z: 300}),
+		})
+		r.Seconds(25)
+		if walking := r.World.Census().Walkers; walking < len(ids)/2 {
+			t.Fatalf("only %d are walking", walking)
+		}
+		end := fmt.Sprint(places(r, ids))
+		ends[end] = append(ends[end], cores)
+	}
+	if len(ends) > 1 {
+		t.Errorf("the ends, by cores, are %v", slices.Collect(maps.Values(ends)))
+	}
 }

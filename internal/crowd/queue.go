@@ -137,10 +137,13 @@ func (p *planner) stepAside(from int) bool {
 	case stepped:
 	case n.ticks > 0 && t != nil && !t.body && t.press < squeezePress:
 		p.halts = n.entity
+	case n.body: // a player's way is cleared even at the cost of a crush
+		p.near = p.near[:0]
+		stepped = p.pick(&away, narrowSwerves) ||
+			p.pick(&course{direction: aside.Times(-1), meters: clearance + off, short: true}, narrowSwerves)
 	default:
 		p.near[from].ignore()
-		stepped = p.pick(&away, narrowSwerves+2) ||
-			n.body && p.pick(&course{direction: aside.Times(-1), meters: clearance + off, short: true}, narrowSwerves)
+		stepped = p.pick(&away, usualSwerves)
 	}
 	p.walled, p.missed = walled, missed
 	return stepped

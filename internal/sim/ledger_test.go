@@ -83,5 +83,6 @@ func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {
 			s.t.Fatalf("the claim on %v was acknowledged, and it is %+v", chunk, held)
 		}
 	}
+	s.ordersHold(stored)
 	s.checked += len(s.standing) + len(s.written) + len(s.claims)
 }

@@ -52,6 +52,7 @@ type sim struct {
 	watchers []*testworld.Watcher
 	binary   []*testworld.Watcher
 	kit      kit
+	drove    drove
 	// hasty takes a change for acknowledged as soon as it is made, as a server would that answered before the sync.
 	hasty bool
 
@@ -72,6 +73,7 @@ func run(t testworld.T, seed uint64, hasty bool, crowd int) *sim {
 		"Limits.MaxLuaInstructionsPerExecution=50000", fmt.Sprint("World.MemoryBudgetBytes=", budgetBytes),
 	)}
 	s.furnish()
+	s.furnishDrove()
 	s.hinderReads(seed)
 	if crowd > 0 {
 		s.Reads.EntitiesPerPass = 0
@@ -135,6 +137,9 @@ func (s *sim) play(passes int, durably bool) {
 	for range passes {
 		for range s.random.IntN(4) {
 			s.act()
+		}
+		if s.random.IntN(25) == 0 {
+			s.drive()
 		}
 		if durably {
 			s.Step(1)
@@ -257,6 +262,9 @@ func (s *sim) audit() {
 		if chunk, _ := s.World.Grid.ChunkOf(e); !s.World.ChunkRect(chunk).Grown(0.01).Holds(at.X, at.Z) {
 			s.t.Fatalf("%s is at %v, and the grid has it in %v", live.Name, at, chunk)
 		}
+		if m := row.Components.Movement; m != nil && m.Order != s.World.Movements.Get(e).Order {
+			s.t.Fatalf("%s follows order %v, and the store has %v", live.Name, s.World.Movements.Get(e).Order, m.Order)
+		}
 		if kinds := live.Components.Kinds(); !bytes.Equal(codec.AppendEntity(nil, &live.Entity, kinds),
 			codec.AppendEntity(nil, &row, kinds)) {
 			s.t.Fatalf("the tables have %s, and the store %s", codec.Append(nil, live), codec.Append(nil, row))
@@ -266,12 +274,12 @@ func (s *sim) audit() {
 }
 
 func TestSimulation(t *testing.T) {
-	reads, failedReads := 0, 0
+	reads, failedReads, orders := 0, 0, 0
 	for seed := *first; seed < *first+*seeds; seed++ {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := run(t, seed, false, 0)
 			t.Logf("seed %d ends as %s", seed, s.endState()) // for comparing two versions of the code
-			reads, failedReads = reads+s.reads, failedReads+s.failedReads
+			reads, failedReads, orders = reads+s.reads, failedReads+s.failedReads, orders+s.drove.checked
 			if s.checked < leastChecked {
 				t.Errorf("only %d promises were checked", s.checked)
 			}
@@ -280,9 +288,9 @@ func TestSimulation(t *testing.T) {
 			t.Fatalf("to repeat it: go test ./internal/sim -run Simulation -first %d -seeds 1", seed)
 		}
 	}
-	t.Logf("%d reads, of which %d failed", reads, failedReads)
-	if *seeds > 1 && failedReads == 0 {
-		t.Error("no read failed")
+	t.Logf("%d reads, of which %d failed; %d orders checked", reads, failedReads, orders)
+	if *seeds > 1 && (failedReads == 0 || orders == 0) {
+		t.Error("no read failed, or no order was checked")
 	}
 }
 

@@ -125,3 +125,47 @@ func TestAnOlderWorldKeepsItsTramAndIsOfferedTheNewOne(t *testing.T) {
 		t.Errorf("the new tram is there: %v. The old one is %+v", added, kept)
 	}
 }
+
+const ordersFixture = "testdata/format-2-orders.tar.zst"
+
+func writeOrdersFixture(t *testing.T) {
+	r := testworld.New(t)
+	ada := r.Join("ada")
+	carts := ada.Carts(6, 300, 300)
+	ada.Must(&wire.MoveGroup{Members: testworld.These(carts[:3]...), Target: testworld.At(400, 300)})
+	ada.Must(&wire.SetRoutine{Members: testworld.These(carts[3:]...), Places: []wire.RoutinePlace{
+		{Place: *testworld.At(310, 300)}, {Place: *testworld.At(300, 400), WaitSeconds: 1000, RadiusMeters: 3},
+	}})
+	r.Seconds(10)
+	r.Restart()
+	_, err := backup.Save(t.Context(), ordersFixture, world.Format, func(out io.Writer) error {
+		return backup.Write(t.Context(), out, r.Store, t.TempDir())
+	})
+	must(t, err)
+}
+
+func TestAStoredOrderAndRoutineGoOn(t *testing.T) {
+	if _, err := os.Stat(ordersFixture); *newFixture && err != nil {
+		writeOrdersFixture(t)
+	}
+	restored, disk := t.TempDir(), vfs.NewCrashableMem()
+	_, err := backup.Restore(t.Context(), ordersFixture, restored, world.Format)
+	must(t, err)
+	_, err = vfs.Clone(vfs.Default, disk, restored, "/world")
+	must(t, err)
+	r := testworld.New(t, "World.KeepAwake=true")
+	r.Recover(disk)
+	r.Seconds(30)
+	sent, waiting := 0, 0
+	for _, doc := range r.Entities() {
+		at, m := doc.Components.Transform.Position, doc.Components.Movement
+		if m.Order.IsZero() && world.Apart(at, components.Vec3{X: 400, Z: 300}) < 3 {
+			sent++
+		} else if m.Stop == 1 && !m.Goal.Set && world.Apart(at, components.Vec3{X: 300, Z: 400}) < 5 {
+			waiting++
+		}
+	}
+	if sent != 3 || waiting != 3 {
+		t.Errorf("%d have arrived, and %d wait at the routine's second place", sent, waiting)
+	}
+}
