@@ -38,9 +38,7 @@ func commute(b *testing.B, plan populate.Plan) {
 	}
 	record(b, "start-s", (w.Now() - began).Seconds())
 	s.warm()
-	if *sampledTrips > 0 {
-		s.followTrips(*sampledTrips)
-	}
+	trips := s.followTrips(*sampledTrips)
 	written := s.Store.Stats().Bytes
 	p50, p99, spanned := s.run()
 	record(b, "p50-ms", milliseconds(p50), guide(20))
@@ -60,6 +58,9 @@ func commute(b *testing.B, plan populate.Plan) {
 	}
 	record(b, "overlapping-%", 100*overlapping, exactly(1))
 	record(b, "walking-%", 100*walking, target{value: 80, atLeast: true, slack: 1})
+	if *sampledTrips > 0 { // last, since it takes memory of its own
+		s.judgeTrips(trips, *sampledTrips)
+	}
 }
 
 func walkersOf(w *world.World) []ecs.Entity {
@@ -100,7 +101,7 @@ func (t *sampledTrip) follow(w *world.World) {
 }
 
 // followTrips follows the next walkers to leave a place, until each has reached another.
-func (s *scene) followTrips(count int) {
+func (s *scene) followTrips(count int) []*sampledTrip {
 	w := s.Loop.World
 	waiting, trips, left := walkersOf(w), make([]*sampledTrip, 0, count), count
 	for tick := 0; left > 0 && tick < tripTicks; tick++ {
@@ -122,7 +123,11 @@ func (s *scene) followTrips(count int) {
 			}
 		}
 	}
-	town := newHuts(w)
+	return trips
+}
+
+func (s *scene) judgeTrips(trips []*sampledTrip, count int) {
+	town := newHuts(s.Loop.World)
 	var walked, shortest, worst, seconds, failed, through float64
 	for _, t := range trips {
 		if !t.over || t.blocked {

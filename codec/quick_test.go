@@ -40,6 +40,10 @@ func TestACrowdsRowIsReadQuicklyAndTheSameEvenIfDamaged(t *testing.T) {
 				Since:              components.Ticks(rapid.IntRange(0, 1e11).Draw(t, "since")),
 				WanderRadiusMeters: length.Draw(t, "radius"), Home: vector(),
 			}
+			if m := e.Components.Movement; rapid.Bool().Draw(t, "led") {
+				m.Goal, m.Routed = components.Some(vector()), rapid.Bool().Draw(t, "routed")
+				m.Order, m.Stop = components.OrderID{4}, rapid.IntRange(0, 127).Draw(t, "stop")
+			}
 		}
 		row := AppendEntity(nil, &e, components.AllKinds)
 		if !sameAsGeneral(t, row) {
