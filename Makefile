@@ -55,7 +55,7 @@ run: build
 
 # A town of 10,000 commuters, kept in ./demo.
 demo: build
-	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 700 --side 400 --destinations 24 --set World.Seed=7 --set World.Name=Demo
+	test -d demo || bin/throng populate --data demo --walkers 10000 --buildings 1200 --side 360 --destinations 16 --set World.Seed=7 --set World.Name=Demo
 	exec bin/throng serve --data demo --set World.Name=Demo $(ARGS)
 
 test:
