@@ -5,13 +5,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/populate"
 	"github.com/throng/throng/internal/world"
 )
 
-var sampledTrips = flag.Int("trips", 1000, "the trips that the commute follows to their ends, before its ticks are timed")
+var sampledTrips = flag.Int("trips", 1000, "the trips that the commute follows, before its ticks are timed")
 
 const (
 	overlapMeters = 0.45
@@ -141,7 +142,8 @@ func (s *scene) judgeTrips(trips []*sampledTrip, count int) {
 			}
 		}
 		least := town.shortest(t.points[0], t.points[len(t.points)-1])
-		walked, shortest, worst, seconds = walked+meters, shortest+least, max(worst, meters/least), seconds+float64(t.ticks)/20
+		walked, shortest, worst = walked+meters, shortest+least, max(worst, meters/least)
+		seconds += components.Ticks(t.ticks).Seconds()
 	}
 	record(s.b, "trips-not-ended", failed+float64(count-len(trips)), exactly(0))
 	record(s.b, "legs-through-a-hut", through, exactly(0))

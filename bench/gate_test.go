@@ -82,7 +82,8 @@ func newGate(b *testing.B) *gate {
 func (g *gate) put(id components.BlueprintID, at geom.Vec2) ecs.Entity {
 	w := g.Loop.World
 	d, _ := w.Designs.Get(id)
-	doc := w.Instance(d, components.PlayerOwner(g.player), components.Transform{Position: w.Ground.Floor(gateX+at.X, gateZ+at.Z)})
+	where := components.Transform{Position: w.Ground.Floor(gateX+at.X, gateZ+at.Z)}
+	doc := w.Instance(d, components.PlayerOwner(g.player), where)
 	doc.ID = w.NewGUID()
 	return w.Create(&doc)
 }
@@ -129,7 +130,8 @@ func (g *gate) send(side float64) (walkers []ecs.Entity) {
 }
 
 func (g *gate) onTheWay(walkers []ecs.Entity) []ecs.Entity {
-	return slices.DeleteFunc(slices.Clone(walkers), func(e ecs.Entity) bool { return !g.Loop.World.Movements.Get(e).Goal.Set })
+	movements := g.Loop.World.Movements
+	return slices.DeleteFunc(slices.Clone(walkers), func(e ecs.Entity) bool { return !movements.Get(e).Goal.Set })
 }
 
 // finish runs until all have arrived. Its ticks are timed once the queue has formed.
@@ -171,7 +173,8 @@ func (g *gate) moveTheGap() {
 			m, from := w.Movements.Get(e), geom.Flat(w.Transforms.Get(e).Position)
 			var facing geom.Vec2
 			facing.X, facing.Z = math.Sincos(w.Transforms.Get(e).Yaw * math.Pi / 180)
-			return w.Walkers.Over(e, w.Now()).Z > gateZ-1 || facing.Dot(gap.Sub(from).Unit()) > math.Cos(math.Pi/4+0.1) && m.Goal.Set
+			return w.Walkers.Over(e, w.Now()).Z > gateZ-1 ||
+				facing.Dot(gap.Sub(from).Unit()) > math.Cos(math.Pi/4+0.1) && m.Goal.Set
 		})
 	}
 	record(g.b, "all-on-the-new-way-s", (w.Now() - began).Seconds(), exactly(2))

@@ -29,9 +29,9 @@ func (p *planner) drawNear(way *nav.Way) bool {
 		}
 		p.claim()
 	}
-	switch {
+	switch beyond := way.LeftMeters - float64(p.ring)/2; {
 	case p.spotted && p.sees(p.spotPlace()):
-	case way.LeftMeters <= float64(p.ring)/2+0.3:
+	case beyond <= 0.3 || beyond < 1.5 && p.astray >= carefulLegs:
 		p.setSpot(p.here)
 	default:
 		return false
@@ -51,8 +51,8 @@ func (p *planner) setSpot(at geom.Vec2) {
 	p.spot, p.left = [2]float32{float32(at.X), float32(at.Z)}, 0
 }
 
-// claim gives a walker a spot. A group fills its stop from the far side, so that none has to pass through those who came
-// first. A routine's walkers come and go, and each takes any.
+// claim gives a walker a spot. A group fills its stop from the far side, so that none has to pass through those who
+// came first. A routine's walkers come and go, and each takes any.
 func (p *planner) claim() {
 	g, stop := p.party.Group, &p.party.Stops[p.stop]
 	radius, centre := g.radius(p.stop), geom.Flat(stop.At)

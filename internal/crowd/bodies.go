@@ -16,6 +16,7 @@ const bodyTicks = 2 * beatTicks
 type bodies struct {
 	list []ecs.Entity
 	bits []uint64
+	next int // whose way was last cleared
 }
 
 func (b *bodies) has(e ecs.Entity) bool {
@@ -37,20 +38,24 @@ func (b *bodies) refresh(host Host) {
 	}
 }
 
-// giveWay recalls the walkers that are about to meet a player. A player's legs heed nobody, so theirs must be chosen anew.
+// giveWay recalls the walkers that are about to meet a player, whose legs heed nobody. Where that is much work, each
+// player's turn comes less often.
 func (c *Crowds) giveWay() {
 	const reachMeters = 9
 	if c.now%bodyTicks == 0 {
 		c.bodies.refresh(c.host)
 	}
-	for i := int(c.now % bodyTicks); i < len(c.bodies.list); i += bodyTicks {
-		body := c.bodies.list[i]
+	list, began := c.bodies.list, c.worked
+	for i := int(c.now % bodyTicks); i < len(list) && c.worked-began < leastWork/2; i += bodyTicks {
+		c.bodies.next = (c.bodies.next + 1) % len(list)
+		body := list[c.bodies.next]
 		if !c.walkers.World.Alive(body) {
 			continue
 		}
 		at := c.walkers.Over(body, c.now)
 		c.found = c.walkers.Grid.Movers(c.found[:0], at.X, at.Z, reachMeters, int64(c.now))
-		c.worked += recallWork + time.Duration(len(c.found))*lookWork
+		scanned := len(c.walkers.Grid.Moving(c.walkers.Grid.ChunkAt(at.X, at.Z)))
+		c.worked += recallWork + time.Duration(scanned+4*len(c.found))*lookWork
 		own := slices.IndexFunc(c.found, func(m grid.Mover) bool { return m.Entity == body })
 		if own < 0 {
 			continue
@@ -58,7 +63,8 @@ func (c *Crowds) giveWay() {
 		player := c.found[own]
 		for _, m := range c.found {
 			t := c.trips.get(m.Entity)
-			if t == nil || t.body || t.queued || t.dozing {
+			if t == nil || t.body || t.queued || t.dozing || c.worked-began > leastWork ||
+				slices.Contains(c.host.Riders(m.Entity), body) {
 				continue
 			}
 			n := newNeighbour(&player, m.X, m.Z, true)

@@ -106,7 +106,8 @@ func sound(t *testing.T, r *testworld.Harness) {
 }
 
 // wall builds panels of 4 m along X, and returns them by their numbers. Number 0 is left out, as a gap at x.
-func wall(p *testworld.Player, x, z float64, each int) (panel components.BlueprintID, built map[int]components.EntityID) {
+func wall(p *testworld.Player, x, z float64, each int) (panel components.BlueprintID,
+	built map[int]components.EntityID) {
 	panel, built = p.Must(&wire.CreateBlueprint{Design: []byte(`{"Name":"Panel","EntityType":"wall","Parts":[` +
 		`{"Id":"wall","Position":{"X":0,"Y":1.5,"Z":0},"Scale":{"X":4,"Y":3,"Z":1}}]}`)}).Design.ID,
 		map[int]components.EntityID{}
@@ -227,6 +228,23 @@ func TestAGroupThatCannotGetThereGoesNearAndSaysWhy(t *testing.T) {
 	}
 }
 
+// The slit lets a straight walk through, and is too narrow to be on the map.
+func TestAWalkerGivesUpAtASlitThoughNothingInLineStopsIt(t *testing.T) {
+	r := testworld.New(t)
+	ada := r.Join("ada")
+	parts := ""
+	sides := [][4]float64{{-5, 0, 1, 11}, {5, 0, 1, 11}, {0, -5, 11, 1}, {-2.95, 5, 5, 1}, {2.95, 5, 5, 1}}
+	for i, s := range sides {
+		parts += fmt.Sprintf(`,{"Id":"s%d","Position":{"X":%v,"Y":1.5,"Z":%v},"Scale":{"X":%v,"Y":3,"Z":%v}}`,
+			i, s[0], s[1], s[2], s[3])
+	}
+	pen := fmt.Appendf(nil, `{"Name":"Pen","EntityType":"wall","Parts":[%s]}`, parts[1:])
+	ada.Build(ada.Must(&wire.CreateBlueprint{Design: pen}).Design.ID, 300.25, 300)
+	ids := squad(ada, 1, 300, 300)
+	finish(t, r, 30, nil, send(ada, ids, testworld.At(300.25, 450)))
+	blocked(t, ada, ids, components.Blocked{Reason: components.BlockSolid})
+}
+
 func TestCrowdsQueueAtAGapAndGetThroughHeadOn(t *testing.T) {
 	r := testworld.New(t)
 	ada := r.Join("ada")
@@ -289,6 +307,17 @@ func TestACrowdGivesWayToAPlayerWhoIsNeverHeldUp(t *testing.T) {
 	}
 }
 
+func TestAVehicleDoesNotGiveWayToItsOwnRider(t *testing.T) {
+	r := testworld.New(t)
+	ada := r.Join("ada")
+	ids := squad(ada, 1, 300, 300)
+	ada.Stand(302, 300)
+	order := send(ada, ids, testworld.At(400, 300))
+	r.World.Board(must(r.World.BodyOf(ada.ID)), must(r.World.Lookup(ids[0])))
+	finish(t, r, 28, nil, order)
+	arrived(t, ada, ids, components.Vec3{X: 400, Y: 1, Z: 300}, 0)
+}
+
 func TestAPlayerInADoorwayHoldsNoCrowdForLong(t *testing.T) {
 	r := testworld.New(t)
 	ada, bob := r.Join("ada"), r.Join("bob")
@@ -297,6 +326,19 @@ func TestAPlayerInADoorwayHoldsNoCrowdForLong(t *testing.T) {
 	ids := squad(ada, 6, 300, 14)
 	finish(t, r, 60, nil, send(ada, ids, testworld.At(300, -1)))
 	arrived(t, ada, ids, components.Vec3{X: 300, Y: 1.1, Z: -1}, 3)
+}
+
+func TestSomebodysCrawlersInADoorwayHoldNoCrowdForLong(t *testing.T) {
+	r := testworld.New(t)
+	ada, bob := r.Join("ada"), r.Join("bob")
+	ada.Build(shipped.House, 300, 0)
+	crawler := bob.Design("Crawler", 0.5, `"Components":{"movement":{"SpeedMetersPerSecond":0.001}}`)
+	for i := range 12 {
+		send(bob, squadOf(bob, crawler, 1, 300, 3.6+0.7*float64(i)), testworld.At(300, -2))
+	}
+	ids := squad(ada, 20, 298, 16)
+	finish(t, r, 90, nil, send(ada, ids, testworld.At(300, -1)))
+	arrived(t, ada, ids, components.Vec3{X: 300, Y: 1.1, Z: -1}, 5)
 }
 
 func TestAnOrderGoesOnUnwatchedAcrossRegionsAndCrashes(t *testing.T) {
@@ -316,7 +358,8 @@ func TestAnOrderGoesOnUnwatchedAcrossRegionsAndCrashes(t *testing.T) {
 	r.Seconds(2)
 	finish(t, r, 100, nil, order)
 	arrived(t, ada, ids, components.Vec3{X: 620, Y: 1, Z: 300}, 4)
-	if m := ada.Inspect(ada.Body).Components.Movement; m.Goal.Set || !m.Order.IsZero() || r.World.OrdersWithout(ada.ID, nil) > 0 {
+	m := ada.Inspect(ada.Body).Components.Movement
+	if m.Goal.Set || !m.Order.IsZero() || r.World.OrdersWithout(ada.ID, nil) > 0 {
 		t.Errorf("the order is not over: the body has %+v", m)
 	}
 	sound(t, r)

@@ -1,4 +1,4 @@
-// Package crowd leads walkers that have been sent somewhere together, or round a routine. It chooses each of their legs:
+// Package crowd leads walkers that have been sent somewhere together, or round a routine. It chooses their legs:
 // along a shared flow field, and clear of the legs that their neighbours are already on. It does no I/O and reads no
 // clock.
 //
@@ -8,6 +8,8 @@
 package crowd
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -33,10 +35,14 @@ type Host interface {
 	Stopped(e ecs.Entity, cause components.Blocked)
 	// Bodies appends the players' bodies.
 	Bodies(to []ecs.Entity) []ecs.Entity
+	// Riders returns the bodies that a walker carries. Several goroutines call it at once.
+	Riders(e ecs.Entity) []ecs.Entity
 }
 
 // Region names some ground that the host loads and puts to sleep as one.
 type Region struct{ X, Z int32 }
+
+func (r Region) compare(o Region) int { return cmp.Or(cmp.Compare(r.Z, o.Z), cmp.Compare(r.X, o.X)) }
 
 // Group is an order that is under way.
 type Group struct {
@@ -49,6 +55,23 @@ type Group struct {
 	bodies  int
 	claimed int // spots at its stop, in the order of arrival
 	unsaved bool
+	// in counts its walkers in memory. A region whose walkers have left memory with it stays, at zero.
+	in map[Region]int
+}
+
+// In reports whether a region has any of a group's walkers, in memory or not.
+func (g *Group) In(at Region) bool { _, in := g.in[at]; return in }
+
+func (g *Group) left(at Region) {
+	if g.in[at] == 0 {
+		delete(g.in, at)
+	}
+}
+
+func (g *Group) listRegions() {
+	if g.Routine {
+		g.Regions = slices.SortedFunc(maps.Keys(g.in), Region.compare)
+	}
 }
 
 // Shown returns the order with every walker among its Members.
@@ -106,7 +129,10 @@ func (c *Crowds) Restore(order *Order) *Group {
 		p = &payer{player: order.Player, planWork: firstPlanWork}
 		c.payers[order.Player] = p
 	}
-	g := &Group{Order: *order, payer: p, claimed: order.Arrived}
+	g := &Group{Order: *order, payer: p, claimed: order.Arrived, in: map[Region]int{}}
+	for _, at := range g.Regions {
+		g.in[at] = 0
+	}
 	c.groups[g.ID] = g
 	if p.groups++; g.Members == 0 {
 		c.change(g)
@@ -139,11 +165,13 @@ func (c *Crowds) Give(order Order, members []Member, now components.Ticks) *Grou
 		c.walkers.Join(m.Entity, g.ID, m.Stop, g.Stops[m.Stop].At, now)
 		g.Span = g.Span.Union(geom.Around(c.begin(g, m), 0))
 	}
+	g.listRegions()
 	return g
 }
 
 // begin gives a walker at rest a trip, and returns where it is.
 func (c *Crowds) begin(g *Group, m Member) components.Vec3 {
+	g.in[c.regionOf(m.Entity)]++
 	at := slices.IndexFunc(g.parties, func(p *party) bool { return p.who == m.Owner })
 	if at < 0 {
 		at = len(g.parties)
@@ -151,7 +179,11 @@ func (c *Crowds) begin(g *Group, m Member) components.Vec3 {
 	}
 	g.parties[at].walkers++
 	place := c.walkers.Transforms.Get(m.Entity).Position
-	c.trips.put(trip{entity: m.Entity, party: g.parties[at], body: m.Body, square: nav.SquareAt(place.X, place.Z)})
+	f, _ := c.walkers.Follower(m.Entity)
+	c.trips.put(trip{
+		entity: m.Entity, party: g.parties[at], body: m.Body, square: nav.SquareAt(place.X, place.Z),
+		pace: paceOf(f.StepMeters),
+	})
 	return place
 }
 
@@ -171,6 +203,11 @@ func (c *Crowds) Enter(e ecs.Entity, owner components.OwnerID, m *components.Mov
 	return g
 }
 
+// regionOf goes by the start of a walker's leg, which restarts at a region's border.
+func (c *Crowds) regionOf(e ecs.Entity) Region {
+	return c.host.RegionAt(c.walkers.Transforms.Get(e).Position)
+}
+
 // Unload forgets a walker that is leaving memory, and keeps its order.
 func (c *Crowds) Unload(e ecs.Entity) {
 	t := c.trips.get(e)
@@ -178,6 +215,7 @@ func (c *Crowds) Unload(e ecs.Entity) {
 		return
 	}
 	p := t.party
+	p.in[c.regionOf(e)]--
 	c.wake(t)
 	c.trips.remove(e)
 	if p.walkers--; p.walkers == 0 {
@@ -200,17 +238,30 @@ func (c *Crowds) Leave(e ecs.Entity) {
 		} else {
 			t.party.Members--
 		}
-		c.change(t.party.Group)
+		g := t.party.Group
+		c.change(g)
 		c.Unload(e)
+		g.left(c.regionOf(e))
 	}
 }
 
-// Crossed says that a walker has come into another region, at a chunk of it.
-func (c *Crowds) Crossed(e ecs.Entity, region, chunk geom.Rect) {
-	if t := c.trips.get(e); t != nil && t.party.Routine && !t.party.Span.Touches(region) {
-		t.party.Span = t.party.Span.Union(chunk)
-		c.change(t.party.Group)
+// Crossed says that a walker has come from one region into another, which covers an area, at a chunk of it.
+func (c *Crowds) Crossed(e ecs.Entity, from, to Region, area, chunk geom.Rect) {
+	t := c.trips.get(e)
+	if t == nil {
+		return
 	}
+	g := t.party.Group
+	g.in[from]--
+	g.in[to]++
+	// The region that it has left is listed too, so going to and fro over a border stores nothing.
+	if g.Routine && !slices.Contains(g.Regions, to) {
+		if g.listRegions(); !g.Span.Touches(area) {
+			g.Span = g.Span.Union(chunk)
+		}
+		c.change(g)
+	}
+	g.left(from)
 }
 
 func (c *Crowds) change(g *Group) {

@@ -67,7 +67,7 @@ func (p *planner) gather(area geom.Rect, meters float64) {
 			// The sign bit is set where both ends of its leg are beyond one side.
 			outside := sign(m.X-minX)&sign(endX-minX) | sign(maxX-m.X)&sign(maxX-endX) |
 				sign(m.Z-minZ)&sign(endZ-minZ) | sign(maxZ-m.Z)&sign(maxZ-endZ)
-			if outside == 0 && m.Entity != p.entity && len(p.near) < maxNeighbours {
+			if outside == 0 && p.other(m.Entity) && len(p.near) < maxNeighbours {
 				p.near = append(p.near, newNeighbour(m, x, z, p.crowds.bodies.has(m.Entity)))
 			}
 		}
@@ -75,7 +75,7 @@ func (p *planner) gather(area geom.Rect, meters float64) {
 	for i := range p.scene.bodies { // players are quick, and so are seen from further off
 		m := &p.scene.bodies[i]
 		listed := slices.ContainsFunc(p.near, func(n neighbour) bool { return n.entity == m.Entity })
-		if len(p.near) < maxNeighbours && !listed {
+		if len(p.near) < maxNeighbours && !listed && p.other(m.Entity) {
 			p.near = append(p.near, newNeighbour(m, x, z, true))
 		}
 	}
@@ -91,8 +91,8 @@ func above(v, least float32) float32 {
 	return v
 }
 
-// contact returns when a point that starts at (x, z) and moves steadily first comes within a distance of the origin. One
-// that is within it already must be drawing away.
+// contact returns when a point that starts at (x, z) and moves steadily first comes within a distance of the origin.
+// One that is within it already must be drawing away.
 func contact(x, z, vx, vz, meters float32) float32 {
 	const partingTicks, partingMeters = 6, 0.04
 	gap, closing := x*x+z*z-meters*meters, -(x*vx + z*vz)

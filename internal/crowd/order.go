@@ -40,10 +40,17 @@ type Order struct {
 	Arrived int       `json:",omitzero"`
 	Blocked int       `json:",omitzero"`
 	Span    geom.Rect // holds its stops, and part of each region that a member has been in
+	// Regions has each that a routine's member is in, and perhaps some that they have left.
+	Regions []Region `json:",omitempty"`
 }
 
 // radius returns how far about a stop the walkers spread.
 func (o *Order) radius(stop int) float64 {
-	const squareMetersEach = 1.3
-	return cmp.Or(o.Stops[stop].RadiusMeters, math.Sqrt(float64(o.Sent-1)*squareMetersEach/math.Pi))
+	const squareMetersEach, tightest = 1.3, 0.75
+	given := o.Stops[stop].RadiusMeters
+	if given > 0 && o.Routine { // its walkers are not all there at once
+		return given
+	}
+	needed := math.Sqrt(float64(o.Sent-1) * squareMetersEach / math.Pi)
+	return max(cmp.Or(given, needed), tightest*needed)
 }

@@ -17,16 +17,17 @@ const beatTicks = 4
 
 func beatOf(q nav.Square) components.Ticks { return components.Ticks(q.X&1 | q.Z&1<<1) }
 
-// The work of a tick, for choosing all players' legs, and as much again for fields. It has the least when the rest of the
-// tick has left none to spare.
+// The work of a tick, for choosing all players' legs, and as much again for fields. It has the least when the rest of
+// the tick has left none to spare.
 const (
 	MostWork  = 8 * time.Millisecond
 	leastWork = 2 * time.Millisecond
 )
 
 const (
-	firstPlanWork = 4 * time.Microsecond
-	ownPlanWork   = 1500 * time.Nanosecond // but for its sweeps and its looks
+	firstPlanWork = 6 * time.Microsecond
+	ownPlanWork   = 3 * time.Microsecond // but for its sweeps and its looks
+	sceneWork     = 4 * time.Microsecond // but for its looks
 	recallWork    = time.Microsecond
 	lookWork      = 10 * time.Nanosecond
 	// scoutWork is the most that a plan's sweeps take on another core. Past it, the world's goroutine makes the plan.

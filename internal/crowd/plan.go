@@ -61,6 +61,7 @@ type planner struct {
 	walk.Follower
 	here     geom.Vec2
 	party    *party
+	riders   []ecs.Entity
 	heedless bool // of its neighbours
 	walled   bool // the ground has stopped the leg that it most wanted
 	missed   bool // and at once
@@ -77,6 +78,10 @@ func newPlanner(c *Crowds, scout *geom.Scout) *planner {
 
 func (p *planner) planSquare(entities []ecs.Entity, plans []plan) {
 	p.scene.drop()
+	ground := p.crowds.trips.get(entities[0]).square.Rect()
+	p.scout.Begin()
+	p.scout.Expect(p.crowds.walkers.Grid.ChunkAt(ground.MinX, ground.MinZ))
+	p.scout.Prefetch()
 	for batch := range slices.Chunk(entities, batchPlans) {
 		p.crowds.trips.prefetch(batch)
 		p.crowds.walkers.Prefetch(batch)
@@ -115,6 +120,7 @@ func (p *planner) choose(t *trip, into *plan) {
 		entity: t.entity, progress: t.progress, square: nav.SquareAt(p.At.X, p.At.Z), stop: p.Stop, work: ownPlanWork,
 	}
 	p.plan, p.here, p.party, p.heedless, p.walled, p.missed = into, geom.Flat(p.At), t.party, t.body, false, false
+	p.riders = c.host.Riders(t.entity)
 	p.source.Seed(uint64(p.Seed), uint64(c.now))
 	switch {
 	case !asking:
@@ -131,6 +137,9 @@ func (p *planner) choose(t *trip, into *plan) {
 		p.travel()
 	}
 }
+
+// other reports whether a mover is neither the walker nor one that it carries.
+func (p *planner) other(e ecs.Entity) bool { return e != p.entity && !slices.Contains(p.riders, e) }
 
 // setOff starts for a routine's next stop.
 func (p *planner) setOff() {

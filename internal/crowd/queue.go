@@ -16,6 +16,8 @@ const (
 	squeezeMeters = 0.3
 	// queueMeters is how near one that is ahead must be for the walker to wait its turn.
 	queueMeters = 0.8
+	// A walker does not queue behind one that it is so many times as fast as.
+	outpaced = 4
 	// stuckTicks is the wait after which it heeds nobody, in case some queue is a ring.
 	stuckTicks = 90 * components.TicksPerSecond
 )
@@ -75,7 +77,7 @@ func (p *planner) squeeze(c *course) bool {
 // follows reports whether a neighbour is going the walker's way, and is ahead. Of any two, at most one is.
 func (p *planner) follows(n *neighbour, offset, direction geom.Vec2) bool {
 	t := p.crowds.trips.get(n.entity)
-	if t == nil || t.phase == resting || t.dozing || t.body {
+	if t == nil || t.phase == resting || t.dozing || t.body || t.pace < paceOf(p.StepMeters/outpaced) {
 		return false
 	}
 	theirs := geom.Vec2{X: float64(t.heading[0]), Z: float64(t.heading[1])}.Times(0.01)

@@ -74,6 +74,26 @@ func TestARoutineGoesRoundItsPlacesInOrderWithItsWaitsAndOutlastsACrash(t *testi
 	sound(t, r)
 }
 
+func TestAWalkerThatWaitsLongIsStillThereAfterAnEvictionOrACrash(t *testing.T) {
+	for name, lose := range map[string]func(*testworld.Harness){
+		"eviction": func(r *testworld.Harness) { r.Seconds(10) },
+		"crash": func(r *testworld.Harness) {
+			watchFor(r, corners[0], 5*60, nil)
+			r.Recover(r.Wreck(rand.New(rand.NewPCG(1, 2))))
+		},
+	} {
+		r := testworld.New(t, "World.RegionIdleSeconds=2", "World.RegionEvictSeconds=4")
+		ada := r.Join("ada")
+		ids := squad(ada, 1, 660, 700)
+		ada.Must(&wire.SetRoutine{Members: testworld.These(ids...), Places: round(3600, corners...)})
+		watchFor(r, corners[0], 15, nil)
+		lose(r)
+		if watchFor(r, corners[0], 1, nil); !slices.Equal(places(r, ids), corners[:1]) {
+			t.Errorf("after the %s it is at %v", name, places(r, ids))
+		}
+	}
+}
+
 func TestARandomRoutineVisitsEveryPlaceAndGoesOnPastOneThatItCannotReach(t *testing.T) {
 	r := testworld.New(t)
 	ada := r.Join("ada")
@@ -109,7 +129,8 @@ func TestARoutineCostsNothingUnseenAndRunsAsAWholeWhileAnyOfItIsSeen(t *testing.
 	}
 	work, written := r.World.Work(), r.Store.Stats().Bytes
 	r.Seconds(60)
-	if more := r.World.Work() - work; len(places(r, ids)) > 0 || more > time.Millisecond || r.Store.Stats().Bytes > written+2000 {
+	more := r.World.Work() - work
+	if len(places(r, ids)) > 0 || more > time.Millisecond || r.Store.Stats().Bytes > written+2000 {
 		t.Fatalf("unseen, %d are in memory, and they took %v and %d bytes", len(places(r, ids)), more,
 			r.Store.Stats().Bytes-written)
 	}
@@ -130,6 +151,26 @@ func TestARoutineCostsNothingUnseenAndRunsAsAWholeWhileAnyOfItIsSeen(t *testing.
 		t.Errorf("it made only the visits %+v", visits)
 	}
 	sound(t, r)
+}
+
+func TestARoutinesRegionsAreFirstThoseThatItsWalkersAreIn(t *testing.T) {
+	r := testworld.New(t, "World.RegionSizeChunks=4")
+	ada, bob := r.Join("ada"), r.Join("bob")
+	for i := range 25 {
+		bob.Build(shipped.Hut, 1300+128*float64(i%5), 1380+128*float64(i/5))
+	}
+	here, there := geom.Vec2{X: 1350, Z: 1350}, geom.Vec2{X: 1850, Z: 1840}
+	ids := squad(ada, 1, here.X, here.Z)
+	ada.Must(&wire.SetRoutine{Members: testworld.These(ids...), Places: round(1, there, here)})
+	var visits []visit
+	if watchFor(r, here, 400, record(r, ids[0], &visits)); len(visits) < 2 {
+		t.Errorf("it made only the visits %+v, and is at %v", visits, places(r, ids))
+	}
+	watchFor(r, here, 120, nil)
+	r.Restart()
+	if watchFor(r, here, 2, nil); len(places(r, ids)) != 1 || places(r, ids)[0].Sub(here).Length() < 400 {
+		t.Errorf("after a restart, with the other end watched, it is at %v", places(r, ids))
+	}
 }
 
 func TestOnePlayersRoutinesKeepFewRegionsInMemory(t *testing.T) {

@@ -48,7 +48,7 @@ func (p *planner) look(at geom.Vec2) (x, z float32) {
 				s.bodies = append(s.bodies, *m)
 			}
 		}
-		p.work += recallWork + 2*time.Duration(len(s.found))*lookWork
+		p.work += sceneWork + 2*time.Duration(len(s.found))*lookWork
 	}
 	return float32(at.X - s.middle.X), float32(at.Z - s.middle.Z)
 }
@@ -103,7 +103,7 @@ func (p *planner) hasRoom(at geom.Vec2) bool {
 	x, z := p.look(at)
 	for row := bucket(z - roomMeters); row <= bucket(z+roomMeters); row++ {
 		for _, m := range p.scene.row(row, x-roomMeters, x+roomMeters) {
-			if dx, dz := m.X-x, m.Z-z; dx*dx+dz*dz < roomMeters*roomMeters && m.Entity != p.entity && p.stays(&m) {
+			if dx, dz := m.X-x, m.Z-z; dx*dx+dz*dz < roomMeters*roomMeters && p.other(m.Entity) && p.stays(&m) {
 				return false
 			}
 		}

@@ -64,7 +64,7 @@ func (c *Crowds) Rouse() {
 		return len(c.dozing[where]) == 0
 	})
 	slices.SortFunc(running, func(a, b dormitory) int {
-		return cmp.Or(a.group.ID.Compare(b.group.ID), cmp.Compare(a.region.Z, b.region.Z), cmp.Compare(a.region.X, b.region.X))
+		return cmp.Or(a.group.ID.Compare(b.group.ID), a.region.compare(b.region))
 	})
 	for _, where := range running {
 		c.waking = append(c.waking, c.dozing[where]...)

@@ -31,14 +31,17 @@ func (p *planner) travel() {
 		way = p.steer(true, p.here, p.At.Y)
 	}
 	p.report = way.Report
+	nearest := p.lost && way.End && way.To.Sub(p.here).Length() < 0.3
 	switch {
 	case p.outcome == deferred:
 	case way.Status == nav.OffMap:
 		p.feel()
 	case way.Status != nav.Shown:
 		p.wait()
+	case nearest && p.stalled >= lostTicks:
+		p.giveUp()
 	case p.lost && p.stalled >= lostTicks && p.giveUpIfNear():
-	case p.lost && way.End && way.To.Sub(p.here).Length() < 0.3:
+	case nearest:
 		p.wait()
 	case p.lost || !p.drawNear(&way):
 		p.follow(&way)
@@ -134,7 +137,12 @@ func (p *planner) feel() {
 	case p.misses%2 == 1:
 		p.recover(p.here.Add(p.anyDirection().Times(maxLegMeters)), false)
 	default:
+		// A leg that brings it no nearer counts, or it could step from side to side behind somebody for ever.
 		p.head(to, 0, true)
+		gained := to.Sub(p.here).Length() - to.Sub(geom.Flat(p.move.To.Value)).Length()
+		if p.move.To.Set && gained < minLegMeters {
+			p.astray = min(p.astray+1, carefulLegs)
+		}
 	}
 }
 

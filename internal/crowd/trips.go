@@ -1,6 +1,8 @@
 package crowd
 
 import (
+	"math"
+
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/nav"
@@ -26,6 +28,11 @@ type trip struct {
 	progress
 
 	body, queued, dozing bool
+	pace                 uint8 // tenths of a metre a second
+}
+
+func paceOf(stepMeters float64) uint8 {
+	return uint8(min(10*stepMeters*components.TicksPerSecond, math.MaxUint8))
 }
 
 // progress starts afresh for each stop.

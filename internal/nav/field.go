@@ -30,6 +30,7 @@ type Field struct {
 
 	payer   components.PlayerID
 	holders int
+	place   int   // among the solved
 	asked   span  // the goal and the walkers
 	margin  int32 // how many squares about them it covers
 	wanted  []Square
@@ -118,7 +119,8 @@ func (s *solution) weigh() {
 	}
 }
 
-// endIn returns the point of an area at which the way may end, from its tile's corner, and what ending there adds to it.
+// endIn returns the point of an area at which the way may end, from its tile's corner, and what ending there adds to
+// it.
 func (g *Goal) endIn(q Square, a *area) (x, z, meters float64) {
 	cornerX, cornerZ := q.corner()
 	if x, z = a.nearest(g.At.X-cornerX, g.At.Z-cornerZ); g.Nearest {

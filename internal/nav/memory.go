@@ -47,7 +47,9 @@ func (f *Field) reset() {
 func (a *Atlas) evict(f *Field) {
 	if f.cells != nil {
 		a.charge(f.payer, -f.bytes)
-		a.solved = slices.DeleteFunc(a.solved, func(other *Field) bool { return other == f })
+		last := len(a.solved) - 1
+		a.solved[f.place], a.solved[last].place = a.solved[last], f.place
+		a.solved = slices.Delete(a.solved, last, last+1)
 	}
 	f.reset()
 }
@@ -102,6 +104,7 @@ func (a *Atlas) sweep(ticks components.Ticks) {
 				return false
 			}
 			a.charge(k.payer, -knownBytes-k.tile.bytes())
+			k.dirty = true // for a solution that is under way, and will hear of no change to it
 			return true
 		})
 		if a.tiles[q] = variants; len(variants) == 0 {

@@ -233,7 +233,7 @@ func (s *solver) publish() {
 		}
 	}
 	if f.cells == nil {
-		f.solvedAt, s.solved = s.now, append(s.solved, f)
+		f.solvedAt, f.place, s.solved = s.now, len(s.solved), append(s.solved, f)
 	}
 	s.weigh()
 	s.charge(f.payer, s.solution.bytes-f.bytes)
@@ -244,7 +244,8 @@ func (s *solver) publish() {
 	}
 }
 
-// compare returns the least and the most by which some ports' distances have changed, and whether each leads the same way.
+// compare returns the least and the most by which some ports' distances have changed, and whether each leads the same
+// way.
 func compare(was, is []value) (least, most int, alike bool) {
 	least, most, alike = math.MaxInt32, math.MinInt32, true
 	for i := range was {

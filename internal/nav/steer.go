@@ -87,7 +87,9 @@ type tracer struct {
 // Steer returns the way on from where a walker stands. It changes nothing.
 func (f *Field) Steer(w *Walker) (way Way) {
 	way.square = SquareAt(w.At.X, w.At.Z)
-	t := tracer{Field: f, funnel: funnel{leftBerth: w.LeftMeters, rightBerth: w.RightMeters}, seed: w.Seed, crowding: w.Crowding, square: way.square}
+	t := tracer{
+		Field: f, funnel: funnel{leftBerth: w.LeftMeters, rightBerth: w.RightMeters}, seed: w.Seed, crowding: w.Crowding,
+	}
 	if way.Status = t.enter(way.square); way.Status != Shown {
 		return way
 	}

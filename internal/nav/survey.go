@@ -28,7 +28,6 @@ type point struct {
 	rise  rise
 	x, z  uint8
 	bare  bool // it is on the terrain, away from anything that could stop a walker. Its y has not been worked out.
-	tried uint8
 }
 
 // survey is a flood of a square's lattice, by sweeps of one step. Steps between bare points need none.

@@ -152,7 +152,8 @@ func clamp(v, low, high float64) float64 {
 	return v
 }
 
-// locate returns the area that a walker stands in or beside, or -1. Areas stop short of what bounds them by up to a step.
+// locate returns the area that a walker stands in or beside, or -1. Areas stop short of what bounds them by up to a
+// step.
 func (t *tile) locate(x, z float64, height rise) int {
 	const within, slack = 0.75, 7
 	best, least := -1, within*within

@@ -7,9 +7,10 @@ import (
 	"github.com/throng/throng/components"
 )
 
-// Left to shortest ways, all of a town's traffic takes the few streets that save a metre, and jams them. So a port has a
-// toll, which grows with the legs that have been planned through it of late. Those that come the other way count
-// twice. The fields take up the tolls at different times, which keeps the traffic from swinging between two streets as one.
+// Left to shortest ways, all of a town's traffic takes the few streets that save a metre, and jams them. So a port has
+// a toll, which grows with the legs that have been planned through it of late. Those that come the other way count
+// twice. The fields take up the tolls at different times, which keeps the traffic from swinging between two streets as
+// one.
 const (
 	// The counts lose a sixteenth each fadeTicks.
 	fadeTicks = 5 * components.TicksPerSecond

@@ -17,7 +17,7 @@ const (
 	maxCommuteSideMeters = 1440
 	triesPerDestination  = 256
 
-	marketRadiusMeters = 8
+	marketRadiusMeters = 12
 	marketWaitSeconds  = 30
 	// marketBusiness is how many may come to the market in a second and find room to wait there.
 	marketBusiness = 3
@@ -60,7 +60,7 @@ func (f *filler) setUpMarket(widestMeters float64) {
 	// A trip is about half the town's side. The busier the market, the wider it is.
 	tripSeconds := f.plan.SideMeters/2/components.DefaultWalkSpeedMetersPerSecond + marketWaitSeconds
 	perSecond := float64(f.plan.Walkers) / float64(f.plan.Destinations) / tripSeconds
-	radius := min(marketRadiusMeters*math.Sqrt(max(perSecond/marketBusiness, 1))*1.5, max(widestMeters, marketRadiusMeters))
+	radius := min(marketRadiusMeters*math.Sqrt(max(perSecond/marketBusiness, 1)), max(widestMeters, 8))
 	f.stops = append(f.stops, crowd.Stop{At: at, RadiusMeters: components.Round(radius), WaitSeconds: marketWaitSeconds})
 	stall, shipping := f.Designs.Get(shipped.Shop)
 	for i := 0; shipping && i < 4; i++ {

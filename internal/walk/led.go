@@ -108,7 +108,8 @@ func (w *Walkers) Lead(e ecs.Entity, move *Move, now components.Ticks) {
 
 // Redirect changes where a follower is bound. With no goal it waits at its stop, or short of it for a cause.
 // [Walkers.Lead] follows.
-func (w *Walkers) Redirect(e ecs.Entity, stop int, goal components.Optional[components.Vec3], cause components.Blocked) {
+func (w *Walkers) Redirect(e ecs.Entity, stop int, goal components.Optional[components.Vec3],
+	cause components.Blocked) {
 	s := w.Rows.Load(e)
 	s.Stop, s.Goal, s.Routed, s.announced = stop, goal, goal.Set, true
 	s.Blocked = components.Optional[components.Blocked]{Value: cause, Set: cause.Reason != components.BlockNone}

@@ -133,7 +133,7 @@ func (w *World) writeClock() {
 func (w *World) markStrollers(share, shares int) {
 	for table := range w.entities.Tables(w.Walkers.Mask()) {
 		for _, e := range table.Entities()[table.Len()*share/shares : table.Len()*(share+1)/shares] {
-			if m := w.Movements.Get(e); m.Target.Set && (!m.Goal.Set || !m.Order.IsZero()) {
+			if m := w.Movements.Get(e); m.Target.Set && !m.Goal.Set || w.Crowds.Running(e) {
 				w.writes.unsaved.Mark(e, everything)
 			}
 		}

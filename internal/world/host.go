@@ -6,6 +6,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wild"
 )
@@ -97,7 +98,8 @@ func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 		return false
 	}
 	w.occupy(w.regionOf(to))
-	w.Crowds.Crossed(e, w.regionRect(w.regionOf(to)), w.ChunkRect(to))
+	left, entered := w.regionOf(from), w.regionOf(to)
+	w.Crowds.Crossed(e, crowd.Region(left), crowd.Region(entered), w.regionRect(entered), w.ChunkRect(to))
 	w.save(e)
 	return true
 }

@@ -100,6 +100,17 @@ func (w *World) writeOrders() {
 	})
 }
 
+// saveLed saves an area's led walkers, but for those that were saved as they began to doze.
+func (w *World) saveLed(area geom.Rect) {
+	for chunk := range w.Chunks(area) {
+		for _, e := range w.Grid.Moving(chunk) {
+			if w.Crowds.Running(e) {
+				w.save(e)
+			}
+		}
+	}
+}
+
 // stepCrowds keeps the crowds' work out of the budget of the tick's other walking, since they have their own.
 func (w *World) stepCrowds() {
 	began := w.Work()
@@ -139,6 +150,8 @@ func (w crowdHost) RegionAt(at components.Vec3) crowd.Region { return crowd.Regi
 func (w crowdHost) Stopped(e ecs.Entity, cause components.Blocked) { host(w).Ended(e, cause) }
 
 func (w crowdHost) Approach(area geom.Rect) { _ = w.Need(area, nil) } // until the ground is in, the walker waits
+
+func (w crowdHost) Riders(e ecs.Entity) []ecs.Entity { return w.rides.riders[e] }
 
 func (w crowdHost) Bodies(to []ecs.Entity) []ecs.Entity {
 	for _, p := range w.bodies.present {

@@ -146,6 +146,7 @@ func (w *World) leave(r *region) bool {
 		return true
 	}
 	w.resetAlarm(r.at)
+	w.saveLed(area)
 	// Legs that lead into it are cut short at ground that is no longer known. That may bring the region straight back.
 	w.Walkers.Disturb(area.Grown(w.ChunkSize()), w.now, func() {
 		r.stage, r.lastSeq, w.writes.awaited, w.regions.busy = leaving, w.writes.committed+1, true, append(w.regions.busy, r)

@@ -54,12 +54,13 @@ func (w *World) holdRoutines() {
 	w.Crowds.Rouse()
 }
 
+// holdRoutine holds the regions that a routine's walkers are in. They ask for the ground ahead as they come to it.
 func (w *World) holdRoutine(g *crowd.Group) {
 	held := w.routines.held[g.Player]
-	for at := range w.regionsNear(g.Span) {
-		r := w.regions.known[at]
-		switch {
-		case r == nil && w.writes.rowsIn.counts[at] == 0: // there is nothing to keep
+	for _, listed := range g.Regions {
+		at := Region(listed)
+		switch r := w.regions.known[at]; {
+		case !g.In(listed):
 			continue
 		case g.Player.IsZero() || r != nil && r.active || slices.Contains(held, at):
 		case len(held) < w.Config.Limits.MaxWalkingRegionsPerPlayer:
