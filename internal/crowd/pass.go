@@ -33,7 +33,7 @@ const (
 	// scoutWork is the most that a plan's sweeps take on another core. Past it, the world's goroutine makes the plan.
 	scoutWork = 20 * time.Microsecond
 	// maxPlans bounds a tick's plans, the world's own included.
-	maxPlans = 1 << 15
+	maxPlans = 1 << 13
 	// batchPlans is how many walkers' memory is asked for together.
 	batchPlans = 32
 )

@@ -68,7 +68,8 @@ func (t *trip) restLeft(now components.Ticks) components.Ticks {
 	return components.Ticks(int32(t.until - uint32(now)))
 }
 
-const pageTrips = 64
+// pageTrips leaves room in 4 KiB for the allocator's header.
+const pageTrips = 63
 
 // trips holds a trip at each led walker's index, in pages that exist while they have any. A column would move the
 // walker to another table at each order.

@@ -38,6 +38,9 @@ type Reading struct {
 	Live      int64
 	Scannable int64 // of the heap and the stacks: what a collection must read
 	Needed    int64 // all but garbage
+	Allocated int64 // since the process began
+	// Lately is what the caller has seen allocated in the last few seconds, or zero if it does not know.
+	Lately int64
 }
 
 // Read is quick, and stops no goroutine.
@@ -46,11 +49,12 @@ func Read() Reading {
 		{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}, {Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/gc/heap/allocs:bytes"},
 	}
 	metrics.Read(samples)
 	bytes := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
 	besidesHeap := bytes(2) - bytes(3) - bytes(4) - bytes(5) - bytes(6)
-	return Reading{Live: bytes(0), Scannable: bytes(1), Needed: bytes(0) + besidesHeap + codeBytes}
+	return Reading{Live: bytes(0), Scannable: bytes(1), Needed: bytes(0) + besidesHeap + codeBytes, Allocated: bytes(7)}
 }
 
 // FitHeadroom sets how much garbage may gather between collections, unless the operator has set GOGC.
@@ -67,6 +71,9 @@ func (r Reading) headroomPercent() int {
 	headroom := max(ampleBytes, r.Live/4)
 	if r.Scannable < r.Live/5 {
 		headroom = max(r.Scannable, leastBytes, r.Live/10)
+	}
+	if r.Lately > 0 { // where garbage comes slowly, collections are rare anyway
+		headroom = min(headroom, max(r.Lately, leastBytes, r.Live/5))
 	}
 	return int(min(100*headroom/max(r.Live, 1), 100))
 }

@@ -25,6 +25,15 @@ func TestHeadroomFollowsWhatACollectionCosts(t *testing.T) {
 	}
 }
 
+func TestHeadroomShrinksWhileLittleIsAllocated(t *testing.T) {
+	for latelyMB, want := range map[int64]int{1: 20, 48: 50, 1000: 100} {
+		reading := Reading{Live: 96 << 20, Scannable: 30 << 20, Lately: latelyMB << 20}
+		if got := reading.headroomPercent(); got != want && got != want-1 {
+			t.Errorf("after %d MB it is %d%%, want %d%%", latelyMB, got, want)
+		}
+	}
+}
+
 func TestWhatIsNeededCountsWhatIsKeptAndNoGarbage(t *testing.T) {
 	const size = 64 << 20
 	runtime.GC()

@@ -53,6 +53,8 @@ type Atlas struct {
 
 	survey      *survey
 	wide, local *queue
+	// For each port of the field that is being solved: its cell, and the port that its way leads to.
+	cellOf, next []int32
 }
 
 // known is the latest tile of a square, for those to whom the same parts of it are closed.

@@ -2,6 +2,7 @@ package nav
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -23,9 +24,7 @@ type solver struct {
 	*Atlas
 	solution
 	field    *Field
-	cellOf   []int32 // by port
-	next     []int32 // by port: the one that its way leads to
-	remapped bool    // some tile has changed, and not only the traffic
+	remapped bool // some tile has changed, and not only the traffic
 }
 
 // solve brings a field up to date with the tiles, and lists those that its walkers' ways need surveyed.
@@ -53,7 +52,8 @@ func (a *Atlas) solve(f *Field) {
 		s.publish()
 		return
 	}
-	s.ports, s.cellOf, s.next = unreachedValues(make([]value, ports)), make([]int32, ports), make([]int32, ports)
+	s.ports = unreachedValues(make([]value, ports))
+	s.cellOf, s.next = slices.Grow(s.cellOf[:0], ports)[:ports], slices.Grow(s.next[:0], ports)[:ports]
 	f.steers, f.tolledAt = 0, a.now
 	s.start()
 	s.search()

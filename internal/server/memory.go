@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
 	"time"
 
@@ -29,18 +30,31 @@ func (o *Options) fitToMemory() error {
 		}
 	}
 	lower("Limits.MaxLuaMemoryBytesTotal", &settings.Limits.MaxLuaMemoryBytesTotal, budget/3)
+	lower("Limits.MaxFieldBytes", &settings.Limits.MaxFieldBytes, budget/8)
 	lower("Transport.MaxQueuedBytesInAll", &settings.Transport.MaxQueuedBytesInAll, budget/16)
 	return nil
 }
 
+// memoryWatch is what watchMemory remembers.
+type memoryWatch struct {
+	collectedAt, readAt time.Time
+	last                memory.Reading
+}
+
+// latelySeconds is about how long what has been allocated counts towards the collector's headroom.
+const latelySeconds = 5
+
 // watchMemory tells the world what the process needs.
-func (s *Server) watchMemory(collectedAt *time.Time) {
+func (s *Server) watchMemory(watch *memoryWatch) {
 	w := s.Loop.World
-	if w.MemoryWanted() && time.Since(*collectedAt) > world.CollectEvery {
+	if w.MemoryWanted() && time.Since(watch.collectedAt) > world.CollectEvery {
 		runtime.GC()
-		*collectedAt = time.Now()
+		watch.collectedAt = time.Now()
 	}
 	reading, was := memory.Read(), w.MemoryLow() != nil
+	kept := math.Exp(-time.Since(watch.readAt).Seconds() / latelySeconds)
+	reading.Lately = int64(float64(watch.last.Lately)*kept) + reading.Allocated - watch.last.Allocated
+	watch.last, watch.readAt = reading, time.Now()
 	reading.FitHeadroom()
 	w.SetMemoryNeeded(reading.Needed)
 	switch low := w.MemoryLow() != nil; {

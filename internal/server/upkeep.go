@@ -28,16 +28,17 @@ func (s *Server) startUpkeep(ctx context.Context) {
 	if settings.Backup.Folder != "" {
 		s.tending.Go(func() { s.backups.Run(ctx) })
 	}
-	var warnedAt, collectedAt time.Time
+	var warnedAt time.Time
+	var watch memoryWatch
 	s.watchDisk(&warnedAt)
-	s.watchMemory(&collectedAt)
+	s.watchMemory(&watch)
 	s.tending.Go(func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(watchEvery):
-				s.watchMemory(&collectedAt)
+				s.watchMemory(&watch)
 				s.watchDisk(&warnedAt)
 			}
 		}
