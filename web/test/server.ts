@@ -55,6 +55,11 @@ export class Server {
     }
   }
 
+  /** Leaves its sockets open and unanswered, until it is killed. */
+  freeze(): void {
+    this.process?.kill("SIGSTOP");
+  }
+
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
     if (this.process?.kill(signal)) await once(this.process, "exit");
   }

@@ -117,6 +117,8 @@ outing("the studio and the editor", [], ({ step, visit, server }) => {
 
   step("a save while the server is away loses nothing", async () => {
     await ada.write("/count", "through the cut");
+    server.freeze();
+    await ada.page.waitForTimeout(2500); // so that the cut finds the panel's poll unanswered
     await server.stop("SIGKILL");
     await ada.sees(".notices", "Reconnecting");
     await ada.press("Save");

@@ -35,16 +35,20 @@ export function useThing(id = ""): Thing | undefined {
   return view.things.get(id);
 }
 
-/** Loads something whenever `key` changes, and after a reconnection. The last value stays until the next has come. */
+/**
+ * Loads something whenever `key` changes, and after a reconnection. The last value stays until the next has come, which
+ * a load that a lost connection cut short has not.
+ */
 export function useLoaded<T>(key: string, load: () => Promise<T | undefined>, delayMs = 0): T | undefined {
-  const live = useGame().session.connection.live.value;
+  const { connection } = useGame().session;
+  const live = connection.live.value;
   const [value, setValue] = useState<T>();
   useEffect(() => {
     if (!live) return;
     let wanted = true;
     const timer = setTimeout(async () => {
       const loaded = await load();
-      if (wanted) setValue(loaded);
+      if (wanted && connection.live.peek()) setValue(loaded);
     }, delayMs);
     return () => {
       wanted = false;
