@@ -8,7 +8,6 @@
 package crowd
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -26,9 +25,9 @@ type Host interface {
 	Known(area geom.Rect) bool
 	Closed(area geom.Rect, who components.OwnerID) uint64
 	// Running reports whether a group's walkers in a region should go on. Several goroutines call it at once.
-	Running(group *Group, region Region) bool
+	Running(group *Group, region geom.Region) bool
 	// RegionAt returns the region that holds a place. Several goroutines call it at once.
-	RegionAt(at components.Vec3) Region
+	RegionAt(at components.Vec3) geom.Region
 	// Approach says that a walker waits for the ground of an area.
 	Approach(area geom.Rect)
 	// Stopped says that a walker has come to a stop of its routine, or has been kept from it by a cause.
@@ -38,11 +37,6 @@ type Host interface {
 	// Riders returns the bodies that a walker carries. Several goroutines call it at once.
 	Riders(e ecs.Entity) []ecs.Entity
 }
-
-// Region names some ground that the host loads and puts to sleep as one.
-type Region struct{ X, Z int32 }
-
-func (r Region) compare(o Region) int { return cmp.Or(cmp.Compare(r.Z, o.Z), cmp.Compare(r.X, o.X)) }
 
 // Group is an order that is under way.
 type Group struct {
@@ -56,13 +50,13 @@ type Group struct {
 	claimed int // spots at its stop, in the order of arrival
 	unsaved bool
 	// in counts its walkers in memory. A region whose walkers have left memory with it stays, at zero.
-	in map[Region]int
+	in map[geom.Region]int
 }
 
 // In reports whether a region has any of a group's walkers, in memory or not.
-func (g *Group) In(at Region) bool { _, in := g.in[at]; return in }
+func (g *Group) In(at geom.Region) bool { _, in := g.in[at]; return in }
 
-func (g *Group) left(at Region) {
+func (g *Group) left(at geom.Region) {
 	if g.in[at] == 0 {
 		delete(g.in, at)
 	}
@@ -70,7 +64,7 @@ func (g *Group) left(at Region) {
 
 func (g *Group) listRegions() {
 	if g.Routine {
-		g.Regions = slices.SortedFunc(maps.Keys(g.in), Region.compare)
+		g.Regions = slices.SortedFunc(maps.Keys(g.in), geom.Region.Compare)
 	}
 }
 
@@ -129,7 +123,7 @@ func (c *Crowds) Restore(order *Order) *Group {
 		p = &payer{player: order.Player, planWork: firstPlanWork}
 		c.payers[order.Player] = p
 	}
-	g := &Group{Order: *order, payer: p, claimed: order.Arrived, in: map[Region]int{}}
+	g := &Group{Order: *order, payer: p, claimed: order.Arrived, in: map[geom.Region]int{}}
 	for _, at := range g.Regions {
 		g.in[at] = 0
 	}
@@ -151,8 +145,7 @@ type Member struct {
 // Give starts an order, for walkers that follow none. It fills in the counts and the span.
 func (c *Crowds) Give(order Order, members []Member, now components.Ticks) *Group {
 	order.Sent, order.Span = len(members), geom.Around(order.Stops[0].At, 0)
-	g := c.Restore(&order)
-	c.change(g)
+	g := c.Restore(&order) // which notes it as changed, since it has no members yet
 	for _, stop := range g.Stops {
 		g.Span = g.Span.Union(geom.Around(stop.At, 0))
 	}
@@ -171,14 +164,14 @@ func (c *Crowds) Give(order Order, members []Member, now components.Ticks) *Grou
 
 // begin gives a walker at rest a trip, and returns where it is.
 func (c *Crowds) begin(g *Group, m Member) components.Vec3 {
-	g.in[c.regionOf(m.Entity)]++
+	place := c.walkers.Transforms.Get(m.Entity).Position
+	g.in[c.host.RegionAt(place)]++
 	at := slices.IndexFunc(g.parties, func(p *party) bool { return p.who == m.Owner })
 	if at < 0 {
 		at = len(g.parties)
 		g.parties = append(g.parties, &party{Group: g, who: m.Owner, fields: make([][2]*nav.Field, len(g.Stops))})
 	}
 	g.parties[at].walkers++
-	place := c.walkers.Transforms.Get(m.Entity).Position
 	f, _ := c.walkers.Follower(m.Entity)
 	c.trips.put(trip{
 		entity: m.Entity, party: g.parties[at], body: m.Body, square: nav.SquareAt(place.X, place.Z),
@@ -204,7 +197,7 @@ func (c *Crowds) Enter(e ecs.Entity, owner components.OwnerID, m *components.Mov
 }
 
 // regionOf goes by the start of a walker's leg, which restarts at a region's border.
-func (c *Crowds) regionOf(e ecs.Entity) Region {
+func (c *Crowds) regionOf(e ecs.Entity) geom.Region {
 	return c.host.RegionAt(c.walkers.Transforms.Get(e).Position)
 }
 
@@ -246,7 +239,7 @@ func (c *Crowds) Leave(e ecs.Entity) {
 }
 
 // Crossed says that a walker has come from one region into another, which covers an area, at a chunk of it.
-func (c *Crowds) Crossed(e ecs.Entity, from, to Region, area, chunk geom.Rect) {
+func (c *Crowds) Crossed(e ecs.Entity, from, to geom.Region, area, chunk geom.Rect) {
 	t := c.trips.get(e)
 	if t == nil {
 		return

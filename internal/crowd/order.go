@@ -41,7 +41,7 @@ type Order struct {
 	Blocked int       `json:",omitzero"`
 	Span    geom.Rect // holds its stops, and part of each region that a member has been in
 	// Regions has each that a routine's member is in, and perhaps some that they have left.
-	Regions []Region `json:",omitempty"`
+	Regions []geom.Region `json:",omitempty"`
 }
 
 // radius returns how far about a stop the walkers spread.

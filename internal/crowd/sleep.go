@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/geom"
 )
 
 // wakesPerTick spreads out the waking of a town.
@@ -21,7 +22,7 @@ type sleep struct {
 
 type dormitory struct {
 	group  *Group
-	region Region
+	region geom.Region
 }
 
 func (c *Crowds) doze(t *trip, at components.Vec3) {
@@ -64,7 +65,7 @@ func (c *Crowds) Rouse() {
 		return len(c.dozing[where]) == 0
 	})
 	slices.SortFunc(running, func(a, b dormitory) int {
-		return cmp.Or(a.group.ID.Compare(b.group.ID), a.region.compare(b.region))
+		return cmp.Or(a.group.ID.Compare(b.group.ID), a.region.Compare(b.region))
 	})
 	for _, where := range running {
 		c.waking = append(c.waking, c.dozing[where]...)

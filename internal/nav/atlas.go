@@ -119,7 +119,7 @@ func (a *Atlas) Release(f *Field) {
 
 // Changed says that what stops walkers has changed within an area.
 func (a *Atlas) Changed(area geom.Rect) {
-	if len(a.tiles) == 0 && a.resume == nil {
+	if len(a.tiles) == 0 {
 		return
 	}
 	area = area.Grown(0.01) // a border is in two tiles

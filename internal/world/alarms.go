@@ -66,7 +66,7 @@ func (w *World) noteEvent(e ecs.Entity, at Region) {
 }
 
 func (w *World) setAlarm(at Region, due components.Ticks) {
-	w.writes.batch.Set(alarmIndex.key(at.append(nil)), strconv.AppendInt(nil, int64(due), 10))
+	w.writes.batch.Set(alarmIndex.key(appendRegion(at, nil)), strconv.AppendInt(nil, int64(due), 10))
 	w.arm(at, due)
 }
 
@@ -98,7 +98,7 @@ func (w *World) resetAlarm(at Region) {
 	}
 	if !found {
 		delete(w.alarms, at)
-		w.writes.batch.Delete(alarmIndex.key(at.append(nil)))
+		w.writes.batch.Delete(alarmIndex.key(appendRegion(at, nil)))
 	} else if first != set {
 		w.setAlarm(at, first)
 	}

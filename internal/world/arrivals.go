@@ -88,7 +88,7 @@ func (w *World) readRows(at Region, rows int, into *arrivals) error {
 		return w.addOther(into, doc, len(value))
 	}
 	for _, s := range []space{stillRows, walkerRows} {
-		if err := w.store.Scan(s.key(at.append(nil)), read); err != nil {
+		if err := w.store.Scan(s.key(appendRegion(at, nil)), read); err != nil {
 			return err
 		}
 	}

@@ -224,7 +224,7 @@ func (c *checker) judge(key, value []byte) error {
 			return errors.New("its key is not an id")
 		}
 		thing, exists := c.things[components.EntityID(key[1:])]
-		if !exists || !thing.filed || !bytes.Equal(value, thing.region.append(nil)) {
+		if !exists || !thing.filed || !bytes.Equal(value, appendRegion(thing.region, nil)) {
 			return errors.New("no such entity is in that region")
 		}
 		thing.filed = false
@@ -291,7 +291,7 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	if order != nil && thing.filed {
 		order.Members--
 	}
-	if region := thing.region.append(nil); thing.filed {
+	if region := appendRegion(thing.region, nil); thing.filed {
 		if c.counts[string(regionCounts.key(region))]++; movement.Goal.Set && (order == nil || !order.Routine) {
 			c.expected[string(moveOrderIndex.key(doc.ID[:]))] = string(region)
 		}

@@ -40,7 +40,7 @@ type pendingWrites struct {
 func newPendingWrites(store *storage.Store) pendingWrites {
 	return pendingWrites{
 		batch:  store.NewBatch(),
-		rowsIn: newTally(regionCounts, Region.append, readRegion),
+		rowsIn: newTally(regionCounts, appendRegion, readRegion),
 		owned: newTally(ownerCounts,
 			appendOwner,
 			func(b []byte) components.OwnerID {
@@ -165,7 +165,7 @@ func (w *World) writeRow(e ecs.Entity) {
 	w.writes.batch.Set(w.rowKey(e, at), w.writes.row)
 	w.chargeRow(e, &w.writes.doc.Components, len(w.writes.row))
 	w.noteEvent(e, at)
-	w.writes.row = at.append(w.writes.row[:0])
+	w.writes.row = appendRegion(at, w.writes.row[:0])
 	if moved {
 		w.writes.batch.Set(w.idKey(entityIndex, id), w.writes.row)
 	}
@@ -209,6 +209,6 @@ func (w *World) rowKey(e ecs.Entity, at Region) []byte {
 		s = walkerRows
 	}
 	id := w.Identities.Get(e).ID
-	w.writes.key = append(at.append(append(w.writes.key[:0], byte(s))), id[:]...)
+	w.writes.key = append(appendRegion(at, append(w.writes.key[:0], byte(s))), id[:]...)
 	return w.writes.key
 }

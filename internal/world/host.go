@@ -6,7 +6,6 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
-	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wild"
 )
@@ -99,7 +98,7 @@ func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 	}
 	w.occupy(w.regionOf(to))
 	left, entered := w.regionOf(from), w.regionOf(to)
-	w.Crowds.Crossed(e, crowd.Region(left), crowd.Region(entered), w.regionRect(entered), w.ChunkRect(to))
+	w.Crowds.Crossed(e, left, entered, w.regionRect(entered), w.ChunkRect(to))
 	w.save(e)
 	return true
 }
@@ -107,3 +106,9 @@ func (w host) Crossed(e ecs.Entity, from, to components.Chunk) bool {
 func (w host) Prefetch(walkers []ecs.Entity) { w.changes.unshown.Prefetch(walkers) }
 
 func (w host) Restarts(from, to components.Chunk) bool { return w.regionOf(from) != w.regionOf(to) }
+
+// alterGround makes a change to what stops walkers within an area.
+func (w *World) alterGround(area geom.Rect, change func()) {
+	w.Walkers.Disturb(area, w.now, change)
+	w.Crowds.Atlas.Changed(area)
+}

@@ -1,11 +1,11 @@
 package world
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/storage"
 )
@@ -69,14 +69,12 @@ func appendOwner(o components.OwnerID, b []byte) []byte {
 }
 
 // Region is a square of chunks that is loaded and evicted as one.
-type Region struct{ X, Z int32 }
+type Region = geom.Region
 
-func (r Region) append(b []byte) []byte {
+func appendRegion(r Region, b []byte) []byte {
 	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(b, uint32(r.X)), uint32(r.Z))
 }
 
 func readRegion(b []byte) Region {
-	return Region{int32(binary.BigEndian.Uint32(b)), int32(binary.BigEndian.Uint32(b[4:]))}
+	return Region{X: int32(binary.BigEndian.Uint32(b)), Z: int32(binary.BigEndian.Uint32(b[4:]))}
 }
-
-func (r Region) compare(o Region) int { return cmp.Or(cmp.Compare(r.Z, o.Z), cmp.Compare(r.X, o.X)) }

@@ -118,7 +118,7 @@ func (w *World) shed() {
 	}
 	w.memory.shedAt = w.pass + shedEvery
 	idle := slices.SortedFunc(maps.Values(w.regions.known), func(a, b *region) int {
-		return cmp.Or(cmp.Compare(a.heldAt, b.heldAt), a.at.compare(b.at))
+		return cmp.Or(cmp.Compare(a.heldAt, b.heldAt), a.at.Compare(b.at))
 	})
 	for _, r := range idle {
 		rows := w.writes.rowsIn.counts[r.at]

@@ -120,7 +120,7 @@ func (w *World) takeTurns(groups map[orderGroup][]ecs.Entity) (going map[orderGr
 			return groups[orderGroup{player, at}] == nil && w.loaded(at)
 		})
 	}
-	for _, g := range slices.SortedFunc(maps.Keys(groups), func(a, b orderGroup) int { return a.at.compare(b.at) }) {
+	for _, g := range slices.SortedFunc(maps.Keys(groups), func(a, b orderGroup) int { return a.at.Compare(b.at) }) {
 		moving := slices.ContainsFunc(groups[g], func(e ecs.Entity) bool { return !w.orders.paused[e] })
 		if g.player.IsZero() {
 			going[g] = true

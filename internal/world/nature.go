@@ -98,14 +98,14 @@ func (w *World) override(t *wild.Thing, override wild.NaturalOverride) component
 	if w.overrides[chunk] = overrides; added {
 		w.writes.rowsIn.add(at, +1)
 	}
-	w.writes.batch.Set(overrideRows.key(at.append(nil), override.ID[:]), codec.Append(nil, override))
+	w.writes.batch.Set(overrideRows.key(appendRegion(at, nil), override.ID[:]), codec.Append(nil, override))
 	return chunk
 }
 
 // readOverrides runs on a worker.
 func (w *World) readOverrides(at Region) (map[components.Chunk]wild.NaturalOverrides, error) {
 	overrides := map[components.Chunk]wild.NaturalOverrides{}
-	return overrides, scanPrefix(w.store, overrideRows.key(at.append(nil)), func(override *wild.NaturalOverride) {
+	return overrides, scanPrefix(w.store, overrideRows.key(appendRegion(at, nil)), func(override *wild.NaturalOverride) {
 		if o, exists := w.Terrain.Object(override.ID); exists {
 			chunk := w.Grid.ChunkAt(o.At.X, o.At.Z)
 			overrides[chunk] = append(overrides[chunk], *override) // the keys are in the order of the ids

@@ -238,7 +238,7 @@ func (w *World) readIndexes() error {
 		w.dueRegion(at, components.TransitionStartup)
 	}
 	if w.Config.World.KeepAwake {
-		waking = slices.SortedFunc(maps.Keys(w.writes.rowsIn.counts), Region.compare)
+		waking = slices.SortedFunc(maps.Keys(w.writes.rowsIn.counts), Region.Compare)
 	}
 	for _, at := range waking {
 		w.wake(w.region(at, components.TransitionStartup), components.TransitionStartup)

@@ -147,7 +147,7 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 		return s.ID == o.ID
 	})
 	w.writes.rowsIn.add(at, -1)
-	w.writes.batch.Delete(overrideRows.key(at.append(nil), o.ID[:]))
+	w.writes.batch.Delete(overrideRows.key(appendRegion(at, nil), o.ID[:]))
 	if obstacle, solid := t.Obstacle(); solid {
 		w.alterGround(obstacle.Reach(), func() { w.Ground.Add(obstacle) })
 	}

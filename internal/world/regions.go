@@ -77,7 +77,7 @@ func floorDiv(a, b int32) int32 { return (a - (a%b+b)%b) / b }
 
 func (w *World) regionOf(chunk components.Chunk) Region {
 	size := int32(w.Config.World.RegionSizeChunks)
-	return Region{floorDiv(chunk.X, size), floorDiv(chunk.Z, size)}
+	return Region{X: floorDiv(chunk.X, size), Z: floorDiv(chunk.Z, size)}
 }
 
 func (w *World) regionAt(p components.Vec3) Region { return w.regionOf(w.Grid.ChunkAt(p.X, p.Z)) }
@@ -99,7 +99,7 @@ func (w *World) regionsIn(area geom.Rect) iter.Seq[Region] {
 			w.regionAt(components.Vec3{X: area.MaxX, Z: area.MaxZ})
 		for z := from.Z; z <= to.Z; z++ {
 			for x := from.X; x <= to.X; x++ {
-				if !yield(Region{x, z}) {
+				if !yield(Region{X: x, Z: z}) {
 					return
 				}
 			}

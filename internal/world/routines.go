@@ -57,10 +57,9 @@ func (w *World) holdRoutines() {
 // holdRoutine holds the regions that a routine's walkers are in. They ask for the ground ahead as they come to it.
 func (w *World) holdRoutine(g *crowd.Group) {
 	held := w.routines.held[g.Player]
-	for _, listed := range g.Regions {
-		at := Region(listed)
+	for _, at := range g.Regions {
 		switch r := w.regions.known[at]; {
-		case !g.In(listed):
+		case !g.In(at):
 			continue
 		case g.Player.IsZero() || r != nil && r.active || slices.Contains(held, at):
 		case len(held) < w.Config.Limits.MaxWalkingRegionsPerPlayer:
@@ -73,8 +72,8 @@ func (w *World) holdRoutine(g *crowd.Group) {
 	}
 }
 
-func (w crowdHost) Running(g *crowd.Group, at crowd.Region) bool {
-	r := w.regions.known[Region(at)]
+func (w crowdHost) Running(g *crowd.Group, at Region) bool {
+	r := w.regions.known[at]
 	return r != nil && r.stage == resident && (!g.Routine || r.active ||
-		g.SeenUntil > int64(w.pass) && (g.Player.IsZero() || slices.Contains(w.routines.held[g.Player], Region(at))))
+		g.SeenUntil > int64(w.pass) && (g.Player.IsZero() || slices.Contains(w.routines.held[g.Player], at)))
 }

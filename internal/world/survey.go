@@ -21,7 +21,7 @@ func (w *World) Survey(area geom.Rect, visit func(*components.Entity) (more bool
 		if !w.regionRect(at).Touches(near) {
 			return nil
 		}
-		return w.store.Scan(stillRows.key(at.append(nil)), func(key, value []byte) error {
+		return w.store.Scan(stillRows.key(appendRegion(at, nil)), func(key, value []byte) error {
 			doc, err := codec.DecodeEntity(value)
 			if err != nil {
 				return fmt.Errorf("row %x: %w", key, err)
