@@ -124,3 +124,6 @@ func (s *ClosedSet) marshal(number int) ([]byte, error) {
 
 // Has reports whether p holds every permission in want.
 func (v Permission) Has(want Permission) bool { return v&want == want }
+
+// Has reports whether v includes all of want.
+func (v AgentAbility) Has(want AgentAbility) bool { return v&want == want }

@@ -83,6 +83,49 @@ func (v AffordanceAudience) MarshalText() ([]byte, error) {
 // UnmarshalText reads the exact name.
 func (v *AffordanceAudience) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
 
+// AgentAbility is what its player allows an agent that thinks with a model.
+type AgentAbility uint16
+
+// The members of AgentAbility.
+const (
+	MayNone     AgentAbility = 0
+	MayWalk     AgentAbility = 1
+	MayGather   AgentAbility = 2
+	MayTrade    AgentAbility = 4
+	MayBuild    AgentAbility = 8
+	MayCommand  AgentAbility = 16
+	MayGive     AgentAbility = 32
+	MayShare    AgentAbility = 64
+	MayDemolish AgentAbility = 128
+	MayProgram  AgentAbility = 256
+	MayPlugins  AgentAbility = 512
+)
+
+var setAgentAbility = ClosedSet{Name: "AgentAbility", About: "What its player allows an agent that thinks with a model.", Flags: true, Members: []Member{
+	{"None", 0},
+	{"Walk", 1},
+	{"Gather", 2},
+	{"Trade", 4},
+	{"Build", 8},
+	{"Command", 16},
+	{"Give", 32},
+	{"Share", 64},
+	{"Demolish", 128},
+	{"Program", 256},
+	{"Plugins", 512},
+}}
+
+func (AgentAbility) set() *ClosedSet { return &setAgentAbility }
+
+// String returns the name that travels.
+func (v AgentAbility) String() string { return setAgentAbility.describe(int(v)) }
+
+// MarshalText writes the name, and refuses a number outside the set.
+func (v AgentAbility) MarshalText() ([]byte, error) { return setAgentAbility.marshal(int(v)) }
+
+// UnmarshalText reads the exact name.
+func (v *AgentAbility) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
+
 // AgentState is an agent's present activity.
 type AgentState uint8
 
@@ -128,6 +171,7 @@ const (
 	TriggerUsed            AgentTrigger = 6
 	TriggerReprogrammed    AgentTrigger = 7
 	TriggerRestarted       AgentTrigger = 8
+	TriggerAsked           AgentTrigger = 9
 )
 
 var setAgentTrigger = ClosedSet{Name: "AgentTrigger", About: "The cause of an agent's thought.", Flags: false, Members: []Member{
@@ -140,6 +184,7 @@ var setAgentTrigger = ClosedSet{Name: "AgentTrigger", About: "The cause of an ag
 	{"Used", 6},
 	{"Reprogrammed", 7},
 	{"Restarted", 8},
+	{"Asked", 9},
 }}
 
 func (AgentTrigger) set() *ClosedSet { return &setAgentTrigger }
@@ -1127,6 +1172,7 @@ var closedSets = []*ClosedSet{
 	&setAccessSubject,
 	&setAccessSubjectKind,
 	&setAffordanceAudience,
+	&setAgentAbility,
 	&setAgentState,
 	&setAgentTrigger,
 	&setAssetMaterial,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/geom"
@@ -21,38 +22,58 @@ import (
 const MaxAgentsListed = 200
 
 // BrainNames lists the brains that an agent may start with.
-func BrainNames() []string { return slices.Sorted(maps.Keys(shipped.Brains())) }
+func BrainNames(settings *config.Config) []string {
+	names := slices.Sorted(maps.Keys(shipped.Brains()))
+	if settings.Models.Url != "" {
+		names = append(names, world.ModelBrain)
+	}
+	return names
+}
+
+// brainOf returns the brain that a request asks for, with its Lua source or its persona.
+func brainOf(w *world.World, r *wire.CreateAgent) (brain, source string, persona world.Persona, err error) {
+	instructed := r.Instructions != "" || r.Allowed != nil
+	brain = strings.ToLower(strings.TrimSpace(r.Brain))
+	if source = shipped.Brains()[brain]; strings.TrimSpace(r.Script) != "" {
+		brain, source = shipped.LuaBrain, r.Script
+	}
+	switch {
+	case brain == world.ModelBrain || brain == "" && instructed:
+		persona, err = newPersona(w, r)
+		return world.ModelBrain, "", persona, err
+	case source == "":
+		err = wire.Refuse(wire.Invalid, "Give a brain, which is one of %s, or a script of your own.",
+			strings.Join(BrainNames(&w.Config), ", "))
+	case instructed:
+		err = errNotModel
+	default:
+		_, err = w.CompileScript(world.BrainPath, source)
+	}
+	return brain, source, persona, err
+}
 
 func prepareAgent(w *world.World, r *wire.CreateAgent) (Action, error) {
 	name, err := components.CleanName(r.Name)
 	if err != nil {
 		return nil, invalid(fmt.Errorf("Name: %w", err))
 	}
-	brain, source := shipped.LuaBrain, r.Script
-	if strings.TrimSpace(source) == "" {
-		brain = strings.ToLower(strings.TrimSpace(r.Brain))
-		source = shipped.Brains()[brain]
-	}
-	if source == "" {
-		return nil, wire.Refuse(wire.Invalid, "Give a brain, which is one of %s, or a script of your own.",
-			strings.Join(BrainNames(), ", "))
-	}
-	if _, err := w.CompileScript(world.BrainPath, source); err != nil {
+	brain, source, persona, err := brainOf(w, r)
+	if err != nil {
 		return nil, err
 	}
 	return func(c *Call) (Change, error) {
 		if limit := c.Config.Limits.MaxAgentsPerPlayer; len(c.Agents.OfPlayer(c.Player)) >= limit {
 			return nil, wire.Refuse(wire.OverLimit, "You are at MaxAgentsPerPlayer (%d). Remove one first.", limit)
 		}
-		blank := disk.New(nil)
-		files, err := blank.Write(world.BrainPath, source, c.diskLimits(shipped.Computer()))
-		if err = cmp.Or(err, c.diskRoom(c.Player, blank.Growth(files))); err != nil {
+		files, err := c.brainFiles(source)
+		if err != nil {
 			return nil, refuseFile(err)
 		}
 		at, err := c.birthplace(r.At)
 		c.Surcharge = len(source) / bytesPerAction
 		return func(result *wire.Result) {
-			a, body := c.CreateAgent(c.Player, name, brain, at)
+			a := &world.Agent{Name: name, Master: c.Player, Brain: brain, Persona: persona}
+			body := c.CreateAgent(a, at)
 			c.EditDisk(c.Machine(body), files)
 			result.Agent = new(c.describeAgent(a))
 			event := c.about(components.EventAgentCreated, body)
@@ -60,6 +81,16 @@ func prepareAgent(w *world.World, r *wire.CreateAgent) (Action, error) {
 			c.record(event, "made the agent %s", c.name(body))
 		}, err
 	}, nil
+}
+
+// brainFiles plans the disk of a new agent, which for a model is empty.
+func (c *Call) brainFiles(source string) (disk.Edit, error) {
+	if source == "" {
+		return nil, nil
+	}
+	blank := disk.New(nil)
+	files, err := blank.Write(world.BrainPath, source, c.diskLimits(shipped.Computer()))
+	return files, cmp.Or(err, c.diskRoom(c.Player, blank.Growth(files)))
 }
 
 // birthplace returns where a new agent stands: on land that is its player's, or open to all.
@@ -89,13 +120,22 @@ func (c *Call) birthplace(place *wire.Place) (at components.Vec3, err error) {
 	return at, nil
 }
 
-func removeAgent(c *Call, r *wire.RemoveAgent) (Change, error) {
-	a := c.Agents.ByOwner(components.OwnerID{Kind: components.OwnerAgent, ID: r.Agent})
+// ownAgent finds an agent of the caller's. The verb is what they want to do to it.
+func (c *Call) ownAgent(id components.AgentID, verb string) (*world.Agent, error) {
+	a := c.Agents.ByOwner(components.OwnerID{Kind: components.OwnerAgent, ID: id})
 	switch {
 	case a == nil || a.Removed:
-		return nil, wire.Refuse(wire.NotFound, "There is no agent %v.", r.Agent)
+		return nil, wire.Refuse(wire.NotFound, "There is no agent %v.", id)
 	case a.Master != c.Player:
-		return nil, wire.Refuse(wire.Forbidden, "Only its player may remove %s.", c.NameOf(a.Owner()))
+		return nil, wire.Refuse(wire.Forbidden, "Only its player may %s %s.", verb, c.NameOf(a.Owner()))
+	}
+	return a, nil
+}
+
+func removeAgent(c *Call, r *wire.RemoveAgent) (Change, error) {
+	a, err := c.ownAgent(r.Agent, "remove")
+	if err != nil {
+		return nil, err
 	}
 	body, err := c.Find(a.Body, c.LoadLimiter)
 	if err != nil {
@@ -121,6 +161,12 @@ func (c *Call) describeAgent(a *world.Agent) wire.Agent {
 	}
 	if a.Master == c.Player {
 		described.Note, described.Refusal = a.Note, a.Refusal
+		described.Spent = &wire.Spent{
+			TokensToday: c.UsageOf(a).Tokens, Tokens: a.Tokens, Milliseconds: float64(a.Spent.Microseconds()) / 1000,
+		}
+		if a.IsModel() {
+			described.Trouble = cmp.Or(a.Trouble, c.Agents.Outage)
+		}
 	}
 	return described
 }
@@ -141,6 +187,9 @@ func ListAgents(list *wire.AgentList) Action {
 			}
 		}
 		list.More = len(c.Agents.Living()) - len(list.Agents)
+		if models := &c.Config.Models; models.Url != "" {
+			list.Model = &wire.ModelBudget{TokensToday: c.TokensToday(c.Player), TokensPerDay: models.TokensPerPlayerPerDay}
+		}
 		return nothing, nil
 	}
 }

@@ -79,14 +79,20 @@ func checkFigure(f world.Figure) error {
 
 // checkPet adds any folder that a pet's files lack, and returns what they take of their owner's disk.
 func checkPet(w *world.World, pet *Pet) (stored int, err error) {
-	if !slices.Contains(BrainNames(), pet.Brain) {
+	if shipped.Brains()[pet.Brain] == "" && pet.Brain != world.ModelBrain { // with no model here, it waits
 		return 0, fmt.Errorf("this world has no brain %s", components.Quote(pet.Brain))
 	}
-	limits := &w.Config.Limits
-	if len(pet.Memory) > limits.MaxAgentMemoryKeys {
+	limits, memory := &w.Config.Limits, pet.Memory
+	if pet.Brain == world.ModelBrain {
+		if pet.luggage, err = unpack(pet.Memory); err != nil {
+			return 0, err
+		}
+		memory = pet.luggage.memory
+	}
+	if len(memory) > limits.MaxAgentMemoryKeys {
 		return 0, wire.Refuse(wire.OverLimit, "Its memory is over MaxAgentMemoryKeys (%d).", limits.MaxAgentMemoryKeys)
 	}
-	for key, value := range pet.Memory {
+	for key, value := range memory {
 		if len(key) > limits.MaxAgentMemoryKeyLength || len(value) > limits.MaxAgentMemoryValueLength {
 			return 0, wire.Refuse(wire.OverLimit,
 				"Its memory of %s is over MaxAgentMemoryKeyLength (%d) or MaxAgentMemoryValueLength (%d).",
@@ -110,7 +116,7 @@ func checkPet(w *world.World, pet *Pet) (stored int, err error) {
 		files.Apply(edit)
 		maps.Copy(pet.Files, edit)
 	}
-	if brain := files.At(world.BrainPath); brain.Kind == disk.File {
+	if brain := files.At(world.BrainPath); brain.Kind == disk.File && pet.luggage == nil {
 		if _, err := w.CompileScript(world.BrainPath, brain.Text); err != nil {
 			return 0, err
 		}
@@ -194,7 +200,12 @@ func (c *Call) settle(h *household, in *Arrival) {
 	for _, pet := range in.Pets {
 		a := &world.Agent{ID: pet.ID, Name: pet.Name, Master: in.Player, Brain: pet.Brain}
 		c.EditDisk(c.Machine(c.AdoptAgent(a, pet.Figure)), pet.Files)
-		for key, value := range pet.Memory {
+		memory := pet.Memory
+		if pet.luggage != nil {
+			memory = pet.luggage.memory
+			pet.luggage.handTo(c.World, a)
+		}
+		for key, value := range memory {
 			c.Agents.Remember(a, key, value)
 		}
 	}

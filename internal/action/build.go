@@ -53,6 +53,9 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	if err := c.roomToBuild(docs, sites); err != nil {
 		return nil, err
 	}
+	if err := c.mayBuildFrom(d, cost); err != nil {
+		return nil, err
+	}
 	pockets, err := goods.Trade(*c.Inventories.Get(c.body), cost, nil)
 	if err != nil {
 		return nil, wire.Refuse(wire.Conflict, "Its stock takes %v out of your inventory, which %v.", cost, err)

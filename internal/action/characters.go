@@ -40,6 +40,8 @@ type Pet struct {
 	world.Figure
 	Files  disk.Edit
 	Memory map[string]jsontext.Value
+
+	luggage *luggage // of a model's that is arriving
 }
 
 // Owner returns the id under which the pet owns.
@@ -88,8 +90,14 @@ func (c *Call) capture(h *household) Character {
 	for i, a := range h.agents {
 		var body world.Viewed
 		c.View(h.bodies[i], components.KindHealth|components.KindInventory, &body)
-		pet, files := Pet{a.ID, a.Name, a.Brain, c.FigureOf(&body.Entity), disk.Edit{}, maps.Clone(a.Memory)},
-			c.Machine(h.bodies[i]).Disk
+		pet := Pet{
+			ID: a.ID, Name: a.Name, Brain: a.Brain, Figure: c.FigureOf(&body.Entity), Files: disk.Edit{},
+			Memory: maps.Clone(a.Memory),
+		}
+		if a.IsModel() {
+			luggageOf(a).pack(pet.Memory)
+		}
+		files := c.Machine(h.bodies[i]).Disk
 		for _, path := range files.Paths() {
 			pet.Files[path] = files.At(path)
 		}

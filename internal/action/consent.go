@@ -46,8 +46,8 @@ func prepareOffer(_ *world.World, r *wire.OfferItems) (Action, error) {
 			return nil, err
 		case other == c.body:
 			return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else's body.")
-		case !c.isBody(other) || c.Embodied(other) != nil:
-			return nil, wire.Refuse(wire.Invalid, "%s is not a player's body, so it cannot answer an offer.", c.name(other))
+		case !c.isBody(other):
+			return nil, wire.Refuse(wire.Invalid, "%s is not a player's body, or an agent's, so it cannot answer an offer.", c.name(other))
 		}
 		if err := c.within(c.body, other); err != nil {
 			return nil, err
@@ -56,9 +56,19 @@ func prepareOffer(_ *world.World, r *wire.OfferItems) (Action, error) {
 		if _, err := c.trade(c.body, deal.Give, deal.Take); err != nil {
 			return nil, err
 		}
-		prompt, question := offerOf(c.account.LoginName, c.bodyID(), deal)
-		prompt.To = c.OwningPlayer(c.Identities.Get(other).Owner)
-		return c.propose(prompt, question)
+		to := c.Identities.Get(other).Owner
+		pay, err := c.mayDeal(to, deal.Give, deal.Take)
+		if err != nil {
+			return nil, err
+		}
+		name := c.NameOf(c.actor.OwnerID)
+		prompt, question := offerOf(noBrackets.Replace(name), c.bodyID(), deal)
+		c.AddressPrompt(prompt, to)
+		ask, err := c.propose(prompt, question)
+		return func(result *wire.Result) {
+			pay()
+			ask(result)
+		}, err
 	}, err
 }
 
@@ -74,13 +84,16 @@ func offerOf(name string, from components.EntityID, deal world.Offer) (prompt *w
 	return &world.Prompt{Prompt: shown, Offer: &deal}, fmt.Sprintf("%s %s. Accept?", name, terms)
 }
 
-var noMarkup = strings.NewReplacer("<", "‹", ">", "›", `"`, "'")
+var (
+	noBrackets = strings.NewReplacer("<", "‹", ">", "›")
+	noMarkup   = strings.NewReplacer("<", "‹", ">", "›", `"`, "'")
+)
 
 func answerPrompt(c *Call, r *wire.AnswerPrompt) (Change, error) {
 	prompt, then := c.Prompts.Get(r.PromptID), Change(nothing)
 	var err error
 	switch {
-	case prompt == nil || prompt.To != c.Player:
+	case prompt == nil || prompt.Addressee() != c.actor.OwnerID:
 		err = wire.Refuse(wire.NotFound, "No question %v awaits your answer: it may have been answered, or have expired.",
 			r.PromptID)
 	case r.Option < 1 || r.Option > len(prompt.Answers):
@@ -109,5 +122,13 @@ func (c *Call) acceptItems(prompt *world.Prompt) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.swap(giver, c.body, *prompt.Offer)
+	pay, err := c.mayDeal(prompt.Asker, prompt.Offer.Take, prompt.Offer.Give)
+	if err != nil {
+		return nil, err
+	}
+	move, err := c.swap(giver, c.body, *prompt.Offer)
+	return func(result *wire.Result) {
+		pay()
+		move(result)
+	}, err
 }

@@ -42,13 +42,15 @@ var builtIn = []Declaration{
 	prepared(prepareRename, agents).about("Gives a built thing another name."),
 	checked(demolish, 0),
 	checked(offerThing, 0).about("Offers a built thing to the player named in to. It is theirs once they accept."),
-	prepared(prepareTransfer, 0), prepared(prepareSwap, agents), prepared(prepareOffer, 0), checked(answerPrompt, 0),
+	prepared(prepareTransfer, 0), prepared(prepareSwap, agents), prepared(prepareOffer, agents),
+	checked(answerPrompt, agents),
 	prepared(prepareClaim, adds), checked(release, 0), checked(grant, 0), checked(revoke, 0), checked(setPublic, 0),
 	prepared(prepareDesign, slow|adds), checked(deleteDesign, agents), prepared(listDesigns, public),
 	checked(getDesign, public), checked(setBody, 0),
 	prepared(prepareSay, 0), checked(use, 0), checked(removeNatural, 0), prepared(prepareSurvey, public),
 	prepared(prepareProgram, slow|adds), checked(deleteFile, agents), checked(startScript, adds),
 	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds),
+	prepared(prepareInstruct, 0), checked(inspectAgent, readOnly),
 	checked(removeAgent, 0), prepared(travelUnlinked, 0), checked(returnThing, 0), prepared(prepareDiscard, 0),
 }
 
@@ -145,6 +147,8 @@ func Prepare(w *world.World, caller Caller, request wire.Action) (Action, error)
 	switch {
 	case d == nil:
 		return nil, wire.Refuse(wire.Malformed, "This world cannot do %s.", request.ActionName())
+	case !caller.Agent.May(d.Ability()):
+		return nil, notAllowed(d.Ability(), "do that")
 	case d.traits&public != 0:
 	case caller.Player.IsZero() && caller.Agent == nil:
 		refusal := wire.Refuse(wire.Anonymous, "An anonymous caller can only look. Sign in to use %s.", d.Name)

@@ -66,7 +66,7 @@ func (d *Declaration) ReadTable(table sandbox.Ref) (request wire.Action, bytes i
 			return text, err
 		}
 		switch f.Type {
-		case reflect.TypeFor[components.EntityID]():
+		case reflect.TypeFor[components.EntityID](), reflect.TypeFor[components.PromptID]():
 			if given.Kind() == sandbox.KindTable {
 				given = given.Field("id")
 			}

@@ -17,7 +17,7 @@ func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
 	}
 	receiver, err := c.somebodyHere(r.To)
 	if err == nil && receiver.Kind != components.OwnerPlayer {
-		err = wire.Refuse(wire.Invalid, "To is an agent, which cannot answer an offer.")
+		err = wire.Refuse(wire.Invalid, "To is an agent, which cannot answer an offer of a thing.")
 	}
 	if err == nil {
 		err = cmp.Or(c.roomFor(receiver, len(pieces)), c.roomToTake(receiver.ID, pieces))

@@ -39,6 +39,9 @@ func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fi
 		if err != nil {
 			return nil, err
 		}
+		if err := cmp.Or(c.mayFill(to, deal.Give), c.mayFill(from, deal.Take)); err != nil {
+			return nil, err
+		}
 		return c.swap(from, to, deal)
 	}, err
 }

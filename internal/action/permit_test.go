@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/testworld"
+	"github.com/throng/throng/internal/testworld/fakemodel"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -62,7 +63,7 @@ func (t *town) open(holder *testworld.Player, public components.Permission) {
 
 func newTown(t *testing.T, lay func(*town)) *town {
 	t.Helper()
-	r := testworld.New(t)
+	r := testworld.New(t, fakemodel.New(t).Settings("Models.TokensPerDay=0")...)
 	w := &town{
 		Harness: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"),
 		landholder: r.Join("landholder"), bystander: r.Join("bystander"),
@@ -76,7 +77,7 @@ func newTown(t *testing.T, lay func(*town)) *town {
 		p.Stand(at.X+2, at.Z)
 	}
 	w.offer = w.bystander.Must(&wire.OfferItems{To: w.owner.Body, Take: wire.Items{"plank": 1}}).PromptID
-	w.agent = w.owner.Must(&wire.CreateAgent{Name: "Idle", Brain: "lua", At: testworld.At(0, 0)}).Agent.ID
+	w.agent = w.owner.Must(&wire.CreateAgent{Name: "Idle", Instructions: "Idle.", At: testworld.At(0, 0)}).Agent.ID
 	w.Step(2)
 	return w
 }
@@ -123,6 +124,8 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.StopGroup{Members: these(t.cart)} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.SetFollowers{Machine: t.cart, Members: these(t.cart)} },
 		map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.InspectAgent{Agent: t.agent} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.InstructAgent{Agent: t.agent, Forget: true} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.RemoveAgent{Agent: t.agent} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.CreateAgent{Name: "A", Brain: "lua", At: t.here()} },
 		map[string]string{"": "ogsl", "foreign-closed": "l"}},

@@ -65,7 +65,7 @@ func returnThing(c *Call, r *wire.ReturnEntity) (Change, error) {
 		owner, at := c.Identities.Get(root).Owner, c.Position(root)
 		result.Entity = c.describe(root)
 		c.record(c.about(components.EventEntityReturned, root), "returned %s to %s", c.name(root), c.NameOf(owner))
-		c.tell(c.OwningPlayer(owner), fmt.Sprintf("%s moved your %s off their land. It is at X %.0f, Z %.0f.",
+		c.Tell(c.OwningPlayer(owner), fmt.Sprintf("%s moved your %s off their land. It is at X %.0f, Z %.0f.",
 			c.NameOf(c.actor.OwnerID), c.name(root), at.X, at.Z))
 	}, err
 }

@@ -12,6 +12,9 @@ import (
 // hearersPerAction is how many things a local line may reach for the cost of one more action.
 const hearersPerAction = world.CrowdThings
 
+// modelsPerAction is the same for the agents that think with a model, each of which stores the line.
+const modelsPerAction = 16
+
 func cleanLine(w *world.World, r *wire.Say) (string, error) {
 	if r.To != "" && r.Scope != components.ChatDirect {
 		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.",
@@ -90,14 +93,6 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error
 	}, nil
 }
 
-// tell sends a player a line in the world's name, if they are connected.
-func (c *Call) tell(player components.PlayerID, line string) {
-	c.Announce(world.Notice{Players: []components.PlayerID{player}, Message: &wire.Chat{
-		ID: c.NewGUID(), Scope: components.ChatDirect, FromName: c.NameOf(components.OwnerID{}),
-		ToName: c.NameOf(components.PlayerOwner(player)), Text: line, Ticks: c.Now(),
-	}})
-}
-
 // overhear tells scripts and agents of a line. Every script may hear a public one, but only the speaker's own agents:
 // all the world's would have to think.
 func (c *Call) overhear(line *wire.Chat, near []ecs.Entity, told *world.Agent) {
@@ -113,12 +108,18 @@ func (c *Call) overhear(line *wire.Chat, near []ecs.Entity, told *world.Agent) {
 	if told != nil {
 		c.Hear(told, line)
 	}
+	stored := 0
 	for _, e := range near {
 		if c.Computers.Get(e) == nil {
 			continue
 		}
-		if c.Raise(c.Identities.Get(e).ID, world.EventChat, heard...); c.Embodied(e) != nil {
-			c.Hear(c.Embodied(e), line)
+		c.Raise(c.Identities.Get(e).ID, world.EventChat, heard...)
+		if a := c.Embodied(e); a != nil {
+			c.Hear(a, line)
+			if a.IsModel() && c.Agent == nil {
+				stored++
+			}
 		}
 	}
+	c.Surcharge += stored / modelsPerAction
 }

@@ -33,11 +33,11 @@ const (
 // operate tells the machines that mind a thing that the caller has used it. That starts their dealings afresh.
 func (c *Call) operate(e ecs.Entity) {
 	if a := c.Embodied(e); a != nil {
-		c.WakeAgent(a, components.TriggerUsed)
+		c.Approach(a, c.actor.OwnerID, wire.Greeted)
 	}
 	id := c.Identities.Get(e).ID
 	for _, m := range c.Minders(e) {
-		for _, prompt := range slices.Clone(c.Prompts.For(c.actor.ID)) {
+		for _, prompt := range slices.Clone(c.Prompts.For(c.actor.OwnerID)) {
 			if prompt.Machine == m.ID {
 				c.ClosePrompt(prompt, 0)
 			}
@@ -136,15 +136,13 @@ func (h *ScriptAPI) notNear(who components.OwnerID) error {
 // put asks a customer a question that has been worded.
 func (h *ScriptAPI) put(who components.OwnerID, consent *world.Consent, prompt *world.Prompt) (components.PromptID,
 	error) {
-	switch {
-	case who.Kind != components.OwnerPlayer:
-		return prompt.PromptID, errors.New("only a player can answer a question")
-	case consent.Asked >= MaxQuestionsPerDealing:
+	if consent.Asked >= MaxQuestionsPerDealing {
 		return prompt.PromptID, fmt.Errorf("they have been asked MaxQuestionsPerDealing (%d) since they last used or "+
 			"answered this", MaxQuestionsPerDealing)
 	}
 	consent.Asked++
-	prompt.To, prompt.Asker, prompt.Machine, prompt.Process = who.ID, h.call.actor.OwnerID, h.machine.ID, h.process.ID
+	h.call.AddressPrompt(prompt, who)
+	prompt.Asker, prompt.Machine, prompt.Process = h.call.actor.OwnerID, h.machine.ID, h.process.ID
 	prompt.Through = consent.Through
 	h.call.Ask(prompt)
 	return prompt.PromptID, nil

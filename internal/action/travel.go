@@ -171,5 +171,5 @@ func Unrelayed(line wire.Chat) Action {
 }
 
 func (c *Call) tellUnrelayed(line wire.Chat) {
-	c.tell(c.OwningPlayer(line.From), "The other realms cannot be reached just now, so say this again later: "+line.Text)
+	c.Tell(c.OwningPlayer(line.From), "The other realms cannot be reached just now, so say this again later: "+line.Text)
 }

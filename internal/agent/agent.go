@@ -21,6 +21,7 @@ type Agents struct {
 	world   *world.World
 	door    Door
 	thinker *thinker
+	pool    *pool
 
 	minds  map[*world.Agent]*mind
 	active []*mind // to be looked at, in turn
@@ -41,7 +42,7 @@ type alarm struct {
 // New returns agents that start at the first Run.
 func New(w *world.World, door Door) *Agents {
 	return &Agents{
-		world: w, door: door, thinker: newThinker(w), minds: map[*world.Agent]*mind{},
+		world: w, door: door, thinker: newThinker(w), pool: newPool(w), minds: map[*world.Agent]*mind{},
 		debts: map[components.PlayerID]time.Duration{},
 	}
 }
@@ -63,7 +64,9 @@ func (a *Agents) Run(budget time.Duration) {
 			due.mind.activate()
 		}
 	}
+	a.pool.collect()
 	a.settle(budget)
+	a.pool.dispatch(a.deadline.Add(-budget / 2))
 	began := w.Clock()
 	for range len(a.active) {
 		if !began.Before(a.deadline) {
@@ -112,12 +115,18 @@ func (a *Agents) stir(stir world.AgentWakeup) {
 	}
 	if m == nil {
 		m = &mind{Agent: stir.Agent, agents: a}
-		a.minds[stir.Agent] = m
+		if a.minds[stir.Agent] = m; m.IsModel() {
+			m.model = &modelMind{mind: m}
+		}
 	}
 	if stir.Trigger == components.TriggerReprogrammed {
 		m.startAfresh()
 	}
-	m.raise(stir.Trigger)
+	if m.model != nil {
+		m.model.stir(stir)
+	} else {
+		m.raise(stir.Trigger)
+	}
 }
 
 // Queued returns how many thoughts are yet to be made.
@@ -130,5 +139,11 @@ func (a *Agents) Queued() (thoughts int) {
 	return thoughts
 }
 
-// Close drops every thought. One that is under way ends with its turn.
-func (a *Agents) Close() { a.thinker.close() }
+// ModelCounts returns what the model has been asked for.
+func (a *Agents) ModelCounts() ModelCounts { return a.pool.counts() }
+
+// Close drops every thought. One of Lua's that is under way ends with its turn.
+func (a *Agents) Close() {
+	a.pool.close()
+	a.thinker.close()
+}

@@ -277,7 +277,10 @@ func TestEveryKindOfAction(t *testing.T) {
 		got[0].Error == "" || !strings.Contains(got[1].Error, "name cannot be read") {
 		t.Errorf("what it may not do gave %+v", got)
 	}
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 29 ||
+	k.Stand(k.Inspect(k.agent.Body).Components.Transform.Position.X, k.Inspect(k.agent.Body).Components.Transform.Position.Z)
+	all(`{kind = "answer_prompt", promptId = %q, option = 2}, {kind = "offer_items", to = %q, give = {wood = 1}}`,
+		k.Must(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"wood": 1}}).PromptID, k.Body)
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 31 ||
 		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}
@@ -367,7 +370,7 @@ func TestAgentsCountAgainstTheirPlayerAndLeaveAllToThem(t *testing.T) {
 	}
 	k.Refused(&wire.CreateAgent{Name: "Two", Brain: "dummy"}, wire.OverLimit, "MaxAgentsPerPlayer (1)")
 	k.Refused(&wire.DemolishEntity{Entity: k.agent.Body}, wire.Forbidden, "never demolished")
-	k.Refused(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"plank": 1}}, wire.Invalid, "not a player's body")
+	k.Refused(&wire.OfferItems{To: got[0].Entity, Take: wire.Items{"plank": 1}}, wire.Invalid, "not a player's body")
 	k.Must(&wire.TransferItems{From: got[0].Entity, To: k.agent.Body, Items: wire.Items{"plank": 4}})
 	k.Must(&wire.RemoveAgent{Agent: k.agent.ID})
 	k.Restart()

@@ -44,10 +44,11 @@ type step struct {
 	designName string        // in place of the id in a SpawnBlueprint
 	prepared   action.Action // nil, with no refusal, until it has been prepared
 	refusal    error
+	shown      *wire.Decision // what its player is told of it
 }
 
 func noteOf(text string) string {
-	return fmt.Sprintf("%.*s", MaxNoteLength, components.CleanLine(strings.ToValidUTF8(text, "")))
+	return clip(components.CleanLine(strings.ToValidUTF8(text, "")), MaxNoteLength)
 }
 
 func (t *thought) read(w *world.World, answer sandbox.Ref) {
@@ -55,23 +56,30 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 	actions, planBytes := answer.Field("actions"), 0
 	for i := 1; i <= MaxActionsRead && len(t.plan) < limits.MaxAgentActionsPerThought; i++ {
 		kind, _ := actions.Index(i).Field("kind").Text()
-		if read := readerOf(w, kind); read != nil {
-			f := &fields{Ref: actions.Index(i), chunkMeters: w.ChunkSize()}
-			if next := (step{asked: read(f)}); !f.unfit {
-				next.designName, next.refusal = f.designName, f.refusal
-				planBytes += f.bytes
-				switch limit := limits.MaxLuaMemoryBytes; {
-				case planBytes > limit: // a brain holds one table once, however many actions name it
-					planBytes -= f.bytes
-					next = step{asked: read(&fields{chunkMeters: f.chunkMeters}), refusal: wire.Refuse(wire.OverLimit,
-						"The text of this plan's actions is over MaxLuaMemoryBytes (%d).", limit)}
-				case next.refusal == nil && planBytes <= preparedAheadBytes:
-					t.prepare(w, &next)
-				}
-				t.plan = append(t.plan, next)
-			}
+		read, f := readerOf(w, kind), &fields{Ref: actions.Index(i), chunkMeters: w.ChunkSize()}
+		var next step
+		if read != nil {
+			next = step{asked: read(f)}
 		}
+		if read == nil || f.unfit {
+			if t.agent.IsModel() && !f.IsNil() { // it is told, since it can do better next time
+				t.plan = append(t.plan, unreadable(kind))
+			}
+			continue
+		}
+		next.designName, next.refusal = f.designName, f.refusal
+		planBytes += f.bytes
+		switch limit := limits.MaxLuaMemoryBytes; {
+		case planBytes > limit: // a brain holds one table once, however many actions name it
+			planBytes -= f.bytes
+			next = step{asked: read(&fields{chunkMeters: f.chunkMeters}), refusal: wire.Refuse(wire.OverLimit,
+				"The text of this plan's actions is over MaxLuaMemoryBytes (%d).", limit)}
+		case next.refusal == nil && planBytes <= preparedAheadBytes:
+			t.prepare(w, &next)
+		}
+		t.plan = append(t.plan, next)
 	}
+	t.showPlan()
 	seen := 0
 	for key, value := range answer.Field("memory").Pairs() {
 		if seen++; seen > 2*max(limits.MaxAgentMemoryKeys, MaxActionsRead) { // enough to replace every key
@@ -91,6 +99,16 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 	note, _ := answer.Field("note").Text()
 	t.note = noteOf(note)
 }
+
+func unreadable(kind string) step {
+	return step{
+		asked:   &wire.PluginAction{Name: clip(components.CleanLine(kind), components.MaxNameLength)},
+		refusal: wire.Refuse(wire.Malformed, "That is no kind of action, or it lacks a field, or has an id that is not known."),
+	}
+}
+
+// clip returns the first characters of a text.
+func clip(text string, most int) string { return fmt.Sprintf("%.*s", most, text) }
 
 func (t *thought) prepare(w *world.World, s *step) {
 	asker := t.agent // a copy, so that the step does not keep the whole thought

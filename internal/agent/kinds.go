@@ -23,12 +23,12 @@ import (
 // are.
 var kinds = map[string]func(*fields) wire.Action{
 	"move_entity": func(f *fields) wire.Action {
-		return &wire.MoveEntity{Entity: f.entity("entity", optional), Target: f.place(), Route: f.Field("route").Truthy()}
+		return &wire.MoveEntity{Entity: f.entity("entity", optional), Target: f.place(), Route: f.flag("route")}
 	},
 	"spawn_blueprint": func(f *fields) wire.Action {
-		yaw, _ := finite(f.Field("yaw"))
-		build := &wire.SpawnBlueprint{At: f.place(), Yaw: yaw}
-		if name := strings.TrimSpace(f.text("blueprint")); build.BlueprintID.UnmarshalText([]byte(name)) != nil {
+		name := strings.TrimSpace(f.text("blueprint"))
+		build := &wire.SpawnBlueprint{At: f.place(), Yaw: f.number("yaw")}
+		if build.BlueprintID.UnmarshalText([]byte(name)) != nil {
 			f.designName = name
 		}
 		return build
@@ -58,19 +58,17 @@ var kinds = map[string]func(*fields) wire.Action{
 		return &wire.DiscardItems{From: f.entity("from", optional), Items: f.items()}
 	},
 	"program_entity": func(f *fields) wire.Action {
-		source, isText := f.Field("source").Text()
-		f.need(isText)
-		f.bytes += len(source)
-		return &wire.ProgramEntity{Entity: f.entity("entity", required), Path: f.text("path"), Source: strings.Clone(source)}
+		return &wire.ProgramEntity{Entity: f.entity("entity", required), Path: f.text("path"), Source: f.source()}
 	},
 	"start_script": func(f *fields) wire.Action {
 		return &wire.StartScript{Entity: f.entity("entity", required), Path: f.text("path")}
 	},
 	"say": func(f *fields) wire.Action {
-		line := &wire.Say{Text: f.text("text")}
-		if !f.Field("to").IsNil() { // a line for somebody who cannot be made out must not go to everybody
+		f.list("text", lineSchema, required)
+		line, nearby := &wire.Say{Text: f.text("text")}, f.flag("nearby")
+		if !f.list("to", textSchema, optional).IsNil() { // a line for somebody who cannot be made out must not go to all
 			line.Scope, line.To = components.ChatDirect, f.text("to")
-		} else if f.Field("nearby").Truthy() {
+		} else if nearby {
 			line.Scope = components.ChatLocal
 		}
 		return line
@@ -96,6 +94,9 @@ func readerOf(w *world.World, kind string) func(*fields) wire.Action {
 		return kinds[kind]
 	}
 	return func(f *fields) (request wire.Action) {
+		if f.listed != nil {
+			*f.listed = parametersOf(d.Request)
+		}
 		request, f.bytes, f.refusal = d.ReadTable(f.Ref)
 		return request
 	}
@@ -111,6 +112,32 @@ type fields struct {
 	refusal     error // of an action that has all that it needs, and cannot be asked for
 	designName  string
 	bytes       int // of the text that it has copied
+	// listed, if it is set, gathers the fields that are looked for. So what a model is told of a kind of action comes
+	// from the code that reads it.
+	listed *[]parameter
+}
+
+// list returns a field, and notes the first look at it.
+func (f *fields) list(name, schema string, needed bool) sandbox.Ref {
+	if f.listed != nil && !slices.ContainsFunc(*f.listed, func(p parameter) bool { return p.name == name }) {
+		*f.listed = append(*f.listed, parameter{name, schema, needed})
+	}
+	return f.Field(name)
+}
+
+// flag may be left out, but is listed as needed: a model that leaves one out seldom means false.
+func (f *fields) flag(name string) bool { return f.list(name, flagSchema, required).Truthy() }
+
+func (f *fields) number(name string) float64 {
+	number, _ := finite(f.list(name, numberSchema, optional))
+	return number
+}
+
+func (f *fields) source() string {
+	source, isText := f.list("source", textSchema, required).Text()
+	f.need(isText)
+	f.bytes += len(source)
+	return strings.Clone(source)
 }
 
 func (f *fields) need(present bool) { f.unfit = f.unfit || !present }
@@ -123,7 +150,7 @@ func finite(ref sandbox.Ref) (float64, bool) {
 }
 
 func (f *fields) text(name string) string {
-	text, _ := f.Field(name).Text()
+	text, _ := f.list(name, textSchema, required).Text()
 	f.need(strings.TrimSpace(text) != "")
 	text = strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
 	f.bytes += len(text)
@@ -132,7 +159,7 @@ func (f *fields) text(name string) string {
 
 // entity reads an id, or a thing that has one. One that is there and unreadable is never taken for the agent's body.
 func (f *fields) entity(name string, needed bool) (id components.EntityID) {
-	field := f.Field(name)
+	field := f.list(name, textSchema, needed)
 	if field.Kind() == sandbox.KindTable {
 		field = field.Field("id")
 	}
@@ -144,7 +171,7 @@ func (f *fields) entity(name string, needed bool) (id components.EntityID) {
 // design gives a design as JSON. An empty list stands for what JSON cannot hold: every field takes that as the wrong
 // type or as nothing, and so keeps its default.
 func (f *fields) design() jsontext.Value {
-	written := f.Field("design")
+	written := f.list("design", objectSchema, required)
 	f.need(!written.IsNil())
 	text, err := jsonOf(written, sandbox.List{})
 	if written.Kind() != sandbox.KindTable {
@@ -158,6 +185,8 @@ func (f *fields) design() jsontext.Value {
 }
 
 func (f *fields) place() *wire.Place {
+	f.list("x", numberSchema, required)
+	f.list("z", numberSchema, required)
 	at := f.Ref
 	if f.Field("at").Kind() == sandbox.KindTable {
 		at = f.Field("at")
@@ -178,13 +207,13 @@ func (f *fields) place() *wire.Place {
 }
 
 func (f *fields) chunks() []components.Chunk {
-	at := f.place()
-	radius, _ := finite(f.Field("radius"))
-	return action.ChunksAbout(at, radius, f.chunkMeters)
+	return action.ChunksAbout(f.place(), f.number("radius"), f.chunkMeters)
 }
 
 func (f *fields) subject() wire.AccessSubject {
-	if f.Field("entity").IsNil() {
+	f.list("x", numberSchema, optional)
+	f.list("z", numberSchema, optional)
+	if f.list("entity", textSchema, optional).IsNil() {
 		return wire.AccessSubject{At: f.place()}
 	}
 	return wire.AccessSubject{Entity: f.entity("entity", required)}
@@ -193,7 +222,7 @@ func (f *fields) subject() wire.AccessSubject {
 // permissions reads a list of the seven that can be given, and passes over other words. A list of only those is unfit,
 // since it would be taken for an empty one.
 func (f *fields) permissions(needed bool) (all components.Permission) {
-	list := f.Field("permissions")
+	list := f.list("permissions", permissionsSchema, needed)
 	for i := range min(list.Len(), MaxActionsRead) {
 		word, _ := list.Index(i + 1).Text()
 		for _, one := range components.Members[components.Permission]() {
@@ -208,7 +237,7 @@ func (f *fields) permissions(needed bool) (all components.Permission) {
 
 func (f *fields) items() wire.Items {
 	items := wire.Items{}
-	for key, value := range f.Field("items").Pairs() {
+	for key, value := range f.list("items", countsSchema, required).Pairs() {
 		name, isText := key.Text()
 		if count, ok := finite(value); isText && ok && len(items) <= goods.MaxKinds {
 			items[strings.Clone(name)] = count

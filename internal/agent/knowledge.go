@@ -42,6 +42,9 @@ type knowledge struct {
 	things    []world.Sight
 	overrides map[components.Chunk]wild.NaturalOverrides
 	claims    []claimSeen
+	questions []*world.Prompt // the newest last
+
+	sights []world.Sight // things, with the natural objects, once they have been worked out
 }
 
 type claimSeen struct {
@@ -50,7 +53,8 @@ type claimSeen struct {
 	rights  components.Permission
 }
 
-func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
+// know takes in at most some of the things about an agent.
+func know(w *world.World, a *world.Agent, body ecs.Entity, most int) knowledge {
 	k := knowledge{
 		agent: *a, now: w.Now(), seed: w.Random.Uint64(), brain: w.Machine(body).Disk.At(world.BrainPath),
 		at:        w.Position(body),
@@ -58,7 +62,9 @@ func know(w *world.World, a *world.Agent, body ecs.Entity) knowledge {
 	}
 	k.agent.Memory, k.agent.Results = maps.Clone(a.Memory), slices.Clone(a.Results)
 	k.inventory.Collect(w.Inventories.Get(body))
-	most, byType := w.Config.Limits.MaxQueryResults, func(who world.Label) (string, bool) { return who.Type, true }
+	open := w.Prompts.For(a.Owner())
+	k.questions = slices.Clone(open[max(0, len(open)-w.Config.Limits.MaxAgentHistory):])
+	byType := func(who world.Label) (string, bool) { return who.Type, true }
 	around := w.Around(k.at, SightMeters, world.Sought{Not: body, Made: true, Crowd: most, Most: most, Kind: byType})
 	found := world.Fairly(around.Found, most, w.KindOf)
 	k.things = make([]world.Sight, len(found))
@@ -86,6 +92,8 @@ func designsOf(w *world.World, a *world.Agent) []*design.Design {
 	return w.Designs.By(a.Owner(), components.PlayerOwner(a.Master), components.OwnerID{})
 }
 
+func authorOf(d **design.Design) string { return (*d).Author.String() }
+
 func listOf[T any](items []T, value func(*T) sandbox.Value) sandbox.List {
 	list := make(sandbox.List, len(items))
 	for i := range items {
@@ -98,9 +106,7 @@ func listOf[T any](items []T, value func(*T) sandbox.Value) sandbox.List {
 func (k *knowledge) table(w *world.World) sandbox.Map {
 	type number = sandbox.Number
 	a, limits := &k.agent, &w.Config.Limits
-	designs := world.Fairly(designsOf(w, a), limits.MaxQueryResults, func(d **design.Design) string {
-		return (*d).Author.String()
-	})
+	designs := world.Fairly(designsOf(w, a), limits.MaxQueryResults, authorOf)
 	return sandbox.Map{
 		"trigger": sandbox.Word(a.LastTrigger), "time": number(k.now.Seconds()),
 		"master":    sandbox.Text(components.PlayerOwner(a.Master)),
@@ -111,7 +117,8 @@ func (k *knowledge) table(w *world.World) sandbox.Map {
 			"x":    number(k.at.X), "y": number(k.at.Y), "z": number(k.at.Z), "inventory": sandbox.Counts(k.inventory),
 		},
 		"memory": recall(a.Memory), "lastResults": listOf(a.Results, outcomeTable), "ground": k.ground(w.Terrain),
-		"nearby": listOf(k.nearby(w), func(s *world.Sight) sandbox.Value { return s.Table() }),
+		"nearby":    listOf(k.nearby(w), func(s *world.Sight) sandbox.Value { return s.Table() }),
+		"questions": listOf(k.questions, questionTable),
 		"heard": listOf(a.Heard, func(line **wire.Chat) sandbox.Value {
 			said := *line
 			return sandbox.Map{
@@ -145,6 +152,22 @@ func recall(memory map[string]jsontext.Value) sandbox.Map {
 	return table
 }
 
+func questionTable(open **world.Prompt) sandbox.Value {
+	p := *open
+	table := sandbox.Map{
+		"id": sandbox.Text(p.PromptID), "from": sandbox.Text(p.From), "who": sandbox.Text(p.Asker),
+		"question": sandbox.String(p.Question),
+		"answers":  listOf(p.Answers, func(answer *string) sandbox.Value { return sandbox.String(*answer) }),
+		"fields": listOf(p.Fields, func(f *wire.Field) sandbox.Value {
+			return sandbox.Map{"name": sandbox.String(f.Name), "label": sandbox.String(f.Label), "kind": sandbox.Word(f.Kind)}
+		}),
+	}
+	if p.Offer != nil {
+		table["give"], table["take"] = sandbox.Counts(p.Offer.Give), sandbox.Counts(p.Offer.Take)
+	}
+	return table
+}
+
 func outcomeTable(o *world.Outcome) sandbox.Value {
 	table := sandbox.Map{"kind": sandbox.String(o.Kind), "success": sandbox.Bool(o.Error == "")}
 	if o.Error != "" {
@@ -174,12 +197,15 @@ func (k *knowledge) nearby(w *world.World) []world.Sight {
 		}
 	}
 	slices.SortStableFunc(sights, func(a, b world.Sight) int { return cmp.Compare(a.DistanceMeters, b.DistanceMeters) })
-	return world.Fairly(sights, w.Config.Limits.MaxQueryResults, func(s *world.Sight) string {
-		if s.Natural.Set {
-			return s.Natural.Value.Kind.String()
-		}
-		return s.Type
-	})
+	k.sights = world.Fairly(sights, w.Config.Limits.MaxQueryResults, kindOf)
+	return k.sights
+}
+
+func kindOf(s *world.Sight) string {
+	if s.Natural.Set {
+		return s.Natural.Value.Kind.String()
+	}
+	return s.Type
 }
 
 func (k *knowledge) ground(land *terrain.Terrain) sandbox.Map {

@@ -36,7 +36,9 @@ type mind struct {
 	decided  *thought
 	edition  int // of its brain, so that the thought of an old one is dropped
 	plan     []step
-	walk     *wire.MoveEntity // the step that it waits for the end of
+	walk     *step // that it waits for the end of
+
+	model *modelMind // nil for a Lua brain
 }
 
 func (m *mind) activate() {
@@ -47,9 +49,9 @@ func (m *mind) activate() {
 
 // urgency says which of two triggers a thought is told of. What it has heard is in its table either way.
 var urgency = map[components.AgentTrigger]int{
-	components.TriggerSpoken: 1, components.TriggerUsed: 2,
-	components.TriggerArrived: 3, components.TriggerBlocked: 3, components.TriggerActionsFinished: 3,
-	components.TriggerRestarted: 4, components.TriggerReprogrammed: 5, components.TriggerCreated: 6,
+	components.TriggerAsked: 1, components.TriggerSpoken: 2, components.TriggerUsed: 3,
+	components.TriggerArrived: 4, components.TriggerBlocked: 4, components.TriggerActionsFinished: 4,
+	components.TriggerRestarted: 5, components.TriggerReprogrammed: 6, components.TriggerCreated: 7,
 }
 
 // startAfresh drops all that came of the last brain, its failures included.
@@ -86,15 +88,21 @@ func (m *mind) attend() (again bool) {
 	if !busy && !m.trigger.Set && m.WakeAt.Set && m.WakeAt.Value <= now {
 		m.trigger = components.Some(components.TriggerTimer)
 	}
-	switch m.State = components.AgentWaiting; {
-	// Only a walk is long enough to be worth interrupting.
-	case m.trigger.Set && now >= m.freeAt && (!busy || m.walk != nil):
-		return !m.think()
+	m.State = components.AgentWaiting
+	stirred := m.trigger.Set || len(m.Unread) > 0
+	if stirred && now >= m.freeAt && m.interruptible() {
+		if m.model == nil {
+			return !m.think()
+		}
+		m.model.request()
+	}
+	switch {
 	case m.walk != nil:
 		m.State = components.AgentMoving
 	case busy:
-	case m.trigger.Set:
+	case stirred && now < m.freeAt:
 		m.sleep(m.freeAt)
+	case stirred: // the pool looks at it again
 	case m.WakeAt.Set:
 		m.sleep(m.WakeAt.Value)
 	default:
@@ -102,6 +110,9 @@ func (m *mind) attend() (again bool) {
 	}
 	return busy
 }
+
+// interruptible reports whether it may think now. Only a walk is long enough to be worth interrupting.
+func (m *mind) interruptible() bool { return !m.thinking && (len(m.plan) == 0 || m.walk != nil) }
 
 func (m *mind) sleep(until components.Ticks) {
 	if m.alarmAt != components.Some(until) {
@@ -111,21 +122,36 @@ func (m *mind) sleep(until components.Ticks) {
 	}
 }
 
-// think hands out a thought, unless the agent's ground is still being read.
+// think hands a thought to the thinker, unless the agent's ground is still being read.
 func (m *mind) think() bool {
+	t, err := m.begin(m.trigger.Value, m.agents.world.Config.Limits.MaxQueryResults)
+	if err == nil {
+		m.agents.thinker.submit(t)
+	}
+	return err == nil
+}
+
+// begin starts a thought that sees at most some things. Its errors are those of [world.World.Find].
+func (m *mind) begin(trigger components.AgentTrigger, mostSeen int) (*thought, error) {
 	w := m.agents.world
 	body, err := w.Find(m.Body, nil)
 	if err == nil {
 		err = w.Need(geom.Around(w.Position(body), SightMeters-w.ChunkSize()), nil)
 	}
 	if err != nil {
-		return false
+		return nil, err
 	}
-	m.LastTrigger, m.trigger.Set, m.thinking, m.State = m.trigger.Value, false, true, components.AgentThinking
+	m.LastTrigger, m.trigger.Set, m.thinking, m.State = trigger, false, true, components.AgentThinking
 	m.freeAt = w.Now() + components.Ticks(w.Config.Limits.MinAgentThinkInterval)*components.TicksPerSecond
-	m.agents.thinker.submit(&thought{mind: m, edition: m.edition, knowledge: know(w, m.Agent, body)})
+	t := &thought{mind: m, edition: m.edition, knowledge: know(w, m.Agent, body, mostSeen)}
 	m.Heard = nil
-	return true
+	return t, nil
+}
+
+// hearAgain gives back what a thought that came to nothing had heard.
+func (m *mind) hearAgain(t *thought) {
+	heard := slices.Concat(t.agent.Heard, m.Heard)
+	m.Heard = heard[max(0, len(heard)-m.agents.world.Config.Limits.MaxAgentHistory):]
 }
 
 // adopt takes in a thought that has been made.
@@ -139,35 +165,52 @@ func (m *mind) adopt(t *thought) {
 	defer w.Agents.Save(m.Agent)
 	m.State = components.AgentWaiting
 	lines := t.printed
-	if t.failure != "" {
-		m.Failures++
-		m.Note, lines = noteOf(t.failure), append(lines, wire.Line{Level: wire.LevelError, Text: t.failure})
-		if m.Failures < MaxFailedThoughts {
-			heard := slices.Concat(t.agent.Heard, m.Heard)
-			m.Heard = heard[max(0, len(heard)-w.Config.Limits.MaxAgentHistory):]
-			m.raise(m.LastTrigger)
-		} else {
-			m.State, m.plan, m.walk, m.trigger.Set = components.AgentFailed, nil, nil, false
-			w.Record(history.Event{
-				Kind: components.EventScriptFailed, Actor: m.Owner(), Subject: m.Body.String(),
-				Summary: "The brain of " + w.NameOf(m.Owner()) + " failed.",
-			})
-		}
-	} else {
-		m.Failures, m.Note = 0, cmp.Or(t.note, m.Note)
-		lines = append(lines, m.remember(t.memories)...)
-		if t.delay.Set || m.WakeAt.Value <= t.now {
-			m.WakeAt = components.Optional[components.Ticks]{Value: w.Now() + t.delay.Value, Set: t.delay.Set}
-		}
-		if len(t.plan) > 0 {
-			m.plan, m.walk, m.Results = t.plan, nil, nil
-		}
+	switch {
+	case t.failure == "":
+		lines = append(lines, m.follow(t)...)
+	case m.model != nil:
+		m.model.fail(t)
+	default:
+		m.fail(t)
+		lines = append(lines, wire.Line{Level: wire.LevelError, Text: t.failure})
 	}
+	m.log(t)
 	if body, inMemory := w.Lookup(m.Body); inMemory {
 		for _, line := range lines {
 			w.Print(w.Machine(body), line)
 		}
 	}
+}
+
+// fail has a Lua brain try again, unless it has failed too often.
+func (m *mind) fail(t *thought) {
+	m.Failures++
+	if m.Note = noteOf(t.failure); m.Failures < MaxFailedThoughts {
+		m.hearAgain(t)
+		m.raise(m.LastTrigger)
+		return
+	}
+	w := m.agents.world
+	m.State, m.plan, m.walk, m.trigger.Set = components.AgentFailed, nil, nil, false
+	w.Record(history.Event{
+		Kind: components.EventScriptFailed, Actor: m.Owner(), Subject: m.Body.String(),
+		Summary: "The brain of " + w.NameOf(m.Owner()) + " failed.",
+	})
+}
+
+// follow takes up what a brain has decided, and says what there was no room for.
+func (m *mind) follow(t *thought) []wire.Line {
+	m.Failures, m.Note = 0, cmp.Or(t.note, m.Note)
+	if t.delay.Set || m.WakeAt.Value <= t.now {
+		m.WakeAt = components.Optional[components.Ticks]{Value: m.agents.world.Now() + t.delay.Value, Set: t.delay.Set}
+	}
+	if m.model != nil {
+		m.model.succeed(t)
+	}
+	if len(t.plan) > 0 {
+		m.plan, m.walk, m.Results = t.plan, nil, nil
+	}
+	return m.remember(t.memories)
 }
 
 // remember merges what a thought returned, and says what there was no room for.
@@ -192,12 +235,14 @@ func (m *mind) work() {
 	w := m.agents.world
 	for stepped := false; m.walk != nil || len(m.plan) > 0; {
 		outcome, walked := world.Outcome{Kind: new(wire.MoveEntity).ActionName()}, true
+		var shown *wire.Decision
 		if m.walk != nil {
-			e, inMemory := w.Lookup(cmp.Or(m.walk.Entity, m.Body))
+			walk := m.walk.asked.(*wire.MoveEntity)
+			e, inMemory := w.Lookup(cmp.Or(walk.Entity, m.Body))
 			if inMemory && w.Movements.Get(e).Goal.Set {
 				return
 			}
-			outcome.Error, m.walk = m.shortfall(e, inMemory), nil
+			outcome.Error, shown, m.walk = m.shortfall(walk.Target, e, inMemory), m.walk.shown, nil
 		} else {
 			next := m.plan[0]
 			if next.prepared == nil && next.refusal == nil {
@@ -214,13 +259,14 @@ func (m *mind) work() {
 				return
 			}
 			stepped, m.plan[0] = true, step{}
-			walk, isWalk := next.asked.(*wire.MoveEntity)
+			_, isWalk := next.asked.(*wire.MoveEntity)
 			if m.plan = m.plan[1:]; isWalk && result.Success {
-				m.walk = walk
+				m.walk = &next
 				continue
 			}
-			outcome, walked = outcomeOf(next.asked, &result), isWalk
+			outcome, walked, shown = outcomeOf(next.asked, &result), isWalk, next.shown
 		}
+		shown.Done, shown.Error = outcome.Error == "", noteOf(outcome.Error)
 		m.Results = append(m.Results[max(0, len(m.Results)+1-w.Config.Limits.MaxAgentHistory):], outcome)
 		m.Refusal = cmp.Or(outcome.Error, m.Refusal)
 		ending := components.TriggerActionsFinished
@@ -233,19 +279,23 @@ func (m *mind) work() {
 			if !slices.ContainsFunc(m.Results, func(o world.Outcome) bool { return o.Error != "" }) {
 				m.Refusal = ""
 			}
-			m.raise(ending)
+			if m.model != nil {
+				m.model.planEnded(ending)
+			} else {
+				m.raise(ending)
+			}
 			w.Agents.Save(m.Agent)
 		}
 	}
 }
 
 // shortfall says why a walk that has ended did not arrive, if it did not.
-func (m *mind) shortfall(e ecs.Entity, inMemory bool) string {
+func (m *mind) shortfall(target *wire.Place, e ecs.Entity, inMemory bool) string {
 	w := m.agents.world
 	switch {
 	case inMemory && w.Movements.Get(e).Blocked.Set:
 		return fmt.Sprintf("The way is blocked: %v.", w.Movements.Get(e).Blocked.Value.Reason)
-	case !inMemory || world.Apart(w.Position(e), components.Vec3{X: m.walk.Target.X, Z: m.walk.Target.Z}) > arrivalMeters:
+	case !inMemory || world.Apart(w.Position(e), components.Vec3{X: target.X, Z: target.Z}) > arrivalMeters:
 		return "The walk was stopped."
 	}
 	return ""
@@ -265,18 +315,20 @@ func (m *mind) perform(next step) (wire.Result, bool) {
 				components.Quote(next.designName))
 		}
 	}
-	return m.agents.door(m.Agent, func(c *action.Call) (action.Change, error) {
-		if next.refusal != nil {
-			return nil, next.refusal
-		}
-		return next.prepared(c)
-	})
+	act := next.prepared
+	if next.refusal != nil {
+		act = func(*action.Call) (action.Change, error) { return nil, next.refusal }
+	}
+	if line, speaks := next.asked.(*wire.Say); speaks && m.model != nil {
+		return m.model.speak(line, act)
+	}
+	return m.agents.door(m.Agent, act)
 }
 
 func outcomeOf(asked wire.Action, result *wire.Result) world.Outcome {
 	const mostKept = 1000 // characters; a design may have thousands of problems
 	result.PointOn(new(wire.RemoveNatural).ActionName(), new(wire.DemolishEntity).ActionName())
-	outcome := world.Outcome{Kind: asked.ActionName(), Error: fmt.Sprintf("%.*s", mostKept, result.Error)}
+	outcome := world.Outcome{Kind: asked.ActionName(), Error: clip(result.Error, mostKept)}
 	if doc, err := codec.DecodeEntity(result.Entity); err == nil {
 		outcome.Entity = doc.ID
 	}

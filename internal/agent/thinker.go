@@ -43,6 +43,9 @@ type thought struct {
 	printed []wire.Line
 	failure string
 	took    time.Duration
+	decided []wire.Decision // the plan, as its player is told of it
+
+	*consultation // nil unless a model makes it
 }
 
 // thinker makes thoughts on one goroutine, so that brains never take more than a core. The player whose agents have
@@ -163,8 +166,7 @@ func (k *thinker) close() {
 func (k *thinker) think(t *thought) (ended bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			k.world.Log().Error("a thought met a fault of the server's", "cause", cause, "stack", string(debug.Stack()))
-			t.failure, ended = "The server met a fault of its own while running this.", true
+			t.failure, ended = serverFault(k.world, cause), true
 			if t.preparing != nil {
 				t.preparing.refusal = errors.New(t.failure)
 			}
@@ -197,6 +199,12 @@ func (k *thinker) think(t *thought) (ended bool) {
 		}
 	}
 	return false
+}
+
+// serverFault logs a panic that has just been recovered, and returns what its player is told.
+func serverFault(w *world.World, cause any) string {
+	w.Log().Error("a thought met a fault of the server's", "cause", cause, "stack", string(debug.Stack()))
+	return "The server met a fault of its own while running this."
 }
 
 // begin readies the top level of a brain.

@@ -51,6 +51,9 @@ func (c Config) conflicts(refused map[string]bool) (problems []error) {
 		!refused["Cluster.Token"] && !refused["Cluster.Embedded"] {
 		problems = append(problems, err)
 	}
+	if (c.Models.Url == "") != (c.Models.Name == "") && !refused["Models.Url"] && !refused["Models.Name"] {
+		problems = append(problems, errors.New("Models.Url and Models.Name go together: give both, or neither"))
+	}
 	switch t := &c.Transport; {
 	case (t.TlsCert == "") != (t.TlsKey == ""):
 		problems = append(problems, errors.New("Transport.TlsCert and Transport.TlsKey go together: give both, or neither"))

@@ -50,10 +50,12 @@ func isListenAddress(text string) bool {
 // notShown stands in a message for what may be a secret.
 const notShown = "something that is not shown"
 
-// mayBeSecret reports whether a mistyped key, or a line that cannot be read, could hold the cluster's token.
+// mayBeSecret reports whether a mistyped key, or a line that cannot be read, could hold a token or a key.
 func mayBeSecret(text string) bool {
 	text = strings.ToLower(text)
-	return strings.Contains(text, "tok") || strings.HasPrefix(text, "cluster.")
+	return slices.ContainsFunc([]string{"tok", "key", "url", "cluster.", "models."}, func(part string) bool {
+		return strings.Contains(text, part)
+	})
 }
 
 func (c *Cluster) conflict() error {

@@ -24,6 +24,7 @@ type Config struct {
 	AccountApi AccountApi
 	Transport  Transport
 	Mcp        Mcp
+	Models     Models
 	Backup     Backup
 	Cluster    Cluster
 

@@ -70,6 +70,11 @@ var shapes = map[string]struct {
 	"secret": {
 		func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, "text in quotes, on one line",
 	},
+	"api": {
+		func(text string) bool { return text == "" || isAPIBase(text) },
+		"an address such as http://127.0.0.1:8080/v1, with no password or query in it and no /chat/completions at its end",
+	},
+	"line": {func(text string) bool { return !strings.ContainsFunc(text, unicode.IsControl) }, "text on one line"},
 	"site": {
 		func(text string) bool { return text == "" || isOrigin(text, "http", "https") },
 		"an address such as https://north.example.org, with no path",

@@ -227,7 +227,7 @@ func (f *Feed) admit() {
 		if !w.Player.IsZero() {
 			f.byPlayer[w.Player] = append(f.byPlayer[w.Player], w)
 		}
-		for _, prompt := range f.world.Prompts.For(w.Player) {
+		for _, prompt := range f.world.Prompts.For(components.PlayerOwner(w.Player)) {
 			p := f.plan(w)
 			p.before = append(p.before, f.frame.message(&prompt.Prompt))
 		}

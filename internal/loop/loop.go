@@ -90,7 +90,7 @@ func (l *Loop) Pass() {
 	if l.late() {
 		l.strain(l.lapAt)
 	}
-	minds := Minds{QueuedThoughts: l.agents.Queued()}
+	minds := Minds{QueuedThoughts: l.agents.Queued(), Model: l.agents.ModelCounts()}
 	minds.Processes, minds.ScriptBytes, minds.QueuedScripts = l.machines.Census()
 	l.end(w, minds, forgone)
 }

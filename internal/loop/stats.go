@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/agent"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -51,7 +52,11 @@ type Stats struct {
 }
 
 // Minds counts what scripts and agents hold and wait for.
-type Minds struct{ Processes, ScriptBytes, QueuedScripts, QueuedThoughts int }
+type Minds struct {
+	Processes, ScriptBytes, QueuedScripts, QueuedThoughts int
+
+	Model agent.ModelCounts
+}
 
 // meter times passes. The loop's goroutine writes it, under the lock.
 type meter struct {

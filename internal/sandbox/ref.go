@@ -2,7 +2,9 @@ package sandbox
 
 import (
 	"iter"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/sandbox/vm"
 )
@@ -26,6 +28,34 @@ const (
 type Ref struct {
 	value  vm.Value
 	thread *vm.Thread
+}
+
+// RefTo lets plain data be read by what reads a script's values.
+func RefTo(v Value) Ref { return Ref{value: unowned(v)} }
+
+// unowned makes a value that belongs to no script, and is charged to nobody.
+func unowned(v Value) vm.Value {
+	table := new(vm.Table)
+	switch v := v.(type) {
+	case nil:
+		return vm.Nil
+	case Bool:
+		return vm.Bool(bool(v))
+	case Number:
+		return vm.Number(float64(v))
+	case String:
+		return vm.String(string(v))
+	case List:
+		table.List = true
+		for _, item := range v {
+			table.Append(unowned(item))
+		}
+	case Map:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			table.Define(key, unowned(v[key]))
+		}
+	}
+	return table.Value()
 }
 
 func (r Ref) charge(instructions int) {

@@ -52,8 +52,8 @@ func TestAQuestionIsHeldToItsBoundsAndAnAnswerIsSpentOnce(t *testing.T) {
 			"two values have the name a", "*text or number", "*MaxPromptFields (4)", "*MaxQuestionsPerDealing (4)*")
 	}
 	asked := y.bob.Question()
-	if asked.Question != "How many?" || asked.Fields[0].Label != "n" || len(y.World.Prompts.For(y.bob.ID)) != 4 {
-		t.Errorf("bob is asked %+v", y.World.Prompts.For(y.bob.ID))
+	if asked.Question != "How many?" || asked.Fields[0].Label != "n" || len(y.World.Prompts.For(y.bob.Owner())) != 4 {
+		t.Errorf("bob is asked %+v", y.World.Prompts.For(y.bob.Owner()))
 	}
 	answer := func(values string) *wire.AnswerPrompt {
 		r := &wire.AnswerPrompt{PromptID: asked.PromptID, Option: 2}
@@ -160,7 +160,7 @@ func TestADealingEndsWhenUseIsTakenAway(t *testing.T) {
 	y.use(y.bob)
 	y.ada.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{Entity: y.machine}})
 	y.Restart()
-	for _, open := range y.World.Prompts.For(y.bob.ID) {
+	for _, open := range y.World.Prompts.For(y.bob.Owner()) {
 		y.bob.Inspect(y.machine)
 		y.bob.Refused(&wire.AnswerPrompt{PromptID: open.PromptID, Option: 1}, wire.Forbidden, "That needs Use")
 	}

@@ -112,7 +112,7 @@ func (s *sim) act() {
 	round := []wire.RoutinePlace{{Place: *at, WaitSeconds: 2}, {Place: *s.place()}}
 	use := plain(p, &wire.UseEntity{Entity: thing.id})
 	answer := func() {
-		if prompt := pick(s, s.World.Prompts.For(p.ID)...); prompt != nil {
+		if prompt := pick(s, s.World.Prompts.For(p.Owner())...); prompt != nil {
 			s.ask(p, &wire.AnswerPrompt{PromptID: prompt.PromptID, Option: pick(s, 1, 1, 2)}, nil)
 		}
 	}

@@ -59,7 +59,7 @@ func (p *Player) File(machine components.EntityID, path string) string {
 // Question returns the last question that awaits the player's answer.
 func (p *Player) Question() wire.Prompt {
 	p.t.Helper()
-	open := p.World.Prompts.For(p.ID)
+	open := p.World.Prompts.For(p.Owner())
 	if len(open) == 0 {
 		p.t.Fatalf("nothing is being asked of %s", p.LoginName)
 	}

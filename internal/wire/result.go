@@ -42,6 +42,7 @@ type Result struct {
 	ProcessID   int64                         `json:"ProcessId,omitzero"`
 	Machine     *Machine                      `json:",omitzero"`
 	Agent       *Agent                        `json:",omitzero"`
+	Mind        *Mind                         `json:",omitzero"`
 	Source      *string                       `json:",omitzero"`
 	Version     string                        `json:",omitzero"`  // of the design or file that was read or saved
 	Names       map[components.OwnerID]string `json:",omitempty"` // of the owners and grantees in Entity and Claim

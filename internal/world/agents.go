@@ -20,6 +20,9 @@ import (
 // BrainPath is the file on an agent's body that it thinks with.
 const BrainPath disk.Path = "/home/agent/brain.lua"
 
+// ModelBrain is the brain of an agent that thinks with a language model.
+const ModelBrain = "model"
+
 // Agent is the record of one, as it is stored. Package agent does the thinking. ID, Name and Master never change, and
 // only they may be read on another goroutine.
 type Agent struct {
@@ -38,10 +41,34 @@ type Agent struct {
 	Note        string                                `json:",omitzero"`
 	Results     []Outcome                             `json:",omitempty"` // of its last plan
 
+	Persona
+	ThoughtAt int64    `json:",omitzero"`  // when a model last thought for it, in Unix seconds
+	Tokens    int64    `json:",omitzero"`  // in all
+	Today     Usage    `json:",omitzero"`  // read through [World.UsageOf]
+	Written   []string `json:",omitempty"` // the keys of a model's memory, the one that it wrote last at the end
+
+	Conversation `json:"-"`
+	Thoughts     []wire.Thought `json:"-"` // the latest
+	Trouble      string         `json:"-"` // why a model does not think for it
+
 	Memory  map[string]jsontext.Value `json:"-"` // a row for each key; changed through [Agents.Remember]
 	Heard   []*wire.Chat              `json:"-"`
 	Refusal string                    `json:"-"` // the latest, until a whole plan goes well
 	Spent   time.Duration             `json:"-"` // on thinking
+}
+
+// Persona is what its player has told an agent that thinks with a model.
+type Persona struct {
+	Instructions string                  `json:",omitzero"`
+	Allowed      components.AgentAbility `json:",omitzero"`
+}
+
+// IsModel reports whether an agent thinks with a language model.
+func (a *Agent) IsModel() bool { return a.Brain == ModelBrain }
+
+// May reports whether its player allows an agent something. A nil agent, or a brain that they wrote, may do all.
+func (a *Agent) May(ability components.AgentAbility) bool {
+	return a == nil || !a.IsModel() || a.Allowed.Has(ability)
 }
 
 // Outcome is what became of one of an agent's actions.
@@ -63,6 +90,7 @@ func (a *Agent) Owner() components.OwnerID {
 type AgentWakeup struct {
 	Agent   *Agent
 	Trigger components.AgentTrigger
+	By      components.PlayerID // the person who has added to a model's Unread
 }
 
 type Agents struct {
@@ -72,6 +100,9 @@ type Agents struct {
 	keptBy  map[components.PlayerID][]*Agent // the removed among them
 	living  []*Agent                         // oldest first
 	wakeups []AgentWakeup
+
+	// Outage says why the model answers nobody, while it does not.
+	Outage string
 }
 
 // ByOwner returns the agent that an owner is, removed or not, or nil. It is safe on any goroutine.
@@ -141,10 +172,11 @@ func (w *World) readAgents() error {
 		}))
 }
 
-// CreateAgent adds an agent, with a Robot for its body at a place that is in memory. The caller writes its brain.
-func (w *World) CreateAgent(master components.PlayerID, name, brain string, at components.Vec3) (*Agent, ecs.Entity) {
-	a := &Agent{ID: w.NewGUID(), Name: name, Master: master, Body: w.NewGUID(), Brain: brain}
-	return a, w.raiseAgent(a, components.TriggerCreated, at)
+// CreateAgent adds an agent, with a Robot for its body at a place that is in memory. The caller fills in its
+// Name, Master, Brain and Persona, and writes a Lua brain.
+func (w *World) CreateAgent(a *Agent, at components.Vec3) ecs.Entity {
+	a.ID, a.Body = w.NewGUID(), w.NewGUID()
+	return w.raiseAgent(a, components.TriggerCreated, at)
 }
 
 func (w *World) raiseAgent(a *Agent, why components.AgentTrigger, at components.Vec3) ecs.Entity {
@@ -199,11 +231,21 @@ func (w *World) RemoveAgent(a *Agent, body ecs.Entity) {
 	}
 }
 
-func (w *World) endAgent(a *Agent) {
+// Forget empties an agent's memory and its conversation. The caller saves it.
+func (r *Agents) Forget(a *Agent) {
 	for key := range a.Memory {
-		w.Agents.Remember(a, key, nil)
+		r.Remember(a, key, nil)
 	}
-	a.Removed, a.Results, a.Heard = true, nil, nil
+	for _, line := range slices.Concat(a.Past, a.Unread) {
+		r.writes.batch.Delete(line.key(a))
+	}
+	a.Results, a.Heard, a.Written, a.Thoughts, a.Past, a.Unread, a.Note = nil, nil, nil, nil, nil, nil, ""
+}
+
+func (w *World) endAgent(a *Agent) {
+	w.Agents.Forget(a)
+	w.closeOffersOf(a.Owner())
+	a.Removed, a.Persona = true, Persona{}
 	w.Agents.living = slices.DeleteFunc(w.Agents.living, func(other *Agent) bool { return other == a })
 	w.Agents.Save(a)
 	w.WakeAgent(a, components.TriggerTimer)
@@ -211,16 +253,12 @@ func (w *World) endAgent(a *Agent) {
 
 // WakeAgent gives an agent a reason to think.
 func (w *World) WakeAgent(a *Agent, trigger components.AgentTrigger) {
-	if w.Config.World.Scripts {
-		w.Agents.wakeups = append(w.Agents.wakeups, AgentWakeup{a, trigger})
-	}
+	w.queueWakeup(AgentWakeup{Agent: a, Trigger: trigger})
 }
 
-// Hear adds a line to what an agent has heard since it last thought.
-func (w *World) Hear(a *Agent, line *wire.Chat) {
-	if line.From != a.Owner() {
-		a.Heard = append(a.Heard[max(0, len(a.Heard)+1-w.Config.Limits.MaxAgentHistory):], line)
-		w.WakeAgent(a, components.TriggerSpoken)
+func (w *World) queueWakeup(wakeup AgentWakeup) {
+	if w.Config.World.Scripts {
+		w.Agents.wakeups = append(w.Agents.wakeups, wakeup)
 	}
 }
 

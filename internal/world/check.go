@@ -219,6 +219,13 @@ func (c *checker) judge(key, value []byte) error {
 	case memoryRows:
 		return unless(len(key) >= idEnd && c.Agents.byID[components.AgentID(key[1:idEnd])] != nil &&
 			jsontext.Value(value).IsValid(), "its agent is not there, or it is not JSON")
+	case remarkRows:
+		return cmp.Or(codec.Decode(value, new(Remark)),
+			unless(len(key) >= idEnd && c.Agents.byID[components.AgentID(key[1:idEnd])] != nil, "its agent is not there"))
+	case tokenRows:
+		return decoded(key, value, func(row *tokenRow) ([16]byte, error) {
+			return row.Cause, c.known(components.PlayerOwner(row.Player))
+		})
 	case entityIndex:
 		if len(key) != idEnd {
 			return errors.New("its key is not an id")

@@ -45,6 +45,8 @@ const (
 	weightCounts   space = 'W' // + player: the weight of what they own
 	agentRows      space = 'A' // + agent. Its body is filed by region, like any walker.
 	memoryRows     space = 'M' // + agent + key
+	remarkRows     space = 'L' // + agent + a number, in 12 digits: a line of a model's conversation
+	tokenRows      space = 'B' // + player + whose word caused them: today's tokens
 	policyRow      space = 'S' // what the operator has decided while the world ran
 	hiddenRows     space = 'H' // + design that the operator has hidden: the design as it was
 	passageRows    space = 'P' // + player: the marker of the last character to arrive in the account

@@ -93,7 +93,7 @@ func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
 	rows := m.Disk.Rows()
 	m.Disk.Apply(edit)
 	w.Charge(m.Entity, (m.Disk.Rows()-rows)*FileWeight)
-	if a := w.Embodied(m.Entity); a != nil && edit[BrainPath].Kind == disk.File {
+	if a := w.Embodied(m.Entity); a != nil && !a.IsModel() && edit[BrainPath].Kind == disk.File {
 		w.Agents.ClearFailures(a)
 		w.WakeAgent(a, components.TriggerReprogrammed)
 	}

@@ -21,6 +21,23 @@ func (w *World) Announce(notice Notice) {
 	}
 }
 
+// Tell sends a player a line in the world's name, if they are connected.
+func (w *World) Tell(player components.PlayerID, line string) {
+	w.Announce(Notice{Players: []components.PlayerID{player}, Message: &wire.Chat{
+		ID: w.NewGUID(), Scope: components.ChatDirect, FromName: w.NameOf(components.OwnerID{}),
+		ToName: w.NameOf(components.PlayerOwner(player)), Text: line, Ticks: w.now,
+	}})
+}
+
+// Audience visits where each player is who is listening.
+func (w *World) Audience(visit func(at components.Vec3)) {
+	for player, p := range w.bodies.present {
+		if w.Hears(player) {
+			visit(w.Walkers.Over(p.body, w.now))
+		}
+	}
+}
+
 // Hears reports whether a notice for a player would now reach them, by any transport.
 func (w *World) Hears(player components.PlayerID) bool {
 	return slices.ContainsFunc(w.Audiences, func(holds func(components.PlayerID) bool) bool { return holds(player) })

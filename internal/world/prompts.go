@@ -12,7 +12,9 @@ import (
 // Prompt is an open question, as it is stored: what its player is shown, and what a yes would do.
 type Prompt struct {
 	wire.Prompt
-	To    components.PlayerID
+	To components.PlayerID
+	// Agent is the one of that player's who is asked in their place, if any is.
+	Agent components.AgentID `json:",omitzero"`
 	Asker components.OwnerID
 	// Offer is a deal between the asker's body, which From names, and the player's.
 	Offer *Offer `json:",omitzero"`
@@ -28,6 +30,21 @@ type Prompt struct {
 	Through components.EntityID `json:",omitzero"`
 }
 
+// Addressee returns who may answer.
+func (p *Prompt) Addressee() components.OwnerID {
+	if p.Agent.IsZero() {
+		return components.PlayerOwner(p.To)
+	}
+	return components.OwnerID{Kind: components.OwnerAgent, ID: p.Agent}
+}
+
+// AddressPrompt says whom a question is for: a player or an agent.
+func (w *World) AddressPrompt(p *Prompt, to components.OwnerID) {
+	if p.To = w.OwningPlayer(to); to.Kind == components.OwnerAgent {
+		p.Agent = to.ID
+	}
+}
+
 // Offer is what the asker would give and take.
 type Offer struct {
 	Give, Take goods.Bundle `json:",omitempty"`
@@ -35,14 +52,14 @@ type Offer struct {
 
 type Prompts struct {
 	open    map[components.PromptID]*Prompt
-	putTo   map[components.PlayerID][]*Prompt // oldest first
+	putTo   map[components.OwnerID][]*Prompt // oldest first
 	askedBy map[components.OwnerID]int
 	askedOn map[components.EntityID][]*Prompt // by scripts, which askedBy leaves out
 }
 
 func newPrompts() Prompts {
 	return Prompts{
-		map[components.PromptID]*Prompt{}, map[components.PlayerID][]*Prompt{}, map[components.OwnerID]int{},
+		map[components.PromptID]*Prompt{}, map[components.OwnerID][]*Prompt{}, map[components.OwnerID]int{},
 		map[components.EntityID][]*Prompt{},
 	}
 }
@@ -50,18 +67,25 @@ func newPrompts() Prompts {
 // Get returns an open question, or nil.
 func (q *Prompts) Get(id components.PromptID) *Prompt { return q.open[id] }
 
-// For returns the questions that await a player's answer. The caller must not keep the slice.
-func (q *Prompts) For(player components.PlayerID) []*Prompt { return q.putTo[player] }
+// For returns the questions that await somebody's answer. The caller must not keep the slice.
+func (q *Prompts) For(who components.OwnerID) []*Prompt { return q.putTo[who] }
 
 // CountBy returns how many of an asker's questions are open.
 func (q *Prompts) CountBy(asker components.OwnerID) int { return q.askedBy[asker] }
 
-// Ask gives a question its id and its lifetime, and puts it to its player.
+// Ask gives a question its id and its lifetime, and puts it to its addressee.
 func (w *World) Ask(p *Prompt) {
 	p.PromptID, p.ExpiresAt = w.NewGUID(), w.lifetime()
 	w.await(p)
 	w.writes.batch.Set(promptRows.key(p.PromptID[:]), codec.Append(nil, p))
-	w.Announce(Notice{Message: &p.Prompt, Players: []components.PlayerID{p.To}})
+	switch a := w.Agents.ByOwner(p.Addressee()); {
+	case a == nil:
+		w.Announce(Notice{Message: &p.Prompt, Players: []components.PlayerID{p.To}})
+	case p.Machine.IsZero():
+		w.Approach(a, p.Asker, wire.Offered)
+	default:
+		w.WakeAgent(a, components.TriggerAsked)
+	}
 }
 
 // lifetime returns when a question or a dealing that begins now is over.
@@ -78,8 +102,17 @@ func (w *World) withdraw(machine components.EntityID, unwanted func(*Prompt) boo
 	}
 }
 
+// closeOffersOf ends the questions that are put to an owner, and the offers that it has made.
+func (w *World) closeOffersOf(who components.OwnerID) {
+	for _, p := range w.Prompts.open {
+		if p.Addressee() == who || p.Machine.IsZero() && p.Asker == who {
+			w.ClosePrompt(p, 0)
+		}
+	}
+}
+
 func (w *World) await(p *Prompt) {
-	w.Prompts.open[p.PromptID], w.Prompts.putTo[p.To] = p, append(w.Prompts.putTo[p.To], p)
+	w.Prompts.open[p.PromptID], w.Prompts.putTo[p.Addressee()] = p, append(w.Prompts.putTo[p.Addressee()], p)
 	if p.Machine.IsZero() {
 		w.Prompts.askedBy[p.Asker]++
 	} else {
@@ -96,10 +129,15 @@ func (w *World) await(p *Prompt) {
 // ClosePrompt ends a question, and tells both sides which answer it had: zero if none.
 func (w *World) ClosePrompt(p *Prompt, option int) {
 	delete(w.Prompts.open, p.PromptID)
-	unlist(w.Prompts.putTo, p.To, p)
-	told := []components.PlayerID{p.To}
+	unlist(w.Prompts.putTo, p.Addressee(), p)
+	var told []components.PlayerID
+	if p.Agent.IsZero() {
+		told = append(told, p.To)
+	}
 	if p.Machine.IsZero() {
-		told = append(told, w.OwningPlayer(p.Asker))
+		if p.Asker.Kind == components.OwnerPlayer {
+			told = append(told, p.Asker.ID)
+		}
 		if w.Prompts.askedBy[p.Asker]--; w.Prompts.askedBy[p.Asker] == 0 {
 			delete(w.Prompts.askedBy, p.Asker)
 		}
@@ -107,5 +145,7 @@ func (w *World) ClosePrompt(p *Prompt, option int) {
 		unlist(w.Prompts.askedOn, p.Machine, p)
 	}
 	w.writes.batch.Delete(promptRows.key(p.PromptID[:]))
-	w.Announce(Notice{Message: &wire.PromptClosed{PromptID: p.PromptID, Option: option}, Players: told})
+	if told != nil {
+		w.Announce(Notice{Message: &wire.PromptClosed{PromptID: p.PromptID, Option: option}, Players: told})
+	}
 }

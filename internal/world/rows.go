@@ -27,7 +27,7 @@ var rowKinds = map[space]string{
 	claimRows:  "claim", promptRows: "prompt", bodyRows: "entity", stillRows: "entity", walkerRows: "entity",
 	overrideRows: "scar",
 	pathRows:     "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory",
-	history.Space: "event", orderRows: "order",
+	history.Space: "event", orderRows: "order", remarkRows: "remark", tokenRows: "tokens",
 	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
 	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", moveOrderIndex: "", regionCounts: "",
 	ownerCounts: "", designCounts: "",
@@ -87,4 +87,4 @@ func Dump(ctx context.Context, store *storage.Store, out io.Writer) error {
 }
 
 // keyedRows is the other spaces whose key, after an id, says what their value does not.
-var keyedRows = map[space]bool{}
+var keyedRows = map[space]bool{remarkRows: true}

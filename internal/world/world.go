@@ -96,6 +96,7 @@ type World struct {
 	looks       lookBuffers
 	Processes   Processes
 	Agents      Agents
+	tokens      tokens
 	passages    passages
 	Stays       Stays
 	Collections Collections

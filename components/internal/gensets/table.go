@@ -13,10 +13,12 @@ var table = []set{
 		members: "Entity Land"},
 	{name: "AffordanceAudience", prefix: "Audience", about: "which kind of client should offer a verb.", flags: true,
 		members: "None=0 Play=1 Authoring=2 Everything=3"},
+	{name: "AgentAbility", prefix: "May", about: "what its player allows an agent that thinks with a model.", flags: true,
+		members: "None=0 Walk=1 Gather=2 Trade=4 Build=8 Command=16 Give=32 Share=64 Demolish=128 Program=256 Plugins=512"},
 	{name: "AgentState", prefix: "Agent", about: "an agent's present activity.",
 		members: "Idle Thinking Moving Waiting Failed"},
 	{name: "AgentTrigger", prefix: "Trigger", about: "the cause of an agent's thought.",
-		members: "Created Timer Arrived Blocked ActionsFinished Spoken Used Reprogrammed Restarted"},
+		members: "Created Timer Arrived Blocked ActionsFinished Spoken Used Reprogrammed Restarted Asked"},
 	{name: "AssetMaterial", prefix: "Material", about: "what a part is made of.",
 		members: `Wood DarkWood Stone Brick Concrete Plaster Metal DarkMetal Gold Glass Cloth Leather Skin Plastic Thatch
 			RoofTile Asphalt Gravel Dirt Sand Snow Grass ForestGrass Leaves Water Light`},

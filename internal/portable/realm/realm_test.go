@@ -484,7 +484,7 @@ func TestNamesThatCannotBeSeenStillTravel(t *testing.T) {
 	ada, s := atHome(t).Join("ada"), openStore(t, vfs.NewMem())
 	d, _ := ada.World.Designs.Get(ada.Design("Post", 1, ""))
 	ada.World.PutDesign(d.As(d.ID, d.Author, blank, false))
-	ada.World.CreateAgent(ada.ID, blank, "lua", components.Vec3{Y: 1})
+	ada.World.CreateAgent(&world.Agent{Master: ada.ID, Name: blank, Brain: "lua"}, components.Vec3{Y: 1})
 	ada.Step(1)
 	guest := abroad(t).Join("guest")
 	bring(t, guest, s, export(t, ada, s).ID)

@@ -97,6 +97,9 @@ func (tb *Table) At(i int) Value {
 // Define writes a field and charges nobody. It is for the tables that a state starts with.
 func (tb *Table) Define(name string, value Value) { tb.put(String(name), value) }
 
+// Append is Define for the next position of a list.
+func (tb *Table) Append(value Value) { tb.put(Int(len(tb.array)+1), value) }
+
 // Replace changes the value of a key among the nodes, if it is there. That takes no memory, and cannot fail.
 func (tb *Table) Replace(key, value Value) {
 	if i := tb.find(key); i >= 0 {

@@ -92,6 +92,12 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	}
 	gauge("queued_scripts", "Processes that the last pass had no time for.", float64(tick.QueuedScripts))
 	gauge("queued_thoughts", "Thoughts that wait for the thinker.", float64(tick.QueuedThoughts))
+	gauge("model_queued_thoughts", "Thoughts that wait for the model.", float64(tick.Model.Queued))
+	gauge("model_running_thoughts", "Thoughts that it is making.", float64(tick.Model.UnderWay))
+	gauge("model_tokens_today", "Tokens spent or set aside since midnight, UTC.", float64(tick.Model.TokensToday))
+	for outcome, count := range map[string]int64{"valid": tick.Model.Valid, "failed": tick.Model.Failed} {
+		counter("model_thoughts_total", "Thoughts that the model was asked for.", float64(count), "outcome", outcome)
+	}
 	gauge("queued_actions", "Actions that wait for the tick.", float64(tick.Queued))
 
 	counter("store_syncs_total", "Syncs of the write-ahead log.", float64(store.Syncs))

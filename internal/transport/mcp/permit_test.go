@@ -157,6 +157,8 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	personal := []attempt{
 		{tool: "world_delete_design", arguments: `{"designId": "` + design + `"}`,
 			socket: &wire.DeleteBlueprint{BlueprintID: guid(t, design)}},
+		{tool: "world_instruct_agent", arguments: `{"agent": "` + agent + `", "forget": true}`,
+			socket: &wire.InstructAgent{Agent: guid(t, agent), Forget: true}},
 		{tool: "world_remove_agent", arguments: `{"agent": "` + agent + `"}`,
 			socket: &wire.RemoveAgent{Agent: guid(t, agent)}},
 	}

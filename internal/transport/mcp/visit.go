@@ -87,7 +87,7 @@ func overview(c *call, _ *struct{}) (answer, error) {
 			"name": settings.Name, "time": stats.Ticks.String(), "speed": int(stats.Speed), "players": stats.Players,
 			"entities":     stats.Entities,
 			"radiusMeters": settings.RadiusMeters, "chunkSizeMeters": settings.ChunkSizeMeters, "commonRadiusMeters": common,
-			"readOnly": c.config.Mcp.ReadOnly, "brains": action.BrainNames(), "limits": object{
+			"readOnly": c.config.Mcp.ReadOnly, "brains": action.BrainNames(c.config), "limits": object{
 				"reachMeters": action.ReachMeters, "maxChunksPerClaim": limits.MaxChunksPerClaim,
 				"maxClaimedChunksPerPlayer": limits.MaxClaimedChunksPerPlayer,
 				"maxEntitiesPerPlayer":      limits.MaxEntitiesPerPlayer, "maxAgentsPerPlayer": limits.MaxAgentsPerPlayer,
@@ -102,7 +102,7 @@ func overview(c *call, _ *struct{}) (answer, error) {
 			action.ReachMeters)
 		a.add("You may hold %d chunks (%d in one claim), %d things and %d agents. Brains for agents: %s, or your own Lua.",
 			limits.MaxClaimedChunksPerPlayer, limits.MaxChunksPerClaim, limits.MaxEntitiesPerPlayer, limits.MaxAgentsPerPlayer,
-			listed(action.BrainNames()))
+			listed(action.BrainNames(c.config)))
 		if c.config.Mcp.ReadOnly {
 			a.add("Over MCP it is read-only.")
 		}

@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/internal/model"
+	"github.com/throng/throng/internal/sandbox"
+	"github.com/throng/throng/internal/world"
+)
+
+// readReply reads a model's answer as a Lua brain's is read. A model that is not held to a schema may put words or a
+// code fence round it, so it starts at the first brace.
+func (t *thought) readReply(w *world.World, reply *model.Reply) {
+	content := reply.Content[max(0, strings.IndexByte(reply.Content, '{')):]
+	lenient := jsontext.NewDecoder(strings.NewReader(content), jsontext.AllowDuplicateNames(true))
+	var value sandbox.Value
+	if text, err := lenient.ReadValue(); err == nil {
+		value, _ = sandbox.DecodeJSON(text) // one that is over its limits is nil
+	}
+	answer, isObject := value.(sandbox.Map)
+	actions, isList := answer["actions"].(sandbox.List)
+	switch {
+	case !isObject && reply.CutOff:
+		t.failure = "The model's answer was cut off at Models.MaxAnswerTokens."
+	case !isObject || !isList && !decidesNothing(answer):
+		t.failure = "The model's answer was not the JSON that it was asked for."
+	default:
+		t.expand(actions)
+		t.read(w, sandbox.RefTo(answer))
+	}
+}
+
+// decidesNothing reports whether an answer with no list of actions is still in the right form.
+func decidesNothing(answer sandbox.Map) bool {
+	known := len(answer) == 0
+	for _, field := range []string{"actions", "memory", "thinkAgainIn", "note"} {
+		_, has := answer[field]
+		known = known || has
+	}
+	return known && answer["actions"] == nil
+}
+
+// expand puts ids in the place of handles, but for in what is said. It takes an empty text for a field left out.
+func (t *thought) expand(value sandbox.Value) sandbox.Value {
+	switch v := value.(type) {
+	case sandbox.String:
+		if id, known := t.handles[string(v)]; known {
+			return sandbox.String(id)
+		} else if v == "" {
+			return nil
+		}
+	case sandbox.List:
+		for i := range v {
+			v[i] = t.expand(v[i])
+		}
+	case sandbox.Map:
+		for name := range v {
+			if name != "text" && name != "source" {
+				v[name] = t.expand(v[name])
+			}
+		}
+	}
+	return value
+}
