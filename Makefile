@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client test-firefox lint-client bench-client test-mcp demo
+.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client test-firefox lint-client bench-client test-mcp test-model demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
@@ -64,6 +64,24 @@ test:
 	set -e; for example in examples/*; do $(GO_BUILD) -C $$example test ./...; done
 	$(MAKE) test-client test-mcp
 
+# A player talks to an agent that thinks with a real model, on llama.cpp's server. That comes from conda-forge unless it
+# is on the PATH. The model is downloaded and converted, which needs Python 3.10, unless GGUF names a file.
+LLAMA := $(or $(shell command -v llama-server),bin/model/llama/bin/llama-server)
+MODEL := SmolLM2-135M-Instruct
+GGUF := bin/model/$(MODEL).gguf
+test-model: $(LLAMA) $(GGUF)
+	$(GO_BUILD) test ./internal/server -count 1 -v -timeout 40m -run RealModel -llama $(abspath $(LLAMA)) -gguf $(abspath $(GGUF))
+
+bin/model/llama/bin/llama-server:
+	@command -v micromamba >/dev/null || { echo 'Install llama.cpp, or micromamba to fetch it with.' >&2; exit 1; }
+	micromamba create -y -q -p $(CURDIR)/bin/model/llama -c conda-forge llama.cpp
+
+bin/model/%.gguf:
+	python3 -m venv bin/model/python
+	bin/model/python/bin/pip install -q -r tools/model/requirements.txt
+	bin/model/python/bin/python tools/model/to_gguf.py HuggingFaceTB/$* $@.part
+	mv $@.part $@
+
 # The race detector makes the tests several times as long, so it has a target of its own, which CI also runs.
 race:
 	go test -race -timeout 30m ./...
@@ -102,7 +120,7 @@ bench-guard:
 	$(GUARD) -bench 'Plaza/^1000$$' -json-feed=false -ticks 600
 	$(GUARD) -bench 'Plaza/^(100|1000-close|1000-hostile)$$' -json-feed=false -ticks 200
 	$(GUARD) -bench 'SlowLinks|Town' -ticks 400
-	$(GUARD) -bench 'Build|Machines|Agents|Cold|Backup|Journey' -ticks 200
+	$(GUARD) -bench 'Build|Machines|Agents|Models|Cold|Backup|Journey' -ticks 200
 	$(GUARD) -bench Siege -ticks 150 -siege 1
 	$(GUARD) -bench Siege -ticks 150 -siege 10
 

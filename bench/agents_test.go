@@ -34,15 +34,7 @@ func BenchmarkAgents(b *testing.B) {
 			"Transport.RegionWakesPerMinute=10000")
 		s.warm()
 		before, _, _ := s.run()
-		var owner action.Caller
-		for i := range agents {
-			if i%agentsPerPlayer == 0 {
-				owner = s.join(fmt.Sprint("keeper", i))
-			}
-			at := s.freeSpot()
-			s.Loop.Act(owner, &wire.CreateAgent{Name: "Pacer", Script: pacer, At: &wire.Place{X: at.X, Z: at.Z}},
-				func(wire.Result) {})
-		}
+		s.hire(agents, wire.CreateAgent{Name: "Pacer", Script: pacer})
 		for range 5 * world.PassesPerSecond {
 			s.tick()
 		}
@@ -56,14 +48,29 @@ func BenchmarkAgents(b *testing.B) {
 		if ended.Agents != agents || float64(thoughts) < agents*spanned.Seconds()/5 {
 			b.Fatalf("%d agents have had %d thoughts", ended.Agents, thoughts)
 		}
-		phase := (ended.PhaseTime[loop.PhaseAgents] - began.PhaseTime[loop.PhaseAgents]) / time.Duration(
-			ended.Passes-began.Passes,
-		)
-		record(b, "phase-mean-ms", milliseconds(phase), guide(2))
-		record(b, "added-p50-ms", milliseconds(after-before), guide(2))
-		record(b, "p99-ms", milliseconds(p99))
+		recordAgents(b, began, ended, after-before, p99)
 		s.close()
 	}
+}
+
+// hire spreads some agents of one kind over the town, and returns their players.
+func (s *scene) hire(count int, kind wire.CreateAgent) (players []action.Caller) {
+	for i := range count {
+		if i%agentsPerPlayer == 0 {
+			players = append(players, s.join(fmt.Sprint("keeper", i)))
+		}
+		at, made := s.freeSpot(), kind
+		made.At = &wire.Place{X: at.X, Z: at.Z}
+		s.Loop.Act(players[len(players)-1], &made, func(wire.Result) {})
+	}
+	return players
+}
+
+func recordAgents(b *testing.B, began, ended loop.Stats, added, p99 time.Duration) {
+	phase := ended.PhaseTime[loop.PhaseAgents] - began.PhaseTime[loop.PhaseAgents]
+	record(b, "phase-mean-ms", milliseconds(phase)/float64(ended.Passes-began.Passes), guide(2))
+	record(b, "added-p50-ms", milliseconds(added), guide(2))
+	record(b, "p99-ms", milliseconds(p99))
 }
 
 func (s *scene) freeSpot() components.Vec3 {

@@ -37,7 +37,7 @@ func cleanInstructions(text string) (string, error) {
 
 func newPersona(w *world.World, r *wire.CreateAgent) (persona world.Persona, err error) {
 	if w.Config.Models.Url == "" {
-		return persona, wire.Refuse(wire.Unavailable, "This world has no language model. Ask its operator to set "+
+		return persona, wire.Refuse(wire.Invalid, "This world has no language model. Ask its operator to set "+
 			"Models.Url and Models.Name, or give the agent another brain.")
 	}
 	persona.Allowed = *cmp.Or(r.Allowed, new(DefaultAbilities))

@@ -111,6 +111,18 @@ func TestRetryAfterHoldsEveryAgentBack(t *testing.T) {
 	}
 }
 
+func TestAnAccountWithNoCreditIsTriedSeldom(t *testing.T) {
+	n := newInn(t)
+	n.api.Always(fakemodel.Answer{Status: 429, Body: `{"error":{"type":"insufficient_quota","message":"No credit"}}`})
+	speaks(n.Player, "Hello")
+	n.run(60)
+	described, _ := n.mind()
+	has(t, fmt.Sprint(len(n.news()), described.Trouble, n.Log.Take()), "1The model's service wants to be paid", "429: No credit")
+	n.replies(saying("Back"))
+	n.skip(5 * time.Minute)
+	is(t, "what it said", n.said(), "Back")
+}
+
 func TestASlowModelIsGivenUpOnAndDelaysNobody(t *testing.T) {
 	n := newInn(t, "Models.TimeoutSeconds=1")
 	n.api.Always(fakemodel.Answer{Delay: time.Hour})
@@ -153,6 +165,10 @@ func TestPlayersTakeTurnsAtABoundedPool(t *testing.T) {
 	}
 	n.hire(n.guest("bob"), "Lone")
 	n.until("a full pool", func() bool { open, _ := n.api.Open(); return open == 2 })
+	for asked := range 2 {
+		release <- struct{}{}
+		n.until("the next request", func() bool { return len(n.api.Asked()) == 4+asked })
+	}
 	close(release)
 	n.run(5)
 	asked := n.news()

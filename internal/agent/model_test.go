@@ -126,7 +126,7 @@ func TestTheSchemaFollowsTheRegistryAndWhatIsAllowed(t *testing.T) {
 
 func TestInstructionsAreCheckedAndCanBeChanged(t *testing.T) {
 	testworld.New(t).Join("ada").Refused(&wire.CreateAgent{Name: "A", Brain: "model", Instructions: "Be kind."},
-		wire.Unavailable, "Ask its operator to set Models.Url and Models.Name")
+		wire.Invalid, "Ask its operator to set Models.Url and Models.Name")
 	n := newInn(t)
 	long := strings.Repeat("é", action.MaxInstructionsBytes/2+1)
 	n.Refused(&wire.CreateAgent{Name: "A", Brain: "model", Instructions: " \u200b\n"}, wire.Invalid, "Instructions is empty")

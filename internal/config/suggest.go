@@ -12,6 +12,9 @@ func suggest(unknown string) string {
 	if !dotted {
 		section, key = "", section
 	}
+	if strings.HasPrefix(section, "model") && strings.HasSuffix(key, "key") {
+		return "put the model's key in the environment variable " + ModelsKeyVariable
+	}
 	var nearest string
 	var sections, siblings []string
 	best := 2 * (min(len(key)/3, 5) + 1)

@@ -27,6 +27,8 @@ const (
 	MaxResponseBytes = 1 << 20
 	// maxRetryAfter is the longest wait that an API is believed about.
 	maxRetryAfter = time.Hour
+	// unpaidRetry is how often to see whether an account that has run out of credit has been topped up.
+	unpaidRetry = 5 * time.Minute
 	// maxBilledTokens keeps sums in range, whatever an API claims.
 	maxBilledTokens = 1e9
 	// shortestSecret is the length under which a key is a placeholder, such as "ollama", and may well be part of a word.
@@ -155,6 +157,10 @@ func (c *Client) refused(response *http.Response, err error) *Fault {
 	}
 	if refusal, explained := errors.AsType[*openai.Error](err); explained {
 		fault.Detail += fmt.Sprintf(": %.400s", c.hide(cmp.Or(refusal.Message, refusal.RawJSON())))
+		if refusal.Type == "insufficient_quota" { // OpenAI's 429 for this does not pass with time
+			fault.Sentence = "The model's service wants to be paid. Tell the operator."
+			fault.RetryAfter = max(fault.RetryAfter, unpaidRetry)
+		}
 	}
 	return fault
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/testworld"
+	"github.com/throng/throng/internal/testworld/fakemodel"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
@@ -137,24 +138,34 @@ func writeOrdersFixture(t *testing.T) {
 		{Place: *testworld.At(310, 300)}, {Place: *testworld.At(300, 400), WaitSeconds: 1000, RadiusMeters: 3},
 	}})
 	r.Seconds(10)
+	saveFixture(t, r, ordersFixture)
+}
+
+func saveFixture(t *testing.T, r *testworld.Harness, file string) {
 	r.Restart()
-	_, err := backup.Save(t.Context(), ordersFixture, world.Format, func(out io.Writer) error {
+	_, err := backup.Save(t.Context(), file, world.Format, func(out io.Writer) error {
 		return backup.Write(t.Context(), out, r.Store, t.TempDir())
 	})
 	must(t, err)
 }
 
-func TestAStoredOrderAndRoutineGoOn(t *testing.T) {
-	if _, err := os.Stat(ordersFixture); *newFixture && err != nil {
-		writeOrdersFixture(t)
+// openFixture opens a backup. With -fixture, it first writes one that is not there.
+func openFixture(t *testing.T, file string, write func(*testing.T), sets ...string) *testworld.Harness {
+	if _, err := os.Stat(file); *newFixture && err != nil {
+		write(t)
 	}
 	restored, disk := t.TempDir(), vfs.NewCrashableMem()
-	_, err := backup.Restore(t.Context(), ordersFixture, restored, world.Format)
+	_, err := backup.Restore(t.Context(), file, restored, world.Format)
 	must(t, err)
 	_, err = vfs.Clone(vfs.Default, disk, restored, "/world")
 	must(t, err)
-	r := testworld.New(t, "World.KeepAwake=true")
+	r := testworld.New(t, sets...)
 	r.Recover(disk)
+	return r
+}
+
+func TestAStoredOrderAndRoutineGoOn(t *testing.T) {
+	r := openFixture(t, ordersFixture, writeOrdersFixture, "World.KeepAwake=true")
 	r.Seconds(30)
 	sent, waiting := 0, 0
 	for _, doc := range r.Entities() {
@@ -167,5 +178,33 @@ func TestAStoredOrderAndRoutineGoOn(t *testing.T) {
 	}
 	if sent != 3 || waiting != 3 {
 		t.Errorf("%d have arrived, and %d wait at the routine's second place", sent, waiting)
+	}
+}
+
+const modelFixture = "testdata/format-2-model.tar.zst"
+
+func writeModelFixture(t *testing.T) {
+	api := fakemodel.New(t)
+	api.Always(fakemodel.Answer{Content: `{"actions":[{"kind":"say","text":"Welcome"}],"memory":{"open":"yes"}}`, Tokens: 900})
+	r := testworld.New(t, api.Settings()...)
+	ada := r.Join("ada")
+	made := ada.Must(&wire.CreateAgent{Name: "Keeper", Instructions: "Keep the inn."}).Agent
+	for r.World.Agents.ByOwner(made.Owner).Past == nil {
+		r.Step(1)
+	}
+	r.Set("Models.Url=", "Models.Name=")
+	r.Restart()
+	ada.Must(&wire.Say{Text: "Hello"})
+	ada.Must(&wire.OfferItems{To: made.Body, Take: wire.Items{"wood": 1}})
+	saveFixture(t, r, modelFixture)
+}
+
+func TestAStoredModelOpensWhole(t *testing.T) {
+	w := openFixture(t, modelFixture, writeModelFixture).World
+	a := w.Agents.Living()[0]
+	got := fmt.Sprintf("%s %v %s %s %s %s %d %d %d", a.Instructions, a.Allowed, a.Memory["open"], a.Past[0].Text,
+		a.Unread[0].Text, a.Unread[1].Deed, len(w.Prompts.For(a.Owner())), w.TokensToday(a.Master), w.UsageOf(a).Tokens)
+	if want := `Keep the inn. Walk, Gather, Trade, Build "yes" Welcome Hello offered 1 900 900`; got != want {
+		t.Errorf("it has %s", got)
 	}
 }
