@@ -72,6 +72,7 @@ func TestADeadModelCostsNothingAndWhatWasHeardOutlastsACrash(t *testing.T) {
 	n := newInn(t)
 	bob, cyd := n.guest("bob"), n.guest("cyd")
 	n.api.Close()
+	n.Restart() // a request on a connection that was still open could have been billed
 	speaks(bob, "Is anybody there?")
 	for i := range 200 {
 		speaks(cyd, fmt.Sprint("noise ", i))
