@@ -101,6 +101,7 @@ func TestTheSchemaFollowsTheRegistryAndWhatIsAllowed(t *testing.T) {
 		saying("Hello"): true, saying(strings.Repeat("x", 241)): false,
 		`{"actions":[{"kind":"move_entity","x":1,"z":2,"route":true}],"memory":{"a":"b","c":false},"thinkAgainIn":5}`: true,
 		`{"actions":[{"kind":"answer_prompt","promptId":"abcdef","option":1}],"note":"Buying"}`:                       true,
+		`{"actions":[{"kind":"say","text":"To all","nearby":false}]}`:                                                 false,
 		`{"actions":[{"kind":"move_entity","x":1,"route":true}]}`:                                                     false,
 		`{"actions":[{"kind":"demolish_entity","entity":"abcdef"}]}`:                                                  false,
 	} {

@@ -34,7 +34,7 @@ func startLlama(t *testing.T, key string) *url.URL {
 	check(t, free.Close())
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	var log bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), *llama, "-m", *gguf, "--port", port, "-c", "4096", "-np", "1", "-t", "1", "--api-key", key)
+	cmd := exec.CommandContext(t.Context(), *llama, "-m", *gguf, "--port", port, "-c", "4096", "-np", "1", "--api-key", key)
 	cmd.Stdout, cmd.Stderr = &log, &log
 	check(t, cmd.Start())
 	ended := make(chan error)
@@ -95,11 +95,12 @@ func TestAPlayerTalksToARealModel(t *testing.T) {
 	t.Setenv(config.ModelsKeyVariable, key)
 	var tapped tap
 	s := serveIn(t, t.TempDir(), "Models.Url="+tapped.serve(t, startLlama(t, key))+"/v1", "Models.Name=small", "Models.TimeoutSeconds=300",
-		"Chat.PlayerPerMinute=600", "Chat.AgentPerMinute=600", "Transport.IdleSeconds=3600")
+		"Chat.PlayerPerMinute=600", "Chat.AgentPerMinute=600", "Transport.IdleSeconds=3600",
+		"Limits.MaxAgentActionsPerThought=2") // it would fill any list to the end
 	ada := s.join("ada")
 	check(t, ada.SetDeadline(time.Time{}))
 	keeper := ada.must(&wire.CreateAgent{
-		Name: "Innkeeper", Brain: "model", Allowed: new(components.MayTrade),
+		Name: "Innkeeper", Brain: "model",
 		Instructions: "You keep the Copper Kettle, an inn. A room is two berries. Answer each guest in one short sentence.",
 	}).Agent
 	lines := []string{"Hello! Who are you?", "Have you a room?", "What does it cost?", "What is for supper?", "Good night."}
