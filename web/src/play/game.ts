@@ -9,6 +9,7 @@ import { isBody, REACH_METERS } from "../protocol/entities";
 import type { Hit } from "../world/picking";
 import type { Thing } from "../world/thing";
 import { View } from "../world/view";
+import { Agents } from "./agents";
 import { Bench } from "./bench";
 import { Command } from "./command/command";
 import { Dialog } from "./dialog";
@@ -42,6 +43,7 @@ export class Game {
   readonly session = new Session(this.notices);
   readonly view = new View(new Library(fetchDesign));
   readonly talk = new Talk(this.session, this.notices);
+  readonly agents = new Agents(this.session);
   readonly realms = new Realms(this.session, this.notices);
   readonly survey = new Survey(this.session, this.view.claims, this.view.ground);
   readonly steering = new Steering(this.session, this.view, this.notices);

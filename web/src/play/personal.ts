@@ -14,13 +14,13 @@ export class Personal<T> {
     name: string,
     session: Session,
     private readonly initial: () => T,
-    adopt: (old: never) => T,
+    adopt?: (old: never) => T,
   ) {
     this.held = signal(initial());
     computed(() => session.player.value?.Owner).subscribe((owner) => {
       this.key = owner && `${name}:${owner}`;
       const old = recall<never>(name);
-      if (this.key && old && !recall(this.key)) {
+      if (this.key && old && adopt && !recall(this.key)) {
         const moved = remember(this.key, adopt(old));
         if (moved) remember(name, undefined);
       }

@@ -1,6 +1,6 @@
 // What has been said to the player, what they are being asked, and the names of those they have met.
 import { signal } from "@preact/signals";
-import type { ChatScope } from "../protocol/actions";
+import type { Action, ChatScope } from "../protocol/actions";
 import type { ChatLine, Prompt } from "../protocol/messages";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
@@ -10,7 +10,16 @@ const TELL = /^\/(?:tell|w|msg)\s+(\S+)\s+(.+)$/is;
 
 export type Audience = ChatScope | "AllRealms";
 
+/** An agent that the player has turned to. */
+export interface Addressee {
+  Owner: string;
+  Name: string;
+}
+
 export class Talk {
+  readonly audience = signal<Audience>("Public");
+  /** Who hears a line while the audience is Direct. It is a new object each time that the player turns to them. */
+  readonly addressee = signal<Addressee | undefined>(undefined);
   readonly lines = signal<readonly ChatLine[]>([]);
   readonly prompts = signal<readonly Prompt[]>([]);
   private readonly names = new Map<string, string>();
@@ -24,6 +33,8 @@ export class Talk {
     const { connection } = session;
     session.onParting(() => {
       this.lines.value = this.prompts.value = [];
+      this.addressee.value = undefined;
+      this.audience.value = "Public";
       this.names.clear();
       this.offers.clear();
     });
@@ -48,17 +59,29 @@ export class Talk {
     });
   }
 
+  /** Has the next lines go to one agent alone. */
+  address({ Owner, Name }: Addressee): void {
+    this.addressee.value = { Owner, Name };
+    this.audience.value = "Direct";
+  }
+
   /** Says a line, or with "/tell NAME" says it to one player. Resolves with whether it was said. */
-  async say(audience: Audience, typed: string): Promise<boolean> {
-    const [, To, Text] = typed.match(TELL) ?? [];
+  async say(typed: string): Promise<boolean> {
+    const [, named, Text] = typed.match(TELL) ?? [];
     if (!Text && typed.startsWith("/")) {
       // A mistyped command may be a secret, and must not go to everyone.
       this.notices.refuse("The only command is /tell NAME TEXT.");
       return false;
     }
-    const to = Text ? "Direct" : audience;
+    const to = Text ? "Direct" : this.audience.peek();
+    const agent = to === "Direct" && !named ? this.addressee.peek() : undefined;
     const reach = to === "AllRealms" ? ({ Scope: "Public", AllRealms: true } as const) : { Scope: to };
-    return Boolean(await this.session.act({ action: "say", ...reach, Text: Text ?? typed, To }));
+    const line: Action = { action: "say", ...reach, Text: Text ?? typed, To: named ?? agent?.Owner };
+    const result = await this.session.connection.ask(line);
+    if (!agent || result.Code !== "not_found") return Boolean(this.session.heed(line, result));
+    // The server could name it only by its id. The audience stays, so that a private line does not go to everyone.
+    this.notices.refuse(`${JSON.stringify(agent.Name)} is no longer here. Choose who is to hear you.`);
+    return false;
   }
 
   nameOf(owner = "world"): string {

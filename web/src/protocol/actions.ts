@@ -1,4 +1,5 @@
 // What a client asks of the world, and the answers.
+import type { Agent, Character, Mind } from "./agents";
 import type { Design, DesignSummary, DisplacedDesign, SavedDesign } from "./designs";
 import type { Chunk, Entity, Grant, Place } from "./entities";
 
@@ -54,8 +55,9 @@ export type Action =
   | { action: "read_machine" | "delete_file"; Entity: string; Path?: string }
   | { action: "start_script"; Entity: string; Path: string; Replace: boolean }
   | { action: "stop_script"; Entity: string; ProcessId?: number }
-  | { action: "create_agent"; Name: string; Brain?: string; Script?: string }
-  | { action: "remove_agent"; Agent: string }
+  | ({ action: "create_agent"; Name: string; Brain?: string; Script?: string } & Character)
+  | ({ action: "instruct_agent"; Agent: string; Forget?: boolean } & Character)
+  | { action: "inspect_agent" | "remove_agent"; Agent: string }
   | ({ action: OfferedAction } & Values);
 
 /** The name of an action that the server offered, which the client need not know. */
@@ -105,24 +107,6 @@ export interface Machine {
   Limits: { DiskBytes: number };
 }
 
-/** Where an agent's body keeps its brain. */
-export const BRAIN_PATH = "/home/agent/brain.lua";
-
-export interface Agent {
-  Id: string;
-  Name: string;
-  /** The id under which it owns things, and its player's. */
-  Owner: string;
-  Master: string;
-  MasterName: string;
-  Body: string;
-  Brain: string;
-  State: string;
-  LastTrigger?: string;
-  Note?: string;
-  Refusal?: string;
-}
-
 /** The way to a character that is in another realm. */
 export interface Onward {
   Url?: string;
@@ -160,4 +144,5 @@ export interface Result extends Onward {
   Displaced?: DisplacedDesign[];
   Stale?: boolean;
   Agent?: Agent;
+  Mind?: Mind;
 }

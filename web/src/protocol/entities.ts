@@ -153,7 +153,7 @@ export const REACH_METERS = 8;
 
 export const GRANTABLE = ["Inspect", "Use", "Build", "Modify", "Destroy", "Program", "Handle"] as const;
 
-/** Splits a set of permissions, such as "Inspect, Use", into its names. */
+/** Splits a set of permissions or abilities, such as "Inspect, Use", into its names. */
 export function permissionsIn(set = "None"): string[] {
   return set === "All" ? [...GRANTABLE, "Transfer", "Control"] : set.split(", ").filter((name) => name !== "None");
 }
@@ -162,7 +162,8 @@ export const permissionSet = (names: readonly string[]): string => names.join(",
 
 export const isBody = (entity: Entity): boolean => entity.Persistence === "Critical";
 
-/** The other bodies are agents'. */
 export const isPlayer = (entity: Entity): boolean => isBody(entity) && Boolean(entity.Owner?.startsWith("player:"));
+
+export const isAgent = (entity: Entity): boolean => isBody(entity) && !isPlayer(entity);
 
 export const nameOf = (entity: Entity): string => entity.Name || entity.Natural?.Kind || entity.Type;

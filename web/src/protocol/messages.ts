@@ -1,5 +1,6 @@
 // The messages of the socket.
-import type { Action, Agent, ChatScope, Claim, Field, Onward, OutputLine, Result } from "./actions";
+import type { Action, ChatScope, Claim, Field, Onward, OutputLine, Result } from "./actions";
+import type { AgentList } from "./agents";
 import type { Chunk, Entity, EntityChange, Motion, Place } from "./entities";
 
 export const PROTOCOL_VERSION = 1;
@@ -54,7 +55,7 @@ export interface Prompt {
   Take?: Record<string, number>;
   /** What is in a thing that is being handed over. */
   Holds?: Record<string, number>;
-  /** The player whose offer it is. A script's question has none. */
+  /** The player or agent whose offer it is. A script's question has none. */
   OfferedBy?: string;
   ExpiresAt: number;
 }
@@ -80,7 +81,7 @@ export interface ServerMessages {
   prompt: Prompt;
   prompt_closed: { PromptId: string; Option?: number };
   script_output: OutputLine & { Entity: string };
-  agent_list: { Agents?: Agent[]; More?: number };
+  agent_list: AgentList;
   simulation_state: { Speed?: number; Ticks?: number };
   error: Onward & { Message: string; Code?: string; RequestId?: string; Exclusion?: "signed_out" | "kicked" | "banned" };
 }

@@ -1,4 +1,5 @@
 // The server words a refusal for programs, with the names of its limits and fields. This words it for a player.
+import { ABILITIES } from "./agents";
 
 const ID = /(?:(?:player|agent):)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 const LIMIT = /(?:[A-Z]\w+\.)?(?:[A-Z][a-z]+){2,} \(([\d.]+)\)/g;
@@ -7,8 +8,36 @@ const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 
 const WAIT = "Try again in $1 s.";
 
+const TELL = "tell whoever runs this world";
+const RETRIES = `It tries again by itself. If this goes on, ${TELL}.`;
+const allow = (label: string) => `tick “${label}” under Character`;
+
+/** What keeps an agent from thinking with a model, or from doing as the model decided. Only its player reads these. */
+const MODEL_SENTENCES: [RegExp, string][] = [
+  ...Object.entries(ABILITIES).map(([ability, label]): [RegExp, string] => [
+    new RegExp(`^Its player has not allowed .*, which needs ${ability}\\.$`),
+    `It is not allowed to do that. To let it, ${allow(label)}.`,
+  ]),
+  [/ItemsPaidPerDay \((\d+)\)/, `It can pay $1 items a day. Wait until midnight, UTC, or ${allow(ABILITIES.Give)}.`],
+  [/Models\.TokensPerDay/, "The whole world has used today’s tokens. Wait until midnight, UTC, or ask whoever runs it for more."],
+  [/Models\.TokensPerPlayerPerDay/, "Your agents have too few tokens left today. Wait until midnight, UTC."],
+  [/Models\.MaxAnswerTokens/, `The model’s answer was too long. Ask for short answers in the description, or ${TELL}.`],
+  [/^The model's answer was not the JSON/, `The model’s answer could not be understood. ${RETRIES}`],
+  [
+    /^The model('s service)? (could not be reached|took too long|is busy|has a fault|gave an .* read)\.$/,
+    `The model$1 $2. ${RETRIES}`,
+  ],
+  [/^This world has no language model/, "This world has no language model. Ask whoever runs it for one, or use another brain."],
+  [/^That is no kind of action/, "The model asked for something that makes no sense here. Try telling it in other words."],
+  [/MaxInstructionsBytes \((\d+)\)/, "That description is too long. Shorten it to $1 bytes."],
+  [/^Instructions is empty/, "Describe the character in a few sentences first."],
+  [/^Only an agent whose brain is model/, "Only a character has a description. Program this agent instead."],
+  [/^There is nothing to change: give Instructions/, "Change its description or what it is allowed first."],
+];
+
 /** The first that matches stands in place of the whole sentence. */
 const SENTENCES: [RegExp, string][] = [
+  ...MODEL_SENTENCES,
   [/HomecomingsPerMinute.* in (\d+) s/, `You can jump to a place once a minute. ${WAIT}`],
   [/RegistrationsPerMinute.* in (\d+) s/, `Too many have joined from your network just now. ${WAIT}`],
   [/(?:FailedSignIns|WrongDeviceCodes|Passphrases)PerMinute.* in (\d+) s/, `There have been too many tries. ${WAIT}`],
@@ -69,7 +98,7 @@ const SENTENCES: [RegExp, string][] = [
   [/^No question .* awaits/, "That question is over. Ask again, if you still want to."],
   [/^There is no (?:entity|agent|design|player) [0-9a-f-]{36}/, "That is no longer there. Choose another."],
   [/^To is yourself/, "That is you. Choose somebody else."],
-  [/^To is an agent/, "An agent cannot answer an offer. Choose a player."],
+  [/^To is an agent/, "A thing cannot be handed over to an agent. Choose a player."],
   [/^To is missing/, "Say who it is for."],
   [/^From and To are the same/, "Those are the same thing. Choose another."],
   [/^Permissions is missing/, "Choose at least one thing to allow."],

@@ -1,5 +1,5 @@
 // What has been said, and a line to say more.
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Audience } from "../play/talk";
 import type { ChatLine } from "../protocol/messages";
 import { useGame, useKeys } from "./hooks";
@@ -33,8 +33,9 @@ function Line({ line }: { line: ChatLine }) {
 const LIST_KEYS = /^(Arrow(Up|Down)|Tab|Shift|Alt|Home|End| )$/;
 
 /** The choice of who hears. It keeps no key that was meant for the world, so that walking cannot change it. */
-function Hearers({ scope, onChoose }: { scope: Audience; onChoose(scope: Audience): void }) {
-  const { realms } = useGame();
+function Hearers() {
+  const { realms, talk } = useGame();
+  const addressee = talk.addressee.value;
   const pointed = useRef(false);
   const press = (event: KeyboardEvent) => {
     pointed.current = false;
@@ -47,27 +48,41 @@ function Hearers({ scope, onChoose }: { scope: Audience; onChoose(scope: Audienc
   return (
     <select
       aria-label="Who hears"
-      value={scope}
+      value={talk.audience.value}
       onKeyDown={press}
       onPointerDown={() => {
         pointed.current = true;
       }}
       onChange={(event) => {
-        onChoose(event.currentTarget.value as Audience);
+        talk.audience.value = event.currentTarget.value as Audience;
         if (pointed.current) focusWorld();
       }}
     >
       <option value="Public">All</option>
       <option value="Local">Near</option>
       {realms.list.value?.realm && <option value="AllRealms">Realms</option>}
+      {addressee && <option value="Direct">To {addressee.Name}</option>}
     </select>
   );
 }
 
+/** Gives a field the focus when the player turns to an agent. On a phone a panel hides it, and is closed first. */
+function useFocusOnAddress(input: { current: HTMLElement | null }): void {
+  const game = useGame();
+  const [addressee, panel] = [game.talk.addressee.value, game.panel.value];
+  const served = useRef(addressee);
+  useLayoutEffect(() => {
+    if (!input.current || !addressee || served.current === addressee) return;
+    if (panel && getComputedStyle(input.current).visibility === "hidden") return game.open(undefined);
+    served.current = addressee;
+    queueMicrotask(() => input.current?.focus()); // after a closing panel has given its focus back
+  }, [addressee, panel]);
+}
+
 export function Chat() {
   const { talk, session } = useGame();
-  const [scope, setScope] = useState<Audience>("Public");
   const input = useRef<HTMLInputElement>(null);
+  useFocusOnAddress(input);
   useKeys((event) => {
     if (event.key !== "Enter" || !(event.target === document.body || event.target instanceof HTMLCanvasElement)) return;
     event.preventDefault();
@@ -78,7 +93,7 @@ export function Chat() {
     if (field) field.value = "";
     focusWorld();
     // A refused line comes back, to be mended.
-    if (text && !(await talk.say(scope, text)) && field) field.value ||= text;
+    if (text && !(await talk.say(text)) && field) field.value ||= text;
   };
   return (
     <section class="chat" aria-label="Chat">
@@ -89,7 +104,7 @@ export function Chat() {
       </Log>
       {session.player.value && (
         <Form key={session.player.value.Owner} class="card" onSubmit={say}>
-          <Hearers scope={scope} onChoose={setScope} />
+          <Hearers />
           <input
             ref={input}
             name="text"

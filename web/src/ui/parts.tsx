@@ -227,4 +227,6 @@ export function Thumbnail({ designId }: { designId: string }) {
   );
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const grouped = (figure: number): string => figure.toLocaleString("en", { maximumFractionDigits: 1 });
+
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;

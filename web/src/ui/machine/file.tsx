@@ -2,7 +2,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { sentenceOf } from "../../net/http";
 import type { FileEdit } from "../../play/game";
-import { BRAIN_PATH, type Machine, type Result } from "../../protocol/actions";
+import type { Machine, Result } from "../../protocol/actions";
+import { BRAIN_PATH } from "../../protocol/agents";
 import { Code } from "../code";
 import { useCounter, useGame, useLoaded } from "../hooks";
 import { Button, SureButton } from "../parts";

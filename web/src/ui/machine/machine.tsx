@@ -1,7 +1,8 @@
 // A thing's computer: its files in an editor, its processes and what they print.
 import { Plus, Square } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { BRAIN_PATH, type Machine, type OutputLine } from "../../protocol/actions";
+import type { Machine, OutputLine } from "../../protocol/actions";
+import { BRAIN_PATH } from "../../protocol/agents";
 import { nameOf } from "../../protocol/entities";
 import { plainly } from "../../protocol/plainly";
 import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";

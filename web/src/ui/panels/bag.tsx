@@ -16,7 +16,7 @@ import { useState } from "preact/hooks";
 import type { Components, Stack } from "../../protocol/entities";
 import { NumberField } from "../fields";
 import { useGame, useThing } from "../hooks";
-import { Button, Choice, Panel, SureButton } from "../parts";
+import { Button, Choice, grouped, Panel, SureButton } from "../parts";
 
 const ICONS = new Map<string, LucideIcon>([
   ["wood", TreePine],
@@ -37,7 +37,7 @@ export function Items({ label, stacks }: { label: string; stacks: Stack[] }) {
         return (
           <li key={Item}>
             <Icon />
-            <b>{Count.toLocaleString("en")}</b> <span>{Item}</span>
+            <b>{grouped(Count)}</b> <span>{Item}</span>
           </li>
         );
       })}

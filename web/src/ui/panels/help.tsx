@@ -16,6 +16,7 @@ const controls = () => [
   ["Use", `${keyName("KeyE")}, when you are next to something`],
   ["Answer", `${keyName("KeyQ")} goes to a question’s answers`],
   ["Talk", "Enter. To one player: /tell NAME TEXT"],
+  ["Agents", "Click one, then Talk. Those around you also hear what you say to Near, and yours what you say to All"],
   ["Turn", `${keyName("KeyR")}, with or without Shift, while placing something`],
   [
     "Crowd",

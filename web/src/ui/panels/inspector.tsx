@@ -5,9 +5,10 @@ import { sentenceOf } from "../../net/http";
 import type { Game } from "../../play/game";
 import { type Affordance, actionOf, type Field, type Values } from "../../protocol/actions";
 import { vec } from "../../protocol/designs";
-import { type Components, type Entity, isPlayer, nameOf } from "../../protocol/entities";
+import { type Components, type Entity, isAgent, isPlayer, nameOf } from "../../protocol/entities";
 import { figure, gaugeOf } from "../../world/gauges";
 import type { Thing } from "../../world/thing";
+import { BodyNotice } from "../agents/notice";
 import { Fields } from "../fields";
 import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";
 import { Button, Form, Panel, SureButton, Thumbnail } from "../parts";
@@ -147,10 +148,14 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
     game.command.clear();
     game.command.toggle(walker);
   };
+  const { Owner } = entity;
   const opened = plain.find(({ Verb }) => Verb === open);
   return (
     <>
       <div class="chips">
+        {body && Owner && isAgent(entity) && (
+          <Button onClick={() => game.talk.address({ Owner, Name: nameOf(entity) })}>Talk</Button>
+        )}
         {plain.map((offer) => {
           const Control = FOR_GOOD.has(offer.Action) ? SureButton : Button;
           const look = {
@@ -220,6 +225,7 @@ export function Inspector({ entityId }: { entityId: string }) {
           )}
         </p>
       </div>
+      {isAgent(entity) && <BodyNotice bodyId={entityId} />}
       <Facts has={entity.Components} />
       {movement?.Order && <FollowedOrder movement={movement} told={result?.Order} />}
       {result && <Verbs offers={offers} entity={entity} onDone={refresh} />}
