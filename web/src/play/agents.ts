@@ -1,6 +1,6 @@
 // The world's agents as they were last listed, and what the player has typed for theirs and not yet sent.
 import { signal } from "@preact/signals";
-import type { Ability, AgentList } from "../protocol/agents";
+import type { Ability, Agent, AgentList } from "../protocol/agents";
 import { Personal } from "./personal";
 import type { Session } from "./session";
 
@@ -31,6 +31,10 @@ export class Agents {
 
   refresh(): void {
     this.session.connection.send({ type: "agent_list_request" });
+  }
+
+  withBody(bodyId: string): Agent | undefined {
+    return this.list.value?.Agents?.find(({ Body }) => Body === bodyId);
   }
 
   draft(key: string): AgentDraft | undefined {

@@ -1,5 +1,5 @@
 // One agent in the list.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Agent, isModel } from "../../protocol/agents";
 import { plainly } from "../../protocol/plainly";
 import { useGame } from "../hooks";
@@ -7,6 +7,7 @@ import { Button, counted, grouped, SureButton } from "../parts";
 import { BRAINS } from "./brains";
 import { CharacterEditor } from "./character";
 import { ModelNotice } from "./notice";
+import { useMind } from "./polling";
 import { Thoughts } from "./thoughts";
 
 type Part = "Thoughts" | "Character";
@@ -16,10 +17,21 @@ function spentBy(agent: Agent): string {
   return isModel(agent) ? `${counted(TokensToday, "token")} today` : `${grouped(Milliseconds)} ms of thinking`;
 }
 
+/** The mind is polled only while this is open. `onShow` is called once there is something to scroll to. */
+function Opened({ agent, part, onShow }: { agent: Agent; part: Part; onShow(): void }) {
+  const [mind, refresh] = useMind(agent.Id);
+  useLayoutEffect(() => {
+    if (mind) onShow();
+  }, [Boolean(mind)]);
+  if (!mind) return <p class="faint">Looking…</p>;
+  return part === "Thoughts" ? <Thoughts mind={mind} /> : <CharacterEditor agent={agent} saved={mind} refresh={refresh} />;
+}
+
 export function AgentCard({ agent, own }: { agent: Agent; own: boolean }) {
   const game = useGame();
   const { agents, session, talk } = game;
   const [part, setPart] = useState<Part | undefined>(agents.draft(agent.Id) && "Character");
+  const buttons = useRef<HTMLDivElement>(null);
   const opener = (name: Part) => (
     <Button pressed={part === name} onClick={() => setPart(part === name ? undefined : name)}>
       {name}
@@ -46,13 +58,7 @@ export function AgentCard({ agent, own }: { agent: Agent; own: boolean }) {
       {agent.Note && <p dir="auto">{agent.Note}</p>}
       {agent.Trouble && <p class="problem">{plainly(agent.Trouble)}</p>}
       {agent.Refusal && <p class="problem">It was refused: {plainly(agent.Refusal)}</p>}
-      {own && (
-        <details>
-          <summary>Its id, for others to grant to</summary>
-          <small class="agent-id">{agent.Owner}</small>
-        </details>
-      )}
-      <div class="chips">
+      <div class="chips" ref={buttons}>
         <Button onClick={() => talk.address(agent)}>Talk</Button>
         {own && opener("Thoughts")}
         {own && model && opener("Character")}
@@ -60,8 +66,13 @@ export function AgentCard({ agent, own }: { agent: Agent; own: boolean }) {
         <Button onClick={() => game.inspect(agent.Body)}>Inspect</Button>
         {own && <SureButton onClick={remove}>Remove</SureButton>}
       </div>
-      {part === "Thoughts" && <Thoughts agent={agent} />}
-      {part === "Character" && <CharacterEditor agent={agent} />}
+      {part && <Opened agent={agent} part={part} onShow={() => buttons.current?.scrollIntoView({ block: "start" })} key={part} />}
+      {own && (
+        <details>
+          <summary>Its id, for others to grant to</summary>
+          <small class="agent-id">{agent.Owner}</small>
+        </details>
+      )}
     </li>
   );
 }

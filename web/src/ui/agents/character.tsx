@@ -12,7 +12,6 @@ import {
 import { permissionSet, permissionsIn } from "../../protocol/entities";
 import { useGame } from "../hooks";
 import { Check, Form, grouped, Labelled, SureButton } from "../parts";
-import { useMind } from "./polling";
 
 const ALL = Object.keys(ABILITIES) as Ability[];
 const RISKY = ALL.filter((ability) => !DEFAULT_ABILITIES.includes(ability));
@@ -43,7 +42,7 @@ export function characterToSend(draft: AgentDraft, saved = BLANK): Character {
 
 function Size({ bytes }: { bytes: number }) {
   const over = bytes - MAX_INSTRUCTIONS_BYTES;
-  if (bytes < 0.75 * MAX_INSTRUCTIONS_BYTES) return <small>Visitors can get it to repeat this, so put no secret in it.</small>;
+  if (bytes < 0.75 * MAX_INSTRUCTIONS_BYTES) return null;
   return (
     <small class={over > 0 ? "problem" : ""}>
       {grouped(bytes)} of {grouped(MAX_INSTRUCTIONS_BYTES)} bytes.{over > 0 && ` Shorten it by ${grouped(over)}.`}
@@ -73,13 +72,14 @@ export function CharacterFields({ draftKey, saved = BLANK }: { draftKey: string;
           class="prose"
           aria-label="Description"
           dir="auto"
-          rows={6}
+          rows={5}
           placeholder="Who is it, how does it talk, and what does it want? “You keep the inn. You love gossip, and pay in bread for berries.”"
           value={description}
           onInput={(event) => agents.edit(draftKey, { description: event.currentTarget.value })}
         />
       </Labelled>
       <Size bytes={bytesOf(description)} />
+      <small>Visitors may get it to repeat this.</small>
       <fieldset class="abilities">
         <legend>It can talk and use things. It may also</legend>
         {DEFAULT_ABILITIES.map(check)}
@@ -93,14 +93,13 @@ export function CharacterFields({ draftKey, saved = BLANK }: { draftKey: string;
   );
 }
 
-export function CharacterEditor({ agent: { Id, Name } }: { agent: Agent }) {
+export function CharacterEditor({ agent, saved, refresh }: { agent: Agent; saved: Character; refresh(): Promise<void> }) {
   const { agents, session, notices } = useGame();
-  const [mind, refresh] = useMind(Id);
-  if (!mind) return <p class="faint">Looking…</p>;
+  const { Id, Name } = agent;
   const draft = agents.draft(Id) ?? {};
-  const changed = Object.keys(changesIn(draft, mind)).length > 0;
+  const changed = Object.keys(changesIn(draft, saved)).length > 0;
   const save = async () => {
-    if (!(await session.act({ action: "instruct_agent", Agent: Id, ...characterToSend(draft, mind) }))) return;
+    if (!(await session.act({ action: "instruct_agent", Agent: Id, ...characterToSend(draft, saved) }))) return;
     await refresh(); // or the old description would show for a moment
     agents.settle(Id, draft);
     notices.tell(`Saved: ${Name}.`);
@@ -113,7 +112,7 @@ export function CharacterEditor({ agent: { Id, Name } }: { agent: Agent }) {
   return (
     <>
       <Form aria-label="Character" onSubmit={save}>
-        <CharacterFields draftKey={Id} saved={mind} />
+        <CharacterFields draftKey={Id} saved={saved} />
         <div class="chips">
           <button type="submit" class="primary" disabled={!changed}>
             Save

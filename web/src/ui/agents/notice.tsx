@@ -13,7 +13,7 @@ export function ModelNotice({ agent }: { agent: Agent }) {
 /** The same for a body. Only the list says which brain it has, and a long list leaves some agents out. */
 export function BodyNotice({ bodyId }: { bodyId: string }) {
   const list = useAgentList();
-  const agent = list?.Agents?.find(({ Body }) => Body === bodyId);
+  const agent = useGame().agents.withBody(bodyId);
   if (agent) return <ModelNotice agent={agent} />;
   return list?.Model && list.More ? <p class="model-notice">This may be a language model. {READERS}</p> : null;
 }

@@ -1,9 +1,8 @@
 // What an agent has heard, and what it made of it.
-import type { Agent, Remark, Thought } from "../../protocol/agents";
+import type { Mind, Remark, Thought } from "../../protocol/agents";
 import { plainly } from "../../protocol/plainly";
 import { counted, Log } from "../parts";
 import { TRIGGERS, wordDecision } from "./decisions";
-import { useMind } from "./polling";
 
 const DEEDS = { greeted: "greeted it", offered: "made it an offer" };
 
@@ -55,9 +54,7 @@ function OneThought({ thought: { UnixSeconds, Trigger, Tokens, Heard, Decided = 
   );
 }
 
-export function Thoughts({ agent }: { agent: Agent }) {
-  const [mind] = useMind(agent.Id);
-  if (!mind) return <p class="faint">Looking…</p>;
+export function Thoughts({ mind }: { mind: Mind }) {
   const { Thoughts: thoughts = [], Unread = [], Conversation = [] } = mind;
   return (
     <div class="stack mind">

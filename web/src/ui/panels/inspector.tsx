@@ -29,8 +29,10 @@ const GAUGES = [
 ] as const;
 
 function Kinship({ entity }: { entity: Entity }) {
-  const { talk, session } = useGame();
+  const { talk, session, agents } = useGame();
   if (isPlayer(entity)) return entity.Owner === session.player.value?.Owner ? "This is you" : "A player";
+  const agent = agents.withBody(entity.Id);
+  if (agent) return <bdi>{agent.MasterName}’s agent</bdi>;
   const kind = entity.Type.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
   if (entity.Natural) return `${kind}, wild`;
   return (
@@ -206,6 +208,7 @@ export function Inspector({ entityId }: { entityId: string }) {
   const offers = result?.Affordances ?? [];
   const at = entity.Components.transform?.Position;
   const { movement } = entity.Components;
+  const facts = <Facts has={entity.Components} />;
   return (
     <Panel title={nameOf(entity)}>
       <div class="portrait">
@@ -225,10 +228,11 @@ export function Inspector({ entityId }: { entityId: string }) {
           )}
         </p>
       </div>
-      {isAgent(entity) && <BodyNotice bodyId={entityId} />}
-      <Facts has={entity.Components} />
+      {/* An agent is there to be talked to, so on a phone its verbs must not lie below its figures. */}
+      {isAgent(entity) ? <BodyNotice bodyId={entityId} /> : facts}
       {movement?.Order && <FollowedOrder movement={movement} told={result?.Order} />}
       {result && <Verbs offers={offers} entity={entity} onDone={refresh} />}
+      {isAgent(entity) && facts}
       {result?.Error && <p class="problem">{sentenceOf(result.Error)}</p>}
       {result?.Success && offers.length === 0 && (
         <p class="faint">
