@@ -121,6 +121,8 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
     const [crate] = await built("Crate");
     await ada.open("Agents");
     await ada.fill("Name", "Picker");
+    await ada.panel.getByLabel("Brain").selectOption("model");
+    await ada.sees(".panel", "has not connected a language model");
     await ada.panel.getByLabel("Brain").selectOption("lua");
     await ada.button("Make an agent").dblclick();
     await ada.press("Program");
@@ -130,6 +132,8 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
     await ada.page.keyboard.press("ControlOrMeta+s");
     await ada.open("Agents");
     await ada.sees(".panel .problem", /It was refused.*Handle/);
+    await ada.press("Thoughts");
+    await ada.sees(".decision", /Tried to move items.*Handle/);
     await ada.inspect("Crate");
     await ada.panel.getByText("Access").click();
     await ada.fill("A player or your agent, by name", "picker");

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "../src/protocol/actions";
+import type { AgentList } from "../src/protocol/agents";
 import type { Server } from "./server";
 
 export class Program {
@@ -36,6 +37,11 @@ export class Program {
     const [result] = await once(this.events, RequestId);
     assert.ok(result.Success, result.Error);
     return result;
+  }
+
+  async agents(): Promise<AgentList> {
+    this.socket.send(JSON.stringify({ type: "agent_list_request" }));
+    return (await once(this.events, "agent_list came"))[0];
   }
 
   async design(Design: object): Promise<string | undefined> {
