@@ -5,9 +5,10 @@ import { sentenceOf } from "../../net/http";
 import type { Game } from "../../play/game";
 import { type Affordance, actionOf, type Field, type Values } from "../../protocol/actions";
 import { vec } from "../../protocol/designs";
-import { type Components, type Entity, isPlayer, nameOf } from "../../protocol/entities";
+import { type Components, type Entity, isAgent, isPlayer, nameOf } from "../../protocol/entities";
 import { figure, gaugeOf } from "../../world/gauges";
 import type { Thing } from "../../world/thing";
+import { BodyNotice } from "../agents/notice";
 import { Fields } from "../fields";
 import { useBeat, useCounter, useGame, useLoaded, useThing } from "../hooks";
 import { Button, Form, Panel, SureButton, Thumbnail } from "../parts";
@@ -28,8 +29,10 @@ const GAUGES = [
 ] as const;
 
 function Kinship({ entity }: { entity: Entity }) {
-  const { talk, session } = useGame();
+  const { talk, session, agents } = useGame();
   if (isPlayer(entity)) return entity.Owner === session.player.value?.Owner ? "This is you" : "A player";
+  const agent = agents.withBody(entity.Id);
+  if (agent) return <bdi>{agent.MasterName}’s agent</bdi>;
   const kind = entity.Type.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
   if (entity.Natural) return `${kind}, wild`;
   return (
@@ -147,10 +150,14 @@ function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity: Entit
     game.command.clear();
     game.command.toggle(walker);
   };
+  const { Owner } = entity;
   const opened = plain.find(({ Verb }) => Verb === open);
   return (
     <>
       <div class="chips">
+        {body && Owner && isAgent(entity) && (
+          <Button onClick={() => game.talk.address({ Owner, Name: nameOf(entity) })}>Talk</Button>
+        )}
         {plain.map((offer) => {
           const Control = FOR_GOOD.has(offer.Action) ? SureButton : Button;
           const look = {
@@ -201,6 +208,7 @@ export function Inspector({ entityId }: { entityId: string }) {
   const offers = result?.Affordances ?? [];
   const at = entity.Components.transform?.Position;
   const { movement } = entity.Components;
+  const facts = <Facts has={entity.Components} />;
   return (
     <Panel title={nameOf(entity)}>
       <div class="portrait">
@@ -220,9 +228,11 @@ export function Inspector({ entityId }: { entityId: string }) {
           )}
         </p>
       </div>
-      <Facts has={entity.Components} />
+      {/* An agent is there to be talked to, so on a phone its verbs must not lie below its figures. */}
+      {isAgent(entity) ? <BodyNotice bodyId={entityId} /> : facts}
       {movement?.Order && <FollowedOrder movement={movement} told={result?.Order} />}
       {result && <Verbs offers={offers} entity={entity} onDone={refresh} />}
+      {isAgent(entity) && facts}
       {result?.Error && <p class="problem">{sentenceOf(result.Error)}</p>}
       {result?.Success && offers.length === 0 && (
         <p class="faint">
