@@ -168,3 +168,26 @@ func TestAModelDoesOnlyWhatItsPlayerAllows(t *testing.T) {
 	has(t, fmt.Sprint(n.tries(`{"kind":"instruct_agent","agent":"%v","allowed":"Give"},{"kind":"use_entity","entity":"zzzzzz"}`,
 		n.agent.ID)), "not known. That is no kind of action")
 }
+
+func TestARestartInMidRideLeavesAnAgentOnTheGroundAtItsOwnPace(t *testing.T) {
+	k := newKeeper(t, `function think() end`)
+	lift := k.Build(shipped.Lift, 1008, 1013)
+	k.Step(5)
+	before := k.Inspect(k.agent.Body).Components
+	k.reprogram(fmt.Sprintf(`function think(w)
+		if w.questions[1] then return {actions = {{kind = "answer_prompt", promptId = w.questions[1], option = 3}}}
+		elseif w.trigger == "reprogrammed" then return {actions = {{kind = "use_entity", entity = "%v"}}} end
+	end`, lift))
+	for steps := 0; k.Inspect(k.agent.Body).Components.Transform.Position.Y < 6; steps++ {
+		if k.Step(1); steps > 400 {
+			t.Fatal("it never rode")
+		}
+	}
+	k.Restart()
+	k.Inspect(k.agent.Body)
+	k.Seconds(5)
+	after := k.Inspect(k.agent.Body).Components
+	is(t, "its height", after.Transform.Position.Y, before.Transform.Position.Y)
+	is(t, "its pace", after.Movement.SpeedMetersPerSecond, before.Movement.SpeedMetersPerSecond)
+	is(t, "its health", after.Health.Current, before.Health.Current)
+}

@@ -144,6 +144,12 @@ func (w *World) enter(r *region, budget int, deadline time.Time) (spent int) {
 	if r.arrivals.left() == 0 {
 		w.arrived(r)
 		w.settleIn(r)
+		for _, body := range r.stranded {
+			if w.entities.Alive(body) {
+				w.land(body)
+			}
+		}
+		r.stranded = nil
 	}
 	return min(spent, budget)
 }
@@ -159,6 +165,9 @@ func (w *World) enterNext(r *region) (bytes int) {
 		delete(r.arrivals.patches, chunk)
 	}
 	e := w.insert(doc)
+	if w.wasRiding(e) {
+		r.stranded = append(r.stranded, e)
+	}
 	if a.pose != nil {
 		if d, _ := w.Designs.Get(doc.BlueprintID); d == a.posed {
 			w.poses[e] = a.pose

@@ -61,8 +61,9 @@ type region struct {
 	stays   int    // how often it has become resident
 
 	arrivals  *arrivals
-	retryWait Passes // after the last failure to read it
-	lastSeq   uint64 // the batch that must be durable before it is dropped
+	stranded  []ecs.Entity // riders that have arrived, and are set down once all the ground is there
+	retryWait Passes       // after the last failure to read it
+	lastSeq   uint64       // the batch that must be durable before it is dropped
 	leftAt    Passes
 }
 

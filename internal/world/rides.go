@@ -111,14 +111,30 @@ func (w *World) footingAt(body ecs.Entity, at components.Vec3) (components.Vec3,
 // dismount ends a body's ride, if it has one, on whatever is below. That is no fall: a ride never hurts.
 func (w *World) dismount(body ecs.Entity) {
 	if w.rides.byRider[body] != nil {
-		spot, _ := w.Ground.Surface(w.Position(body), w.Identities.Get(body).Owner)
-		w.setDown(body, spot)
+		w.land(body)
 	}
 }
 
+// wasRiding reports whether a thing that has just been read is an agent's body, and was stored in the middle of a ride.
+// Nothing else makes one fly, or changes its pace.
+func (w *World) wasRiding(e ecs.Entity) bool {
+	if w.Embodied(e) == nil {
+		return false
+	}
+	m := w.Movements.Get(e)
+	return m.Flying || m.SpeedMetersPerSecond != w.paceOf(w.Identities.Get(e))
+}
+
+func (w *World) land(body ecs.Entity) {
+	spot, _ := w.Ground.Surface(w.Position(body), w.Identities.Get(body).Owner)
+	w.setDown(body, spot)
+}
+
 func (w *World) setDown(body ecs.Entity, spot components.Vec3) {
-	unlist(w.rides.riders, w.rides.byRider[body].vehicle, body)
-	delete(w.rides.byRider, body)
+	if r := w.rides.byRider[body]; r != nil {
+		unlist(w.rides.riders, r.vehicle, body)
+		delete(w.rides.byRider, body)
+	}
 	w.Walkers.Hold(body, true, w.now) // or halting it in the air would start a fall
 	w.setSpeed(body, w.paceOf(w.Identities.Get(body)))
 	w.Relocate(body, components.Transform{Position: spot, Yaw: w.Transforms.Get(body).Yaw})
