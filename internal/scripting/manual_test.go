@@ -33,7 +33,7 @@ func TestTheManualsExamplesRunAndItNamesEveryCall(t *testing.T) {
 		y.lead(3, 1040, 1008)
 		y.ada.Run(y.machine, example[1])
 		y.use(y.bob)
-		for len(y.World.Prompts.For(y.bob.ID)) > 0 {
+		for len(y.World.Prompts.For(y.bob.Owner())) > 0 {
 			y.bob.Answer(y.bob.Question().Answers[0])
 		}
 		y.bob.Must(&wire.Say{Text: "hello"})
