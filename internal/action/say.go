@@ -86,6 +86,9 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error
 		if r.AllRealms && c.Stays.Relay != nil {
 			c.relay(message)
 		}
+		if c.Agent != nil && c.Agent.IsModel() {
+			c.RecollectOwn(c.Agent, &message)
+		}
 		// A script's line goes out under its owner's id, so no script or brain may take it for the owner's word.
 		if message.Entity.IsZero() {
 			c.overhear(&message, near, c.Agents.ByOwner(hearer))

@@ -206,9 +206,11 @@ func (m *mind) follow(t *thought) []wire.Line {
 	}
 	if m.model != nil {
 		m.model.succeed(t)
+	} else if len(t.plan) > 0 {
+		m.Results = nil
 	}
 	if len(t.plan) > 0 {
-		m.plan, m.walk, m.Results = t.plan, nil, nil
+		m.plan, m.walk = t.plan, nil
 	}
 	return m.remember(t.memories)
 }
@@ -319,8 +321,8 @@ func (m *mind) perform(next step) (wire.Result, bool) {
 	if next.refusal != nil {
 		act = func(*action.Call) (action.Change, error) { return nil, next.refusal }
 	}
-	if line, speaks := next.asked.(*wire.Say); speaks && m.model != nil {
-		return m.model.speak(line, act)
+	if isSay(next) && m.model != nil {
+		return m.model.speak(act)
 	}
 	return m.agents.door(m.Agent, act)
 }

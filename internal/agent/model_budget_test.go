@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -163,4 +164,40 @@ func TestARestlessAgentIsPacedAndHasOnlyAShare(t *testing.T) {
 		n.skip(20 * time.Second)
 	}
 	is(t, "the unprompted tokens", n.World.TokensToday(n.ID)-1000*(2+agent.MaxFollowUps), 20000)
+}
+
+func TestAnotherAgentsDeedsCountAsItsTalk(t *testing.T) {
+	for name, deed := range map[string]string{
+		"greetings": `kind = "use_entity", entity = "%v"`, "offers": `kind = "offer_items", to = "%v", take = {wood = 1}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := newInn(t)
+			n.guest("bob").Must(&wire.CreateAgent{Name: "Pest", Script: fmt.Sprintf(`function think(w)
+				if w.trigger ~= "created" and w.trigger ~= "timer" then return end
+				return {actions = {{`+deed+`}}, thinkAgainIn = 21}
+			end`, n.agent.Body)})
+			n.run(150)
+			is(t, "the thoughts that it caused", len(n.news()), agent.MaxAgentTurns)
+		})
+	}
+}
+
+func TestAThoughtThatIsTooDearHoldsUpNoOther(t *testing.T) {
+	n := newInn(t, "Models.TokensPerPlayerPerDay=4500")
+	n.api.Always(fakemodel.Answer{Content: `{}`, Tokens: 10})
+	bob := n.guest("bob")
+	watcher := bob.Watch(false)
+	speaks(bob, strings.Repeat("<", 240))
+	n.run(3)
+	is(t, "the thoughts for a long line", len(n.news()), 0)
+	has(t, fmt.Sprint(linesOf(watcher)), "has talked enough for today")
+	speaks(n.Player, "Hello")
+	n.run(3)
+	has(t, n.told(), "Hello")
+
+	n.Must(&wire.InstructAgent{Agent: n.agent.ID, Instructions: strings.Repeat("i", 4000)})
+	n.run(3)
+	n.Must(&wire.InstructAgent{Agent: n.agent.ID, Instructions: "Be brief."})
+	n.run(3)
+	has(t, n.told(), "reprogrammed")
 }

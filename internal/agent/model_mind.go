@@ -14,7 +14,7 @@ import (
 const (
 	// MaxFollowUps is how many thoughts may follow one without a pause, to see an errand through.
 	MaxFollowUps = 6
-	// MaxAgentTurns is how many thoughts in a row other agents' talk may cause.
+	// MaxAgentTurns is how many thoughts in a row other agents' talk, greetings and offers may cause.
 	MaxAgentTurns = 3
 
 	// askingPasses is the time that a machine is given to put its question, so that one thought sees both that and the
@@ -36,17 +36,16 @@ type modelMind struct {
 	sponsor    components.PlayerID // the cause of the errand that it is on
 	followUps  int                 // that the errand has left
 	agentTurns int
-	estimate   int64 // of its last thought's tokens
 	setbacks   map[components.PlayerID]setback
 	failure    string // of its last thought
-	answering  string // the name of whom it speaks to
 	speakAt    time.Time
 }
 
-// setback is the failures in a row of the thoughts of one cause.
+// setback is the failures in a row of the thoughts of one cause, or the size of one that could not be paid for.
 type setback struct {
-	count int
-	until time.Time
+	count  int
+	until  time.Time
+	tokens int64 // that there was no room for
 }
 
 // cause is why a model would think now.
@@ -67,18 +66,19 @@ func (m *modelMind) stir(wakeup world.AgentWakeup) {
 	switch wakeup.Trigger {
 	case components.TriggerReprogrammed:
 		m.setbacks = nil
-	case components.TriggerSpoken, components.TriggerUsed:
-		if person.IsZero() && m.agentTurns >= MaxAgentTurns && !m.rested(w.Config.Models.AloneSeconds) {
+	case components.TriggerSpoken, components.TriggerUsed, components.TriggerAsked:
+		byMachine := wakeup.Trigger == components.TriggerAsked && m.questioned()
+		if person.IsZero() && !byMachine && m.agentTurns >= MaxAgentTurns && !m.rested(w.Config.Models.AloneSeconds) {
 			return
 		}
 	}
 	if person.IsZero() {
 		m.raise(wakeup.Trigger)
-	} else if m.activate(); w.TokenRoom(m.Master, person, m.estimate) != nil {
+	} else if m.activate(); m.tokenRoom(person) != nil {
 		m.agents.pool.excuse(m.Agent, person)
 	}
 	if failed, has := m.setbacks[person]; has && !person.IsZero() { // they pay for another try
-		m.setbacks[person] = setback{count: failed.count}
+		m.setbacks[person] = setback{count: failed.count, tokens: failed.tokens}
 	}
 	if !person.IsZero() || wakeup.Trigger != components.TriggerSpoken {
 		m.lookAt = 0
@@ -138,7 +138,7 @@ func (m *modelMind) nextCause() (next cause, may bool) {
 // onErrand reports whether its trigger goes on from its last thought. A machine asks only one who has just used it, and
 // does not wait long.
 func (m *modelMind) onErrand(near bool) bool {
-	if slices.ContainsFunc(m.agents.world.Prompts.For(m.Owner()), func(p *world.Prompt) bool { return !p.Machine.IsZero() }) {
+	if m.questioned() {
 		return true
 	}
 	switch m.trigger.Value {
@@ -150,11 +150,24 @@ func (m *modelMind) onErrand(near bool) bool {
 	return false
 }
 
+// questioned reports whether a machine waits for its answer.
+func (m *modelMind) questioned() bool {
+	open := m.agents.world.Prompts.For(m.Owner())
+	return slices.ContainsFunc(open, func(p *world.Prompt) bool { return !p.Machine.IsZero() })
+}
+
+// tokenRoom says why a thought of some cause could not be paid for. Its size is known only once one has been worded.
+func (m *modelMind) tokenRoom(person components.PlayerID) error {
+	return m.agents.world.TokenRoom(m.Master, person, m.setbacks[person].tokens)
+}
+
 // open reports whether a thought of some cause could be paid for, and is not waiting to be tried again.
 func (m *modelMind) open(person components.PlayerID) bool {
 	w := m.agents.world
-	if err := w.TokenRoom(m.Master, person, m.estimate); err != nil {
-		m.Trouble = err.Error()
+	if err := m.tokenRoom(person); err != nil {
+		if m.Trouble == m.failure { // the cause that was tried first matters most
+			m.Trouble = err.Error()
+		}
 		return false
 	}
 	failed, has := m.setbacks[person]
@@ -164,11 +177,12 @@ func (m *modelMind) open(person components.PlayerID) bool {
 // consult begins a thought.
 func (m *modelMind) consult(next cause) (*thought, error) {
 	w, pending := m.agents.world, m.trigger
+	interrupts := pending.Set && m.followUps > 0 && m.onErrand(false) && !next.person.IsZero() && next.person != m.sponsor
 	t, err := m.begin(next.trigger, thingsSeen)
 	if err != nil {
 		return nil, err
 	}
-	t.consultation = &consultation{cause: next, pending: pending, cleared: make(chan bool, 1)}
+	t.consultation = &consultation{cause: next, pending: pending, interrupts: interrupts, cleared: make(chan bool, 1)}
 	t.agent.Past, t.agent.Unread, t.agent.Written = slices.Clone(m.Past), nil, slices.Clone(m.Written)
 	for _, line := range m.Unread {
 		if line.Awaits == next.person {
@@ -204,21 +218,26 @@ func (m *modelMind) fail(t *thought) {
 	if m.hearAgain(t); t.pending.Set {
 		m.raise(t.pending.Value)
 	}
-	if m.lookAt = 0; !t.asked {
-		return
-	}
-	m.failure, m.Trouble = t.failure, t.failure
+	m.lookAt = 0
 	maps.DeleteFunc(m.setbacks, func(_ components.PlayerID, old setback) bool {
 		return !old.until.IsZero() && w.Clock().Sub(old.until) > longestPaidRetry
 	})
 	if m.setbacks == nil {
 		m.setbacks = map[components.PlayerID]setback{}
 	}
-	count, longest := m.setbacks[t.cause.person].count+1, longestFreeRetry
+	person := t.cause.person
+	if !t.asked {
+		if m.setbacks[person] = (setback{m.setbacks[person].count, w.Clock(), t.estimate}); len(t.answered) > 0 {
+			m.agents.pool.excuse(m.Agent, person)
+		}
+		return
+	}
+	m.failure, m.Trouble = t.failure, t.failure
+	count, longest := m.setbacks[person].count+1, longestFreeRetry
 	if t.cost > 0 {
 		longest = longestPaidRetry
 	}
-	m.setbacks[t.cause.person] = setback{count, w.Clock().Add(backoff(w, count, longest))}
+	m.setbacks[person] = setback{count: count, until: w.Clock().Add(backoff(w, count, longest))}
 }
 
 // succeed remembers what a thought heard, and readies the agent for its plan.
@@ -230,9 +249,10 @@ func (m *modelMind) succeed(t *thought) {
 	for _, line := range t.heard {
 		w.Agents.Recollect(m.Agent, line)
 	}
-	if m.answering = ""; !t.cause.person.IsZero() {
-		m.answering, m.agentTurns = w.NameOf(components.PlayerOwner(t.cause.person)), 0
-	} else if len(t.agent.Heard) > 0 {
+	approached := !t.followsUp && (t.trigger == components.TriggerUsed || t.trigger == components.TriggerAsked)
+	if m.Answering = t.speaker(w); !t.cause.person.IsZero() {
+		m.agentTurns = 0
+	} else if approached || len(t.agent.Heard) > 0 {
 		m.agentTurns++
 	}
 	m.makeRoom(t.memories)
@@ -241,6 +261,8 @@ func (m *modelMind) succeed(t *thought) {
 		if len(t.plan) > 0 {
 			t.plan = slices.Concat(t.plan, []step{*m.walk}, m.plan)
 		}
+	case t.interrupts && !acts: // nor does one between two of its steps
+		m.raise(t.pending.Value)
 	case !t.followsUp:
 		m.sponsor, m.followUps = t.cause.person, MaxFollowUps
 		fallthrough
@@ -269,21 +291,15 @@ func (m *modelMind) makeRoom(memories []memory) {
 	}
 }
 
-// speak says a line, and remembers it. One that comes too soon waits, since it has been paid for.
-func (m *modelMind) speak(line *wire.Say, act action.Action) (result wire.Result, done bool) {
+// speak says a line. One that comes too soon waits, since it has been paid for.
+func (m *modelMind) speak(act action.Action) (result wire.Result, done bool) {
 	w := m.agents.world
 	if w.Clock().Before(m.speakAt) {
 		return result, false
 	}
-	switch result, done = m.agents.door(m.Agent, act); {
-	case done && result.Code == wire.RateLimited:
+	if result, done = m.agents.door(m.Agent, act); done && result.Code == wire.RateLimited {
 		m.speakAt = w.Clock().Add(result.Refusal().RetryAfter)
 		return result, false
-	case done && result.Success:
-		w.Agents.Recollect(m.Agent, wire.Remark{
-			UnixSeconds: w.Clock().Unix(), Role: wire.RoleSelf, Name: m.answering, Text: components.CleanLine(line.Text),
-			Private: line.Scope == components.ChatDirect,
-		})
 	}
 	return result, done
 }

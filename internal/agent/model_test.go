@@ -261,3 +261,40 @@ func TestAWordInPassingDoesNotEndAnErrand(t *testing.T) {
 	is(t, "where it is", n.Inspect(n.agent.Body).Components.Transform.Position.X, 1030)
 	has(t, n.news()[2].User, `"move_entity: done"`)
 }
+
+func TestAVisitorBetweenTwoStepsDoesNotEndAnErrand(t *testing.T) {
+	n := newInn(t)
+	n.openShop()
+	cyd := n.guest("cyd")
+	n.api.Answers(func(r fakemodel.Request) fakemodel.Answer {
+		if heard := situationOf(r).Heard; len(heard) > 0 && heard[0].From == "cyd" {
+			return fakemodel.Answer{Content: saying("Good day"), Tokens: 10}
+		}
+		return buys(r)
+	})
+	speaks(n.Player, "Buy bread")
+	speaks(cyd, "Hello")
+	n.run(10)
+	is(t, "what it said", n.said(), "Good day")
+	is(t, "what it holds", n.Holds(n.agent.Body), "48 berries, 1 bread")
+	has(t, fmt.Sprint(n.news()[2:]), "use_entity: done")
+}
+
+func TestAPrivateLineIsRememberedForItsHearerAlone(t *testing.T) {
+	n := newInn(t)
+	bob := n.guest("bob")
+	n.replies(`{"actions":[{"kind":"move_entity","x":1020,"z":1008},{"kind":"say","text":"Under the mat","to":"ADA"}]}`)
+	speaks(n.Player, "Look for the key")
+	n.run(1)
+	n.replies(`{}`)
+	speaks(bob, "Hello")
+	n.run(15)
+	is(t, "what it said", n.said(), "Under the mat")
+	n.news()
+	speaks(bob, "What did you find?")
+	n.run(2)
+	has(t, n.told(), "!Under the mat")
+	speaks(n.Player, "Where was it?")
+	n.run(2)
+	has(t, n.told(), `"to":"ada","text":"Under the mat"`)
+}

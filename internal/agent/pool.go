@@ -26,6 +26,7 @@ const (
 type consultation struct {
 	cause
 	pending     components.Optional[components.AgentTrigger] // that the thought took up
+	interrupts  bool                                         // whether that was the next step of somebody else's errand
 	speakerSeen *world.Sight                                 // who caused it, if they are in sight
 	round       int                                          // of the pool's failures, when it began
 
@@ -222,7 +223,7 @@ func (p *pool) collect() {
 
 func (p *pool) reserve(t *thought) {
 	m, err := t.mind.model, errUnwanted
-	if m.estimate = t.estimate; !m.Removed && m.edition == t.edition {
+	if !m.Removed && m.edition == t.edition {
 		t.reserved, err = p.world.ReserveTokens(m.Master, t.cause.person, t.estimate)
 	}
 	if err != nil {

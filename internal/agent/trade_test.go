@@ -169,6 +169,25 @@ func TestAModelDoesOnlyWhatItsPlayerAllows(t *testing.T) {
 		n.agent.ID)), "not known. That is no kind of action")
 }
 
+func TestAnOfferThatComesInMidThoughtIsAnsweredToo(t *testing.T) {
+	n := newInn(t)
+	bob := n.guest("bob")
+	stock(n.Harness, bob.Body, "stone", 9)
+	release := make(chan struct{})
+	n.api.Answers(func(r fakemodel.Request) fakemodel.Answer {
+		answer := buys(r)
+		answer.Until = release
+		return answer
+	})
+	bob.Must(&wire.OfferItems{To: n.agent.Body, Give: wire.Items{"stone": 1}})
+	n.until("the request", func() bool { return len(n.api.Asked()) == 2 })
+	bob.Must(&wire.OfferItems{To: n.agent.Body, Give: wire.Items{"stone": 2}})
+	speaks(n.Player, "Hello")
+	close(release)
+	n.run(10)
+	is(t, "what it holds", n.Holds(n.agent.Body), "3 stone")
+}
+
 func TestARestartInMidRideLeavesAnAgentOnTheGroundAtItsOwnPace(t *testing.T) {
 	k := newKeeper(t, `function think() end`)
 	lift := k.Build(shipped.Lift, 1008, 1013)

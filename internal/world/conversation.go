@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,8 @@ type Conversation struct {
 	Unread []*Remark // people's, that no thought has answered
 	Past   []*Remark // in the order in which thoughts met them
 	lines  int64     // the last Number
+
+	Answering string // the name of whom it speaks to, in a line that names nobody
 }
 
 // Remark is a line of a conversation. It never changes, so a thought may share it.
@@ -74,13 +77,22 @@ func (w *World) Hear(a *Agent, line *wire.Chat) {
 	}
 }
 
-// Approach tells an agent that somebody has greeted it, or made it an offer.
+// RecollectOwn has a model remember a line that it has said. A private one goes under the name of its hearer, since
+// that decides in whose thoughts it may be told.
+func (w *World) RecollectOwn(a *Agent, line *wire.Chat) {
+	said := w.RemarkOf(a, line)
+	said.Role, said.Name = wire.RoleSelf, cmp.Or(line.ToName, a.Answering)
+	w.Agents.Recollect(a, said)
+}
+
+// Approach tells an agent that somebody has greeted it, or made it an offer. One answer does for many greetings, but
+// an offer may be new to the thought that is under way.
 func (w *World) Approach(a *Agent, by components.OwnerID, deed wire.Deed) {
 	trigger := TriggerOf(deed)
 	switch repeats := func(r *Remark) bool { return r.Awaits == by.ID && r.Deed == deed }; {
 	case !a.IsModel() || by.Kind != components.OwnerPlayer:
 		w.WakeAgent(a, trigger)
-	case !slices.ContainsFunc(a.Unread, repeats):
+	case deed == wire.Offered || !slices.ContainsFunc(a.Unread, repeats):
 		done := w.RemarkOf(a, &wire.Chat{From: by})
 		done.Deed = deed
 		w.keepUnread(a, by.ID, done, trigger)
