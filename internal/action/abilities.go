@@ -5,6 +5,7 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/wire"
@@ -59,12 +60,17 @@ func (c *Call) allowed(ability components.AgentAbility, what string) error {
 	return notAllowed(ability, what)
 }
 
-// mayFill keeps a model's goods on its body, or in what is its player's. What it has built may hand them to anybody.
+// mayFill keeps a model's goods on its body, or in what is its player's and not open to all. What it has built itself
+// may hand them to anybody.
 func (c *Call) mayFill(e ecs.Entity, items goods.Bundle) error {
-	if len(items) == 0 || e == c.body || c.Identities.Get(e).Owner == components.PlayerOwner(c.actor.Player) {
+	if c.Agent.May(components.MayGive) || len(items) == 0 || e == c.body {
 		return nil
 	}
-	return c.allowed(components.MayGive, "put items in anything but what is its player's")
+	open := access.Rights(access.Party{}, c.Subject(e, new(access.Property))).Has(components.PermitHandle)
+	if open || c.Identities.Get(e).Owner != components.PlayerOwner(c.actor.Player) {
+		return notAllowed(components.MayGive, "put items where others can take them")
+	}
+	return nil
 }
 
 // mayDeal holds a model's trade with somebody to its allowance, since a bad enough bargain is a gift. What it returns

@@ -254,7 +254,8 @@ func (h *ScriptAPI) Give(e ecs.Entity, who components.OwnerID, items wire.Items)
 // Carry takes somebody who has just answered the machine wherever a piece is going, and returns how long that takes.
 func (h *ScriptAPI) Carry(e ecs.Entity, who components.OwnerID) (seconds float64, err error) {
 	c := &h.call
-	if consent := c.Consent(h.machine, who); consent == nil || !consent.Agreed {
+	if consent := c.Consent(h.machine, who); consent == nil || !consent.Agreed ||
+		!c.Agents.ByOwner(who).May(components.MayWalk) {
 		return 0, fmt.Errorf("%s has not agreed to go anywhere with this", c.NameOf(who))
 	}
 	consent, body, err := h.customer(who)

@@ -72,7 +72,6 @@ const frameBytes = 300
 type toldLine struct {
 	Role       wire.Role `json:"role"`
 	From       string    `json:"from,omitzero"`
-	ID         string    `json:"id,omitzero"`
 	To         string    `json:"to,omitzero"`
 	Text       string    `json:"text,omitzero"`
 	Did        wire.Deed `json:"did,omitzero"`
@@ -143,7 +142,10 @@ func (b *briefing) handle(id fmt.Stringer) string {
 // brief words a thought, giving room first to what matters most. It uses only what any goroutine may read of the world.
 func (t *thought) brief(w *world.World, g *guide) {
 	a := &t.agent
-	t.handles, t.room = map[string]string{}, MaxSituationBytes-frameBytes
+	t.handles = map[string]string{theSpeaker: "", itsPlayer: components.PlayerOwner(a.Master).String()}
+	if t.room = MaxSituationBytes - frameBytes; !t.cause.person.IsZero() {
+		t.handles[theSpeaker] = components.PlayerOwner(t.cause.person).String()
+	}
 	s := situation{X: math.Round(t.at.X), Z: math.Round(t.at.Z), Land: t.land(w), Trigger: sandbox.Word(a.LastTrigger)}
 	s.Heard = t.tellHeard(w)
 	s.Questions = t.tellQuestions()
@@ -198,11 +200,8 @@ func (t *thought) tellHeard(w *world.World) []jsontext.Value {
 	agents := t.section(min(persons.room, 600))
 	for _, said := range slices.Backward(t.agent.Heard) {
 		line := w.RemarkOf(&t.agent, said)
-		told := tell(w, &line)
-		if line.Private {
-			told.ID = t.handle(said.From)
-		}
-		if agents.add(quote(told)) {
+		if agents.add(quote(tell(w, &line))) {
+			t.handles[theSpeaker] = cmp.Or(t.handles[theSpeaker], said.From.String())
 			t.heard = slices.Insert(t.heard, 0, line)
 		}
 	}
@@ -211,7 +210,7 @@ func (t *thought) tellHeard(w *world.World) []jsontext.Value {
 }
 
 func (t *thought) tellQuestions() []jsontext.Value {
-	questions := t.section(1200)
+	questions := t.section(2400)
 	for _, p := range slices.Backward(t.questions) {
 		told := toldQuestion{PromptID: t.handle(p.PromptID), Question: p.Question, Options: p.Answers}
 		for _, f := range p.Fields {

@@ -52,7 +52,7 @@ Kinds of action, with their fields (? is optional):
 
 // hints is what the names of a kind and its fields do not say.
 var hints = map[string]string{
-	"say":               "up to %d characters; nearby is true; with to, a name, only they hear it",
+	"say":               "up to %d characters; nearby is true; to is \"" + theSpeaker + "\" or \"" + itsPlayer + "\", if only they should hear",
 	"use_entity":        "opens, picks what is ripe, starts to shop",
 	"answer_prompt":     "answers one of your questions; option counts from 1",
 	"move_entity":       "walks; route goes round things",
@@ -65,12 +65,16 @@ var hints = map[string]string{
 	"set_public_access": "on an entity, or on the land at x, z",
 }
 
+// Whom a model is offered to speak to in private. Given a free field, a small one fills it with anything.
+const theSpeaker, itsPlayer = "the speaker", "your player"
+
 // The schemas of fields.
 const (
 	textSchema   = `{"type":"string"}`
 	numberSchema = `{"type":"number"}`
 	flagSchema   = `{"type":"boolean"}`
 	trueSchema   = `{"enum":[true]}`
+	hearerSchema = `{"enum":["` + theSpeaker + `","` + itsPlayer + `"]}`
 	objectSchema = `{"type":"object"}`
 	countsSchema = `{"type":"object","additionalProperties":{"type":"integer"}}`
 	// lineSchema stands for text of up to Chat.MaxLength.
@@ -139,7 +143,9 @@ func rank(d *action.Declaration) int {
 	return int(d.Ability())
 }
 
-func boundedText(length int) string { return fmt.Sprintf(`{"type":"string","maxLength":%d}`, length) }
+func boundedText(length int) string {
+	return fmt.Sprintf(`{"type":"string","minLength":1,"maxLength":%d}`, length)
+}
 
 // objectOf keeps its fields in order, since that is the order in which a server makes a model write them.
 func objectOf(parameters []parameter) string {

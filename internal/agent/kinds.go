@@ -67,7 +67,7 @@ var kinds = map[string]func(*fields) wire.Action{
 		f.list("text", lineSchema, required)
 		f.list("nearby", trueSchema, required) // a model is not asked to choose, or it would talk to all the world
 		line, nearby := &wire.Say{Text: f.text("text")}, f.flag("nearby")
-		if !f.list("to", textSchema, optional).IsNil() { // a line for somebody who cannot be made out must not go to all
+		if !f.list("to", hearerSchema, optional).IsNil() { // a line for somebody who cannot be made out must not go to all
 			line.Scope, line.To = components.ChatDirect, f.text("to")
 		} else if nearby {
 			line.Scope = components.ChatLocal

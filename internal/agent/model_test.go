@@ -299,3 +299,30 @@ func TestAPrivateLineIsRememberedForItsHearerAlone(t *testing.T) {
 	n.run(2)
 	has(t, n.told(), `"to":"ada","text":"Under the mat"`)
 }
+
+func TestAnAnswerReachesWhoeverAsked(t *testing.T) {
+	n := newInn(t, "Chat.AgentBurst=100")
+	bob := n.guest("bob")
+	watcher := bob.Watch(false)
+	asks := func(reply string) string {
+		n.replies(`{"actions":[{"kind":"say","nearby":true,` + reply + `}]}`)
+		bob.Must(&wire.Say{Scope: components.ChatDirect, To: n.agent.Owner.String(), Text: "Well?"})
+		n.run(2)
+		return fmt.Sprint(n.said(), linesOf(watcher)[1:])
+	}
+	is(t, "what ada and bob heard", asks(`"text":"Aloud"`), "Aloud[Aloud]")
+	is(t, "what they heard", asks(`"text":"Psst","to":"the speaker"`), "[Psst]")
+	is(t, "what they heard", asks(`"text":"Help","to":"your player"`), "Help[]")
+	bob.Stand(1100, 1008)
+	is(t, "what they heard from afar", asks(`"text":"Far"`), "[Far]")
+}
+
+func TestAModelThatRepeatsARefusedPlanLosesItsFollowUps(t *testing.T) {
+	n := newInn(t)
+	n.replies(`{"actions":[{"kind":"spawn_blueprint","blueprint":"Castle","x":0,"z":0}]}`)
+	speaks(n.Player, "Build a castle")
+	n.run(15)
+	asked := n.news()
+	is(t, "the thoughts", len(asked), 2)
+	has(t, asked[1].User, "There is no design")
+}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,6 +29,7 @@ func (t *thought) readReply(w *world.World, reply *model.Reply) {
 		t.failure = "The model's answer was not the JSON that it was asked for."
 	default:
 		t.expand(actions)
+		t.reachSpeaker(w, actions)
 		t.read(w, sandbox.RefTo(answer))
 	}
 }
@@ -42,15 +44,29 @@ func decidesNothing(answer sandbox.Map) bool {
 	return known && answer["actions"] == nil
 }
 
+// reachSpeaker sends a first line to somebody who spoke in private from out of earshot, and would never hear it.
+func (t *thought) reachSpeaker(w *world.World, actions sandbox.List) {
+	inEarshot := t.speakerSeen != nil && t.speakerSeen.DistanceMeters <= float64(w.Config.Chat.LocalRadiusMeters)
+	if inEarshot || len(actions) == 0 || !slices.ContainsFunc(t.answered, func(r *world.Remark) bool { return r.Private }) {
+		return
+	}
+	if first, isObject := actions[0].(sandbox.Map); isObject && first["kind"] == sandbox.String("say") &&
+		first["nearby"] == sandbox.Bool(true) && first["to"] == nil {
+		first["to"] = sandbox.String(t.handles[theSpeaker])
+	}
+}
+
 // expand puts ids in the place of handles, but for in what is said. It takes an empty text for a field left out.
 func (t *thought) expand(value sandbox.Value) sandbox.Value {
 	switch v := value.(type) {
 	case sandbox.String:
 		if id, known := t.handles[string(v)]; known {
-			return sandbox.String(id)
-		} else if v == "" {
+			v = sandbox.String(id)
+		}
+		if v == "" {
 			return nil
 		}
+		return v
 	case sandbox.List:
 		for i := range v {
 			v[i] = t.expand(v[i])

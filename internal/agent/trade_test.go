@@ -127,7 +127,8 @@ func TestAModelDoesOnlyWhatItsPlayerAllows(t *testing.T) {
 		p.Must(&wire.SetPublicAccess{AccessSubject: wire.AccessSubject{Entity: id}, Permissions: components.PermitHandle})
 		return id
 	}
-	theirs, ours := crate(bob, 1007), crate(n.Player, 1009)
+	theirs, open, ours := crate(bob, 1007), crate(n.Player, 1005), n.Build(n.Design("Crate", 1, holding), 1009, 1005)
+	n.Must(&wire.GrantAccess{To: "Innkeeper", AccessSubject: wire.AccessSubject{Entity: ours}, Permissions: components.PermitHandle})
 	n.Design("Stocked", 1, `"Components":{"inventory":{"Slots":4,"Stacks":[{"Item":"wood","Count":1}]}}`)
 	allowed := n.tries(`{"kind":"spawn_blueprint","blueprint":"Crate","x":1011,"z":1005},{"kind":"claim_land","x":1100,"z":1100},`+
 		`{"kind":"transfer_items","to":"%v","items":{"wood":1}}`, ours)
@@ -139,13 +140,14 @@ func TestAModelDoesOnlyWhatItsPlayerAllows(t *testing.T) {
 			built = id
 		}
 	}
-	ids := strings.NewReplacer("THEIRS", theirs.String(), "BUILT", built.String(), "BOB", bob.Body.String(),
+	ids := strings.NewReplacer("THEIRS", theirs.String(), "OPEN", open.String(), "BUILT", built.String(), "BOB", bob.Body.String(),
 		"BODY", n.agent.Body.String(), "DESIGN", bob.Design("Trojan", 1, "").String())
 	for _, c := range []struct {
 		needs  components.AgentAbility
 		action string
 	}{
 		{components.MayGive, `"transfer_items","to":"THEIRS","items":{"wood":1}`},
+		{components.MayGive, `"transfer_items","to":"OPEN","items":{"wood":1}`},
 		{components.MayGive, `"transfer_items","to":"BUILT","items":{"wood":1}`},
 		{components.MayGive, `"exchange_items","from":"THEIRS","give":{},"take":{"wood":1}`},
 		{components.MayGive, `"discard_items","items":{"wood":1}`},
@@ -209,4 +211,21 @@ func TestARestartInMidRideLeavesAnAgentOnTheGroundAtItsOwnPace(t *testing.T) {
 	is(t, "its height", after.Transform.Position.Y, before.Transform.Position.Y)
 	is(t, "its pace", after.Movement.SpeedMetersPerSecond, before.Movement.SpeedMetersPerSecond)
 	is(t, "its health", after.Health.Current, before.Health.Current)
+}
+
+func TestAModelThatMayNotWalkIsNotCarriedOff(t *testing.T) {
+	n := newInn(t)
+	bob := n.guest("bob")
+	cart := bob.Machine(1010, 1008, `"movement":{"SpeedMetersPerSecond":1},"interactable":{"Verb":"Ride"}`)
+	bob.Must(&wire.RenameEntity{Entity: cart, Name: "Shop"})
+	bob.Run(cart, `events.on("use", function(who) world.ask(who, "Ride?", {"Yes"}) end)
+		events.on("answer", function(who) print(world.carry(who) ~= nil) end)`)
+	n.api.Answers(buys)
+	for _, allowed := range []components.AgentAbility{components.MayTrade, components.MayWalk} {
+		n.Must(&wire.InstructAgent{Agent: n.agent.ID, Allowed: &allowed})
+		n.run(2)
+		speaks(n.Player, "Try it")
+		n.run(5)
+	}
+	n.Prints(cart, "false", "true")
 }

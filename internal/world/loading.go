@@ -165,7 +165,7 @@ func (w *World) enterNext(r *region) (bytes int) {
 		delete(r.arrivals.patches, chunk)
 	}
 	e := w.insert(doc)
-	if w.wasRiding(e) {
+	if doc.Owner.Kind == components.OwnerAgent && w.wasRiding(e) {
 		r.stranded = append(r.stranded, e)
 	}
 	if a.pose != nil {
