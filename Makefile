@@ -120,7 +120,8 @@ bench-guard:
 	$(GUARD) -bench 'Plaza/^1000$$' -json-feed=false -ticks 600
 	$(GUARD) -bench 'Plaza/^(100|1000-close|1000-hostile)$$' -json-feed=false -ticks 200
 	$(GUARD) -bench 'SlowLinks|Town' -ticks 400
-	$(GUARD) -bench 'Build|Machines|Agents|Models|Cold|Backup|Journey' -ticks 200
+	$(GUARD) -bench 'Build|Machines|Agents|Cold|Backup|Journey' -ticks 200
+	$(GUARD) -bench 'Models/64' -ticks 100
 	$(GUARD) -bench Siege -ticks 150 -siege 1
 	$(GUARD) -bench Siege -ticks 150 -siege 10
 

@@ -15,7 +15,7 @@ import (
 const (
 	modelAgents = 1000
 	modelDelay  = 2 * time.Second
-	// bytesPerToken is what SmolLM2's tokenizer makes of these prompts, as make test-model prints it.
+	// bytesPerToken is a little under what a real tokenizer makes of these prompts, as make test-model prints it.
 	bytesPerToken = 3.0
 )
 

@@ -95,6 +95,9 @@ func schemaOf(t *testing.T, r fakemodel.Request) (*jsonschema.Resolved, []string
 func TestTheSchemaFollowsTheRegistryAndWhatIsAllowed(t *testing.T) {
 	n := newInn(t)
 	schema, kinds := schemaOf(t, n.api.Asked()[0])
+	if size := len(n.api.Asked()[0].Fields["response_format"]); size > 3000 {
+		t.Errorf("the schema is %d bytes", size)
+	}
 	is(t, "the default kinds", strings.Join(kinds, " "), "answer_prompt claim_land move_entity offer_items place_entity "+
 		"remove_natural rename_entity return_home say spawn_blueprint stop_entity transfer_items use_entity")
 	for text, fits := range map[string]bool{

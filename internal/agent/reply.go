@@ -29,6 +29,7 @@ func (t *thought) readReply(w *world.World, reply *model.Reply) {
 		t.failure = "The model's answer was not the JSON that it was asked for."
 	default:
 		t.expand(actions)
+		t.findByName(actions)
 		t.reachSpeaker(w, actions)
 		t.read(w, sandbox.RefTo(answer))
 	}
@@ -42,6 +43,24 @@ func decidesNothing(answer sandbox.Map) bool {
 		known = known || has
 	}
 	return known && answer["actions"] == nil
+}
+
+// findByName takes a name where a thing's id belongs for the nearest thing that has it, as models often write one.
+func (t *thought) findByName(actions sandbox.List) {
+	for _, entry := range actions {
+		asked, _ := entry.(sandbox.Map)
+		fields := []string{"entity"}
+		if kind, _ := asked["kind"].(sandbox.String); strings.HasSuffix(string(kind), "_items") {
+			fields = []string{"from", "to"}
+		}
+		for _, field := range fields {
+			name, _ := asked[field].(sandbox.String)
+			named := func(s world.Sight) bool { return name != "" && strings.EqualFold(s.Name, string(name)) }
+			if i := slices.IndexFunc(t.sights, named); i >= 0 {
+				asked[field] = sandbox.Text(t.sights[i].ID)
+			}
+		}
+	}
 }
 
 // reachSpeaker sends a first line to somebody who spoke in private from out of earshot, and would never hear it.

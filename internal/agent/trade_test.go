@@ -96,6 +96,14 @@ func TestAModelBuysWithinItsAllowance(t *testing.T) {
 	has(t, fmt.Sprint(n.news()), "over Models.ItemsPaidPerDay (5)")
 }
 
+func TestAModelMayNameAThingInPlaceOfItsID(t *testing.T) {
+	n := newInn(t)
+	n.openShop()
+	refusals := n.tries(`{"kind":"use_entity","entity":"shop"},{"kind":"offer_items","to":"ada","give":{"berries":1}}`)
+	is(t, "the refusals", strings.Join(refusals, "|"), "|")
+	has(t, n.Question().Question, "offers you 1 berries")
+}
+
 func TestNoStrangerCanTalkAModelOutOfItsGoods(t *testing.T) {
 	n := newInn(t)
 	bob := n.guest("bob")

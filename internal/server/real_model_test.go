@@ -34,7 +34,8 @@ func startLlama(t *testing.T, key string) *url.URL {
 	check(t, free.Close())
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	var log bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), *llama, "-m", *gguf, "--port", port, "-c", "4096", "-np", "1", "--api-key", key)
+	cmd := exec.CommandContext(t.Context(), *llama, "-m", *gguf, "--port", port, "-c", "4096", "-np", "1", "--poll", "0",
+		"--api-key", key)
 	cmd.Stdout, cmd.Stderr = &log, &log
 	check(t, cmd.Start())
 	ended := make(chan error)
