@@ -47,7 +47,8 @@ func prepareOffer(_ *world.World, r *wire.OfferItems) (Action, error) {
 		case other == c.body:
 			return nil, wire.Refuse(wire.Invalid, "To is yourself: name somebody else's body.")
 		case !c.isBody(other):
-			return nil, wire.Refuse(wire.Invalid, "%s is not a player's body, or an agent's, so it cannot answer an offer.", c.name(other))
+			return nil, wire.Refuse(wire.Invalid, "%s is not a player's body, or an agent's, so it cannot answer an offer.",
+				c.name(other))
 		}
 		if err := c.within(c.body, other); err != nil {
 			return nil, err

@@ -277,7 +277,8 @@ func TestEveryKindOfAction(t *testing.T) {
 		got[0].Error == "" || !strings.Contains(got[1].Error, "name cannot be read") {
 		t.Errorf("what it may not do gave %+v", got)
 	}
-	k.Stand(k.Inspect(k.agent.Body).Components.Transform.Position.X, k.Inspect(k.agent.Body).Components.Transform.Position.Z)
+	k.Stand(k.Inspect(k.agent.Body).Components.Transform.Position.X,
+		k.Inspect(k.agent.Body).Components.Transform.Position.Z)
 	all(`{kind = "answer_prompt", promptId = %q, option = 2}, {kind = "offer_items", to = %q, give = {wood = 1}}`,
 		k.Must(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"wood": 1}}).PromptID, k.Body)
 	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 31 ||

@@ -90,7 +90,8 @@ type toldQuestion struct {
 
 // quote writes a value as JSON, with no < or > that a server could take for one of a model's control tokens.
 func quote[T any](value T) jsontext.Value {
-	text, err := json.Marshal(value, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	text, err := json.Marshal(value, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true),
+		json.Deterministic(true))
 	if err != nil {
 		panic(err)
 	}
@@ -127,7 +128,8 @@ func (s *section) object() (text jsontext.Value) {
 	return text
 }
 
-// handle returns the short id by which a model knows something. It is the same in every thought, so it may be remembered.
+// handle returns the short id by which a model knows something. It is the same in every thought, so it may be
+// remembered.
 func (b *briefing) handle(id fmt.Stringer) string {
 	full, sum := id.String(), fnv.New32a()
 	_, _ = sum.Write([]byte(full)) // it never fails

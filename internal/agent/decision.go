@@ -102,8 +102,9 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 
 func unreadable(kind string) step {
 	return step{
-		asked:   &wire.PluginAction{Name: clip(components.CleanLine(kind), components.MaxNameLength)},
-		refusal: wire.Refuse(wire.Malformed, "That is no kind of action, or it lacks a field, or has an id that is not known."),
+		asked: &wire.PluginAction{Name: clip(components.CleanLine(kind), components.MaxNameLength)},
+		refusal: wire.Refuse(wire.Malformed, "That is no kind of action, or it lacks a field, or has an id that is not "+
+			"known."),
 	}
 }
 

@@ -21,7 +21,8 @@ import (
 )
 
 // guide is what every agent with the same abilities is told first, and the JSON Schema of its answer. The text says all
-// that the schema does, since Anthropic's API ignores a schema, and local servers hold a model to one without showing it.
+// that the schema does, since Anthropic's API ignores a schema, and local servers hold a model to one without showing
+// it.
 type guide struct{ text, schema string }
 
 // guides is safe for concurrent use.
@@ -52,7 +53,7 @@ Kinds of action, with their fields (? is optional):
 
 // hints is what the names of a kind and its fields do not say.
 var hints = map[string]string{
-	"say":               "up to %d characters; nearby is true; to is \"" + theSpeaker + "\" or \"" + itsPlayer + "\", if only they should hear",
+	"say":               `up to %d characters; nearby is true; to is "` + theSpeaker + `" or "` + itsPlayer + `", if only they should hear`,
 	"use_entity":        "opens, picks what is ripe, starts to shop",
 	"answer_prompt":     "answers one of your questions; option counts from 1",
 	"move_entity":       "walks; route goes round things",

@@ -118,7 +118,8 @@ func TestAnAccountWithNoCreditIsTriedSeldom(t *testing.T) {
 	speaks(n.Player, "Hello")
 	n.run(60)
 	described, _ := n.mind()
-	has(t, fmt.Sprint(len(n.news()), described.Trouble, n.Log.Take()), "1The model's service wants to be paid", "429: No credit")
+	has(t, fmt.Sprint(len(n.news()), described.Trouble, n.Log.Take()), "1The model's service wants to be paid",
+		"429: No credit")
 	n.replies(saying("Back"))
 	n.skip(5 * time.Minute)
 	is(t, "what it said", n.said(), "Back")

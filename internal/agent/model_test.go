@@ -133,8 +133,10 @@ func TestInstructionsAreCheckedAndCanBeChanged(t *testing.T) {
 		wire.Invalid, "Ask its operator to set Models.Url and Models.Name")
 	n := newInn(t)
 	long := strings.Repeat("é", action.MaxInstructionsBytes/2+1)
-	n.Refused(&wire.CreateAgent{Name: "A", Brain: "model", Instructions: " \u200b\n"}, wire.Invalid, "Instructions is empty")
-	n.Refused(&wire.CreateAgent{Name: "A", Brain: "Model", Instructions: long}, wire.OverLimit, "MaxInstructionsBytes (4000)")
+	n.Refused(&wire.CreateAgent{Name: "A", Brain: "model", Instructions: " \u200b\n"}, wire.Invalid,
+		"Instructions is empty")
+	n.Refused(&wire.CreateAgent{Name: "A", Brain: "Model", Instructions: long}, wire.OverLimit,
+		"MaxInstructionsBytes (4000)")
 	n.Refused(&wire.CreateAgent{Name: "A", Brain: "dummy", Instructions: "Be kind."}, wire.Invalid, "whose brain is model")
 	n.Refused(&wire.InstructAgent{Agent: n.agent.ID}, wire.Invalid, "nothing to change")
 

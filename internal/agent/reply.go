@@ -66,7 +66,8 @@ func (t *thought) findByName(actions sandbox.List) {
 // reachSpeaker sends a first line to somebody who spoke in private from out of earshot, and would never hear it.
 func (t *thought) reachSpeaker(w *world.World, actions sandbox.List) {
 	inEarshot := t.speakerSeen != nil && t.speakerSeen.DistanceMeters <= float64(w.Config.Chat.LocalRadiusMeters)
-	if inEarshot || len(actions) == 0 || !slices.ContainsFunc(t.answered, func(r *world.Remark) bool { return r.Private }) {
+	if inEarshot || len(actions) == 0 || !slices.ContainsFunc(t.answered,
+		func(r *world.Remark) bool { return r.Private }) {
 		return
 	}
 	if first, isObject := actions[0].(sandbox.Map); isObject && first["kind"] == sandbox.String("say") &&

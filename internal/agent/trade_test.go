@@ -136,7 +136,8 @@ func TestAModelDoesOnlyWhatItsPlayerAllows(t *testing.T) {
 		return id
 	}
 	theirs, open, ours := crate(bob, 1007), crate(n.Player, 1005), n.Build(n.Design("Crate", 1, holding), 1009, 1005)
-	n.Must(&wire.GrantAccess{To: "Innkeeper", AccessSubject: wire.AccessSubject{Entity: ours}, Permissions: components.PermitHandle})
+	n.Must(&wire.GrantAccess{To: "Innkeeper", AccessSubject: wire.AccessSubject{Entity: ours},
+		Permissions: components.PermitHandle})
 	n.Design("Stocked", 1, `"Components":{"inventory":{"Slots":4,"Stacks":[{"Item":"wood","Count":1}]}}`)
 	allowed := n.tries(`{"kind":"spawn_blueprint","blueprint":"Crate","x":1011,"z":1005},{"kind":"claim_land","x":1100,"z":1100},`+
 		`{"kind":"transfer_items","to":"%v","items":{"wood":1}}`, ours)
@@ -148,7 +149,8 @@ func TestAModelDoesOnlyWhatItsPlayerAllows(t *testing.T) {
 			built = id
 		}
 	}
-	ids := strings.NewReplacer("THEIRS", theirs.String(), "OPEN", open.String(), "BUILT", built.String(), "BOB", bob.Body.String(),
+	ids := strings.NewReplacer("THEIRS", theirs.String(), "OPEN", open.String(), "BUILT", built.String(), "BOB",
+		bob.Body.String(),
 		"BODY", n.agent.Body.String(), "DESIGN", bob.Design("Trojan", 1, "").String())
 	for _, c := range []struct {
 		needs  components.AgentAbility

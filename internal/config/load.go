@@ -77,7 +77,8 @@ func readFile(path string) (document map[string]any, err error) {
 			row, column := syntax.Position()
 			line := strings.Split(string(text), "\n")[row-1]
 			if key, _, _ := strings.Cut(line, "="); mayBeSecret(key) {
-				return nil, fmt.Errorf("%s:%d:%d: the line is not valid TOML: put its value in quotes", path, row, column)
+				return nil, fmt.Errorf("%s:%d:%d: the line is not valid TOML: put its value in quotes, and look there "+
+					"for a no-break space or a lone carriage return", path, row, column)
 			}
 			return nil, fmt.Errorf("%s:%d:%d: %s is not valid TOML: %s", path, row, column,
 				show(strings.TrimSpace(line)), strings.TrimPrefix(err.Error(), "toml: "))

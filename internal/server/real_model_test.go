@@ -38,9 +38,9 @@ func startLlama(t *testing.T, key string) *url.URL {
 		"--api-key", key)
 	cmd.Stdout, cmd.Stderr = &log, &log
 	check(t, cmd.Start())
-	ended := make(chan error)
+	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait(); close(ended) }()
-	t.Cleanup(func() { <-ended })
+	t.Cleanup(func() { t.Log("llama.cpp's server:", <-ended) })
 	for address := (&url.URL{Scheme: "http", Host: free.Addr().String()}); ; {
 		select {
 		case err := <-ended:
@@ -95,7 +95,8 @@ func TestAPlayerTalksToARealModel(t *testing.T) {
 	const thoughts, key = 50, "a-key-for-this-test"
 	t.Setenv(config.ModelsKeyVariable, key)
 	var tapped tap
-	s := serveIn(t, t.TempDir(), "Models.Url="+tapped.serve(t, startLlama(t, key))+"/v1", "Models.Name=small", "Models.TimeoutSeconds=300",
+	s := serveIn(t, t.TempDir(), "Models.Url="+tapped.serve(t, startLlama(t, key))+"/v1", "Models.Name=small",
+		"Models.TimeoutSeconds=300",
 		"Chat.PlayerPerMinute=600", "Chat.AgentPerMinute=600", "Transport.IdleSeconds=3600",
 		"Limits.MaxAgentActionsPerThought=2") // it would fill any list to the end
 	ada := s.join("ada")
@@ -104,11 +105,13 @@ func TestAPlayerTalksToARealModel(t *testing.T) {
 		Name: "Innkeeper", Brain: "model",
 		Instructions: "You keep the Copper Kettle, an inn. A room is two berries. Answer each guest in one short sentence.",
 	}).Agent
-	lines := []string{"Hello! Who are you?", "Have you a room?", "What does it cost?", "What is for supper?", "Good night."}
+	lines := []string{"Hello! Who are you?", "Have you a room?", "What does it cost?", "What is for supper?",
+		"Good night."}
 	answers := 0
 	for asked := 0; s.Loop.Stats().Model.Valid+s.Loop.Stats().Model.Failed < thoughts; time.Sleep(100 * time.Millisecond) {
 		if model := s.Loop.Stats().Model; model.UnderWay+model.Queued == 0 {
-			check(t, ada.Send(&wire.ActionRequest{Action: &wire.Say{Scope: components.ChatLocal, Text: lines[asked%len(lines)]}}))
+			check(t, ada.Send(&wire.ActionRequest{Action: &wire.Say{Scope: components.ChatLocal,
+				Text: lines[asked%len(lines)]}}))
 			asked++
 			for answered := false; !answered; {
 				message, err := ada.Receive()

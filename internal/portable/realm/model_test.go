@@ -16,8 +16,10 @@ import (
 )
 
 func withInnkeeper(t *testing.T) *testworld.Player {
-	ada := testworld.New(t, fakemodel.New(t).Settings("World.StartingCatalogue=Minimal", "Models.TokensPerDay=0")...).Join("ada")
-	made := ada.Must(&wire.CreateAgent{Name: "Keeper", Instructions: "Keep the inn.", Allowed: new(components.MayTrade)}).Agent
+	ada := testworld.New(t, fakemodel.New(t).Settings("World.StartingCatalogue=Minimal",
+		"Models.TokensPerDay=0")...).Join("ada")
+	made := ada.Must(&wire.CreateAgent{Name: "Keeper", Instructions: "Keep the inn.",
+		Allowed: new(components.MayTrade)}).Agent
 	ada.World.Agents.Remember(ada.World.Agents.ByOwner(made.Owner), "bob", []byte(`"owes for a room"`))
 	ada.Must(&wire.Say{Text: "Hello"})
 	return ada
@@ -47,7 +49,8 @@ func TestAModelsLuggageIsChecked(t *testing.T) {
 		captured := capture(ada)
 		captured.Pets[0].Memory[key] = []byte(c.value)
 		sealed := must(portable.Seal(must(realm.Compose(ada.World, captured, nil, realm.Links{})).Character))
-		_, err := realm.PlanArrival(guest.World, capture(guest), realm.Incoming{Character: must(portable.Open(sealed)), Revision: 1})
+		_, err := realm.PlanArrival(guest.World, capture(guest),
+			realm.Incoming{Character: must(portable.Open(sealed)), Revision: 1})
 		if err == nil || !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%q gave %v", key, err)
 		}

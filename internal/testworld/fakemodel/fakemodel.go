@@ -93,7 +93,8 @@ func (api *API) complete(w http.ResponseWriter, r *http.Request) {
 	var messages []struct {
 		Content string `json:"content"`
 	}
-	if err = cmp.Or(err, json.Unmarshal(body, &asked.Fields), json.Unmarshal(asked.Fields["messages"], &messages)); err != nil ||
+	if err = cmp.Or(err, json.Unmarshal(body, &asked.Fields),
+		json.Unmarshal(asked.Fields["messages"], &messages)); err != nil ||
 		len(messages) != 2 {
 		http.Error(w, "that is not a system message and a user's", http.StatusBadRequest)
 		return

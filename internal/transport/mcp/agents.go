@@ -144,7 +144,8 @@ type instructAgentArguments struct {
 func instructAgent(c *call, in *instructAgentArguments) (answer, error) {
 	allowed, err := in.abilities()
 	if err == nil {
-		_, err = c.act(&wire.InstructAgent{Agent: in.Agent, Instructions: in.Instructions, Allowed: allowed, Forget: in.Forget})
+		_, err = c.act(&wire.InstructAgent{Agent: in.Agent, Instructions: in.Instructions, Allowed: allowed,
+			Forget: in.Forget})
 	}
 	return tell(object{"instructed": in.Agent}, "The agent thinks anew."), err
 }

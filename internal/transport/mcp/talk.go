@@ -65,7 +65,7 @@ type field struct {
 
 func (c *call) openPrompts() ([]question, error) {
 	return read(c, func(w *action.Call) (open []question, _ error) {
-		for _, p := range w.Prompts.For(components.PlayerOwner(c.Player)) { // a prompt never changes, so its lists can be shared
+		for _, p := range w.Prompts.For(components.PlayerOwner(c.Player)) { // one never changes, so may be shared
 			q := question{
 				PromptID: p.PromptID, From: p.From, Asker: w.NameOf(p.Asker), Question: p.Question, Answers: p.Answers,
 				Give: p.Give, Take: p.Take,
