@@ -1163,6 +1163,9 @@ const (
 	EventCharacterLeft    WorldEventKind = 14
 	EventModerated        WorldEventKind = 15
 	EventEntityReturned   WorldEventKind = 16
+	EventEntityMoved      WorldEventKind = 17
+	EventEntityUpgraded   WorldEventKind = 18
+	EventDeedUndone       WorldEventKind = 19
 )
 
 var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.",
@@ -1184,6 +1187,9 @@ var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entr
 		{"CharacterLeft", 14},
 		{"Moderated", 15},
 		{"EntityReturned", 16},
+		{"EntityMoved", 17},
+		{"EntityUpgraded", 18},
+		{"DeedUndone", 19},
 	}}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }

@@ -7,7 +7,7 @@ import (
 )
 
 // standing is how a thing stands to the caller.
-type standing uint8
+type standing uint16
 
 const (
 	isOwnBody standing = 1 << iota
@@ -18,6 +18,7 @@ const (
 	canHold
 	canCompute
 	isIntruder
+	isOutdated
 )
 
 func field(name, label string, kind components.InputFieldKind) wire.Field {
@@ -57,6 +58,8 @@ var verbs = []struct {
 		[]wire.Field{field("At", "Where", components.InputPosition), field("Yaw", "Facing", components.InputNumber)}},
 	{"Rename", &wire.RenameEntity{}, components.AudienceAuthoring, components.PermitModify, isBuilt, 0, "Entity",
 		[]wire.Field{field("Name", "Name", components.InputText)}},
+	{"Upgrade", &wire.UpgradeEntity{}, components.AudienceAuthoring, components.PermitModify, isOutdated, 0, "Entity",
+		nil},
 	{"Demolish", &wire.DemolishEntity{}, components.AudienceAuthoring, components.PermitDestroy, isBuilt, 0,
 		"Entity", nil},
 	{"Return", &wire.ReturnEntity{}, components.AudienceEverything, 0, isIntruder, 0, "Entity", nil},
@@ -78,7 +81,7 @@ func (c *Call) affordances(e ecs.Entity, rights components.Permission) []wire.Af
 		isBuilt: c.Identities.Get(e).Persistence == components.PersistencePersistent,
 		isOwned: c.actor.Holds(c.Party(c.Identities.Get(e).Owner)),
 		canMove: c.Movements.Has(e), canHold: c.Inventories.Get(e) != nil, canCompute: c.Computers.Get(e) != nil,
-		isIntruder: c.mayReturn(e) == nil,
+		isIntruder: c.mayReturn(e) == nil, isOutdated: c.outdated(e),
 	} {
 		if holds {
 			is |= flag

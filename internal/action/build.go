@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/systems/energy"
@@ -33,8 +34,8 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		return nil, err
 	}
 	sites := c.lay(d, c.sunk(d, r.At, where))
-	if slices.ContainsFunc(sites, func(s site) bool { return s.Design.Hidden }) {
-		return nil, wire.Refuse(wire.Forbidden, "The operator has hidden that design, or one that it includes.")
+	if err := refuseHidden(sites); err != nil {
+		return nil, err
 	}
 	if err := c.roomFor(components.PlayerOwner(c.actor.Player), len(sites)); err != nil {
 		return nil, err
@@ -42,11 +43,12 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	if err := c.mayBuild(sites, nil); err != nil {
 		return nil, err
 	}
-	docs, cost := make([]components.Entity, len(sites)), goods.Bundle{}
+	docs, cost, stocked := make([]components.Entity, len(sites)), goods.Bundle{}, goods.Bundle{}
 	for i, s := range sites {
 		docs[i] = c.Instance(s.Design, c.actor.OwnerID, s.where)
 		if stock := docs[i].Components.Inventory; stock != nil {
 			*stock = goods.Stock(*stock, c.NameOf(c.actor.OwnerID), cost) // no coin bears an agent's name
+			stocked.Collect(stock)
 		}
 	}
 	docs[0].Name = cmp.Or(name, docs[0].Name)
@@ -76,29 +78,47 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		result.Findings = findings[:min(len(findings), 2*maxFindings)]
 		result.Entity = c.describe(root)
 		event := c.about(components.EventEntityBuilt, root)
-		event.Undo = &history.Undo{Built: ids, Paid: cost, Felled: idsOf(felled)}
+		event.Undo = &history.Undo{Built: ids, Paid: cost, Felled: idsOf(felled), Stocked: stocked.Less(cost)}
 		c.record(event, "built %s", c.name(root))
 	}, nil
+}
+
+func refuseHidden(sites []site) error {
+	if slices.ContainsFunc(sites, func(s site) bool { return s.Design.Hidden }) {
+		return wire.Refuse(wire.Forbidden, "The operator has hidden that design, or one that it includes.")
+	}
+	return nil
 }
 
 // create puts the pieces of one thing in the world, and starts their scripts.
 func (c *Call) create(docs []components.Entity, sites []site) (root ecs.Entity, ids []components.EntityID,
 	unstarted []wire.Finding) {
-	for range docs {
-		ids = append(ids, c.NewGUID())
+	ids = c.join(docs, sites)
+	for i := range docs {
+		piece := c.Create(&docs[i])
+		root, unstarted = cmp.Or(root, piece), append(unstarted, c.autoStart(piece)...)
+	}
+	return root, ids, unstarted
+}
+
+// join makes some pieces one thing, and gives an id to each that has none.
+func (c *Call) join(docs []components.Entity, sites []site) (ids []components.EntityID) {
+	for i := range docs {
+		if docs[i].ID.IsZero() {
+			docs[i].ID = c.NewGUID()
+		}
+		ids = append(ids, docs[i].ID)
 	}
 	energy.Wire(docs, c.Now())
 	for i := range docs {
-		if docs[i].ID = ids[i]; len(docs) > 1 {
+		if len(docs) > 1 {
 			docs[i].Components.Group = &components.Group{Root: ids[0], Tag: sites[i].Tag}
 		}
 		if i == 0 && len(docs) > 1 {
 			docs[0].Components.Group.Pieces = ids[1:]
 		}
-		piece := c.Create(&docs[i])
-		root, unstarted = cmp.Or(root, piece), append(unstarted, c.autoStart(piece)...)
 	}
-	return root, ids, unstarted
+	return ids
 }
 
 // hamletAt is where a new world's hamlet stands: in front of newcomers, who look towards -Z.
@@ -150,6 +170,15 @@ func (c *Call) built(id components.EntityID, want components.Permission, done st
 }
 
 func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
+	return c.place(r, func(root ecs.Entity, undo *history.Undo) {
+		event := c.about(components.EventEntityMoved, root)
+		event.Undo = undo
+		c.record(event, "moved %s", c.name(root))
+	})
+}
+
+// place puts a built thing down elsewhere, and then reports what it would take to put it back.
+func (c *Call) place(r *wire.PlaceEntity, placed func(root ecs.Entity, undo *history.Undo)) (Change, error) {
 	pieces, err := c.built(r.Entity, components.PermitModify, "placed anew")
 	if err != nil {
 		return nil, err
@@ -178,19 +207,24 @@ func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
 		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
 			return
 		}
-		c.Fell(felled...)
-		if len(felled) > 0 {
-			event := history.Event{
-				Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(where.Position),
-				Undo: &history.Undo{Felled: idsOf(felled)},
-			}
-			c.record(event, "cleared the ground for %s", c.name(pieces[0]))
-		}
+		from := components.Transform{Position: c.Position(pieces[0]), Yaw: c.Transforms.Get(pieces[0]).Yaw}
+		c.clearFor(who.Name, where.Position, felled)
 		for i, piece := range pieces {
 			c.Relocate(piece, sites[i].where)
 		}
 		result.Entity = c.describe(pieces[0])
+		placed(pieces[0], &history.Undo{From: &from, Felled: idsOf(felled)})
 	}, nil
+}
+
+// clearFor fells what is in the way of a thing that is not new.
+func (c *Call) clearFor(name string, at components.Vec3, felled []wild.Thing) {
+	if c.Fell(felled...); len(felled) > 0 {
+		c.record(history.Event{
+			Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(at),
+			Undo: &history.Undo{Felled: idsOf(felled)},
+		}, "cleared the ground for %s", components.Quote(name))
+	}
 }
 
 func prepareRename(_ *world.World, r *wire.RenameEntity) (Action, error) {

@@ -33,6 +33,7 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 		return nil, err
 	}
 	undo, files := c.keepsake(pieces)
+	undo.Version = c.designOf(pieces[0]).Version()
 	c.Surcharge = len(pieces) - 1 + files/bytesPerAction
 	return func(result *wire.Result) {
 		event := c.about(components.EventEntityDemolished, pieces[0])

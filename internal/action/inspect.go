@@ -23,7 +23,9 @@ func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
 	rights := c.rights(e)
 	described, offered := c.describe(e), c.affordances(e, rights)
 	return func(result *wire.Result) {
-		result.Order = showOrder(c.SeenOrder(e))
+		if result.Order = showOrder(c.SeenOrder(e)); rights.Has(components.PermitProgram) {
+			result.Settings = c.settingsOf(e)
+		}
 		result.Entity, result.Permissions, result.Affordances = described, &rights, offered
 		result.Names = c.names(c.Identities.Get(e).Owner, nil)
 		if granted := c.Ownerships.Get(e); granted != nil && rights.Has(components.PermitInspect) {

@@ -2,16 +2,14 @@ package action
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -82,12 +80,7 @@ func (r *Rollback) counted(count *int, change Change) Change {
 func (r *Rollback) Undo(event *history.Event) Action {
 	undo := cmp.Or(event.Undo, &history.Undo{})
 	return func(c *Call) (Change, error) {
-		var felled []terrain.Object
-		var err error
-		for _, id := range undo.Felled {
-			o, _ := c.Terrain.Object(id)
-			felled, err = append(felled, o), graver(err, c.Need(geom.Around(o.At, 0), nil))
-		}
+		felled, err := c.felledIn(undo)
 		change := Change(nothing)
 		switch {
 		case err != nil:
@@ -111,7 +104,7 @@ func (r *Rollback) Undo(event *history.Event) Action {
 				}
 			}
 			if !r.DryRun {
-				c.MarkUndone(event.ID)
+				c.MarkUndone(event.ID, false)
 			}
 		}, err
 	}
@@ -135,12 +128,13 @@ func (r *Rollback) takeDown(c *Call, event *history.Event, root components.Entit
 }
 
 func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) {
-	docs := make([]components.Entity, len(event.Undo.Demolished))
+	docs, err := c.demolished(event.Undo)
+	if errors.Is(err, errStanding) { // its demolisher has just undone that
+		return nothing, nil
+	} else if err != nil {
+		return nil, err
+	}
 	for i := range docs {
-		var failed error
-		if docs[i], failed = codec.DecodeEntity(event.Undo.Demolished[i]); failed != nil {
-			return nil, failed
-		}
 		if _, exists := c.Designs.Get(docs[i].BlueprintID); !exists {
 			return r.leave(event, "Its design has since been deleted."), nil
 		}
@@ -163,15 +157,7 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 		discarded := goods.Bundle(event.Undo.Discarded)
 		for i := range docs {
 			set := &docs[i].Components
-			if m := set.Movement; m != nil {
-				*m = components.Movement{
-					SpeedMetersPerSecond: m.SpeedMetersPerSecond, WanderRadiusMeters: m.WanderRadiusMeters, Home: m.Home,
-					Since: c.Now(),
-				}
-			}
-			if set.Physics != nil {
-				set.Physics.Fall, set.Physics.VerticalSpeed = components.Optional[components.Fall]{}, 0
-			}
+			c.bringToRest(set)
 			if set.Inventory != nil {
 				*set.Inventory, discarded = goods.Fill(components.Inventory{Slots: set.Inventory.Slots}, discarded)
 			}
@@ -184,20 +170,6 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 		c.moderate(history.Event{Subject: event.Subject, Position: event.Position}, "put back %s",
 			components.Quote(docs[0].Name))
 	}), err
-}
-
-func (c *Call) revive(kept history.Machine) {
-	e, _ := c.Lookup(kept.Entity)
-	m, files := c.Machine(e), disk.Edit{}
-	for path, row := range kept.Rows {
-		files.Restore(disk.Path(path), row)
-	}
-	c.EditDisk(m, files)
-	for _, path := range kept.Running {
-		if c.mayStart(m, 0) == nil {
-			c.StartProcess(m, disk.Path(path), nil)
-		}
-	}
 }
 
 func (r *Rollback) confiscate(c *Call, event *history.Event) (Change, error) {

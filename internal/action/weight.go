@@ -83,7 +83,10 @@ func (c *Call) itemGrowth(e ecs.Entity, next components.Inventory) growth {
 
 // roomToBuild refuses unless the caller has room for the pieces of a thing, which are not yet grouped.
 func (c *Call) roomToBuild(docs []components.Entity, sites []site) error {
-	more := 0
+	return c.thingRoom(c.actor.Player, c.weighPieces(docs, sites))
+}
+
+func (c *Call) weighPieces(docs []components.Entity, sites []site) (more int) {
 	for i, doc := range docs {
 		if len(docs) > 1 {
 			doc.Components.Group = &components.Group{Tag: sites[i].Tag}
@@ -93,7 +96,7 @@ func (c *Call) roomToBuild(docs []components.Entity, sites []site) error {
 		}
 		more += c.Weigh(&doc)
 	}
-	return c.thingRoom(c.actor.Player, more)
+	return more
 }
 
 // roomToTake refuses unless a player has room for some pieces that are to become theirs.

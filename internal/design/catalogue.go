@@ -164,6 +164,27 @@ func (c *Catalogue) position(id components.BlueprintID) (int, bool) {
 	})
 }
 
+// Revisions returns the designs that share the author and the name of one, which is among them.
+func (c *Catalogue) Revisions(of *Design) []*Design {
+	return slices.DeleteFunc(c.AllBy(of.Author), func(d *Design) bool {
+		return d.Name != of.Name ||
+			d.Hidden != of.Hidden
+	})
+}
+
+// Latest returns the revision that now has a design's name, or nil if none has.
+func (c *Catalogue) Latest(of *Design) *Design {
+	if !of.Superseded {
+		return of
+	}
+	for _, d := range c.Revisions(of) {
+		if !d.Superseded {
+			return d
+		}
+	}
+	return nil
+}
+
 // By returns the designs of some authors that have not been superseded, in the authors' order.
 func (c *Catalogue) By(authors ...components.OwnerID) (designs []*Design) {
 	c.mu.RLock()

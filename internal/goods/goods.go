@@ -50,6 +50,17 @@ func (b Bundle) Collect(inventory *components.Inventory) {
 	}
 }
 
+// Less returns what is left of the bundle once as much of another as it has is taken out.
+func (b Bundle) Less(other Bundle) Bundle {
+	left := Bundle{}
+	for item, count := range b {
+		if count > other[item] {
+			left[item] = count - other[item]
+		}
+	}
+	return left
+}
+
 func (b Bundle) items() []string { return slices.Sorted(maps.Keys(b)) }
 
 // String lists the bundle for a person, as "2 stone, 3 wood".

@@ -60,7 +60,7 @@ func (e *Event) roughBytes() int {
 	return total
 }
 
-// Undo is what it would take to reverse a building or a demolition. It holds private components, so it is never served.
+// Undo is what it would take to reverse a deed. It holds private components, so it is never served.
 type Undo struct {
 	Built      []components.EntityID `json:",omitempty"`
 	Paid       map[string]int        `json:",omitempty"` // out of the builder's inventory
@@ -69,6 +69,11 @@ type Undo struct {
 	Discarded  map[string]int        `json:",omitempty"` // what the pieces held and their owner did not receive
 	Gained     map[string]int        `json:",omitempty"` // by whoever felled
 	Machines   []Machine             `json:",omitempty"`
+
+	Stocked map[string]int         `json:",omitempty"` // what a building made from nothing
+	Version string                 `json:",omitzero"`  // of the design of what was demolished
+	From    *components.Transform  `json:",omitzero"`  // where a thing was moved from
+	Design  components.BlueprintID `json:",omitzero"`  // what a thing was upgraded from
 }
 
 // Machine is the computer of a piece that was demolished.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/throng/throng/codec"
@@ -49,24 +50,68 @@ func (l *Log) Append(batch *storage.Batch, event *Event) (rowBytes int) {
 	return len(row)
 }
 
-// MarkUndone notes that an event has been rolled back, so that it never is again.
-func (l *Log) MarkUndone(batch *storage.Batch, id components.EventID) {
+// skippedMark is the value of the mark of a deed that its actor has passed over. The operator can still roll it back.
+const skippedMark = "s"
+
+// MarkUndone notes that an event has been undone or skipped, so that it never is again.
+func (l *Log) MarkUndone(batch *storage.Batch, id components.EventID, skipped bool) {
+	var mark []byte
+	if skipped {
+		mark = []byte(skippedMark)
+	}
 	if n := readNumber(id[:]); n >= l.extent.First {
-		batch.Set(undoneKey(n), nil)
+		batch.Set(undoneKey(n), mark)
 	}
 }
 
 // Undoable returns an event, or nil if it has been rolled back or pruned.
 func Undoable(store *storage.Store, id components.EventID) (*Event, error) {
-	if undone, err := store.Get(undoneKey(readNumber(id[:]))); undone != nil || err != nil {
+	if undone, err := store.Get(undoneKey(readNumber(id[:]))); undone != nil && string(undone) != skippedMark ||
+		err != nil {
 		return nil, err
 	}
-	row, err := store.Get(readNumber(id[:]).append(eventPrefix()))
+	return whole(store, readNumber(id[:]))
+}
+
+// whole returns an event with its Undo, or nil if it has been pruned.
+func whole(store *storage.Store, n number) (*Event, error) {
+	row, err := store.Get(n.append(eventPrefix()))
 	if row == nil {
 		return nil, err
 	}
 	event := new(Event)
 	return event, codec.Decode(row, event)
+}
+
+// LastDeed returns an actor's newest event that is of some kinds and has not been undone, or nil. It looks through at
+// most some events, and says how many that was.
+func LastDeed(store *storage.Store, actor components.OwnerID, kinds []components.WorldEventKind, most int,
+) (deed *Event, looked int, err error) {
+	kept, err := readExtent(store)
+	if err != nil {
+		return nil, 0, err
+	}
+	prefix := actorPrefix(actor)
+	err = store.ScanBefore(prefix, kept.Next.append(prefix), func(key, _ []byte) error {
+		if looked++; looked > most {
+			return storage.ErrStop
+		}
+		n := readNumber(key[len(prefix):])
+		if mark, err := store.Get(undoneKey(n)); mark != nil || err != nil {
+			return err
+		}
+		for _, kind := range kinds {
+			listed, err := store.Get(n.append(kindPrefix(kind)))
+			if listed != nil {
+				deed, err = whole(store, n)
+			}
+			if listed != nil || err != nil {
+				return cmp.Or(err, storage.ErrStop)
+			}
+		}
+		return nil
+	})
+	return deed, looked, err
 }
 
 // Seal ends the log's part of a batch.

@@ -39,7 +39,8 @@ func library() sandbox.Library[*process] {
 				"nearest":  (*process).nearest,
 				"heightAt": (*process).heightAt, "biomeAt": (*process).biomeAt, "hasPermission": (*process).hasPermission,
 				"nameOf": (*process).nameOf, "inventory": (*process).inventory, "energy": (*process).energy,
-				"clearance": (*process).clearance,
+				"clearance":      (*process).clearance,
+				"declareSetting": (*process).declareSetting, "setting": (*process).setting,
 
 				"moveTo": doing(4, (*process).moveTo), "stop": doing(1, (*process).stop),
 				"setPart": doing(3, (*process).setPart), "resetPart": doing(2, (*process).resetPart),

@@ -42,6 +42,9 @@ type Result struct {
 	ProcessID   int64                         `json:"ProcessId,omitzero"`
 	Machine     *Machine                      `json:",omitzero"`
 	Agent       *Agent                        `json:",omitzero"`
+	Undone      *Undone                       `json:",omitzero"`
+	Copies      []Copy                        `json:",omitzero"`
+	Settings    []Setting                     `json:",omitempty"` // of a machine that the caller may program
 	Mind        *Mind                         `json:",omitzero"`
 	Source      *string                       `json:",omitzero"`
 	Version     string                        `json:",omitzero"`  // of the design or file that was read or saved
@@ -57,6 +60,8 @@ type Details struct {
 	Overflow     map[string]int             `json:",omitempty"` // what would be lost with DiscardItems
 	Displaced    []DisplacedDesign          `json:",omitempty"` // what a save would replace, and Replaces does not list
 	Stale        bool                       `json:",omitzero"`  // the file does not have IfVersion
+	Deed         *Undone                    `json:",omitzero"`  // that cannot be undone now, and that Skip would pass over
+	LostFiles    []string                   `json:",omitempty"` // what would be lost with DiscardFiles
 	Kind         components.RefusalKind     `json:"-"`
 	Onward                                  // also what travel returns
 }

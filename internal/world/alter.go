@@ -81,9 +81,11 @@ func speedOf(d *design.Design) float64 {
 func (w *World) amend(e ecs.Entity, change func(*components.Identity)) {
 	who := w.Identities.Get(e)
 	w.count(who, -1)
+	w.listCopy(e, false)
 	w.unlabel(e)
 	change(&who)
 	w.Identities.set(e, who)
+	w.listCopy(e, true)
 	w.label(e)
 	w.count(who, +1)
 	w.changes.unshown.Mark(e, everything)

@@ -237,7 +237,7 @@ func (c *checker) judge(key, value []byte) error {
 		thing.filed = false
 		c.things[components.EntityID(key[1:])] = thing
 		return nil
-	case moveOrderIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts:
+	case moveOrderIndex, copyIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts:
 		want := c.expected[string(key)]
 		if delete(c.expected, string(key)); want != string(value) {
 			return fmt.Errorf("it holds %q, and the rows make that %q", value, want)
@@ -287,6 +287,9 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	}
 	if thing.charged {
 		c.counts[string(weightCounts.key(thing.owningPlayer[:]))] += weight(set, rowBytes)
+	}
+	if key := c.copyKey(doc.Identity, set.Group); key != nil && c.weighed {
+		c.expected[string(key)] = copyValue
 	}
 	if set.Group != nil {
 		for _, other := range append([]components.EntityID{set.Group.Root}, set.Group.Pieces...) {

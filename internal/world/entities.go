@@ -16,6 +16,7 @@ func (w *World) Create(doc *components.Entity) ecs.Entity {
 	w.count(doc.Identity, +1)
 	e := w.appear(doc)
 	w.chargeNew(e, doc)
+	w.listCopy(e, true)
 	w.save(e)
 	return e
 }
@@ -26,10 +27,28 @@ func (w *World) Destroy(e ecs.Entity) {
 	w.demolishMachine(e)
 	who := w.Identities.Get(e)
 	w.count(who, -1)
+	w.listCopy(e, false)
 	w.deleteRow(e)
 	w.endPath(who.ID)
 	w.Crowds.Leave(e)
 	w.removeFromView(e)
+}
+
+// Replace destroys some things and then has others made, which may have the same ids. Whoever stands on the old ones
+// does not fall between the two.
+func (w *World) Replace(old []ecs.Entity, create func()) {
+	var props []*geom.Standing
+	for _, e := range old {
+		if obstacle, solid := w.obstacleOf(e); solid {
+			props = append(props, w.Ground.Add(obstacle))
+		}
+		w.Destroy(e)
+	}
+	create()
+	for _, prop := range props {
+		w.alterGround(prop.Reach(), func() { w.Ground.Remove(prop) })
+		w.gravity.Unsettle(prop.Reach())
+	}
 }
 
 // appear inserts an entity in the sight of watchers and in the way of walkers.

@@ -15,7 +15,7 @@ import (
 var Format = storage.Format{Kind: "world", Version: 2}
 
 // OpenStore opens a world's folder, and brings it up to this release's format. One that is only to be read stays
-// as it is: the formats so far differ only in the tallies of quotas.
+// as it is: the formats so far differ only in indexes.
 func OpenStore(dir string, options storage.Options) (*storage.Store, error) {
 	options.Format, options.Migrations, options.OldestReadable = Format, migrations, 1
 	return storage.Open(dir, options)
@@ -54,6 +54,7 @@ const (
 	stayRows       space = 'T' // + player: which travelling character the account is, and whether that is here
 	alarmIndex     space = 'e' // + region: the tick at which it must wake
 	entityIndex    space = 'i' // + entity: its region's bytes
+	copyIndex      space = 'I' // + player + a design that is not shipped + a thing of theirs or their agents' that is built from it
 	moveOrderIndex space = 'g' // + entity that has a goal and no routine: its region's bytes, to wake at start-up
 	regionCounts   space = 'R' // + region: the rows in it
 	ownerCounts    space = 'O' // + owner's kind and id: the things that it owns

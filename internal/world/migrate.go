@@ -9,10 +9,10 @@ import (
 // migrations leads from each released format to the next.
 var migrations = []storage.Migration{weighThings}
 
-// weighedSince is the first format that has weightCounts.
+// weighedSince is the first format that has weightCounts and copyIndex.
 const weighedSince = 2
 
-// weighThings copies every row, and works out weightCounts. A row that cannot be read counts for nothing: it must not
+// weighThings copies every row, and works out those two. A row that cannot be read counts for nothing: it must not
 // keep the rest of its world from opening, and Check reports it.
 func weighThings(from, to *storage.Store) error {
 	w := &World{writes: newPendingWrites(to), Agents: Agents{byID: map[components.AgentID]*Agent{}}}
@@ -34,6 +34,9 @@ func weighThings(from, to *storage.Store) error {
 			doc, err := codec.DecodeEntity(value)
 			if player, charged := w.Payer(doc.Identity); charged && err == nil {
 				w.writes.weights.add(player, weight(&doc.Components, len(value))+files[doc.ID]*FileWeight)
+				if key := w.copyKey(doc.Identity, doc.Components.Group); key != nil {
+					w.writes.batch.Set(key, []byte(copyValue))
+				}
 			}
 		}
 		return nil

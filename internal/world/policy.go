@@ -162,5 +162,7 @@ func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
 	return true
 }
 
-// MarkUndone notes that an event has been rolled back.
-func (w *World) MarkUndone(id components.EventID) { w.eventLog.MarkUndone(w.writes.batch, id) }
+// MarkUndone notes that an event has been undone, or only that its actor's undo has skipped it.
+func (w *World) MarkUndone(id components.EventID, skipped bool) {
+	w.eventLog.MarkUndone(w.writes.batch, id, skipped)
+}

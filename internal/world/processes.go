@@ -30,6 +30,8 @@ type Process struct {
 
 	State components.LuaProcessState `json:"-"`
 	Spent time.Duration              `json:"-"`
+	// Settings is what it has declared, each with its default as its Value.
+	Settings []wire.Setting `json:"-"`
 	// Program is what was checked when it was started, and is nil after a restart.
 	Program *sandbox.Program `json:"-"`
 }

@@ -3,12 +3,14 @@ package world
 import (
 	"cmp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/wire"
+	"github.com/throng/throng/storage"
 )
 
 // workers is the work that waits for the disk or the compiler, away from the tick.
@@ -156,4 +158,33 @@ func (w *World) search(id components.EntityID) *search {
 		w.chores.Add(w.pass+PassesPerSecond, func() { delete(w.workers.searches, id) })
 	})
 	return s
+}
+
+// FreshRead is one request's read of the store. The zero value has not begun.
+type FreshRead struct {
+	asked, begun, done bool
+	durable            atomic.Bool
+	err                error
+}
+
+// ReadFresh runs a job once, on a worker, when the store holds all that had happened at the first call. It returns
+// [ErrWait] until that has ended, and then nil or a refusal.
+func (w *World) ReadFresh(r *FreshRead, job func(*storage.Store) error) error {
+	switch {
+	case !r.asked:
+		r.asked = true
+		w.WhenDurable(func() { r.durable.Store(true) })
+	case !r.begun && r.durable.Load():
+		r.begun = true
+		w.read(func() error { return job(w.store) }, func(err error) {
+			if r.done, r.err = true, err; err != nil {
+				w.log.Error("the store cannot be read", "error", err)
+			}
+		})
+	case r.err != nil:
+		return unreadable("The store could not be read", PassesPerSecond)
+	case r.done:
+		return nil
+	}
+	return ErrWait
 }

@@ -22,14 +22,15 @@ const (
 	EventBlocked  Event = "blocked"
 	EventSensed   Event = "sensed"
 
-	EventGroupArrived Event = "groupArrived"
+	EventGroupArrived   Event = "groupArrived"
+	EventSettingChanged Event = "settingChanged"
 )
 
 // Events lists the world's events.
 func Events() []Event {
 	return []Event{
 		EventChat, EventUse, EventAnswer, EventTraded, EventDeclined, EventArrived, EventBlocked, EventSensed,
-		EventGroupArrived,
+		EventGroupArrived, EventSettingChanged,
 	}
 }
 

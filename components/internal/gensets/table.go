@@ -75,5 +75,5 @@ var table = []set{
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
 			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
-			EntityReturned`},
+			EntityReturned EntityMoved EntityUpgraded DeedUndone`},
 }

@@ -32,7 +32,7 @@ func hamlet() *design.Design {
 	}
 	include(House, "house", 0, -11, 0)
 	include(Door, "door", 0, -7.15, 0)
-	include(Shop, "shop", -10, 0, 90)
+	include(FirstShop, "shop", -10, 0, 90)
 	include(Windmill, "mill", -12, -10.2, 40)
 	include(Hut, "east_hut", 9.8, -8.8, 0)
 	include(Hut, "west_hut", -10, 7.1, 90)

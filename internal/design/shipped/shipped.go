@@ -24,20 +24,28 @@ var (
 	SolarPanel = design.ShippedID(11)
 	Windmill   = design.ShippedID(12)
 	Door       = design.ShippedID(13)
-	Shop       = design.ShippedID(14)
+	FirstShop  = design.ShippedID(14) // superseded by Shop
 	ClosedTram = design.ShippedID(15) // superseded by Tram
 	Lift       = design.ShippedID(16)
 	Hamlet     = design.ShippedID(17)
 	Tram       = design.ShippedID(18)
 	Tower      = design.ShippedID(19)
+	Shop       = design.ShippedID(20)
 )
 
 var all = sync.OnceValue(func() []*design.Design {
 	return []*design.Design{
 		settler(), townsfolk(), robot(), crate(), hut(), house(), road(), bridge(), lamp(), sheep(),
-		solarPanel(), windmill(), door(), shop(), closedTram(), lift(), hamlet(), tram(), tower(),
+		solarPanel(), windmill(), door(), firstShop(), closedTram(), lift(), hamlet(), tram(), tower(), shop(),
 	}
 })
+
+// firstShop keeps its number in use. The worlds that stored it with its deals in its script keep that.
+func firstShop() *design.Design {
+	first := shop()
+	first.ID, first.Superseded = FirstShop, true
+	return first
+}
 
 // Catalogue returns the designs that a world starts with, by number. Every caller shares them.
 func Catalogue(which components.StartingCatalogue) []*design.Design {

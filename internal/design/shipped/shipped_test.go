@@ -42,7 +42,7 @@ func TestTheCatalogueIsNumberedForGood(t *testing.T) {
 		t.Errorf("the minimal catalogue is %s", got)
 	}
 	want := "1 Settler, 2 Townsfolk, 3 Robot, 4 Crate, 5 Hut, 6 House, 7 Road, 8 Bridge, 9 Lamp, 10 Sheep, " +
-		"11 Solar Panel, 12 Windmill, 13 Door, 14 Shop, 15 Tram, 16 Lift, 17 Hamlet, 18 Tram, 19 Tower"
+		"11 Solar Panel, 12 Windmill, 13 Door, 14 Shop, 15 Tram, 16 Lift, 17 Hamlet, 18 Tram, 19 Tower, 20 Shop"
 	if got := names(components.CatalogueFull); got != want {
 		t.Errorf("the full catalogue is %s", got)
 	}

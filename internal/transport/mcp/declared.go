@@ -61,6 +61,11 @@ func (c *call) runDeclared(d *action.Declaration, arguments []byte) (answer, err
 		return answer{}, err
 	}
 	a := tell(object{"done": d.Name}, "Done.")
+	if undone := result.Undone; undone != nil {
+		a = tell(object{"done": d.Name, "undone": undone}, "%s: %s",
+			map[bool]string{false: "Undone", true: "Skipped"}[undone.Skipped], undone.Summary)
+		a.foreign = true
+	}
 	if result.Entity != nil {
 		thing := entityIn(&result)
 		if held := thing.Components.Extras; held != nil {

@@ -63,7 +63,10 @@ func inspect(c *call, in *inspectArguments) (answer, error) {
 			shown[kind] = parts.Components[kind]
 			a.add("%s: %s", kind, shown[kind])
 		}
-		a.data["components"] = shown
+		if a.data["components"] = shown; result.Settings != nil {
+			a.data["settings"] = result.Settings
+			a.add("Its settings, for world_set_setting: %s", encode(result.Settings))
+		}
 		a.leftOut(len(kinds)-n, "%s. Set full to have them.", listed(kinds[n:]))
 		return a
 	}), nil
