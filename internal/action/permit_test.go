@@ -68,8 +68,9 @@ func newTown(t *testing.T, lay func(*town)) *town {
 		Harness: r, owner: r.Join("owner"), grantee: r.Join("grantee"), stranger: r.Join("stranger"),
 		landholder: r.Join("landholder"), bystander: r.Join("bystander"),
 	}
-	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"computer":{},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}},"Scripts":[{"Path":"/a.lua","Source":"events.on('x', print)"}]`)
+	design := w.owner.Design("Cart", 1, `"Components":{"movement":{"SpeedMetersPerSecond":2},"interactable":{"Verb":"Ring"},"computer":{},"inventory":{"Slots":2,"Stacks":[{"Slot":0,"Item":"plank","Count":9}]}},"Scripts":[{"Path":"/a.lua","Source":"world.declareSetting{name = 'a', kind = 'flag'} events.on('x', print)"}]`)
 	w.cart, w.spare = w.owner.Build(design, midX, midZ), w.owner.Design("Spare", 2, "")
+	w.owner.Must(&wire.StartScript{Entity: w.cart, Path: "/a.lua"})
 	w.owner.Must(&wire.GrantAccess{To: "grantee", Permissions: access.Grantable, AccessSubject: thing(w.cart)})
 	lay(w)
 	at := w.here()
@@ -124,6 +125,13 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.StopGroup{Members: these(t.cart)} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.SetFollowers{Machine: t.cart, Members: these(t.cart)} },
 		map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.ListCopies{BlueprintID: t.spare} }, map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return &wire.Undo{} }, map[string]string{"": "o"}},
+	{func(t *town) wire.Action { return &wire.SetSetting{Entity: t.cart, Name: "a", Value: []byte("true")} },
+		reachedByOwnClaim},
+	{func(t *town) wire.Action { return &wire.UpgradeEntity{Entity: t.cart, BlueprintID: t.spare} },
+		map[string]string{"": "og", "common": "", "own": "o", "own-open": "ogsl", "own-open-sealed": "og", "foreign": "",
+			"foreign-closed": ""}},
 	{func(t *town) wire.Action { return &wire.InspectAgent{Agent: t.agent} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.InstructAgent{Agent: t.agent, Forget: true} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.RemoveAgent{Agent: t.agent} }, map[string]string{"": "o"}},

@@ -24,7 +24,7 @@ func including(ids ...components.BlueprintID) string {
 func vending(slots int, word string) string {
 	return fmt.Sprintf(`"Components":{"computer":{},"script":{"ScriptPath":"/main.lua","AutoStart":true},
 		"inventory":{"Slots":%d,"Stacks":[{"Item":"cake","Count":5}]}},"Scripts":[
-		{"Path":"/main.lua","Source":"print('%s', fs.read('/note')) events.on('x', print)"},{"Path":"/note","Source":"%[2]s"}]`,
+		{"Path":"/main.lua","Source":"print('%s', fs.read('/note')) events.on('x', print)"},{"Path":"/note","Source":"-- %[2]s"}]`,
 		slots, word)
 }
 

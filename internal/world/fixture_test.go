@@ -208,3 +208,29 @@ func TestAStoredModelOpensWhole(t *testing.T) {
 		t.Errorf("it has %s", got)
 	}
 }
+
+func TestAShopOfTheFirstFormatIsUpgradedAndItsCopiesAreIndexed(t *testing.T) {
+	r, disk := testworld.New(t, "World.Terrain=Natural"), vfs.NewCrashableMem()
+	_, err := vfs.Clone(vfs.Default, disk, fixtureOf(1), "/world")
+	must(t, err)
+	r.Recover(disk)
+	named := map[string]components.Entity{}
+	_, err = world.Check(t.Context(), r.Store, func(doc *components.Entity) { named[doc.Name] = *doc })
+	must(t, err)
+	keeper, machine := r.Join("keeper"), named["Machine"]
+	shop := keeper.Inspect(keeper.Build(shipped.FirstShop, 600, 600))
+	if r.Step(10); keeper.Must(&wire.InspectEntity{Entity: shop.ID}).Settings != nil {
+		t.Error("the shop that this world stored has been changed")
+	}
+	keeper.Must(&wire.UpgradeEntity{Entity: shop.ID})
+	r.Step(10)
+	now := keeper.Must(&wire.InspectEntity{Entity: shop.ID})
+	if held := r.EntityOf(now).Components.Inventory; len(now.Settings) != 1 ||
+		fmt.Sprint(held) != fmt.Sprint(shop.Components.Inventory) {
+		t.Errorf("the shop has the settings %v, and holds %v", now.Settings, held)
+	}
+	maker := &testworld.Player{Harness: r, Account: *r.World.Accounts.ByID(machine.Owner.ID)}
+	if copies := maker.Must(&wire.ListCopies{BlueprintID: machine.BlueprintID}).Copies; len(copies) != 1 {
+		t.Errorf("the machine's copies are %v", copies)
+	}
+}

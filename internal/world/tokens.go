@@ -131,7 +131,7 @@ func (w *World) UsageOf(a *Agent) Usage {
 // person at whose word it would think, or zero.
 func (w *World) TokenRoom(player, cause components.PlayerID, estimate int64) error {
 	own, ledger := w.spentBy(player)
-	limits, need := &w.Config.Models, estimate+own.margin
+	limits, need := &w.Config.Models, max(estimate, 1)+own.margin
 	over := func(spent, percent int64) bool { return spent*100 >= limits.TokensPerPlayerPerDay*percent }
 	switch {
 	case own.all+need > limits.TokensPerPlayerPerDay:

@@ -142,7 +142,7 @@ func shop() *design.Design {
 	s.Components.Inventory = &components.Inventory{Slots: 32, Stacks: []components.Stack{
 		{Item: "bread", Count: 1000}, {Slot: 1, Item: "lantern", Count: 200}, {Slot: 2, Item: "rope", Count: 200},
 	}}
-	s.usable("Trade", "See what is for sale")
+	s.usable("Trade", "See what its keeper has for sale")
 	return s.Design
 }
 

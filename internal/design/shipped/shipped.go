@@ -43,7 +43,7 @@ var all = sync.OnceValue(func() []*design.Design {
 // firstShop keeps its number in use. The worlds that stored it with its deals in its script keep that.
 func firstShop() *design.Design {
 	first := shop()
-	first.ID, first.Superseded = FirstShop, true
+	first.ID, first.Superseded, first.Components.Interactable.Hint = FirstShop, true, "See what is for sale"
 	return first
 }
 

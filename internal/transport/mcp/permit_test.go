@@ -59,6 +59,8 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		{"world_stop_script", on + "}", &wire.StopScript{Entity: id}, "", true},
 		{"world_start_script", on + `, "path": "/a.lua"}`, &wire.StartScript{Entity: id, Path: "/a.lua"},
 			lua("start_script", `path = "/a.lua"`), true},
+		{"world_upgrade_entity", on + "}", &wire.UpgradeEntity{Entity: id}, "", false},
+		{"world_set_setting", on + `, "name": "a"}`, &wire.SetSetting{Entity: id, Name: "a"}, "", true},
 		{"world_machine", on + "}", &wire.ReadMachine{Entity: id}, "", true},
 		{"world_demolish", on + "}", &wire.DemolishEntity{Entity: id}, lua("demolish_entity", ""), false},
 		{"world_clear_natural", `{"entityId": "` + tree + `"}`, &wire.RemoveNatural{Entity: guid(t, tree)},
@@ -192,10 +194,10 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 
 	list, err := ada.ListTools(t.Context(), nil)
 	check(t, err)
-	// the last six touch nobody's property
+	// All but the first touch nobody else's property.
 	tried := []string{
 		"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items",
-		"world_travel",
+		"world_travel", "world_undo",
 	}
 	for _, a := range append(personal, attempts...) {
 		tried = append(tried, a.tool)

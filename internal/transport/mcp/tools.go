@@ -49,7 +49,7 @@ func define[A any](name, title string, does effect, about, example string, run f
 }
 
 func (s *shape) addSession() {
-	s.add(sessionField, &shape{Type: "string", Description: "From world_join.", MaxLength: maxSessionLength})
+	s.add(sessionField, &shape{Type: "string", MaxLength: maxSessionLength})
 }
 
 func (t *tool) describe() *sdk.Tool {
