@@ -22,6 +22,7 @@ type Call struct {
 	more   []Value
 	holds  []Callback
 	delay  int
+	sleeps bool
 }
 
 // badArgument ends a Func early.
@@ -40,6 +41,9 @@ func hostFunction(name string, body func(*Call) (Value, error)) vm.Value {
 			t.Park()
 			s.waiting, *c = false, Call{thread: t, name: name}
 			value, err = c.run(body)
+		}
+		if c.sleeps {
+			return s.sleep(t)
 		}
 		t.WatchClock()
 		if err != nil {

@@ -6,6 +6,7 @@
 //   - [Host.NewState] makes the memory of one process or brain. A [State] has one execution at a time:
 //     [State.Start], [State.StartCallback] or [State.StartGlobal] readies it, and [State.Step] runs a slice of it.
 //   - [Call] gives a host function its arguments, and takes its charges and holds.
+//   - [Call.Sleep] sets an execution aside, so that others may run, until [State.Wake].
 //   - [Value] is plain data on Go's side, with [EncodeJSON] and [DecodeJSON]. [Ref] looks into a script's own data.
 //   - [ParsePath] checks the path of a machine's file.
 //

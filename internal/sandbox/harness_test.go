@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -23,12 +24,13 @@ type script struct {
 	*State
 	output strings.Builder
 	held   []Callback
+	asleep []Sleeper
 }
 
-// newHost gives scripts print, json, the modules in testdata/lib, and host.hold, host.echo and host.crash.
+// newHost gives scripts print, json, os, the modules in testdata/lib, and host.hold, echo, sleep and crash.
 func newHost(tb testing.TB) *Host[*script] {
 	host := NewHost(Library[*script]{
-		JSON: true,
+		JSON: true, Clock: func(*script) float64 { return 90061.5 },
 		Print: func(s *script, line string) {
 			if s.output.Len() < 1<<20 {
 				s.output.WriteString(line + "\n")
@@ -40,13 +42,14 @@ func newHost(tb testing.TB) *Host[*script] {
 			}
 			source, err := os.ReadFile("testdata/lib/" + name + ".lua")
 			if err != nil {
-				return nil, err
+				return nil, errors.Join(err, ErrNotFound)
 			}
 			return Compile("/"+name+".lua", string(source))
 		},
 		Tables: map[string]map[string]Func[*script]{"host": {
 			"hold":  func(s *script, c *Call) (Value, error) { s.held = append(s.held, c.Hold(1)); return nil, nil },
 			"echo":  func(_ *script, c *Call) (Value, error) { return c.Value(1), nil },
+			"sleep": func(s *script, c *Call) (Value, error) { s.asleep = append(s.asleep, c.Sleep()); return nil, nil },
 			"crash": func(*script, *Call) (Value, error) { panic("the host's own fault") },
 		}},
 	})
@@ -106,7 +109,7 @@ func newOracle(tb testing.TB) oracle {
 		tb.Skip(err)
 	}
 	command := exec.Command("lua5.1", "testdata/oracle.lua")
-	command.Stderr = os.Stderr
+	command.Stderr, command.Env = os.Stderr, append(os.Environ(), "TZ=UTC")
 	in, _ := command.StdinPipe()
 	out, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {

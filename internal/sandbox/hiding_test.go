@@ -24,14 +24,15 @@ func TestAMethodsObjectIsCountedWhileItsIndexRuns(t *testing.T) {
 	}
 }
 
+func liveHeapAndStacks() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc + stats.StackInuse)
+}
+
 func TestAParkedScriptHoldsNoMoreThanItIsMeasuredAt(t *testing.T) {
-	live := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc + stats.StackInuse)
-	}
 	for name, source := range map[string]string{
 		"in frames that have returned": `
 			local function down(n)
@@ -52,7 +53,7 @@ func TestAParkedScriptHoldsNoMoreThanItIsMeasuredAt(t *testing.T) {
 	} {
 		host, program, limits := newHost(t), compiled(t, source), untimed()
 		limits.RetainedBytes = 4 << 20
-		before := live()
+		before := liveHeapAndStacks()
 		s := started(host, limits, program)
 		for s.output.Len() == 0 {
 			if outcome := s.Step(); outcome.Status != Parked {
@@ -60,7 +61,7 @@ func TestAParkedScriptHoldsNoMoreThanItIsMeasuredAt(t *testing.T) {
 			}
 		}
 		measured := s.Measure()
-		if held := live() - before; held > measured+400_000 {
+		if held := liveHeapAndStacks() - before; held > measured+400_000 {
 			t.Errorf("%s it holds %d bytes, and is measured at %d", name, held, measured)
 		}
 		s.Close()

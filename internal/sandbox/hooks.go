@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/throng/throng/internal/sandbox/vm"
 )
@@ -12,6 +13,12 @@ const MaxPrintBytes = 4096
 // ErrNotReady is the answer of a Require hook whose module is still being compiled, or of a [Func] that has changed
 // nothing and must wait. The execution parks, and asks again at its next Step.
 var ErrNotReady = errors.New("it is not ready yet")
+
+// ErrNotFound is what a Require hook wraps if there is no such module. One of Lua's own libraries is then given for
+// its name, as portable code expects.
+var ErrNotFound = errors.New("not found")
+
+var standardModules = []string{"coroutine", "math", "os", "string", "table"}
 
 func printer(hook func(t *vm.Thread, line string)) vm.Value {
 	return vm.NewBuiltin(func(t *vm.Thread) int {
@@ -44,11 +51,20 @@ func requirer(hook func(t *vm.Thread, name string) (*Program, error)) vm.Value {
 		name := t.TextArg(1)
 		key, loaded := t.NewString(name), t.Heap.Loaded
 		if module := t.RawGet(loaded, key); module.Equal(loading) {
-			t.Errorf("module '%s' requires itself, directly or through others", vm.Shorten(name, 256))
+			why := "requires itself, directly or through others"
+			if t.Heap.Sleeper() != nil {
+				why += ", or is asleep in its top level"
+			}
+			t.Errorf("module '%s' %s", vm.Shorten(name, 256), why)
 		} else if !module.IsNil() {
 			return t.Return(module)
 		}
-		program := await(t, name, hook)
+		program, err := await(t, name, hook)
+		if errors.Is(err, ErrNotFound) && slices.Contains(standardModules, name) {
+			return t.Return(t.RawGet(t.Heap.Globals, key))
+		} else if err != nil {
+			t.Errorf("module '%s' cannot be loaded: %v", vm.Shorten(name, 256), err)
+		}
 		t.Keep(0)
 		t.Return(key, t.Load(program.chunk), key)
 		// A module that fails or is abandoned may be required again.
@@ -63,16 +79,14 @@ func requirer(hook func(t *vm.Thread, name string) (*Program, error)) vm.Value {
 	})
 }
 
-func await(t *vm.Thread, name string, hook func(t *vm.Thread, name string) (*Program, error)) *Program {
+func await(t *vm.Thread, name string, hook func(t *vm.Thread, name string) (*Program, error)) (*Program, error) {
 	const findingInstructions = 100
 	for s := t.Heap.Owner.(*State); ; s.waiting = false {
 		t.Spend(findingInstructions)
 		program, err := hook(t, name)
 		t.WatchClock()
-		if err == nil {
-			return program
-		} else if !errors.Is(err, ErrNotReady) {
-			t.Errorf("module '%s' cannot be loaded: %v", vm.Shorten(name, 256), err)
+		if !errors.Is(err, ErrNotReady) {
+			return program, err
 		}
 		s.waiting = true
 		t.Park()

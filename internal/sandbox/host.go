@@ -47,8 +47,10 @@ type Library[T any] struct {
 	// Print takes what one call of print wrote: valid UTF-8, cut after MaxPrintBytes, with no newline added.
 	Print func(owner T, line string)
 	// Require finds a module. With [ErrNotReady] the execution parks, and each later Step asks again. Any other
-	// error is raised in the script. A name that has been loaded is not asked for again.
+	// error is raised in the script, but see [ErrNotFound]. A name that has been loaded is not asked for again.
 	Require func(owner T, name string) (*Program, error)
+	// Clock adds os.time, os.clock, os.date and os.difftime. It gives the seconds since 1970 began.
+	Clock func(owner T) float64
 	// JSON adds json.encode and json.decode.
 	JSON bool
 }
@@ -65,6 +67,9 @@ func NewHost[T any](library Library[T]) *Host[T] {
 	h := &Host[T]{globals: stdlib.Globals()}
 	for _, name := range slices.Sorted(maps.Keys(library.Tables)) {
 		h.globals.Define(name, hostTable(name, library.Tables[name]).Value())
+	}
+	if library.Clock != nil {
+		h.globals.Define("os", stdlib.OS(func(t *vm.Thread) float64 { return library.Clock(ownerOf[T](t)) }).Value())
 	}
 	if library.JSON {
 		h.globals.Define("json", jsonTable().Value())
@@ -98,7 +103,8 @@ func hostTable[T any](table string, functions map[string]Func[T]) *vm.Table {
 	return tb
 }
 
-// NewState makes a state, whose host functions get the owner. It has no goroutine but while an execution is parked.
+// NewState makes a state, whose host functions get the owner. It has no goroutine but for a parked or sleeping
+// execution.
 func (h *Host[T]) NewState(owner T, limits Limits, seed uint64) *State {
 	s := &State{owner: owner, threads: &h.threads, heap: stdlib.NewHeap(h.globals)}
 	s.heap.Owner, s.heap.Limits = s, limits

@@ -20,6 +20,7 @@ const (
 	KindString   Kind = "string"
 	KindTable    Kind = "table"
 	KindFunction Kind = "function"
+	KindThread   Kind = "thread"
 )
 
 // Ref looks at a script's value where it lies, and is good until the script runs again. It forgives everything:
@@ -133,11 +134,11 @@ func (r Ref) Pairs() iter.Seq2[Ref, Ref] {
 
 // Value copies plain data out of the script. A table whose keys are positions, at least half of them filled, is a
 // List, and any other a Map, with number keys spelt out. An empty table is a Map, unless it was made from a List.
-// The error says where the fault is: a function, a cycle, a number that is not finite, a key of another type, or
-// more than MaxValueDepth, MaxValueNodes or MaxValueBytes. What is shared counts each time.
+// The error says where the fault is: a function or thread, a cycle, a number that is not finite, a key of another
+// type, or more than MaxValueDepth, MaxValueNodes or MaxValueBytes. What is shared counts each time.
 func (r Ref) Value() (Value, error) { return r.ValueWith(nil) }
 
-// ValueWith is Value with a stand-in, unless that is nil, for each function and each number that is not finite.
+// ValueWith is Value with a stand-in, unless that is nil, for each function, thread and number that is not finite.
 func (r Ref) ValueWith(standIn Value) (Value, error) {
 	e := exporter{spend: r.charge, standIn: standIn}
 	return e.export(r.value)

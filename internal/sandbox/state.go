@@ -16,6 +16,8 @@ const (
 	Parked
 	// Failed is one that raised an error or met a limit. The state keeps what the script had done, and may run again.
 	Failed
+	// Asleep is one that [Call.Sleep] has set aside. The state is no longer Busy.
+	Asleep
 )
 
 // Outcome is what one Step did.
@@ -93,6 +95,10 @@ func (s *State) Step() Outcome {
 	before := t.Settle()
 	ended := t.Step()
 	outcome := Outcome{Status: Parked, Waiting: s.waiting, Instructions: t.Settle() - before}
+	if t.Asleep() {
+		outcome.Status, s.thread = Asleep, nil
+		s.end()
+	}
 	if !ended {
 		return outcome
 	}
@@ -162,10 +168,14 @@ func (s *State) Abandon() {
 	s.end()
 }
 
-// Close abandons the execution and lets go of all the state's memory. Afterwards Close, Abandon, Release, Busy and
-// Retained are harmless, and nothing else may be called.
+// Close abandons the execution and the sleepers, and lets go of all memory. Afterwards Close, Abandon, Release, Busy
+// and Retained are harmless, and nothing else may be called.
 func (s *State) Close() {
 	s.Abandon()
+	for t := s.heap.Sleeper(); t != nil; t = s.heap.Sleeper() {
+		s.Wake(Sleeper{t})
+		s.Abandon()
+	}
 	for held := range s.heap.Held {
 		*held = vm.Held{} // or a Callback that outlives the state would keep its memory
 	}

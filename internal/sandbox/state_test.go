@@ -14,9 +14,10 @@ func TestAScriptSeesOnlyItsOwnState(t *testing.T) {
 	host := newHost(t)
 	transcript(host, untimed(), `x, string.rep, host.echo, getmetatable("").__index, math.pi = 1, nil, nil, {}, 3 setmetatable(_G, {__index = print})`)
 	const look = `print(x, ("a"):rep(2), host.echo(1), math.pi > 3, getmetatable(_G), getmetatable(print), getmetatable(1))
-		for name in ("dofile loadfile load loadstring getfenv setfenv module collectgarbage coroutine os io debug package newproxy"):gmatch("%S+") do
+		for name in ("dofile loadfile load loadstring getfenv setfenv module collectgarbage io debug package newproxy"):gmatch("%S+") do
 			assert(_G[name] == nil, name)
-		end`
+		end
+		for name in pairs(os) do assert(name == "time" or name == "clock" or name == "date" or name == "difftime", name) end`
 	if got := transcript(host, untimed(), look); got != "nil\taa\t1\ttrue\tnil\tnil\tnil\n" {
 		t.Error(got)
 	}
@@ -24,7 +25,7 @@ func TestAScriptSeesOnlyItsOwnState(t *testing.T) {
 
 func TestEveryKindOfWriteToTheLibraryStaysInItsState(t *testing.T) {
 	host := newHost(t)
-	const look = `for _, library in ipairs{_G, string, table, math, host} do
+	const look = `for _, library in ipairs{_G, string, table, math, coroutine, os, host} do
 		for name, v in pairs(library) do print(name, type(v), library[name] == v, library.new, library[2]) end
 	end`
 	want := transcript(host, untimed(), look)
@@ -32,7 +33,7 @@ func TestEveryKindOfWriteToTheLibraryStaysInItsState(t *testing.T) {
 		`t[next(t)] = 1`, `t[next(t)] = nil`, `t.new = 1`, `t[2] = 1 t[1] = 1`, `rawset(t, next(t), 1)`,
 		`for i = 1, 100 do t[-i] = i end`, `for name in next, t do t[name] = nil end`,
 	} {
-		source := `local next, rawset = next, rawset for _, t in ipairs{string, table, math, host, _G} do ` + write + ` end`
+		source := `local next, rawset = next, rawset for _, t in ipairs{string, table, math, coroutine, os, host, _G} do ` + write + ` end`
 		if failure := transcript(host, untimed(), source); failure != "" || transcript(host, untimed(), look) != want {
 			t.Errorf("%s failed or reached another state: %s", write, failure)
 		}

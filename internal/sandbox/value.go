@@ -131,7 +131,7 @@ func pushValue(t *vm.Thread, v Value, depth int) {
 type exporter struct {
 	tally
 	spend func(instructions int)
-	// standIn, if there is one, takes the place of a function or a number that is not finite.
+	// standIn, if there is one, takes the place of a function, a thread or a number that is not finite.
 	standIn Value
 	// within are the tables being copied, and path their keys that lead to the value at hand.
 	within []*vm.Table
@@ -158,8 +158,8 @@ func (e *exporter) export(v vm.Value) (Value, error) {
 	case vm.KindTable:
 		tb, _ := v.Table()
 		return e.table(tb)
-	case vm.KindFunction:
-		return e.notData("is a function, which is not data")
+	case vm.KindFunction, vm.KindThread:
+		return e.notData("is a " + v.TypeName() + ", which is not data")
 	}
 	return nil, nil
 }

@@ -1,5 +1,5 @@
-// Package stdlib is the part of Lua 5.1's library that a script may have: the base functions, string, table and
-// math. Each function charges for its work as it goes, so it can be parked or ended in the middle.
+// Package stdlib is the part of Lua 5.1's library that a script may have: the base functions, string, table, math,
+// coroutine and the clock of os. Each charges for its work as it goes, so it can be parked or ended in the middle.
 package stdlib
 
 import (
@@ -33,6 +33,7 @@ func Globals() *vm.Table {
 	globals.Define("string", stringTable().Value())
 	globals.Define("table", tableTable().Value())
 	globals.Define("math", mathTable().Value())
+	globals.Define("coroutine", coroutineTable().Value())
 	return globals
 }
 
@@ -79,12 +80,16 @@ func assert(t *vm.Thread) int {
 }
 
 func raise(t *vm.Thread) int {
-	value, level := t.Arg(1), t.IntArgOr(2, 1)
+	throwAt(t, t.Arg(1), t.IntArgOr(2, 1))
+	return 0
+}
+
+// throwAt raises an error, which starts with the place of a level of calls if it is text.
+func throwAt(t *vm.Thread, value vm.Value, level int) {
 	if text, ok := t.ToText(value); ok && level > 0 {
 		value = t.NewString(t.Where(level) + text)
 	}
 	t.Throw(value)
-	return 0
 }
 
 func pcall(t *vm.Thread) int {

@@ -28,13 +28,14 @@ local function run(chunk)
   local lines, env = {}, {string = copy(string), table = copy(table), math = copy(math)}
   for name in gmatch([[assert error pcall xpcall select unpack getmetatable setmetatable tonumber tostring next pairs
     ipairs type rawequal rawget rawset _VERSION]], "%S+") do env[name] = _G[name] end
-  env._G = env
+  env._G, env.coroutine = env, copy(coroutine)
+  env.os = {time = os.time, clock = os.clock, date = os.date, difftime = os.difftime}
   function env.print(...)
     local words = {...}
     for i = 1, select("#", ...) do words[i] = tostring(words[i]) end
     lines[#lines + 1] = concat(words, "\t") .. "\n"
   end
-  local loaded = {}
+  local loaded = {coroutine = env.coroutine, math = env.math, os = env.os, string = env.string, table = env.table}
   function env.require(name)
     if not loaded[name] then
       local file = assert(io.open("testdata/lib/" .. name .. ".lua"))

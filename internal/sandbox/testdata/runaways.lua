@@ -176,3 +176,56 @@ local function f(n) local a, b, c, d, e, g, h, i
 end f(800)
 --- MaxLuaInstructionsPerExecution: json of numbers that are hard to read
 while true do json.decode("2.4703282292062327e-324") end
+--- MaxLuaInstructionsPerExecution: loop under resume
+while true do coroutine.resume(coroutine.create(function() while true do end end)) end
+--- MaxLuaInstructionsPerExecution: yield loop
+for _ in coroutine.wrap(function() while true do coroutine.yield(1) end end) do end
+--- MaxLuaInstructionsPerExecution: yields from deep calls
+local function f(n) if n > 0 then return 1 + f(n - 1) end while true do coroutine.yield() end end
+local step = coroutine.wrap(f) while true do step(900) end
+--- MaxLuaInstructionsPerExecution: yields of many values
+local step = coroutine.wrap(function(...) while true do coroutine.yield(...) end end)
+step(unpack(many)) while true do step() end
+--- MaxLuaInstructionsPerExecution: coroutines that fail
+while true do coroutine.resume(coroutine.create(function() error() end)) end
+--- MaxLuaInstructionsPerExecution: resuming the dead
+local co = coroutine.create(function() end) while true do coroutine.resume(co) end
+--- MaxLuaAllocationBytes: coroutines that are dropped
+local function f(...) coroutine.yield() end while true do coroutine.wrap(f)(S:byte(1, 50)) end
+--- MaxLuaMemoryBytes: coroutines that are kept
+local t, f = {}, function() end while true do t[#t + 1] = coroutine.create(f) end
+--- MaxLuaMemoryBytes: chain of suspended coroutines
+local function f(before) coroutine.yield() return before end
+local last while true do local co = coroutine.create(f) coroutine.resume(co, last) last = co end
+--- MaxLuaMemoryBytes: big stacks in many coroutines
+local t = {} while true do t[#t + 1] = coroutine.wrap(function(...) coroutine.yield() end) t[#t](unpack(many)) end
+--- MaxLuaMemoryBytes: deep calls in many coroutines
+local function f(n) if n > 0 then return 1 + f(n - 1) end coroutine.yield() end
+local t = {} while true do t[#t + 1] = coroutine.wrap(f) t[#t](900) end
+--- MaxLuaMemoryBytes: strings that only a suspended coroutine's closure had
+local function f(i) local s = S .. i local _ = function() return s end _ = nil coroutine.yield() end
+local t = {} while true do t[#t + 1] = coroutine.wrap(f) t[#t](#t) end
+--- MaxLuaMemoryBytes: a coroutine that hoards over many callbacks
+host.hold(coroutine.wrap(function() local t = {} while true do t[#t + 1] = ("x"):rep(1000) coroutine.yield() end end))
+--- MaxLuaHostDepth: resume recursion
+local function f() coroutine.resume(coroutine.create(f)) end f()
+--- MaxLuaHostDepth: wrap recursion
+local function f() return coroutine.wrap(f)() end f()
+--- MaxLuaHostDepth: chain of resumes
+local last = function() end
+for _ = 1, 500 do
+  local before = last
+  last = coroutine.wrap(function() coroutine.yield() before() end) last()
+end
+last()
+--- MaxLuaCallDepth: recursion in a coroutine
+local function f() return 1 + f() end coroutine.resume(coroutine.create(f))
+--- MaxLuaCallDepth: a deep coroutine resumed from deep calls
+local function f(n, last) if n > 0 then return 1 + f(n - 1, last) end last() end
+local step = coroutine.wrap(f) step(600, coroutine.yield) f(600, step)
+--- MaxLuaStackValues: big coroutines that resume each other
+local function f(...) coroutine.wrap(f)(...) end f(unpack(many))
+--- MaxLuaStringBytes: long date
+os.date(("%c"):rep(100000))
+--- MaxLuaInstructionsPerExecution: dates
+local format = ("%n"):rep(1000) while true do os.date(format) end

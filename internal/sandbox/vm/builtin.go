@@ -72,9 +72,11 @@ func (t *Thread) NumberArg(i int) float64 {
 	return n
 }
 
-// IntArg is NumberArg without its fraction, held within 32 bits so that sums of them cannot overflow.
-func (t *Thread) IntArg(i int) int {
-	n := t.NumberArg(i)
+// IntArg is NumberArg made Whole.
+func (t *Thread) IntArg(i int) int { return Whole(t.NumberArg(i)) }
+
+// Whole is a number without its fraction, held within 32 bits so that sums of them cannot overflow.
+func Whole(n float64) int {
 	if math.IsNaN(n) {
 		return 0
 	}
@@ -115,7 +117,7 @@ func (t *Thread) FunctionArg(i int) Value {
 	return t.Arg(i)
 }
 
-// Describe is Lua's tostring. Tables and functions are told apart by a hash, which gives away no address.
+// Describe is Lua's tostring. Objects are told apart by a hash, which gives away no address.
 func (t *Thread) Describe(v Value) Value {
 	if handler := t.Metamethod(v, EventToString); !handler.IsNil() {
 		return t.Apply(handler, v)

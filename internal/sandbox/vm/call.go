@@ -2,19 +2,37 @@ package vm
 
 import "github.com/throng/throng/components"
 
-// MaxHostDepth is how deeply builtins and metamethods may call back into Lua, which takes Go's stack.
+// MaxHostDepth is how deeply builtins, metamethods and coroutines may call back into Lua, which takes Go's stack.
 const MaxHostDepth = 200
 
 // Call calls the function under the arguments on the stack, and leaves so many results there, or [All].
 func (t *Thread) Call(arguments, results int) {
-	if t.hostDepth++; t.hostDepth > MaxHostDepth {
-		t.Fail(components.ScriptMemoryLimit,
-			"stack overflow: metamethods and callbacks nest deeper than MaxLuaHostDepth (%d)", MaxHostDepth)
-	}
+	t.nest()
 	t.Spend(1)
 	t.complete(t.top-arguments-1, results)
 	t.hostDepth--
 }
+
+func (t *Thread) nest() {
+	if t.hostDepth++; t.hostDepth > MaxHostDepth {
+		t.overflow("metamethods, callbacks and coroutines nest deeper than MaxLuaHostDepth", MaxHostDepth)
+	}
+	t.deepest = max(t.deepest, t.goDepth())
+}
+
+// checkCallDepth ends the execution unless there is room for so many calls more.
+func (t *Thread) checkCallDepth(more int) {
+	if len(t.frames)+more > MaxCallDepth {
+		t.overflow("calls nest deeper than MaxLuaCallDepth", MaxCallDepth)
+	}
+}
+
+func (t *Thread) overflow(why string, limit int) {
+	t.Fail(components.ScriptMemoryLimit, "stack overflow: %s (%d)", why, limit)
+}
+
+// goDepth is how many of the calls in progress are on Go's stack.
+func (t *Thread) goDepth() int { return t.hostDepth + t.iterators }
 
 // Apply calls a function for its first result.
 func (t *Thread) Apply(function Value, arguments ...Value) Value {
@@ -39,7 +57,7 @@ func (t *Thread) complete(slot, wanted int) {
 		t.begin(function, slot, wanted)
 	}
 	if function.proto != nil {
-		t.interpret()
+		t.interpretAbove(len(t.frames) - 1)
 	}
 }
 
@@ -54,11 +72,9 @@ func (t *Thread) callHandler(slot int, name Name) *Function {
 	return handler
 }
 
-// begin calls the function in a slot. A builtin runs to its end, and a Lua function is left for interpret.
+// begin calls the function in a slot. A builtin runs to its end, and a Lua function is left for interpretAbove.
 func (t *Thread) begin(function *Function, slot, wanted int) {
-	if len(t.frames) == MaxCallDepth {
-		t.Fail(components.ScriptMemoryLimit, "stack overflow: calls nest deeper than MaxLuaCallDepth (%d)", MaxCallDepth)
-	}
+	t.checkCallDepth(1)
 	if function.proto != nil {
 		t.pushFrame(function, slot, t.arrange(function.proto, slot), wanted)
 		return
@@ -67,7 +83,9 @@ func (t *Thread) begin(function *Function, slot, wanted int) {
 	t.Spend(1 + (t.top-slot-1)/stepsPerInstruction)
 	scratch := t.scratch
 	count := function.builtin(t)
-	t.scratch = scratch
+	if t.scratch = scratch; count == yielded {
+		return
+	}
 	t.frames = t.frames[:len(t.frames)-1]
 	t.deliver(slot, t.top-count, count, wanted)
 }
@@ -105,7 +123,10 @@ func (t *Thread) tailCall(slot int) {
 	}
 	if function.proto == nil {
 		// The caller stays until a builtin has returned, since that one's errors are at its line.
-		t.begin(function, slot, All)
+		depth := len(t.frames)
+		if t.begin(function, slot, All); len(t.frames) < depth {
+			return // it has yielded, and restore does the rest
+		}
 		t.fuel -= (t.top - slot) / stepsPerInstruction
 		t.leave(slot, t.top-slot)
 		return

@@ -45,9 +45,9 @@ func (t *Thread) position() string {
 	return ""
 }
 
-// Where gives the file and line at a level of calls, where 0 is the running function.
+// Where gives the file and line at a level of calls, where 0 is the running function. A coroutine sees only its own.
 func (t *Thread) Where(level int) string {
-	for i := len(t.frames) - 1; i >= 0 && level >= 0; i-- {
+	for i := len(t.frames) - 1; i >= t.resumed.floor && level >= 0; i-- {
 		t.Spend(1)
 		if level == 0 {
 			return t.frames[i].where()

@@ -23,6 +23,10 @@ type Heap struct {
 	allowance                int
 	limitName                string
 	limitBytes               int
+
+	// The sleepers' threads take sleepingBytes. What their stacks reach is measured with the rest.
+	sleepers      []*Thread
+	sleepingBytes int
 }
 
 // Held is one hold of the host's on a function. Its heap is nil once it has been released.
@@ -38,7 +42,7 @@ const HeldBytes = 128
 const leastSlackBytes = 16 << 10
 
 // Retained is an upper bound on the heap's bytes, within twice the last measure and 16 KiB.
-func (h *Heap) Retained() int { return h.measured + h.charged }
+func (h *Heap) Retained() int { return h.measured + h.charged + h.sleepingBytes }
 
 // Measure walks the heap, and the stack of its parked thread if it has one.
 func (h *Heap) Measure(parked *Thread) int {
@@ -73,7 +77,7 @@ func (h *Heap) record(bytes int) {
 // plan lets a heap pass its allowance by an eighth, or one that is nearly full would be walked at each allocation.
 func (h *Heap) plan() {
 	h.slack = 0
-	if room := h.allowance - h.measured; room >= 0 {
+	if room := h.allowance - h.measured - h.sleepingBytes; room >= 0 {
 		h.slack = min(max(h.measured, leastSlackBytes), max(room, h.allowance/8))
 	}
 }

@@ -1,8 +1,8 @@
 package vm
 
-// interpret runs the Lua function whose frame is the last, and those that it calls, until it has returned.
-func (t *Thread) interpret() {
-	for depth := len(t.frames); len(t.frames) >= depth; {
+// interpretAbove runs Lua functions until returns, or a yield, have left only so many frames.
+func (t *Thread) interpretAbove(depth int) {
+	for len(t.frames) > depth {
 		t.advance(t.frame())
 	}
 }

@@ -28,9 +28,11 @@ func (h *Heap) walk(t *Thread, spend func(steps int)) int {
 	w.reachAll(h.Results)
 	if t != nil {
 		w.bytes += t.scratch + t.stackBytes()
-		clear(t.values[t.top:]) // or dead values would keep memory that is not counted
-		clear(t.frames[len(t.frames):cap(t.frames)])
-		w.reachAll(t.values[:t.top])
+		w.stack(&t.stack)
+	}
+	for _, sleeper := range h.sleepers {
+		w.spend(len(sleeper.values) / 4)
+		w.stack(&sleeper.stack)
 	}
 	for len(w.pending) > 0 {
 		last := len(w.pending) - 1
@@ -40,6 +42,8 @@ func (h *Heap) walk(t *Thread, spend func(steps int)) int {
 			w.table(tb)
 		} else if f, ok := v.Function(); ok {
 			w.function(f)
+		} else if co, ok := v.Coroutine(); ok {
+			w.coroutine(co)
 		}
 	}
 	return w.bytes
@@ -58,7 +62,7 @@ func (w *walker) reach(v Value) {
 		if length := len(v.text()); length > 1 && w.first(v.address()) {
 			w.bytes += stringBytes(length)
 		}
-	case KindTable:
+	case KindTable, KindThread:
 		if w.first(v.address()) {
 			w.pending = append(w.pending, v)
 		}
@@ -77,6 +81,27 @@ func (w *walker) reachAll(values []Value) {
 	}
 }
 
+func (w *walker) stack(s *stack) {
+	clear(s.values[s.top:]) // or dead values would keep memory that is not counted
+	clear(s.frames[len(s.frames):cap(s.frames)])
+	w.reachAll(s.values[:s.top])
+}
+
+func (w *walker) coroutine(co *Coroutine) {
+	w.bytes += co.bytes()
+	w.reachAll(co.values)
+	w.upvalues(co.shared)
+}
+
+func (w *walker) upvalues(upvalues []*upvalue) {
+	for _, u := range upvalues {
+		if w.first(addressOf(u)) {
+			w.bytes += upvalueBytes
+			w.reach(*u.value)
+		}
+	}
+}
+
 func (w *walker) table(tb *Table) {
 	w.bytes += tb.bytes()
 	w.reachAll(tb.array)
@@ -92,12 +117,7 @@ func (w *walker) table(tb *Table) {
 
 func (w *walker) function(f *Function) {
 	w.bytes += closureBytes + len(f.upvalues)*pointerBytes
-	for _, u := range f.upvalues {
-		if w.first(addressOf(u)) {
-			w.bytes += upvalueBytes
-			w.reach(*u.value)
-		}
-	}
+	w.upvalues(f.upvalues)
 	if f.proto != nil && w.first(addressOf(f.proto.Chunk)) {
 		w.bytes += f.proto.Chunk.Bytes
 	}

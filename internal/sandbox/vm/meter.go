@@ -158,7 +158,12 @@ func (t *Thread) account(bytes, pending int) {
 		return
 	}
 	h.record(h.walk(t, t.SpendSteps) + pending)
-	if h.measured > h.allowance {
+	t.checkHeld(0)
+}
+
+// checkHeld ends the execution if the heap, as it has just been measured, has no room for so many bytes more.
+func (t *Thread) checkHeld(more int) {
+	if h := t.Heap; h.measured+h.sleepingBytes+more > h.allowance {
 		t.Fail(components.ScriptMemoryLimit, "the script holds more memory than %s", h.describeAllowance())
 	}
 }

@@ -1,6 +1,6 @@
 package vm
 
-// perform does an instruction of the running function in any case that interpret leaves to it.
+// perform does an instruction of the running function in any case that advance leaves to it.
 func (t *Thread) perform(i Instruction) {
 	f := t.frame()
 	t.markTop(f)
@@ -95,6 +95,7 @@ func (t *Thread) iterate(slot, variables int) bool {
 	if variables > 2 || !t.step(slot) {
 		t.Return(t.values[slot : slot+3]...)
 		t.iterators++
+		t.deepest = max(t.deepest, t.goDepth())
 		t.complete(slot+3, variables)
 		t.iterators--
 	}

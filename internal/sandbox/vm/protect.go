@@ -23,7 +23,12 @@ func (t *Thread) unwind() { panic(unwinding{}) }
 func (t *Thread) Protect(arguments int, handler *Value) (thrown Value, failed bool) {
 	t.Spend(8)
 	slot := t.top - arguments - 1
-	if t.protect(slot, handler, func() { t.Call(arguments, All) }) {
+	return t.conclude(slot, t.protect(slot, handler, func() { t.Call(arguments, All) }))
+}
+
+// conclude gives the error of protected work, whose results start at a slot, and lets a limit go on unwinding.
+func (t *Thread) conclude(slot int, returned bool) (thrown Value, failed bool) {
+	if returned {
 		t.Spend((t.top - slot) / stepsPerInstruction) // for passing the results on
 		return Nil, false
 	}

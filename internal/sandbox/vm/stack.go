@@ -1,7 +1,5 @@
 package vm
 
-import "github.com/throng/throng/components"
-
 const (
 	// MaxCallDepth is how deeply calls may nest. A tail call does not count.
 	MaxCallDepth = 1000
@@ -67,8 +65,7 @@ func (t *Thread) need(length int) {
 
 func (t *Thread) grow(length int) {
 	if length > MaxStackValues {
-		t.Fail(components.ScriptMemoryLimit, "stack overflow: calls hold more values than MaxLuaStackValues (%d)",
-			MaxStackValues)
+		t.overflow("calls hold more values than MaxLuaStackValues", MaxStackValues)
 	}
 	values := newValues(min(length+length/4, MaxStackValues))
 	copy(values, t.values)
@@ -115,6 +112,9 @@ func (t *Thread) Pop() Value {
 
 // Keep drops all but the running builtin's first so many values.
 func (t *Thread) Keep(count int) { t.top = min(t.top, t.frame().base+count) }
+
+// Replace changes one of the running builtin's values, counting from 1.
+func (t *Thread) Replace(i int, v Value) { t.values[t.frame().base+i-1] = v }
 
 // Prepend puts a value before the running builtin's others.
 func (t *Thread) Prepend(v Value) { t.insert(t.frame().base, v) }

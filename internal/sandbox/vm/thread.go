@@ -10,6 +10,13 @@ import (
 // threadBytes allows for a thread's frames at their most, its first values, and its goroutine at rest.
 const threadBytes = MaxCallDepth*80 + 16<<10
 
+const (
+	// goStackBytes allows for one level of goDepth.
+	goStackBytes = 2048
+	// reusableDepth keeps a goroutine with a large stack from sleeping for a script that is not charged for it.
+	reusableDepth = 16
+)
+
 // Thread is an interpreter with a goroutine to park on. It runs one execution at a time, on any heap, and keeps
 // nothing of it afterwards. The goroutine runs only while the caller of Step waits.
 type Thread struct {
@@ -34,9 +41,13 @@ type execution struct {
 	body      Builtin
 	hostDepth int
 	iterators int    // that are being called, each of which takes Go's stack too
+	deepest   int    // the greatest goDepth so far. Go gives a stack back only slowly, over several collections.
 	handler   *Value // that of the innermost protected call, if it has one
 	thrown    Value
 	crash     *Crash
+	resumed   resumption
+	// sleepingBytes is what its heap bears for it while it is asleep, and otherwise zero.
+	sleepingBytes int
 }
 
 // NewThread makes a thread, which must be closed.
@@ -74,10 +85,11 @@ func (t *Thread) Abandon() {
 	t.resume()
 }
 
-// Reusable readies a thread whose execution has ended for another, or says that it has grown too large to keep.
+// Reusable readies a thread whose execution has ended for another, or says that it has crashed or grown too large.
 func (t *Thread) Reusable() bool {
+	spoilt := t.crash != nil || t.deepest > reusableDepth
 	t.execution = execution{}
-	if len(t.values) > firstValues {
+	if spoilt || len(t.values) > firstValues {
 		return false
 	}
 	t.forget()
@@ -91,8 +103,7 @@ func (t *Thread) Close() { t.stop() }
 func (t *Thread) Bytes() int { return threadBytes + t.stackBytes() }
 
 func (t *Thread) stackBytes() int {
-	const goStackBytes = 2048
-	return (len(t.values)-firstValues)*valueBytes + (t.hostDepth+t.iterators)*goStackBytes
+	return (len(t.values)-firstValues)*valueBytes + t.goDepth()*goStackBytes
 }
 
 // Park gives up the rest of the slice.

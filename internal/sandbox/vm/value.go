@@ -17,6 +17,7 @@ const (
 	KindString
 	KindTable
 	KindFunction
+	KindThread
 )
 
 // Value is any of a script's values, in two words, so that none needs a box. The zero Value is nil.
@@ -85,6 +86,9 @@ func (tb *Table) Value() Value { return Value{ref: unsafe.Pointer(tb), bits: uin
 // Value is the function as a script holds it.
 func (f *Function) Value() Value { return Value{ref: unsafe.Pointer(f), bits: uint64(KindFunction)} }
 
+// Value is the coroutine as a script holds it.
+func (co *Coroutine) Value() Value { return Value{ref: unsafe.Pointer(co), bits: uint64(KindThread)} }
+
 // set is assignment. Most change only bits, which spares them the write barrier while Go collects garbage.
 func (v *Value) set(to Value) {
 	v.bits = to.bits
@@ -103,7 +107,7 @@ func (v Value) Kind() Kind {
 
 var typeNames = [...]Value{
 	KindNil: String("nil"), KindBool: String("boolean"), KindNumber: String("number"), KindString: String("string"),
-	KindTable: String("table"), KindFunction: String("function"),
+	KindTable: String("table"), KindFunction: String("function"), KindThread: String("thread"),
 }
 
 // Type is what Lua's type function answers.
@@ -148,6 +152,14 @@ func (v Value) Function() (*Function, bool) {
 		return nil, false
 	}
 	return (*Function)(v.ref), true
+}
+
+// Coroutine is the value if it is a thread.
+func (v Value) Coroutine() (*Coroutine, bool) {
+	if !v.is(KindThread) {
+		return nil, false
+	}
+	return (*Coroutine)(v.ref), true
 }
 
 // Equal is Lua's rawequal. It charges nobody, and takes time for long strings.
