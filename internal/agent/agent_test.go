@@ -89,6 +89,15 @@ func TestAnAgentThinksOnlyOnATriggerAndNotTooOften(t *testing.T) {
 	}
 }
 
+func TestABrainHasCoroutinesAndTheWorldsClock(t *testing.T) {
+	k := newKeeper(t, `function think(w)
+		print(coroutine.wrap(function() coroutine.yield(os.date("%F %H:%M")) end)())
+		if w.trigger == "created" then return {thinkAgainIn = 60} end
+	end`)
+	k.Seconds(62)
+	k.prints("1970-01-01 00:00", "1970-01-01 00:01")
+}
+
 func TestMemoryAndTheNextWakeUpOutliveARestartAndAnEviction(t *testing.T) {
 	k := newKeeper(t, `function think(w)
 		print(w.trigger, json.encode(w.memory), leak, fs, schedule, events, require, world)

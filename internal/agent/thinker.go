@@ -71,7 +71,7 @@ func newThinker(w *world.World) *thinker {
 		if len(t.printed) < MaxLinesPerThought {
 			t.printed = append(t.printed, wire.Line{Level: wire.LevelInfo, Text: line})
 		}
-	}})
+	}, Clock: func(t *thought) float64 { return t.now.Seconds() }})
 	micros := int(ThinkingPerSecond.Microseconds())
 	return &thinker{
 		share: ratelimit.New[components.PlayerID](ratelimit.Rate{Count: micros, Per: time.Second, Burst: 10 * micros}),

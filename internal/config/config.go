@@ -68,7 +68,7 @@ type Limits struct {
 	MaxLuaProcessesPerPlayer       int `default:"256" range:"1..100000" help:"The processes alive on all that a player and their agents own."`
 	MaxScriptedRegionsPerPlayer    int `default:"8" range:"1..10000" help:"The regions that one player's processes may keep in memory."`
 	LuaMillisecondsPerTick         int `default:"15" range:"1..50" help:"The time that all scripts together get in a tick."`
-	MaxScheduledEventsPerScript    int `default:"32" range:"1..10000" help:"The timers of one process."`
+	MaxScheduledEventsPerScript    int `default:"32" range:"1..10000" help:"The timers and sleeping executions of one process."`
 	MaxScriptSizeBytes             int `default:"65536" range:"1..16777216" help:"The size of one script's source."`
 	MaxVirtualFileSize             int `default:"65536" range:"1..1048576" help:"The size of one file on a machine."`
 	MaxVirtualFilesPerComputer     int `default:"128" range:"1..10000" help:"The files and folders on one machine."`

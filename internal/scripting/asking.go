@@ -35,8 +35,10 @@ func (p *process) self(call *sandbox.Call) (sandbox.Value, error) {
 	return table, nil
 }
 
+func (p *process) seconds() float64 { return p.world.Now().Seconds() }
+
 func (p *process) time(*sandbox.Call) (sandbox.Value, error) {
-	return sandbox.Number(p.world.Now().Seconds()), nil
+	return sandbox.Number(p.seconds()), nil
 }
 
 func (p *process) get(call *sandbox.Call) (sandbox.Value, error) {

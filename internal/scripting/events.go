@@ -37,6 +37,7 @@ type agenda struct {
 	events      []event
 	eventBytes  int
 	calling     []*handler // those that have yet to be given the event in hand
+	waking      []*timer   // and the sleepers that it has yet to wake
 	callingWith []sandbox.Value
 	timerLast   bool // timers and events take turns
 }
@@ -55,9 +56,9 @@ type event struct {
 	from      world.Passes // the first in which it may be handled
 }
 
-func (p *process) pending() bool { return len(p.calling)+len(p.rung)+len(p.events) > 0 }
+func (p *process) pending() bool { return len(p.calling)+len(p.waking)+len(p.rung)+len(p.events) > 0 }
 
-// startNext readies the next callback that is due, and reports whether there was one.
+// startNext readies the next callback or sleeper that is due, and reports whether there was one.
 func (p *process) startNext() bool {
 	for {
 		eventDue := len(p.events) > 0 && p.events[0].from <= p.world.Pass()
@@ -68,6 +69,11 @@ func (p *process) startNext() bool {
 				p.state.StartCallback(h.callback, p.callingWith...)
 				return true
 			}
+		case len(p.waking) > 0:
+			t := p.waking[0]
+			p.waking = slices.Delete(p.waking, 0, 1)
+			p.rouse(t, p.callingWith...)
+			return true
 		case len(p.rung) > 0 && (!eventDue || !p.timerLast):
 			t := p.rung[0]
 			if p.rung, p.timerLast = slices.Delete(p.rung, 0, 1), true; p.fire(t) {
@@ -81,6 +87,11 @@ func (p *process) startNext() bool {
 				p.callingWith = []sandbox.Value{e.sight.Table()}
 			}
 			p.calling = slices.DeleteFunc(slices.Clone(p.handlers), func(h *handler) bool { return h.name != e.name })
+			for _, t := range p.alarms {
+				if t.wakesFor(e) {
+					p.waking = append(p.waking, t)
+				}
+			}
 		default:
 			p.callingWith = nil
 			return false
@@ -89,7 +100,8 @@ func (p *process) startNext() bool {
 }
 
 func (p *process) hears(name string) bool {
-	return slices.ContainsFunc(p.handlers, func(h *handler) bool { return h.name == name })
+	return slices.ContainsFunc(p.handlers, func(h *handler) bool { return h.name == name }) ||
+		slices.ContainsFunc(p.alarms, func(t *timer) bool { return t.sleeper != nil && t.sleeper.event == name })
 }
 
 // enqueue reports false if a process that wants an event has no room for it. One whose top level is still to run

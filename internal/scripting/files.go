@@ -112,5 +112,5 @@ func (p *process) require(name string) (*sandbox.Program, error) {
 			return program, err
 		}
 	}
-	return nil, fmt.Errorf("module %s not found on this machine", components.Quote(name))
+	return nil, fmt.Errorf("module %s %w on this machine", components.Quote(name), sandbox.ErrNotFound)
 }

@@ -96,9 +96,9 @@ func TestRequire(t *testing.T) {
 		}
 	}
 	y.run(`print(require("a.b").n, require("a.b") == require("a.b"), loads) print(require("/lib/a/b.lua").n)
-		for _, name in ipairs{"broken", "raises", "os", "../../etc/passwd"} do print(pcall(require, name)) end`)
+		for _, name in ipairs{"broken", "raises", "io", "../../etc/passwd"} do print(pcall(require, name)) end`)
 	y.Step(6)
-	y.prints("4 true 1", "4", "false */broken.lua:3:*", "false /raises.lua:2: no", `false *module "os" not found*`,
+	y.prints("4 true 1", "4", "false */broken.lua:3:*", "false /raises.lua:2: no", `false *module "io" not found*`,
 		"false *not found*")
 }
 

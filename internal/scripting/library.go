@@ -20,7 +20,7 @@ type function = sandbox.Func[*process]
 // library is all that a script can call beside Lua's own functions.
 func library() sandbox.Library[*process] {
 	return sandbox.Library[*process]{
-		JSON: true, Require: (*process).require,
+		JSON: true, Require: (*process).require, Clock: (*process).seconds,
 		Print: func(p *process, line string) {
 			p.owe(p.world.Print(p.machine, wire.Line{ProcessID: p.record.ID, Level: wire.LevelInfo, Text: line}))
 		},
@@ -32,8 +32,13 @@ func library() sandbox.Library[*process] {
 				"mkdir":  editing(func(*sandbox.Call) action.Editor { return (*disk.Disk).MakeFolder }),
 				"remove": editing(func(*sandbox.Call) action.Editor { return action.Removing }),
 			},
-			"schedule": {"after": scheduler(false), "every": scheduler(true), "cancel": (*process).cancel},
-			"events":   {"on": (*process).on, "off": (*process).off, "emit": (*process).emit, "send": (*process).send},
+			"schedule": {
+				"after": scheduler(false), "every": scheduler(true), "cancel": (*process).cancel, "sleep": (*process).sleep,
+			},
+			"events": {
+				"on": (*process).on, "off": (*process).off, "emit": (*process).emit, "send": (*process).send,
+				"wait": (*process).wait,
+			},
 			"world": {
 				"self": (*process).self, "time": (*process).time, "get": (*process).get, "nearby": (*process).nearby,
 				"nearest":  (*process).nearest,

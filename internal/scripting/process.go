@@ -32,7 +32,7 @@ type process struct {
 	retained int
 	granted  int         // the bytes that it could hold when its owner last had room
 	unheard  *publicLine // nil unless it is among those listening
-	settled  bool        // its top level has run
+	settled  bool        // its top level has returned or slept
 	changing bool        // it is in a call that changes the world
 	// fetchingSince is the pass in which a call began to wait for followers to come into memory, or zero.
 	fetchingSince world.Passes
@@ -76,6 +76,10 @@ func (p *process) turn() (instructions int) {
 			break
 		}
 		p.settled = true
+	}
+	// A sleeper that has had its line often waits for the next at once, so it leaves the audience only now.
+	if p.unheard != nil && !p.state.Busy() {
+		p.attend()
 	}
 	instructions, p.sensingCost = instructions+p.sensingCost, 0
 	p.record.State = components.ProcessWaiting
@@ -188,7 +192,7 @@ func (p *process) close() {
 		p.state.Close()
 	}
 	for _, t := range p.alarms {
-		t.process = nil
+		t.drop()
 	}
 	p.account(0)
 	p.agenda = agenda{}
