@@ -36,7 +36,8 @@ func TestStallsEndSlicesAndNeverTheExecution(t *testing.T) {
 func TestAnInstructionIsChargedForTheSizeOfItsData(t *testing.T) {
 	const data = `local S = ("x"):rep(60000) local copy, longer, many = S:upper():lower(), S .. "x", {S:byte(1, 7000)}
 		local function pass(n, ...) if n > 0 then return pass(n - 1, ...) end end
-		local function give(n) if n > 0 then return 1, give(n - 1) end return unpack(many) end `
+		local function give(n) if n > 0 then return 1, give(n - 1) end return unpack(many) end
+		local function idle(...) while true do coroutine.yield() end end `
 	host := newHost(t)
 	cost := func(source string) (instructions int) {
 		s := started(host, untimed(), compiled(t, data+source))
@@ -49,8 +50,12 @@ func TestAnInstructionIsChargedForTheSizeOfItsData(t *testing.T) {
 	base := cost("")
 	for source, isDear := range map[string]bool{
 		"pass(100, unpack(many))": true, "pass(100, 1, 2, 3)": false, "give(100)": true,
-		"for _ = 1, 100 do local _ = S == copy end":              true,
-		"for _ = 1, 100 do local _ = S == S and S ~= longer end": false,
+		"local f = coroutine.wrap(idle) f(unpack(many)) for _ = 1, 100 do f() end": true,
+		"local f = coroutine.wrap(idle) f(1, 2, 3) for _ = 1, 100 do f() end":      false,
+		"for _ = 1, 50 do os.date(S) end":                                          true,
+		"for _ = 1, 100 do os.date('%c') end":                                      false,
+		"for _ = 1, 100 do local _ = S == copy end":                                true,
+		"for _ = 1, 100 do local _ = S == S and S ~= longer end":                   false,
 	} {
 		if got := cost(source) - base; got > 40_000 != isDear {
 			t.Errorf("%s was charged %d", source, got)

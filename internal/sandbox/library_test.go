@@ -122,8 +122,10 @@ func TestEveryLibraryFunctionIsCharged(t *testing.T) {
 		"table.concat": "T", "table.foreach": "T, math.randomseed", "table.foreachi": "T, math.randomseed",
 		"table.insert": "T, 1, 0",
 		"table.remove": "T, 1", "table.sort": "T", "table.maxn": "keys",
+		"coroutine.resume": "coroutine.create(other), unpack(T)", "coroutine.yield": "unpack(T)",
 	}
-	constant := " getmetatable setmetatable ipairs pairs tostring type string.len table.getn "
+	constant := " getmetatable setmetatable ipairs pairs tostring type string.len table.getn " +
+		"coroutine.create coroutine.running coroutine.status coroutine.wrap "
 	host := newHost(t)
 	charge := func(call string, n int) (instructions int) {
 		s := started(host, untimed(), compiled(t, fmt.Sprintf(`
