@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/wire"
 )
@@ -40,6 +41,39 @@ func (s *sim) demolish(p *testworld.Player, id components.EntityID) {
 	s.doomed[id] = true
 	s.mu.Unlock()
 	s.ask(p, &wire.DemolishEntity{Entity: id}, func(wire.Result) { s.standing[id] = false })
+}
+
+// undo learns which thing it is about only as it is carried out, and takes that out of the ledger until it is told.
+func (s *sim) undo(p *testworld.Player) {
+	prepared, err := action.Prepare(s.World, action.Caller{Player: p.ID}, &wire.Undo{Skip: s.random.IntN(4) == 0})
+	if err != nil {
+		return
+	}
+	opening := s.opening
+	s.Do(action.Caller{Player: p.ID}, func(c *action.Call) (action.Change, error) {
+		change, err := prepared(c)
+		return func(result *wire.Result) {
+			change(result)
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if comesOrGoes(result.Undone) {
+				delete(s.standing, result.Undone.Entity)
+			}
+		}, err
+	}, func(result wire.Result) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if result.Code == wire.Internal {
+			s.faults = append(s.faults, s.Log.Take())
+		}
+		if result.Success && opening == s.opening && comesOrGoes(result.Undone) {
+			s.standing[result.Undone.Entity] = result.Undone.Kind == components.EventEntityDemolished
+		}
+	})
+}
+
+func comesOrGoes(deed *wire.Undone) bool {
+	return !deed.Skipped && (deed.Kind == components.EventEntityBuilt || deed.Kind == components.EventEntityDemolished)
 }
 
 func (s *sim) write(p *testworld.Player, id components.EntityID) {
