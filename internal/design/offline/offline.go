@@ -1,5 +1,5 @@
-// Package offline checks and draws a design file with no world, as a new world with the default settings would.
-// It reads the file that it is given and writes the picture that it is asked for, and touches nothing else.
+// Package offline checks, draws and exports a design file with no world, as a new world with the default settings
+// would. It reads the file that it is given and writes the picture that it is asked for, and touches nothing else.
 package offline
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/design/gltf"
 	"github.com/throng/throng/internal/design/render"
 	"github.com/throng/throng/internal/design/review"
 	"github.com/throng/throng/internal/design/shipped"
@@ -55,16 +56,34 @@ func Check(path string) (Verdict, error) {
 
 // Render draws the design in one file as a PNG in another.
 func Render(path string, view render.View, size render.Size, picturePath string) error {
+	pieces, err := piecesFor(path, "picture", picturePath)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(picturePath, render.PNG(pieces, view, size), 0o666)
+}
+
+// Export returns the design in one file as glTF, for its caller to write to another.
+func Export(path, exportPath string) ([]byte, error) {
+	pieces, err := piecesFor(path, "export", exportPath)
+	if err != nil {
+		return nil, err
+	}
+	return gltf.Design(pieces)
+}
+
+// piecesFor admits a design of which something is to be made in another file.
+func piecesFor(path, what, outPath string) ([]design.Piece, error) {
 	pieces, problems, err := admit(path)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case problems != nil:
-		return problems
-	case sameFile(path, picturePath):
-		return fmt.Errorf("the picture would replace the design in %s: give --out another file", path)
+		return nil, problems
+	case sameFile(path, outPath):
+		return nil, fmt.Errorf("the %s would replace the design in %s: give --out another file", what, path)
 	}
-	return os.WriteFile(picturePath, render.PNG(pieces, view, size), 0o666)
+	return pieces, nil
 }
 
 func sameFile(a, b string) bool {
