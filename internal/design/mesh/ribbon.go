@@ -56,9 +56,8 @@ func (m *Mesh) ribbon(size Vec3, path []Vec3, stepMeters float64) {
 	const lowRight, highRight, highLeft, lowLeft = 0, 1, 2, 3
 	cuts := cutsOf(size, path, stepMeters)
 	side := func(from, to, lanes int) {
-		// Seen from outside with the path running upwards, a side's drawing is mirrored.
-		m.sheet(lanes, len(cuts)-1, func(lane, row int) Vertex {
-			c, u := &cuts[row], 1-float64(lane)/float64(lanes)
+		m.sheet(len(cuts)-1, lanes, func(along, lane int) Vertex {
+			c, u := &cuts[along], float64(lane)/float64(lanes)
 			return Vertex{At: between(c.corners[from], c.corners[to], u), U: u, V: c.meters / size.X}
 		})
 	}

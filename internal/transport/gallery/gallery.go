@@ -31,6 +31,7 @@ const (
 	maxPictureCacheBytes = 32 << 20
 	maxReviewCacheBytes  = 8 << 20
 	maxVisualCacheBytes  = 16 << 20
+	maxExportCacheBytes  = 40 << 20 // which holds the largest
 )
 
 type gallery struct {
@@ -39,6 +40,7 @@ type gallery struct {
 	pictures *cache[pictureKey, []byte]
 	reviews  *cache[design.Digest, []review.CamelFinding]
 	visuals  *cache[visualKey, reply.Encoded]
+	exports  *cache[design.Digest, export]
 	previews *ratelimit.Buckets[ratelimit.Address]
 }
 
@@ -57,6 +59,7 @@ func newGallery(options Options) *gallery {
 		pictures: newCache[pictureKey](maxPictureCacheBytes, func(png []byte) int { return cap(png) }),
 		reviews:  newCache[design.Digest](maxReviewCacheBytes, reviewBytes),
 		visuals:  newCache[visualKey](maxVisualCacheBytes, reply.Encoded.Bytes),
+		exports:  newCache[design.Digest](maxExportCacheBytes, func(e export) int { return cap(e.file) }),
 		previews: ratelimit.New[ratelimit.Address](ratelimit.Rate{
 			Name: "Transport.PreviewsPerMinute", Count: perMinute, Per: time.Minute, Burst: perMinute,
 		}),
@@ -65,7 +68,7 @@ func newGallery(options Options) *gallery {
 
 func (g *gallery) mount(mux *http.ServeMux) {
 	mux.HandleFunc("GET /designs", g.list)
-	mux.HandleFunc("GET /designs/{id}", g.withDesign(g.page))
+	mux.HandleFunc("GET /designs/{id}", g.pageOrExport)
 	mux.HandleFunc("GET /designs/{id}/visual.json", g.withDesign(g.visual))
 	mux.HandleFunc("GET /designs/{id}/{picture}", g.withDesign(g.picture))
 	mux.HandleFunc("POST /designs/preview", g.preview)

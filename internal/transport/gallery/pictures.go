@@ -51,18 +51,28 @@ func (g *gallery) picture(w http.ResponseWriter, r *http.Request, d *design.Desi
 	pieces := g.Designs.PiecesOf(d)
 	key := pictureKey{digestOf(pieces), view, size}
 	done()
-	// A design can be replaced under its id, so a browser asks each time whether its copy still holds.
 	tag := fmt.Sprintf(`W/"%x-%s-%d"`, key.digest[:16], view, size)
-	w.Header().Set("Cache-Control", "no-cache")
-	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
-		w.Header().Set("ETag", tag)
-		w.WriteHeader(http.StatusNotModified)
-	} else if png, ok := cached(w, r, g.studio, g.pictures, key, func() []byte {
+	if unchanged(w, r, tag) {
+		return
+	}
+	if png, ok := cached(w, r, g.studio, g.pictures, key, func() []byte {
 		return render.PNG(pieces, view, size)
 	}); ok {
 		w.Header().Set("ETag", tag)
 		writePNG(w, png)
 	}
+}
+
+// unchanged answers a caller who already has what bears a tag. A design can be replaced under its id, so a browser
+// is told to ask each time whether its copy still holds.
+func unchanged(w http.ResponseWriter, r *http.Request, tag string) bool {
+	w.Header().Set("Cache-Control", "no-cache")
+	if !strings.Contains(r.Header.Get("If-None-Match"), tag) {
+		return false
+	}
+	w.Header().Set("ETag", tag)
+	w.WriteHeader(http.StatusNotModified)
+	return true
 }
 
 func sizeIn(query url.Values) (render.Size, error) {
@@ -74,9 +84,11 @@ func sizeIn(query url.Values) (render.Size, error) {
 	return size, err
 }
 
-func writePNG(w http.ResponseWriter, png []byte) {
-	w.Header().Set("Content-Type", "image/png")
-	w.Header().Set("Content-Length", strconv.Itoa(len(png)))
+func writePNG(w http.ResponseWriter, png []byte) { writeFile(w, "image/png", png) }
+
+func writeFile(w http.ResponseWriter, mediaType string, file []byte) {
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(file)))
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_, _ = w.Write(png) // the caller has gone
+	_, _ = w.Write(file) // the caller has gone
 }
