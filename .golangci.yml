@@ -187,7 +187,7 @@ linters:
             - pkg: github.com/throng/throng/internal/transport
             - pkg: github.com/throng/throng/internal/server
         feed:
-          files: ['${config-path}/internal/feed/**', '${config-path}/internal/scripting/**', '${config-path}/internal/agent/**', '!$test']
+          files: ['${config-path}/internal/feed/**', '${config-path}/internal/scene/**', '${config-path}/internal/scripting/**', '${config-path}/internal/agent/**', '!$test']
           deny:
             - pkg: github.com/throng/throng/internal/loop
             - pkg: github.com/throng/throng/internal/transport

@@ -101,9 +101,10 @@ lint: lint-client
 	go tool -modfile=tools/go.mod golangci-lint run ./...
 	set -e; lint=$$(go tool -modfile=tools/go.mod -n golangci-lint); for example in examples/*; do (cd $$example && $$lint run); done
 
-generate:
+generate: $(PACKAGES)
 	go generate ./...
 	go test ./internal/transport/schema -update
+	cd web && npm run --silent tools && UPDATE=1 node --test out/test/looks.test.js
 
 # Each scenario has a process of its own, so that none inherits another's heap.
 bench:

@@ -13,6 +13,7 @@ import (
 type designCommand struct {
 	Check  designCheckCommand  `cmd:"" help:"Validate and review a design file."`
 	Render designRenderCommand `cmd:"" help:"Draw a design file as a PNG."`
+	Export designExportCommand `cmd:"" help:"Write a design file as glTF, for Blender."`
 }
 
 type designFile struct {

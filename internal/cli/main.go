@@ -27,18 +27,19 @@ type cli struct {
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error."`
 	LogFormat string     `default:"text" enum:"text,json" help:"How the log is written: text or json."`
 
-	Serve     serveCommand     `cmd:"" help:"Run a world, making it if need be."`
-	Admin     adminCommand     `cmd:"" help:"Act on the world that is running in the folder."`
-	Backup    backupCommand    `cmd:"" help:"Write a running or stopped world to one file."`
-	Restore   restoreCommand   `cmd:"" help:"Make a world of a backup, in an empty folder."`
-	Check     checkCommand     `cmd:"" help:"Verify every row and index of a stopped world."`
-	Dump      dumpCommand      `cmd:"" help:"Write a stopped world as JSON Lines."`
-	Populate  populateCommand  `cmd:"" help:"Fill a stopped or new world with huts, and wanderers or commuters."`
-	Load      loadCommand      `cmd:"" help:"Play many real clients against a server, and report how it did."`
-	Design    designCommand    `cmd:"" help:"Check or draw a design file, with no world."`
-	Character characterCommand `cmd:"" help:"Keep characters outside any world, and carry them between stopped ones."`
-	Config    configCommand    `cmd:"" help:"Print the effective configuration, with comments."`
-	Version   versionCommand   `cmd:"" help:"Print the release, protocol and format versions."`
+	Serve       serveCommand       `cmd:"" help:"Run a world, making it if need be."`
+	Admin       adminCommand       `cmd:"" help:"Act on the world that is running in the folder."`
+	Backup      backupCommand      `cmd:"" help:"Write a running or stopped world to one file."`
+	Restore     restoreCommand     `cmd:"" help:"Make a world of a backup, in an empty folder."`
+	Check       checkCommand       `cmd:"" help:"Verify every row and index of a stopped world."`
+	Dump        dumpCommand        `cmd:"" help:"Write a stopped world as JSON Lines."`
+	ExportScene exportSceneCommand `cmd:"" help:"Write a piece of a running or stopped world as glTF, for Blender."`
+	Populate    populateCommand    `cmd:"" help:"Fill a stopped or new world with huts, and wanderers or commuters."`
+	Load        loadCommand        `cmd:"" help:"Play many real clients against a server, and report how it did."`
+	Design      designCommand      `cmd:"" help:"Check, draw or export a design file, with no world."`
+	Character   characterCommand   `cmd:"" help:"Keep characters outside any world, and carry them between stopped ones."`
+	Config      configCommand      `cmd:"" help:"Print the effective configuration, with comments."`
+	Version     versionCommand     `cmd:"" help:"Print the release, protocol and format versions."`
 }
 
 type dataDir string

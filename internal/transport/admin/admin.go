@@ -56,6 +56,7 @@ func Handler(token string, sources Sources) http.Handler {
 	mux.Handle("GET /metrics", metrics(sources))
 	mux.Handle("POST /admin/{command}", guarded(token, (&desk{Sources: sources}).ServeHTTP))
 	mux.Handle("POST /backup", guarded(token, sources.backup))
+	mux.Handle("POST /excerpt", guarded(token, sources.excerpt))
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"/debug/pprof/": pprof.Index, "/debug/pprof/profile": pprof.Profile, "/debug/pprof/symbol": pprof.Symbol,
 		"/debug/pprof/trace": pprof.Trace,

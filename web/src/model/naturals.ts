@@ -137,6 +137,8 @@ const KINDS: Record<string, (() => Draft[])[]> = {
   spring: [spring],
 };
 
+export const NATURAL_KEYS = Object.entries(KINDS).flatMap(([kind, variants]) => variants.map((_, i) => `${kind}.${i}`));
+
 /** Returns the model for a visual key. A variant that this client does not know is drawn as one that it does. */
 export function naturalModel(key: string): Model {
   const [kind = "", variant] = key.split(".");

@@ -60,7 +60,7 @@ export function fractionOf(text: string): number {
 }
 
 /** By biome number: ocean, beach, grassland, forest, desert, wetland, mountain and snow. */
-const BIOME_COLOURS = [
+export const BIOME_COLOURS = [
   rgb(0.5, 0.44, 0.26),
   rgb(0.74, 0.63, 0.38),
   rgb(0.21, 0.39, 0.085),
