@@ -25,9 +25,14 @@ export class Server {
     return execFileSync(BINARY, ["populate", ...plan, ...this.flags], { encoding: "utf8" }).trim();
   }
 
+  /** Runs a command on the world's folder, and returns what it printed. */
+  command(...words: string[]): string {
+    return execFileSync(BINARY, [...words, "--data", this.folder], { encoding: "utf8" }).trim();
+  }
+
   /** Gives the running server an operator's command. */
   admin(...words: string[]): void {
-    execFileSync(BINARY, ["admin", ...words, "--data", this.folder]);
+    this.command("admin", ...words);
   }
 
   /** After a stop, it starts again at the same address. */
