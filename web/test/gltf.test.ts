@@ -114,10 +114,10 @@ outing("glTF", ["World.Terrain=Natural", "Transport.PreviewsPerMinute=100"], ({ 
     await assertAlike("Puppet", file, { node: "Puppet", original: await withIncludes(BlueprintId), states });
   });
 
-  step("a scene of the wild", async () => {
-    const file = scene("--x=300", "--z=300", "--radius=300");
-    await assertValid("The wild", file);
-    for (const [node, original] of Object.entries({ Oak: "tree.0", Pine: "tree.1", "Berry bush": "bush.0" }))
+  step("a scene of a wooded shore", async () => {
+    const file = scene("--x=400", "--z=150", "--radius=80");
+    await assertValid("The shore", file);
+    for (const [node, original] of Object.entries({ Oak: "tree.0", Palm: "tree.3", "Berry bush": "bush.0", Spring: "spring.0" }))
       await assertAlike(node, file, { node, original });
   });
 });
