@@ -21,7 +21,7 @@ var finishes = map[components.AssetMaterial]finish{
 	components.MaterialDarkMetal: {0.5, 0.5},
 	components.MaterialGold:      {0.5, 0.35},
 	components.MaterialGlass:     {0, 0.2},
-	components.MaterialWater:     {0, 0.2},
+	components.MaterialWater:     {0, 0.5}, // for its ripples
 	components.MaterialPlastic:   {0, 0.5},
 }
 
