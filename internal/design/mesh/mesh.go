@@ -2,7 +2,11 @@
 // same mapping of a drawing. Package form has the faces that are measured and walked on, which need neither.
 package mesh
 
-import "github.com/throng/throng/internal/design/form"
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/design/form"
+)
 
 // Vec3 is the world's vector.
 type Vec3 = form.Vec3
@@ -39,6 +43,7 @@ func (m *Mesh) across(a, b, c uint32) Vec3 {
 
 // sheet adds a grid of cells. Seen from outside, its columns run to the right and its rows upwards.
 func (m *Mesh) sheet(columns, rows int, vertex func(column, row int) Vertex) {
+	m.Vertices, m.Indices = slices.Grow(m.Vertices, (columns+1)*(rows+1)), slices.Grow(m.Indices, 6*columns*rows)
 	for row := range rows + 1 {
 		for column := range columns + 1 {
 			here := len(m.Vertices)
