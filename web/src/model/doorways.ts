@@ -2,7 +2,7 @@
 import { Vector3 } from "three";
 import type { Model, Placed } from "./model";
 
-const LINTEL = "lintel";
+export const LINTEL = "lintel";
 const HEADROOM_METERS = 1.9;
 
 export interface Doorway {

@@ -1,33 +1,19 @@
 // The design that is being worked on in the studio, and the way back through its changes.
-import { computed, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
+import { newPart } from "../edit/kit";
 import { reviewDesign } from "../net/http";
-import { type Design, type Part, vec } from "../protocol/designs";
+import type { Design } from "../protocol/designs";
 import type { Dialog } from "./dialog";
 import { Personal } from "./personal";
 import type { Session } from "./session";
+
+export { freeName } from "../edit/limits";
 
 const MAX_UNDO = 100;
 /** Changes that come quicker than this, as in typing, are undone together. */
 const PAUSE_MS = 700;
 
-export const newPart = (Id: string): Part => ({
-  Id,
-  Shape: "Cube",
-  Material: "Wood",
-  Position: vec(0, 0.5, 0),
-  Rotation: vec(),
-  Scale: vec(1, 1, 1),
-  Solid: true,
-});
-
 const newDesign = (): Design => ({ Name: "My design", EntityType: "building", Parts: [newPart("part_1")] });
-
-/** The first of `stem_1`, `stem_2` and so on that is not taken. */
-export function freeName(stem: string, taken: string[]): string {
-  let number = 1;
-  while (taken.includes(`${stem}_${number}`)) number++;
-  return `${stem}_${number}`;
-}
 
 /** The saved design that a draft started from, as it was then. */
 export interface Origin {
@@ -53,6 +39,8 @@ export class Bench {
   private readonly kept: Personal<Draft>;
   readonly design = computed(() => this.draft.design);
   readonly earlier = signal<readonly Draft[]>([]);
+  /** What has been undone, the latest last. Any new change empties it. */
+  readonly later = signal<readonly Draft[]>([]);
   /** How often the design has been swapped for another, as against edited. */
   readonly leaps = signal(0);
   private changedAtMs = -Infinity;
@@ -66,6 +54,7 @@ export class Bench {
     // Undo must not reach another player's work, or drop another tab's.
     this.kept.loads.subscribe(() => {
       this.earlier.value = [];
+      this.later.value = [];
       this.leapt();
     });
   }
@@ -76,6 +65,13 @@ export class Bench {
 
   change(changes: Partial<Design>): void {
     this.edit({ design: { ...this.draft.design, ...changes }, unsaved: true });
+  }
+
+  /** Makes a change that is undone by itself, however soon it follows or is followed by another. */
+  step(changes: Partial<Design>): void {
+    this.changedAtMs = -Infinity;
+    this.change(changes);
+    this.changedAtMs = -Infinity;
   }
 
   /** Keeps what is typed as JSON. With nothing, it drops that. */
@@ -116,13 +112,25 @@ export class Bench {
       return { ...draft, design: { ...draft.design, Id: origin?.Id, Name }, origin, unsaved };
     };
     this.earlier.value = this.earlier.peek().map(settled);
+    this.later.value = this.later.peek().map(settled);
     this.kept.value = settled(this.draft);
     this.changedAtMs = -Infinity;
   }
 
   undo(): void {
-    this.kept.value = this.earlier.peek().at(-1) ?? this.draft;
-    this.earlier.value = this.earlier.peek().slice(0, -1);
+    this.travel(this.earlier, this.later);
+  }
+
+  redo(): void {
+    this.travel(this.later, this.earlier);
+  }
+
+  private travel(from: Signal<readonly Draft[]>, to: Signal<readonly Draft[]>): void {
+    const next = from.peek().at(-1);
+    if (!next) return;
+    to.value = [...to.peek(), this.draft];
+    from.value = from.peek().slice(0, -1);
+    this.kept.value = next;
     this.leapt();
   }
 
@@ -156,5 +164,6 @@ export class Bench {
 
   private keep(): void {
     this.earlier.value = [...this.earlier.peek().slice(1 - MAX_UNDO), this.draft];
+    this.later.value = [];
   }
 }

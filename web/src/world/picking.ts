@@ -60,9 +60,9 @@ export function pickThing(
 }
 
 /** Finds the first of a model's parts along a ray in that model's frame. */
-export function firstPart(ray: Ray, parts: Placed[]): Placed | undefined {
+export function firstPart(ray: Ray, parts: Placed[]): { placed: Placed; meters: number } | undefined {
   const met = parts.flatMap((placed) => [...partCrossings(ray, placed)].map(({ meters }) => ({ placed, meters })));
-  return met.sort((a, b) => a.meters - b.meters)[0]?.placed;
+  return met.sort((a, b) => a.meters - b.meters)[0];
 }
 
 type Crossing = Pick<Hit, "meters" | "level">;

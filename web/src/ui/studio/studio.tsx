@@ -1,9 +1,8 @@
 // The design studio: a live picture and the review on one side, and the design's fields on the other.
-import { FilePlus2, Undo2 } from "lucide-preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Preview } from "../../draw/preview";
+import { FilePlus2, Redo2, Undo2 } from "lucide-preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { SaveOptions } from "../../play/saving";
-import type { Design } from "../../protocol/designs";
+import { Modeller } from "../../play/studio/modeller";
 import { TextField } from "../fields";
 import { useAttempt, useGame } from "../hooks";
 import { Button, IconButton, Panel, SureButton, Tabs } from "../parts";
@@ -12,27 +11,13 @@ import { IncludesTab, ScriptsTab, SurfacesTab } from "./attachments";
 import { JsonTab } from "./json";
 import { PartsTab } from "./part";
 import { Findings } from "./review";
+import { Toolbar, ToolChoices } from "./tools";
+import { Viewport } from "./viewport";
 
 const TABS = { Abilities: AbilitiesTab, Surfaces: SurfacesTab, Includes: IncludesTab, Scripts: ScriptsTab, JSON: JsonTab };
 const TAB_NAMES = ["Parts", ...(Object.keys(TABS) as (keyof typeof TABS)[])] as const;
 
 type TabName = (typeof TAB_NAMES)[number];
-
-function Turntable({ design, outlined, onChoose }: { design: Design; outlined: number; onChoose(partId: string): void }) {
-  const { library } = useGame().view;
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const choose = useRef(onChoose);
-  choose.current = onChoose;
-  const [preview, setPreview] = useState<Preview>();
-  useEffect(() => {
-    if (!canvas.current) return;
-    const opened = new Preview(canvas.current, library, (partId) => choose.current(partId));
-    setPreview(opened);
-    return () => opened.close();
-  }, [library]);
-  useEffect(() => void preview?.show(design, outlined), [preview, design, outlined]);
-  return <canvas ref={canvas} class="turntable" aria-label="The design. Drag to turn it, and click a part to choose it." />;
-}
 
 function SaveButtons() {
   const game = useGame();
@@ -59,7 +44,7 @@ function SaveButtons() {
 
 export function Studio() {
   const attempt = useAttempt();
-  const { bench } = useGame();
+  const { bench, notices, view } = useGame();
   const design = bench.design.value;
   const typing = bench.draft.json !== undefined;
   const [tab, showTab] = useState<TabName>("Parts");
@@ -68,20 +53,27 @@ export function Studio() {
   }, [typing]);
   // The other tabs edit the design, so typed JSON must become the design first.
   const setTab = (name: TabName) => attempt(bench.readJson().then(() => showTab(name)));
-  const [wanted, choose] = useState(0);
-  const chosen = Math.min(wanted, design.Parts.length - 1);
+  const modeller = useMemo(() => new Modeller(bench, notices, () => view.ground.chunkMeters / 2), [bench]);
+  useLayoutEffect(() => modeller.pick(design.Parts.slice(0, 1).map(({ Id }) => Id)), [bench.draft.key]);
   const chooseById = (partId: string) => {
-    const index = design.Parts.findIndex(({ Id }) => Id === partId);
-    if (index < 0) return;
-    choose(index);
+    if (!design.Parts.some(({ Id }) => Id === partId)) return;
+    modeller.pick([partId]);
     setTab("Parts");
   };
   const Tab = tab === "Parts" ? undefined : TABS[tab];
   return (
     <Panel title="Studio" wide>
       <div class="stack pictured">
-        <Turntable design={design} outlined={Tab ? -1 : chosen} onChoose={chooseById} />
-        <Findings design={design} onChoose={chooseById} />
+        <Toolbar modeller={modeller} />
+        <Viewport modeller={modeller} onPick={() => setTab("Parts")} />
+        <ToolChoices modeller={modeller} />
+        {design.Parts.length > 0 || design.Includes?.length ? (
+          <Findings design={design} onChoose={chooseById} />
+        ) : (
+          <div class="findings">
+            <p class="finding">There are no parts yet. Begin with a floor, a wall or a shape.</p>
+          </div>
+        )}
       </div>
       <div class="stack worked">
         <div class="row">
@@ -101,12 +93,13 @@ export function Studio() {
             disabled={bench.earlier.value.length === 0}
             onClick={() => bench.undo()}
           />
+          <IconButton icon={Redo2} label="Redo" repeats disabled={bench.later.value.length === 0} onClick={() => bench.redo()} />
           <IconButton icon={FilePlus2} label="Start a new design" onClick={() => bench.startNew()} />
         </div>
         <Tabs tabs={TAB_NAMES} chosen={tab} onChoose={setTab} />
         {/* Going back, or to another design, starts the fields afresh. */}
         <div class="sheet" key={bench.leaps.value}>
-          {Tab ? <Tab /> : <PartsTab chosen={chosen} onChoose={choose} />}
+          {Tab ? <Tab /> : <PartsTab modeller={modeller} />}
         </div>
         <SaveButtons />
       </div>

@@ -1,0 +1,121 @@
+// What is picked in the studio, the tool in hand, and the edits that they make to the design on the bench.
+import { batch, computed, signal } from "@preact/signals";
+import { added, duplicated, mirrorCopied, type Repeat, removed, repeated } from "../../edit/copies";
+import { roof } from "../../edit/kit";
+import { checkEdit } from "../../edit/limits";
+import { fasten, type Loose, loosen, Refused } from "../../edit/loose";
+import type { Snapping } from "../../edit/snap";
+import { mirrored } from "../../edit/transform";
+import type { Shape } from "../../protocol/designs";
+import type { Bench } from "../bench";
+import type { Notices } from "../notices";
+
+export type Tool = "move" | "turn" | "size" | "wall" | "floor" | "stairs" | "shape" | "doorway" | "window" | "mirror" | "repeat";
+
+export class Modeller {
+  readonly tool = signal<Tool>("move");
+  readonly shape = signal<Shape>("Cube");
+  /** Whether a click adds to what is picked and a drag draws a box, as they do with Shift. */
+  readonly several = signal(false);
+  readonly snapping = signal<Snapping>({ gridMeters: 0.25, degrees: 15, faces: true });
+  readonly repeat = signal<Repeat>({ axis: 1, side: 1, count: 1, gapMeters: 0 });
+  /** The parts as a drag has them. The draft is not touched until it ends. */
+  readonly trial = signal<Loose[] | undefined>(undefined);
+  readonly parts = computed(() => loosen(this.bench.design.value.Parts));
+  /** The design as it is to be drawn. */
+  readonly shown = computed(() => {
+    const [design, trial] = [this.bench.design.value, this.trial.value];
+    return trial ? { ...design, Parts: fasten(trial) } : design;
+  });
+  /** It may name parts that are gone, which are picked again if Undo brings them back. */
+  readonly wanted = signal<readonly string[]>([]);
+  readonly picked = computed(() =>
+    this.bench.design.value.Parts.map(({ Id }) => Id).filter((id) => this.wanted.value.includes(id)),
+  );
+
+  constructor(
+    readonly bench: Bench,
+    private readonly notices: Notices,
+    private readonly reachMeters: () => number,
+  ) {}
+
+  pick(ids: readonly string[]): void {
+    this.wanted.value = ids;
+  }
+
+  pickAll(): void {
+    this.pick(this.parts.peek().map(({ part }) => part.Id));
+    this.putDown();
+  }
+
+  pickSeveral(): void {
+    this.several.value = !this.several.peek();
+    this.putDown();
+  }
+
+  /** Adds some parts to those that are picked, or drops them if they all are. */
+  toggle(ids: readonly string[]): void {
+    const picked = this.picked.peek();
+    this.pick(ids.every((id) => picked.includes(id)) ? picked.filter((id) => !ids.includes(id)) : [...picked, ...ids]);
+  }
+
+  /** Makes an edit as one step of Undo, or says why not. Reports whether it was allowed. */
+  edit(change: (all: Loose[], picked: readonly string[]) => Loose[]): boolean {
+    const { design, json } = this.bench.draft;
+    try {
+      if (json !== undefined) throw new Refused("The JSON has been changed. Open the Parts tab to take that in first.");
+      const Parts = fasten(change(this.parts.peek(), this.picked.peek()));
+      checkEdit(design.Parts, Parts, this.reachMeters());
+      if (JSON.stringify(Parts) !== JSON.stringify(design.Parts)) this.bench.step({ Parts });
+      return true;
+    } catch (thrown) {
+      if (!(thrown instanceof Refused)) throw thrown;
+      this.notices.refuse(thrown.message);
+      return false;
+    }
+  }
+
+  add(pieces: Loose[]): boolean {
+    return this.grow((all) => added(all, pieces));
+  }
+
+  addRoof(): void {
+    const done = this.add(roof(this.parts.peek()));
+    if (done) this.tool.value = "move";
+  }
+
+  duplicate(): void {
+    const done = this.grow(duplicated);
+    if (done) this.tool.value = "move";
+  }
+
+  mirror(axis: 0 | 2, asCopy: boolean): void {
+    if (asCopy) this.grow((all, picked) => mirrorCopied(all, picked, axis));
+    else this.edit((all, picked) => mirrored(all, picked, axis));
+  }
+
+  makeRepeats(): void {
+    const done = this.grow((all, picked) => repeated(all, picked, this.repeat.peek()));
+    if (done) this.tool.value = "move";
+  }
+
+  remove(): void {
+    this.edit(removed);
+  }
+
+  /** Leaves a tool with which a click does not pick. */
+  private putDown(): void {
+    if (!["turn", "size", "mirror", "repeat"].includes(this.tool.peek())) this.tool.value = "move";
+  }
+
+  /** Makes an edit that adds parts at the end, and picks those. */
+  private grow(change: (all: Loose[], picked: readonly string[]) => Loose[]): boolean {
+    const count = this.parts.peek().length;
+    return batch(() => {
+      const done = this.edit(change);
+      const made = this.bench.draft.design.Parts.slice(count);
+      if (made.length > 0) this.pick(made.map(({ Id }) => Id));
+      return done;
+    });
+  }
+}
