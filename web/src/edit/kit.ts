@@ -75,6 +75,9 @@ export function groupOf(all: Loose[], one: Loose): Loose[] {
   return familyOf(all, [first.part.Id]).filter(isStep);
 }
 
+/** The storey in which a part begins, counted from 1. */
+export const storeyOf = (loose: Loose): number => Math.max(1, Math.floor((boundsOf([loose]).min.y + 0.01) / STOREY_METERS) + 1);
+
 /** Two slopes on the highest parts, with the ridge along their longer side. */
 export function roof(all: Loose[]): Loose[] {
   const built = all.filter((loose) => !isStep(loose));

@@ -37,9 +37,14 @@ export function footing(all: Loose[], piece: Piece, ray: Ray): Vector3 | undefin
 /** Snaps a point, round which something reaches by `half`, so that this lies flush with a neighbour's side. */
 function settled(all: Loose[], point: Vector3, half: Vector3, snapping: Snapping, insideOnly = false): Vector3 {
   const near = new Box3().setFromCenterAndSize(point, half.clone().multiplyScalar(2));
+  // Only what is on its level counts. A pane in a wall would draw it to the wall's middle.
+  const level = all.filter((loose) => {
+    const { min, max } = boundsOf([loose]).expandByScalar(0.01);
+    return min.y <= point.y && point.y <= max.y;
+  });
   const [x, z] = ([0, 2] as const).map((axis) => {
     const by = half.getComponent(axis);
-    const stops = spansNear(all, unit(axis), near).flatMap(([low, high]) => [
+    const stops = spansNear(level, unit(axis), near).flatMap(([low, high]) => [
       low + by,
       high - by,
       ...(insideOnly ? [] : [low - by, high + by]),
@@ -64,7 +69,13 @@ export function laid(all: Loose[], piece: Piece, from: Vector3, to: Vector3 | un
   if (piece === "wall") return wallBetween(all, from, to, snapping);
   const settle = (point: Vector3, half = new Vector3()) => settled(all, point, half, snapping);
   if (piece === "floor") {
-    if (to) return floor(settle(from), settle(to));
+    if (to) {
+      // Over walls, the corners lean outwards, so that they take the walls' outer faces and not their inner ones.
+      const lean = new Vector3(Math.sign(to.x - from.x), 0, Math.sign(to.z - from.z)).multiplyScalar(
+        from.y > 0 ? WALL_METERS : 0,
+      );
+      return floor(settle(from.clone().sub(lean)), settle(to.clone().add(lean)));
+    }
     const half = new Vector3(CLICKED_METERS / 2, 0, CLICKED_METERS / 2);
     return floor(settle(from, half).sub(half), settle(from, half).add(half));
   }

@@ -40,7 +40,7 @@ export function handlesOf(tool: Tool, picked: Loose[], preview: Preview): Handle
     }
     if (tool === "turn") {
       // Each knob is halfway between two axes, where no other ring crosses.
-      const spoke = new Vector3(1, 1, 1).sub(along).normalize();
+      const spoke = new Vector3(axis === 2 ? -1 : 1, 1, 1).setComponent(axis, 0).normalize();
       const ring = Array.from({ length: RING_SIDES + 1 }, (_, at) =>
         out(middle, spoke.clone().applyAxisAngle(along, (2 * Math.PI * at) / RING_SIDES), ARM_PIXELS),
       );

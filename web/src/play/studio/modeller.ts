@@ -1,7 +1,7 @@
 // What is picked in the studio, the tool in hand, and the edits that they make to the design on the bench.
 import { batch, computed, signal } from "@preact/signals";
 import { added, duplicated, mirrorCopied, type Repeat, removed, repeated } from "../../edit/copies";
-import { roof } from "../../edit/kit";
+import { roof, storeyOf } from "../../edit/kit";
 import { checkEdit } from "../../edit/limits";
 import { fasten, type Loose, loosen, Refused } from "../../edit/loose";
 import type { Snapping } from "../../edit/snap";
@@ -22,16 +22,22 @@ export class Modeller {
   /** The parts as a drag has them. The draft is not touched until it ends. */
   readonly trial = signal<Loose[] | undefined>(undefined);
   readonly parts = computed(() => loosen(this.bench.design.value.Parts));
-  /** The design as it is to be drawn. */
+  /** The highest storey that is shown, so that a building can be seen into. With 0, all are. */
+  readonly storeys = signal(0);
+  private readonly hidden = computed(() => {
+    const storeys = this.storeys.value;
+    return new Set(this.parts.value.filter((loose) => storeys > 0 && storeyOf(loose) > storeys).map(({ part }) => part.Id));
+  });
+  readonly visible = computed(() => this.parts.value.filter(({ part }) => !this.hidden.value.has(part.Id)));
+  /** The design as it is to be drawn. A part's parent may be hidden, so none has one. */
   readonly shown = computed(() => {
-    const [design, trial] = [this.bench.design.value, this.trial.value];
-    return trial ? { ...design, Parts: fasten(trial) } : design;
+    const parts = (this.trial.value ?? this.parts.value).filter(({ part }) => !this.hidden.value.has(part.Id));
+    const Parts = fasten(parts.map(({ part, frame }) => ({ part: { ...part, Parent: undefined }, frame })));
+    return { ...this.bench.design.value, Parts };
   });
   /** It may name parts that are gone, which are picked again if Undo brings them back. */
-  readonly wanted = signal<readonly string[]>([]);
-  readonly picked = computed(() =>
-    this.bench.design.value.Parts.map(({ Id }) => Id).filter((id) => this.wanted.value.includes(id)),
-  );
+  private readonly wanted = signal<readonly string[]>([]);
+  readonly picked = computed(() => this.parts.value.map(({ part }) => part.Id).filter((id) => this.wanted.value.includes(id)));
 
   constructor(
     readonly bench: Bench,
@@ -39,12 +45,19 @@ export class Modeller {
     private readonly reachMeters: () => number,
   ) {}
 
+  /** Starts on another design, with all of it shown and its first part picked. */
+  begin(): void {
+    this.storeys.value = 0;
+    this.tool.value = "move";
+    this.pick(this.bench.draft.design.Parts.slice(0, 1).map(({ Id }) => Id));
+  }
+
   pick(ids: readonly string[]): void {
     this.wanted.value = ids;
   }
 
   pickAll(): void {
-    this.pick(this.parts.peek().map(({ part }) => part.Id));
+    this.pick(this.visible.peek().map(({ part }) => part.Id));
     this.putDown();
   }
 
@@ -108,13 +121,14 @@ export class Modeller {
     if (!["turn", "size", "mirror", "repeat"].includes(this.tool.peek())) this.tool.value = "move";
   }
 
-  /** Makes an edit that adds parts at the end, and picks those. */
+  /** Makes an edit that adds parts at the end, and picks and shows those. */
   private grow(change: (all: Loose[], picked: readonly string[]) => Loose[]): boolean {
     const count = this.parts.peek().length;
     return batch(() => {
       const done = this.edit(change);
       const made = this.bench.draft.design.Parts.slice(count);
       if (made.length > 0) this.pick(made.map(({ Id }) => Id));
+      if (made.some(({ Id }) => this.hidden.peek().has(Id))) this.storeys.value = 0;
       return done;
     });
   }

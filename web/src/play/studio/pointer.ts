@@ -91,11 +91,11 @@ export class Pointer {
   }
 
   private partAt(event: PointerEvent, counts = (_: Loose) => true): { loose: Loose; point: Vector3 } | undefined {
-    const design = this.modeller.bench.design.peek();
+    const design = this.modeller.shown.peek();
     if (this.model?.design !== design) this.model = new Model(design);
     const ray = this.preview.rayThrough(event);
     const hit = firstPart(ray, this.model.parts.filter(counts));
-    const loose = this.modeller.parts.peek().find(({ part }) => part === hit?.placed.part);
+    const loose = this.modeller.parts.peek().find(({ part }) => part.Id === hit?.placed.part.Id);
     return hit && loose && { loose, point: ray.at(hit.meters, new Vector3()) };
   }
 
@@ -111,7 +111,7 @@ export class Pointer {
   }
 
   private laidAt(piece: Piece, from: PointerEvent, to?: PointerEvent): Loose[] {
-    const all = this.modeller.parts.peek();
+    const all = this.modeller.visible.peek();
     const foot = footing(all, piece, this.preview.rayThrough(from));
     return foot ? laid(all, piece, foot, to && onLevel(this.preview.rayThrough(to), foot.y), this.modeller.snapping.peek()) : [];
   }
@@ -243,7 +243,7 @@ export class Pointer {
       move: (to) => this.hint({ box: boxTo(to) }),
       end: (to) => {
         if (!to) return;
-        const [all, box] = [modeller.parts.peek(), boxTo(to)];
+        const [all, box] = [modeller.visible.peek(), boxTo(to)];
         const inside = all.filter((loose) => {
           const pixel = preview.project(boundsOf([loose]).getCenter(new Vector3()));
           return pixel && box.containsPoint(pixel);

@@ -2,7 +2,7 @@
 import { type Vector2, Vector3 } from "three";
 import type { Preview } from "../../draw/preview";
 import { repeated } from "../../edit/copies";
-import { among, type Block, blockOf, cornersOf, Refused } from "../../edit/loose";
+import { among, type Block, blockOf, blockRound, cornersOf, Refused } from "../../edit/loose";
 import type { Handle } from "../../play/studio/handles";
 import type { Modeller } from "../../play/studio/modeller";
 import type { Pointer } from "../../play/studio/pointer";
@@ -20,10 +20,13 @@ function facesOf(blocks: Block[], preview: Preview): string[] {
   return FACES.map((face) => corners.map((each) => lineThrough([...face, face[0] ?? 0].map((at) => each[at]))).join(""));
 }
 
+/** One block for each copy that Repeat would make. */
 function repeatsOf({ tool, parts, picked, repeat }: Modeller): Block[] {
-  if (tool.value !== "repeat") return [];
+  if (tool.value !== "repeat" || picked.value.length === 0) return [];
   try {
-    return repeated(parts.value, picked.value, repeat.value).slice(parts.value.length).map(blockOf);
+    const made = repeated(parts.value, picked.value, repeat.value).slice(parts.value.length);
+    const each = made.length / repeat.value.count;
+    return Array.from({ length: repeat.value.count }, (_, nth) => blockRound(made.slice(nth * each, (nth + 1) * each)));
   } catch (thrown) {
     if (thrown instanceof Refused) return [];
     throw thrown;
@@ -60,7 +63,7 @@ export function Overlay({ modeller, pointer }: { modeller: Modeller; pointer: Po
             </text>
           </g>
         )}
-        <path class="outline" d={facesOf(picked.map(blockOf), preview).join("")} />
+        <path class={picked.length > 1 ? "outline several" : "outline"} d={facesOf(picked.map(blockOf), preview).join("")} />
         {ghosts.length > 0 && facesOf(ghosts, preview).map((face, at) => <path key={at} class="ghost" d={face} />)}
         {pointer.handles.map((handle) => (
           <HandleMark

@@ -1,5 +1,6 @@
 // The list of a design's parts, and the fields of those that are picked.
 import { X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { reshaping } from "../../edit/kit";
 import { colourOf, fromScreen, onScreen } from "../../model/palette";
 import type { Modeller } from "../../play/studio/modeller";
@@ -107,19 +108,27 @@ export function PartsTab({ modeller }: { modeller: Modeller }) {
   const { Parts: parts } = bench.design.value;
   const picked = modeller.picked.value;
   const part = parts.find(({ Id }) => Id === picked[0]);
+  const list = useRef<HTMLSelectElement>(null);
+  // Only the list is scrolled, since on a phone scrolling the panel would move the picture from under the finger.
+  useLayoutEffect(() => {
+    const select = list.current;
+    const option = select?.selectedOptions[0];
+    if (!select || !option || select === document.activeElement) return;
+    select.scrollTop += option.getBoundingClientRect().top - select.getBoundingClientRect().top - select.clientHeight / 3;
+  }, [part?.Id]);
   const edit = (changes: Partial<Part>) => {
     const next = parts.map((each) => (picked.includes(each.Id) ? { ...each, ...changes } : each));
     const { Id } = changes;
     if (Id === undefined) return bench.change({ Parts: next });
     if (parts.some((other) => other.Id === Id)) return notices.refuse(`Another part is already called ${Id}.`);
     bench.change({ Parts: next.map((each) => (each.Parent === part?.Id ? { ...each, Parent: Id } : each)) });
-    // The field is left by picking another part, too, and that one is to stay picked.
-    modeller.pick(modeller.wanted.peek().map((id) => (id === part?.Id ? Id : id)));
+    modeller.pick([Id]);
   };
   return (
     <div class="parts">
       <div class="stack">
         <select
+          ref={list}
           multiple
           size={6}
           aria-label="Parts"

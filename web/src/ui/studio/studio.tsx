@@ -54,7 +54,7 @@ export function Studio() {
   // The other tabs edit the design, so typed JSON must become the design first.
   const setTab = (name: TabName) => attempt(bench.readJson().then(() => showTab(name)));
   const modeller = useMemo(() => new Modeller(bench, notices, () => view.ground.chunkMeters / 2), [bench]);
-  useLayoutEffect(() => modeller.pick(design.Parts.slice(0, 1).map(({ Id }) => Id)), [bench.draft.key]);
+  useLayoutEffect(() => modeller.begin(), [bench.draft.key]);
   const chooseById = (partId: string) => {
     if (!design.Parts.some(({ Id }) => Id === partId)) return;
     modeller.pick([partId]);

@@ -19,6 +19,7 @@ import {
   Trash2,
 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { storeyOf } from "../../edit/kit";
 import type { Modeller, Tool } from "../../play/studio/modeller";
 import { SHAPES } from "../../protocol/designs";
 import { Button, Check, Choice } from "../parts";
@@ -27,7 +28,7 @@ const TOOLS: Record<Tool, { label: string; icon: LucideIcon; help: string }> = {
   move: {
     label: "Move",
     icon: Move3d,
-    help: "Drag a part to slide it, or an arrow to move it one way. Drag the ground to look round.",
+    help: "Drag a part to slide it, or a knob to move it one way. Drag the ground to look round.",
   },
   turn: { label: "Turn", icon: RotateCw, help: "Pick a part, and drag a ring to turn it." },
   size: { label: "Size", icon: Scaling, help: "Pick a part, and drag the knob on a face. The opposite face stays put." },
@@ -84,6 +85,7 @@ function Key({
 
 export function Toolbar({ modeller }: { modeller: Modeller }) {
   const none = modeller.picked.value.length === 0;
+  const typing = modeller.bench.draft.json !== undefined;
   const toolKey = (tool: Tool, disabled = false) => (
     <Key
       icon={TOOLS[tool].icon}
@@ -96,35 +98,39 @@ export function Toolbar({ modeller }: { modeller: Modeller }) {
     />
   );
   return (
-    <fieldset class="toolbar" aria-label="Tools" disabled={modeller.bench.draft.json !== undefined}>
-      <div>
-        {toolKey("move")}
-        {toolKey("turn")}
-        {toolKey("size")}
-        <Key
-          icon={SquareDashedMousePointer}
-          label="Pick several"
-          aria-pressed={modeller.several.value}
-          onClick={() => modeller.pickSeveral()}
-        />
-        <Key icon={Grid2x2} label="Pick all" onClick={() => modeller.pickAll()} />
-      </div>
-      <div>
-        {toolKey("floor")}
-        {toolKey("wall")}
-        {toolKey("stairs")}
-        <Key icon={House} label="Roof" onClick={() => modeller.addRoof()} />
-        {toolKey("shape")}
-        {toolKey("doorway")}
-        {toolKey("window")}
-      </div>
-      <div>
-        <Key icon={CopyPlus} label="Duplicate" disabled={none} onClick={() => modeller.duplicate()} />
-        {toolKey("mirror", none)}
-        {toolKey("repeat", none)}
-        <Key icon={Trash2} label="Remove" disabled={none} onClick={() => modeller.remove()} />
-      </div>
-    </fieldset>
+    <>
+      <fieldset class="toolbar" aria-label="Tools" disabled={typing}>
+        <div>
+          {toolKey("move")}
+          {toolKey("turn")}
+          {toolKey("size")}
+          <Key
+            icon={SquareDashedMousePointer}
+            label="Pick several"
+            aria-pressed={modeller.several.value}
+            onClick={() => modeller.pickSeveral()}
+          />
+          <Key icon={Grid2x2} label="Pick all" onClick={() => modeller.pickAll()} />
+        </div>
+        <div>
+          {toolKey("floor")}
+          {toolKey("wall")}
+          {toolKey("stairs")}
+          <Key icon={House} label="Roof" onClick={() => modeller.addRoof()} />
+          {toolKey("shape")}
+          {toolKey("doorway")}
+          {toolKey("window")}
+        </div>
+      </fieldset>
+      <fieldset class="toolbar beside" aria-label="With what is picked" disabled={typing}>
+        <div>
+          <Key icon={CopyPlus} label="Duplicate" disabled={none} onClick={() => modeller.duplicate()} />
+          {toolKey("mirror", none)}
+          {toolKey("repeat", none)}
+          <Key icon={Trash2} label="Remove" disabled={none} onClick={() => modeller.remove()} />
+        </div>
+      </fieldset>
+    </>
   );
 }
 
@@ -222,6 +228,22 @@ function RepeatChoices({ modeller }: { modeller: Modeller }) {
   );
 }
 
+function StoreyChoice({ modeller: { parts, storeys } }: { modeller: Modeller }) {
+  const lower = [...new Set(parts.value.map(storeyOf))].sort((a, b) => a - b).slice(0, -1);
+  if (lower.length === 0 && storeys.value === 0) return null;
+  return (
+    <Amount
+      label="Storeys shown"
+      value={storeys.value}
+      among={[...new Set([0, ...lower, storeys.value])]}
+      zero="All"
+      onChange={(count) => {
+        storeys.value = count;
+      }}
+    />
+  );
+}
+
 export function ToolChoices({ modeller }: { modeller: Modeller }) {
   const { shape } = modeller;
   const tool = modeller.tool.value;
@@ -241,6 +263,7 @@ export function ToolChoices({ modeller }: { modeller: Modeller }) {
           />
         )}
         <Choices modeller={modeller} />
+        {Choices === SnapChoices && tool !== "shape" && <StoreyChoice modeller={modeller} />}
       </div>
       <small>{several ? "Click parts to add or drop them, or drag a box round them." : TOOLS[tool].help}</small>
     </div>

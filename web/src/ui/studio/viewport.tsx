@@ -15,9 +15,14 @@ const SITE = new Box3(new Vector3(-4, 0, -4), new Vector3(4, 3, 4));
 /** A field has an undo and a Delete of its own, and a dialog its own Escape. */
 const OWNS_KEYS = "input:not([type=checkbox], [type=color]), textarea, .code, dialog";
 
+const nameOf = (event: KeyboardEvent) => `${event.ctrlKey || event.metaKey ? "ctrl " : ""}${event.key?.toLowerCase()}`;
+
+/** An undo that a field has had goes no further, to the world. */
+const holdUndo = (event: KeyboardEvent) => ["ctrl z", "ctrl y"].includes(nameOf(event)) && event.stopPropagation();
+
 /** Does what a key means in the studio, and reports whether it meant anything. */
 function press(modeller: Modeller, pointer: Pointer, event: KeyboardEvent): boolean {
-  const key = `${event.ctrlKey || event.metaKey ? "ctrl " : ""}${event.key?.toLowerCase()}`;
+  const key = nameOf(event);
   if ((key === "escape" || key === "ctrl z") && pointer.cancel()) return true;
   if (event.target instanceof Element && event.target.closest(OWNS_KEYS)) return false;
   if (key === "escape" && modeller.tool.peek() !== "move") modeller.tool.value = "move";
@@ -48,7 +53,9 @@ export function Viewport({ modeller, onPick }: { modeller: Modeller; onPick(): v
       event.stopImmediatePropagation();
     };
     addEventListener("keydown", listener, { capture: true });
+    document.addEventListener("keydown", holdUndo);
     return () => {
+      document.removeEventListener("keydown", holdUndo);
       removeEventListener("keydown", listener, { capture: true });
       opened.preview.close();
     };
