@@ -1,0 +1,114 @@
+// Designs are made by dragging in the studio's picture.
+import assert from "node:assert/strict";
+import { Vector2, Vector3 } from "three";
+import { isStep } from "../src/edit/kit";
+import { boundsOf, loosen } from "../src/edit/loose";
+import type { Design } from "../src/protocol/designs";
+import { Hand, makeHouse } from "./house";
+import { Program } from "./program";
+import { outing, type Visitor } from "./visitor";
+
+outing("modelling with the mouse", [], ({ step, visit, server }) => {
+  let ada: Visitor;
+  let hand: Hand;
+  let bob: Program;
+  let house: Design;
+  /** The position, size and rotation of the part that is picked. */
+  const figures = () =>
+    ada.page.locator(".vector input").evaluateAll((fields: HTMLInputElement[]) => fields.map(({ value }) => Number(value)));
+  const listed = () =>
+    ada.page
+      .locator(".parts select[multiple]")
+      .evaluate((list: HTMLSelectElement) => [...list.selectedOptions].map(({ value }) => value));
+  const pull = async (handle: string, right: number, down: number, meanwhile?: () => Promise<unknown>) => {
+    const knob = await hand.knob(handle);
+    await hand.drag(knob, new Vector2(right, down).add(knob), "left", meanwhile);
+  };
+
+  step("a handle's drag shows its figures, is cancelled by Escape, and is one step of undo", async () => {
+    [ada, bob] = await Promise.all([visit(), Program.join(server, "bob")]);
+    hand = new Hand(ada);
+    await ada.join("ada");
+    await ada.open("Studio");
+    const block = await figures();
+    await pull("move +X", 80, -20, async () => {
+      await ada.sees(".figures", /^X 0\.(25|5|75) m$/);
+      await ada.keys("Escape");
+    });
+    assert.deepEqual(await figures(), block);
+    await hand.tool("Size");
+    await pull("size +X", 80, -20);
+    const longer = await figures();
+    const [x = 0, , , width = 0] = longer;
+    assert.ok(width > 1 && width % 0.25 === 0 && x - width / 2 === -0.5, `${longer}`);
+    await hand.tool("Turn");
+    await pull("turn +Y", -70, 25);
+    const yaw = (await figures())[7] ?? 0;
+    assert.ok(yaw < 0 && yaw % 15 === 0, `${yaw}`);
+    await ada.keys("ControlOrMeta+z");
+    assert.deepEqual(await figures(), longer);
+    await ada.keys("ControlOrMeta+z", "ControlOrMeta+Shift+z");
+    assert.deepEqual(await figures(), longer);
+    await ada.keys("ControlOrMeta+z");
+    assert.ok(await ada.button("Undo").isDisabled());
+  });
+
+  step("a click and a box pick several, and the list agrees", async () => {
+    await hand.tool("Duplicate");
+    assert.deepEqual(await listed(), ["part_2"]);
+    const top = (await hand.face("top"))(0.7, 0.7);
+    await hand.tool("Pick several");
+    await hand.drag(await hand.spot(-0.8, -0.45), await hand.spot(0.8, 0.45));
+    assert.deepEqual(await listed(), ["part_1", "part_2"]);
+    await hand.click(top);
+    assert.deepEqual(await listed(), ["part_1"]);
+    await hand.tool("Pick several");
+    await ada.press("Undo");
+  });
+
+  step("a house of two storeys is made and saved, and its review finds nothing", async () => {
+    await makeHouse(ada);
+    await ada.press("Save");
+    await ada.isTold("My design is saved.");
+    await ada.sees('.findings[aria-busy="false"]', "The review finds nothing to mend.");
+    const [saved] = (await bob.must({ action: "list_blueprints", Search: "My design" })).Designs ?? [];
+    house = (await bob.must({ action: "get_blueprint", BlueprintId: saved?.Id })).Blueprint ?? assert.fail("it is not saved");
+    const all = loosen(house.Parts);
+    const boundsOfAll = (stem: string) => boundsOf(all.filter(({ part }) => part.Id.startsWith(stem)));
+    const panes = all.filter(({ part }) => part.Material === "Glass").map((pane) => boundsOf([pane]).min.y > 3);
+    assert.deepEqual([panes.length, panes.filter(Boolean).length], [12, 6]);
+    assert.equal(all.filter(({ part }) => part.Tag === "lintel").length, 1);
+    assert.equal(boundsOfAll("roof").min.y.toFixed(2), "6.00");
+    const overhang = boundsOfAll("wall")
+      .union(boundsOfAll("floor"))
+      .getSize(new Vector3())
+      .sub(boundsOfAll("floor").getSize(new Vector3()));
+    assert.ok(overhang.setY(0).length() < 0.002, "the walls stand on the floor");
+  });
+
+  step("a walker goes in at the doorway and up the stairs", async () => {
+    const At = { X: 80, Z: 16 };
+    await bob.must({ action: "spawn_blueprint", BlueprintId: house.Id, At });
+    const all = loosen(house.Parts);
+    const lintel = boundsOf(all.filter(({ part }) => part.Tag === "lintel")).getCenter(new Vector3());
+    const { min, max } = boundsOf(all.filter(isStep));
+    const placeOf = (x: number, z: number) => ({ X: At.X + x, Z: At.Z + z });
+    const heightOf = async () =>
+      (await bob.must({ action: "inspect_entity" })).Entity?.Components.transform?.Position.Y ?? Number.NaN;
+    await bob.must({ action: "return_home", At: placeOf(lintel.x, lintel.z + 2) });
+    const ground = await heightOf();
+    const middle = (min.x + max.x) / 2;
+    for (const Target of [placeOf(lintel.x, max.z + 0.6), placeOf(middle, max.z + 0.6), placeOf(middle, min.z - 0.5)]) {
+      await bob.must({ action: "move_entity", Target });
+      await bob.untilAtRest();
+    }
+    assert.equal(((await heightOf()) - ground).toFixed(1), "3.2");
+  });
+
+  step("the upper storeys are hidden to see inside", async () => {
+    await ada.page.getByLabel("Storeys shown").selectOption("1");
+    await hand.tool("Pick all");
+    const lower = loosen(house.Parts).filter((loose) => boundsOf([loose]).min.y < 2.9);
+    assert.equal((await listed()).length, lower.length);
+  });
+});
