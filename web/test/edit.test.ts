@@ -7,7 +7,7 @@ import { floor, groupOf, newPart, roof, stairs, wall } from "../src/edit/kit";
 import { footing, laid } from "../src/edit/laying";
 import { checkEdit } from "../src/edit/limits";
 import { among, blockOf, boundsOf, cornersOf, fasten, type Loose, loosen, Refused, unit } from "../src/edit/loose";
-import { type Cutter, cut, openingAt } from "../src/edit/openings";
+import { type Cutter, cut, openingAt, slabOf } from "../src/edit/openings";
 import { type Grip, moving, sizing, sliding, turning } from "../src/edit/pulls";
 import { mirrored, moved, sized, turned } from "../src/edit/transform";
 import { doorwaysOf } from "../src/model/doorways";
@@ -135,6 +135,7 @@ it("openings in a turned wall leave the rest of it, with its looks, parent and c
   const twice = cutAt(once, "wall", v(0.1, 0, -2).applyMatrix4(frame), "window");
   const pieces = twice.filter(({ part }) => part.Id.startsWith("wall"));
   assert.equal(pieces.length, 6);
+  assert.deepEqual(new Set(slabOf(twice, named(twice, "wall"))), new Set([...pieces, named(twice, "pane_1")]));
   assert.ok(Math.abs(volume(pieces) - 0.2 * (24 - 1.6 * 2.4 - 1.2 * 1.2)) < 1e-6);
   for (const { part } of pieces) assert.deepEqual({ ...part, ...looks }, part);
   const { min, max } = boundsOf(pieces, frame);

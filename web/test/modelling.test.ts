@@ -87,22 +87,29 @@ outing("modelling with the mouse", [], ({ step, visit, server }) => {
   });
 
   step("a walker goes in at the doorway and up the stairs", async () => {
-    const At = { X: 80, Z: 16 };
+    const [At, Entity] = [{ X: 80, Z: 16 }, await bob.sees("bob")];
     await bob.must({ action: "spawn_blueprint", BlueprintId: house.Id, At });
     const all = loosen(house.Parts);
     const lintel = boundsOf(all.filter(({ part }) => part.Tag === "lintel")).getCenter(new Vector3());
     const { min, max } = boundsOf(all.filter(isStep));
     const placeOf = (x: number, z: number) => ({ X: At.X + x, Z: At.Z + z });
     const heightOf = async () =>
-      (await bob.must({ action: "inspect_entity" })).Entity?.Components.transform?.Position.Y ?? Number.NaN;
+      (await bob.must({ action: "inspect_entity", Entity })).Entity?.Components.transform?.Position.Y ?? Number.NaN;
     await bob.must({ action: "return_home", At: placeOf(lintel.x, lintel.z + 2) });
     const ground = await heightOf();
     const middle = (min.x + max.x) / 2;
     for (const Target of [placeOf(lintel.x, max.z + 0.6), placeOf(middle, max.z + 0.6), placeOf(middle, min.z - 0.5)]) {
       await bob.must({ action: "move_entity", Target });
-      await bob.untilAtRest();
+      await bob.untilAtRest(Entity);
     }
     assert.equal(((await heightOf()) - ground).toFixed(1), "3.2");
+  });
+
+  step("a double click picks the whole of a wall that has been cut", async () => {
+    await hand.pickInList(house.Parts.find(({ Tag }) => Tag === "lintel")?.Id ?? "");
+    const { x, y } = (await hand.face("front"))(0.5, 0.5);
+    await ada.page.mouse.dblclick(x, y);
+    await ada.sees(".sheet", "7 parts are picked");
   });
 
   step("the upper storeys are hidden to see inside", async () => {

@@ -17,6 +17,7 @@ const SMALLEST_WINDOW_METERS = 0.4;
 /** What is left of a wall beside an opening. It keeps one clear of the wall that meets this at a corner. */
 const JAMB_METERS = 0.2;
 const PANE_METERS = 0.04;
+const JOINED_METERS = 0.002;
 /** A strip that would be narrower than this goes with the opening. */
 const SLIVER_METERS = 0.05;
 /** A stairwell is fitted to stairs that are this near the pointer. */
@@ -30,6 +31,29 @@ export interface Opening {
   across: Axis;
   up: Axis;
   through: Axis;
+}
+
+/** Of equal sides a level one is taken, so that a block is cut as a wall is. */
+function thinnestOf(loose: Loose): Axis {
+  const [size, upright] = [blockOf(loose).box.getSize(new Vector3()), axisAlong(loose.frame, unit(1))];
+  const meters = (axis: Axis) => size.getComponent(axis) + (axis === upright ? 1e-6 : 0);
+  return AXES.reduce((best, axis) => (meters(axis) <= meters(best) ? axis : best));
+}
+
+/** The whole of a wall or a floor that has been cut: the parts that lie within one's thickness and are joined to it. */
+export function slabOf(all: Loose[], one: Loose): Loose[] {
+  const through = thinnestOf(one);
+  const roomy = blockOf(one).box.expandByScalar(JOINED_METERS);
+  const within = all
+    .map((loose) => ({ loose, box: boundsOf([loose], one.frame) }))
+    .filter(({ box }) => box.min.getComponent(through) >= roomy.min.getComponent(through))
+    .filter(({ box }) => box.max.getComponent(through) <= roomy.max.getComponent(through));
+  const found = new Set(within.filter(({ loose }) => loose === one));
+  for (const { box } of found) {
+    const reach = box.clone().expandByScalar(JOINED_METERS);
+    for (const other of within) if (other.box.intersectsBox(reach)) found.add(other);
+  }
+  return [...found].map(({ loose }) => loose);
 }
 
 /** The flight that comes up to a floor near a point, in that floor's frame. */
@@ -55,10 +79,7 @@ export function openingAt(all: Loose[], target: Loose, point: Vector3, cutter: C
   if (part.Material === "Glass" && cutter === "window") throw new Refused("That is glass already. Point at a wall.");
   const whole = blockOf(target).box;
   const size = whole.getSize(new Vector3());
-  const upright = axisAlong(frame, unit(1));
-  // Of equal sides a level one is taken, so that a block is cut as a wall is.
-  const thinness = (axis: Axis) => size.getComponent(axis) + (axis === upright ? 1e-6 : 0);
-  const through = AXES.reduce((best, axis) => (thinness(axis) <= thinness(best) ? axis : best));
+  const [upright, through] = [axisAlong(frame, unit(1)), thinnestOf(target)];
   const up = through !== upright ? upright : through === 2 ? 1 : 2;
   const across = (3 - through - up) as Axis;
   const kind = through === upright && cutter === "doorway" ? "stairwell" : cutter;

@@ -6,7 +6,7 @@ import { Preview } from "../../draw/preview";
 import { groupOf, isStep } from "../../edit/kit";
 import { footing, laid, onLevel, type Piece } from "../../edit/laying";
 import { among, type Block, blockOf, blockRound, boundsOf, type Loose, Refused } from "../../edit/loose";
-import { type Cutter, cut, type Opening, openingAt } from "../../edit/openings";
+import { type Cutter, cut, type Opening, openingAt, slabOf } from "../../edit/openings";
 import { figure, type Grip, moving, type Pull, sizeText, sizing, sliding, turning } from "../../edit/pulls";
 import type { Library } from "../../model/library";
 import { Model } from "../../model/model";
@@ -48,7 +48,8 @@ export class Pointer {
     private readonly picked: () => void,
   ) {
     this.preview = new Preview(canvas, library, {
-      tap: (event) => event.button === 0 && this.tap(event),
+      tap: (event) => event.button === 0 && (isRepeatedPress() ? this.pickSlab(event) : this.tap(event)),
+      hold: (event) => this.pickSlab(event),
       hover: (event) => this.hover(event),
       drag: (from) => this.begin(from),
       twoFingersTurn: () => true,
@@ -142,7 +143,6 @@ export class Pointer {
   private tap(event: PointerEvent): void {
     const { piece, cutter, modeller } = this;
     this.hint({});
-    if ((piece || cutter) && isRepeatedPress()) return;
     if (piece) this.lay(piece, this.laidAt(piece, event));
     else if (cutter) modeller.edit((all) => cut(all, this.openingAt(event, cutter)));
     else {
@@ -152,6 +152,15 @@ export class Pointer {
       else if (hit || !this.handleAt(event)) modeller.pick(ids);
       if (hit) this.picked();
     }
+  }
+
+  private pickSlab(event: PointerEvent): void {
+    const { modeller } = this;
+    const hit = !this.piece && !this.cutter && this.partAt(event);
+    if (!hit) return;
+    const slab = (isStep(hit.loose) ? groupOf : slabOf)(modeller.visible.peek(), hit.loose);
+    modeller.pick([...(this.adds(event) ? modeller.picked.peek() : []), ...idsOf(slab)]);
+    this.picked();
   }
 
   /** Walls come several at a time, so that tool stays in hand. */

@@ -1,6 +1,6 @@
 // The list of a design's parts, and the fields of those that are picked.
 import { X } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { reshaping } from "../../edit/kit";
 import { colourOf, fromScreen, onScreen } from "../../model/palette";
 import type { Modeller } from "../../play/studio/modeller";
@@ -110,7 +110,7 @@ export function PartsTab({ modeller }: { modeller: Modeller }) {
   const part = parts.find(({ Id }) => Id === picked[0]);
   const list = useRef<HTMLSelectElement>(null);
   // Only the list is scrolled, since on a phone scrolling the panel would move the picture from under the finger.
-  useLayoutEffect(() => {
+  useEffect(() => {
     const select = list.current;
     const option = select?.selectedOptions[0];
     if (!select || !option || select === document.activeElement) return;

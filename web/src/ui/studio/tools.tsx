@@ -28,7 +28,7 @@ const TOOLS: Record<Tool, { label: string; icon: LucideIcon; help: string }> = {
   move: {
     label: "Move",
     icon: Move3d,
-    help: "Drag a part to slide it, or a knob to move it one way. Drag the ground to look round.",
+    help: "Drag a part or its knobs. Drag the ground to look round. Double-click picks a whole cut wall.",
   },
   turn: { label: "Turn", icon: RotateCw, help: "Pick a part, and drag a ring to turn it." },
   size: { label: "Size", icon: Scaling, help: "Pick a part, and drag the knob on a face. The opposite face stays put." },
