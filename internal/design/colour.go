@@ -39,6 +39,14 @@ var materialColours = [...]components.PartColour{
 	components.MaterialLight:       {R: 1.00, G: 0.82, B: 0.38, A: 1},
 }
 
+// BareColour returns a part's own colour or its material's, before any surface.
+func (p *Part) BareColour() components.PartColour {
+	if p.Colour != nil {
+		return *p.Colour
+	}
+	return materialColours[p.Material]
+}
+
 // ParseColour reads #rgb, #rrggbb or #rrggbbaa, with or without the #. The digits are linear values, over 255.
 func ParseColour(text string) (components.PartColour, bool) {
 	digits := strings.TrimPrefix(text, "#")

@@ -63,13 +63,10 @@ func newModel(d *Design) *Model {
 	for i, frame := range frames(d.Parts) {
 		p := &d.Parts[i]
 		placed := &m.Parts[i]
-		*placed = Placed{Part: p, Form: p.form(frame), Colour: materialColours[p.Material]}
+		*placed = Placed{Part: p, Form: p.form(frame), Colour: p.BareColour()}
 		placed.Bounds, placed.own, placed.parent = placed.Form.Bounds(), placed.Form.Own(), -1
 		if parent, exists := index[p.Parent]; exists {
 			placed.parent = int16(parent)
-		}
-		if p.Colour != nil {
-			placed.Colour = *p.Colour
 		}
 		if swatch, painted := swatches[p.Surface]; painted {
 			placed.Colour.R *= swatch.R

@@ -55,8 +55,8 @@ func (c *canvas) first(coordinate float64) int {
 	return min(max(int(math.Ceil(coordinate-0.5)), 0), c.side)
 }
 
-// fill paints a convex face, given in samples, wherever nothing is nearer.
-func (c *canvas) fill(face *form.Face, t tone, opacity uint32) {
+// fill paints a convex face, given in samples, wherever nothing is nearer. A skin takes the place of the tone.
+func (c *canvas) fill(face *form.Face, t tone, s *skin, opacity uint32) {
 	top, bottom := c.first(min(face[0].Y, face[1].Y, face[2].Y, face[3].Y)),
 		c.first(max(face[0].Y, face[1].Y, face[2].Y, face[3].Y))
 	normal := face.Normal()
@@ -70,12 +70,19 @@ func (c *canvas) fill(face *form.Face, t tone, opacity uint32) {
 		if c.work += workPerRow; from >= to {
 			continue
 		}
-		c.work += to - from
+		if c.work += to - from; s != nil {
+			c.work += (to - from) * workPerTexel
+		}
 		tones, near := c.tones[row*c.side:][from:to], c.nearness[row*c.side:][from:to]
 		z := face[0].Z + (float64(from)+0.5-face[0].X)*perColumn + (float64(row)+0.5-face[0].Y)*perRow
 		for i := range near {
-			switch here := float32(z); {
-			case here+tie < near[i]:
+			here := float32(z)
+			hidden := here+tie < near[i]
+			if s != nil && !hidden {
+				t = s.at(float64(from+i)+0.5, float64(row)+0.5)
+			}
+			switch {
+			case hidden:
 			case opacity == opaque:
 				tones[i], near[i] = t, here
 			default:

@@ -26,10 +26,12 @@ type painter struct {
 	sun      vec     // the way to it
 	noon     vec     // the way to a higher sun, whose shadows are short enough to stay in the picture
 	faces    []form.Face
+	surfaces surfaces
 }
 
 func newPainter(s *scene, side int) *painter {
 	p := &painter{canvas: newCanvas(side), scene: s, perMeter: float64(side) / s.meters}
+	p.surfaces.byID = map[string]*texture{}
 	// The sun keeps behind the viewer's left shoulder, so that every view is lit and no two sides look alike.
 	behind := s.eye.X.Cross(vec{Y: 1})
 	bearing := behind.Sub(s.eye.X.Times(0.7))
@@ -72,7 +74,9 @@ func (p *painter) paint(it *item) {
 	placed, colour := it.form(), it.part.Colour
 	// A round part has as many sides as its size in the picture can show.
 	across := min(max(it.extent.X, it.extent.Y), max(placed.Size.X, placed.Size.Z)*2) / p.scene.meters
-	p.faces = placed.AppendFaces(p.faces[:0], 4*min(2+int(8*math.Sqrt(across)), 7))
+	sides := 4 * min(2+int(8*math.Sqrt(across)), 7)
+	p.faces = placed.AppendFaces(p.faces[:0], sides)
+	surface, laid := p.surfaces.of(it), wrapping{form: &placed, sides: sides, faces: p.faces}
 	opacity := uint32(colour.A*opaque + 0.5)
 	for i := 0; i < len(p.faces) && p.work < maxWork; i++ {
 		p.work += workPerFace
@@ -86,8 +90,19 @@ func (p *painter) paint(it *item) {
 			if it.part.Part.Material != components.MaterialLight {
 				light = p.light(form.Unit(normal))
 			}
-			p.fill(&form.Face{p.project(face[0]), p.project(face[1]), p.project(face[2]), p.project(face[3])},
-				lit(colour, light), opacity)
+			seen := form.Face{p.project(face[0]), p.project(face[1]), p.project(face[2]), p.project(face[3])}
+			if surface == nil {
+				p.fill(&seen, lit(colour, light), nil, opacity)
+				continue
+			}
+			// A drawing need not lie evenly over four corners, but always does over three.
+			places := laid.corners(i)
+			for _, c := range [2][3]int{{0, 1, 2}, {0, 2, 3}} {
+				half := form.Face{seen[c[0]], seen[c[1]], seen[c[2]], seen[c[2]]}
+				s := surface.over(&half, [3]uv{places[c[0]], places[c[1]], places[c[2]]}, it.part.Part.BareColour(), light)
+				p.work += workPerFace
+				p.fill(&half, 0, &s, opacity)
+			}
 		}
 	}
 }
@@ -105,7 +120,7 @@ func (p *painter) castShadow(face *form.Face) {
 		corner.Y = p.scene.groundY
 		flat[i] = p.project(corner).Sub(vec{Z: 2 * tie})
 	}
-	p.fill(&flat, shadow, opaque)
+	p.fill(&flat, shadow, nil, opaque)
 }
 
 // gamma is design.OnScreen for one channel, as a table.

@@ -1,6 +1,5 @@
 // Package render draws designs in software: flat shading over a depth buffer, with smoothed edges. It needs no
-// world, any goroutine may call it, and the work of one picture is bounded whatever is in it. A surface is drawn as
-// its swatch: no drawing is ever rasterised.
+// world, any goroutine may call it, and the work of one picture is bounded whatever is in it.
 package render
 
 import (
@@ -11,6 +10,9 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design"
 )
+
+// Edition changes whenever the same design would be drawn differently, so that no copy of the old picture is kept.
+const Edition = 2
 
 type vec = components.Vec3
 

@@ -23,6 +23,7 @@ type scene struct {
 // item is one part of one piece.
 type item struct {
 	part   *design.Placed
+	design *design.Design
 	piece  *form.Frame
 	extent vec     // along the eye's axes
 	depth  float64 // of its middle, towards the viewer
@@ -53,7 +54,7 @@ func newScene(pieces []design.Piece, view View) *scene {
 	for _, piece := range pieces {
 		frame, parts := form.NewFrame(piece.Offset, vec{Y: piece.YawDegrees}), piece.Design.Model().Parts
 		for i := range parts {
-			it := item{part: &parts[i], piece: &frame}
+			it := item{part: &parts[i], design: piece.Design, piece: &frame}
 			seen := s.seen(&it)
 			it.extent, it.depth = seen.Size(), seen.Centre().Z
 			if len(s.items) == 0 {
@@ -108,10 +109,13 @@ func paintingOrder(a, b item) int {
 	}
 }
 
-// coverage returns how many times over the items might fill the picture.
+// coverage returns how many times over the items might fill the picture, counting a surface by its cost.
 func (s *scene) coverage() (times float64) {
 	for i := range s.items {
-		times += s.items[i].extent.X * s.items[i].extent.Y / (s.meters * s.meters)
+		share := s.items[i].extent.X * s.items[i].extent.Y / (s.meters * s.meters)
+		if times += share; s.items[i].part.Part.Surface != "" {
+			times += share * workPerTexel
+		}
 	}
 	return times
 }

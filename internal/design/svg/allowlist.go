@@ -3,9 +3,11 @@ package svg
 import (
 	"regexp"
 	"strings"
+
+	"github.com/throng/throng/internal/design/svg/markup"
 )
 
-const namespace = "http://www.w3.org/2000/svg"
+const namespace = markup.Namespace
 
 var allowedElements = setOf(`svg g defs title desc rect circle ellipse line polyline polygon path
 	linearGradient radialGradient stop pattern`)

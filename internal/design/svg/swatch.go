@@ -2,14 +2,12 @@ package svg
 
 import (
 	"cmp"
-	"encoding/hex"
 	"math"
 	"strconv"
 	"strings"
 
-	"golang.org/x/image/colornames"
-
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/design/svg/markup"
 )
 
 // strokeShare is the weight of a shape's stroke against that of its fill.
@@ -27,7 +25,7 @@ type swatch struct {
 
 func (s *swatch) setViewBox(text string) bool {
 	var numbers []float64
-	for _, field := range arguments(text) {
+	for _, field := range markup.Fields(text) {
 		n, ok := number(field, 0)
 		if !ok {
 			return false
@@ -71,12 +69,12 @@ func (s *swatch) add(name string, attributes map[string]string, inherited paint)
 }
 
 func (s *swatch) count(text string, weight float64) {
-	channels, ok := parseColour(strings.ToLower(strings.TrimSpace(text)))
-	if !ok {
+	colour, ok := markup.ParseColour(text)
+	if !ok || colour[3] == 0 {
 		return
 	}
-	for i, c := range channels {
-		s.sum[i] += weight * linear(min(max(c/255, 0), 1))
+	for i, c := range colour[:3] {
+		s.sum[i] += weight * markup.Linear(c)
 	}
 	s.weight += weight
 }
@@ -88,44 +86,6 @@ func (s *swatch) colour() components.PartColour {
 	}
 	return components.PartColour{R: s.sum[0] / s.weight, G: s.sum[1] / s.weight, B: s.sum[2] / s.weight, A: 1}
 }
-
-// linear undoes sRGB, which is what a browser takes a drawing's colours to be.
-func linear(c float64) float64 {
-	if c <= 0.04045 {
-		return c / 12.92
-	}
-	return math.Pow((c+0.055)/1.055, 2.4)
-}
-
-// parseColour reads a name, hex digits or rgb(), and gives channels from 0 to 255.
-func parseColour(text string) (channels [3]float64, ok bool) {
-	if named, ok := colornames.Map[text]; ok {
-		return [3]float64{float64(named.R), float64(named.G), float64(named.B)}, true
-	}
-	if digits, isHex := strings.CutPrefix(text, "#"); isHex {
-		if len(digits) == 3 || len(digits) == 4 {
-			digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
-		}
-		b, err := hex.DecodeString(digits)
-		if err != nil || len(b) != 3 && len(b) != 4 {
-			return channels, false
-		}
-		return [3]float64{float64(b[0]), float64(b[1]), float64(b[2])}, true
-	}
-	function, inside, _ := strings.Cut(strings.TrimSuffix(text, ")"), "(")
-	fields := arguments(inside)
-	if function != "rgb" && function != "rgba" || len(fields) < 3 {
-		return channels, false
-	}
-	for i := range channels {
-		if channels[i], ok = number(fields[i], 255); !ok {
-			return channels, false
-		}
-	}
-	return channels, true
-}
-
-func arguments(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
 
 // number reads a figure, or a percentage of a whole. Its size is bounded, so that no sum of areas can overflow.
 func number(text string, whole float64) (float64, bool) {

@@ -52,7 +52,7 @@ func (g *gallery) picture(w http.ResponseWriter, r *http.Request, d *design.Desi
 	key := pictureKey{digestOf(pieces), view, size}
 	done()
 	// A design can be replaced under its id, so a browser asks each time whether its copy still holds.
-	tag := fmt.Sprintf(`W/"%x-%s-%d"`, key.digest[:16], view, size)
+	tag := fmt.Sprintf(`W/"%x-%s-%d-%d"`, key.digest[:16], view, size, render.Edition)
 	w.Header().Set("Cache-Control", "no-cache")
 	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
 		w.Header().Set("ETag", tag)

@@ -55,7 +55,8 @@ func hexColour(digits string) (Colour, bool) {
 func functionColour(text string) (Colour, bool) {
 	function, inside, _ := strings.Cut(strings.TrimSuffix(text, ")"), "(")
 	fields := append(Fields(strings.NewReplacer("/", " ", "deg", "").Replace(inside)), "1")
-	wholes, known := map[string]Colour{"rgb": {255, 255, 255, 1}, "hsl": {360, 100, 100, 1}}[strings.TrimSuffix(function, "a")]
+	wholes, known := map[string]Colour{"rgb": {255, 255, 255, 1},
+		"hsl": {360, 100, 100, 1}}[strings.TrimSuffix(function, "a")]
 	var c Colour
 	if !known || len(fields) < len(c) {
 		return c, false

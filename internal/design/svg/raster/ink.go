@@ -75,7 +75,8 @@ func (p *painter) pattern(n *markup.Node, at place, box markup.Box) func(point) 
 	if n.Attr["patternUnits"] == "userSpaceOnUse" {
 		units, whole = markup.Identity, at.viewport
 	}
-	cell := units.Mul(markup.Box{At: n.Pair("x", "y", whole, point{}), Size: n.Pair("width", "height", whole, point{})}.Unit())
+	cell := units.Mul(markup.Box{At: n.Pair("x", "y", whole, point{}),
+		Size: n.Pair("width", "height", whole, point{})}.Unit())
 	size := point{X: cell[0], Y: cell[3]}
 	if !(size.X > 0 && size.Y > 0) || p.painting[n] || len(p.painting) == maxPatternDepth {
 		return nil
