@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 type designCommand struct {
 	Check  designCheckCommand  `cmd:"" help:"Validate and review a design file."`
 	Render designRenderCommand `cmd:"" help:"Draw a design file as a PNG."`
+	Tidy   designTidyCommand   `cmd:"" name:"tidy-svg" help:"Print an editor's SVG file as a drawing that a design may carry."`
 }
 
 type designFile struct {
@@ -48,5 +50,21 @@ func (c *designRenderCommand) Run() error {
 		return err
 	}
 	_, err := fmt.Println("wrote", out)
+	return err
+}
+
+type designTidyCommand struct {
+	File string `arg:"" help:"A drawing, as an editor saved it."`
+}
+
+func (c *designTidyCommand) Run() error {
+	result, err := offline.Tidy(c.File)
+	if err != nil {
+		return err
+	}
+	for _, loss := range result.Dropped {
+		fmt.Fprintln(os.Stderr, loss)
+	}
+	_, err = fmt.Println(result.SVG)
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/design/render"
 	"github.com/throng/throng/internal/design/review"
 	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/design/svg/tidy"
 )
 
 // Verdict is what a world would say of a design: its problems, or else its review.
@@ -67,6 +68,25 @@ func Render(path string, view render.View, size render.Size, picturePath string)
 	return os.WriteFile(picturePath, render.PNG(pieces, view, size), 0o666)
 }
 
+// Tidy turns the drawing in a file into one that a design may carry.
+func Tidy(path string) (tidy.Result, error) {
+	raw, err := readPast(path, tidy.MaxBytes)
+	if err != nil {
+		return tidy.Result{}, err
+	}
+	return tidy.Drawing(raw)
+}
+
+// readPast reads no more of a file than shows it to be over a limit.
+func readPast(path string, maxBytes int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(maxBytes)+1))
+}
+
 func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
@@ -75,12 +95,7 @@ func sameFile(a, b string) bool {
 
 func admit(path string) ([]design.Piece, design.Problems, error) {
 	settings := config.Default()
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer file.Close()
-	raw, err := io.ReadAll(io.LimitReader(file, int64(settings.Mcp.MaxBodyBytes)+1))
+	raw, err := readPast(path, settings.Mcp.MaxBodyBytes)
 	if err != nil {
 		return nil, nil, err
 	}

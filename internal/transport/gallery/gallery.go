@@ -40,6 +40,7 @@ type gallery struct {
 	reviews  *cache[design.Digest, []review.CamelFinding]
 	visuals  *cache[visualKey, reply.Encoded]
 	previews *ratelimit.Buckets[ratelimit.Address]
+	tidyings *ratelimit.Buckets[ratelimit.Address] // apart, so that strangers cannot spend an address's previews
 }
 
 // Mount adds the routes under /designs, and returns the means for another transport to draw within the same limits.
@@ -51,15 +52,15 @@ func Mount(mux *http.ServeMux, options Options) Previewer {
 
 func newGallery(options Options) *gallery {
 	perMinute := options.Config.Transport.PreviewsPerMinute
+	rate := ratelimit.Rate{Name: "Transport.PreviewsPerMinute", Count: perMinute, Per: time.Minute, Burst: perMinute}
 	return &gallery{
 		Options:  options,
 		studio:   newStudio(max(1, runtime.GOMAXPROCS(0)/2)), // the rest are the world's
 		pictures: newCache[pictureKey](maxPictureCacheBytes, func(png []byte) int { return cap(png) }),
 		reviews:  newCache[design.Digest](maxReviewCacheBytes, reviewBytes),
 		visuals:  newCache[visualKey](maxVisualCacheBytes, reply.Encoded.Bytes),
-		previews: ratelimit.New[ratelimit.Address](ratelimit.Rate{
-			Name: "Transport.PreviewsPerMinute", Count: perMinute, Per: time.Minute, Burst: perMinute,
-		}),
+		previews: ratelimit.New[ratelimit.Address](rate),
+		tidyings: ratelimit.New[ratelimit.Address](rate),
 	}
 }
 
@@ -69,6 +70,7 @@ func (g *gallery) mount(mux *http.ServeMux) {
 	mux.HandleFunc("GET /designs/{id}/visual.json", g.withDesign(g.visual))
 	mux.HandleFunc("GET /designs/{id}/{picture}", g.withDesign(g.picture))
 	mux.HandleFunc("POST /designs/preview", g.preview)
+	mux.HandleFunc("POST /designs/tidy-svg", g.tidySVG)
 }
 
 func (g *gallery) withDesign(handle func(http.ResponseWriter, *http.Request, *design.Design)) http.HandlerFunc {

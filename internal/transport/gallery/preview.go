@@ -35,11 +35,7 @@ type previewAnswer struct {
 }
 
 func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
-	if !g.SignedIn(w, r) {
-		return
-	}
-	if over, ok := errors.AsType[*ratelimit.Exceeded](g.previews.Take(ratelimit.AddressOf(r.RemoteAddr), time.Now())); ok {
-		reply.TooMany(w, over.Wait, over.Error())
+	if !g.SignedIn(w, r) || !within(w, r, g.previews) {
 		return
 	}
 	wanted, err := readOrder(w, r)
@@ -108,12 +104,8 @@ func readOrder(w http.ResponseWriter, r *http.Request) (wanted order, err error)
 
 // admit reads the design in a request's body. It has written the refusal if it returns false.
 func (g *gallery) admit(w http.ResponseWriter, r *http.Request, spelling design.Spelling) (*design.Design, bool) {
-	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(g.Config.Mcp.MaxBodyBytes)))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		reply.Refuse(w, http.StatusRequestEntityTooLarge, design.TooLarge(g.Config.Mcp.MaxBodyBytes).Error())
-		return nil, false
-	} else if err != nil {
-		reply.Refuse(w, http.StatusBadRequest, "The body could not be read to its end.")
+	raw, ok := readBody(w, r, g.Config.Mcp.MaxBodyBytes, design.TooLarge(g.Config.Mcp.MaxBodyBytes))
+	if !ok {
 		return nil, false
 	}
 	var draft *design.Draft
@@ -128,4 +120,26 @@ func (g *gallery) admit(w http.ResponseWriter, r *http.Request, spelling design.
 		return nil, false
 	}
 	return draft.Design(), true
+}
+
+// within spends one of an address's requests. It has written the refusal if it returns false.
+func within(w http.ResponseWriter, r *http.Request, ration *ratelimit.Buckets[ratelimit.Address]) bool {
+	over, refused := errors.AsType[*ratelimit.Exceeded](ration.Take(ratelimit.AddressOf(r.RemoteAddr), time.Now()))
+	if refused {
+		reply.TooMany(w, over.Wait, over.Error())
+	}
+	return !refused
+}
+
+// readBody has written the refusal if it returns false.
+func readBody(w http.ResponseWriter, r *http.Request, maxBytes int, tooLarge error) ([]byte, bool) {
+	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(maxBytes)))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		reply.Refuse(w, http.StatusRequestEntityTooLarge, tooLarge.Error())
+		return nil, false
+	} else if err != nil {
+		reply.Refuse(w, http.StatusBadRequest, "The body could not be read to its end.")
+		return nil, false
+	}
+	return raw, true
 }

@@ -1,0 +1,118 @@
+package tidy
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/internal/design/svg/markup"
+)
+
+// merge joins shapes of the same paint into one, wherever that cannot change the look. A shape may move back to join
+// an earlier one, but never past anything that it overlaps.
+func merge(items []*item) (kept []*item) {
+	var reaches [][]markup.Box // of the shapes in each of kept
+	barrier := 0               // nothing moves back to before this
+	for _, it := range items {
+		if it.outlines == nil || it.painted() || it.attr["vector-effect"] != "" {
+			it.children = merge(it.children)
+			kept, reaches = append(kept, it), append(reaches, nil)
+			barrier = len(kept)
+			continue
+		}
+		it.bake()
+		reach, host := it.reach(it.outlines[0], it.transform), -1
+		it.outlines = it.pieces()
+		for i := len(kept) - 1; i >= barrier; i-- {
+			touches := slices.ContainsFunc(reaches[i], func(b markup.Box) bool { return overlap(b, reach) })
+			if kept[i].attr["fill"] == it.attr["fill"] && kept[i].transform == it.transform &&
+				maps.Equal(kept[i].attr, it.attr) && (!touches || it.plainStroke()) {
+				host = i
+			}
+			if touches || host >= 0 {
+				break
+			}
+		}
+		if host < 0 {
+			kept, reaches = append(kept, it), append(reaches, []markup.Box{reach})
+			continue
+		}
+		kept[host].name, kept[host].outlines = "path", append(kept[host].outlines, it.outlines...)
+		reaches[host] = append(reaches[host], reach)
+	}
+	return kept
+}
+
+// plainStroke reports whether a shape is only an opaque line, which looks the same drawn over itself.
+func (it *item) plainStroke() bool {
+	return it.attr["fill"] == "none" && it.attr["stroke-opacity"] == "1" && it.attr["opacity"] == ""
+}
+
+// bake moves a transform into the outline, if it keeps angles and so leaves strokes and arcs their form.
+func (it *item) bake() {
+	m, scale := it.transform, it.transform.Zoom()
+	mirrored := math.Hypot(m[0]+m[3], m[1]-m[2]) < 1e-6*scale
+	if m == markup.Identity || !mirrored && math.Hypot(m[0]-m[3], m[1]+m[2]) > 1e-6*scale ||
+		it.attr["stroke-dasharray"] != "" {
+		return
+	}
+	outline := slices.Clone(it.outlines[0]) // a fill and its stroke may share one
+	for i := range outline {
+		s := &outline[i]
+		if s.To = m.Apply(s.To); s.Op != 'A' {
+			s.C1, s.C2 = m.Apply(s.C1), m.Apply(s.C2)
+			continue
+		}
+		if mirrored {
+			s.Sweep, s.Degrees = !s.Sweep, -s.Degrees
+		}
+		s.C1, s.Degrees = s.C1.Times(scale), s.Degrees+math.Atan2(m[1], m[0])*180/math.Pi
+	}
+	if width, stroked := markup.Length(it.attr["stroke-width"], 0); stroked {
+		it.attr["stroke-width"] = figure(width*scale, 4)
+	}
+	if m[1] != 0 || m[2] != 0 {
+		it.name = "path"
+	}
+	it.outlines, it.transform, it.zoom = []markup.Path{outline}, markup.Identity, it.zoom/scale
+}
+
+// pieces splits a shape's outline as far as it can be, so that one too long for an attribute can take several. Parts
+// that overlap stay together, since one may be a hole in another.
+func (it *item) pieces() (pieces []markup.Path) {
+	var parts []markup.Path
+	for _, s := range it.outlines[0] {
+		if s.Op == 'M' {
+			parts = append(parts, nil)
+		}
+		parts[len(parts)-1] = append(parts[len(parts)-1], s)
+	}
+	if it.plainStroke() {
+		return parts
+	}
+	reaches := make([]markup.Box, len(parts))
+	for i, part := range parts {
+		reaches[i] = it.reach(part, markup.Identity)
+	}
+	taken := make([]bool, len(parts))
+	for first := range parts {
+		if taken[first] {
+			continue
+		}
+		members := []int{first}
+		for next := 0; next < len(members); next++ {
+			for other := first + 1; other < len(parts); other++ {
+				if !taken[other] && overlap(reaches[members[next]], reaches[other]) {
+					taken[other], members = true, append(members, other)
+				}
+			}
+		}
+		slices.Sort(members)
+		var piece markup.Path
+		for _, i := range members {
+			piece = append(piece, parts[i]...)
+		}
+		pieces = append(pieces, piece)
+	}
+	return pieces
+}
