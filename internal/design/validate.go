@@ -93,7 +93,11 @@ func (v *validator) materials() {
 			v.add("", "%s is carried twice: it is the same drawing as %s", where, components.Quote(earlier[twin].ID))
 		}
 		if twin < 0 {
-			for _, problem := range svg.Check(m.SVG) {
+			problems := svg.Check(m.SVG)
+			if problems != nil {
+				problems[0] += "; to tidy an editor's file, use Import a drawing in the studio, or POST /designs/tidy-svg"
+			}
+			for _, problem := range problems {
 				v.add(where, "%s", problem)
 			}
 		}

@@ -120,7 +120,7 @@ func TestWhatShows(t *testing.T) {
 	}
 }
 
-func TestASurfaceIsDrawnAsItsSwatch(t *testing.T) {
+func TestASurfaceTintsItsPart(t *testing.T) {
 	p, _ := draw(piecesOf(t, `"parts":[{"colour":"ff0","surface":"s"}],
 		"materials":[{"name":"s","svg":"<svg viewBox='0 0 1 1'><rect width='1' height='1' fill='cyan'/></svg>"}]`), Top, Thumb)
 	if got := hue(p, 0.5, 0.5); got != "g" {

@@ -3,6 +3,7 @@ package tidy
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,13 @@ func (r *reader) cascade(root *markup.Node) {
 	keys := map[*markup.Node][]string{}
 	root.Walk(func(n *markup.Node) {
 		keys[n] = keysOf(n)
+		maps.DeleteFunc(n.Attr, func(name, value string) bool {
+			unreadable := unreadablePaint(name, value)
+			if unreadable {
+				r.drop(lostPaint)
+			}
+			return unreadable
+		})
 		var candidates []int
 		for _, key := range keys[n] {
 			if r.step(len(byKey[key])) {
@@ -131,7 +139,11 @@ func (r *reader) declarations(p *css.Parser) (found []declaration) {
 			r.drop(lostStyle)
 			continue
 		}
-		found = append(found, d)
+		if !unreadablePaint(d.name, d.value) {
+			found = append(found, d)
+		} else if !slices.ContainsFunc(found[max(len(found)-1, 0):], func(e declaration) bool { return e.name == d.name }) {
+			r.drop(lostPaint) // unless it follows its own stand-in, as a colour of a wide gamut does
+		}
 	}
 	return found
 }

@@ -6,15 +6,21 @@ import (
 	"github.com/throng/throng/internal/design/svg"
 )
 
-// attempts are the ways to write a picture, the most faithful first. Places are rounded to a grid with at least so
-// many lines across the picture, which a browser draws at 256 texels.
-var attempts = []struct {
-	gridLines float64
+// attempt is one way to write a picture.
+type attempt struct {
+	gridLines float64 // at least so many across the picture, to which places are rounded; a browser has 256 texels
 	merged    bool
-}{{20_000, false}, {2000, false}, {2000, true}, {coarseGridLines * 2, true}, {coarseGridLines, true}, {120, true}}
+	whole     bool // places are counted in lines of the grid, which saves every decimal point
+}
+
+// attempts has the most faithful first.
+var attempts = []attempt{
+	{20_000, false, false}, {2000, false, false}, {2000, true, false}, {1024, true, true}, {512, true, false},
+	{512, true, true}, {256, true, true}, {128, true, true},
+}
 
 // coarseGridLines is the finest grid whose rounding may be seen.
-const coarseGridLines = 300
+const coarseGridLines = 256
 
 // fit writes a picture as faithfully as the validator allows, and reports whether the rounding may be seen.
 func (p picture) fit() (text string, coarse bool, err error) {
@@ -32,7 +38,7 @@ func (p picture) fit() (text string, coarse bool, err error) {
 			}
 			p.items, merged = merge(p.items), true
 		}
-		w = &writer{gridLines: attempt.gridLines}
+		w = &writer{attempt: attempt}
 		if w.picture(p); svg.Check(w.String()) == nil {
 			return w.String(), attempt.gridLines <= coarseGridLines, nil
 		}

@@ -14,15 +14,18 @@ func merge(items []*item) (kept []*item) {
 	var reaches [][]markup.Box // of the shapes in each of kept
 	barrier := 0               // nothing moves back to before this
 	for _, it := range items {
-		if it.outlines == nil || it.painted() || it.attr["vector-effect"] != "" {
+		if !it.movable() {
 			it.children = merge(it.children)
 			kept, reaches = append(kept, it), append(reaches, nil)
 			barrier = len(kept)
 			continue
 		}
-		it.bake()
+		if it.bakeable() {
+			it.bake()
+		}
 		reach, host := it.reach(it.outlines[0], it.transform), -1
-		it.outlines = it.pieces()
+		hair := point{X: 1e-5, Y: 1e-5}.Times(it.transform.Zoom() / it.zoom) // neighbours overlap by rounding errors
+		reach, it.outlines = markup.Box{At: reach.At.Add(hair), Size: reach.Size.Sub(hair.Times(2))}, it.pieces()
 		for i := len(kept) - 1; i >= barrier; i-- {
 			touches := slices.ContainsFunc(reaches[i], func(b markup.Box) bool { return overlap(b, reach) })
 			if kept[i].attr["fill"] == it.attr["fill"] && kept[i].transform == it.transform &&
@@ -43,6 +46,14 @@ func merge(items []*item) (kept []*item) {
 	return kept
 }
 
+// movable reports whether an item is a shape whose paint depends on neither its bounds nor the screen.
+func (it *item) movable() bool {
+	return it.outlines != nil && !it.painted() && it.attr["vector-effect"] == ""
+}
+
+// bakeable reports whether a shape's paint is also free of its units, but for the width of its stroke.
+func (it *item) bakeable() bool { return it.movable() && it.attr["stroke-dasharray"] == "" }
+
 // plainStroke reports whether a shape is only an opaque line, which looks the same drawn over itself.
 func (it *item) plainStroke() bool {
 	return it.attr["fill"] == "none" && it.attr["stroke-opacity"] == "1" && it.attr["opacity"] == ""
@@ -52,21 +63,22 @@ func (it *item) plainStroke() bool {
 func (it *item) bake() {
 	m, scale := it.transform, it.transform.Zoom()
 	mirrored := math.Hypot(m[0]+m[3], m[1]-m[2]) < 1e-6*scale
-	if m == markup.Identity || !mirrored && math.Hypot(m[0]-m[3], m[1]+m[2]) > 1e-6*scale ||
-		it.attr["stroke-dasharray"] != "" {
+	if m == markup.Identity || !mirrored && math.Hypot(m[0]-m[3], m[1]+m[2]) > 1e-6*scale {
 		return
 	}
-	outline := slices.Clone(it.outlines[0]) // a fill and its stroke may share one
-	for i := range outline {
-		s := &outline[i]
-		if s.To = m.Apply(s.To); s.Op != 'A' {
-			s.C1, s.C2 = m.Apply(s.C1), m.Apply(s.C2)
-			continue
+	outlines := make([]markup.Path, len(it.outlines)) // copies, since another item may share them
+	for i, outline := range it.outlines {
+		for _, s := range outline {
+			if s.To = m.Apply(s.To); s.Op == 'A' {
+				if mirrored {
+					s.Sweep, s.Degrees = !s.Sweep, -s.Degrees
+				}
+				s.C1, s.Degrees = s.C1.Times(scale), s.Degrees+math.Atan2(m[1], m[0])*180/math.Pi
+			} else {
+				s.C1, s.C2 = m.Apply(s.C1), m.Apply(s.C2)
+			}
+			outlines[i] = append(outlines[i], s)
 		}
-		if mirrored {
-			s.Sweep, s.Degrees = !s.Sweep, -s.Degrees
-		}
-		s.C1, s.Degrees = s.C1.Times(scale), s.Degrees+math.Atan2(m[1], m[0])*180/math.Pi
 	}
 	if width, stroked := markup.Length(it.attr["stroke-width"], 0); stroked {
 		it.attr["stroke-width"] = figure(width*scale, 4)
@@ -74,7 +86,7 @@ func (it *item) bake() {
 	if m[1] != 0 || m[2] != 0 {
 		it.name = "path"
 	}
-	it.outlines, it.transform, it.zoom = []markup.Path{outline}, markup.Identity, it.zoom/scale
+	it.outlines, it.transform, it.zoom = outlines, markup.Identity, it.zoom/scale
 }
 
 // pieces splits a shape's outline as far as it can be, so that one too long for an attribute can take several. Parts

@@ -52,6 +52,8 @@ func viewBox(b markup.Box) string { return list(b.At.X, b.At.Y, b.Size.X, b.Size
 
 func transformText(m matrix) string {
 	switch linear, move := list(m[:4]...), list(m[4:]...); {
+	case linear != "1 0 0 1" && move == "0 0" && linear == list(m[0], 0, 0, m[0]):
+		return "scale(" + exact(m[0]) + ")"
 	case linear != "1 0 0 1":
 		return "matrix(" + linear + " " + move + ")"
 	case move != "0 0":

@@ -210,6 +210,9 @@ func (r *reader) viewport(n *markup.Node, at context) []*item {
 
 func (r *reader) shape(n *markup.Node, at context) []*item {
 	outline := n.Outline(at.viewport)
+	if r.points += len(outline); r.points > MaxPoints {
+		r.err = cmp.Or(r.err, errPoints)
+	}
 	if len(outline) < 2 || at.style["visibility"] == "hidden" || at.style["visibility"] == "collapse" ||
 		!r.expand(at.style) {
 		return nil

@@ -115,8 +115,7 @@ func (r *reader) colour(text string, s style) (digits string, opacity float64) {
 	if strings.EqualFold(text, "currentColor") {
 		text = s["color"]
 	}
-	text, _, _ = strings.Cut(text, "icc-color(") // which follows the same colour in sRGB
-	c, ok := markup.ParseColour(text)
+	c, ok := parseColour(text)
 	if !ok {
 		r.drop(lostPaint)
 		c = markup.Colour{3: 1}
@@ -126,6 +125,24 @@ func (r *reader) colour(text string, s style) (digits string, opacity float64) {
 		return fmt.Sprintf("#%x%x%x", red/17, green/17, blue/17), c[3]
 	}
 	return fmt.Sprintf("#%02x%02x%02x", red, green, blue), c[3]
+}
+
+func parseColour(text string) (markup.Colour, bool) {
+	text, _, _ = strings.Cut(text, "icc-color(") // which follows the same colour in sRGB
+	return markup.ParseColour(text)
+}
+
+// paintWords are what may stand in place of a colour. An animation's own fill is one of the last two.
+var paintWords = []string{"", "none", "currentcolor", "inherit", "initial", "unset", "freeze", "remove"}
+
+// unreadablePaint reports whether a property should be a colour and is not. It then gives way to any that it overrides.
+func unreadablePaint(name, value string) bool {
+	if name != "fill" && name != "stroke" && name != "stop-color" {
+		return false
+	}
+	value = strings.ToLower(strings.TrimSpace(value))
+	_, readable := parseColour(value)
+	return !readable && !strings.HasPrefix(value, "url(") && !slices.Contains(paintWords, value)
 }
 
 // strokeFirst reports whether a shape's stroke goes under its fill.

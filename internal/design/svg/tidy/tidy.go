@@ -25,8 +25,9 @@ const (
 	MaxBytes         = 1 << 20
 	MaxElements      = 20_000
 	MaxDepth         = 64
-	MaxExpandedBytes = 4 << 20 // with every clone and entity written out
-	MaxStyleSteps    = 4 << 20 // selectors tried and properties set
+	MaxExpandedBytes = 4 << 20  // with every clone and entity written out
+	MaxPoints        = 32 << 10 // in outlines, with every clone written out
+	MaxStyleSteps    = 4 << 20  // selectors tried and properties set
 )
 
 const simplify = "In your editor, keep one tile of the pattern, delete small details, simplify its paths and save " +
@@ -42,6 +43,7 @@ var (
 		"Ungroup them in your editor, and save again.", MaxDepth)
 	errExpanded = fmt.Errorf("With every copy written out, the file is larger than SvgImport.MaxExpandedBytes (%d). %s",
 		MaxExpandedBytes, simplify)
+	errPoints = fmt.Errorf("The drawing has more points than SvgImport.MaxPoints (%d). %s", MaxPoints, simplify)
 	errStyles = fmt.Errorf("The file's style sheets take more steps than SvgImport.MaxStyleSteps (%d). "+
 		"Export it with presentation attributes in place of CSS.", MaxStyleSteps)
 	errNotSVG = errors.New("This is not an SVG drawing. Export it from your editor as plain, uncompressed SVG.")
@@ -117,6 +119,7 @@ type reader struct {
 	servers       map[serverKey]string  // the id that each gradient or pattern was given
 	defs          []*item
 	expandedBytes int
+	points        int
 	styleSteps    int
 	dropped       []string
 	err           error

@@ -15,7 +15,7 @@ const maxSharingDepth = 5
 // writer writes a picture on one grid. Every value is a number or a word of this package's, so none needs escaping.
 type writer struct {
 	strings.Builder
-	gridLines         float64
+	attempt
 	elements, deepest int
 }
 
@@ -37,6 +37,9 @@ func (w *writer) picture(p picture) {
 
 func (w *writer) tags(items []*item) (tags []tag) {
 	for _, it := range items {
+		if w.whole && it.bakeable() && it.transform == markup.Identity {
+			it = it.onGrid(w.gridLines)
+		}
 		for _, attr := range w.geometry(it) {
 			maps.Copy(attr, it.attr)
 			attr["transform"] = transformText(it.transform)
@@ -45,6 +48,15 @@ func (w *writer) tags(items []*item) (tags []tag) {
 		}
 	}
 	return tags
+}
+
+// onGrid returns a shape that looks the same, whose unit is one line of a grid.
+func (it *item) onGrid(lines float64) *item {
+	scaled, k := *it, lines*it.zoom
+	scaled.attr, scaled.transform = maps.Clone(it.attr), markup.Scale(k, k)
+	scaled.bake()
+	scaled.transform = markup.Scale(1/k, 1/k)
+	return &scaled
 }
 
 // geometry returns the outline of each element that an item is written as.
