@@ -20,7 +20,8 @@ func TestASurfaceLiesUprightOnEverySide(t *testing.T) {
 		`<path d='M0 1h1v1H0z' fill='blue'/>`)
 	for _, view := range Views()[1:] {
 		p, _ := draw(pieces, view, Thumb)
-		if got := fmt.Sprint([]string{hue(p, 0.3, 0.3), hue(p, 0.7, 0.3), hue(p, 0.3, 0.7), hue(p, 0.7, 0.7)}); got != "[r g b rgb]" {
+		if got := fmt.Sprint([]string{hue(p, 0.3, 0.3), hue(p, 0.7, 0.3), hue(p, 0.3, 0.7),
+			hue(p, 0.7, 0.7)}); got != "[r g b rgb]" {
 			t.Errorf("from the %s it is %s", view, got)
 		}
 	}

@@ -95,3 +95,16 @@ func Bounds(lines []Line) Box {
 	}
 	return Box{low, high.Sub(low)}
 }
+
+// Bounds is that of the flattened path, without the memory that flattening takes.
+func (path Path) Bounds(zoom float64) Box {
+	var box Box
+	points := make([]Point, 0, maxChords+2)
+	for i, s := range path {
+		if points = append(points[:0], s.To); i > 0 {
+			points = s.appendBetween(append(points, box.At, box.At.Add(box.Size)), path[i-1].To, zoom)
+		}
+		box = Bounds([]Line{{Points: points}})
+	}
+	return box
+}

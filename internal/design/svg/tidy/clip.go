@@ -52,7 +52,7 @@ func (r *reader) edgeOf(clip *markup.Node, at context) []point {
 		it.attr["fill"] != "#fff" && clip.Attr["mask-type"] != "alpha" {
 		return nil
 	}
-	if lines := it.outlines[0].Flatten(it.zoom * 256); len(lines) == 1 {
+	if lines := it.outlines[0].Flatten(it.zoom * texels); len(lines) == 1 {
 		return moved(lines[0].Points, it.transform)
 	}
 	return nil
@@ -89,7 +89,7 @@ func cropped(items []*item, box markup.Box, at context) []*item {
 		if it.outlines == nil {
 			return true
 		}
-		reach := it.reach(it.outlines[0], box.Unit().Inverse().Mul(it.transform))
+		reach := it.reach(it.bounds, box.Unit().Inverse().Mul(it.transform))
 		return min(reach.At.X, reach.At.Y) < -1e-9 || max(reach.At.X+reach.Size.X, reach.At.Y+reach.Size.Y) > 1+1e-9
 	}
 	if covers(box.Corners(), at) || !slices.ContainsFunc(items, crosses) {

@@ -11,6 +11,9 @@ type (
 	matrix = markup.Matrix
 )
 
+// texels is how finely a curve is measured, across the picture.
+const texels = 256
+
 // picture is all that is kept of a file.
 type picture struct {
 	view        markup.Box
@@ -27,6 +30,7 @@ type item struct {
 
 	// Of a shape:
 	outlines []markup.Path // which look the same as one path or as several
+	bounds   markup.Box    // of the outline that it was read with
 	zoom     float64       // the share of the picture that one of its units spans
 }
 
@@ -34,14 +38,19 @@ func newItem(name string, attr style, children ...*item) *item {
 	return &item{name: name, attr: attr, transform: markup.Identity, children: children}
 }
 
+func newShape(name string, paint style, outline markup.Path, zoom float64) *item {
+	it := newItem(name, paint)
+	it.outlines, it.bounds, it.zoom = []markup.Path{outline}, outline.Bounds(zoom*texels), zoom
+	return it
+}
+
 // painted reports whether a shape uses a gradient or a pattern, which may depend on its bounds and its units.
 func (it *item) painted() bool {
 	return strings.HasPrefix(it.attr["fill"], "url") || strings.HasPrefix(it.attr["stroke"], "url")
 }
 
-// reach returns a box that holds an outline of this shape and its stroke, after a transform.
-func (it *item) reach(outline markup.Path, m matrix) markup.Box {
-	box := markup.Bounds(outline.Flatten(it.zoom * 256))
+// reach returns a box that holds a part of this shape and its stroke, after a transform.
+func (it *item) reach(box markup.Box, m matrix) markup.Box {
 	if it.attr["stroke"] != "" {
 		margin := markup.LengthOr(it.attr["stroke-width"], 0, 1) / 2 * 1.5 // a square cap's corner
 		if it.attr["stroke-linejoin"] == "" && it.name != "rect" && it.name != "circle" && it.name != "ellipse" {
@@ -84,10 +93,12 @@ func faded(items []*item, opacity float64) []*item {
 	}
 }
 
-// segments counts the steps in the outlines of some items.
+// segments counts the steps in the outlines of some items, and any other element as one.
 func segments(items []*item) (count int) {
 	for _, it := range items {
-		count += segments(it.children)
+		if count += segments(it.children); it.outlines == nil {
+			count++
+		}
 		for _, outline := range it.outlines {
 			count += len(outline)
 		}

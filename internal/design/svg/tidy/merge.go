@@ -1,10 +1,11 @@
 package tidy
 
 import (
-	"maps"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/design/svg"
 	"github.com/throng/throng/internal/design/svg/markup"
 )
 
@@ -12,24 +13,28 @@ import (
 // an earlier one, but never past anything that it overlaps.
 func merge(items []*item) (kept []*item) {
 	var reaches [][]markup.Box // of the shapes in each of kept
+	var looks []string         // the transform and paint of each
 	barrier := 0               // nothing moves back to before this
-	for _, it := range items {
+	for next, it := range items {
+		if len(kept) > svg.MaxElements { // it can no longer fit, and looking back gets dearer
+			return append(kept, items[next:]...)
+		}
 		if !it.movable() {
 			it.children = merge(it.children)
-			kept, reaches = append(kept, it), append(reaches, nil)
+			kept, looks, reaches = append(kept, it), append(looks, ""), append(reaches, nil)
 			barrier = len(kept)
 			continue
 		}
 		if it.bakeable() {
 			it.bake()
 		}
-		reach, host := it.reach(it.outlines[0], it.transform), -1
+		reach, host := it.reach(it.outlines[0].Bounds(it.zoom*texels), it.transform), -1
 		hair := point{X: 1e-5, Y: 1e-5}.Times(it.transform.Zoom() / it.zoom) // neighbours overlap by rounding errors
 		reach, it.outlines = markup.Box{At: reach.At.Add(hair), Size: reach.Size.Sub(hair.Times(2))}, it.pieces()
+		look := fmt.Sprint(it.transform, it.attr)
 		for i := len(kept) - 1; i >= barrier; i-- {
 			touches := slices.ContainsFunc(reaches[i], func(b markup.Box) bool { return overlap(b, reach) })
-			if kept[i].attr["fill"] == it.attr["fill"] && kept[i].transform == it.transform &&
-				maps.Equal(kept[i].attr, it.attr) && (!touches || it.plainStroke()) {
+			if looks[i] == look && (!touches || it.plainStroke()) {
 				host = i
 			}
 			if touches || host >= 0 {
@@ -37,7 +42,7 @@ func merge(items []*item) (kept []*item) {
 			}
 		}
 		if host < 0 {
-			kept, reaches = append(kept, it), append(reaches, []markup.Box{reach})
+			kept, looks, reaches = append(kept, it), append(looks, look), append(reaches, []markup.Box{reach})
 			continue
 		}
 		kept[host].name, kept[host].outlines = "path", append(kept[host].outlines, it.outlines...)
@@ -104,7 +109,7 @@ func (it *item) pieces() (pieces []markup.Path) {
 	}
 	reaches := make([]markup.Box, len(parts))
 	for i, part := range parts {
-		reaches[i] = it.reach(part, markup.Identity)
+		reaches[i] = it.reach(part.Bounds(it.zoom*texels), markup.Identity)
 	}
 	taken := make([]bool, len(parts))
 	for first := range parts {

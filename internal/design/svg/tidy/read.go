@@ -35,9 +35,8 @@ func (r *reader) picture(root *markup.Node) picture {
 	items := r.element(root, at)
 	if c, ok := markup.ParseColour(cmp.Or(root.Attr["background-color"], root.Attr["background"])); ok && c[3] > 0 {
 		colour, opacity := r.colour(cmp.Or(root.Attr["background-color"], root.Attr["background"]), initial)
-		page := newItem("rect", style{"fill": colour, "fill-opacity": figure(opacity, 3)})
-		page.outlines, page.zoom = []markup.Path{markup.Through(view.Corners(), true)}, at.zoom
-		items = slices.Insert(items, 0, page)
+		paint := style{"fill": colour, "fill-opacity": figure(opacity, 3)}
+		items = slices.Insert(items, 0, newShape("rect", paint, markup.Through(view.Corners(), true), at.zoom))
 	}
 	return picture{view, r.defs, items}
 }
@@ -64,8 +63,8 @@ func (r *reader) viewOf(root *markup.Node) markup.Box {
 	measure = func(items []*item, m matrix) {
 		for _, it := range items {
 			measure(it.children, m.Mul(it.transform))
-			for _, outline := range it.outlines {
-				drawn = append(drawn, markup.Line{Points: it.reach(outline, m.Mul(it.transform)).Corners()})
+			if it.outlines != nil {
+				drawn = append(drawn, markup.Line{Points: it.reach(it.bounds, m.Mul(it.transform)).Corners()})
 			}
 		}
 	}
@@ -225,9 +224,8 @@ func (r *reader) shape(n *markup.Node, at context) []*item {
 	}
 	var items []*item
 	for _, paint := range r.coats(n, at) {
-		it := newItem(name, paint)
-		it.outlines, it.zoom = []markup.Path{outline}, at.zoom
-		if at.unbounded || paint["vector-effect"] != "" || overlap(it.reach(outline, at.toPicture), unitSquare) {
+		it := newShape(name, paint, outline, at.zoom)
+		if at.unbounded || paint["vector-effect"] != "" || overlap(it.reach(it.bounds, at.toPicture), unitSquare) {
 			items = append(items, it)
 		}
 	}

@@ -226,8 +226,11 @@ func FuzzDrawing(f *testing.F) {
 func BenchmarkDrawing(b *testing.B) {
 	for name, file := range map[string][]byte{
 		"inkscape": sample(b, "inkscape"),
-		"merged": []byte(page(repeated(4000, func(i int) string {
+		"colours": []byte(page(repeated(4000, func(i int) string {
 			return fmt.Sprintf(`<path stroke="#%06x" stroke-width=".01" d="M%d %dh.1"/>`, i, i%100, i/100)
+		}))),
+		"specks": []byte(page(repeated(4000, func(i int) string {
+			return fmt.Sprintf(`<path stroke="#%06x" stroke-width=".01" d="M%d %dh.1"/>`, i%500, i%100, i/100)
 		}))),
 		"curves": []byte(page(`<path d="M0 0` + strings.Repeat("t9 9t-9-9", MaxBytes/10) + `"/>`)),
 		"clones": []byte(page(`<path id="a" d="M0 0` + strings.Repeat("t9 9t-9-9", 100) + `"/>` +
