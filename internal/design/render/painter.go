@@ -97,7 +97,7 @@ func (p *painter) paint(it *item) {
 			}
 			// A drawing need not lie evenly over four corners, but always does over three.
 			places := laid.corners(i)
-			for _, c := range [2][3]int{{0, 1, 2}, {0, 2, 3}} {
+			for _, c := range laid.triangles() {
 				half := form.Face{seen[c[0]], seen[c[1]], seen[c[2]], seen[c[2]]}
 				s := surface.over(&half, [3]uv{places[c[0]], places[c[1]], places[c[2]]}, it.part.Part.BareColour(), light)
 				p.work += workPerFace

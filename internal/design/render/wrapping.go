@@ -36,6 +36,14 @@ func (w *wrapping) corners(face int) [4]uv {
 	}
 }
 
+// triangles returns the corners of each half of a face. The diagonal matters where the face is no parallelogram.
+func (w *wrapping) triangles() [2][3]int {
+	if w.form.Shape == components.ShapeRibbon {
+		return [2][3]int{{0, 1, 3}, {1, 2, 3}}
+	}
+	return [2][3]int{{0, 1, 2}, {0, 2, 3}}
+}
+
 // inUnits returns a face as it is on the same shape with sides of 1, unturned, at the origin.
 func (w *wrapping) inUnits(face int) (unit form.Face) {
 	size := w.form.Size

@@ -19,7 +19,7 @@ export interface Credentials {
 
 interface Call {
   method?: "GET" | "POST" | "PUT" | "DELETE";
-  /** An object is sent as JSON, and text as it is. */
+  /** An object is sent as JSON, and text or a file as it is. */
   body?: object | string;
   as?: Credentials;
 }
@@ -28,7 +28,7 @@ export async function call<Answer = undefined>(path: string, { method, body, as 
   const response = await fetch(path, {
     method: method ?? (body === undefined ? "GET" : "POST"),
     headers: { Accept: "application/json", ...(as && { "X-World-Player": as.loginName, "X-World-Token": as.token }) },
-    body: typeof body === "object" ? JSON.stringify(body) : body,
+    body: typeof body === "object" && !(body instanceof Blob) ? JSON.stringify(body) : body,
   }).catch(() => {
     throw new Error("The server cannot be reached. Check your connection, and try again.");
   });

@@ -115,6 +115,7 @@ const SENTENCES: [RegExp, string][] = [
 /** In any other sentence, each of these is put right. */
 const PHRASES: [RegExp, string][] = [
   [/, or say DiscardItems/g, ""],
+  [/ in the studio, or POST \/designs\/tidy-svg/g, " under Surfaces"],
   [/^Name: (.)/g, "$1"],
   [LIMIT, "the limit of $1"],
   [/\b[cC]hunk \(-?\d+, -?\d+\)/g, "that plot"],

@@ -34,14 +34,15 @@ const simplify = "In your editor, keep one tile of the pattern, delete small det
 	"again."
 
 // ErrTooLarge refuses a file over MaxBytes.
-var ErrTooLarge = fmt.Errorf("The file is larger than SvgImport.MaxBytes (%d). "+
+var ErrTooLarge = fmt.Errorf("The file has more bytes than SvgImport.MaxBytes (%d). "+
 	"Delete any photographs in it, and export it as plain SVG, without the editor's own data.", MaxBytes)
 
 var (
 	errElements = fmt.Errorf("The file has more elements than SvgImport.MaxElements (%d). %s", MaxElements, simplify)
 	errDepth    = fmt.Errorf("The file's groups and clones are nested deeper than SvgImport.MaxDepth (%d). "+
 		"Ungroup them in your editor, and save again.", MaxDepth)
-	errExpanded = fmt.Errorf("With every copy written out, the file is larger than SvgImport.MaxExpandedBytes (%d). %s",
+	errExpanded = fmt.Errorf("With every copy written out, the file has more bytes than SvgImport.MaxExpandedBytes "+
+		"(%d). %s",
 		MaxExpandedBytes, simplify)
 	errPoints = fmt.Errorf("The drawing has more points than SvgImport.MaxPoints (%d). %s", MaxPoints, simplify)
 	errStyles = fmt.Errorf("The file's style sheets take more steps than SvgImport.MaxStyleSteps (%d). "+

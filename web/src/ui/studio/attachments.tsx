@@ -9,6 +9,7 @@ import { DesignField, NumberField, TextField } from "../fields";
 import { useGame } from "../hooks";
 import { STARTER_PATH, STARTER_SOURCE } from "../machine/starter";
 import { Button, Check, IconButton, Thumbnail } from "../parts";
+import { ImportButton, ImportReport, isWholeDrawing, useDrawings } from "./import";
 import { VectorField } from "./vector";
 
 const STRIPES = `<svg viewBox="0 0 4 4">
@@ -24,19 +25,13 @@ export function SurfacesTab() {
       Materials: drawings.toSpliced(at, 1),
       Parts: Parts.map((part) => (part.Surface === drawings[at]?.Id ? { ...part, Surface: undefined } : part)),
     });
-  const add = () =>
-    bench.change({
-      Materials: [
-        ...drawings,
-        {
-          Id: freeName(
-            "surface",
-            drawings.map(({ Id }) => Id),
-          ),
-          Svg: STRIPES,
-        },
-      ],
-    });
+  const imports = useDrawings();
+  const paste = (event: ClipboardEvent, id: string) => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!isWholeDrawing(text)) return;
+    event.preventDefault();
+    void imports.bringIn(text, id);
+  };
   return (
     <div class="stack">
       <p class="faint">A surface is a small SVG drawing. It tints each part that chooses it, and shows best on a white one.</p>
@@ -53,12 +48,20 @@ export function SurfacesTab() {
             spellcheck={false}
             value={Svg}
             onInput={(event) => bench.change({ Materials: drawings.with(at, { Id, Svg: event.currentTarget.value }) })}
+            onPaste={(event) => paste(event, Id)}
           />
+          {imports.tidied?.svg === Svg && <ImportReport tidied={imports.tidied} />}
         </div>
       ))}
       <div class="chips">
-        <Button onClick={add}>Add a surface</Button>
+        <Button onClick={() => imports.add(STRIPES)}>Add a surface</Button>
+        <ImportButton drawings={imports} />
       </div>
+      {imports.refusal && (
+        <p class="finding Fault" role="alert">
+          {imports.refusal}
+        </p>
+      )}
     </div>
   );
 }
