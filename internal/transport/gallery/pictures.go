@@ -51,7 +51,7 @@ func (g *gallery) picture(w http.ResponseWriter, r *http.Request, d *design.Desi
 	pieces := g.Designs.PiecesOf(d)
 	key := pictureKey{digestOf(pieces), view, size}
 	done()
-	tag := fmt.Sprintf(`W/"%x-%s-%d"`, key.digest[:16], view, size)
+	tag := fmt.Sprintf(`W/"%x-%s-%d-%d"`, key.digest[:16], view, size, render.Edition)
 	if unchanged(w, r, tag) {
 		return
 	}
