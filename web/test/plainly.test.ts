@@ -40,6 +40,8 @@ it("a refusal says what to do, and leaves what players wrote alone", () => {
     "There is no entity 0b5e1c52-7d3a-4f09-9c41-2a6f8e13d7b0.": "That is no longer there. Choose another.",
     "Name: a name of 70 characters is over MaxNameLength (64).":
       "A name of 70 characters is over the limit of 64. Keep within it, and try again.",
+    'ada moved "Hut". That cannot be undone now. That needs Build on chunk (1, 0), which is claimed by bob. Skip passes over it.':
+      'ada moved "Hut". That cannot be undone now. This land belongs to bob. Ask them to allow you Build, or go elsewhere.',
     "JoBloggs is away.": "JoBloggs is away.",
   };
   for (const [sentence, plain] of Object.entries(cases)) {

@@ -4,12 +4,15 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "../src/protocol/actions";
 import type { AgentList } from "../src/protocol/agents";
+import type { Entity } from "../src/protocol/entities";
 import type { Server } from "./server";
 
 export class Program {
   private readonly events = new EventEmitter();
   private readonly heard: string[] = [];
   private readonly idsByName = new Map<string, string>();
+  private readonly groups = new Map<string, Map<string, Entity>>();
+  private promptId?: string;
   private requests = 0;
 
   private constructor(private readonly socket: WebSocket) {
@@ -17,6 +20,8 @@ export class Program {
       const message = JSON.parse(data);
       if (message.type === "chat") this.heard.push(message.Text);
       for (const { Name, Id } of message.Entities ?? []) this.idsByName.set(Name, Id);
+      for (const entity of message.Entities ?? []) this.file(entity);
+      if (message.type === "prompt") this.promptId = message.PromptId;
       this.events.emit(message.type === "action_result" ? message.RequestId : `${message.type} came`, message);
     });
   }
@@ -57,6 +62,25 @@ export class Program {
     const signal = AbortSignal.timeout(20_000);
     while (!this.idsByName.has(name)) await once(this.events, "world_update came", { signal });
     return this.idsByName.get(name);
+  }
+
+  /** Waits until some pieces of a composite are in view, besides its root, and returns them. */
+  async pieces(root = "", count = 1): Promise<Entity[]> {
+    const signal = AbortSignal.timeout(20_000);
+    while ((this.groups.get(root)?.size ?? 0) < count) await once(this.events, "world_update came", { signal });
+    return [...(this.groups.get(root)?.values() ?? [])];
+  }
+
+  /** Waits for a question, and gives its first answer. */
+  async accepts(): Promise<void> {
+    if (!this.promptId) await once(this.events, "prompt came", { signal: AbortSignal.timeout(20_000) });
+    await this.must({ action: "answer_prompt", PromptId: this.promptId, Option: 0 });
+    this.promptId = undefined;
+  }
+
+  private file(entity: Entity): void {
+    const root = entity.Components?.group?.Root;
+    if (root && root !== entity.Id) this.groups.set(root, (this.groups.get(root) ?? new Map()).set(entity.Id, entity));
   }
 
   async hears(line: RegExp): Promise<void> {

@@ -6,17 +6,23 @@ import { beginBox, tapCommands } from "./command/pointer";
 import type { Game } from "./game";
 import { followLayout } from "./keys";
 import { TURN_DEGREES } from "./placing";
-import { isRepeatedPress } from "./presses";
+import { isDoubleTap, isRepeatedPress } from "./presses";
 
 /** Dragging by this many pixels a second is what an arrow key does. */
 const KEY_PIXELS_PER_SECOND = 320;
 const ZOOM_PER_SECOND = 3;
 const HELD_KEYS = /^(Key[WASD]|Arrow\w+|Equal|Minus)$/;
 
+const isInField = ({ target }: Event) => target instanceof Element && target.closest("input, textarea, select, .code") !== null;
+
+/** It goes by its letter, as in any program, and by its place only where the layout has no Latin letters. */
+function isUndoKey({ ctrlKey, metaKey, shiftKey, altKey, key, code }: KeyboardEvent): boolean {
+  return (ctrlKey || metaKey) && !shiftKey && !altKey && (/^[ -~]$/.test(key) ? key.toLowerCase() === "z" : code === "KeyZ");
+}
+
 /** Whether a key was meant for a field or a panel, and not for the world. */
 export function isTyping(event: KeyboardEvent): boolean {
-  const modified = event.ctrlKey || event.metaKey || event.altKey;
-  return modified || (event.target instanceof Element && event.target.closest("input, textarea, select, .code") !== null);
+  return event.ctrlKey || event.metaKey || event.altKey || isInField(event);
 }
 
 export class Controls {
@@ -104,6 +110,7 @@ export class Controls {
     if (!hit) return;
     if (point) point(hit);
     else if (surveying) game.survey.toggle(game.view.ground.chunkAt(hit.point.x, hit.point.z));
+    else if (hit.thing && game.panel.peek()?.name === "arrangement") isDoubleTap(event) || game.arrangement.toggle(hit.thing);
     else if (hit.thing && !(hit.level && this.isFloor(hit.point))) game.inspect(hit.thing.entity.Id);
     else void game.steering.goTo(hit.point);
   }
@@ -116,7 +123,17 @@ export class Controls {
     return nearTerrain || Boolean(deck && (deck.entity.Type === "road" || y < this.scenery.focus.y + 0.5));
   }
 
+  /** Where something else is being edited, the key is taken to be meant for that. */
+  private undo(event: KeyboardEvent): void {
+    const { panel, command, session, undoing } = this.game;
+    const editing = ["studio", "machine"].includes(panel.peek()?.name ?? "") || command.draft.peek() || isInField(event);
+    if (editing || event.defaultPrevented || !session.player.peek()) return;
+    event.preventDefault();
+    if (!event.repeat) void undoing.undo();
+  }
+
   private press(event: KeyboardEvent): void {
+    if (isUndoKey(event)) this.undo(event);
     if (isTyping(event)) return;
     const inPanel = event.target instanceof Element && event.target.closest(".panel") !== null;
     // In a panel the arrows scroll.

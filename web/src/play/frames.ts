@@ -11,7 +11,7 @@ const BUSY_MS = 600;
 const LIFT_MS = 120;
 
 export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement): void {
-  const { view, steering, session, survey, command } = game;
+  const { view, steering, session, survey, command, arrangement } = game;
   const controls = new Controls(game, scenery);
   const labels = new Labels(labelLayer, view, scenery);
   const pins = new Pins(labelLayer, view.ground, scenery);
@@ -32,9 +32,9 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   });
   effect(() => {
     const [order, targets] = [command.inspected.value, command.marches.targets.value];
-    void command.selection.size.value;
+    void [command.selection.size.value, arrangement.picked.size.value];
     scenery.plan = {
-      selected: command.selection.things,
+      selected: game.panel.value?.name === "arrangement" ? arrangement.pieces() : command.selection.things,
       targets: order && !order.Routine ? order.Places : targets,
       routine: command.draft.value ?? (order?.Routine ? order : command.marches.routine.value),
     };

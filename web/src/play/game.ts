@@ -10,6 +10,7 @@ import type { Hit } from "../world/picking";
 import type { Thing } from "../world/thing";
 import { View } from "../world/view";
 import { Agents } from "./agents";
+import { Arrangement } from "./arrangement";
 import { Bench } from "./bench";
 import { Command } from "./command/command";
 import { Dialog } from "./dialog";
@@ -17,16 +18,23 @@ import { Notices } from "./notices";
 import { Personal } from "./personal";
 import { Placing } from "./placing";
 import { Realms } from "./realms";
+import { fetchLatest } from "./revisions";
 import { Saving } from "./saving";
 import { Session } from "./session";
+import { SettingEdits } from "./settings";
 import { Steering } from "./steering";
 import { recall, stored } from "./stored";
 import { Survey } from "./survey";
 import { Talk } from "./talk";
+import { Undoing } from "./undoing";
+import { Upgrades } from "./upgrades";
 
 export type Panel =
-  | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" | "realms" }
+  | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" | "realms" | "arrangement" }
   | { name: "inspector" | "machine"; entityId: string };
+
+/** Whether a panel takes the clicks on the world for choosing something. */
+export const picksInWorld = (panel?: Panel): boolean => panel?.name === "land" || panel?.name === "arrangement";
 
 /** Text that has been typed into a file, and the version of the file that it started from. */
 export interface FileEdit {
@@ -55,7 +63,11 @@ export class Game {
   readonly pointing = signal<((hit: Hit) => void) | undefined>(undefined);
   readonly dialog = new Dialog();
   readonly bench = new Bench(this.session, this.dialog);
-  readonly saving = new Saving(this.bench, this.session, this.dialog, this.notices);
+  readonly undoing = new Undoing(this.session, this.notices);
+  readonly upgrades = new Upgrades(this.session, this.notices, this.undoing, (id) => this.inspect(id));
+  readonly saving = new Saving(this.bench, this.session, this.dialog, this.notices, this.upgrades);
+  readonly arrangement = new Arrangement(this.view, this.notices);
+  readonly settingEdits = new SettingEdits(this.session, this.dialog);
   /** What has been typed into machines' files and not saved, by thing and path. */
   readonly edits = new Personal<Record<string, FileEdit | undefined>>("unsaved", this.session, () => ({}), withNoVersions);
   readonly qualityName = stored<QualityName>("quality", recall("quality") ?? suitableQuality());
@@ -94,8 +106,8 @@ export class Game {
     this.panel.value = panel;
     this.pointing.value = undefined;
     if (panel) this.placing.value = undefined;
-    if (panel?.name === "land") this.command.close();
-    else this.survey.chosen.value = [];
+    if (picksInWorld(panel)) this.command.close();
+    if (panel?.name !== "land") this.survey.chosen.value = [];
   }
 
   /** Commanding, placing and choosing land each take the clicks on the world, so one ends the others. */
@@ -109,8 +121,16 @@ export class Game {
     this.open({ name: "inspector", entityId });
   }
 
+  /** Begins to pick things for one design, with one of them. */
+  startArranging(first: Thing): void {
+    this.arrangement.picked.clear();
+    this.arrangement.toggle(first);
+    this.open({ name: "arrangement" });
+  }
+
+  /** Opens a design's latest revision. */
   async openInStudio(BlueprintId: string): Promise<void> {
-    const { Blueprint, Version = "" } = (await this.session.act({ action: "get_blueprint", BlueprintId })) ?? {};
+    const { Blueprint, Version = "" } = (await fetchLatest(this.session, BlueprintId)) ?? {};
     if (!Blueprint) return;
     this.open({ name: "studio" });
     await this.bench.open(Blueprint, Version);
@@ -133,8 +153,9 @@ export class Game {
   async confirmPlacing(): Promise<void> {
     const placing = this.placing.peek();
     if (!(await placing?.confirm()) || !placing) return;
-    if (placing.what.entityId) this.inspect(placing.what.entityId);
-    else this.notices.tell(`Built: ${placing.what.name}.`);
+    const { entityId, name } = placing.what;
+    if (entityId) this.inspect(entityId);
+    this.undoing.announce(`${entityId ? "Moved" : "Built"}: ${name}.`);
   }
 
   /** The things within some distance of the place that is watched, nearest first. */
@@ -159,14 +180,20 @@ export class Game {
 
   /** Acts on a thing. If that is out of reach, the body first walks up to it. */
   async actOn(entityId: string, action: Action): Promise<Result | undefined> {
+    const result = await this.askNear(entityId, action);
+    return result && this.session.heed(action, result);
+  }
+
+  /** The first half of `actOn`, for a caller who looks at a refusal itself. There is no result if the walk fails. */
+  async askNear(entityId: string, action: Action): Promise<Result | undefined> {
     const { session, steering } = this;
     const thing = this.view.things.get(entityId);
-    if (!thing) return session.act(action);
+    if (!thing) return session.connection.ask(action);
     // A tree can be felled from afar, but its wood is then lost.
     if (!thing.entity.Natural || thing.metersFrom(steering.focus) < REACH_METERS / 2) {
       const result = await session.connection.ask(action);
-      if (result.Code !== "out_of_reach") return session.heed(action, result);
+      if (result.Code !== "out_of_reach") return result;
     }
-    return (await steering.approach(thing)) ? session.act(action) : undefined;
+    return (await steering.approach(thing)) ? session.connection.ask(action) : undefined;
   }
 }

@@ -12,6 +12,8 @@ const OFFER_MS = 15_000;
 /** Something that the player can do about a notice. */
 export interface Remedy {
   label: string;
+  /** Offers with one topic can be withdrawn together. */
+  topic?: string;
   run(): unknown;
 }
 
@@ -24,8 +26,8 @@ export interface Notice {
 export class Notices {
   readonly shown = signal<readonly Notice[]>([]);
 
-  refuse(text: string): void {
-    this.show({ kind: "refusal", text: plainly(text) });
+  refuse(text: string, remedy?: Remedy): void {
+    this.show({ kind: "refusal", text: plainly(text), remedy });
   }
 
   tell(text: string, remedy?: Remedy): void {
@@ -34,6 +36,10 @@ export class Notices {
 
   dismiss(notice: Notice): void {
     this.shown.value = this.shown.peek().filter((other) => other !== notice);
+  }
+
+  withdraw(topic: string): void {
+    this.shown.value = this.shown.peek().filter(({ remedy }) => remedy?.topic !== topic);
   }
 
   accept(notice: Notice): void {

@@ -1,4 +1,4 @@
-// Demolishing, felling or removing an agent is refused if what it gives would not fit in the bag.
+// Demolishing, upgrading, undoing, felling or removing an agent is refused if what it gives would not fit in the bag.
 import type { Action, Result } from "../protocol/actions";
 import type { Notices } from "./notices";
 
@@ -9,6 +9,7 @@ export function offerToDiscard(action: Action, result: Result, notices: Notices,
   const insisting = { ...action, DiscardItems: true };
   notices.tell(`There is no room for ${lost.join(", ")}. Drop something from your bag first.`, {
     label: "Go ahead, and lose what does not fit",
+    topic: action.action,
     run: () => act(insisting),
   });
   return true;

@@ -11,9 +11,13 @@ import { DOUBLE_PRESS_MS } from "./presses";
 import type { Session } from "./session";
 
 const GRID_METERS = 0.5;
+/** A thing that is no higher than this stands on the ground. */
+export const RAISED_METERS = 0.02;
 export const TURN_DEGREES = 15;
 /** The server is asked about a spot once the ghost has rested there this long. */
 const REST_MS = 180;
+
+export const snapped = (meters: number): number => Math.round(meters / GRID_METERS) * GRID_METERS;
 
 export interface Placement {
   name: string;
@@ -52,8 +56,8 @@ export class Placing {
 
   /** A point on the terrain leaves the height to the server, so that each piece of a composite stands on its own ground. */
   moveTo(point: Vector3): void {
-    const [X = 0, Z = 0] = [point.x, point.z].map((meters) => Math.round(meters / GRID_METERS) * GRID_METERS);
-    const raised = point.y > this.view.ground.heightAt(point.x, point.z) + 0.02;
+    const [X = 0, Z = 0] = [point.x, point.z].map(snapped);
+    const raised = point.y > this.view.ground.heightAt(point.x, point.z) + RAISED_METERS;
     const model = this.what.members[0]?.model;
     this.fit = model && fitNear(point, model, this.view);
     const at = this.fit?.at ?? { X, Y: raised ? Number(point.y.toFixed(3)) : undefined, Z };

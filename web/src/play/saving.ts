@@ -1,14 +1,16 @@
 // Saving the studio's draft. The server refuses to displace a design that the player has not agreed to, and they are asked.
+import type { Result } from "../protocol/actions";
 import { type Design, type DisplacedDesign, isShipped, type SavedDesign } from "../protocol/designs";
 import type { Bench, Draft, Origin } from "./bench";
 import type { Dialog } from "./dialog";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
+import type { Upgrades } from "./upgrades";
 
 const OUTCOMES: Record<SavedDesign["Outcome"], string> = {
   created: "is saved",
   replaced: "is saved",
-  revised: "is saved. What was built before keeps its old looks",
+  revised: "is saved. What was built before keeps its old looks until it is upgraded",
   forked: "is saved as a copy of your own",
   unchanged: "is saved already",
   deleted: "is deleted",
@@ -35,6 +37,7 @@ export class Saving {
     private readonly session: Session,
     private readonly dialog: Dialog,
     private readonly notices: Notices,
+    private readonly upgrades: Upgrades,
   ) {}
 
   /** Resolves with the design's id if it is saved. It throws if typed JSON cannot be read. */
@@ -53,6 +56,11 @@ export class Saving {
     }
   }
 
+  /** Saves a design that was not made in the studio, and leaves the draft alone. It resolves as `save` does. */
+  async saveApart(design: Design): Promise<string | undefined> {
+    return (await this.store(design, []))?.Design?.Id;
+  }
+
   async remove(BlueprintId: string): Promise<void> {
     const { draft } = this.bench;
     const deleted = (await this.session.act({ action: "delete_blueprint", BlueprintId }))?.Design;
@@ -62,23 +70,38 @@ export class Saving {
   }
 
   private async send(draft: Draft, design: Design | undefined, Replaces: string[], Wear?: boolean): Promise<string | undefined> {
+    const { Design: saved, Version = "" } = (await this.store(design, Replaces, draft.origin, Wear)) ?? {};
+    if (saved) this.bench.settle(draft, { Id: saved.Id, Name: saved.Name, Version, own: !isShipped(saved.Id) });
+    return saved?.Id;
+  }
+
+  private async store(
+    design: Design | undefined,
+    Replaces: string[],
+    origin?: Origin,
+    Wear?: boolean,
+  ): Promise<Result | undefined> {
     if (!design) return undefined;
     const action = { action: "create_blueprint", Design: design, Replaces, KeepName: true, Wear } as const;
     const result = await this.session.connection.ask(action);
-    const { Displaced, Version = "" } = result;
+    const { Displaced } = result;
     if (Displaced) {
-      const text = Displaced.map((other) => warningOf(other, design, draft.origin)).join(" ");
+      const text = Displaced.map((other) => warningOf(other, design, origin)).join(" ");
       const reply = await this.dialog.ask({ text, safe: "Keep both", danger: "Replace" });
       if (!reply) return undefined;
-      if (reply.answer === "danger") return this.send(draft, design, [...Replaces, ...Displaced.map((d) => d.Version)], Wear);
+      if (reply.answer === "danger") return this.store(design, [...Replaces, ...Displaced.map((d) => d.Version)], origin, Wear);
       const taken = Displaced.some(({ Name }) => Name === design.Name.trim());
-      return this.send(draft, taken ? await this.copyOf(design) : { ...design, Id: undefined }, [], Wear);
+      return this.store(taken ? await this.copyOf(design) : { ...design, Id: undefined }, [], origin, Wear);
     }
     const saved = this.session.heed(action, result)?.Design;
     if (!saved) return undefined;
     this.tell(saved);
-    this.bench.settle(draft, { Id: saved.Id, Name: saved.Name, Version, own: !isShipped(saved.Id) });
-    return saved.Id;
+    const { Id, Name, Outcome } = saved;
+    const renamed = Outcome === "revised" && origin?.own && design.Id === origin.Id && Name !== origin.Name;
+    // Any save may find older copies, so one who let the offer go by gets it again by saving again.
+    if (Outcome !== "created" && !isShipped(Id))
+      void this.upgrades.offer({ Id, Name, formerId: renamed ? origin.Id : undefined });
+    return result;
   }
 
   private async copyOf(design: Design): Promise<Design | undefined> {

@@ -2,6 +2,7 @@
 import type { Agent, Character, Mind } from "./agents";
 import type { Design, DesignSummary, DisplacedDesign, SavedDesign } from "./designs";
 import type { Chunk, Entity, Grant, Place } from "./entities";
+import type { Copy, MakingAction, Setting, Undone } from "./making";
 
 export type ChatScope = "Public" | "Local" | "Direct";
 
@@ -58,6 +59,7 @@ export type Action =
   | ({ action: "create_agent"; Name: string; Brain?: string; Script?: string } & Character)
   | ({ action: "instruct_agent"; Agent: string; Forget?: boolean } & Character)
   | { action: "inspect_agent" | "remove_agent"; Agent: string }
+  | MakingAction
   | ({ action: OfferedAction } & Values);
 
 /** The name of an action that the server offered, which the client need not know. */
@@ -119,6 +121,7 @@ export interface Result extends Onward {
   Ticks?: number;
   Error?: string;
   Code?: string;
+  RetryAfterSeconds?: number;
   Problems?: string[];
   Entity?: Entity;
   Permissions?: string;
@@ -127,6 +130,13 @@ export interface Result extends Onward {
   Findings?: { Severity: "Note" | "Warning" | "Blocker"; Code: string; Message: string }[];
   /** What would be lost if a refused action were sent again with `DiscardItems`. */
   Overflow?: Record<string, number>;
+  /** Likewise with `DiscardFiles`. */
+  LostFiles?: string[];
+  Undone?: Undone;
+  /** What cannot be undone now, and `Skip` would pass over. */
+  Deed?: Undone;
+  Copies?: Copy[];
+  Settings?: Setting[];
   Grant?: Grant;
   PromptId?: string;
   OrderId?: string;

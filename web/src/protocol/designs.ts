@@ -71,11 +71,14 @@ export interface Include {
   Tag?: string;
 }
 
+export const MAX_INCLUDES = 64;
+
 export interface Design {
   Id?: string;
   Name: string;
   EntityType: string;
   Author?: string;
+  Superseded?: boolean;
   Parts: Part[];
   Materials?: { Id: string; Svg: string }[];
   Includes?: Include[];

@@ -109,6 +109,11 @@ const SENTENCES: [RegExp, string][] = [
     "Something is left out. Fill it in, and try again.",
   ],
   [/^Only a \w+ line/, "That cannot be said to them. Choose who is to hear it again."],
+  [/^The new design has no computer/, "That design has no computer, so changed files would be lost. Copy what you need first."],
+  [/^No design is called (.+) any more/, "No design is called $1 any more. Open this in the studio, and save it."],
+  [/MaxDeals \((\d+)\)/, "There can be $1 deals. Remove some."],
+  [/MaxSettingsBytes/, "That is too much for one setting. Shorten it."],
+  [/^No script that is running on (.+) has a setting/, "No script on $1 has that setting now. Start its script under Program."],
   [/^Only a thing can be Sealed/, "Land cannot be sealed. To close it, stop allowing everybody Use."],
 ];
 
@@ -123,7 +128,12 @@ const PHRASES: [RegExp, string][] = [
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A refused undo names its deed, and then gives the refusal of the opposite deed. */
+const UNDO_REFUSED = /^(.* That cannot be undone now\.) (.*) Skip passes over it\.$/;
+
 function reworded(sentence: string): string {
+  const [, deed, reason] = sentence.match(UNDO_REFUSED) ?? [];
+  if (deed && reason) return `${deed} ${reworded(reason)}`;
   for (const [pattern, plain] of SENTENCES) {
     const found = sentence.match(pattern);
     if (found) return plain.replace(/\$(\d)/g, (_, group) => found[Number(group)] ?? "");

@@ -24,6 +24,7 @@ import { Minimap, Notices, PlacingBar, UseHint, Whereabouts } from "./hud";
 import { MachinePanel } from "./machine/machine";
 import { Account } from "./panels/account";
 import { Agents } from "./panels/agents";
+import { ArrangementPanel } from "./panels/arrangement";
 import { Bag } from "./panels/bag";
 import { Catalogue } from "./panels/catalogue";
 import { Help } from "./panels/help";
@@ -37,7 +38,7 @@ import { Studio } from "./studio/studio";
 import { Welcome } from "./welcome";
 
 /** All are panels but for commanding, which has a bar. */
-type Docked = Exclude<Panel["name"], "inspector" | "machine" | "realms"> | "command";
+type Docked = Exclude<Panel["name"], "inspector" | "machine" | "realms" | "arrangement"> | "command";
 
 /** A watcher is offered only those that are `open`. */
 const DOCK: { name: Docked; label: string; key: string; icon: LucideIcon; open?: boolean }[] = [
@@ -62,6 +63,7 @@ const PANELS = {
   account: Account,
   help: Help,
   realms: RealmPicker,
+  arrangement: ArrangementPanel,
 };
 
 const docked = (game: Game) => DOCK.filter(({ open }) => open || game.session.player.value);

@@ -4,11 +4,9 @@ import type { Scenery } from "../draw/scenery";
 import type { Draft } from "../play/command/command";
 import { NumberField } from "./fields";
 import { useBeat, useGame } from "./hooks";
-import { Button, Choice, counted, focusWorld, IconButton, useSettled } from "./parts";
+import { Button, byTouch, Choice, counted, focusWorld, IconButton, useSettled } from "./parts";
 
 const TURNS = { ordered: "In order", random: "At random" };
-
-const byTouch = () => matchMedia("(pointer: coarse)").matches;
 
 export function SelectionBox() {
   const box = useGame().command.box.value;

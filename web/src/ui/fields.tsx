@@ -211,9 +211,9 @@ const MEANINGS: Record<(typeof GRANTABLE)[number], string> = {
   Inspect: "See what it holds and how it is set up",
   Use: "Use it; on land, walk in and gather",
   Build: "Build on the land",
-  Modify: "Move it and rename it",
+  Modify: "Move it, rename it and upgrade it",
   Destroy: "Demolish it; on land, fell and quarry",
-  Program: "Read and change its scripts",
+  Program: "Read and change its scripts and settings",
   Handle: "Take items out and put them in",
 };
 

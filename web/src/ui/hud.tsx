@@ -11,7 +11,7 @@ import { isRepeatedPress } from "../play/presses";
 import type { Claim } from "../protocol/actions";
 import { nameOf } from "../protocol/entities";
 import { useBeat, useGame } from "./hooks";
-import { Button, IconButton } from "./parts";
+import { Button, IconButton, useSettled } from "./parts";
 
 const MAP_PIXELS = 296;
 const MAP_EVERY_MS = 250;
@@ -75,11 +75,31 @@ export function Minimap({ scenery }: { scenery: Scenery }) {
   );
 }
 
+/** It comes up about where the button that began the upgrades was. */
+function StopUpgrading() {
+  const { upgrades } = useGame();
+  const settled = useSettled();
+  return (
+    <button type="button" aria-disabled={!settled} onClick={() => settled && upgrades.stop()}>
+      Stop upgrading
+    </button>
+  );
+}
+
 export function Notices() {
-  const { notices, session } = useGame();
+  const { notices, session, upgrades } = useGame();
+  const tally = upgrades.tally.value;
   return (
     <div class="notices" role="status" aria-label="Notices">
       {session.world.value && !session.connection.live.value && <p>The connection was lost. Reconnecting…</p>}
+      {tally && (
+        <>
+          <p>
+            Upgrading to the new <bdi>{tally.name}</bdi>… {tally.total > 0 && `${tally.tried} of ${tally.total}`}
+          </p>
+          <StopUpgrading />
+        </>
+      )}
       {notices.shown.value.map((notice) => (
         <Fragment key={notice.text}>
           <button type="button" class={notice.kind} onClick={() => notices.dismiss(notice)}>

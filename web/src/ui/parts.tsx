@@ -12,6 +12,8 @@ interface Children {
 
 export const focusWorld = (): void => document.getElementById("world")?.focus();
 
+export const byTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
+
 /** It takes the keyboard's focus when it opens, and gives it back when it closes. */
 export function Panel({ title, wide, children }: Children & { title: string; wide?: boolean }) {
   const game = useGame();
@@ -72,7 +74,7 @@ export function useSettled(shown = true): boolean {
   return shown && settled;
 }
 
-/** For what cannot be undone: the first press only asks. */
+/** For what destroys something: the first press only asks. */
 export function SureButton({ children, onClick, disabled }: ButtonProps) {
   const [asking, setAsking] = useState(false);
   const waiting = !useSettled(asking) && asking;

@@ -39,6 +39,11 @@ export class View {
     return () => void (watchers.delete(changed) && watchers.size === 0 && this.watchers.delete(id));
   }
 
+  /** The root of the composite that an entity is part of, or else its own thing, if that is in view. */
+  rootOf({ Id, Components: has }: Entity): Thing | undefined {
+    return this.things.get(has.group?.Root ?? Id);
+  }
+
   /** The things whose chunks come within some distance of a place. */
   *around(x: number, z: number, meters: number): Generator<Thing> {
     const [low, high] = [this.ground.chunkAt(x - meters, z - meters), this.ground.chunkAt(x + meters, z + meters)];

@@ -8,7 +8,7 @@ import type { Notices } from "../notices";
 import type { Session } from "../session";
 import { fetchOrderLimits, UNKNOWN_LIMITS } from "./limits";
 import { Marches } from "./marches";
-import { Selection } from "./selection";
+import { isWalkerOf, Selection } from "./selection";
 
 const WAIT_SECONDS = 2;
 /** After a refusal that the view did not foresee, it is given this long to catch up. */
@@ -51,7 +51,7 @@ export class Command {
     private readonly view: View,
     private readonly notices: Notices,
   ) {
-    this.selection = new Selection(view, () => session.player.peek()?.Owner);
+    this.selection = new Selection(view, (thing) => isWalkerOf(thing, session.player.peek()?.Owner));
     this.marches = new Marches(session, view, notices);
     computed(() => session.player.value?.Owner).subscribe(() => {
       this.orders++;

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import type { Drag } from "../../draw/gestures";
 import type { Scenery } from "../../draw/scenery";
 import type { Thing } from "../../world/thing";
-import type { Game } from "../game";
+import { type Game, picksInWorld } from "../game";
 import { isDoubleTap } from "../presses";
 import type { Box } from "./command";
 
@@ -22,7 +22,7 @@ function thingsIn({ left, top, width, height }: Box, things: Thing[], scenery: S
 /** Begins a box where a drag began, unless that drag is for turning the camera. */
 export function beginBox(game: Game, scenery: Scenery, from: PointerEvent): Drag | undefined {
   const { command } = game;
-  const busy = game.placing.peek() || game.pointing.peek() || game.panel.peek()?.name === "land" || command.draft.peek();
+  const busy = game.placing.peek() || game.pointing.peek() || picksInWorld(game.panel.peek()) || command.draft.peek();
   if (busy || from.button !== 0 || !game.session.player.peek() || !(from.shiftKey || command.active.peek())) return undefined;
   const boxTo = (to: PointerEvent): Box => ({
     left: Math.min(from.clientX, to.clientX),

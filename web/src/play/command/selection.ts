@@ -1,8 +1,12 @@
-// The walkers that the player has chosen to command.
+// Things that the player has chosen: walkers to command, or the makings of a design.
 import { signal } from "@preact/signals";
 import { isBody } from "../../protocol/entities";
 import type { Thing } from "../../world/thing";
 import type { View } from "../../world/view";
+
+/** Whether a thing is one of a player's own walkers. */
+export const isWalkerOf = ({ entity, moves }: Thing, owner?: string): boolean =>
+  moves && !isBody(entity) && owner !== undefined && entity.Owner === owner;
 
 export class Selection {
   /** Those of the chosen that are in view, which alone are marked, counted and given orders. */
@@ -13,7 +17,7 @@ export class Selection {
 
   constructor(
     view: View,
-    private readonly owner: () => string | undefined,
+    readonly accepts: (thing: Thing) => boolean,
   ) {
     view.observe({
       settled: (thing) => {
@@ -27,10 +31,6 @@ export class Selection {
       },
     });
   }
-
-  /** Whether a thing is one of the player's own walkers. */
-  readonly accepts = ({ entity, moves }: Thing): boolean =>
-    moves && !isBody(entity) && entity.Owner !== undefined && entity.Owner === this.owner();
 
   add(things: Iterable<Thing>): void {
     for (const thing of things) {

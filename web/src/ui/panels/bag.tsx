@@ -29,6 +29,8 @@ const ICONS = new Map<string, LucideIcon>([
   ["rope", Lasso],
 ]);
 
+export const COMMON_ITEMS = [...ICONS.keys()];
+
 export function Items({ label, stacks }: { label: string; stacks: Stack[] }) {
   return (
     <ul class="stacks" aria-label={label}>

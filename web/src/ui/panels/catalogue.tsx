@@ -50,10 +50,14 @@ function Page({ search, after }: { search?: string; after?: string }) {
 }
 
 export function Catalogue() {
+  const { undoing } = useGame();
   const [search, setSearch] = useState<string>();
   return (
     <Panel title="Build">
-      <TextField label="Find a design" value={search} onChange={setSearch} />
+      <div class="row">
+        <TextField label="Find a design" value={search} onChange={setSearch} />
+        <Button onClick={() => undoing.press()}>Undo last change</Button>
+      </div>
       <ul class="catalogue">
         <Page search={search} />
       </ul>
