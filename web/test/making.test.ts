@@ -154,10 +154,10 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
   step("a deed that cannot be undone is skipped", async () => {
     await spawn(await idOf("Lamp"), -9, 0);
     const hut = await spawn(await idOf("Hut"), 9, 9);
-    const other = await Program.join(server, "cy");
-    await device.must({ action: "transfer_ownership", Entity: hut, To: "cy" });
+    const other = await Program.join(server, "cyril");
+    await device.must({ action: "transfer_ownership", Entity: hut, To: "cyril" });
     await other.accepts();
-    await undo(ada, /built "Hut".* cannot be undone now\. It now belongs to cy\.$/);
+    await undo(ada, /built "Hut".* cannot be undone now\. It now belongs to cyril\.$/);
     await ada.page.waitForTimeout(500); // a press of Undo that is sooner than this after the last is ignored
     await ada.press("Skip it");
     await ada.isTold(/Left as it is: ada built "Hut"/);
@@ -193,11 +193,10 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
     for (let i = 0; i < 7; i++) await spawn(signs, -12 + 2 * i, 12);
   });
 
-  step("upgrades to a renamed design outlast a cut connection, and leave one that would lose files", async () => {
+  step("upgrades to a renamed design outlast a cut connection, and ask about one that would lose files", async () => {
     await openInStudio(ada, "Sign");
     await retype(block("Post", 0.5));
     await ada.press("Save", ada.panel);
-    await ada.press("Replace");
     await ada.isTold("8 things of yours are built from an earlier Post.");
     relay.hold();
     await ada.press("Upgrade them all");
@@ -205,6 +204,11 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
     relay.cut();
     await ada.isTold(/Upgraded 7 things to the new Post\..*1 thing: Changed files would be lost/s);
     assert.equal((await copies("Post")).length, 7);
+    await ada.press("Try the first by itself");
+    await ada.sees("dialog", "/settings/");
+    await ada.press("Upgrade, and lose them");
+    await ada.isTold(/Upgraded: /);
+    assert.equal((await copies("Post")).length, 8);
   });
 
   step("a keeper sets a deal, and another player takes it", async () => {

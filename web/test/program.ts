@@ -74,7 +74,7 @@ export class Program {
   /** Waits for a question, and gives its first answer. */
   async accepts(): Promise<void> {
     if (!this.promptId) await once(this.events, "prompt came", { signal: AbortSignal.timeout(20_000) });
-    await this.must({ action: "answer_prompt", PromptId: this.promptId, Option: 0 });
+    await this.must({ action: "answer_prompt", PromptId: this.promptId, Option: 1 });
     this.promptId = undefined;
   }
 

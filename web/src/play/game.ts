@@ -18,6 +18,7 @@ import { Notices } from "./notices";
 import { Personal } from "./personal";
 import { Placing } from "./placing";
 import { Realms } from "./realms";
+import { upgrade } from "./remaking";
 import { fetchLatest } from "./revisions";
 import { Saving } from "./saving";
 import { Session } from "./session";
@@ -64,7 +65,9 @@ export class Game {
   readonly dialog = new Dialog();
   readonly bench = new Bench(this.session, this.dialog);
   readonly undoing = new Undoing(this.session, this.notices);
-  readonly upgrades = new Upgrades(this.session, this.notices, this.undoing, (id) => this.inspect(id));
+  readonly upgrades: Upgrades = new Upgrades(this.session, this.notices, this.undoing, (id, revision) =>
+    upgrade(this, id, revision),
+  );
   readonly saving = new Saving(this.bench, this.session, this.dialog, this.notices, this.upgrades);
   readonly arrangement = new Arrangement(this.view, this.notices);
   readonly settingEdits = new SettingEdits(this.session, this.dialog);

@@ -3,6 +3,7 @@ import { isShipped } from "../protocol/designs";
 import { type Entity, nameOf } from "../protocol/entities";
 import type { Game } from "./game";
 import { offerToDiscard } from "./overflow";
+import { type Revision, targetOf } from "./upgrades";
 
 const MAX_FILES_NAMED = 5;
 
@@ -24,24 +25,25 @@ export async function demolish(game: Game, entity: Entity, DiscardItems?: boolea
   if (panel?.name === "inspector" && panel.entityId === entity.Id) game.open(undefined);
 }
 
-function warningOf(name: string, files: string[]): string {
+function warningOf(files: string[]): string {
   const named = files.slice(0, MAX_FILES_NAMED).join(", ") + (files.length > MAX_FILES_NAMED ? " and more" : "");
-  return `The new design of “${name}” has no computer, so these changed files would be lost for good: ${named}.`;
+  return `The new design has no computer, so these changed files and settings would be lost for good: ${named}.`;
 }
 
-export async function upgrade(game: Game, entity: Entity, losses: Losses = {}): Promise<void> {
-  const action = { action: "upgrade_entity", Entity: entity.Id, ...losses } as const;
-  const name = nameOf(game.view.rootOf(entity)?.entity ?? entity);
-  const again = (more: Losses) => upgrade(game, entity, { ...losses, ...more });
-  const result = await game.askNear(entity.Id, action);
+/** Brings a thing to a revision, or else to its design's latest, and then offers the same for the other copies. */
+export async function upgrade(game: Game, entityId: string, revision?: Revision, losses: Losses = {}): Promise<void> {
+  const action = { action: "upgrade_entity", Entity: entityId, BlueprintId: targetOf(revision), ...losses } as const;
+  const again = (more: Losses) => upgrade(game, entityId, revision, { ...losses, ...more });
+  const result = await game.askNear(entityId, action);
   if (!result || offerToDiscard(action, result, game.notices, () => again({ DiscardItems: true }))) return;
   if (result.LostFiles) {
-    const reply = await game.dialog.ask({ text: warningOf(name, result.LostFiles), danger: "Upgrade, and lose them" });
+    const reply = await game.dialog.ask({ text: warningOf(result.LostFiles), danger: "Upgrade, and lose them" });
     return reply && again({ DiscardFiles: true });
   }
-  if (!game.session.heed(action, result)) return;
-  game.undoing.announce(`Upgraded: ${name}.`);
-  const Id = result.Entity?.BlueprintId;
+  const upgraded = game.session.heed(action, result)?.Entity;
+  if (!upgraded) return;
+  game.undoing.announce(`Upgraded: ${nameOf(upgraded)}.`);
+  const Id = upgraded.BlueprintId;
   const design = Id && !isShipped(Id) && (await game.view.library.model(Id))?.design;
-  if (design) await game.upgrades.offer({ Id, Name: design.Name });
+  if (design) await game.upgrades.offer(revision ?? { Id, Name: design.Name });
 }

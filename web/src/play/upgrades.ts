@@ -20,6 +20,9 @@ export interface Revision {
   formerId?: string;
 }
 
+/** A renamed design is no revision of the former one, so the server must be told which is meant. */
+export const targetOf = (revision?: Revision): string | undefined => revision?.formerId && revision.Id;
+
 export interface Tally {
   name: string;
   tried: number;
@@ -33,7 +36,7 @@ const mustWait = ({ Code, RetryAfterSeconds }: Result) =>
 
 /** What would be lost is agreed to thing by thing, never for all at once. */
 function reasonOf({ LostFiles, Overflow, Error: why = "That was refused." }: Result): string {
-  if (LostFiles) return "Changed files would be lost. Upgrade it from its inspector to agree to that.";
+  if (LostFiles) return "Changed files would be lost. Try it by itself to see which.";
   return Overflow ? "What it holds would not all fit, in it or in your bag. Empty it first." : plainly(why);
 }
 
@@ -54,7 +57,7 @@ export class Upgrades {
     private readonly session: Session,
     private readonly notices: Notices,
     private readonly undoing: Undoing,
-    private readonly inspect: (entityId: string) => void,
+    private readonly upgradeOne: (entityId: string, revision: Revision) => unknown,
   ) {
     session.onParting(() => {
       this.partings++;
@@ -94,7 +97,7 @@ export class Upgrades {
   /** Notes the answer for each thing. It resolves with those that are still outdated, or with nothing if it is cut short. */
   private async upgradeAll(revision: Revision, answers: Map<string, Result>): Promise<string[] | undefined> {
     const stopped = () => this.stopped;
-    const BlueprintId = revision.formerId && revision.Id;
+    const BlueprintId = targetOf(revision);
     for (;;) {
       const listed = await this.list(revision, stopped);
       const untried = listed?.filter((id) => !answers.has(id));
@@ -121,8 +124,8 @@ export class Upgrades {
     else if (!first) this.notices.tell(done);
     else
       this.notices.tell([`${done} Left as they were:`, ...reasonsOf(refused.map(([, result]) => result))].join("\n"), {
-        label: "Inspect the first",
-        run: () => this.inspect(first),
+        label: "Try the first by itself",
+        run: () => this.upgradeOne(first, revision),
       });
   }
 

@@ -78,7 +78,7 @@ export function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity
   const press = (offer: Affordance) => {
     if (offer.Action === "place_entity" && startMoving(game, entity)) return;
     if (offer.Action === "demolish_entity") void demolish(game, entity);
-    else if (offer.Action === "upgrade_entity") void upgrade(game, entity).then(onDone);
+    else if (offer.Action === "upgrade_entity") void upgrade(game, entity.Id).then(onDone);
     else if (offer.Fields?.length) setOpen(open === offer.Verb ? undefined : offer.Verb);
     else void send(offer);
   };
