@@ -159,7 +159,7 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
     await other.accepts();
     await undo(ada, /built "Hut".* cannot be undone now\. It now belongs to cyril\.$/);
     await ada.page.waitForTimeout(500); // a press of Undo that is sooner than this after the last is ignored
-    await ada.press("Skip it");
+    await ada.press("Skip to the one before");
     await ada.isTold(/Left as it is: ada built "Hut"/);
     await undo(ada, /Undone: ada built "Lamp/);
     assert.ok((await look(hut)).Entity);
@@ -226,6 +226,9 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
     await ada.page.close();
     const bob = await visit();
     await bob.join("bob");
+    const legs = await Program.join(server, "bob", await bob.token());
+    await legs.must({ action: "move_entity", Target: { X: home.x + 8, Z: home.z - 3 }, Route: true });
+    await bob.sees(".whereabouts", "ada’s land");
     await bob.inspect("Crate");
     await bob.press("Take");
     await bob.press("plank × 10");

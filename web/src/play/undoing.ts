@@ -42,7 +42,7 @@ export class Undoing {
     this.withdrawOffers();
     if (Undone?.Skipped) notices.tell(`Left as it is: ${plainly(Undone.Summary)}`, this.remedy("Undo the one before", UNDO));
     else if (Undone) notices.tell(`Undone: ${plainly(Undone.Summary)}`);
-    else notices.refuse(why, Deed && this.remedy("Skip it", { ...UNDO, Skip: true }));
+    else notices.refuse(why, Deed && this.remedy("Skip to the one before", { ...UNDO, Skip: true }));
     offerToDiscard(action, result, notices, (again) => this.undo(again));
   }
 

@@ -32,6 +32,9 @@ export function ArrangementPanel() {
         {byTouch() ? "Tap" : "Click"} things in the world to add them or leave them out.{" "}
         <strong role="status">{counted(count, "thing")} picked.</strong>
       </p>
+      <div class="chips">
+        <Button onClick={addOwn}>Add all mine nearby</Button>
+      </div>
       <Form onSubmit={save}>
         <Labelled label="Name of the design">
           <input name="name" autocomplete="off" required />
@@ -43,7 +46,6 @@ export function ArrangementPanel() {
           <button type="submit" name="build" disabled={count === 0}>
             Save and build
           </button>
-          <Button onClick={addOwn}>Add all mine nearby</Button>
         </div>
       </Form>
       <ul class="list">
