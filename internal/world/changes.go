@@ -1,8 +1,6 @@
 package world
 
 import (
-	"slices"
-
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 )
@@ -18,6 +16,7 @@ const (
 type changes struct {
 	unshown ecs.Marks
 	gone    []Change
+	goneAt  map[components.EntityID]int // indexes gone
 	change  Change
 	notices []Notice
 }
@@ -47,20 +46,25 @@ func (w *World) save(e ecs.Entity) {
 
 func (w *World) show(e ecs.Entity) {
 	w.changes.unshown.Mark(e, everything)
-	// A body that leaves and returns between two frames was never gone.
-	if who := w.Identities.Get(e); who.Persistence == components.PersistenceCritical {
-		if i := slices.IndexFunc(w.changes.gone, func(c Change) bool { return c.ID == who.ID }); i >= 0 {
-			f := w.filings.Get(e)
-			f.shown, f.shownIn, f.slot = true, w.changes.gone[i].From.Value, w.changes.gone[i].Slot
-			w.changes.gone = slices.Delete(w.changes.gone, i, i+1)
-		}
+	// What leaves and returns between two frames was never gone: a body, or a thing that is made again.
+	c, id := &w.changes, w.Identities.Get(e).ID
+	if i, left := c.goneAt[id]; left {
+		f, last := w.filings.Get(e), len(c.gone)-1
+		f.shown, f.shownIn, f.slot = true, c.gone[i].From.Value, c.gone[i].Slot
+		c.gone[i], c.goneAt[c.gone[last].ID] = c.gone[last], i
+		c.gone = c.gone[:last]
+		delete(c.goneAt, id)
 	}
 }
 
 func (w *World) hide(e ecs.Entity) {
 	if f := w.filings.Get(e); f.shown {
-		w.changes.gone = append(w.changes.gone,
-			Change{ID: w.Identities.Get(e).ID, From: components.Some(f.shownIn), Kinds: w.Kinds(e), Slot: f.slot})
+		c, id := &w.changes, w.Identities.Get(e).ID
+		if c.goneAt == nil {
+			c.goneAt = map[components.EntityID]int{}
+		}
+		c.goneAt[id] = len(c.gone)
+		c.gone = append(c.gone, Change{ID: id, From: components.Some(f.shownIn), Kinds: w.Kinds(e), Slot: f.slot})
 	}
 }
 
@@ -76,7 +80,7 @@ func (w *World) DrainChanges(visit func(*Change)) {
 	for i := range w.changes.gone {
 		visit(&w.changes.gone[i])
 	}
-	w.changes.gone = w.changes.gone[:0]
+	w.changes.gone, w.changes.goneAt = w.changes.gone[:0], nil
 	w.changes.unshown.DrainAhead(w.filings.Prefetch, func(e ecs.Entity, mask ecs.Mask) {
 		f := w.filings.Get(e)
 		if f == nil {
