@@ -58,6 +58,9 @@ func (s *sim) undo(p *testworld.Player) {
 			defer s.mu.Unlock()
 			if comesOrGoes(result.Undone) {
 				delete(s.standing, result.Undone.Entity)
+				if result.Undone.Kind == components.EventEntityBuilt {
+					s.doomed[result.Undone.Entity] = true
+				}
 			}
 		}, err
 	}, func(result wire.Result) {

@@ -20,7 +20,8 @@ type attempt struct {
 	granted         bool   // a grant allows it, and it leaves the thing standing
 }
 
-const cart = `{"name": "Cart", "parts": [{"position": [0, 0.5, 0]}], "scripts": [{"path": "/a.lua", "source": "schedule.every(1e6, print)"}],
+const cart = `{"name": "Cart", "parts": [{"position": [0, 0.5, 0]}],
+	"scripts": [{"path": "/a.lua", "source": "world.declareSetting{name = 'a', kind = 'flag'} schedule.every(1e6, print)"}],
 	"capability": {"speed": 1, "slots": 4, "stock": [{"item": "plank", "count": 9}], "verb": "Push", "computer": true, "run": "/a.lua"}}`
 
 func attemptsOn(t *testing.T, thing, tree string) []attempt {
@@ -56,11 +57,11 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 			lua("program_entity", `path = "/b.lua", source = "print(1)"`), true},
 		{"world_write_script", on + `, "path": "/b.lua", "delete": true}`, &wire.DeleteFile{Entity: id, Path: "/b.lua"},
 			"", true},
+		{"world_set_setting", on + `, "name": "a"}`, &wire.SetSetting{Entity: id, Name: "a"}, "", true},
 		{"world_stop_script", on + "}", &wire.StopScript{Entity: id}, "", true},
 		{"world_start_script", on + `, "path": "/a.lua"}`, &wire.StartScript{Entity: id, Path: "/a.lua"},
 			lua("start_script", `path = "/a.lua"`), true},
 		{"world_upgrade_entity", on + "}", &wire.UpgradeEntity{Entity: id}, "", false},
-		{"world_set_setting", on + `, "name": "a"}`, &wire.SetSetting{Entity: id, Name: "a"}, "", true},
 		{"world_machine", on + "}", &wire.ReadMachine{Entity: id}, "", true},
 		{"world_demolish", on + "}", &wire.DemolishEntity{Entity: id}, lua("demolish_entity", ""), false},
 		{"world_clear_natural", `{"entityId": "` + tree + `"}`, &wire.RemoveNatural{Entity: guid(t, tree)},
