@@ -11,11 +11,10 @@ const (
 	AccessLand   AccessSubject = 1
 )
 
-var setAccessSubject = ClosedSet{Name: "AccessSubject", About: "What an access change is about.", Flags: false,
-	Members: []Member{
-		{"Entity", 0},
-		{"Land", 1},
-	}}
+var setAccessSubject = ClosedSet{Name: "AccessSubject", About: "What an access change is about.", Flags: false, Members: []Member{
+	{"Entity", 0},
+	{"Land", 1},
+}}
 
 func (AccessSubject) set() *ClosedSet { return &setAccessSubject }
 
@@ -37,11 +36,10 @@ const (
 	AccessKindLand   AccessSubjectKind = 1
 )
 
-var setAccessSubjectKind = ClosedSet{Name: "AccessSubjectKind", About: "What an agent's access change is about.",
-	Flags: false, Members: []Member{
-		{"Entity", 0},
-		{"Land", 1},
-	}}
+var setAccessSubjectKind = ClosedSet{Name: "AccessSubjectKind", About: "What an agent's access change is about.", Flags: false, Members: []Member{
+	{"Entity", 0},
+	{"Land", 1},
+}}
 
 func (AccessSubjectKind) set() *ClosedSet { return &setAccessSubjectKind }
 
@@ -65,13 +63,12 @@ const (
 	AudienceEverything AffordanceAudience = 3
 )
 
-var setAffordanceAudience = ClosedSet{Name: "AffordanceAudience", About: "Which kind of client should offer a verb.",
-	Flags: true, Members: []Member{
-		{"None", 0},
-		{"Play", 1},
-		{"Authoring", 2},
-		{"Everything", 3},
-	}}
+var setAffordanceAudience = ClosedSet{Name: "AffordanceAudience", About: "Which kind of client should offer a verb.", Flags: true, Members: []Member{
+	{"None", 0},
+	{"Play", 1},
+	{"Authoring", 2},
+	{"Everything", 3},
+}}
 
 func (AffordanceAudience) set() *ClosedSet { return &setAffordanceAudience }
 
@@ -104,20 +101,19 @@ const (
 	MayPlugins  AgentAbility = 512
 )
 
-var setAgentAbility = ClosedSet{Name: "AgentAbility",
-	About: "What its player allows an agent that thinks with a model.", Flags: true, Members: []Member{
-		{"None", 0},
-		{"Walk", 1},
-		{"Gather", 2},
-		{"Trade", 4},
-		{"Build", 8},
-		{"Command", 16},
-		{"Give", 32},
-		{"Share", 64},
-		{"Demolish", 128},
-		{"Program", 256},
-		{"Plugins", 512},
-	}}
+var setAgentAbility = ClosedSet{Name: "AgentAbility", About: "What its player allows an agent that thinks with a model.", Flags: true, Members: []Member{
+	{"None", 0},
+	{"Walk", 1},
+	{"Gather", 2},
+	{"Trade", 4},
+	{"Build", 8},
+	{"Command", 16},
+	{"Give", 32},
+	{"Share", 64},
+	{"Demolish", 128},
+	{"Program", 256},
+	{"Plugins", 512},
+}}
 
 func (AgentAbility) set() *ClosedSet { return &setAgentAbility }
 
@@ -142,14 +138,13 @@ const (
 	AgentFailed   AgentState = 4
 )
 
-var setAgentState = ClosedSet{Name: "AgentState", About: "An agent's present activity.", Flags: false,
-	Members: []Member{
-		{"Idle", 0},
-		{"Thinking", 1},
-		{"Moving", 2},
-		{"Waiting", 3},
-		{"Failed", 4},
-	}}
+var setAgentState = ClosedSet{Name: "AgentState", About: "An agent's present activity.", Flags: false, Members: []Member{
+	{"Idle", 0},
+	{"Thinking", 1},
+	{"Moving", 2},
+	{"Waiting", 3},
+	{"Failed", 4},
+}}
 
 func (AgentState) set() *ClosedSet { return &setAgentState }
 
@@ -179,19 +174,18 @@ const (
 	TriggerAsked           AgentTrigger = 9
 )
 
-var setAgentTrigger = ClosedSet{Name: "AgentTrigger", About: "The cause of an agent's thought.", Flags: false,
-	Members: []Member{
-		{"Created", 0},
-		{"Timer", 1},
-		{"Arrived", 2},
-		{"Blocked", 3},
-		{"ActionsFinished", 4},
-		{"Spoken", 5},
-		{"Used", 6},
-		{"Reprogrammed", 7},
-		{"Restarted", 8},
-		{"Asked", 9},
-	}}
+var setAgentTrigger = ClosedSet{Name: "AgentTrigger", About: "The cause of an agent's thought.", Flags: false, Members: []Member{
+	{"Created", 0},
+	{"Timer", 1},
+	{"Arrived", 2},
+	{"Blocked", 3},
+	{"ActionsFinished", 4},
+	{"Spoken", 5},
+	{"Used", 6},
+	{"Reprogrammed", 7},
+	{"Restarted", 8},
+	{"Asked", 9},
+}}
 
 func (AgentTrigger) set() *ClosedSet { return &setAgentTrigger }
 
@@ -237,35 +231,34 @@ const (
 	MaterialLight       AssetMaterial = 25
 )
 
-var setAssetMaterial = ClosedSet{Name: "AssetMaterial", About: "What a part is made of.", Flags: false,
-	Members: []Member{
-		{"Wood", 0},
-		{"DarkWood", 1},
-		{"Stone", 2},
-		{"Brick", 3},
-		{"Concrete", 4},
-		{"Plaster", 5},
-		{"Metal", 6},
-		{"DarkMetal", 7},
-		{"Gold", 8},
-		{"Glass", 9},
-		{"Cloth", 10},
-		{"Leather", 11},
-		{"Skin", 12},
-		{"Plastic", 13},
-		{"Thatch", 14},
-		{"RoofTile", 15},
-		{"Asphalt", 16},
-		{"Gravel", 17},
-		{"Dirt", 18},
-		{"Sand", 19},
-		{"Snow", 20},
-		{"Grass", 21},
-		{"ForestGrass", 22},
-		{"Leaves", 23},
-		{"Water", 24},
-		{"Light", 25},
-	}}
+var setAssetMaterial = ClosedSet{Name: "AssetMaterial", About: "What a part is made of.", Flags: false, Members: []Member{
+	{"Wood", 0},
+	{"DarkWood", 1},
+	{"Stone", 2},
+	{"Brick", 3},
+	{"Concrete", 4},
+	{"Plaster", 5},
+	{"Metal", 6},
+	{"DarkMetal", 7},
+	{"Gold", 8},
+	{"Glass", 9},
+	{"Cloth", 10},
+	{"Leather", 11},
+	{"Skin", 12},
+	{"Plastic", 13},
+	{"Thatch", 14},
+	{"RoofTile", 15},
+	{"Asphalt", 16},
+	{"Gravel", 17},
+	{"Dirt", 18},
+	{"Sand", 19},
+	{"Snow", 20},
+	{"Grass", 21},
+	{"ForestGrass", 22},
+	{"Leaves", 23},
+	{"Water", 24},
+	{"Light", 25},
+}}
 
 func (AssetMaterial) set() *ClosedSet { return &setAssetMaterial }
 
@@ -293,17 +286,16 @@ const (
 	BiomeSnow      BiomeType = 7
 )
 
-var setBiomeType = ClosedSet{Name: "BiomeType", About: "The kind of country at a point.", Flags: false,
-	Members: []Member{
-		{"Ocean", 0},
-		{"Beach", 1},
-		{"Grassland", 2},
-		{"Forest", 3},
-		{"Desert", 4},
-		{"Wetland", 5},
-		{"Mountain", 6},
-		{"Snow", 7},
-	}}
+var setBiomeType = ClosedSet{Name: "BiomeType", About: "The kind of country at a point.", Flags: false, Members: []Member{
+	{"Ocean", 0},
+	{"Beach", 1},
+	{"Grassland", 2},
+	{"Forest", 3},
+	{"Desert", 4},
+	{"Wetland", 5},
+	{"Mountain", 6},
+	{"Snow", 7},
+}}
 
 func (BiomeType) set() *ClosedSet { return &setBiomeType }
 
@@ -391,17 +383,16 @@ const (
 	ClaimOccupied       ClaimRefusal = 7
 )
 
-var setClaimRefusal = ClosedSet{Name: "ClaimRefusal", About: "Why land was not granted.", Flags: false,
-	Members: []Member{
-		{"None", 0},
-		{"Anonymous", 1},
-		{"Empty", 2},
-		{"TooLarge", 3},
-		{"AlreadyClaimed", 4},
-		{"LimitReached", 5},
-		{"OutOfBounds", 6},
-		{"Occupied", 7},
-	}}
+var setClaimRefusal = ClosedSet{Name: "ClaimRefusal", About: "Why land was not granted.", Flags: false, Members: []Member{
+	{"None", 0},
+	{"Anonymous", 1},
+	{"Empty", 2},
+	{"TooLarge", 3},
+	{"AlreadyClaimed", 4},
+	{"LimitReached", 5},
+	{"OutOfBounds", 6},
+	{"Occupied", 7},
+}}
 
 func (ClaimRefusal) set() *ClosedSet { return &setClaimRefusal }
 
@@ -427,15 +418,14 @@ const (
 	DesignDeleted   DesignSaveOutcome = 5
 )
 
-var setDesignSaveOutcome = ClosedSet{Name: "DesignSaveOutcome", About: "The effect of saving or deleting a design.",
-	Flags: false, Members: []Member{
-		{"created", 0},
-		{"replaced", 1},
-		{"revised", 2},
-		{"forked", 3},
-		{"unchanged", 4},
-		{"deleted", 5},
-	}}
+var setDesignSaveOutcome = ClosedSet{Name: "DesignSaveOutcome", About: "The effect of saving or deleting a design.", Flags: false, Members: []Member{
+	{"created", 0},
+	{"replaced", 1},
+	{"revised", 2},
+	{"forked", 3},
+	{"unchanged", 4},
+	{"deleted", 5},
+}}
 
 func (DesignSaveOutcome) set() *ClosedSet { return &setDesignSaveOutcome }
 
@@ -458,12 +448,11 @@ const (
 	SeverityFault   DesignSeverity = 2
 )
 
-var setDesignSeverity = ClosedSet{Name: "DesignSeverity", About: "The weight of a review's finding.", Flags: false,
-	Members: []Member{
-		{"Note", 0},
-		{"Warning", 1},
-		{"Fault", 2},
-	}}
+var setDesignSeverity = ClosedSet{Name: "DesignSeverity", About: "The weight of a review's finding.", Flags: false, Members: []Member{
+	{"Note", 0},
+	{"Warning", 1},
+	{"Fault", 2},
+}}
 
 func (DesignSeverity) set() *ClosedSet { return &setDesignSeverity }
 
@@ -493,19 +482,18 @@ const (
 	FileDiskFull      FileSystemError = 9
 )
 
-var setFileSystemError = ClosedSet{Name: "FileSystemError", About: "The failure of a call on a machine's files.",
-	Flags: false, Members: []Member{
-		{"None", 0},
-		{"InvalidPath", 1},
-		{"NotFound", 2},
-		{"AlreadyExists", 3},
-		{"NotADirectory", 4},
-		{"IsADirectory", 5},
-		{"NotEmpty", 6},
-		{"TooLarge", 7},
-		{"TooManyFiles", 8},
-		{"DiskFull", 9},
-	}}
+var setFileSystemError = ClosedSet{Name: "FileSystemError", About: "The failure of a call on a machine's files.", Flags: false, Members: []Member{
+	{"None", 0},
+	{"InvalidPath", 1},
+	{"NotFound", 2},
+	{"AlreadyExists", 3},
+	{"NotADirectory", 4},
+	{"IsADirectory", 5},
+	{"NotEmpty", 6},
+	{"TooLarge", 7},
+	{"TooManyFiles", 8},
+	{"DiskFull", 9},
+}}
 
 func (FileSystemError) set() *ClosedSet { return &setFileSystemError }
 
@@ -533,17 +521,16 @@ const (
 	InputPermissions InputFieldKind = 7
 )
 
-var setInputFieldKind = ClosedSet{Name: "InputFieldKind", About: "The control that a client draws for a field.",
-	Flags: false, Members: []Member{
-		{"Text", 0},
-		{"Number", 1},
-		{"Position", 2},
-		{"Entity", 3},
-		{"Owner", 4},
-		{"Design", 5},
-		{"Item", 6},
-		{"Permissions", 7},
-	}}
+var setInputFieldKind = ClosedSet{Name: "InputFieldKind", About: "The control that a client draws for a field.", Flags: false, Members: []Member{
+	{"Text", 0},
+	{"Number", 1},
+	{"Position", 2},
+	{"Entity", 3},
+	{"Owner", 4},
+	{"Design", 5},
+	{"Item", 6},
+	{"Permissions", 7},
+}}
 
 func (InputFieldKind) set() *ClosedSet { return &setInputFieldKind }
 
@@ -568,14 +555,13 @@ const (
 	ProcessStopped  LuaProcessState = 4
 )
 
-var setLuaProcessState = ClosedSet{Name: "LuaProcessState", About: "The state of a Lua process.", Flags: false,
-	Members: []Member{
-		{"Running", 0},
-		{"Waiting", 1},
-		{"Finished", 2},
-		{"Failed", 3},
-		{"Stopped", 4},
-	}}
+var setLuaProcessState = ClosedSet{Name: "LuaProcessState", About: "The state of a Lua process.", Flags: false, Members: []Member{
+	{"Running", 0},
+	{"Waiting", 1},
+	{"Finished", 2},
+	{"Failed", 3},
+	{"Stopped", 4},
+}}
 
 func (LuaProcessState) set() *ClosedSet { return &setLuaProcessState }
 
@@ -601,15 +587,14 @@ const (
 	ChannelRotationZ MotionChannel = 5
 )
 
-var setMotionChannel = ClosedSet{Name: "MotionChannel", About: "The number of a part that a motion drives.",
-	Flags: false, Members: []Member{
-		{"OffsetX", 0},
-		{"OffsetY", 1},
-		{"OffsetZ", 2},
-		{"RotationX", 3},
-		{"RotationY", 4},
-		{"RotationZ", 5},
-	}}
+var setMotionChannel = ClosedSet{Name: "MotionChannel", About: "The number of a part that a motion drives.", Flags: false, Members: []Member{
+	{"OffsetX", 0},
+	{"OffsetY", 1},
+	{"OffsetZ", 2},
+	{"RotationX", 3},
+	{"RotationY", 4},
+	{"RotationZ", 5},
+}}
 
 func (MotionChannel) set() *ClosedSet { return &setMotionChannel }
 
@@ -631,11 +616,10 @@ const (
 	MotionSwing MotionKind = 1
 )
 
-var setMotionKind = ClosedSet{Name: "MotionKind", About: "How a part's motion repeats.", Flags: false,
-	Members: []Member{
-		{"Spin", 0},
-		{"Swing", 1},
-	}}
+var setMotionKind = ClosedSet{Name: "MotionKind", About: "How a part's motion repeats.", Flags: false, Members: []Member{
+	{"Spin", 0},
+	{"Swing", 1},
+}}
 
 func (MotionKind) set() *ClosedSet { return &setMotionKind }
 
@@ -659,13 +643,12 @@ const (
 	NaturalSpring NaturalObjectKind = 3
 )
 
-var setNaturalObjectKind = ClosedSet{Name: "NaturalObjectKind", About: "A kind of thing that grows from the seed.",
-	Flags: false, Members: []Member{
-		{"Tree", 0},
-		{"Rock", 1},
-		{"Bush", 2},
-		{"Spring", 3},
-	}}
+var setNaturalObjectKind = ClosedSet{Name: "NaturalObjectKind", About: "A kind of thing that grows from the seed.", Flags: false, Members: []Member{
+	{"Tree", 0},
+	{"Rock", 1},
+	{"Bush", 2},
+	{"Spring", 3},
+}}
 
 func (NaturalObjectKind) set() *ClosedSet { return &setNaturalObjectKind }
 
@@ -689,13 +672,12 @@ const (
 	OwnerGroup  OwnerKind = 3
 )
 
-var setOwnerKind = ClosedSet{Name: "OwnerKind", About: "The first half of an owner's identity.", Flags: false,
-	Members: []Member{
-		{"World", 0},
-		{"Player", 1},
-		{"Agent", 2},
-		{"Group", 3},
-	}}
+var setOwnerKind = ClosedSet{Name: "OwnerKind", About: "The first half of an owner's identity.", Flags: false, Members: []Member{
+	{"World", 0},
+	{"Player", 1},
+	{"Agent", 2},
+	{"Group", 3},
+}}
 
 func (OwnerKind) set() *ClosedSet { return &setOwnerKind }
 
@@ -726,20 +708,19 @@ const (
 	PermitAll      Permission = 511
 )
 
-var setPermission = ClosedSet{Name: "Permission", About: "A set of rights over a thing or a claim.", Flags: true,
-	Members: []Member{
-		{"None", 0},
-		{"Inspect", 1},
-		{"Use", 2},
-		{"Build", 4},
-		{"Modify", 8},
-		{"Destroy", 16},
-		{"Program", 32},
-		{"Transfer", 64},
-		{"Control", 128},
-		{"Handle", 256},
-		{"All", 511},
-	}}
+var setPermission = ClosedSet{Name: "Permission", About: "A set of rights over a thing or a claim.", Flags: true, Members: []Member{
+	{"None", 0},
+	{"Inspect", 1},
+	{"Use", 2},
+	{"Build", 4},
+	{"Modify", 8},
+	{"Destroy", 16},
+	{"Program", 32},
+	{"Transfer", 64},
+	{"Control", 128},
+	{"Handle", 256},
+	{"All", 511},
+}}
 
 func (Permission) set() *ClosedSet { return &setPermission }
 
@@ -762,12 +743,11 @@ const (
 	PersistenceCritical     PersistenceClass = 2
 )
 
-var setPersistenceClass = ClosedSet{Name: "PersistenceClass", About: "How a thing is stored and removed.",
-	Flags: false, Members: []Member{
-		{"Aggregatable", 0},
-		{"Persistent", 1},
-		{"Critical", 2},
-	}}
+var setPersistenceClass = ClosedSet{Name: "PersistenceClass", About: "How a thing is stored and removed.", Flags: false, Members: []Member{
+	{"Aggregatable", 0},
+	{"Persistent", 1},
+	{"Critical", 2},
+}}
 
 func (PersistenceClass) set() *ClosedSet { return &setPersistenceClass }
 
@@ -862,14 +842,13 @@ const (
 	SourceWater  ReadoutSource = 4
 )
 
-var setReadoutSource = ClosedSet{Name: "ReadoutSource", About: "The origin of a readout's number.", Flags: false,
-	Members: []Member{
-		{"Given", 0},
-		{"Health", 1},
-		{"Energy", 2},
-		{"Growth", 3},
-		{"Water", 4},
-	}}
+var setReadoutSource = ClosedSet{Name: "ReadoutSource", About: "The origin of a readout's number.", Flags: false, Members: []Member{
+	{"Given", 0},
+	{"Health", 1},
+	{"Energy", 2},
+	{"Growth", 3},
+	{"Water", 4},
+}}
 
 func (ReadoutSource) set() *ClosedSet { return &setReadoutSource }
 
@@ -892,12 +871,11 @@ const (
 	RefusalIsBuilt   RefusalKind = 2
 )
 
-var setRefusalKind = ClosedSet{Name: "RefusalKind", About: "A refusal that each door finishes in its own words.",
-	Flags: false, Members: []Member{
-		{"None", 0},
-		{"IsNatural", 1},
-		{"IsBuilt", 2},
-	}}
+var setRefusalKind = ClosedSet{Name: "RefusalKind", About: "A refusal that each door finishes in its own words.", Flags: false, Members: []Member{
+	{"None", 0},
+	{"IsNatural", 1},
+	{"IsBuilt", 2},
+}}
 
 func (RefusalKind) set() *ClosedSet { return &setRefusalKind }
 
@@ -920,12 +898,11 @@ const (
 	RegionActive   RegionState = 2
 )
 
-var setRegionState = ClosedSet{Name: "RegionState", About: "Whether a region is on disk, in memory or being stepped.",
-	Flags: false, Members: []Member{
-		{"Unloaded", 0},
-		{"Dormant", 1},
-		{"Active", 2},
-	}}
+var setRegionState = ClosedSet{Name: "RegionState", About: "Whether a region is on disk, in memory or being stepped.", Flags: false, Members: []Member{
+	{"Unloaded", 0},
+	{"Dormant", 1},
+	{"Active", 2},
+}}
 
 func (RegionState) set() *ClosedSet { return &setRegionState }
 
@@ -952,16 +929,15 @@ const (
 	TransitionEvicted   RegionTransition = 6
 )
 
-var setRegionTransition = ClosedSet{Name: "RegionTransition", About: "The cause of a region's change of state.",
-	Flags: false, Members: []Member{
-		{"Startup", 0},
-		{"Watched", 1},
-		{"Unwatched", 2},
-		{"EventDue", 3},
-		{"Touched", 4},
-		{"Idle", 5},
-		{"Evicted", 6},
-	}}
+var setRegionTransition = ClosedSet{Name: "RegionTransition", About: "The cause of a region's change of state.", Flags: false, Members: []Member{
+	{"Startup", 0},
+	{"Watched", 1},
+	{"Unwatched", 2},
+	{"EventDue", 3},
+	{"Touched", 4},
+	{"Idle", 5},
+	{"Evicted", 6},
+}}
 
 func (RegionTransition) set() *ClosedSet { return &setRegionTransition }
 
@@ -984,12 +960,11 @@ const (
 	RouteBlocker RouteSeverity = 2
 )
 
-var setRouteSeverity = ClosedSet{Name: "RouteSeverity", About: "The weight of a survey's finding.", Flags: false,
-	Members: []Member{
-		{"Note", 0},
-		{"Warning", 1},
-		{"Blocker", 2},
-	}}
+var setRouteSeverity = ClosedSet{Name: "RouteSeverity", About: "The weight of a survey's finding.", Flags: false, Members: []Member{
+	{"Note", 0},
+	{"Warning", 1},
+	{"Blocker", 2},
+}}
 
 func (RouteSeverity) set() *ClosedSet { return &setRouteSeverity }
 
@@ -1059,16 +1034,15 @@ const (
 	ScheduledRegionIdle     SimulationEventType = 6
 )
 
-var setSimulationEventType = ClosedSet{Name: "SimulationEventType", About: "A kind of scheduled work.", Flags: false,
-	Members: []Member{
-		{"ScheduledAction", 0},
-		{"AgentThink", 1},
-		{"ScriptTimer", 2},
-		{"EnergyBoundary", 3},
-		{"GrowthComplete", 4},
-		{"PromptExpired", 5},
-		{"RegionIdle", 6},
-	}}
+var setSimulationEventType = ClosedSet{Name: "SimulationEventType", About: "A kind of scheduled work.", Flags: false, Members: []Member{
+	{"ScheduledAction", 0},
+	{"AgentThink", 1},
+	{"ScriptTimer", 2},
+	{"EnergyBoundary", 3},
+	{"GrowthComplete", 4},
+	{"PromptExpired", 5},
+	{"RegionIdle", 6},
+}}
 
 func (SimulationEventType) set() *ClosedSet { return &setSimulationEventType }
 
@@ -1095,14 +1069,13 @@ const (
 	SpeedFastest SimulationSpeed = 1000
 )
 
-var setSimulationSpeed = ClosedSet{Name: "SimulationSpeed", About: "The number of ticks in one pass of the loop.",
-	Flags: false, Members: []Member{
-		{"Paused", 0},
-		{"Normal", 1},
-		{"Fast", 10},
-		{"Faster", 100},
-		{"Fastest", 1000},
-	}}
+var setSimulationSpeed = ClosedSet{Name: "SimulationSpeed", About: "The number of ticks in one pass of the loop.", Flags: false, Members: []Member{
+	{"Paused", 0},
+	{"Normal", 1},
+	{"Fast", 10},
+	{"Faster", 100},
+	{"Fastest", 1000},
+}}
 
 func (SimulationSpeed) set() *ClosedSet { return &setSimulationSpeed }
 
@@ -1124,11 +1097,10 @@ const (
 	CatalogueFull    StartingCatalogue = 1
 )
 
-var setStartingCatalogue = ClosedSet{Name: "StartingCatalogue", About: "Which shipped designs a world starts with.",
-	Flags: false, Members: []Member{
-		{"Minimal", 0},
-		{"Full", 1},
-	}}
+var setStartingCatalogue = ClosedSet{Name: "StartingCatalogue", About: "Which shipped designs a world starts with.", Flags: false, Members: []Member{
+	{"Minimal", 0},
+	{"Full", 1},
+}}
 
 func (StartingCatalogue) set() *ClosedSet { return &setStartingCatalogue }
 
@@ -1168,29 +1140,28 @@ const (
 	EventDeedUndone       WorldEventKind = 19
 )
 
-var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.",
-	Flags: false, Members: []Member{
-		{"WorldCreated", 0},
-		{"PlayerJoined", 1},
-		{"DesignCreated", 2},
-		{"EntityBuilt", 3},
-		{"EntityDemolished", 4},
-		{"NaturalRemoved", 5},
-		{"LandClaimed", 6},
-		{"LandReleased", 7},
-		{"AccessChanged", 8},
-		{"OwnerChanged", 9},
-		{"AgentCreated", 10},
-		{"AgentRemoved", 11},
-		{"ScriptFailed", 12},
-		{"CharacterArrived", 13},
-		{"CharacterLeft", 14},
-		{"Moderated", 15},
-		{"EntityReturned", 16},
-		{"EntityMoved", 17},
-		{"EntityUpgraded", 18},
-		{"DeedUndone", 19},
-	}}
+var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.", Flags: false, Members: []Member{
+	{"WorldCreated", 0},
+	{"PlayerJoined", 1},
+	{"DesignCreated", 2},
+	{"EntityBuilt", 3},
+	{"EntityDemolished", 4},
+	{"NaturalRemoved", 5},
+	{"LandClaimed", 6},
+	{"LandReleased", 7},
+	{"AccessChanged", 8},
+	{"OwnerChanged", 9},
+	{"AgentCreated", 10},
+	{"AgentRemoved", 11},
+	{"ScriptFailed", 12},
+	{"CharacterArrived", 13},
+	{"CharacterLeft", 14},
+	{"Moderated", 15},
+	{"EntityReturned", 16},
+	{"EntityMoved", 17},
+	{"EntityUpgraded", 18},
+	{"DeedUndone", 19},
+}}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }
 

@@ -5,10 +5,11 @@ import { isStep } from "../src/edit/kit";
 import { boundsOf, loosen } from "../src/edit/loose";
 import type { Design } from "../src/protocol/designs";
 import { Hand, makeHouse } from "./house";
+import { buildAt, demolish, openInStudio, saveAndUpgrade, settle, undo } from "./making";
 import { Program } from "./program";
-import { outing, type Visitor } from "./visitor";
+import { DESKTOP, outing, type Visitor } from "./visitor";
 
-outing("modelling with the mouse", [], ({ step, visit, server }) => {
+outing("modelling with the mouse", ["World.Speed=Fast"], ({ step, visit, server }) => {
   let ada: Visitor;
   let hand: Hand;
   let bob: Program;
@@ -26,7 +27,7 @@ outing("modelling with the mouse", [], ({ step, visit, server }) => {
   };
 
   step("a handle's drag shows its figures, is cancelled by Escape, and is one step of undo", async () => {
-    [ada, bob] = await Promise.all([visit(), Program.join(server, "bob")]);
+    [ada, bob] = await Promise.all([visit(DESKTOP, "/#zoom=55&tilt=60&turn=0"), Program.join(server, "bob")]);
     hand = new Hand(ada);
     await ada.join("ada");
     await ada.open("Studio");
@@ -117,5 +118,33 @@ outing("modelling with the mouse", [], ({ step, visit, server }) => {
     await hand.tool("Pick all");
     const lower = loosen(house.Parts).filter((loose) => boundsOf([loose]).min.y < 2.9);
     assert.equal((await listed()).length, lower.length);
+  });
+
+  step("the house is built three times, given a part and upgraded in one step, and a demolition is undone", async () => {
+    const device = await Program.join(server, "ada", await ada.token());
+    const copies = async () => (await device.must({ action: "list_copies", BlueprintId: house.Id })).Copies ?? [];
+    await ada.press("Close");
+    await settle(ada);
+    const spots = [
+      { x: 470, y: 280 },
+      { x: 480, y: 470 },
+      { x: 720, y: 300 },
+    ];
+    await buildAt(ada, house.Name, spots);
+    const before = await copies();
+    await openInStudio(ada, house.Name);
+    assert.equal(await ada.button("Undo that").count(), 0, "it would lie over the tools");
+    await hand.tool("Shape");
+    await hand.click(await hand.spot(0, -0.2));
+    await saveAndUpgrade(ada, house.Name, 3);
+    await ada.press("Close");
+    const upgraded = await copies();
+    assert.deepEqual(upgraded.map(({ Id }) => Id).sort(), before.map(({ Id }) => Id).sort());
+    const latest = await device.must({ action: "get_blueprint", BlueprintId: upgraded[0]?.BlueprintId });
+    assert.equal(latest.Blueprint?.Parts.length, house.Parts.length + 1);
+    await demolish(ada, house.Name);
+    assert.equal((await copies()).length, 2);
+    await undo(ada, /My design/);
+    assert.deepEqual(await copies(), upgraded);
   });
 });

@@ -109,6 +109,7 @@ export class Game {
     this.panel.value = panel;
     this.pointing.value = undefined;
     if (panel) this.placing.value = undefined;
+    if (panel?.name === "studio") this.undoing.withdrawOffers(); // they would lie over its tools
     if (picksInWorld(panel)) this.command.close();
     if (panel?.name !== "land") this.survey.chosen.value = [];
   }
