@@ -40,6 +40,9 @@ func (s *sim) furnish() {
 		p := s.Join(fmt.Sprint("player", i))
 		hoard := p.Design("Hoard", 1, fmt.Sprintf(`"Components":{"inventory":{"Slots":1,"Stacks":[{"Item":"gem","Count":%d}]}}`, gemsEach))
 		p.Must(&wire.DemolishEntity{Entity: p.Build(hoard, 48, 48)})
+		for range 2 { // undoing both deeds would rightly take the gems out of the world again
+			p.Must(&wire.Undo{Skip: true})
+		}
 		p.Stand(48, 48)
 		s.players = append(s.players, p)
 	}
