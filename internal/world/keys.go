@@ -54,7 +54,7 @@ const (
 	stayRows       space = 'T' // + player: which travelling character the account is, and whether that is here
 	alarmIndex     space = 'e' // + region: the tick at which it must wake
 	entityIndex    space = 'i' // + entity: its region's bytes
-	copyIndex      space = 'I' // + player + a design that is not shipped + a thing of theirs or their agents' that is built from it
+	copyIndex      space = 'I' // + player + a design that is not shipped + a thing built from it, theirs or an agent's
 	moveOrderIndex space = 'g' // + entity that has a goal and no routine: its region's bytes, to wake at start-up
 	regionCounts   space = 'R' // + region: the rows in it
 	ownerCounts    space = 'O' // + owner's kind and id: the things that it owns

@@ -21,7 +21,8 @@ type attempt struct {
 }
 
 const cart = `{"name": "Cart", "parts": [{"position": [0, 0.5, 0]}],
-	"scripts": [{"path": "/a.lua", "source": "world.declareSetting{name = 'a', kind = 'flag'} schedule.every(1e6, print)"}],
+	"scripts": [{"path": "/a.lua",
+		"source": "world.declareSetting{name = 'a', kind = 'flag'} schedule.every(1e6, print)"}],
 	"capability": {"speed": 1, "slots": 4, "stock": [{"item": "plank", "count": 9}], "verb": "Push", "computer": true, "run": "/a.lua"}}`
 
 func attemptsOn(t *testing.T, thing, tree string) []attempt {
