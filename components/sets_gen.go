@@ -172,6 +172,7 @@ const (
 	TriggerReprogrammed    AgentTrigger = 7
 	TriggerRestarted       AgentTrigger = 8
 	TriggerAsked           AgentTrigger = 9
+	TriggerApproached      AgentTrigger = 10
 )
 
 var setAgentTrigger = ClosedSet{Name: "AgentTrigger", About: "The cause of an agent's thought.", Flags: false, Members: []Member{
@@ -185,6 +186,7 @@ var setAgentTrigger = ClosedSet{Name: "AgentTrigger", About: "The cause of an ag
 	{"Reprogrammed", 7},
 	{"Restarted", 8},
 	{"Asked", 9},
+	{"Approached", 10},
 }}
 
 func (AgentTrigger) set() *ClosedSet { return &setAgentTrigger }

@@ -50,6 +50,9 @@ type Call struct {
 	actor   access.Party
 	body    ecs.Entity
 	script  *ScriptAPI // if a script asks for a plugin's action, or for one on a group
+	// In a batch of dry runs, earlier is what the others would have built, and rehearsed adds to that.
+	earlier   Rehearsal
+	rehearsed func(*building)
 }
 
 // Action checks a request. An error is a refusal, or [world.ErrWait] to be tried again next pass.

@@ -37,7 +37,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	if err := refuseHidden(sites); err != nil {
 		return nil, err
 	}
-	if err := c.roomFor(components.PlayerOwner(c.actor.Player), len(sites)); err != nil {
+	if err := c.roomFor(components.PlayerOwner(c.actor.Player), len(c.earlier.sites)+len(sites)); err != nil {
 		return nil, err
 	}
 	if err := c.mayBuild(sites, nil); err != nil {
@@ -52,13 +52,15 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		}
 	}
 	docs[0].Name = cmp.Or(name, docs[0].Name)
-	if err := c.roomToBuild(docs, sites); err != nil {
+	bytes := c.weighPieces(docs, sites)
+	if err := c.thingRoom(c.actor.Player, c.earlier.bytes+bytes); err != nil {
 		return nil, err
 	}
 	if err := c.mayBuildFrom(d, cost); err != nil {
 		return nil, err
 	}
-	pockets, err := goods.Trade(*c.Inventories.Get(c.body), cost, nil)
+	pockets, _ := goods.Trade(*c.Inventories.Get(c.body), c.earlier.paid, nil) // checked by the earlier ones
+	pockets, err = goods.Trade(pockets, cost, nil)
 	if err != nil {
 		return nil, wire.Refuse(wire.Conflict, "Its stock takes %v out of your inventory, which %v.", cost, err)
 	}
@@ -67,6 +69,9 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	c.Surcharge = len(sites) - 1
 	return func(result *wire.Result) {
 		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
+			if c.rehearsed != nil {
+				c.rehearsed(&building{sites, docs[0].Name, bytes, cost, idsOf(felled)})
+			}
 			return
 		}
 		if len(cost) > 0 {

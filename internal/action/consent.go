@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/throng/throng/components"
@@ -131,5 +132,6 @@ func (c *Call) acceptItems(prompt *world.Prompt) (Change, error) {
 	return func(result *wire.Result) {
 		pay()
 		move(result)
+		result.Gained, result.Paid = maps.Clone(prompt.Offer.Give), maps.Clone(prompt.Offer.Take)
 	}, err
 }

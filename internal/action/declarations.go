@@ -41,9 +41,9 @@ var builtIn = []Declaration{
 	prepared(prepareSpawn, adds), checked(placeAnew, agents),
 	prepared(prepareRename, agents).about("Gives a built thing another name."),
 	checked(demolish, 0),
-	prepared(prepareUndo, adds).about("Takes back your last build, move, upgrade or demolition. skip drops one that is " +
-		"refused."),
-	checked(upgrade, adds).about("Brings a built thing to its design's latest revision. It keeps its id, items and files."),
+	prepared(prepareUndo, adds).about("Takes back your last build, move, upgrade or demolition. Set skip to drop " +
+		"one that is refused."),
+	checked(upgrade, adds).about("Brings a built thing to its design's latest revision. It keeps its id and contents."),
 	prepared(prepareCopies, readOnly),
 	checked(setSetting, adds).about("Sets one of the settings that world_inspect lists, such as a shop's deals."),
 	checked(offerThing, 0).about("Offers a built thing to the player named in to. It is theirs once they accept."),

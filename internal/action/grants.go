@@ -16,10 +16,19 @@ const OpenRadiusChunks = 8
 // holding is a thing or a claim of the caller's, whose access is being changed.
 type holding struct {
 	access.Property
-	thing    ecs.Entity // unless it is land
+	thing    ecs.Entity       // unless it is land
+	chunk    components.Chunk // of land
 	isLand   bool
 	keepOpen bool
 	replace  func(components.Ownership) Change
+}
+
+// subject returns the holding as it now stands.
+func (h *holding) subject(c *Call) access.Subject {
+	if h.isLand {
+		return c.Claims.Subject(h.chunk)
+	}
+	return c.Subject(h.thing, new(access.Property))
 }
 
 func (c *Call) holding(subject wire.AccessSubject) (h holding, err error) {
@@ -38,8 +47,9 @@ func (c *Call) holding(subject wire.AccessSubject) (h holding, err error) {
 	}
 	h.thing = e
 	h.replace = func(next components.Ownership) Change {
-		return func(*wire.Result) {
+		return func(result *wire.Result) {
 			c.SetOwnership(e, next)
+			c.showAccess(c.Subject(e, new(access.Property)), result)
 			c.record(c.about(components.EventAccessChanged, e), "changed the access to %s", c.name(e))
 		}
 	}
@@ -52,7 +62,7 @@ func (c *Call) heldLand(at *wire.Place) (holding, error) {
 		return holding{}, err
 	}
 	return holding{
-		Property: *c.Claims.Subject(held.Chunks[0]).Claim, isLand: true,
+		Property: *c.Claims.Subject(held.Chunks[0]).Claim, isLand: true, chunk: held.Chunks[0],
 		keepOpen: slices.ContainsFunc(held.Chunks, func(chunk components.Chunk) bool {
 			return max(chunk.X, -chunk.X, chunk.Z, -chunk.Z) <= OpenRadiusChunks
 		}),
@@ -62,10 +72,38 @@ func (c *Call) heldLand(at *wire.Place) (holding, error) {
 				changed.Ownership = next
 				c.PutClaim(&changed)
 				c.showClaim(&changed, result)
+				c.showAccess(c.Claims.Subject(held.Chunks[0]), result)
 				c.record(c.aboutClaim(components.EventAccessChanged, held), "changed the access to a claim")
 			}
 		},
 	}, nil
+}
+
+// showAccess says what really holds on something that the caller holds, and names all whom it lists. A stranger's
+// claim does not give away its grantees.
+func (c *Call) showAccess(subject access.Subject, result *wire.Result) {
+	shown, own := &wire.Access{Everybody: access.Rights(access.Party{}, subject)}, cmp.Or(subject.Thing, subject.Claim)
+	asked := slices.Clone(own.Grants)
+	if land := subject.Claim; subject.Thing != nil && land != nil && c.actor.Holds(land.Owner) {
+		asked = append(asked, land.Grants...)
+	} else if subject.Thing != nil && land != nil {
+		asked = append(asked, components.Grant{To: land.Owner.OwnerID})
+	}
+	byLand := func(who access.Party) components.Permission {
+		if subject.Thing == nil {
+			return components.PermitNone
+		}
+		return access.Rights(who, subject) &^ access.Rights(who, access.Subject{Thing: subject.Thing})
+	}
+	shown.FromLand = byLand(access.Party{})
+	for _, g := range asked {
+		may := components.Grant{To: g.To, Permissions: access.Rights(c.Party(g.To), subject)}
+		shown.FromLand |= byLand(c.Party(g.To))
+		if may.Permissions != shown.Everybody && !slices.Contains(shown.Others, may) {
+			shown.Others = append(shown.Others, may)
+		}
+	}
+	result.Access, result.Names = shown, c.names(own.Owner.OwnerID, slices.Concat(own.Grants, shown.Others))
 }
 
 func grantable(permissions components.Permission) error {
@@ -108,8 +146,9 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 	change := func(result *wire.Result) {
 		h.replace(next)(result)
 		if i := slices.IndexFunc(next.Grants, func(g components.Grant) bool { return g.To == grantee }); i >= 0 {
-			result.Grant, result.Names = new(next.Grants[i]), c.names(h.Owner.OwnerID, next.Grants)
+			result.Grant = new(next.Grants[i])
 		}
+		result.Access.Named = new(access.Rights(c.Party(grantee), h.subject(c)))
 	}
 	if h.isLand || add == components.PermitNone { // taking a right away is never refused, however the rest are spelt
 		return change, nil

@@ -31,6 +31,9 @@ func inspect(c *Call, r *wire.InspectEntity) (Change, error) {
 		if granted := c.Ownerships.Get(e); granted != nil && rights.Has(components.PermitInspect) {
 			result.Names = c.names(c.Identities.Get(e).Owner, granted.Grants)
 		}
+		if subject := c.Subject(e, new(access.Property)); c.actor.Holds(subject.Thing.Owner) {
+			c.showAccess(subject, result)
+		}
 	}, nil
 }
 

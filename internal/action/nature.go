@@ -134,7 +134,7 @@ func (c *Call) clearing(sites []site) (felled, spared []wild.Thing) {
 		}
 		for _, t := range c.Under(s.box, s.Design.Model().Draped) {
 			switch {
-			case seen[t.ID]:
+			case seen[t.ID] || c.earlier.felled[t.ID]:
 			case c.wildRights(&t).Has(components.PermitDestroy):
 				felled = append(felled, t)
 			default:

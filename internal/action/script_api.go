@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
-	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/walk"
@@ -22,13 +22,24 @@ type ScriptAPI struct {
 	call    Call
 	machine *world.Machine
 	process *world.Process
+	// Reaction is told what the process does, while that handles somebody's use or answer.
+	Reaction *world.Reaction
+}
+
+// Note tells whoever the process is reacting to what a piece has done.
+func (h *ScriptAPI) Note(kind wire.EffectKind, e ecs.Entity, text string) {
+	h.call.Note(h.Reaction, kind, e, text)
+}
+
+func (h *ScriptAPI) reactsTo(who components.OwnerID) bool {
+	return h.Reaction != nil && h.Reaction.To == who
 }
 
 // NewScriptAPI returns the hand of a process on a machine.
 func NewScriptAPI(w *world.World, rateLimits *RateLimits, m *world.Machine, p *world.Process) *ScriptAPI {
 	return &ScriptAPI{Call{
 		World: w, RateLimits: rateLimits, actor: w.Party(w.Identities.Get(m.Entity).Owner), body: m.Entity,
-	}, m, p}
+	}, m, p, nil}
 }
 
 // Piece returns the piece of the machine's composite that has a tag or an id. With neither, it is the machine itself.
@@ -77,7 +88,7 @@ func (h *ScriptAPI) Addressee(id components.EntityID) error {
 
 // RightsOf returns what somebody may do with a thing.
 func (h *ScriptAPI) RightsOf(who components.OwnerID, e ecs.Entity) components.Permission {
-	return access.Rights(h.call.Party(who), h.call.Subject(e, new(access.Property)))
+	return h.call.RightsOf(who, e)
 }
 
 // Edit changes the machine's files, and returns the bytes that this adds to the next commit. Its error is a disk's.
@@ -102,14 +113,13 @@ func (h *ScriptAPI) MoveTo(e ecs.Entity, place wire.Place, route bool) error {
 			return err
 		}
 		c.SendRound(e, goal, place.Y != nil)
-		return nil
-	}
-	if place.Y == nil || c.Physics.Get(e) != nil {
+	} else if place.Y == nil || c.Physics.Get(e) != nil {
 		c.Send(e, goal, walk.Straight)
-		return nil
+	} else {
+		goal.Y = max(goal.Y, components.Round(c.Terrain.HeightAt(goal.X, goal.Z)))
+		c.Send(e, goal, walk.Flying)
 	}
-	goal.Y = max(goal.Y, components.Round(c.Terrain.HeightAt(goal.X, goal.Z)))
-	c.Send(e, goal, walk.Flying)
+	h.Note(wire.SetOff, e, "")
 	return nil
 }
 
@@ -161,14 +171,39 @@ func (h *ScriptAPI) SetPart(e ecs.Entity, state components.PartState) error {
 		})
 	}
 	if err == nil {
-		err = c.grow(h.partGrowth(e, state), func() { c.SetParts(e, states) })
+		err = c.grow(h.partGrowth(e, state), func() { h.reshape(e, states, state.PartID) })
 	}
 	return err
 }
 
+func (h *ScriptAPI) reshape(e ecs.Entity, states []components.PartState, part string) {
+	wasShut := h.call.IsShutDoor(e)
+	h.call.SetParts(e, states)
+	switch shut := h.call.IsShutDoor(e); {
+	case shut == wasShut:
+		h.Note(wire.ChangedPart, e, part)
+	case shut:
+		h.Note(wire.Shut, e, "")
+	default:
+		h.Note(wire.Opened, e, "")
+	}
+}
+
 // Show puts a readout over a piece, in place of any with its label.
 func (h *ScriptAPI) Show(e ecs.Entity, readout components.Readout) error {
-	return h.call.show(e, readout)
+	err := h.call.show(e, readout)
+	if err == nil && h.Reaction != nil {
+		h.Note(wire.Showed, e, captionOf(&readout))
+	}
+	return err
+}
+
+func captionOf(r *components.Readout) string {
+	says := r.Text
+	if says == "" && r.Source == components.SourceGiven {
+		says = strconv.FormatFloat(r.Value, 'f', -1, 64)
+	}
+	return components.CleanLine(r.Label + " " + says)
 }
 
 // Hide takes a readout down, and reports whether there was one.
@@ -188,9 +223,27 @@ func (h *ScriptAPI) Say(r *wire.Say) error {
 		err = c.RateLimits.takeMachineLine(h.machine.ID, c.actor.Player, c.WallTime)
 	}
 	if err == nil {
-		speak(nil)
+		if speak(nil); h.overheard(r) {
+			h.Note(wire.Said, c.body, line)
+		}
 	}
 	return err
+}
+
+// overheard reports whether a line reaches whoever the process is reacting to.
+func (h *ScriptAPI) overheard(line *wire.Say) bool {
+	c := &h.call
+	switch {
+	case h.Reaction == nil:
+		return false
+	case line.Scope == components.ChatDirect:
+		hearer, _ := c.somebodyHere(line.To)
+		return h.reactsTo(hearer)
+	case line.Scope == components.ChatLocal:
+		body, here := c.BodyOfOwner(h.Reaction.To)
+		return here && world.Apart(c.Position(body), c.Position(c.body)) <= float64(c.Config.Chat.LocalRadiusMeters)
+	}
+	return true
 }
 
 // ground returns the chunk that a thing stands in.

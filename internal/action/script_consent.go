@@ -31,19 +31,22 @@ const (
 )
 
 // operate tells the machines that mind a thing that the caller has used it. That starts their dealings afresh.
-func (c *Call) operate(e ecs.Entity) {
+func (c *Call) operate(e ecs.Entity, reaction *world.Reaction) {
+	id, minders := c.Identities.Get(e).ID, c.Minders(e)
 	if a := c.Embodied(e); a != nil {
 		c.Approach(a, c.actor.OwnerID, wire.Greeted)
+		c.Note(reaction, wire.Woke, e, "")
+	} else if len(minders) == 0 {
+		c.Note(reaction, wire.Unattended, e, "")
 	}
-	id := c.Identities.Get(e).ID
-	for _, m := range c.Minders(e) {
+	for _, m := range minders {
 		for _, prompt := range slices.Clone(c.Prompts.For(c.actor.OwnerID)) {
 			if prompt.Machine == m.ID {
 				c.ClosePrompt(prompt, 0)
 			}
 		}
 		c.GiveConsent(m, c.actor.OwnerID, world.Consent{Through: id})
-		c.Raise(m.ID, world.EventUse, sandbox.Text(c.actor.OwnerID), sandbox.Text(id))
+		c.RaiseFor(reaction, m.ID, world.EventUse, sandbox.Text(c.actor.OwnerID), sandbox.Text(id))
 	}
 }
 
@@ -76,7 +79,7 @@ func (c *Call) answerScript(prompt *world.Prompt, r *wire.AnswerPrompt) (Change,
 	return func(result *wire.Result) {
 		trade(result)
 		c.GiveConsent(c.Machine(e), c.actor.OwnerID, world.Consent{Through: through, Agreed: event != world.EventDeclined})
-		c.Raise(prompt.Machine, event, told...)
+		c.RaiseFor(c.React(c.actor.OwnerID, result), prompt.Machine, event, told...)
 	}, err
 }
 
@@ -248,6 +251,7 @@ func (h *ScriptAPI) Give(e ecs.Entity, who components.OwnerID, items wire.Items)
 	}
 	consent.Gifts = slots
 	move(nil)
+	h.Reaction.Gave(who, deal.Give)
 	return nil
 }
 
@@ -271,7 +275,9 @@ func (h *ScriptAPI) Carry(e ecs.Entity, who components.OwnerID) (seconds float64
 		return 0, fmt.Errorf("this stands on land that is closed to %s", c.NameOf(who))
 	}
 	consent.Agreed = false
-	c.Board(body, e)
+	if c.Board(body, e); h.reactsTo(who) {
+		h.Note(wire.Carried, e, "")
+	}
 	m := c.Movements.Get(e)
 	if !m.Goal.Set {
 		return 0, nil

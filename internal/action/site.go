@@ -1,6 +1,7 @@
 package action
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -110,7 +111,7 @@ func (c *Call) roomAt(sites []site, leaving []ecs.Entity) (err error) {
 		chunk := sites[i].chunk
 		more := arriving[chunk]
 		delete(arriving, chunk) // so that each chunk is counted once
-		if more > 0 && more > c.Room(chunk) {
+		if more > 0 && more+c.earlier.filled[chunk] > c.Room(chunk) {
 			return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxEntitiesPerChunk (%d).", chunk.X, chunk.Z,
 				c.Config.Limits.MaxEntitiesPerChunk)
 		}
@@ -125,6 +126,36 @@ const (
 	maxOverlapWork = 2 * time.Millisecond
 	boxLooks       = 8
 )
+
+// overlapped yields the id and the name of each thing that a site overlaps, until it is hurried. One that is only
+// rehearsed has no id.
+func (c *Call) overlapped(s *site, leaving []ecs.Entity, hurried func() bool) iter.Seq2[components.EntityID, string] {
+	return func(yield func(components.EntityID, string) bool) {
+		if hurried() {
+			return
+		}
+		for id := range c.Ground.Near(s.box.Footprint()) {
+			other, _ := c.Lookup(id)
+			box := c.Box(other)
+			c.Spend(boxLooks)
+			if box.Overlaps(&s.box) && !slices.Contains(leaving, other) && !yield(id, c.name(other)) || hurried() {
+				return
+			}
+		}
+		c.Spend(len(c.earlier.sites))
+		for i := range c.earlier.sites {
+			other := &c.earlier.sites[i]
+			if other.blocks() && other.box.Overlaps(&s.box) && !yield(components.EntityID{}, other.name) {
+				return
+			}
+		}
+	}
+}
+
+// blocks reports whether what is built on a site would be an obstacle.
+func (s *site) blocks() bool {
+	return s.Design.Components.Movement == nil && s.Design.Model().Shape != nil
+}
 
 // survey says what a builder may want to know of sites that are in memory. It refuses nothing.
 // leaving is the things that are moving to the sites, if they are not new.
@@ -149,17 +180,9 @@ func (c *Call) survey(sites []site, spared []wild.Thing, leaving []ecs.Entity) [
 		if why := c.barred(s); why != "" {
 			note(components.RouteWarning, "entrance", components.EntityID{}, why)
 		}
-		if !hurried() {
-			for id := range c.Ground.Near(s.box.Footprint()) {
-				other, _ := c.Lookup(id)
-				box := c.Box(other)
-				overlaps := box.Overlaps(&s.box) && !slices.Contains(leaving, other)
-				if overlaps {
-					note(components.RouteWarning, "overlap", id, "overlaps "+c.name(other))
-				}
-				if c.Spend(boxLooks); overlaps || hurried() {
-					break
-				}
+		for id, name := range c.overlapped(s, leaving, hurried) {
+			if note(components.RouteWarning, "overlap", id, "overlaps "+name); len(findings) >= maxFindings {
+				break
 			}
 		}
 		lowest := c.Terrain.HeightAt(s.where.Position.X, s.where.Position.Z)

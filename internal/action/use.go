@@ -27,6 +27,6 @@ func use(c *Call, r *wire.UseEntity) (Change, error) {
 	if c.Interactables.Get(e) == nil {
 		return nil, wire.Refuse(wire.Invalid, "%s cannot be used: its design is not interactable.", c.name(e))
 	}
-	return func(*wire.Result) { c.operate(e) },
+	return func(result *wire.Result) { c.operate(e, c.React(c.actor.OwnerID, result)) },
 		cmp.Or(c.require(e, components.PermitUse), c.within(c.body, e), c.powered(e))
 }

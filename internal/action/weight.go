@@ -81,11 +81,7 @@ func (c *Call) itemGrowth(e ecs.Entity, next components.Inventory) growth {
 	return c.growthOf(e, components.Set{Inventory: c.Inventories.Get(e)}, components.Set{Inventory: &next})
 }
 
-// roomToBuild refuses unless the caller has room for the pieces of a thing, which are not yet grouped.
-func (c *Call) roomToBuild(docs []components.Entity, sites []site) error {
-	return c.thingRoom(c.actor.Player, c.weighPieces(docs, sites))
-}
-
+// weighPieces weighs the pieces of a thing, which are not yet grouped.
 func (c *Call) weighPieces(docs []components.Entity, sites []site) (more int) {
 	for i, doc := range docs {
 		if len(docs) > 1 {

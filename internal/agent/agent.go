@@ -23,9 +23,10 @@ type Agents struct {
 	thinker *thinker
 	pool    *pool
 
-	minds  map[*world.Agent]*mind
-	active []*mind // to be looked at, in turn
-	alarms schedule.Queue[components.Ticks, alarm]
+	minds    map[*world.Agent]*mind
+	active   []*mind // to be looked at, in turn
+	alarms   schedule.Queue[components.Ticks, alarm]
+	lookouts schedule.Queue[world.Passes, *mind]
 
 	deadline time.Time                             // of this pass's phase
 	debts    map[components.PlayerID]time.Duration // what a player's agents have taken beyond an equal share
@@ -52,6 +53,7 @@ func New(w *world.World, door Door) *Agents {
 func (a *Agents) Run(budget time.Duration) {
 	w := a.world
 	a.deadline = w.Clock().Add(budget)
+	a.lookAbout(a.deadline.Add(-budget * 3 / 4))
 	w.Agents.DrainWakeups(a.stir)
 	a.thinker.resume()
 	for _, t := range a.thinker.finished() {
@@ -122,6 +124,7 @@ func (a *Agents) stir(stir world.AgentWakeup) {
 	if stir.Trigger == components.TriggerReprogrammed {
 		m.startAfresh()
 	}
+	m.keepLookout()
 	if m.model != nil {
 		m.model.stir(stir)
 	} else {

@@ -30,6 +30,8 @@ const (
 	thingsSeen, thingsTold = 24, 14
 	// lineLength is how many characters of a line a model is told. The longest then fits, however it is escaped.
 	lineLength = 300
+	// stockLength is how many characters it is told of what one thing holds.
+	stockLength = 100
 	// linesRecalled is how many lines a model is told of its last talk with a speaker, and of its last talk with anybody.
 	linesRecalled = 6
 	// templateTokens is what a server's chat template may add to two messages.
@@ -63,6 +65,7 @@ type situation struct {
 	Trigger     sandbox.String   `json:"trigger"`
 	LastResults []jsontext.Value `json:"lastResults,omitempty"`
 	Questions   []jsontext.Value `json:"questions,omitempty"`
+	Newcomers   []jsontext.Value `json:"newcomers,omitempty"`
 	Heard       []jsontext.Value `json:"heard,omitempty"`
 }
 
@@ -151,6 +154,7 @@ func (t *thought) brief(w *world.World, g *guide) {
 	s := situation{X: math.Round(t.at.X), Z: math.Round(t.at.Z), Land: t.land(w), Trigger: sandbox.Word(a.LastTrigger)}
 	s.Heard = t.tellHeard(w)
 	s.Questions = t.tellQuestions()
+	s.Newcomers = t.tellNewcomers(w)
 	s.LastResults = t.tellResults()
 	s.Inventory = t.tellInventory()
 	s.Earlier = t.tellEarlier(w)
@@ -224,6 +228,14 @@ func (t *thought) tellQuestions() []jsontext.Value {
 		questions.add(quote(told))
 	}
 	return questions.items
+}
+
+func (t *thought) tellNewcomers(w *world.World) []jsontext.Value {
+	names := t.section(150)
+	for _, player := range t.newcomers {
+		names.add(quote(w.NameOf(components.PlayerOwner(player))))
+	}
+	return names.items
 }
 
 func (t *thought) tellResults() []jsontext.Value {
@@ -307,7 +319,7 @@ func (t *thought) tellNearby(w *world.World) []jsontext.Value {
 		sights = slices.DeleteFunc(sights, func(s world.Sight) bool { return s.ID == t.speakerSeen.ID })
 		sights, t.sights = slices.Insert(sights, 0, *t.speakerSeen), append(t.sights, *t.speakerSeen)
 	}
-	nearby := t.section(800)
+	nearby := t.section(1000)
 	for _, s := range sights {
 		nearby.add(quote([]jsontext.Value{
 			quote(t.handle(s.ID)), quote(s.Name), quote(math.Round(s.At.X)), quote(math.Round(s.At.Z)), quote(t.describe(&s)),
@@ -331,6 +343,9 @@ func (t *thought) describe(s *world.Sight) string {
 	note(s.Owner == components.PlayerOwner(t.agent.Master), "your player's")
 	note(s.Ripe, "ripe")
 	note(!isBody && !s.Natural.Set && s.Verb != "", "usable")
+	if len(s.Stock) > 0 {
+		words = append(words, "holds "+clip(s.Stock.String(), stockLength))
+	}
 	return strings.Join(words, ", ")
 }
 

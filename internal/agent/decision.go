@@ -28,10 +28,11 @@ const (
 
 // decision is what a brain returned. All of that is hostile: what cannot be read is dropped, and the rest goes ahead.
 type decision struct {
-	plan     []step
-	memories []memory
-	delay    components.Optional[components.Ticks]
-	note     string
+	plan       []step
+	memories   []memory
+	delay      components.Optional[components.Ticks]
+	note       string
+	wakeWithin components.Optional[float64]
 }
 
 type memory struct {
@@ -95,6 +96,12 @@ func (t *thought) read(w *world.World, answer sandbox.Ref) {
 	if seconds, ok := answer.Field("thinkAgainIn").Number(); ok && !math.IsNaN(seconds) {
 		t.delay = components.Some(components.Ticks(math.Ceil(min(max(seconds, 0),
 			maxDelaySeconds) * components.TicksPerSecond)))
+	}
+	if within := answer.Field("wakeWithin"); !within.IsNil() {
+		meters, _ := within.Number() // false is none
+		if t.wakeWithin.Set = true; meters > 0 {
+			t.wakeWithin.Value = min(meters, SightMeters)
+		}
 	}
 	note, _ := answer.Field("note").Text()
 	t.note = noteOf(note)

@@ -43,6 +43,7 @@ actions: a list of up to %d objects, each with "kind" and that kind's fields, do
 	`Empty if there is nothing to do.
 memory (optional): an object of short facts to keep; false forgets one.
 thinkAgainIn (optional): seconds, if you must wake by yourself.
+wakeWithin (optional): metres; from now on, whoever comes that near wakes you, and is in "newcomers". 0 stops it.
 note (optional): a few words for your player.
 "heard" is new: answer it with say. "earlier" has been dealt with. ` +
 	`Rows of "nearby" are [id, name, x, z, about], in metres; you reach %d m. items, give and take are counts by the item's name.
@@ -132,6 +133,7 @@ func newGuide(w *world.World, allowed components.AgentAbility) *guide {
 		{"actions", fmt.Sprintf(`{"type":"array","maxItems":%d,"items":{"anyOf":[%s]}}`, most, strings.Join(choices, ",")), required},
 		{"memory", `{"type":"object","additionalProperties":{"anyOf":[` + boundedText(MaxNoteLength) + `,{"enum":[false]}]}}`, optional},
 		{"thinkAgainIn", numberSchema, optional},
+		{"wakeWithin", numberSchema, optional},
 		{"note", boundedText(MaxNoteLength), optional},
 	})}
 }

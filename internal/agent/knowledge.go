@@ -43,6 +43,7 @@ type knowledge struct {
 	overrides map[components.Chunk]wild.NaturalOverrides
 	claims    []claimSeen
 	questions []*world.Prompt // the newest last
+	newcomers []components.PlayerID
 
 	sights []world.Sight // things, with the natural objects, once they have been worked out
 }
@@ -70,6 +71,7 @@ func know(w *world.World, a *world.Agent, body ecs.Entity, most int) knowledge {
 	k.things = make([]world.Sight, len(found))
 	for i, glimpse := range found {
 		k.things[i] = w.Look(glimpse, k.at)
+		k.things[i].Stock = w.StockSeenBy(a.Owner(), glimpse.Entity)
 	}
 	for chunk := range w.Chunks(geom.Around(k.at, SightMeters)) {
 		if overrides := w.NaturalOverrides(chunk); overrides != nil {
@@ -119,6 +121,10 @@ func (k *knowledge) table(w *world.World) sandbox.Map {
 		"memory": recall(a.Memory), "lastResults": listOf(a.Results, outcomeTable), "ground": k.ground(w.Terrain),
 		"nearby":    listOf(k.nearby(w), func(s *world.Sight) sandbox.Value { return s.Table() }),
 		"questions": listOf(k.questions, questionTable),
+		"newcomers": listOf(k.newcomers, func(player *components.PlayerID) sandbox.Value {
+			who := components.PlayerOwner(*player)
+			return sandbox.Map{"who": sandbox.Text(who), "name": sandbox.String(w.NameOf(who))}
+		}),
 		"heard": listOf(a.Heard, func(line **wire.Chat) sandbox.Value {
 			said := *line
 			return sandbox.Map{

@@ -37,6 +37,7 @@ type mind struct {
 	edition  int // of its brain, so that the thought of an old one is dropped
 	plan     []step
 	walk     *step // that it waits for the end of
+	lookout
 
 	model *modelMind // nil for a Lua brain
 }
@@ -57,7 +58,7 @@ var urgency = map[components.AgentTrigger]int{
 // startAfresh drops all that came of the last brain, its failures included.
 func (m *mind) startAfresh() {
 	m.edition++
-	m.plan, m.walk, m.Refusal = nil, nil, ""
+	m.plan, m.walk, m.Refusal, m.WakeWithin = nil, nil, "", 0
 	m.agents.world.Agents.ClearFailures(m.Agent) // the last brain may have failed again since the file was written
 }
 
@@ -144,12 +145,13 @@ func (m *mind) begin(trigger components.AgentTrigger, mostSeen int) (*thought, e
 	m.LastTrigger, m.trigger.Set, m.thinking, m.State = trigger, false, true, components.AgentThinking
 	m.freeAt = w.Now() + components.Ticks(w.Config.Limits.MinAgentThinkInterval)*components.TicksPerSecond
 	t := &thought{mind: m, edition: m.edition, knowledge: know(w, m.Agent, body, mostSeen)}
-	m.Heard = nil
+	t.newcomers, m.newcomers, m.Heard = m.newcomers, nil, nil
 	return t, nil
 }
 
 // hearAgain gives back what a thought that came to nothing had heard.
 func (m *mind) hearAgain(t *thought) {
+	m.newcomers = slices.Concat(t.newcomers, m.newcomers)
 	heard := slices.Concat(t.agent.Heard, m.Heard)
 	m.Heard = heard[max(0, len(heard)-m.agents.world.Config.Limits.MaxAgentHistory):]
 }
@@ -203,6 +205,10 @@ func (m *mind) follow(t *thought) []wire.Line {
 	m.Failures, m.Note = 0, cmp.Or(t.note, m.Note)
 	if t.delay.Set || m.WakeAt.Value <= t.now {
 		m.WakeAt = components.Optional[components.Ticks]{Value: m.agents.world.Now() + t.delay.Value, Set: t.delay.Set}
+	}
+	if t.wakeWithin.Set {
+		m.WakeWithin = t.wakeWithin.Value
+		m.keepLookout()
 	}
 	if m.model != nil {
 		m.model.succeed(t)

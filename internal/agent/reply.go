@@ -38,7 +38,7 @@ func (t *thought) readReply(w *world.World, reply *model.Reply) {
 // decidesNothing reports whether an answer with no list of actions is still in the right form.
 func decidesNothing(answer sandbox.Map) bool {
 	known := len(answer) == 0
-	for _, field := range []string{"actions", "memory", "thinkAgainIn", "note"} {
+	for _, field := range []string{"actions", "memory", "thinkAgainIn", "wakeWithin", "note"} {
 		_, has := answer[field]
 		known = known || has
 	}

@@ -57,6 +57,11 @@ func (s *sweep) gather(first, last, mostWork int) (_ []contact, over *Obstacle) 
 			continue
 		}
 		o := &filed.Obstacle
+		if o.ShutDoor && s.Doors != nil {
+			if o = s.Doors.Opened(o); o == nil {
+				continue
+			}
+		}
 		x, z := o.turnIn(s.From.X-o.At.X, s.From.Z-o.At.Z)
 		dirX, dirZ := o.turnIn(s.dirX, s.dirZ)
 		p := probe{newRay(x, z, dirX, dirZ), near, far, s.band.low - o.At.Y, s.band.high - o.At.Y}

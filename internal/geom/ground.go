@@ -28,6 +28,8 @@ type Obstacle struct {
 	Shape  *Shape
 	Entity components.EntityID
 	Wild   bool // it comes from [Land.Wild], so the ground may forget it
+	// ShutDoor marks one that a walk asks its [Doors] about.
+	ShutDoor bool
 }
 
 // Reach returns the ground on which a walker could touch the obstacle.

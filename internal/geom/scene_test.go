@@ -57,7 +57,7 @@ func (s *scene) Barrier(c components.Chunk, who components.OwnerID) components.C
 // build numbers its obstacles from 1.
 func (s *scene) build(at Vec3, yaw float64, solids ...Solid) *Standing {
 	s.built++
-	o := Obstacle{NewPose(at, yaw), NewShape(solids), components.EntityID{s.built}, false}
+	o := Obstacle{Pose: NewPose(at, yaw), Shape: NewShape(solids), Entity: components.EntityID{s.built}}
 	s.obstacles = append(s.obstacles, o)
 	if s.lazy {
 		o.Shape = lazily(solids)

@@ -19,6 +19,13 @@ type Walk struct {
 	Careful   bool // stop at a drop of more than a step, as at a slope
 	Heavy     bool // stop in the air just past such a drop, from where the walker falls
 	Flies     bool // heed only closed land and the world's edge, and keep the height
+	Doors     Doors
+}
+
+// Doors lets a walk that is only planned pass doors that are shut.
+type Doors interface {
+	// Opened returns what stands in a shut door's place, which may be the same obstacle or nil.
+	Opened(shut *Obstacle) *Obstacle
 }
 
 // Leg is the answer to a Walk. End is always a point that was judged, to the millimetre: a walker that rests only

@@ -52,6 +52,7 @@ type Trip struct {
 	From, To geom.Vec3
 	Level    bool // To.Y says which storey
 	Who      components.OwnerID
+	Doors    geom.Doors // or nil, to take them as they stand
 }
 
 // Area returns the ground that a search may use.
@@ -143,7 +144,7 @@ func (s *Search) walk(from, to geom.Vec3) (geom.Vec3, bool) {
 	leg := geom.Leg{End: from, Cut: true}
 	for sweeps := 0; leg.Cut && sweeps < maxSweepsPerWalk; sweeps++ {
 		leg = s.ground.Sweep(geom.Walk{
-			From: leg.End, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true,
+			From: leg.End, ToX: to.X, ToZ: to.Z, MaxMeters: math.Inf(1), Who: s.Who, Careful: true, Doors: s.Doors,
 		})
 	}
 	return leg.End, !leg.Unknown && !leg.Cut && leg.Blocked.Reason == components.BlockNone

@@ -52,6 +52,7 @@ type event struct {
 	name      string
 	arguments []sandbox.Value
 	sight     *world.Sight // in place of arguments, whose table is several times the size
+	reaction  *world.Reaction
 	bytes     int
 	from      world.Passes // the first in which it may be handled
 }
@@ -62,6 +63,9 @@ func (p *process) pending() bool { return len(p.calling)+len(p.waking)+len(p.run
 func (p *process) startNext() bool {
 	for {
 		eventDue := len(p.events) > 0 && p.events[0].from <= p.world.Pass()
+		if len(p.calling)+len(p.waking) == 0 {
+			p.react(nil)
+		}
 		switch {
 		case len(p.calling) > 0:
 			h := p.calling[0]
@@ -83,7 +87,7 @@ func (p *process) startNext() bool {
 			e := p.events[0]
 			p.events, p.eventBytes, p.callingWith, p.timerLast = slices.Delete(p.events, 0, 1), p.eventBytes-e.bytes,
 				e.arguments, false
-			if e.sight != nil {
+			if p.react(e.reaction); e.sight != nil {
 				p.callingWith = []sandbox.Value{e.sight.Table()}
 			}
 			p.calling = slices.DeleteFunc(slices.Clone(p.handlers), func(h *handler) bool { return h.name != e.name })
@@ -97,6 +101,12 @@ func (p *process) startNext() bool {
 			return false
 		}
 	}
+}
+
+// react finishes with the use or answer in hand, and has what the process does from now on told to another.
+func (p *process) react(next *world.Reaction) {
+	p.api.Reaction.Await(-1)
+	p.api.Reaction = next
 }
 
 func (p *process) hears(name string) bool {
@@ -115,6 +125,7 @@ func (p *process) enqueue(e event, places int) bool {
 		return false
 	}
 	p.events, p.eventBytes = append(p.events, e), p.eventBytes+e.bytes
+	e.reaction.Await(+1)
 	return true
 }
 
@@ -123,7 +134,7 @@ func (m *Machines) deliver(signal *world.Signal) {
 	if signal.Event == world.EventChat {
 		places = MaxQueuedEvents
 	}
-	e := event{name: string(signal.Event), arguments: signal.Arguments}
+	e := event{name: string(signal.Event), arguments: signal.Arguments, reaction: signal.Reaction}
 	if signal.To.IsZero() {
 		m.broadcast(e)
 	}

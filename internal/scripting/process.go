@@ -181,6 +181,10 @@ func (p *process) touch(e ecs.Entity) {
 }
 
 func (p *process) fail(kind components.ScriptError, message string) {
+	if p.api != nil {
+		p.api.Note(wire.Failed, p.machine.Entity, "")
+		p.react(nil)
+	}
 	if p.record.Alive() {
 		p.world.EndProcess(p.record, components.ProcessFailed, kind, message)
 	}

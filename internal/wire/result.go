@@ -27,6 +27,9 @@ type Result struct {
 	Affordances []Affordance                  `json:",omitzero"`
 	Findings    []Finding                     `json:",omitzero"`
 	Gained      map[string]int                `json:",omitempty"`
+	Paid        map[string]int                `json:",omitempty"` // in a trade
+	Reaction    *Reaction                     `json:",omitzero"`
+	Access      *Access                       `json:",omitzero"`
 	Cleared     int                           `json:",omitzero"` // natural objects that gave way to a building
 	Discarded   map[string]int                `json:",omitempty"`
 	PromptID    components.PromptID           `json:"PromptId,omitzero"`

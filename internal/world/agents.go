@@ -37,6 +37,7 @@ type Agent struct {
 	State       components.AgentState
 	LastTrigger components.AgentTrigger
 	WakeAt      components.Optional[components.Ticks] `json:",omitzero"`
+	WakeWithin  float64                               `json:",omitzero"` // metres: somebody who comes so near wakes it
 	Failures    int                                   `json:",omitzero"` // thoughts in a row
 	Note        string                                `json:",omitzero"`
 	Results     []Outcome                             `json:",omitempty"` // of its last plan

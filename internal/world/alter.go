@@ -116,7 +116,7 @@ func (w *World) SetParts(e ecs.Entity, parts []components.PartState) {
 		}
 		return kept
 	}
-	reshaped := !slices.Equal(solid(parts), solid(cmp.Or(w.PartStates.Get(e), &components.PartStates{}).Parts))
+	reshaped := !slices.Equal(solid(parts), solid(w.statesOf(e)))
 	if w.PartStates.Add(e, components.PartStates{Parts: parts}); len(parts) == 0 {
 		w.PartStates.Remove(e)
 	}

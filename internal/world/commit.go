@@ -63,6 +63,7 @@ func (w *World) WriteBacklog() bool { return w.store.Behind() }
 
 // Commit hands all that has changed to the store as one batch, and does not wait for it.
 func (w *World) Commit() {
+	w.closeReactions()
 	w.markStrollers(int(w.pass%strollSavePasses), strollSavePasses)
 	w.writes.unsaved.Drain(func(e ecs.Entity, _ ecs.Mask) {
 		if w.entities.Alive(e) {

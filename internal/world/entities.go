@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
 )
 
@@ -155,17 +156,23 @@ func (w *World) obstacleOf(e ecs.Entity) (obstacle geom.Obstacle, solid bool) {
 	if w.Movements.Has(e) || w.gravity.Falling(e) {
 		return obstacle, false
 	}
-	who, where := w.Identities.Get(e), w.Transforms.Get(e)
-	d, built := w.Designs.Get(who.BlueprintID)
+	d, built := w.Designs.Get(w.Identities.Get(e).BlueprintID)
 	if !built {
 		return obstacle, false
 	}
+	obstacle = w.posedObstacle(e, w.poseOf(e, d))
+	obstacle.ShutDoor = d.Components.Interactable != nil && d.ShutLeaves(w.statesOf(e)) != nil
+	return obstacle, obstacle.Shape != nil
+}
+
+func (w *World) posedObstacle(e ecs.Entity, parts *design.Pose) geom.Obstacle {
+	where := w.Transforms.Get(e)
 	pose := geom.NewPose(where.Position, where.Yaw)
-	shape := w.poseOf(e, d).Shape(func(localX, localZ float64) float64 {
+	shape := parts.Shape(func(localX, localZ float64) float64 {
 		at := pose.ToWorld(components.Vec3{X: localX, Z: localZ})
 		return w.Terrain.HeightAt(at.X, at.Z) - at.Y
 	})
-	return geom.Obstacle{Pose: pose, Shape: shape, Entity: who.ID}, shape != nil
+	return geom.Obstacle{Pose: pose, Shape: shape, Entity: w.Identities.Get(e).ID}
 }
 
 func (w *World) block(e ecs.Entity, obstacle geom.Obstacle) {

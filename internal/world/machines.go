@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
-	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/wire"
 )
@@ -221,7 +220,7 @@ func (w *World) Print(m *Machine, line wire.Line) (sent int) {
 	m.Output, m.outputBytes, w.machines.printed[m.owningPlayer] = append(m.Output, line), m.outputBytes+size,
 		w.machines.printed[m.owningPlayer]+size
 	m.readers = slices.DeleteFunc(m.readers, func(player components.PlayerID) bool {
-		rights := access.Rights(w.Party(components.PlayerOwner(player)), w.Subject(m.Entity, new(access.Property)))
+		rights := w.RightsOf(components.PlayerOwner(player), m.Entity)
 		return w.bodies.present[player] == nil || !rights.Has(components.PermitProgram)
 	})
 	if len(m.readers) > 0 {

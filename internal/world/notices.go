@@ -30,10 +30,10 @@ func (w *World) Tell(player components.PlayerID, line string) {
 }
 
 // Audience visits where each player is who is listening.
-func (w *World) Audience(visit func(at components.Vec3)) {
+func (w *World) Audience(visit func(player components.PlayerID, at components.Vec3)) {
 	for player, p := range w.bodies.present {
 		if w.Hears(player) {
-			visit(w.Walkers.Over(p.body, w.now))
+			visit(player, w.Walkers.Over(p.body, w.now))
 		}
 	}
 }

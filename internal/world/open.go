@@ -81,7 +81,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		},
 		Prompts: newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
-		paths:     paths{byID: map[components.EntityID]*walkPath{}},
+		paths:     paths{byID: map[components.EntityID]*walkPath{}, atDoors: map[components.EntityID][]*walkPath{}},
 		rides:     rides{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
 		routines:  routines{held: map[components.PlayerID][]Region{}},
 		machines:  newComputing(),

@@ -32,7 +32,9 @@ type walkPath struct {
 	Via      []components.Vec3 `json:",omitempty"`
 	Reroutes int               `json:",omitzero"` // that are left
 
-	walker ecs.Entity
+	walker    ecs.Entity
+	doorsUsed int
+	stuck     []components.EntityID // doors that did not open
 }
 
 type paths struct {
@@ -41,11 +43,20 @@ type paths struct {
 	planning  schedule.Turns[components.PlayerID, *walkPath]
 	routes    []pathSearch
 	searching bool // a tick's searching is scheduled
+	atDoors   map[components.EntityID][]*walkPath
 }
 
 type pathSearch struct {
 	*route.Search
 	walkPath *walkPath
+	doors    *doorways
+	toBarred []components.Vec3 // a way through a door that the walker cannot open
+}
+
+func (w *World) newSearch(j *walkPath, trip route.Trip, onlyOwn bool) pathSearch {
+	doors := &doorways{world: w, journey: j, onlyOwn: onlyOwn}
+	trip.Doors = doors
+	return pathSearch{Search: route.New(w.Ground, trip), walkPath: j, doors: doors}
 }
 
 // SendRound starts a walker towards a goal by a way that is yet to be found.
@@ -166,22 +177,38 @@ func (w *World) searchFor(j *walkPath) (done bool) {
 			return false
 		}
 		if at < 0 {
-			at, w.paths.routes = len(w.paths.routes), append(w.paths.routes, pathSearch{route.New(w.Ground, trip), j})
+			at, w.paths.routes = len(w.paths.routes), append(w.paths.routes, w.newSearch(j, trip, false))
 		}
-		search := w.paths.routes[at]
-		own := search.OwnWork
-		j.Via, j.Planned = search.Run(searchWorkPerTurn)
-		if w.budget.worked += search.OwnWork - own; !j.Planned {
+		if !w.searchOn(&w.paths.routes[at]) {
 			return false
-		}
-		if !search.Found { // it goes as near as it can, and then says what stops it
-			j.Reroutes = 0
 		}
 		w.save(e)
 		w.restrain(e, w.now)
 	}
 	if at >= 0 {
 		w.paths.routes = slices.Delete(w.paths.routes, at, at+1)
+	}
+	return true
+}
+
+// searchOn gives a search a turn, and reports whether its journey now has a way.
+func (w *World) searchOn(search *pathSearch) bool {
+	j, own := search.walkPath, search.OwnWork
+	via, over := search.Run(searchWorkPerTurn)
+	if w.budget.worked += search.OwnWork - own; !over {
+		return false
+	}
+	if search.doors.metBarred && !search.doors.onlyOwn {
+		found := search.Found
+		if *search = w.newSearch(j, search.Trip, true); found {
+			search.toBarred = via
+		}
+		return false
+	}
+	if j.Via, j.Planned = via, true; !search.Found { // it goes as near as it can, and then says what stops it
+		if j.Reroutes = 0; search.toBarred != nil {
+			j.Via = search.toBarred
+		}
 	}
 	return true
 }
@@ -199,7 +226,13 @@ func (w host) Steer(e ecs.Entity) components.Vec3 {
 
 func (w host) Reroute(e ecs.Entity, at components.Ticks) bool {
 	j := w.paths.byID[w.Identities.Get(e).ID]
-	if j == nil || j.Reroutes == 0 {
+	if j == nil {
+		return false
+	}
+	if j.walker = e; w.useDoor(j, w.Steer(e)) {
+		return true
+	}
+	if j.Reroutes == 0 {
 		return false
 	}
 	j.Reroutes--

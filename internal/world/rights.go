@@ -58,6 +58,11 @@ func (l *Claims) Subject(chunk components.Chunk) access.Subject {
 	return access.Subject{}
 }
 
+// RightsOf returns what somebody may do with a thing.
+func (w *World) RightsOf(who components.OwnerID, e ecs.Entity) components.Permission {
+	return access.Rights(w.Party(who), w.Subject(e, new(access.Property)))
+}
+
 // Subject returns a thing, on the ground where it now stands, as a subject of [access.Rights]. The subject points
 // to thing, which it fills in.
 func (w *World) Subject(e ecs.Entity, thing *access.Property) access.Subject {

@@ -9,6 +9,7 @@ import (
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
+	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/sandbox"
 	"github.com/throng/throng/internal/wild"
 )
@@ -20,7 +21,8 @@ type Sight struct {
 	DistanceMeters float64 // along the ground
 	Ripe           bool    // of a natural object
 	Moves          bool
-	Verb           string // by which it is used
+	Verb           string       // by which it is used
+	Stock          goods.Bundle // nil, but for one who may inspect it
 }
 
 // Sought is which things a look about is for. What is left out matches all.
@@ -63,7 +65,21 @@ func (s *Sight) Table() sandbox.Map {
 	if s.Natural.Set {
 		table["natural"], table["ripe"] = sandbox.Word(s.Natural.Value.Kind), sandbox.Bool(s.Ripe)
 	}
+	if s.Stock != nil {
+		table["inventory"] = sandbox.Counts(s.Stock)
+	}
 	return table
+}
+
+// StockSeenBy returns what a thing holds, if it can hold anything and somebody may inspect it.
+func (w *World) StockSeenBy(who components.OwnerID, e ecs.Entity) goods.Bundle {
+	held := w.Inventories.Get(e)
+	if held == nil || !w.RightsOf(who, e).Has(components.PermitInspect) {
+		return nil
+	}
+	stock := goods.Bundle{}
+	stock.Collect(held)
+	return stock
 }
 
 // Apart is the distance between two places, along the ground.

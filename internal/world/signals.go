@@ -39,13 +39,12 @@ type Signal struct {
 	To        components.EntityID
 	Event     Event
 	Arguments []sandbox.Value
+	Reaction  *Reaction
 }
 
 // Raise queues a signal, if any process could take it.
 func (w *World) Raise(to components.EntityID, event Event, arguments ...sandbox.Value) {
-	if w.Config.World.Scripts && (w.Processes.running[to] != nil || to.IsZero() && len(w.Processes.running) > 0) {
-		w.signals = append(w.signals, Signal{to, event, arguments})
-	}
+	w.RaiseFor(nil, to, event, arguments...)
 }
 
 // DrainSignals reports each signal since the last call, in order.

@@ -83,6 +83,7 @@ type World struct {
 	obstacles map[ecs.Entity]*geom.Standing
 	poses     map[ecs.Entity]*design.Pose // of things whose parts have state, once asked for
 	signals   []Signal
+	reactions []*Reaction // of this pass
 	overrides map[components.Chunk]wild.NaturalOverrides
 
 	budget      budget

@@ -79,7 +79,7 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
       await also.getByLabel("Handle").setChecked(handle);
       await also.getByLabel("Modify").setChecked(!handle);
       await ada.press("Grant");
-      await ada.isTold(handle ? "bob may now: Use, Handle." : "bob may now: Use, Modify, Handle.");
+      await ada.isTold(handle ? "bob may now: Use, Build, Handle." : "bob may now: Use, Build, Modify, Handle.");
     }
     await ada.press("Take back Handle");
     await ada.sees(".grants", /^bob\s*Use\s*Modify\s*$/);
@@ -98,6 +98,15 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
     const doors = (await built("Door")).map((door) => door?.Components.transform);
     const Position = { X: Number((home.X + 3.15).toFixed(3)), Y: 1, Z: home.Z - 3 };
     assert.deepEqual(doors, [{ Position, Yaw: 270 }]);
+  });
+
+  step("a door that its land keeps open says so, until it is sealed", async () => {
+    await ada.inspect("Door");
+    await ada.panel.getByText("Access", { exact: true }).click();
+    await ada.panel.getByRole("group", { name: "Everyone may" }).getByLabel("Use").uncheck();
+    await ada.sees(".caution", /Seal it.*Everyone may: Use, Build\.bob may: Use, Build, Modify\./);
+    await ada.panel.getByLabel("Sealed").check();
+    await ada.panel.locator(".caution").waitFor({ state: "detached" });
   });
 
   step("a thing that is being moved is judged where its ghost stands", async () => {
@@ -139,7 +148,7 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
     await ada.fill("A player or your agent, by name", "picker");
     await ada.panel.getByRole("group", { name: "May also" }).getByLabel("Handle").check();
     await ada.press("Grant");
-    await ada.isTold(/Picker.* may now: Use, Handle/);
+    await ada.isTold(/Picker.* may now: Use, Build, Handle/);
     await ada.sees(".panel", "0 of 16 slots");
   });
 

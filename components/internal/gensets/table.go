@@ -18,7 +18,7 @@ var table = []set{
 	{name: "AgentState", prefix: "Agent", about: "an agent's present activity.",
 		members: "Idle Thinking Moving Waiting Failed"},
 	{name: "AgentTrigger", prefix: "Trigger", about: "the cause of an agent's thought.",
-		members: "Created Timer Arrived Blocked ActionsFinished Spoken Used Reprogrammed Restarted Asked"},
+		members: "Created Timer Arrived Blocked ActionsFinished Spoken Used Reprogrammed Restarted Asked Approached"},
 	{name: "AssetMaterial", prefix: "Material", about: "what a part is made of.",
 		members: `Wood DarkWood Stone Brick Concrete Plaster Metal DarkMetal Gold Glass Cloth Leather Skin Plastic Thatch
 			RoofTile Asphalt Gravel Dirt Sand Snow Grass ForestGrass Leaves Water Light`},

@@ -10,10 +10,10 @@ import (
 func agentTools() []tool {
 	return []tool{
 		define("world_list_agents", "List agents", reads,
-			"Your agents, each with its state and last note, then the newest of other players'.", "",
+			"Lists agents, or one's thoughts. Yours come first, each with its state and last note.", "",
 			listAgents),
 		define("world_create_agent", "Make an agent", adds,
-			"Makes a robot that carries on while you are away, beside you or at x and z. Give it a ready brain, "+
+			"Makes a robot that acts while you are away. It stands beside you or at x and z. Give it a ready brain, "+
 				"instructions, or a Lua "+
 				"script that defines think(world) and returns its actions: "+
 				`world_guide, topic "agents", has them all. It may build on your land, and what it owns counts as yours.`,
@@ -21,7 +21,7 @@ func agentTools() []tool {
 		define("world_instruct_agent", "Instruct an agent", destroys,
 			"Changes an agent of yours whose brain is model. What is left out stays.", "", instructAgent),
 		define("world_remove_agent", "Remove an agent", destroys,
-			"Ends an agent of yours for good, with its brain and memory. You get its items and land, and what it built stays.",
+			"Ends an agent of yours for good. You get its items and land, and what it built stays.",
 			"", removeAgent),
 	}
 }

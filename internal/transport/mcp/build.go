@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/wire"
@@ -17,16 +16,17 @@ const (
 func buildTools() []tool {
 	return []tool{
 		define("world_build", "Build", adds,
-			"Builds a design at x and z, from any distance, on unclaimed land or where you may build. Trees and rocks under "+
+			"Builds a design at x and z, from any distance; at yaw 0 it faces +z, at 90 +x. The land must be unclaimed, or "+
+				"where you may build. Trees and rocks under "+
 				"it are cleared. "+
 				"Overlap, water and slopes are reported and not refused, so try dryRun first. For several at once give "+
 				"placements: each succeeds or fails on its own.",
 			`{"designId":"7468726f-6e67-8000-8000-000000000006","x":80,"z":-16,"yaw":90}`, build),
 		define("world_place", "Move a built thing", destroys,
-			"Puts a built thing down somewhere else, or turns it, with all its pieces, items and scripts.",
+			"Moves or turns a built thing. All its pieces, items and scripts go with it.",
 			`{"entityId":"`+exampleID+`","x":84,"z":-16,"yaw":180}`, placeAnew),
 		define(demolish, "Demolish", destroys,
-			"Takes down a built thing for good, with every piece of its composite and its files. Its items go to its owner. "+
+			"Takes down a built thing. Every piece of its composite and its files go too. Its items go to its owner. "+
 				"For a tree, rock, bush or spring use "+clearNatural+".",
 			"", func(c *call, in *removalArguments) (answer, error) {
 				return c.remove(&wire.DemolishEntity{Entity: in.EntityID, DiscardItems: in.DiscardItems}, in.EntityID)
@@ -107,13 +107,17 @@ func build(c *call, in *buildArguments) (answer, error) {
 		a.note(result.Findings[:min(n, found)])
 		if shown := pieces[:max(0, n-found)]; len(shown) > 0 {
 			a.data["pieces"] = shown
-			for _, p := range shown {
-				a.add("- piece %v %s, tagged %s", p.EntityID, quote(p.Name), quote(p.Tag))
-			}
+			a.sayPieces(shown)
 		}
 		a.leftOut(found+len(pieces)-n, "world_look there shows what stands.")
 		return a
 	}), nil
+}
+
+func (a *answer) sayPieces(pieces []piece) {
+	for _, p := range pieces {
+		a.add("- piece %v %s, tagged %s", p.EntityID, quote(p.Name), quote(p.Tag))
+	}
 }
 
 func standing(done string, thing *components.Entity) answer {
@@ -140,44 +144,6 @@ func (c *call) piecesOf(root *components.Entity) (pieces []piece) {
 		}
 	}
 	return pieces
-}
-
-// buildMany queues every placement before it waits for any, so that they share a tick and a sync.
-func buildMany(c *call, in *buildArguments) answer {
-	var pending []func() (wire.Result, error)
-	for _, p := range in.Placements {
-		pending = append(pending, c.begin(in.spawn(p.siting, p.place())))
-	}
-	a, results, good := answer{lines: []string{""}}, make([]object, len(pending)), 0
-	for i, wait := range pending {
-		result, err := wait()
-		if err != nil {
-			results[i] = whyNot(wire.AsRefusal(err, wire.Internal))
-			a.add("%d. refused: %v", i+1, err)
-			continue
-		}
-		good++
-		line := "can be built"
-		if results[i] = (object{}); !in.DryRun {
-			id := entityIn(&result).ID
-			results[i]["entityId"], line = id, id.String()
-		}
-		var codes []string
-		for _, f := range result.Findings {
-			codes = append(codes, f.Code)
-		}
-		if slices.Sort(codes); codes != nil {
-			codes = slices.Compact(codes)
-			results[i]["findings"], line = codes, line+": "+listed(codes)
-		}
-		a.add("%d. %s", i+1, line)
-	}
-	a.data, a.failed = object{"results": results, "succeeded": good, "refused": len(pending) - good, "dryRun": in.DryRun},
-		good == 0
-	if a.lines[0] = say("%d of %d were built.", good, len(pending)); in.DryRun {
-		a.lines[0] = say("%d of %d can be built. Nothing was built.", good, len(pending))
-	}
-	return a
 }
 
 type placeArguments struct {

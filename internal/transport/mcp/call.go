@@ -116,6 +116,22 @@ func (c *call) begin(asked wire.Action) func() (wire.Result, error) {
 	return func() (wire.Result, error) { return c.collect(done) }
 }
 
+// rehearse is begin for the dry run that has some number in a batch.
+func (c *call) rehearse(r *action.Rehearsal, asked *wire.SpawnBlueprint, number int) func() (wire.Result, error) {
+	c.paid = true
+	prepared, err := r.Prepare(c.loop.World, c.Caller, asked, number)
+	if err = cmp.Or(c.loop.Spend(c.Caller), err); err != nil {
+		return func() (wire.Result, error) { return wire.Result{}, err }
+	}
+	return c.queue(prepared)
+}
+
+func (c *call) queue(prepared action.Action) func() (wire.Result, error) {
+	done := make(chan wire.Result, 1)
+	c.loop.Do(c.Caller, prepared, func(result wire.Result) { done <- result })
+	return func() (wire.Result, error) { return c.collect(done) }
+}
+
 func (c *call) collect(done <-chan wire.Result) (wire.Result, error) {
 	select {
 	case result := <-done:
@@ -136,9 +152,7 @@ func (c *call) ask(reading action.Action) (wire.Result, error) {
 	if err := c.pay(); err != nil {
 		return wire.Result{}, err
 	}
-	done := make(chan wire.Result, 1)
-	c.loop.Do(c.Caller, reading, func(result wire.Result) { done <- result })
-	return c.collect(done)
+	return c.queue(reading)()
 }
 
 // read runs a function on the world's goroutine. It must change nothing and return nothing that the world may change.

@@ -14,25 +14,26 @@ import (
 func dealTools() []tool {
 	return []tool{
 		define("world_use", "Use a thing", adds,
-			"Operates a thing within 8 m: opens a door, talks to a shop, picks a bush, draws from a spring. The answer holds "+
+			"Operates a thing within 8 m, such as a door, shop or bush, and says what came of it. The answer holds "+
 				"any question that it asks you.",
 			`{"entityId":"`+exampleID+`"}`, useThing),
 		define("world_answer", "Answer a question", destroys,
-			"Answers an open question or offer, from world_use or world_listen. A yes to an offer hands over the items "+
+			"Answers a question or offer; option counts from 1. They come from world_use and world_listen. A yes to an offer hands over the items "+
 				"under take.",
 			`{"promptId":"`+exampleID+`","option":1}`, answerPrompt),
 		define("world_transfer_items", "Move items", destroys,
-			"Moves items between two things within 8 m of you, all or none. You need the handle permission on both. To give "+
+			"Moves items between things within 8 m; from or to is your body if left out. It moves all or none, and "+
+				"needs the handle permission on both. To give "+
 				"to a player use world_offer_items.",
 			`{"from":"`+exampleID+`","items":{"plank":3}}`, transfer),
 		define("world_exchange_items", "Swap items", destroys,
-			"Moves items both ways at once between two things within 8 m of you, all or none. You need the handle permission "+
+			"Swaps items between two things within 8 m. It moves all or none. You need the handle permission "+
 				"on both.",
 			`{"to":"`+exampleID+`","give":{"wood":2},"take":{"plank":1}}`, exchange),
 		define("world_discard_items", "Discard items", destroys,
-			"Destroys items that you carry, or may take from a thing.", "", discard),
+			"Destroys items. You must carry them, or be allowed to take them from the thing.", "", discard),
 		define("world_offer_items", "Offer a gift or trade", destroys,
-			"Offers a gift or a trade to a player within 8 m. Nothing moves unless they accept, and world_listen tells you "+
+			"Offers a gift or trade to a body within 8 m. Nothing moves unless they accept, and world_listen tells you "+
 				"whether they did.",
 			`{"to":"`+exampleID+`","give":{"berries":3},"take":{"stone":1}}`, offer),
 	}
@@ -64,13 +65,15 @@ func (c *call) deal(asked wire.Action, done string) (answer, error) {
 	}
 	slices.Reverse(open) // the newest is the reply
 	unread := c.inboxes.news(c.Player)
-	return c.fit(len(open), 0, func(n int) answer {
-		a := tell(object{}, "%s", done)
-		if a.spoils(&result); unread > 0 {
-			a.data["unread"], a.next = unread, "Something has been said: world_listen."
+	effects := orZero(result.Reaction).Effects
+	return c.fit(len(open)+len(effects), 0, func(n int) answer {
+		a, questions := tell(object{}, "%s", done), min(n, len(open))
+		a.cameOf(result, n-questions)
+		if put(a.data, "unread", unread); unread > linesIn(effects[:n-questions]) {
+			a.next = "Something has been said: world_listen."
 		}
-		a.asks(open[:n])
-		a.leftOut(len(open)-n, "world_listen lists the open questions.")
+		a.asks(open[:questions])
+		a.leftOut(len(open)+len(effects)-n, "world_listen has the open questions, and what was said.")
 		return a
 	}), nil
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"path"
@@ -16,14 +17,29 @@ import (
 // wholePageBytes is the size up to which a page of the manual comes whole.
 const wholePageBytes = 6 << 10
 
+// usable lists the pages that are of use over MCP, each with those of its sections that are not. What is left out is
+// in no list and no whole page, but is still given to whoever asks for it by name.
+var usable = map[string][]string{
+	"mcp":       {"Connecting a client", "The tools", "For the operator"},
+	"world":     {},
+	"designs":   {"On the command line", "Saving, over the socket", "The gallery", "Exporting to Blender"},
+	"lua":       {},
+	"agents":    {"A talking innkeeper"},
+	"models":    {"Connecting one"},
+	"reference": {"Client messages", "Actions", "Server messages", "Shapes", "Settings"},
+	"sandbox":   {"How it runs", "How it is tested", "Figures"},
+}
+
 // topic is a page of the manual, or one of its examples.
 type topic struct {
 	Name     string   `json:"topic"`
 	Title    string   `json:"title"`
 	Sections []string `json:"-"`
 
+	unlisted      bool
 	text, opening string
 	bodies        []string // of the sections
+	offered       []string // the sections that are usable
 }
 
 var manual = sync.OnceValue(func() (topics []topic) {
@@ -35,6 +51,7 @@ var manual = sync.OnceValue(func() (topics []topic) {
 		case ".json":
 			topics = append(topics, topic{
 				Name: name, Title: "An example, to give world_create_design as it is", text: string(text),
+				unlisted: !bytes.Contains(text, []byte(`"parts"`)), // it is no design
 			})
 		}
 		return nil
@@ -45,10 +62,14 @@ var manual = sync.OnceValue(func() (topics []topic) {
 func pageOf(name, text string) topic {
 	pieces := strings.Split(text, "\n## ")
 	title, _, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n")
-	t := topic{Name: name, Title: title, text: text, opening: pieces[0]}
+	unusable, isUsable := usable[name]
+	t := topic{Name: name, Title: title, unlisted: !isUsable, text: pieces[0], opening: pieces[0]}
 	for _, piece := range pieces[1:] {
 		heading, _, _ := strings.Cut(piece, "\n")
 		t.Sections, t.bodies = append(t.Sections, heading), append(t.bodies, "## "+piece)
+		if !slices.Contains(unusable, heading) {
+			t.offered, t.text = append(t.offered, heading), t.text+"\n## "+piece
+		}
 	}
 	return t
 }
@@ -70,12 +91,12 @@ func (t *topic) section(words string) int {
 }
 
 type guideArguments struct {
-	Topic   string `json:"topic" about:"Such as mcp, world, designs, cottage, lua, agents or reference."`
+	Topic   string `json:"topic" about:"Such as mcp, world, designs, cottage, lua or agents, or a tool's name."`
 	Section string `json:"section" about:"A word from one of the topic's headings, or \"all\". A long topic with no section gives its opening and its headings."`
 }
 
-func guide(_ *call, in *guideArguments) (answer, error) {
-	topics := manual()
+func guide(c *call, in *guideArguments) (answer, error) {
+	topics := slices.DeleteFunc(slices.Clone(manual()), func(t topic) bool { return t.unlisted })
 	if in.Topic == "" {
 		a := tell(object{"topics": topics}, "The topics:")
 		for _, t := range topics {
@@ -85,14 +106,22 @@ func guide(_ *call, in *guideArguments) (answer, error) {
 	}
 	// The pages link to each other as lua.md#looking and examples/bench.json.
 	file, anchor, _ := strings.Cut(path.Base(strings.ToLower(in.Topic)), "#")
-	var names []string
-	for _, t := range topics {
-		if names = append(names, t.Name); t.Name == strings.TrimSuffix(file, path.Ext(file)) {
+	for _, t := range manual() {
+		if t.Name == strings.TrimSuffix(file, path.Ext(file)) {
 			return t.read(cmp.Or(in.Section, anchor))
 		}
 	}
-	return answer{}, wire.Refuse(wire.NotFound, "There is no topic %s. The topics are %s.", components.Quote(in.Topic),
-		listed(names))
+	for _, t := range c.tools {
+		if t.name == file || t.name == toolOf(file) {
+			return t.explain(), nil
+		}
+	}
+	var names []string
+	for _, t := range topics {
+		names = append(names, t.Name)
+	}
+	return answer{}, wire.Refuse(wire.NotFound, "There is no topic %s. The topics are %s, and the tools' names.",
+		components.Quote(in.Topic), listed(names))
 }
 
 func (t *topic) read(section string) (answer, error) {
@@ -100,10 +129,10 @@ func (t *topic) read(section string) (answer, error) {
 	switch found := t.section(section); {
 	case strings.EqualFold(section, "all") || t.Sections == nil || section == "" && len(text) <= wholePageBytes:
 	case section == "":
-		text, next = t.opening, say(`Call again with one of these as section, or "all": %s.`, strings.Join(t.Sections, "; "))
+		text, next = t.opening, say(`Call again with one of these as section, or "all": %s.`, strings.Join(t.offered, "; "))
 	case found < 0:
 		return answer{}, wire.Refuse(wire.NotFound, "%s has no section %s. Its sections are %s.", t.Name,
-			components.Quote(section), strings.Join(t.Sections, "; "))
+			components.Quote(section), strings.Join(t.offered, "; "))
 	default:
 		text = t.bodies[found]
 	}

@@ -29,9 +29,19 @@ type inspectArguments struct {
 	EntityID components.EntityID `json:"entityId" about:"The thing's id."`
 	somewhere
 	Full bool `json:"full" about:"Give every component, however long."`
+	narrowing
 }
 
 func inspect(c *call, in *inspectArguments) (answer, error) {
+	in.Full = in.Full || in.Field != ""
+	whole, err := inspectWhole(c, in)
+	if err != nil {
+		return answer{}, err
+	}
+	return in.narrow(whole)
+}
+
+func inspectWhole(c *call, in *inspectArguments) (answer, error) {
 	place, err := in.place()
 	switch {
 	case err != nil:
@@ -66,6 +76,12 @@ func inspect(c *call, in *inspectArguments) (answer, error) {
 		if a.data["components"] = shown; result.Settings != nil {
 			a.data["settings"] = result.Settings
 			a.add("Its settings, for world_set_setting: %s", encode(result.Settings))
+		}
+		if holds := result.Access; holds != nil && (in.Full || holds.FromLand != components.PermitNone) {
+			a.add("With the land under it, everybody may: %s.", listed(permissionNames(holds.Everybody)))
+			if a.data["access"] = (object{"everybody": permissionNames(holds.Everybody)}); in.Full {
+				a.tellAccess(&result, len(holds.Others))
+			}
 		}
 		a.leftOut(len(kinds)-n, "%s. Set full to have them.", listed(kinds[n:]))
 		return a

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"github.com/throng/throng/components"
-	"github.com/throng/throng/internal/access"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/wire"
 )
@@ -10,18 +9,18 @@ import (
 func landTools() []tool {
 	return []tool{
 		define("world_claim_land", "Claim land", adds,
-			"Claims the chunk that holds x and z, a square of chunks about it, or the chunks listed: all of them or none. "+
+			"Claims the chunk at x and z; radius is in chunks. Or it claims the chunks listed: all of them or none. "+
 				"Others may then walk there but not build. world_look names free land.",
 			`{"x":80,"z":-16}`, claimLand),
 		define("world_release_land", "Give up land", destroys,
-			"Gives up the whole claim that covers x and z. What stands there stays, and anybody may then build there.",
+			"Gives up the whole claim at x and z. What stands there stays, and anybody may then build there.",
 			`{"x":80,"z":-16}`, releaseLand),
 		define("world_return_entity", "Clear your land", destroys,
-			"Moves somebody else's thing off a claim of yours, to the nearest free land. Its owner keeps it, with all that "+
+			"Moves somebody else's thing off your claim. It goes to the nearest free land. Its owner keeps it, with all that "+
 				"it holds, and is told where it is.",
 			`{"entityId":"`+exampleID+`"}`, returnEntity),
 		define("world_set_access", "Share or close", destroys,
-			"Changes who may do what with a thing of yours (entityId) or on a claim of yours (x and z). With to, it adds to "+
+			"Sets what everybody, or one player (to), may do with your thing or on your claim. With to, it adds to "+
 				"what that one may do, or with revoke takes from it. "+
 				"With no to, it replaces what everybody may do.",
 			`{"x":80,"z":-16,"to":"bob","permissions":["build","use"]}`, setAccess),
@@ -139,58 +138,4 @@ func returnEntity(c *call, in *returnArguments) (answer, error) {
 	thing := entityIn(&result)
 	at := pointOf(thing.Components.Transform.Position)
 	return tell(object{"entityId": thing.ID, "position": at}, "It is off your land, at %v.", at), nil
-}
-
-// permission is a member that is published without those that cannot be given away.
-type permission struct{ member[components.Permission] }
-
-func (*permission) shape() *shape {
-	return &shape{Type: "string", Enum: permissionNames(access.Grantable)}
-}
-
-type accessArguments struct {
-	EntityID components.EntityID `json:"entityId" about:"The thing, unless it is land."`
-	somewhere
-	To          string       `json:"to" about:"A login name, or an agent's owner id. Leave it out for everybody."`
-	Permissions []permission `json:"permissions" about:"use: operate a thing, or walk on land. handle: move items in and out. An empty list is none, or with revoke all."`
-	Revoke      bool         `json:"revoke"`
-	Sealed      *bool        `json:"sealed" about:"For a thing, with no to: true stops the claim under it from giving anybody more."`
-}
-
-func setAccess(c *call, in *accessArguments) (answer, error) {
-	var set components.Permission
-	for _, one := range in.Permissions {
-		set |= one.value
-	}
-	place, err := in.place()
-	what, names := wire.AccessSubject{Entity: in.EntityID, At: place}, listed(permissionNames(set))
-	var asked wire.Action
-	var done string
-	switch {
-	case err != nil:
-		return answer{}, err
-	case place != nil && !in.EntityID.IsZero():
-		return answer{}, invalid("Give either entityId, or x and z, and not both.")
-	case in.To != "" && in.Sealed != nil:
-		return answer{}, invalid("sealed holds for everybody, so it does not go with to.")
-	case in.Revoke && set == components.PermitNone:
-		asked, done = &wire.RevokeAccess{To: in.To, AccessSubject: what}, say("The whole grant to %s is revoked.", in.To)
-	case in.Revoke:
-		asked, done = &wire.RevokeAccess{To: in.To, Permissions: set, AccessSubject: what},
-			say("Revoked from %s: %s.", in.To, names)
-	case in.To != "":
-		asked, done = &wire.GrantAccess{To: in.To, Permissions: set, AccessSubject: what},
-			say("Granted to %s: %s.", in.To, names)
-	case in.Permissions == nil:
-		return answer{}, invalid("permissions is missing: list all that everybody may do, or give an empty list for nothing.")
-	default:
-		asked, done = &wire.SetPublicAccess{Permissions: set, AccessSubject: what, Sealed: in.Sealed},
-			say("Everybody may now: %s.", names)
-	}
-	result, err := c.act(asked)
-	opening := func() answer { return tell(object{"summary": done}, "%s", done) }
-	if err != nil || result.Claim == nil {
-		return opening(), err
-	}
-	return c.aboutClaim(&result, false, opening), nil
 }

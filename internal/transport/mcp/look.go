@@ -18,17 +18,17 @@ import (
 func lookTools() []tool {
 	return []tool{
 		define("world_look", "Look about", reads,
-			"What is about you, or about any x and z: the ground, whose land it is, the nearest free land, a count of each "+
-				"type of thing, and a short list with ids. "+
+			"Lists the ground, free land and things' ids about you, or about x and z. It also says whose land it is, and "+
+				"counts each type of thing. "+
 				"In a crowded place the list has people first and then the nearest of each type: narrow it with type or owner.",
 			`{"x":80,"z":-16,"radius":20,"type":"tree"}`, look),
 		define("world_inspect", "Inspect a thing or land", reads,
-			"One thing as it is now: its owner, place, components, what you may do with it and by which tools. With x and z "+
-				"in place of entityId, the claim there. "+
+			"One thing, the claim at x and z, or your body; field picks one field. Of a thing it gives the owner, place and "+
+				"components, what you may do with it and by which tools. "+
 				"With neither, your own body and inventory. Inventories and grants show only with the inspect permission.",
 			`{"x":80,"z":-16}`, inspect),
 		define("world_history", "Read the history", reads,
-			"What has been built, claimed, designed and so on, newest first.",
+			"What has happened, newest first. That is what has been built, claimed, designed and so on.",
 			`{"kind":"entity_built","actor":"me"}`, recall),
 	}
 }

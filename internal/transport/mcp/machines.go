@@ -14,20 +14,20 @@ import (
 func machineTools() []tool {
 	return []tool{
 		define("world_machine", "Read a computer", reads,
-			"The files, processes, latest output and limits of a thing's computer, or of an agent's body. With a path, that "+
-				"file's text. Needs the program permission.",
+			`A thing's files, processes and output; with path and field "source", one file. It may be an agent's body. `+
+				"Needs the program permission.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua"}`, readMachine),
 		define("world_write_script", "Write a script", destroys,
-			"Writes a file on a thing's computer, in place of any at that path. With start it also runs it, and reports its "+
+			"Writes a Lua file on a thing, and with start runs it. It replaces any at that path, and the answer has its "+
 				"first output or error. "+
 				`Lua 5.1, acting as the thing: world_guide, topic "lua", has every call. Writing `+string(world.BrainPath)+" on an agent's body changes its brain, and needs no start.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua","start":true,"source":"events.on('use', function(who) world.sayNearby('Hello, ' .. world.nameOf(who)) end)"}`, writeScript),
 		define("world_start_script", "Start a script", adds,
-			"Starts a process from a file on a thing's computer, and reports its first output or error. It lives while it "+
+			"Runs a file on a thing. It reports the first output or error. A process lives while it "+
 				"has a timer or a handler, across restarts.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua","replace":true}`, startScript),
 		define("world_stop_script", "Stop a script", destroys,
-			"Stops one process on a thing's computer, or all of them. The files stay.", "", stopScript),
+			"Stops one process on a thing, or all. The files stay.", "", stopScript),
 	}
 }
 
@@ -75,8 +75,10 @@ func (p process) String() string {
 	return said + "."
 }
 
-func (a *answer) bounds(l wire.MachineLimits) {
-	a.data["limits"] = machineLimits(l)
+// bounds is for the data alone, where programs look for it. Only world_machine says it in words too.
+func (a *answer) bounds(l wire.MachineLimits) { a.data["limits"] = machineLimits(l) }
+
+func (a *answer) sayBounds(l wire.MachineLimits) {
 	a.add("Limits: %d bytes of disk, %d in a file, %d files, %d bytes of memory, %d instructions without waiting, %d "+
 		"processes.",
 		l.DiskBytes, l.MaxVirtualFileSize, l.MaxVirtualFilesPerComputer, l.MemoryBytes, l.MaxLuaInstructionsPerExecution,
@@ -96,6 +98,7 @@ type machineArguments struct {
 	subject
 	Path string `json:"path" about:"A file to read."`
 	Full bool   `json:"full" about:"Give every file, process and line of output, however long."`
+	narrowing
 }
 
 func readMachine(c *call, in *machineArguments) (answer, error) {
@@ -105,7 +108,7 @@ func readMachine(c *call, in *machineArguments) (answer, error) {
 	}
 	m := result.Machine
 	longest := max(len(m.Files), len(m.Processes), len(m.Output))
-	a := c.fit(longest, allIf(in.Full), func(n int) answer {
+	a := c.fit(longest, allIf(in.Full || in.Field != ""), func(n int) answer {
 		a, files, processes := answer{data: object{}}, []file{}, []process{}
 		for _, f := range m.Files[:min(n, len(m.Files))] {
 			files = append(files, file(f))
@@ -119,7 +122,9 @@ func readMachine(c *call, in *machineArguments) (answer, error) {
 			a.add("No process is alive.")
 		}
 		a.prints(m.Output[max(0, len(m.Output)-n):])
-		a.bounds(m.Limits)
+		if a.bounds(m.Limits); in.Path == "" {
+			a.sayBounds(m.Limits)
+		}
 		a.leftOut(max(0, len(m.Files)-n)+max(0, len(m.Processes)-n)+max(0, len(m.Output)-n),
 			"set full for every file, and the older processes and output.")
 		return a
@@ -128,7 +133,7 @@ func readMachine(c *call, in *machineArguments) (answer, error) {
 		a.data["source"], a.foreign = *result.Source, true
 		a.add("%s holds:\n%s", quote(in.Path), block(*result.Source))
 	}
-	return a, nil
+	return in.narrow(a)
 }
 
 // machine reads a computer that has just been acted on.

@@ -5,7 +5,8 @@ import "github.com/throng/throng/internal/wire"
 func realmTools() []tool {
 	return []tool{
 		define("world_travel", "Travel to another realm", destroys,
-			"Moves your character, with its items, agents and designs, to a linked realm, which is another server. Land and "+
+			"Moves you to a linked realm, or lists them. A realm is another server. Your items, agents and designs go too. "+
+				"Land and "+
 				"buildings stay. "+
 				"The answer has that realm's url, and a one-use ticket for world_join there. With no realm it lists the realms.",
 			`{"realm":"north"}`, travel),

@@ -17,7 +17,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/throng/throng/components"
@@ -37,7 +36,7 @@ const instructions = "Throng is a persistent 3D world, shared with people and ot
 	"trade, claim land, " +
 	"design and build things, program them in Lua, and leave agents to carry on. Start with world_overview, then " +
 	"world_join; " +
-	"world_guide is the manual. Lengths are metres: x and z run along the ground, and y is up. " + theirWords
+	"world_guide is the manual, and explains any tool with its name as the topic. Lengths are metres: x and z run along the ground, and y is up. " + theirWords
 
 type transport struct {
 	loop          *loop.Loop
@@ -45,6 +44,7 @@ type transport struct {
 	previewer     gallery.Previewer
 	config        *config.Config
 	protocol      http.Handler
+	tools         []tool
 
 	sessions *sessions
 	inboxes  *inboxes
@@ -64,8 +64,8 @@ func newTransport(l *loop.Loop, g *auth.Authenticator, previewer gallery.Preview
 	lifetime := time.Duration(settings.Mcp.SessionMinutes) * time.Minute
 	d := &transport{
 		loop: l, authenticator: g, previewer: previewer, config: settings, sessions: newSessions(g, lifetime),
-		inboxes: newInboxes(lifetime),
-		waits:   waits{byPlayer: map[components.PlayerID]int{}}, searches: ratelimit.New[ratelimit.Address](HistorySearches),
+		inboxes: newInboxes(lifetime), tools: tools,
+		waits: waits{byPlayer: map[components.PlayerID]int{}}, searches: ratelimit.New[ratelimit.Address](HistorySearches),
 	}
 	l.World.Listener = d.inboxes.deliver
 	l.World.Audiences = append(l.World.Audiences, d.inboxes.holds)
@@ -77,20 +77,16 @@ func newTransport(l *loop.Loop, g *auth.Authenticator, previewer gallery.Preview
 			// the list never changes, so nobody waits on it
 			Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		})
-	var offered []*sdk.Tool
 	for i, t := range tools {
 		if slices.ContainsFunc(tools[:i], func(other tool) bool { return other.name == t.name }) {
 			panic("engine: a plugin's action would replace the MCP tool " + t.name)
 		}
-		described := t.describe()
+		described := &sdk.Tool{Name: t.name, InputSchema: encode(t.shape)}
 		server.AddTool(described, func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return d.answer(requestIn(ctx), &t, r.Params.Arguments), nil
 		})
-		if d.offers(&t) {
-			offered = append(offered, described)
-		}
 	}
-	server.AddReceivingMiddleware(d.listing(offered))
+	server.AddReceivingMiddleware(d.listing())
 	d.protocol = sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server },
 		&sdk.StreamableHTTPOptions{
 			Stateless: true, JSONResponse: true,
@@ -100,26 +96,6 @@ func newTransport(l *loop.Loop, g *auth.Authenticator, previewer gallery.Preview
 }
 
 func (d *transport) offers(t *tool) bool { return t.effect <= signsIn || !d.config.Mcp.ReadOnly }
-
-// codeTooSoon is JSON-RPC's first code for a server's own errors.
-const codeTooSoon = -32000
-
-// listing rate-limits the list of tools, and gives those on offer in the order that a newcomer needs them. The rest
-// stay registered, so that a call is told why it is refused.
-func (d *transport) listing(offered []*sdk.Tool) sdk.Middleware {
-	return func(next sdk.MethodHandler) sdk.MethodHandler {
-		return func(ctx context.Context, method string, r sdk.Request) (sdk.Result, error) {
-			result, err := next(ctx, method, r)
-			if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
-				if err := d.loop.Spend(d.authenticator.Visitor(requestIn(ctx))); err != nil {
-					return nil, &jsonrpc.Error{Code: codeTooSoon, Message: err.Error()}
-				}
-				list.Tools = offered
-			}
-			return result, err
-		}
-	}
-}
 
 type requestKey struct{}
 

@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/internal/wire"
 )
@@ -27,6 +25,7 @@ type tool struct {
 	example     string // arguments, which a test reads as a call's are read
 	shape       *shape
 	run         func(c *call, arguments []byte) (answer, error)
+	plugin      bool // it is listed whole, since its author may not have written for the guide
 }
 
 // tools lists every tool, in the order that a newcomer needs them.
@@ -45,20 +44,9 @@ func define[A any](name, title string, does effect, about, example string, run f
 			return answer{}, wire.Refuse(wire.Malformed, "The argument %v.", err)
 		}
 		return run(c, &read)
-	}}
+	}, false}
 }
 
 func (s *shape) addSession() {
 	s.add(sessionField, &shape{Type: "string", MaxLength: maxSessionLength})
-}
-
-func (t *tool) describe() *sdk.Tool {
-	about, hints := t.about, &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads}
-	if t.effect != reads {
-		hints.DestructiveHint = new(t.effect == destroys)
-	}
-	if t.example != "" {
-		about += " Example: " + t.example
-	}
-	return &sdk.Tool{Name: t.name, Title: t.title, Description: about, InputSchema: encode(t.shape), Annotations: hints}
 }

@@ -9,17 +9,18 @@ import (
 func visitTools() []tool {
 	return []tool{
 		define("world_overview", "About this world", reads,
-			"Start here. The world's name, size, clock and main limits, the brains that agents can have, and, once you have "+
+			"Start here: the world's facts, and what you hold. They are its name, size, clock and main limits, the brains "+
+				"that agents can have, and, once you have "+
 				"joined, your body, land and agents.",
 			"", overview),
 		define("world_join", "Join or sign in", signsIn,
-			"Signs in and gives you a body. A new loginName with no token registers, and the answer holds the token, shown "+
-				"only once. "+
+			"Signs in, or with no token registers, and gives the session for other calls. The token is shown only once. "+
 				"Pass the answer's session to every other tool. Not needed if your client sends the X-World-Player and "+
 				"X-World-Token headers.",
 			`{"loginName":"ada"}`, join),
 		define("world_guide", "Read the manual", reads,
-			`The manual, with working examples. With no topic it lists the topics. Read "cottage" before you design, "lua" before you write a script, and "agents" before a brain.`,
+			"The manual, by topic; a tool's name as topic explains its arguments. With no topic it lists the topics. "+
+				`Read "designs" before you design, "lua" before you write a script, and "agents" before a brain.`,
 			`{"topic":"lua","section":"events"}`, guide),
 	}
 }
@@ -55,6 +56,7 @@ func join(c *call, in *joinArguments) (answer, error) {
 		next = "The token is your only way back in and is not shown again: give it to your user to keep, and never say it " +
 			"in the world. " + next
 	}
+	a.caution()
 	return a.then("%s", next), nil
 }
 
@@ -106,6 +108,7 @@ func overview(c *call, _ *struct{}) (answer, error) {
 		if c.config.Mcp.ReadOnly {
 			a.add("Over MCP it is read-only.")
 		}
+		a.caution()
 		return a
 	}
 	if mine == nil {

@@ -14,17 +14,16 @@ import (
 func walkTools() []tool {
 	return []tool{
 		define("world_move", "Walk", adds,
-			"Walks your body, or a thing of yours that can move, to x and z. It goes straight and stops at whatever is in "+
-				"the way, unless route is set. "+
+			"Walks to x and z; route finds a way, through doors and up to y; wait answers on arrival. It moves your body, "+
+				"or a thing of yours. Without route it goes straight, and stops at whatever is in the way. "+
 				"With wait it answers when the walk ends, or after 25 s: call again to go on waiting. Without, it answers at "+
 				"once and the walk goes on.",
 			`{"x":80,"z":-10,"route":true,"wait":true}`, move),
 		define("world_return_home", "Jump home", adds,
-			"Puts your body at once on the common, or at x and z on a claim of your own or on any unclaimed land. Once a "+
-				"minute.",
+			"Jumps to the common, or to x and z on your own or unclaimed land. Once a minute.",
 			`{"x":80,"z":-10}`, returnHome),
 		define("world_survey_route", "Survey a route", reads,
-			"What would hinder a walker or a road along the straight lines between some points: water, slopes, obstacles, "+
+			"What would hinder a walker or road along some points. It follows straight lines, for water, slopes, obstacles, "+
 				"and closed or foreign land. Moves nothing.",
 			`{"points":[{"x":0,"z":0},{"x":90,"z":40}]}`, survey),
 	}
@@ -32,7 +31,7 @@ func walkTools() []tool {
 
 type moveArguments struct {
 	somewhere
-	Route    bool                `json:"route" about:"Find a way round obstacles, through doorways and up stairs (y picks the storey). For up to 256 m."`
+	Route    bool                `json:"route" about:"Find a way round obstacles, through doors that it may use and up stairs (y picks the storey). For up to 256 m."`
 	Wait     bool                `json:"wait" about:"Answer on arrival."`
 	Stop     bool                `json:"stop" about:"Stop where it is, in place of x and z."`
 	EntityID components.EntityID `json:"entityId" about:"What to move, if not your body."`
@@ -43,6 +42,8 @@ type progress struct {
 	at       components.Vec3
 	movement components.Movement
 	obstacle string
+	atDoor   bool // the obstacle is a shut door
+	mayOpen  bool
 	paused   bool
 }
 
@@ -55,7 +56,8 @@ func (c *call) progressOf(id components.EntityID) (progress, error) {
 		}
 		p := progress{at: w.Position(e), movement: w.Movements.Get(e), paused: w.Speed() == 0}
 		if other, built := w.Lookup(p.movement.Blocked.Value.Entity); built {
-			p.obstacle = w.Identities.Get(other).Name
+			p.obstacle, p.atDoor = w.Identities.Get(other).Name, w.AtLeaf(e, other)
+			p.mayOpen = w.RightsOf(w.Identities.Get(e).Owner, other).Has(components.PermitUse)
 		}
 		return p, nil
 	})
@@ -128,7 +130,17 @@ func (p *progress) told(target *wire.Place, routed bool) answer {
 		if id := blocked.Value.Entity; !id.IsZero() {
 			cause, a.data["obstacle"] = say("%s (%v)", cause, id), id
 		}
-		if a.add("Blocked by %s at %v, %v m short.", cause, at, left); routed {
+		if p.atDoor {
+			cause, a.data["shutDoor"] = "the shut door of "+cause, true
+		}
+		switch a.add("Blocked by %s at %v, %v m short.", cause, at, left); {
+		case p.atDoor && !p.mayOpen:
+			a.next = "You may not use it. Its owner can grant you use."
+		case p.atDoor && routed:
+			a.next = "It did not open. world_use says why, or what it asks."
+		case p.atDoor:
+			a.next = "Set route to open it on the way, or call world_use."
+		case routed:
 			a.next = say("No way goes nearer. Things can be used from %d m away. If you are shut in, world_return_home jumps "+
 				"to any unclaimed place.",
 				action.ReachMeters)
@@ -190,14 +202,18 @@ type finding struct {
 	Message  string                   `json:"message"`
 }
 
+func withID(message string, about components.EntityID) string {
+	if about.IsZero() {
+		return message
+	}
+	return say("%s (%v)", message, about)
+}
+
 func (a *answer) note(findings []wire.Finding) {
 	told := make([]finding, len(findings))
 	for i, f := range findings {
 		told[i] = finding{f.Severity, f.Code, pointOf(f.At), f.Entity, f.Message}
-		line := say("- %v at %v: %s", f.Severity, told[i].At, f.Message)
-		if !f.Entity.IsZero() {
-			line += say(" (%v)", f.Entity)
-		}
+		line := say("- %v at %v: %s", f.Severity, told[i].At, withID(f.Message, f.Entity))
 		a.lines, a.foreign = append(a.lines, line), a.foreign || strings.Contains(f.Message, `"`)
 	}
 	a.data["findings"] = told

@@ -115,6 +115,17 @@ export interface Onward {
   Ticket?: string;
 }
 
+/** What really holds on a thing or a claim, with all that the land under a thing adds. */
+export interface HeldAccess {
+  Everybody: string;
+  /** All that each may do who may do more than everybody. */
+  Others?: Grant[];
+  /** What anybody has only by the claim under a thing. */
+  FromLand?: string;
+  /** All that the one who was granted something, or lost it, may now do. */
+  Named?: string;
+}
+
 export interface Result extends Onward {
   Success?: boolean;
   /** When it was carried out. */
@@ -138,6 +149,7 @@ export interface Result extends Onward {
   Copies?: Copy[];
   Settings?: Setting[];
   Grant?: Grant;
+  Access?: HeldAccess;
   PromptId?: string;
   OrderId?: string;
   /** How many walkers took an order. */

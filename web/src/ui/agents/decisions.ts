@@ -54,4 +54,5 @@ export const TRIGGERS: Record<string, string> = {
   Reprogrammed: "Changed by you",
   Restarted: "The world restarted",
   Asked: "Asked a question",
+  Approached: "Somebody came near",
 };

@@ -1,7 +1,7 @@
 // Who may do what with a thing or a claim.
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { AccessSubject, Action } from "../../protocol/actions";
+import type { AccessSubject, Action, HeldAccess } from "../../protocol/actions";
 import { type Components, permissionsIn } from "../../protocol/entities";
 import { OwnerField, PermissionsField } from "../fields";
 import { useGame } from "../hooks";
@@ -10,11 +10,31 @@ import { Check, Form, IconButton } from "../parts";
 interface Props {
   subject: AccessSubject;
   access: NonNullable<Components["ownership"]>;
+  /** Of a thing. */
+  holds?: HeldAccess | undefined;
   /** Called when it is opened, and after each change. */
   refresh(): void;
 }
 
-export function Access({ subject, access, refresh }: Props) {
+const inWords = (permissions?: string): string => permissionsIn(permissions).join(", ") || "nothing";
+
+/** Says what the boxes do not: that the land under a thing lets people do more. */
+function FromLand({ holds }: { holds: HeldAccess }) {
+  const { talk } = useGame();
+  return (
+    <div class="caution" role="status">
+      <p>The land under it gives more than is set here. Seal it to stop that. As things stand:</p>
+      <p>Everyone may: {inWords(holds.Everybody)}.</p>
+      {holds.Others?.map(({ To, Permissions }) => (
+        <p key={To}>
+          <bdi>{talk.nameOf(To)}</bdi> may: {inWords(Permissions)}.
+        </p>
+      ))}
+    </div>
+  );
+}
+
+export function Access({ subject, access, holds, refresh }: Props) {
   const { session, talk, notices } = useGame();
   const [grantee = "", setGrantee] = useState<string>();
   const [granted, setGranted] = useState<string | undefined>("Use");
@@ -40,8 +60,12 @@ export function Access({ subject, access, refresh }: Props) {
   const grant = async () => {
     const result = await change({ action: "grant_access", ...subject, To: grantee.trim(), Permissions: granted });
     if (!result?.Grant) return;
-    notices.tell(`${talk.nameOf(result.Grant.To)} may now: ${result.Grant.Permissions}.`);
+    notices.tell(`${talk.nameOf(result.Grant.To)} may now: ${inWords(result.Access?.Named)}.`);
     setGrantee("");
+  };
+  const revoke = async (To: string, Permissions?: string) => {
+    const result = await change({ action: "revoke_access", ...subject, To, Permissions });
+    if (result) notices.tell(`${talk.nameOf(To)} may now: ${inWords(result.Access?.Named)}.`);
   };
   return (
     <details onToggle={(event) => event.currentTarget.open && refresh()}>
@@ -54,11 +78,12 @@ export function Access({ subject, access, refresh }: Props) {
           onChange={(Sealed) => setPublic({ ...shown, Sealed })}
         />
       )}
+      {holds?.FromLand && <FromLand holds={holds} />}
       <ul class="grants" aria-label="Grants">
         {access.Grants?.map(({ To, Permissions }) => (
           <li key={To}>
             <bdi>{talk.nameOf(To)}</bdi>
-            <IconButton icon={X} label="Revoke" onClick={() => change({ action: "revoke_access", ...subject, To })} />
+            <IconButton icon={X} label="Revoke" onClick={() => revoke(To)} />
             <div class="chips">
               {permissionsIn(Permissions).map((name) => (
                 <button
@@ -66,7 +91,7 @@ export function Access({ subject, access, refresh }: Props) {
                   key={name}
                   title={`Take back ${name}`}
                   aria-label={`Take back ${name}`}
-                  onClick={() => change({ action: "revoke_access", ...subject, To, Permissions: name })}
+                  onClick={() => revoke(To, name)}
                 >
                   {name} <X />
                 </button>

@@ -166,7 +166,12 @@ export function Inspector({ entityId }: { entityId: string }) {
         </p>
       )}
       {offers.some(({ Action }) => ACCESS.has(Action)) && (
-        <Access subject={{ Entity: entityId }} access={entity.Components.ownership ?? {}} refresh={refresh} />
+        <Access
+          subject={{ Entity: entityId }}
+          access={entity.Components.ownership ?? {}}
+          holds={result?.Access}
+          refresh={refresh}
+        />
       )}
     </Panel>
   );
