@@ -26,7 +26,7 @@ func FuzzPreview(f *testing.F) {
 				t.Errorf("%+v names no part, or no remedy", finding)
 			}
 		}
-		if picture, work := draw(catalogue.PiecesOf(draft.Design()), Views()[int(view)%len(Views())],
+		if picture, work := (Options{}).draw(catalogue.PiecesOf(draft.Design()), Views()[int(view)%len(Views())],
 			Thumb); !picture.Opaque() || work == 0 {
 			t.Errorf("the picture has holes, or took no work (%d)", work)
 		}

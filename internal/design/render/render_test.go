@@ -27,7 +27,7 @@ func piecesOf(t *testing.T, fields string) []design.Piece {
 
 func pictureOf(t *testing.T, parts string, view View) *image.RGBA {
 	t.Helper()
-	picture, _ := draw(piecesOf(t, `"parts":[`+parts+`]`), view, Thumb)
+	picture, _ := (Options{}).draw(piecesOf(t, `"parts":[`+parts+`]`), view, Thumb)
 	return picture
 }
 
@@ -121,7 +121,7 @@ func TestWhatShows(t *testing.T) {
 }
 
 func TestASurfaceTintsItsPart(t *testing.T) {
-	p, _ := draw(piecesOf(t, `"parts":[{"colour":"ff0","surface":"s"}],
+	p, _ := (Options{}).draw(piecesOf(t, `"parts":[{"colour":"ff0","surface":"s"}],
 		"materials":[{"name":"s","svg":"<svg viewBox='0 0 1 1'><rect width='1' height='1' fill='cyan'/></svg>"}]`), Top, Thumb)
 	if got := hue(p, 0.5, 0.5); got != "g" {
 		t.Errorf("yellow under cyan is %q", got)
@@ -131,7 +131,7 @@ func TestASurfaceTintsItsPart(t *testing.T) {
 func TestPiecesAreDrawnWhereTheyStand(t *testing.T) {
 	pieces := piecesOf(t, `"parts":[`+die+`]`)
 	pieces = append(pieces, design.Piece{Design: pieces[0].Design, Offset: vec{X: 4}, YawDegrees: 180})
-	if p, _ := draw(pieces, Front, Thumb); hue(p, 0.26, 0.53) != "r" || hue(p, 0.74, 0.53) != "g" {
+	if p, _ := (Options{}).draw(pieces, Front, Thumb); hue(p, 0.26, 0.53) != "r" || hue(p, 0.74, 0.53) != "g" {
 		t.Errorf("the two dice show %q and %q", hue(p, 0.26, 0.53), hue(p, 0.74, 0.53))
 	}
 }
@@ -144,7 +144,7 @@ func TestWorkIsBoundedWhateverIsIncluded(t *testing.T) {
 	part := `{"shape":"ribbon","solid":false,"scale":[4,4,1],"path":[` + strings.Join(ribbon, ",") + `]}`
 	pieces := slices.Repeat(piecesOf(t, `"parts":[`+strings.Repeat(part+",", 255)+part+`]`), 256)
 	// One more face may be under way as the bound is passed.
-	if _, work := draw(pieces, Isometric, Full); work < maxWork || work > maxWork+1<<20 {
+	if _, work := (Options{}).draw(pieces, Isometric, Full); work < maxWork || work > maxWork+1<<20 {
 		t.Errorf("65,536 ribbons took %d, against a bound of %d", work, maxWork)
 	}
 }

@@ -2,7 +2,7 @@ package render
 
 import (
 	"cmp"
-	"math"
+
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -12,7 +12,8 @@ import (
 
 // scene is what a picture shows, framed.
 type scene struct {
-	view     View
+	shadowed bool       // the view is neither level nor from straight above, so the ground shows shadows
+	kept     form.Box   // what a cutaway leaves
 	eye      form.Frame // At is the middle of the picture
 	meters   float64    // across the picture
 	groundY  float64
@@ -29,25 +30,27 @@ type item struct {
 	depth  float64 // of its middle, towards the viewer
 }
 
-func (it *item) form() form.Form {
-	placed := it.part.Form
-	placed.Frame = it.piece.Carry(placed.Frame)
-	return placed
-}
+func (it *item) placed() Part { return PartOf(it.design, it.part, it.piece.Carry(it.part.Form.Frame)) }
 
 // margin is the share of the picture that is left empty on each side.
 const margin = 0.08
 
-func newScene(pieces []design.Piece, view View) *scene {
-	s := &scene{view: view, eye: view.eye()}
-	s.overhead = s.eye.Z.Y > 0
-	low, high, count := math.Inf(1), math.Inf(-1), 0
+func newScene(pieces []design.Piece, view View, options Options) *scene {
+	bearing, pitch := options.Angles(view)
+	s := &scene{eye: Looking(vec{}, bearing, pitch), overhead: pitch > 0, shadowed: pitch > 0 && pitch < 90}
+	var whole form.Box
+	count := 0
 	for _, piece := range pieces {
-		m := piece.Design.Model()
-		low, high, count = min(low, m.Min.Y+piece.Offset.Y), max(high, m.Max.Y+piece.Offset.Y), count+len(m.Parts)
+		m, frame := piece.Design.Model(), form.NewFrame(piece.Offset, vec{Y: piece.YawDegrees})
+		if box := frame.Enclose(m.Bounds()); count == 0 {
+			whole = box
+		} else if len(m.Parts) > 0 {
+			whole = whole.Union(box)
+		}
+		count += len(m.Parts)
 	}
-	if high <= 0 { // or the picture would be of bare ground
-		s.groundY = low
+	if s.kept = options.kept(whole, s.eye); whole.Max.Y <= 0 { // or the picture would be of bare ground
+		s.groundY = whole.Min.Y
 	}
 	s.items = make([]item, 0, count)
 	var all form.Box
@@ -55,7 +58,10 @@ func newScene(pieces []design.Piece, view View) *scene {
 		frame, parts := form.NewFrame(piece.Offset, vec{Y: piece.YawDegrees}), piece.Design.Model().Parts
 		for i := range parts {
 			it := item{part: &parts[i], design: piece.Design, piece: &frame}
-			seen := s.seen(&it)
+			seen, shows := s.seen(&it)
+			if !shows {
+				continue
+			}
 			it.extent, it.depth = seen.Size(), seen.Centre().Z
 			if len(s.items) == 0 {
 				all = seen
@@ -70,17 +76,20 @@ func newScene(pieces []design.Piece, view View) *scene {
 }
 
 // seen returns the bounds of as much of an item as shows, along the eye's axes.
-func (s *scene) seen(it *item) form.Box {
+func (s *scene) seen(it *item) (_ form.Box, shows bool) {
 	var points [8]vec
-	if b := &it.part.Bounds; it.part.Form.Shape == components.ShapeRibbon {
-		for i := range points {
-			points[i] = it.piece.Place(vec{
-				X: [2]float64{b.Min.X, b.Max.X}[i&1], Y: [2]float64{b.Min.Y, b.Max.Y}[i>>1&1],
-				Z: [2]float64{b.Min.Z, b.Max.Z}[i>>2],
-			})
+	whole := it.piece.Enclose(it.part.Bounds)
+	switch left := overlap(whole, s.kept); {
+	case !whole.Near(&s.kept, 0):
+		return left, false
+	case left != whole:
+		points = corners(left)
+	case it.part.Form.Shape == components.ShapeRibbon:
+		for i, corner := range corners(it.part.Bounds) {
+			points[i] = it.piece.Place(corner)
 		}
-	} else {
-		placed := it.form()
+	default:
+		placed := it.placed().Form
 		for i, axis := range [...]vec{s.eye.X, s.eye.Y, s.eye.Z} {
 			points[2*i], points[2*i+1] = placed.Furthest(axis), placed.Furthest(axis.Times(-1))
 		}
@@ -92,7 +101,23 @@ func (s *scene) seen(it *item) form.Box {
 		}
 		points[i] = s.eye.TurnIn(p)
 	}
-	return form.Around(points[:]...)
+	return form.Around(points[:]...), true
+}
+
+func corners(b form.Box) (points [8]vec) {
+	for i := range points {
+		points[i] = vec{
+			X: [2]float64{b.Min.X, b.Max.X}[i&1], Y: [2]float64{b.Min.Y, b.Max.Y}[i>>1&1], Z: [2]float64{b.Min.Z, b.Max.Z}[i>>2],
+		}
+	}
+	return points
+}
+
+func overlap(a, b form.Box) form.Box {
+	return form.Box{
+		Min: vec{X: max(a.Min.X, b.Min.X), Y: max(a.Min.Y, b.Min.Y), Z: max(a.Min.Z, b.Min.Z)},
+		Max: vec{X: min(a.Max.X, b.Max.X), Y: min(a.Max.Y, b.Max.Y), Z: min(a.Max.Z, b.Max.Z)},
+	}
 }
 
 // paintingOrder puts the opaque first, from the largest down, and then what can be seen through, from the back.

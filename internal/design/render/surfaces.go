@@ -21,20 +21,20 @@ type surfaces struct {
 	work int
 }
 
-// of returns an item's texture, or nil. One that was kept counts as if it were drawn, so that a picture never
+// of returns a part's texture, or nil. One that was kept counts as if it were drawn, so that a picture never
 // depends on those before it.
-func (s *surfaces) of(it *item) *texture {
-	id := it.part.Part.Surface
+func (s *surfaces) of(p *Part) *texture {
+	id := p.surface
 	if id == "" {
 		return nil
 	}
 	t := s.byID[id]
 	if t == nil {
-		at := slices.IndexFunc(it.design.Materials, func(m design.Material) bool { return m.ID == id })
+		at := slices.IndexFunc(p.drawings, func(m design.Material) bool { return m.ID == id })
 		if at < 0 || s.work >= maxSurfaceWork {
 			return nil
 		}
-		t = kept.texture(it.design.Materials[at].SVG)
+		t = kept.texture(p.drawings[at].SVG)
 		s.byID[id], s.work = t, s.work+t.work
 	}
 	if t.levels == nil {

@@ -19,7 +19,7 @@ func TestASurfaceLiesUprightOnEverySide(t *testing.T) {
 	pieces := paintedBlock(t, `<path d='M0 0h1v1H0z' fill='red'/><path d='M1 0h1v1H1z' fill='lime'/>`+
 		`<path d='M0 1h1v1H0z' fill='blue'/>`)
 	for _, view := range Views()[1:] {
-		p, _ := draw(pieces, view, Thumb)
+		p, _ := (Options{}).draw(pieces, view, Thumb)
 		if got := fmt.Sprint([]string{hue(p, 0.3, 0.3), hue(p, 0.7, 0.3), hue(p, 0.3, 0.7),
 			hue(p, 0.7, 0.7)}); got != "[r g b rgb]" {
 			t.Errorf("from the %s it is %s", view, got)
@@ -28,7 +28,7 @@ func TestASurfaceLiesUprightOnEverySide(t *testing.T) {
 }
 
 func TestADrawingThatIsTooMuchWorkShowsItsAverageColour(t *testing.T) {
-	p, _ := draw(paintedBlock(t, `<path fill='none' stroke='red' stroke-dasharray='1e-9' d='M0 0h2'/>`), Top, Thumb)
+	p, _ := (Options{}).draw(paintedBlock(t, `<path fill='none' stroke='red' stroke-dasharray='1e-9' d='M0 0h2'/>`), Top, Thumb)
 	if got := hue(p, 0.5, 0.5); got != "r" {
 		t.Errorf("it is %q", got)
 	}
@@ -42,8 +42,8 @@ func TestTexturesAreBoundedInAPictureAndBetweenPictures(t *testing.T) {
 	var made [2]int
 	for turn := range made {
 		s := surfaces{byID: map[string]*texture{}}
-		for _, it := range newScene(pieces, Top).items {
-			s.of(&it)
+		for _, it := range newScene(pieces, Top, Options{}).items {
+			s.of(new(it.placed()))
 		}
 		made[turn] = len(s.byID)
 	}

@@ -61,6 +61,7 @@ type skin struct {
 	texels   []texel
 	bits     int
 	toTexels markup.Matrix
+	divisor  *vec // in perspective: what toTexels is divided by, as a factor of x, one of y and a constant
 	tint     [3]float32
 	gamma    *[4096]tone
 }
@@ -71,8 +72,30 @@ func (t *texture) over(triangle *form.Face, places [3]uv, colour components.Part
 	u, v := places[1].Sub(places[0]), places[2].Sub(places[0])
 	toUV := markup.Matrix{u.X, u.Y, v.X, v.Y, places[0].X, places[0].Y}.Mul(
 		markup.Matrix{b.X, b.Y, c.X, c.Y, a.X, a.Y}.Inverse())
+	return t.skin(toUV, toUV.Zoom(), colour, light)
+}
+
+// receding is over for a lens with perspective. The triangle is in the world, and may reach behind the eye.
+func (t *texture) receding(l *lens, triangle *form.Face, places [3]uv, colour components.PartColour,
+	light float64) skin {
+	a, b, c := l.toEye(triangle[0]), l.toEye(triangle[1]), l.toEye(triangle[2])
+	// Where a line of sight meets the triangle, each corner weighs as the line's product with one of these.
+	var u, v, sum vec
+	for i, n := range [3]vec{b.Cross(c), c.Cross(a), a.Cross(b)} {
+		weight := vec{X: n.X, Y: -n.Y, Z: n.Y*l.middleY - n.X*l.middleX - n.Z*l.perMeter}
+		u, v, sum = u.Add(weight.Times(places[i].X)), v.Add(weight.Times(places[i].Y)), sum.Add(weight)
+	}
+	p, q := places[1].Sub(places[0]), places[2].Sub(places[0])
+	perMeter := math.Sqrt(math.Abs(p.X*q.Y-p.Y*q.X) / triangle.Normal().Length())
+	s := t.skin(markup.Matrix{u.X, v.X, u.Y, v.Y, u.Z, v.Z}, perMeter*-(a.Z+b.Z+c.Z)/3/l.perMeter, colour, light)
+	s.divisor = &sum
+	return s
+}
+
+// skin is given how much of the drawing's side one sample spans.
+func (t *texture) skin(toUV markup.Matrix, span float64, colour components.PartColour, light float64) skin {
 	level := 0
-	for across := toUV.Zoom() * textureSide; across >= 2 && level < textureBits; across /= 2 {
+	for across := span * textureSide; across >= 2 && level < textureBits; across /= 2 {
 		level++
 	}
 	side := float64(int(textureSide) >> level)
@@ -84,6 +107,10 @@ func (t *texture) over(triangle *form.Face, places [3]uv, colour components.Part
 
 func (s *skin) at(x, y float64) tone {
 	p, mask := s.toTexels.Apply(uv{X: x, Y: y}), 1<<s.bits-1
+	if d := s.divisor; d != nil {
+		by := 1 / (d.X*x + d.Y*y + d.Z)
+		p = uv{X: p.X * by, Y: p.Y * by}
+	}
 	t := &s.texels[int(math.Floor(p.Y))&mask<<s.bits|int(math.Floor(p.X))&mask]
 	channel := func(c int) tone { return s.gamma[min(int(float32(t[c])*s.tint[c]+0.5), len(s.gamma)-1)] }
 	return channel(0)<<16 | channel(1)<<8 | channel(2)

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/throng/throng/components"
@@ -36,29 +38,39 @@ func (v *View) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// eye returns a frame whose X is the picture's right, Y its top and Z the way to the viewer.
-func (v View) eye() form.Frame {
-	degrees := map[View]vec{Isometric: {X: -30, Y: 45}, Back: {Y: 180}, Left: {Y: -90}, Right: {Y: 90}, Top: {X: -90}}
-	return form.NewFrame(vec{}, degrees[v])
+// angles returns the bearing of the viewer from the design, and how far above the level they are.
+func (v View) angles() (bearingDegrees, pitchDegrees float64) {
+	return map[View]float64{Isometric: 45, Back: 180, Left: -90, Right: 90}[v], map[View]float64{Isometric: 30, Top: 90}[v]
+}
+
+// Looking returns the frame of an eye, whose X is the picture's right, Y its top and Z the way to the viewer. At a
+// bearing of 0 the viewer is on the +Z side of what they see, and at 90 on its +X side. At a pitch of 90 they are over
+// it.
+func Looking(from vec, bearingDegrees, pitchDegrees float64) form.Frame {
+	return form.NewFrame(from, vec{X: -pitchDegrees, Y: bearingDegrees})
 }
 
 // Size is the side of a square picture, in pixels.
 type Size int
 
-// The sizes.
+// The usual sizes, and the bounds on any other.
 const (
 	Thumb  Size = 190
 	Medium Size = 256
 	Full   Size = 460
-)
 
-var sizes = map[string]Size{"thumb": Thumb, "190": Thumb, "256": Medium, "full": Full, "460": Full}
+	MinSize Size = 64
+	MaxSize Size = 1024
+)
 
 // UnmarshalText reads a size's name or its pixels.
 func (s *Size) UnmarshalText(text []byte) error {
-	size, known := sizes[strings.ToLower(strings.TrimSpace(string(text)))]
-	if !known {
-		return fmt.Errorf("%s is not a size: use thumb (190), 256 or full (460)", components.Quote(string(text)))
+	name := strings.ToLower(strings.TrimSpace(string(text)))
+	pixels, _ := strconv.Atoi(name) // what is no number is out of bounds
+	size := cmp.Or(map[string]Size{"thumb": Thumb, "full": Full}[name], Size(pixels))
+	if size < MinSize || size > MaxSize {
+		return fmt.Errorf("%s is not a size: use thumb (190), full (460) or from %d to %d pixels",
+			components.Quote(string(text)), MinSize, MaxSize)
 	}
 	*s = size
 	return nil
