@@ -41,13 +41,23 @@ func (c *designCheckCommand) Run() error {
 type designRenderCommand struct {
 	designFile
 	View render.View `default:"isometric" placeholder:"VIEW" help:"One of isometric (the default), front, back, left, right and top."`
-	Size render.Size `default:"460" placeholder:"PIXELS" help:"190 (or thumb), 256 or 460 (the default)."`
-	Out  string      `placeholder:"FILE" help:"Where to write the picture (default: NAME-VIEW.png, beside the design)."`
+	Size render.Size `default:"460" placeholder:"PIXELS" help:"From 64 to 1024, or thumb (190). 460 is the default."`
+
+	BearingDegrees  *float64 `placeholder:"N" help:"Where the viewer is, in place of the view's: 0 is in front (+Z), and 90 at +X."`
+	PitchDegrees    *float64 `placeholder:"N" help:"How high the viewer is, in place of the view's: from 0 (level) to 90 (overhead)."`
+	CutAboveHeight  *float64 `placeholder:"METRES" help:"Cut away all that is higher, to show rooms."`
+	CutNearFraction *float64 `placeholder:"N" help:"Cut away this much of the side towards the viewer, up to 0.95."`
+
+	Out string `placeholder:"FILE" help:"Where to write the picture (default: NAME-VIEW.png, beside the design)."`
 }
 
 func (c *designRenderCommand) Run() error {
 	out := cmp.Or(c.Out, fmt.Sprintf("%s-%s.png", strings.TrimSuffix(c.File, filepath.Ext(c.File)), c.View))
-	if err := offline.Render(c.File, c.View, c.Size, out); err != nil {
+	options := render.Options{
+		BearingDegrees: c.BearingDegrees, PitchDegrees: c.PitchDegrees, CutAboveHeight: c.CutAboveHeight,
+		CutNearFraction: c.CutNearFraction,
+	}
+	if err := offline.Render(c.File, c.View, c.Size, options, out); err != nil {
 		return err
 	}
 	_, err := fmt.Println("wrote", out)

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/throng/throng/components"
@@ -48,6 +49,26 @@ func (d *Design) Posed(states []components.PartState) *Pose {
 		}
 	}
 	return m.newPose(slices.Clone(moves))
+}
+
+// Parts yields each part that is not hidden, and where it is.
+func (p *Pose) Parts() iter.Seq2[*Placed, form.Frame] {
+	return func(yield func(*Placed, form.Frame) bool) {
+		var places []place
+		if len(p.moves) > 0 {
+			places = p.places()
+		}
+		for i := range p.model.Parts {
+			placed := &p.model.Parts[i]
+			at := place{frame: placed.Form.Frame}
+			if places != nil {
+				at = places[i]
+			}
+			if !at.hidden && !yield(placed, at.frame) {
+				return
+			}
+		}
+	}
 }
 
 func (m *Model) newPose(moves []move) *Pose {

@@ -40,10 +40,10 @@ type point struct{ column, row int }
 
 func (p point) plus(columns, rows int) point { return point{p.column + columns, p.row + rows} }
 
-func newLand(e *world.Excerpt) *land {
+func newLand(site world.Site, kind terrain.Kind, seed int64, chunkMeters int) *land {
 	return &land{
-		site: e.Site, terrain: terrain.New(e.Terrain, e.Seed, e.ChunkSizeMeters),
-		squareMeters: float64(e.ChunkSizeMeters) / chunkSquares, patches: map[components.Chunk]*terrain.Patch{},
+		site: site, terrain: terrain.New(kind, seed, chunkMeters),
+		squareMeters: float64(chunkMeters) / chunkSquares, patches: map[components.Chunk]*terrain.Patch{},
 	}
 }
 
@@ -113,8 +113,9 @@ func (l *land) isWet(p point) bool {
 	return l.touches(p) && min(l.height(p), l.height(p.plus(1, 0)), l.height(p.plus(0, 1)), l.height(p.plus(1, 1))) < 0
 }
 
-func (l *land) sample(p point) (heightMeters float64, biome components.BiomeType) {
-	column, row := p.column&(chunkSquares-1), p.row&(chunkSquares-1)
+// patchAt returns the patch that has a square, and the square's place in it.
+func (l *land) patchAt(p point) (_ *terrain.Patch, column, row int) {
+	column, row = p.column&(chunkSquares-1), p.row&(chunkSquares-1)
 	chunk := components.Chunk{X: int32((p.column - column) / chunkSquares), Z: int32((p.row - row) / chunkSquares)}
 	patch := l.patches[chunk]
 	if patch == nil {
@@ -122,6 +123,18 @@ func (l *land) sample(p point) (heightMeters float64, biome components.BiomeType
 		l.terrain.Fill(patch, chunk)
 		l.patches[chunk] = patch
 	}
+	return patch, column, row
+}
+
+// heightAt is the terrain's HeightAt, for a caller who asks about many places near each other.
+func (l *land) heightAt(x, z float64) float64 {
+	square := l.squareAt(x, z)
+	patch, column, row := l.patchAt(square)
+	return patch.Height(x/l.squareMeters-float64(square.column-column), z/l.squareMeters-float64(square.row-row))
+}
+
+func (l *land) sample(p point) (heightMeters float64, biome components.BiomeType) {
+	patch, column, row := l.patchAt(p)
 	return patch.Height(float64(column), float64(row)), patch.Biomes[row*terrain.Points+column]
 }
 

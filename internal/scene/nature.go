@@ -28,13 +28,19 @@ type species struct {
 
 func newNature(f *gltf.File) *nature { return &nature{f, map[species]*int{}} }
 
-func (n *nature) node(e world.Exhibit) gltf.Node {
-	kind, scale := species{key: e.Visual.Key}, e.Visual.Scale
+// speciesOf returns what a natural object looks like, and its size beside the usual.
+func speciesOf(e *world.Exhibit) (kind species, scale float64) {
+	kind, scale = species{key: e.Visual.Key}, e.Visual.Scale
 	if strings.HasPrefix(kind.key, "tree.") {
 		scale *= saplingScale + (1-saplingScale)*e.Grown
 	} else {
 		kind.bare = e.Grown < 1
 	}
+	return kind, scale
+}
+
+func (n *nature) node(e world.Exhibit) gltf.Node {
+	kind, scale := speciesOf(&e)
 	if n.meshes[kind] == nil {
 		n.meshes[kind] = new(n.file.Mesh(e.Name, n.primitives(kind)...))
 	}

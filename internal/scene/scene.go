@@ -1,5 +1,5 @@
-// Package scene makes a glTF file of a piece of a world: its ground, water, natural objects and built things. It works
-// from an excerpt, and touches neither the world nor its store.
+// Package scene makes a glTF file or a picture of a piece of a world: its ground, water, natural objects and built
+// things. It works from an excerpt or a vista, and touches neither the world nor its store.
 package scene
 
 import (
@@ -16,7 +16,8 @@ var limits = gltf.Limits{Name: "MaxSceneBytes", MaxBytes: 256 << 20, MaxDrawings
 
 // Export returns the file. The middle of the site is over its origin, and heights are the world's, with the sea at 0.
 func Export(ctx context.Context, excerpt *world.Excerpt) ([]byte, error) {
-	f, site, land := gltf.New(limits), excerpt.Site, newLand(excerpt)
+	f, site := gltf.New(limits), excerpt.Site
+	land := newLand(site, excerpt.Terrain, excerpt.Seed, excerpt.ChunkSizeMeters)
 	middle := components.Vec3{X: site.X, Z: site.Z}
 	groundAt := func(x, z float64) float64 { return land.terrain.HeightAt(x+site.X, z+site.Z) }
 	root := gltf.Node{Name: fmt.Sprintf("World at %v, %v", site.X, site.Z), Children: land.addTo(f)}

@@ -108,13 +108,18 @@ func ReadExcerpt(ctx context.Context, store *storage.Store, site Site) (*Excerpt
 	}
 	for t := range w.Wild(site.Square()) {
 		if site.Holds(t.At.X, t.At.Z) {
-			doc := t.Entity(w.now)
-			has := &doc.Components
-			grown := cmp.Or(has.Growth, &components.Growth{Progress: 1}).Progress
-			r.Natural = append(r.Natural, Exhibit{Name: doc.Name, Transform: *has.Transform, Visual: *has.Visual, Grown: grown})
+			r.Natural = append(r.Natural, ExhibitOf(&t, w.now))
 		}
 	}
 	return &r.Excerpt, nil
+}
+
+// ExhibitOf returns how a natural object looks at a moment.
+func ExhibitOf(t *wild.Thing, now components.Ticks) Exhibit {
+	doc := t.Entity(now)
+	has := &doc.Components
+	grown := cmp.Or(has.Growth, &components.Growth{Progress: 1}).Progress
+	return Exhibit{Name: doc.Name, Transform: *has.Transform, Visual: *has.Visual, Grown: grown}
 }
 
 func (r *excerptReader) region(ctx context.Context, at Region) error {
@@ -149,15 +154,13 @@ func (r *excerptReader) thing(doc *components.Entity) error {
 	if !exists {
 		return err
 	}
-	d, e := r.Designs[index], Exhibit{Name: doc.Name, Design: index, Transform: *has.Transform}
+	d := r.Designs[index]
+	e := Exhibit{Name: shownName(doc.Name, d), Design: index, Transform: *has.Transform}
 	if has.PartStates != nil {
 		e.States = has.PartStates.Parts
 	}
 	if has.Group != nil {
 		e.Tag = has.Group.Tag
-	}
-	if d.Hidden {
-		e.Name = d.Name
 	}
 	r.Built, r.parts = append(r.Built, e), r.parts+len(d.Parts)
 	const advice = "give a smaller --radius, or leave out walkers with --still"

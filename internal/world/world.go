@@ -188,8 +188,9 @@ func (w *World) Bounds() geom.Rect {
 func (w *World) ChunkSize() float64 { return float64(w.Config.World.ChunkSizeMeters) }
 
 // ChunkRect returns the ground of a chunk, short of the edges that belong to the next.
-func (w *World) ChunkRect(c components.Chunk) geom.Rect {
-	size := w.ChunkSize()
+func (w *World) ChunkRect(c components.Chunk) geom.Rect { return chunkRect(c, w.ChunkSize()) }
+
+func chunkRect(c components.Chunk, size float64) geom.Rect {
 	x, z := float64(c.X)*size, float64(c.Z)*size
 	return geom.Rect{MinX: x, MinZ: z, MaxX: x + size - 1e-6, MaxZ: z + size - 1e-6}
 }

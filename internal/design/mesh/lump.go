@@ -8,7 +8,12 @@ import (
 )
 
 // Lump returns the rough ball of which rocks and foliage are made. Its seed, which is ASCII, decides its dents.
-func Lump(size Vec3, seed string) *Mesh {
+func Lump(size Vec3, seed string) *Mesh { return lump(size, seed, true) }
+
+// FarLump is Lump with a quarter of the triangles.
+func FarLump(size Vec3, seed string) *Mesh { return lump(size.Times(1.08), seed, false) }
+
+func lump(size Vec3, seed string, fine bool) *Mesh {
 	m := new(Mesh)
 	add := func(corners ...Vec3) {
 		first := len(m.Vertices)
@@ -19,6 +24,10 @@ func Lump(size Vec3, seed string) *Mesh {
 	}
 	for _, face := range icosahedron() {
 		a, b, c := face[0], face[1], face[2]
+		if !fine {
+			add(a, b, c)
+			continue
+		}
 		ab, bc, ca := a.Add(b), b.Add(c), c.Add(a)
 		add(a, ab, ca)
 		add(b, bc, ab)

@@ -55,7 +55,7 @@ func TestTheManualsSession(t *testing.T) {
 			}
 		default:
 			picture := filepath.Join(folder, strings.Fields(printed)[1])
-			if err := Render(words[3], render.Front, render.Thumb, picture); err != nil ||
+			if err := Render(words[3], render.Front, render.Thumb, render.Options{}, picture); err != nil ||
 				!strings.HasPrefix(string(must(os.ReadFile(picture))), "\x89PNG") {
 				t.Errorf("%s: %v", command, err)
 			}

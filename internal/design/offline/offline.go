@@ -56,12 +56,15 @@ func Check(path string) (Verdict, error) {
 }
 
 // Render draws the design in one file as a PNG in another.
-func Render(path string, view render.View, size render.Size, picturePath string) error {
+func Render(path string, view render.View, size render.Size, options render.Options, picturePath string) error {
+	if err := options.Check(); err != nil {
+		return err
+	}
 	pieces, err := piecesFor(path, "picture", picturePath)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(picturePath, render.PNG(pieces, view, size), 0o666)
+	return os.WriteFile(picturePath, options.PNG(pieces, view, size), 0o666)
 }
 
 // Export returns the design in one file as glTF, for its caller to write to another.

@@ -40,6 +40,11 @@ type Camera struct {
 	CutAboveY *float64
 }
 
+// FocalPixels is how many pixels a metre spans at a depth of one metre, for a camera with perspective.
+func (c *Camera) FocalPixels() float64 {
+	return float64(c.Height) / 2 / math.Tan(c.FieldDegrees*math.Pi/360)
+}
+
 // Landscape is a picture of ground, water and the parts that stand there. It is given them nearest first, since it
 // takes no more once it is Full.
 type Landscape struct {
@@ -72,7 +77,7 @@ func NewLandscape(c Camera) *Landscape {
 	width, height := c.Width*samplesPerPixel, c.Height*samplesPerPixel
 	through := newLens(c.Eye, width, height, samplesPerPixel/c.MetersPerPixel)
 	if c.FieldDegrees > 0 {
-		through.perspective, through.perMeter = true, through.middleY/math.Tan(c.FieldDegrees*math.Pi/360)
+		through.perspective, through.perMeter = true, samplesPerPixel*c.FocalPixels()
 	}
 	l := &Landscape{camera: c, daylight: newDaylight(c.Shadows, width)}
 	l.brush = newBrush(through, l.daylight, maxLandscapeWork)

@@ -43,6 +43,9 @@ func (g *gallery) picture(w http.ResponseWriter, r *http.Request, d *design.Desi
 		return
 	}
 	size, err := sizeIn(r.URL.Query())
+	if err == nil && size != render.Thumb && size != render.Medium && size != render.Full { // these are not rationed
+		err = fmt.Errorf(`"%d" is not a size that is kept: use thumb (190), 256 or full (460), or POST /designs/preview`, size)
+	}
 	if err != nil {
 		reply.Refuse(w, http.StatusBadRequest, err.Error()+".")
 		return

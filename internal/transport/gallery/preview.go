@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +25,7 @@ import (
 type order struct {
 	views    []render.View
 	size     render.Size
+	options  render.Options
 	bare     bool // the answer is the one picture
 	spelling design.Spelling
 }
@@ -43,6 +47,7 @@ func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusBadRequest, err.Error()+".")
 		return
 	}
+	g.surcharge(ratelimit.AddressOf(r.RemoteAddr), len(wanted.views)*int(wanted.size*wanted.size))
 	d, ok := g.admit(w, r, wanted.spelling)
 	if !ok {
 		return
@@ -54,7 +59,7 @@ func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
 	}
 	for _, view := range wanted.views {
 		var png []byte
-		if !g.studio.work(w, r, func() { png = render.PNG(pieces, view, wanted.size) }) {
+		if !g.studio.work(w, r, func() { png = wanted.options.PNG(pieces, view, wanted.size) }) {
 			return
 		}
 		if wanted.bare {
@@ -72,6 +77,9 @@ func readOrder(w http.ResponseWriter, r *http.Request) (wanted order, err error)
 	query := r.URL.Query()
 	wanted.bare = asksFor(w, r, "image/png") || query.Get("view") != ""
 	if wanted.size, err = sizeIn(query); err != nil {
+		return wanted, err
+	}
+	if wanted.options, err = optionsIn(query); err != nil {
 		return wanted, err
 	}
 	switch spelling := cmp.Or(query.Get("spelling"), "mcp"); strings.ToLower(spelling) {
@@ -100,6 +108,25 @@ func readOrder(w http.ResponseWriter, r *http.Request) (wanted order, err error)
 		return wanted, errors.New("A PNG holds one view: name one, or ask for JSON with views=")
 	}
 	return wanted, nil
+}
+
+func optionsIn(query url.Values) (o render.Options, err error) {
+	for _, option := range []struct {
+		name  string
+		value **float64
+	}{
+		{"bearingDegrees", &o.BearingDegrees}, {"pitchDegrees", &o.PitchDegrees},
+		{"cutAboveHeight", &o.CutAboveHeight}, {"cutNearFraction", &o.CutNearFraction},
+	} {
+		if text := query.Get(option.name); text != "" {
+			number, err := strconv.ParseFloat(text, 64)
+			if err != nil {
+				return o, fmt.Errorf("%s must be a number, not %s", option.name, components.Quote(text))
+			}
+			*option.value = &number
+		}
+	}
+	return o, o.Check()
 }
 
 // admit reads the design in a request's body. It has written the refusal if it returns false.

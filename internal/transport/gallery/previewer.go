@@ -1,6 +1,7 @@
 package gallery
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/throng/throng/internal/ratelimit"
 )
 
-// Previewer draws designs for another transport, out of the gallery's own ration and in its studio.
+// Previewer draws for another transport, out of the gallery's own ration and in its studio.
 type Previewer struct{ gallery *gallery }
 
 // Preview is a design as it was read, reviewed and drawn.
@@ -20,12 +21,42 @@ type Preview struct {
 	PNGs     [][]byte // one for each view
 }
 
-// Draw spends one of an address's previews on the design that read returns. Reading is costly, so it too is done in
-// turn.
+// pixelsPerPreview is how many pixels one preview of the ration pays for: every view, at the full size.
+const pixelsPerPreview = 6 * int(render.Full*render.Full)
+
+// spend takes from an address's ration what some pixels cost. It refuses only if not one preview is left.
+func (g *gallery) spend(payer ratelimit.Address, pixels int) error {
+	err := g.previews.Take(payer, time.Now())
+	if err == nil {
+		g.surcharge(payer, pixels)
+	}
+	return err
+}
+
+// surcharge takes what some pixels cost beyond the first preview.
+func (g *gallery) surcharge(payer ratelimit.Address, pixels int) {
+	g.previews.Charge(payer, (pixels-1)/pixelsPerPreview, time.Now())
+}
+
+// Picture spends an address's previews on some pixels of the world. It calls prepare at once, and draw in its turn.
+func (p Previewer) Picture(ctx context.Context, payer ratelimit.Address, pixels int, prepare, draw func() error) error {
+	err := p.gallery.spend(payer, pixels)
+	if err == nil {
+		err = prepare()
+	}
+	if err != nil {
+		return err
+	}
+	var failed error
+	err = p.gallery.studio.do(ctx, func() { failed = draw() })
+	return cmp.Or(err, failed)
+}
+
+// Draw spends an address's previews on the design that read returns. Reading is costly, so it too is done in turn.
 func (p Previewer) Draw(ctx context.Context, payer ratelimit.Address, read func() (*design.Design, error),
-	views []render.View, size render.Size) (made Preview, err error) {
+	views []render.View, size render.Size, options render.Options) (made Preview, err error) {
 	g := p.gallery
-	if err := g.previews.Take(payer, time.Now()); err != nil {
+	if err := g.spend(payer, len(views)*int(size*size)); err != nil {
 		return made, err
 	}
 	var refused error
@@ -36,7 +67,7 @@ func (p Previewer) Draw(ctx context.Context, payer ratelimit.Address, read func(
 	}
 	pieces := g.Designs.PiecesOf(made.Design)
 	for _, view := range views {
-		if err := g.studio.do(ctx, func() { made.PNGs = append(made.PNGs, render.PNG(pieces, view, size)) }); err != nil {
+		if err := g.studio.do(ctx, func() { made.PNGs = append(made.PNGs, options.PNG(pieces, view, size)) }); err != nil {
 			return made, err
 		}
 	}

@@ -22,6 +22,7 @@ func lookTools() []tool {
 				"counts each type of thing. "+
 				"In a crowded place the list has people first and then the nearest of each type: narrow it with type or owner.",
 			`{"x":80,"z":-16,"radius":20,"type":"tree"}`, look),
+		pictureTool(),
 		define("world_inspect", "Inspect a thing or land", reads,
 			"One thing, the claim at x and z, or your body; field picks one field. Of a thing it gives the owner, place and "+
 				"components, what you may do with it and by which tools. "+
@@ -144,7 +145,7 @@ func look(c *call, in *lookArguments) (answer, error) {
 func (s *scene) gather(w *action.Call, in *lookArguments, owner components.Optional[components.OwnerID]) {
 	wordOf := func(who world.Label) (word string, wanted bool) {
 		switch word = who.Type; {
-		case who.Body && who.Owner.Kind == components.OwnerPlayer:
+		case who.IsPerson():
 			word = playerType
 		case word == playerType: // a design's type is its author's choice, and must not pass it off as a person
 			word = "model_of_player"
