@@ -23,11 +23,12 @@ type lookBuffers struct {
 	sifts int
 }
 
-// shelf is the nearest things of one kind, in order.
+// shelf is the nearest things of one kind.
 type shelf struct {
 	kind    string
 	count   int // in range
 	nearest []grid.Gap
+	full    bool // it has been trimmed, so nothing further than the last that it kept then can be wanted
 }
 
 func compareGaps(a, b grid.Gap) int {
@@ -38,14 +39,18 @@ func compareGaps(a, b grid.Gap) int {
 }
 
 func (s *shelf) offer(gap grid.Gap, room int) {
-	if len(s.nearest) == room {
-		if compareGaps(gap, s.nearest[room-1]) > 0 {
-			return
-		}
-		s.nearest = s.nearest[:room-1]
+	if s.full && compareGaps(gap, s.nearest[room-1]) > 0 {
+		return
 	}
-	at, _ := slices.BinarySearchFunc(s.nearest, gap, compareGaps)
-	s.nearest = slices.Insert(s.nearest, at, gap)
+	if s.nearest = append(s.nearest, gap); len(s.nearest) == 2*room {
+		s.trim(room)
+	}
+}
+
+// trim keeps the nearest, in order.
+func (s *shelf) trim(room int) {
+	slices.SortFunc(s.nearest, compareGaps)
+	s.nearest, s.full = s.nearest[:min(room, len(s.nearest))], len(s.nearest) >= room
 }
 
 // sift leaves in w.looks.near the nearest of w.looks.gaps that are sought: an equal share of each kind, and sought.Most
@@ -59,7 +64,7 @@ func (w *World) sift(sought *Sought) (passed map[string]int) {
 		}
 		return kept >= sought.Most
 	})
-	// Taken in the grid's order, a crowd could be placed so that each is nearer than the last, and must be inserted.
+	// Taken in the grid's order, a crowd could be placed so that each is nearer than the last, and must be sorted.
 	stride := 61 + int(w.pass%64)
 	for first := range stride {
 		for i := first; i < len(w.looks.gaps); i += stride {
@@ -70,6 +75,7 @@ func (w *World) sift(sought *Sought) (passed map[string]int) {
 	}
 	w.looks.near, passed = w.looks.near[:0], make(map[string]int, len(shelves))
 	for _, s := range shelves {
+		s.trim(room)
 		for _, gap := range s.nearest {
 			w.looks.near = append(w.looks.near, gap.Entity)
 		}
