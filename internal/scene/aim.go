@@ -47,10 +47,22 @@ func (d *drawing) aim() {
 	d.Camera.Eye, d.Camera.Height = render.Looking(eye, d.BearingDegrees, d.PitchDegrees), int(s.Width)*3/4
 	d.Camera.MetersPerPixel = back.Length() / d.Camera.FocalPixels()
 	d.Camera.Clear = render.Ball{Middle: vec{X: site.X, Z: site.Z}, RadiusMeters: site.RadiusMeters}
-	// From a little behind the eye to well past the target, and no further, so that near shadows are sharp.
-	reach := min(max(1.7*back.Length(), 32), site.RadiusMeters)
-	d.Camera.Shadows = render.Ball{Middle: d.Target.Sub(form.Unit(vec{X: back.X, Z: back.Z}).Times(reach / 4)), RadiusMeters: reach}
+	d.Camera.Shadows = shadowsBetween(eye, d.Target)
 }
+
+// shadowsBetween returns the ground that fills most of a picture. The less that is, the sharper its shadows are.
+func shadowsBetween(eye, target vec) render.Ball {
+	const lowMeters = 32
+	way := target.Sub(eye)
+	ahead := form.Unit(vec{X: way.X, Z: way.Z})
+	if meters := max(lowMeters, way.Length()*0.75); isLow(eye, target) {
+		return render.Ball{Middle: eye.Add(ahead.Times(0.9 * meters)), RadiusMeters: meters}
+	}
+	return render.Ball{Middle: target.Add(ahead.Times(way.Length() / 2)), RadiusMeters: max(1.7*way.Length(), 8)}
+}
+
+// isLow reports whether an eye looks so nearly level that what is next to it fills the picture.
+func isLow(eye, target vec) bool { return eye.Y-target.Y < world.Apart(eye, target)/4 }
 
 // obstacle is the bounds of something that the camera must keep out of.
 type obstacle struct {

@@ -30,7 +30,7 @@ type NamedThing struct {
 	Pixel image.Point
 }
 
-// NamedClaim is a claim whose holder's name is on a map.
+// NamedClaim is a claim on a map, which bears its holder's name if there was room.
 type NamedClaim struct {
 	*world.Claim
 	Own    bool
@@ -47,10 +47,9 @@ func (d *drawing) annotate(picture *image.RGBA) {
 	if d.shot.OwnerName == nil {
 		return
 	}
-	if d.shot.Map {
+	if d.nameThings(s); d.shot.Map {
 		d.nameClaims(s)
 	}
-	d.nameThings(s)
 }
 
 // onMap returns the pixel of a map that has a place in its top left corner.
@@ -96,7 +95,7 @@ func (d *drawing) rule(s *sheet) {
 // nameClaims writes each holder's name in a corner of one of the claim's chunks: the viewer's first, then the nearest.
 func (d *drawing) nameClaims(s *sheet) {
 	const inset = 4
-	chunks, named := d.claimedChunks(), map[*world.Claim]bool{}
+	chunks, written := d.claimedChunks(), map[*world.Claim]bool{}
 	meters := func(chunk components.Chunk) float64 {
 		r := d.vista.ChunkRect(chunk)
 		return d.fromMiddle(vec{X: (r.MinX + r.MaxX) / 2, Z: (r.MinZ + r.MaxZ) / 2})
@@ -107,16 +106,17 @@ func (d *drawing) nameClaims(s *sheet) {
 	for _, chunk := range chunks {
 		claim, r := d.vista.Claims[chunk], d.vista.ChunkRect(chunk)
 		within := image.Rectangle{d.onMap(r.MinX, r.MinZ), d.onMap(r.MaxX, r.MaxZ)}.Intersect(s.Rect).Inset(inset)
-		if named[claim] || within.Empty() || len(d.Claims) == maxNamedClaims {
+		done, listed := written[claim]
+		if done || within.Empty() || !listed && len(d.Claims) == maxNamedClaims {
 			continue
 		}
-		named[claim] = s.tag("land of "+d.shot.OwnerName(claim.Owner), design.OnScreen(d.colourOfClaim(claim)),
+		written[claim] = s.tag("land of "+d.shot.OwnerName(claim.Owner), design.OnScreen(d.colourOfClaim(claim)),
 			func(size image.Point) []image.Point {
 				far := within.Max.Sub(size)
 				return []image.Point{within.Min, {X: within.Min.X, Y: far.Y}, {X: far.X, Y: within.Min.Y}, far,
 					within.Min.Add(far).Div(2)}
 			})
-		if named[claim] {
+		if !listed {
 			for _, other := range claim.Chunks {
 				r = r.Union(d.vista.ChunkRect(other))
 			}

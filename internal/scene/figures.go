@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/internal/design/form"
 	"github.com/throng/throng/internal/design/mesh"
 	"github.com/throng/throng/internal/design/render"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -35,17 +36,29 @@ func (d *drawing) poseFigures(ctx context.Context) error {
 		}
 		if len(f.States) > 0 {
 			if posed += len(f.Design.Parts); posed > maxPosedParts {
-				d.LeftOut++
+				d.LeftOut.Add(1, d.fromMiddle(f.Transform.Position))
 				continue
 			}
 		}
 		at := f.Transform.Position
+		if f.Leg.Set {
+			at.Y = d.heightOnLeg(f.Leg.Value[0], f.Leg.Value[1], at)
+		}
 		d.figures = append(d.figures, figure{
 			Appearance: f, frame: form.NewFrame(at, vec{Y: f.Transform.Yaw}), pose: f.Design.Posed(stilled(f.States, d.vista.Now)),
 			meters: d.fromMiddle(at),
 		})
 	}
 	return nil
+}
+
+// heightOnLeg takes a leg with both ends on the ground to follow it, and any other to be straight.
+func (d *drawing) heightOnLeg(from, to, at vec) float64 {
+	above := func(end vec) float64 { return math.Abs(end.Y - d.land.heightAt(end.X, end.Z)) }
+	if max(above(from), above(to)) < geom.StepHeight {
+		return d.land.heightAt(at.X, at.Z)
+	}
+	return from.Y + (to.Y-from.Y)*world.Apart(from, at)/max(world.Apart(from, to), 0.001)
 }
 
 // stilled returns states in which each part in motion is where it has got to, as in web/src/model/rig.ts.
@@ -83,7 +96,7 @@ func (d *drawing) paintFigure(f *figure) {
 		f.drawn = d.paintParts(f, mesh.DrapeStep(draped))
 	}
 	if !f.drawn && d.canvas.Sees(whole) {
-		d.LeftOut++
+		d.LeftOut.Add(1, f.meters)
 	}
 }
 

@@ -45,7 +45,7 @@ func (s *Shot) Site(overhangMeters float64) world.Site {
 		site.RadiusMeters = s.RadiusMeters*math.Sqrt2 + overhangMeters
 		return site
 	case s.Eye == nil:
-	case s.Eye.Y-s.At.Y < world.Apart(*s.Eye, s.At)/4: // what is near such an eye fills the picture
+	case isLow(*s.Eye, s.At):
 		site = world.Site{X: s.Eye.X, Z: s.Eye.Z, RadiusMeters: 2 * world.Apart(*s.Eye, s.At)}
 	default:
 		site.RadiusMeters = 2.5 * s.Eye.Sub(s.At).Length()
@@ -64,9 +64,8 @@ type Picture struct {
 	GridMeters                   float64 // of a map
 	Things                       []NamedThing
 	Claims                       []NamedClaim
-	// LeftOut is how many things on the site were not drawn, because they were past a bound.
-	LeftOut int
-	// Partial says that natural objects, or parts that can be seen through, were left out for the same reason.
+	LeftOut                      world.Omission
+	// Partial says that natural objects, or parts that can be seen through, were left out too.
 	Partial bool
 }
 

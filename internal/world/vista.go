@@ -4,14 +4,19 @@ import (
 	"iter"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wild"
 )
 
-// MaxPictureThings bounds the things of a vista, give or take one of each kind.
-const MaxPictureThings = 4096
+const (
+	// MaxPictureThings bounds the things of a vista, give or take one of each kind.
+	MaxPictureThings = 4096
+	// sweptThings is how many of the nearest have their heights exactly, which for a walker takes a sweep.
+	sweptThings = 128
+)
 
 // Vista is what anybody may see on a site at one moment. It holds only what the world never changes in place, so any
 // goroutine may draw it, and a thing takes the same room however many parts it has.
@@ -19,7 +24,7 @@ type Vista struct {
 	Site    Site
 	Now     components.Ticks
 	Things  []Appearance // nearest to the middle first
-	LeftOut int          // things on the site that are further off than the Things of their kind
+	LeftOut Omission
 	Claims  map[components.Chunk]*Claim
 	Own     map[*Claim]bool // those that are the viewer's
 	// Considered is how many things and chunks were looked at.
@@ -32,6 +37,20 @@ type Vista struct {
 	overrides       map[components.Chunk]wild.NaturalOverrides
 }
 
+// Omission is the things that are past a bound.
+type Omission struct {
+	Count        int
+	BeyondMeters float64 // none is nearer to the middle of the site
+}
+
+// Add counts some more things, which are at least some distance off.
+func (o *Omission) Add(count int, meters float64) {
+	if o.Count == 0 || meters < o.BeyondMeters {
+		o.BeyondMeters = meters
+	}
+	o.Count += count
+}
+
 // Appearance is how a thing that was built from a design looks.
 type Appearance struct {
 	Label
@@ -41,6 +60,8 @@ type Appearance struct {
 	Design    *design.Design
 	Transform components.Transform
 	States    []components.PartState
+	// Leg is the two ends of a walker's leg, if the height in its Transform is still that of the first.
+	Leg components.Optional[[2]components.Vec3]
 }
 
 // IsPerson reports whether a thing is a player's body.
@@ -70,14 +91,16 @@ func (w *World) VistaOf(site Site, viewer components.PlayerID) *Vista {
 		ChunkSizeMeters: settings.ChunkSizeMeters, bounds: w.Bounds(),
 		Own: map[*Claim]bool{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 	}
-	for _, count := range around.Passed {
-		v.LeftOut += count
-	}
+	furthest := map[string]float64{}
 	for _, g := range around.Found {
-		if f, built := w.appearanceOf(g); built {
-			f.Own = owns(f.Owner)
+		if f, built := w.appearanceOf(g.Entity, len(v.Things) < sweptThings); built {
+			kind, _ := kindOf(f.Label)
+			f.Own, furthest[kind] = owns(f.Owner), g.DistanceMeters
 			v.Things = append(v.Things, f)
 		}
+	}
+	for kind, count := range around.Passed {
+		v.LeftOut.Add(count, furthest[kind])
 	}
 	for chunk := range w.Chunks(site.Square().Grown(w.ChunkSize())) { // a border depends on the chunk beside it
 		v.Considered++
@@ -91,14 +114,19 @@ func (w *World) VistaOf(site Site, viewer components.PlayerID) *Vista {
 	return v
 }
 
-func (w *World) appearanceOf(g Glimpse) (f Appearance, built bool) {
-	doc := w.Present(g.Entity, components.KindPartStates)
-	if f.Design, built = w.Designs.Get(doc.BlueprintID); !built {
+func (w *World) appearanceOf(e ecs.Entity, swept bool) (f Appearance, built bool) {
+	who := w.Identities.Get(e)
+	if f.Design, built = w.Designs.Get(who.BlueprintID); !built {
 		return f, false
 	}
-	f.Label, f.ID, f.Name, f.Transform = w.LabelOf(g.Entity), doc.ID, shownName(doc.Name, f.Design),
-		*doc.Components.Transform
-	if states := doc.Components.PartStates; states != nil {
+	f.Label, f.ID, f.Name, f.Transform = w.LabelOf(e), who.ID, shownName(who.Name, f.Design), *w.Transforms.Get(e)
+	if at := &f.Transform.Position; swept || !w.Movements.Has(e) || !w.Movements.Target(e).Set {
+		*at = w.Position(e)
+	} else {
+		f.Leg = components.Some([2]components.Vec3{*at, w.Movements.Target(e).Value})
+		*at = w.Walkers.Over(e, w.now)
+	}
+	if states := w.PartStates.Get(e); states != nil {
 		f.States = states.Parts // a change replaces the list
 	}
 	return f, true

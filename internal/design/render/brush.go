@@ -19,7 +19,8 @@ const (
 type lighting interface {
 	// light returns how brightly a face is lit, and the fourth byte of its tone.
 	light(unitNormal vec) (brightness float64, sunlit tone)
-	castShadow(face *form.Face, normal vec)
+	// castShadow returns the work that it did on any canvas but the brush's.
+	castShadow(face *form.Face, normal vec) (work int)
 }
 
 // brush hands the faces of parts to a canvas, through a lens.
@@ -87,9 +88,7 @@ func (b *brush) cover(p *Part, corners func(face int) [4]uv, halves [2][3]int) {
 		face := &b.faces[i]
 		normal := face.Normal()
 		b.left = appendClipped(b.left[:0], face, b.cuts)
-		for j := 0; j < len(b.left) && opacity == opaque; j++ {
-			b.lighting.castShadow(&b.left[j], normal)
-		}
+		b.shadowLeft(normal, opacity)
 		if len(b.left) == 0 || !b.faced(face, normal) {
 			continue
 		}
@@ -130,12 +129,18 @@ func (b *brush) seal(solid []form.Face, p *Part) {
 		}
 		b.work += len(corners) * workPerFace
 		b.left = appendPolygon(b.left[:0], corners, slices.Concat(b.cuts[:i], b.cuts[i+1:]))
-		for j := 0; j < len(b.left) && p.opacity() == opaque; j++ {
-			b.lighting.castShadow(&b.left[j], cut.outward)
-		}
+		b.shadowLeft(cut.outward, p.opacity())
 		if b.faced(&form.Face{corners[0]}, cut.outward) {
 			b.fillLeft(lit(p.Colour, sectionLight), nil, p.opacity())
 		}
+	}
+}
+
+// shadowLeft casts the shadow of b.left, unless it can be seen through.
+func (b *brush) shadowLeft(normal vec, opacity uint32) {
+	for i := 0; i < len(b.left) && opacity == opaque; i++ {
+		work := b.lighting.castShadow(&b.left[i], normal)
+		b.work += work
 	}
 }
 

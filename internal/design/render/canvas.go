@@ -154,7 +154,7 @@ func (c *canvas) outline(step, share float32) {
 		above, below := c.nearness[(row-1)*c.width:][:c.width], c.nearness[(row+1)*c.width:][:c.width]
 		for i := 1; i < len(near)-1; i++ {
 			// Along a flat face, however steep, a sample lies halfway between its neighbours.
-			twice, most := 2*near[i], step+share*near[i]
+			twice, most := 2*near[i], step+share*max(near[i], 0)
 			if twice-near[i-1]-near[i+1] > most || twice-above[i]-below[i] > most {
 				tones[i] = tones[i].under(ink, strength)
 			}

@@ -165,7 +165,6 @@ func (l *Landscape) paint(p *Part, within Ball, cuts []plane) {
 	} else {
 		l.part(&plain, 4*min(2+int(math.Sqrt(width)/3), 7))
 	}
-	l.work, l.daylight.work = l.work+l.daylight.work, 0
 }
 
 // Finish returns the picture. Nothing may be added afterwards.
@@ -183,7 +182,9 @@ func (l *Landscape) Finish() *image.RGBA {
 		l.fillLeft(lit(w.colour, light), nil, uint32(w.colour.A*float64(opaque-l.hazeAt(w.face[0]))))
 	}
 	l.paintClear()
-	return l.shrink(samplesPerPixel)
+	picture := l.shrink(samplesPerPixel)
+	deepen(picture)
+	return picture
 }
 
 // shade darkens what the sun does not reach.
@@ -192,8 +193,8 @@ func (l *Landscape) shade() {
 		tones, near := l.row(row)
 		way, step := l.sightline(0.5, float64(row)+0.5), l.eye.X.Times(1/l.perMeter)
 		for i, t := range tones {
-			if t>>sunBits != 0 && l.daylight.isShaded(l.place(way, float64(near[i]))) {
-				tones[i] = t.under(shadowTone, uint32(t>>sunBits))
+			if sunlit := t >> sunBits; sunlit != 0 {
+				tones[i] = t.under(shadowTone, uint32(float64(sunlit)*l.daylight.shadeAt(l.place(way, float64(near[i])))))
 			}
 			way = way.Add(step)
 		}

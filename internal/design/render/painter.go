@@ -71,9 +71,9 @@ func (p *painter) light(normal vec) (brightness float64, sunlit tone) {
 }
 
 // castShadow darkens the ground that a face keeps the sun from, and nothing that lies on that ground.
-func (p *painter) castShadow(face *form.Face, normal vec) {
+func (p *painter) castShadow(face *form.Face, normal vec) (work int) {
 	if !p.scene.shadowed || normal.Dot(p.noon) <= 0 {
-		return
+		return 0
 	}
 	var flat form.Face
 	for i, corner := range face {
@@ -82,6 +82,7 @@ func (p *painter) castShadow(face *form.Face, normal vec) {
 		flat[i] = p.project(corner).Sub(vec{Z: 2 * tie})
 	}
 	p.fill(&flat, shadow, nil, opaque)
+	return 0
 }
 
 // gamma is design.OnScreen for one channel, as a table.

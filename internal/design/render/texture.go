@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"sync"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/form"
@@ -28,16 +29,22 @@ type texture struct {
 	work   int
 }
 
+// linearOf gives the index in the gamma table of each level of sRGB.
+var linearOf = sync.OnceValue(func() *[256]uint16 {
+	var linear [256]uint16
+	for i := range linear {
+		linear[i] = uint16(markup.Linear(float64(i)/255)*float64(len(gamma())-1) + 0.5)
+	}
+	return &linear
+})
+
 func newTexture(drawing string) *texture {
 	picture, work := raster.DrawCounted(drawing, textureSide)
 	t := &texture{work: work + workPerTexture}
 	if work > raster.MaxWork(textureSide) {
 		return t
 	}
-	var linear [256]uint16
-	for i := range linear {
-		linear[i] = uint16(markup.Linear(float64(i)/255)*float64(len(gamma())-1) + 0.5)
-	}
+	linear := linearOf()
 	level := make([]texel, textureSide*textureSide)
 	for i := range level {
 		level[i] = texel{linear[picture.Pix[4*i]], linear[picture.Pix[4*i+1]], linear[picture.Pix[4*i+2]]}

@@ -173,6 +173,7 @@ func TestWhatIsNotThereIsRefusedInJSON(t *testing.T) {
 		{fmt.Sprint("/designs/", design.ShippedID(99), "/visual.json"), 404, "There is no design with the id"},
 		{hut + "/under.png", 404, `"under" is not a view`},
 		{hut + "/top", 404, "top.png"},
+		{hut + "/top.png?size=1024", 400, `"1024" is not a size`},
 		{hut + "/top.png?size=9000", 400, `"9000" is not a size`},
 		{"/designs?after=1", 400, "is not a GUID"},
 	} {

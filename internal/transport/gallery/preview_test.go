@@ -44,6 +44,23 @@ func TestAPreviewDrawsTheViewsAskedFor(t *testing.T) {
 	}
 }
 
+func TestAPreviewTakesASizeAViewpointAndACutaway(t *testing.T) {
+	s, seen := newSite(t, 30), map[string]bool{}
+	for _, more := range []string{"", "bearingDegrees=10", "pitchDegrees=10", "cutAboveHeight=2.5", "cutNearFraction=.5"} {
+		file := s.send(previewOf("?view=isometric&size=100&"+more, kite), 200).Body.Bytes()
+		if wantPicture(t, file, 100); seen[string(file)] {
+			t.Errorf("%s changed nothing", more)
+		}
+		seen[string(file)] = true
+	}
+	wantText(t, s.send(previewOf("?pitchDegrees=steep", kite), 400), "pitchDegrees must be a number")
+	wantText(t, s.send(previewOf("?cutNearFraction=NaN", kite), 400), "must be from 0 to 0.95")
+
+	s = newSite(t, 2)
+	s.send(previewOf("?views=front,top&size=800", kite), 200)
+	s.send(previewOf("?size=thumb", kite), 429)
+}
+
 func TestAPreviewWithNoViewsRespellsTheDesign(t *testing.T) {
 	s := newSite(t, 30)
 	for query, body := range map[string]string{"?views=none": kite,

@@ -24,23 +24,15 @@ type Preview struct {
 // pixelsPerPreview is how many pixels one preview of the ration pays for: every view, at the full size.
 const pixelsPerPreview = 6 * int(render.Full*render.Full)
 
-// spend takes from an address's ration what some pixels cost. It refuses only if not one preview is left.
-func (g *gallery) spend(payer ratelimit.Address, pixels int) error {
-	err := g.previews.Take(payer, time.Now())
-	if err == nil {
-		g.surcharge(payer, pixels)
-	}
-	return err
-}
-
-// surcharge takes what some pixels cost beyond the first preview.
+// surcharge takes from an address's ration what some pixels cost beyond the first preview.
 func (g *gallery) surcharge(payer ratelimit.Address, pixels int) {
 	g.previews.Charge(payer, (pixels-1)/pixelsPerPreview, time.Now())
 }
 
-// Picture spends an address's previews on some pixels of the world. It calls prepare at once, and draw in its turn.
-func (p Previewer) Picture(ctx context.Context, payer ratelimit.Address, pixels int, prepare, draw func() error) error {
-	err := p.gallery.spend(payer, pixels)
+// Picture spends one of an address's previews on the world, whose largest picture is within pixelsPerPreview. It calls
+// prepare at once, and draw in its turn.
+func (p Previewer) Picture(ctx context.Context, payer ratelimit.Address, prepare, draw func() error) error {
+	err := p.gallery.previews.Take(payer, time.Now())
 	if err == nil {
 		err = prepare()
 	}
@@ -56,9 +48,10 @@ func (p Previewer) Picture(ctx context.Context, payer ratelimit.Address, pixels 
 func (p Previewer) Draw(ctx context.Context, payer ratelimit.Address, read func() (*design.Design, error),
 	views []render.View, size render.Size, options render.Options) (made Preview, err error) {
 	g := p.gallery
-	if err := g.spend(payer, len(views)*int(size*size)); err != nil {
+	if err := g.previews.Take(payer, time.Now()); err != nil {
 		return made, err
 	}
+	g.surcharge(payer, len(views)*int(size*size))
 	var refused error
 	if err := g.studio.do(ctx, func() { made.Design, refused = read() }); err != nil {
 		return made, err

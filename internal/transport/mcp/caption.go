@@ -63,10 +63,11 @@ func (c *call) caption(shot *pictures.Shot, site world.Site, p *pictures.Picture
 		a.add("- %s%s at %v, pixel %d, %d", quote(t.Name), whose[[2]bool{t.Own, t.IsPerson()}], at, t.Pixel.X, t.Pixel.Y)
 	}
 	a.data["labels"], a.data["claims"] = labels, claims
-	if p.LeftOut > 0 {
-		a.data["thingsNotDrawn"] = p.LeftOut
-		a.add("There is too much here for one picture: the nearest things are drawn, and %d within %.0f m are not.",
-			p.LeftOut, site.RadiusMeters)
+	if p.LeftOut.Count > 0 {
+		beyond := math.Floor(p.LeftOut.BeyondMeters)
+		a.data["thingsNotDrawn"], a.data["completeWithinMeters"] = p.LeftOut.Count, beyond
+		a.add("There is too much here for one picture: %d things are not drawn, all %v m or more from x %v, z %v.",
+			p.LeftOut.Count, beyond, site.X, site.Z)
 	}
 	if p.Partial {
 		a.data["detailNotDrawn"] = true

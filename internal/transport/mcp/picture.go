@@ -24,8 +24,8 @@ func pictureTool() tool {
 const (
 	defaultCameraMeters, defaultMapMeters = 24, 48
 	defaultPicturePixels                  = 768
-	// maxEyeMeters is the furthest that an eye may be from what it looks at.
-	maxEyeMeters = pictures.MaxSightMeters / 2
+	// MaxEyeMeters is the furthest that an eye may be from what it looks at.
+	MaxEyeMeters = pictures.MaxSightMeters / 2
 	// copiesPerAction is how many things may be copied for the cost of one more action.
 	copiesPerAction = 250
 )
@@ -69,7 +69,7 @@ func picture(c *call, in *pictureArguments) (answer, error) {
 	var vista *world.Vista
 	var made *pictures.Picture
 	ctx := c.request.Context()
-	err = c.previewer.Picture(ctx, c.Address, int(shot.Width*shot.Width), func() (err error) {
+	err = c.previewer.Picture(ctx, c.Address, func() (err error) {
 		vista, err = read(c, func(w *action.Call) (*world.Vista, error) { return in.look(w, shot, c.Player) })
 		return err
 	}, func() (err error) {
@@ -141,10 +141,10 @@ func (e *eye) locate(w *world.World, target components.Vec3) (*components.Vec3, 
 	case at.Y <= ground:
 		return nil, invalid("The eye is under the ground, which is %v m above the sea there. Give a greater y, or none.",
 			centimetres(ground))
-	case at.Sub(target).Length() > maxEyeMeters:
+	case at.Sub(target).Length() > MaxEyeMeters:
 		return nil, wire.Refuse(wire.OverLimit, "The eye is %.0f m from the place, which is over MaxEyeMeters (%d).",
-			at.Sub(target).Length(), maxEyeMeters)
-	case world.Apart(at, target) < 0.1 && (e.Y == nil || at.Sub(target).Length() < 0.1):
+			at.Sub(target).Length(), MaxEyeMeters)
+	case world.Apart(at, target) < 0.1 && (e.Y == nil || at.Y-max(target.Y, 0) < 2*pictures.EyeMeters):
 		return nil, invalid("The eye is at the very place that it looks at. Let x and z be what it is to face.")
 	}
 	return &at, nil
