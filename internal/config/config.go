@@ -143,7 +143,7 @@ type Transport struct {
 	MaxQueuedBytesPerAddress  int      `default:"33554432" range:"16384..1099511627776" help:"What may wait for all of one address's readers. Over half of it, those that are behind are dropped."`
 	MaxQueuedBytesInAll       int      `default:"67108864" range:"16384..1099511627776" help:"The same, for the whole server."`
 	WorkMillisecondsPerSecond int      `default:"200" range:"1..1000000" help:"The work that one address may cause off the tick, with HTTP, MCP and large results. Beyond it, answers wait."`
-	PreviewsPerMinute         int      `default:"30" range:"1..1000000000" help:"The design previews that a caller may ask for a minute."`
+	PreviewsPerMinute         int      `default:"30" range:"1..1000000000" help:"The design previews and pictures of the world that a caller may ask for a minute."`
 	PublicHosts               []string `default:"" shape:"host" help:"The host names by which others reach this server."`
 	TrustedProxies            []string `default:"" shape:"network" help:"The addresses that may speak the PROXY protocol. They are never capped or banned."`
 	TlsCert                   string   `default:"" shape:"path" help:"A PEM file of the certificate chain to serve HTTPS with. It is read again when it changes."`

@@ -148,6 +148,8 @@ func fixedLimits() []design.Bound {
 			"how long an MCP call waits, if that is within half of Transport.IdleSeconds"),
 		limit("MaxWaits", mcp.MaxWaits, "MCP calls that wait at once"),
 		limit("MaxWaitsPerPlayer", mcp.MaxWaitsPerPlayer, "the same, for one player"),
+		limit("MaxPictureThings", world.MaxPictureThings, "things in one world_picture; beyond it the nearest are drawn"),
+		limit("MaxEyeMeters", mcp.MaxEyeMeters, "from the eye of a world_picture to the place that it looks at"),
 		rate(mcp.HistorySearches, "uses of world_history by one address"),
 	}
 }
