@@ -101,7 +101,8 @@ func (d *drawing) nameClaims(s *sheet) {
 		return d.fromMiddle(vec{X: (r.MinX + r.MaxX) / 2, Z: (r.MinZ + r.MaxZ) / 2})
 	}
 	slices.SortStableFunc(chunks, func(a, b components.Chunk) int {
-		return cmp.Or(first(d.vista.Own[d.vista.Claims[a]], d.vista.Own[d.vista.Claims[b]]), cmp.Compare(meters(a), meters(b)))
+		own, claims := d.vista.Own, d.vista.Claims
+		return cmp.Or(first(own[claims[a]], own[claims[b]]), cmp.Compare(meters(a), meters(b)))
 	})
 	for _, chunk := range chunks {
 		claim, r := d.vista.Claims[chunk], d.vista.ChunkRect(chunk)

@@ -45,8 +45,8 @@ func (d *drawing) poseFigures(ctx context.Context) error {
 			at.Y = d.heightOnLeg(f.Leg.Value[0], f.Leg.Value[1], at)
 		}
 		d.figures = append(d.figures, figure{
-			Appearance: f, frame: form.NewFrame(at, vec{Y: f.Transform.Yaw}), pose: f.Design.Posed(stilled(f.States, d.vista.Now)),
-			meters: d.fromMiddle(at),
+			Appearance: f, frame: form.NewFrame(at, vec{Y: f.Transform.Yaw}), meters: d.fromMiddle(at),
+			pose: f.Design.Posed(stilled(f.States, d.vista.Now)),
 		})
 	}
 	return nil

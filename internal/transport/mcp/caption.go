@@ -42,7 +42,7 @@ func (c *call) caption(shot *pictures.Shot, site world.Site, p *pictures.Picture
 	} else {
 		captionCamera(&a, site, p)
 	}
-	a.add("Borders of land and names are yellow if yours. Others' land is pink, the world's white, and people's names blue.")
+	a.add("Your names and land borders are yellow. Others' borders are pink, the world's white, and people's names blue.")
 	var claims []object
 	for _, claim := range p.Claims {
 		name, r := c.loop.World.NameOf(claim.Owner), claim.Extent
