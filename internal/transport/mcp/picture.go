@@ -26,8 +26,6 @@ const (
 	defaultPicturePixels                  = 768
 	// MaxEyeMeters is the furthest that an eye may be from what it looks at.
 	MaxEyeMeters = pictures.MaxSightMeters / 2
-	// copiesPerAction is how many things may be copied for the cost of one more action.
-	copiesPerAction = 250
 )
 
 type pictureArguments struct {
@@ -124,7 +122,7 @@ func (in *pictureArguments) look(w *action.Call, shot *pictures.Shot, viewer com
 		return nil, err
 	}
 	vista := w.VistaOf(site, viewer)
-	w.Surcharge = vista.Considered/thingsPerAction + len(vista.Things)/copiesPerAction
+	w.Surcharge = (vista.Considered + len(vista.Things)) / thingsPerAction
 	return vista, nil
 }
 
