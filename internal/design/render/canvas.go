@@ -84,7 +84,7 @@ func (c *canvas) fill(face *form.Face, t tone, s *skin, opacity uint32) {
 			continue
 		}
 		if c.work += to - from; s != nil {
-			c.work += (to - from) * workPerTexel
+			c.work += (to - from) * s.work
 		}
 		near := c.nearness[row*c.width:][from:to]
 		z := face[0].Z + (float64(from)+0.5-face[0].X)*perColumn + (float64(row)+0.5-face[0].Y)*perRow

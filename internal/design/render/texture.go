@@ -16,6 +16,8 @@ const (
 	textureSide = 1 << textureBits
 	// workPerTexel is what reading a texture adds to filling one sample.
 	workPerTexel = 3
+	// workPerRecedingTexel is the same in perspective.
+	workPerRecedingTexel = 8
 	// workPerTexture is what making one costs beside drawing it, in the rasteriser's units.
 	workPerTexture = 8 * textureSide * textureSide
 )
@@ -71,6 +73,7 @@ type skin struct {
 	divisor  *vec // in perspective: what toTexels is divided by, as a factor of x, one of y and a constant
 	tint     [3]float32
 	gamma    *[4096]tone
+	work     int // for each sample
 }
 
 // over lays the texture on a triangle, at the size whose texels are nearest to its samples.
@@ -95,7 +98,7 @@ func (t *texture) receding(l *lens, triangle *form.Face, places [3]uv, colour co
 	p, q := places[1].Sub(places[0]), places[2].Sub(places[0])
 	perMeter := math.Sqrt(math.Abs(p.X*q.Y-p.Y*q.X) / triangle.Normal().Length())
 	s := t.skin(markup.Matrix{u.X, v.X, u.Y, v.Y, u.Z, v.Z}, perMeter*-(a.Z+b.Z+c.Z)/3/l.perMeter, colour, light)
-	s.divisor = &sum
+	s.divisor, s.work = &sum, workPerRecedingTexel
 	return s
 }
 
@@ -109,6 +112,7 @@ func (t *texture) skin(toUV markup.Matrix, span float64, colour components.PartC
 	return skin{
 		texels: t.levels[level], bits: textureBits - level, toTexels: markup.Scale(side, -side).Mul(toUV), gamma: gamma(),
 		tint: [3]float32{float32(colour.R * light), float32(colour.G * light), float32(colour.B * light)},
+		work: workPerTexel,
 	}
 }
 
