@@ -49,8 +49,12 @@ func New(settings config.Models, key string) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = settings.MaxConcurrent, settings.MaxConcurrent
 	c := &Client{settings: settings, key: strings.TrimSpace(key), http: &http.Client{Transport: transport}}
+	authorisation := option.WithAPIKey(c.key)
+	if c.key == "" {
+		authorisation = option.WithHeaderDel("Authorization")
+	}
 	c.completions = openai.NewChatCompletionService(
-		option.WithBaseURL(settings.Url), option.WithAPIKey(c.key), option.WithHTTPClient(c.http),
+		option.WithBaseURL(settings.Url), authorisation, option.WithHTTPClient(c.http),
 		option.WithMaxRetries(0), option.WithMiddleware(boundResponse),
 	)
 	return c
