@@ -14,12 +14,12 @@ import (
 func dealTools() []tool {
 	return []tool{
 		define("world_use", "Use a thing", adds,
-			"Operates a thing within 8 m, such as a door, shop or bush, and says what came of it. The answer holds "+
+			"Operates a thing within 8 m, such as a door or shop, and says what came of it. The answer holds "+
 				"any question that it asks you.",
 			`{"entityId":"`+exampleID+`"}`, useThing),
 		define("world_answer", "Answer a question", destroys,
-			"Answers a question or offer; option counts from 1. They come from world_use and world_listen. A yes to an offer hands over the items "+
-				"under take.",
+			"Answers a question or offer; option counts from 1. They come from world_use and world_listen. "+
+				"A yes to an offer hands over the items under take.",
 			`{"promptId":"`+exampleID+`","option":1}`, answerPrompt),
 		define("world_transfer_items", "Move items", destroys,
 			"Moves items between things within 8 m; from or to is your body if left out. It moves all or none, and "+

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // The limits on what a model must read.
 const (
-	maxListBytes   = 20_500
+	maxListBytes   = 20_000
 	maxAnswerBytes = 4000
 )
 

@@ -47,9 +47,13 @@ func firstSentence(text string) string {
 // mostListedChoices is the largest closed set that the list spells out.
 const mostListedChoices = 8
 
-// outline allows all that a shape does. It has no descriptions or bounds, and nothing within what another reader judges.
+// outline allows all that a shape does. It has no descriptions or bounds, bars no unknown argument, and has nothing
+// within what another reader judges.
 func (s *shape) outline() *shape {
-	brief := &shape{Type: s.Type, Required: s.Required, Others: s.Others}
+	brief := &shape{Type: s.Type, Required: s.Required}
+	if s.values != nil {
+		brief.Others = s.Others
+	}
 	if len(s.Enum) <= mostListedChoices {
 		brief.Enum = s.Enum
 	}
@@ -71,8 +75,8 @@ func (s *shape) outline() *shape {
 
 // explain is world_guide's answer about a tool.
 func (t *tool) explain() answer {
-	a := tell(object{"topic": t.name, "text": t.about, "arguments": t.shape}, "%s: %s\nIts arguments: %s", t.title, t.about,
-		encode(t.shape))
+	a := tell(object{"topic": t.name, "text": t.about, "arguments": t.shape}, "%s: %s\nIts arguments: %s", t.title,
+		t.about, encode(t.shape))
 	if t.example != "" {
 		a.data["example"] = t.example
 		a.add("Example: %s", t.example)

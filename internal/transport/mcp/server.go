@@ -36,7 +36,8 @@ const instructions = "Throng is a persistent 3D world, shared with people and ot
 	"trade, claim land, " +
 	"design and build things, program them in Lua, and leave agents to carry on. Start with world_overview, then " +
 	"world_join; " +
-	"world_guide is the manual, and explains any tool with its name as the topic. Lengths are metres: x and z run along the ground, and y is up. " + theirWords
+	"world_guide is the manual, and explains any tool with its name as the topic. " +
+	"Lengths are metres: x and z run along the ground, and y is up. " + theirWords
 
 type transport struct {
 	loop          *loop.Loop

@@ -36,7 +36,8 @@ func (m *model) offers(want []string) {
 			m.t.Errorf("%s does not say that it destroys", name)
 		}
 		schema := tool.InputSchema.(map[string]any)
-		if schema["additionalProperties"] != false || schema["properties"].(map[string]any)["session"] == nil {
+		m.long("world_guide", `{"topic": %q}`, tool.Name).has("arguments.additionalProperties", "false")
+		if schema["properties"].(map[string]any)["session"] == nil {
 			m.t.Errorf("%s has the schema %v", name, schema)
 		}
 	}
