@@ -66,21 +66,31 @@ func Readmit(raw []byte, limits Limits, catalogue *Catalogue) (*Draft, Problems)
 }
 
 func judge(raw []byte, spelling Spelling, v validator, catalogue *Catalogue) (*Draft, Problems) {
+	root, problems := parse(raw, spelling, "the design")
+	if problems != nil {
+		return nil, problems
+	}
+	return v.admit(root.design(root), root.reader, spelling, catalogue)
+}
+
+func parse(raw []byte, spelling Spelling, what string) (*object, Problems) {
 	raw, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // what it cannot decode is not JSON either
 	var tree any
 	if err := json.Unmarshal(raw, &tree); err != nil {
 		return nil, Problems{notJSON(raw, err)}
 	}
 	r := &reader{spelling: min(spelling, MCP)}
-	root, ok := r.object(tree, "", "the design")
-	if !ok {
-		return nil, r.problems
-	}
-	d := r.design(root)
+	root, _ := r.object(tree, "", what)
+	return root, r.problems
+}
+
+// admit judges what a reader has made.
+func (v *validator) admit(d *Design, r *reader, spelling Spelling, catalogue *Catalogue) (*Draft, Problems) {
 	if spelling == Brain && !r.partial {
 		r.problems = r.unforgiven
 	}
-	v.Problems, v.design, v.partial = r.problems, d, r.partial
+	v.Problems, v.design, v.entries = r.problems, d, r.entries
+	v.partial = r.partial || r.unmade
 	v.check()
 	v.Problems = append(v.Problems, catalogue.checkIncludes(d)...)
 	if len(v.Problems) > 0 {

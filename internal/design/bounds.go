@@ -54,6 +54,12 @@ var (
 	_         = bound("MaxNameLength", components.MaxNameLength, "characters in a design's name")
 	maxTag    = bound("MaxTagLength", components.MaxTagLength, "characters in a tag")
 
+	maxGroupDepth = bound("MaxGroupDepth", 4, "groups within one another")
+	maxOpenings   = bound("MaxOpenings", 32, "openings in a wall, a room or a floor")
+	maxSignText   = bound("MaxSignTextLength", 48, "characters of lettering on a part")
+
+	maxPatchedParts = bound("MaxPatchedParts", 512, "parts that the changes of one patch reach, in all")
+
 	maxMaterials = bound("SvgMaterial.MaxPerDesign", 8, "drawings in a design")
 	_            = bound("SvgMaterial.MaxBytes", svg.MaxBytes, "size of a drawing")
 	_            = bound("SvgMaterial.MaxElements", svg.MaxElements, "elements in a drawing")

@@ -69,6 +69,14 @@ var edges = []struct {
 	{"MaxNameLength (64)", 64, 65, func(n float64) string { return `{"name":` + quoted(n) + `,"parts":[{}]}` }},
 	{"MaxTagLength (32)", 32, 33, text(`{"tag":%s}`, withParts)},
 
+	{"MaxGroupDepth (4)", 4, 5, func(n float64) string {
+		return withParts(times(`{"shape":"group","parts":[`, n) + "{}" + times("]}", n))
+	}},
+	{"MaxOpenings (32)", 32, 33,
+		list(`{"shape":"wall","from":[-4,0],"to":[4,0],"height":40,"openings":[%s]}`,
+			`{"kind":"hole","sill":#n,"height":0.5}`, withParts)},
+	{"MaxSignTextLength (48)", 48, 49, text(`{"text":%s}`, withParts)},
+
 	{"SvgMaterial.MaxPerDesign (8)", 8, 9, list(`"materials":[%s]`, `{"name":"m#n","svg":"<svg id='s#n' viewBox='0 0 1 1'/>"}`, with)},
 	{"SvgMaterial.MaxBytes (16384)", 16384, 16385, func(n float64) string { return insideDrawing(times(" ", n-29)) }},
 	{"SvgMaterial.MaxElements (512)", 512, 513, func(n float64) string { return insideDrawing(times("<g/>", n-1)) }},
@@ -128,6 +136,7 @@ func TestEveryPublishedBoundHasAnEdge(t *testing.T) {
 		"MaxIncludes (64)": true, "MaxIncludeDepth (4)": true, "MaxEntitiesPerSpawn (256)": true,
 		"MaxIncludeOffsetMeters (256)": true, "MaxBodySizeMeters (3)": true, "MaxProblems (2048)": true,
 		"MaxPartStates (128)": true, "MaxMotionDegrees (3600)": true, "MinMotionPeriodSeconds (0.05)": true,
+		"MaxPatchedParts (512)": true,
 	}
 	for _, edge := range edges {
 		tested[edge.bound] = true

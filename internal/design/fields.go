@@ -19,6 +19,8 @@ type reader struct {
 	problems   Problems
 	unforgiven Problems // those of the problems that refuse even a brain's design
 	partial    bool     // a list was cut at its bound, so a name that seems to be missing may not be
+	unmade     bool     // an entry was refused, with the same effect
+	entries    []string // for each part, the shorthand that made it, as a problem speaks of that
 }
 
 // object is a JSON object being read. It learns the fields that it may have by being asked for them.
@@ -61,8 +63,9 @@ func (r *reader) spell(field string) string {
 
 // get returns a field as it is spelt, and its value, which is nil if it is absent or null.
 func (o *object) get(field string) (string, any) {
-	field = o.spell(field)
-	o.asked = append(o.asked, field)
+	if field = o.spell(field); !slices.Contains(o.asked, field) {
+		o.asked = append(o.asked, field)
+	}
 	return field, o.values[field]
 }
 
@@ -115,6 +118,14 @@ func (o *object) text(field string) string {
 		return components.CleanLine(text)
 	}
 	return text
+}
+
+// textOr reads text that may be given as empty.
+func (o *object) textOr(field, fallback string) string {
+	if text := o.text(field); o.has(field) {
+		return text
+	}
+	return fallback
 }
 
 func (o *object) flag(field string, fallback bool) bool {

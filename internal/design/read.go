@@ -3,6 +3,7 @@ package design
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/throng/throng/components"
 )
@@ -17,15 +18,12 @@ func (r *reader) either(socket, mcp string) string {
 
 func (r *reader) design(o *object) *Design {
 	d := &Design{Name: o.text("Name"), EntityType: cmp.Or(o.text("EntityType"), defaultEntityType)}
-	d.Parts = each(o, "Parts", "part", maxParts, readPart)
-	nameParts(d.Parts)
-	d.Materials = each(o, "Materials", "material", maxMaterials, func(m *object, _ int) Material {
-		return Material{ID: m.text(r.either("Id", "name")), SVG: m.verbatim("Svg")}
-	})
+	o.get("Parts") // to be listed first, though signs add to the materials and so are read after them
+	d.Materials = each(o, "Materials", "material", maxMaterials, readMaterial)
+	x := expansion{design: d}
+	r.entries = x.settle(x.entries(o, "Parts", nil, 0))
 	d.Includes = each(o, "Includes", "include", maxIncludes, readInclude)
-	d.Scripts = each(o, "Scripts", "script", maxScripts, func(s *object, _ int) Script {
-		return Script{Path: s.text("Path"), Source: s.verbatim("Source")}
-	})
+	d.Scripts = each(o, "Scripts", "script", maxScripts, readScript)
 	if r.spelling == MCP {
 		o.inside("capability", func(c *object) { readCapability(c, d) })
 	} else {
@@ -40,23 +38,42 @@ func (r *reader) design(o *object) *Design {
 	return d
 }
 
-func readPart(o *object, _ int) Part {
-	p := defaultPart()
-	if p.ID = o.text("Id"); p.ID != "" {
-		o.where = partLabel(p.ID)
+func readMaterial(o *object, _ int) Material {
+	return Material{ID: o.text(o.either("Id", "name")), SVG: o.verbatim("Svg")}
+}
+
+func readScript(o *object, _ int) Script { return Script{o.text("Path"), o.verbatim("Source")} }
+
+// readPart reads the fields that are given over those that a part has.
+func readPart(o *object, p *Part) {
+	p.Parent, p.Tag = o.textOr("Parent", p.Parent), o.textOr("Tag", p.Tag)
+	faults := len(o.problems)
+	if p.Shape = member(o, "Shape", p.Shape); len(o.problems) > faults {
+		o.problems[faults] += " (or the shorthand " + strings.Join(Shorthands(), ", ") + "; for lettering, give a part text)"
 	}
-	p.Parent, p.Tag = o.text("Parent"), o.text("Tag")
-	p.Shape, p.Material = member(o, "Shape", p.Shape), member(o, "Material", p.Material)
 	p.Position = o.vector("Position", p.Position).Rounded()
 	p.Rotation = o.vector("Rotation", p.Rotation)
 	scale := o.vector("Scale", p.Scale)
 	p.Scale = components.Vec3{X: roundSide(scale.X), Y: roundSide(scale.Y), Z: roundSide(scale.Z)}
-	p.Colour, p.Surface = readColour(o), readSurface(o)
+	readLooks(o, p)
+	if o.has("Path") {
+		p.Path = nil
+	}
 	for i, point := range o.list("Path", "points in a path", maxPathPoints) {
 		p.Path = append(p.Path, o.vectorOf(point, fmt.Sprintf("point %d of the path", i+1), components.Vec3{}).Rounded())
 	}
-	p.Draped, p.Solid = o.flag("Draped", false), o.flag("Solid", p.Solid)
-	return p
+	p.Draped = o.flag("Draped", p.Draped)
+}
+
+func readLooks(o *object, p *Part) {
+	p.Material = member(o, "Material", p.Material)
+	if colour := readColour(o); o.has("Colour") || o.has("Color") {
+		p.Colour = colour
+	}
+	if surface := readSurface(o); o.has("Surface") {
+		p.Surface = surface
+	}
+	p.Solid = o.flag("Solid", p.Solid)
 }
 
 func readColour(o *object) *components.PartColour {
@@ -86,19 +103,6 @@ func roundSide(meters float64) float64 {
 		return meters
 	}
 	return max(components.Round(meters), 0.001)
-}
-
-// nameParts gives each part with no id one that no other has, made from its place in the list.
-func nameParts(parts []Part) {
-	taken := indexParts(parts)
-	for i := range parts {
-		for n := i + 1; parts[i].ID == ""; n += len(parts) {
-			id := fmt.Sprintf("part_%d", n)
-			if _, clash := taken[id]; !clash {
-				parts[i].ID = id
-			}
-		}
-	}
 }
 
 func partLabel(id string) string { return "part " + components.Quote(id) }

@@ -1,6 +1,9 @@
 package design
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/throng/throng/components"
 )
 
@@ -99,29 +102,57 @@ func readStack(o *object, index int) components.Stack {
 	return stack
 }
 
-// readCapability reads the MCP's spelling of what a thing can do. A figure of 0 asks for nothing.
+// readCapability reads the MCP's spelling of what a thing can do, over what the design has. A figure of 0 asks for
+// nothing.
 func readCapability(o *object, d *Design) {
 	set := &d.Components
-	set.Movement = unlessZero(components.Movement{
-		SpeedMetersPerSecond: o.number("speed", 0), WanderRadiusMeters: o.number("wander", 0),
+	revise(o, &set.Movement, func(c *components.Movement) {
+		c.SpeedMetersPerSecond = o.number("speed", c.SpeedMetersPerSecond)
+		c.WanderRadiusMeters = o.number("wander", c.WanderRadiusMeters)
 	})
-	set.Physics = unlessZero(components.Physics{MassKilograms: o.number("mass", 0)})
-	if slots, stock := o.whole("slots", 0), each(o, "stock", "stock item", maxStockItems, readStack); slots != 0 ||
-		stock != nil {
-		set.Inventory = &components.Inventory{Slots: slots, Stacks: stock}
+	revise(o, &set.Physics, func(c *components.Physics) {
+		if c.MassKilograms = o.number("mass", c.MassKilograms); c.MassKilograms == 0 {
+			c.Gravity = 0
+		}
+	})
+	held := *cmp.Or(set.Inventory, &components.Inventory{})
+	held.Slots = o.whole("slots", held.Slots)
+	if stock := each(o, "stock", "stock item", maxStockItems, readStack); o.has("stock") {
+		held.Stacks = stock
 	}
-	set.Interactable = unlessZero(components.Interactable{Verb: o.text("verb"), Hint: o.text("hint")})
-	set.Sensor = unlessZero(components.Sensor{RangeMeters: o.number("sensorRange", 0)})
-	if o.flag("computer", false) {
-		set.Computer = &components.Computer{}
+	if o.has("slots") || o.has("stock") {
+		if set.Inventory = nil; held.Slots != 0 || len(held.Stacks) > 0 {
+			set.Inventory = &held
+		}
 	}
-	if path := o.text("run"); path != "" {
-		set.Script = &components.Script{ScriptPath: path, AutoStart: true}
+	revise(o, &set.Interactable, func(c *components.Interactable) {
+		c.Verb, c.Hint = o.textOr("verb", c.Verb), o.textOr("hint", c.Hint)
+	})
+	revise(o, &set.Sensor, func(c *components.Sensor) { c.RangeMeters = o.number("sensorRange", c.RangeMeters) })
+	if o.flag("computer", set.Computer != nil) {
+		set.Computer = cmp.Or(set.Computer, &components.Computer{})
+	} else {
+		set.Computer = nil
 	}
-	set.EnergyProducer = unlessZero(components.EnergyProducer{Watts: o.number("producesWatts", 0)})
-	set.EnergyConsumer = unlessZero(components.EnergyConsumer{Watts: o.number("consumesWatts", 0)})
-	set.EnergyStorage = unlessZero(components.EnergyStorage{CapacityJoules: o.number("storesJoules", 0)})
-	d.Shows = each(o, "shows", "readout", maxReadouts, readReadout)
+	if path := o.text("run"); o.has("run") {
+		set.Script = unlessZero(components.Script{ScriptPath: path, AutoStart: path != ""})
+	}
+	revise(o, &set.EnergyProducer, func(c *components.EnergyProducer) { c.Watts = o.number("producesWatts", c.Watts) })
+	revise(o, &set.EnergyConsumer, func(c *components.EnergyConsumer) { c.Watts = o.number("consumesWatts", c.Watts) })
+	revise(o, &set.EnergyStorage, func(c *components.EnergyStorage) {
+		c.CapacityJoules = o.number("storesJoules", c.CapacityJoules)
+	})
+	if shows := each(o, "shows", "readout", maxReadouts, readReadout); o.has("shows") {
+		d.Shows = shows
+	}
+}
+
+// revise reads some fields over a component. If any of them is given, and nothing is left of it, it is dropped.
+func revise[T comparable](o *object, component **T, read func(*T)) {
+	revised, asked := *cmp.Or(*component, new(T)), len(o.asked)
+	if read(&revised); slices.ContainsFunc(o.asked[asked:], o.has) {
+		*component = unlessZero(revised)
+	}
 }
 
 func unlessZero[T comparable](component T) *T {

@@ -143,6 +143,10 @@ func TestHexColours(t *testing.T) {
 func FuzzAdmit(f *testing.F) {
 	f.Add([]byte(wholeMCP), true)
 	f.Add([]byte(wholeSocket), false)
+	for _, entry := range everyShorthand {
+		f.Add([]byte(withParts(entry)), true)
+	}
+	f.Add([]byte(socketShorthand), false)
 	for _, shape := range components.Members[components.PrimitiveShape]() {
 		f.Add([]byte(withParts(`{"id":"a","rotation":[10,20,30],"scale":[1,0.001,3],"shape":"`+shape.String()+`"},{"parent":"a"}`)), true)
 	}

@@ -17,6 +17,7 @@ import (
 type validator struct {
 	Problems
 	design  *Design
+	entries []string // see reader
 	limits  Limits
 	partial bool // some of the design was left unread
 	stored  bool // it is not new: see Readmit
@@ -106,13 +107,20 @@ func (v *validator) materials() {
 
 func (v *validator) parts() {
 	parts := v.design.Parts
-	if len(parts) == 0 {
+	if len(parts) == 0 && !v.partial {
 		v.add("", "a design needs at least one part")
 	}
 	index, placed := indexParts(parts), frames(parts)
 	solids, draped := 0, false
+	faulty := map[string]bool{} // the parts of one entry share their faults, so only the first to have any is heard
 	for i := range parts {
-		p, where := &parts[i], partLabel(parts[i].ID)
+		p, where, faults := &parts[i], partLabel(parts[i].ID), len(v.Problems)
+		entry := v.entries[i]
+		if faulty[entry] {
+			continue
+		} else if entry != "" {
+			where = entry + ", in " + components.Quote(p.ID)
+		}
 		v.word(where, components.PartID, p.ID)
 		if index[p.ID] != i {
 			v.add(where, "an earlier part has the same id")
@@ -139,6 +147,7 @@ func (v *validator) parts() {
 		if p.Solid {
 			solids, draped = solids+shape.Solids(), draped || p.Draped
 		}
+		faulty[entry] = entry != "" && len(v.Problems) > faults
 	}
 	// What follows the ground is worked out for each thing built, on the tick.
 	if draped && solids > maxDrapedSolids.count() {
@@ -198,7 +207,7 @@ func (v *validator) path(where string, p *Part) bool {
 
 // measurable reports whether a part's figures are small enough that its geometry cannot overflow.
 func measurable(p *Part) bool {
-	vast := func(v components.Vec3) bool { return v.Length() > 1e9 }
+	vast := func(v components.Vec3) bool { return !v.IsFinite() || v.Length() > 1e9 }
 	return !vast(p.Position) && !vast(p.Scale) && !slices.ContainsFunc(p.Path, vast)
 }
 
