@@ -35,13 +35,13 @@ func (in *inspection) headroom() {
 
 func (in *inspection) floors() []floor {
 	floors := []floor{{}}
-	for i := range in.parts {
-		p := &in.parts[i]
-		for j := range p.facets {
-			if f := &p.facets[j]; p.Part.Solid && f.normal.Y > parallel && f.outline[0].Y > slack {
-				if narrowest, _ := f.outline.widths(f.normal); narrowest > walkerWidth-slack {
-					floors = append(floors, floor{p, f, f.outline.centre().Y})
-				}
+	for _, s := range in.surfaces {
+		if s.isFurniture() {
+			continue
+		}
+		for _, top := range s.tops {
+			if narrowest, _ := top.facet.outline.widths(top.facet.normal); top.y > slack && narrowest > walkerWidth-slack {
+				floors = append(floors, top)
 			}
 		}
 	}

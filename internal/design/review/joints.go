@@ -11,6 +11,8 @@ import (
 const (
 	crackMeters       = 0.002
 	crackSquareMeters = 0.05
+	// storedMeters is how finely a part is placed. Turned parts that were meant to be flush may be out by less.
+	storedMeters = 0.001
 	// parallel is the cosine of about a degree, within which two faces face each other.
 	parallel = 0.9998
 )
@@ -99,7 +101,7 @@ func (in *inspection) pokes(p, through *part) bool {
 			continue
 		}
 		out := in.furthest(p, f.normal).Dot(f.normal) - f.offset
-		if out < slack || out > touchMeters-slack {
+		if out < storedMeters-slack || out > touchMeters-slack {
 			continue
 		}
 		back := f.normal.Times(-1)

@@ -71,14 +71,26 @@ const (
 type inspection struct {
 	design   *design.Design
 	parts    []part
+	surfaces []*surface
 	findings []Finding
 	counts   map[kind]int
 	steps    int
 }
 
-// Of reviews a design that has been admitted, and returns the gravest findings first. Any goroutine may call it.
-func Of(d *design.Design) []Finding {
+// Report is all that a review has to say.
+type Report struct {
+	Findings []Finding // the gravest first
+	Floors   Floors
+}
+
+// Of returns the findings of [Whole].
+func Of(d *design.Design) []Finding { return Whole(d).Findings }
+
+// Whole reviews a design that has been admitted. Any goroutine may call it.
+func Whole(d *design.Design) Report {
 	in := &inspection{design: d, parts: partsOf(d.Model()), counts: map[kind]int{}}
+	in.surfaces = in.findSurfaces()
+	floors := in.walkFloors()
 	for _, check := range [...]func(){in.sizes, in.hovering, in.limbs, in.detachment, in.burials, in.cracks,
 		in.protrusions, in.headroom} {
 		check()
@@ -95,7 +107,7 @@ func Of(d *design.Design) []Finding {
 			"shorten their paths, to hear the rest.")
 	}
 	slices.SortStableFunc(in.findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	return in.findings
+	return Report{in.findings, floors}
 }
 
 // spend counts work, and reports whether there may be more. A check that is cut short reports only what it has proved.
@@ -116,11 +128,13 @@ func (in *inspection) report(k kind, parts []*part, format string, figures ...an
 }
 
 // named lists a few parts in a sentence.
-func named(parts []*part) string {
+func named(parts []*part) string { return listed(parts, (*part).String) }
+
+func listed[T any](parts []T, name func(T) string) string {
 	const most = 4
 	var names []string
 	for _, p := range parts[:min(len(parts), most)] {
-		names = append(names, p.String())
+		names = append(names, name(p))
 	}
 	if len(parts) > most {
 		names = append(names, fmt.Sprintf("%d more", len(parts)-most))

@@ -132,7 +132,11 @@ func TestEachFindingAndItsNearMiss(t *testing.T) {
 		{"a canopy", "Warning headroom [c a]", "true", "false",
 			[]string{slab, piece("b", "1.9,1.2,0", "0.2,2,4"), piece("c", "0,2,0", "3.7,0.2,3.7", `"solid":%[1]s`)}},
 		{"a sill is no floor", "Warning headroom [c a]", "0.6", "0.599", []string{
-			piece("a", "0,0.5,0", "3,1,%[1]s"), piece("b", "1.25,1.5,0", "0.5,1,0.2"), piece("c", "0,2.1,0", "3,0.2,0.2"),
+			piece("a", "0,0.15,0", "3,0.3,%[1]s"), piece("b", "1.25,1.15,0", "0.5,1.7,0.2"), piece("c", "0,2.1,0", "3,0.2,0.2"),
+		}},
+		{"nor is a bench", "Warning headroom [c a]", "0.3", "0.302", []string{
+			piece("a", "0,0,0", "3,%[1]s,0.8", `"parent":"z"`), piece("b", "1.25,1.15,0", "0.5,1.7,0.2"),
+			piece("c", "0,2.1,0", "3,0.2,0.2"), piece("z", "0,0.15,0", "3.2,0.1,0.1", `"solid":false`),
 		}},
 
 		{"a block in the air", "Warning hovers [a]", "0.551", "0.55", []string{piece("a", "0,%[1]s,0", "1,1,1")}},
