@@ -28,6 +28,7 @@ var actionsAllowedBy = map[components.AgentAbility][]string{
 	components.MayDemolish: {"demolish_entity", "return_entity", "delete_blueprint"},
 	components.MayProgram: {
 		"create_blueprint", "program_entity", "delete_file", "start_script", "stop_script", "set_followers",
+		"patch_blueprint",
 	},
 }
 

@@ -51,7 +51,7 @@ var builtIn = []Declaration{
 	checked(answerPrompt, agents),
 	prepared(prepareClaim, adds), checked(release, 0), checked(grant, 0), checked(revoke, 0), checked(setPublic, 0),
 	prepared(prepareDesign, slow|adds), checked(deleteDesign, agents), prepared(listDesigns, public),
-	checked(getDesign, public), checked(setBody, 0),
+	checked(getDesign, public), checked(setBody, 0), prepared(preparePatch, slow|adds),
 	prepared(prepareSay, 0), checked(use, 0), checked(removeNatural, 0), prepared(prepareSurvey, public),
 	prepared(prepareProgram, slow|adds), checked(deleteFile, agents), checked(startScript, adds),
 	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds),

@@ -2,6 +2,7 @@ package action
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -74,8 +75,41 @@ func prepareDesign(w *world.World, r *wire.CreateBlueprint) (Action, error) {
 			return nil, refuseDesign(err)
 		}
 	}
-	findings := review.Of(draft.Design())
-	return func(c *Call) (Change, error) { return saveDesign(c, r, draft, findings) }, nil
+	report := review.Whole(draft.Design())
+	return func(c *Call) (Change, error) { return saveDesign(c, r, draft, report) }, nil
+}
+
+// preparePatch changes a design off the tick, and then saves it unless anything that it was made from has changed.
+func preparePatch(w *world.World, r *wire.PatchBlueprint) (Action, error) {
+	base, err := findDesign(w, r.BlueprintID)
+	if err != nil {
+		return nil, err
+	}
+	if r.Patch == nil {
+		return nil, wire.Refuse(wire.Invalid, "Patch is missing: give one with Change, Add or Remove.")
+	}
+	draft, problems := design.AdmitPatch(base, r.Patch, r.Spelling, design.LimitsOf(&w.Config), w.Designs)
+	if problems != nil {
+		return nil, refuseDesign(problems)
+	}
+	report := review.Whole(draft.Design())
+	return func(c *Call) (Change, error) {
+		now, err := findDesign(c.World, base.ID)
+		if err != nil {
+			return nil, err
+		}
+		if now.Version() != base.Version() || now.Name != base.Name {
+			return nil, wire.Refuse(wire.Conflict, "%s was changed meanwhile, so this patch was not made. Send it again.",
+				components.Quote(base.Name))
+		}
+		change, err := saveDesign(c, &wire.CreateBlueprint{Replaces: []string{base.Version()}}, draft, report)
+		if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Displaced != nil {
+			other := refusal.Displaced[0]
+			refusal.Sentence = fmt.Sprintf("The name %s is now that of your design %v, whose changes would be lost. Patch "+
+				"that one, or give this another name.", components.Quote(other.Name), other.ID)
+		}
+		return change, err
+	}, nil
 }
 
 // checkDisplaced refuses a save that would displace a design whose version is not listed. With no list, any may be.
@@ -95,7 +129,7 @@ func checkDisplaced(displaced []*design.Design, versions []string) error {
 	return refusal
 }
 
-func saveDesign(c *Call, r *wire.CreateBlueprint, draft *design.Draft, findings []review.Finding) (Change, error) {
+func saveDesign(c *Call, r *wire.CreateBlueprint, draft *design.Draft, report review.Report) (Change, error) {
 	limit := c.Config.Limits.MaxDesignsPerPlayer
 	plan, err := c.Designs.PlanSave(draft, c.actor.OwnerID, c.NewGUID(), limit, c.BuiltFrom)
 	if err == nil && plan.Adds && c.DesignsKept(c.actor.Player) >= limit {
@@ -117,7 +151,9 @@ func saveDesign(c *Call, r *wire.CreateBlueprint, draft *design.Draft, findings 
 	}
 	return func(result *wire.Result) {
 		saved := plan.Design
-		result.Design = &wire.SavedDesign{ID: saved.ID, Name: saved.Name, Outcome: plan.Outcome, Findings: findings}
+		result.Design = &wire.SavedDesign{
+			ID: saved.ID, Name: saved.Name, Outcome: plan.Outcome, Findings: report.Findings, Floors: report.Floors,
+		}
 		result.Version = saved.Version()
 		if asked := draft.Design().Name; asked != saved.Name {
 			result.Design.NameAsked = asked

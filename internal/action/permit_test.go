@@ -111,6 +111,7 @@ var rules = []struct {
 		map[string]string{"": "ogsl"}},
 	{func(t *town) wire.Action { return &wire.OfferItems{To: t.bystander.Body, Take: wire.Items{"plank": 1}} },
 		map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return adding(shipped.Crate, "lid") }, map[string]string{"": "ogsl"}},
 	{func(t *town) wire.Action { return &wire.DeleteBlueprint{BlueprintID: t.spare} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.AnswerPrompt{PromptID: t.offer, Option: 2} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.MoveEntity{Entity: t.cart, Target: t.here()} }, map[string]string{"": "o"}},

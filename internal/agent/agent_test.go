@@ -277,7 +277,8 @@ func TestEveryKindOfAction(t *testing.T) {
 	all(`{kind = "program_entity", entity = %q, path = "/a.lua", source = ""}, {kind = "delete_file", entity = %[1]q, path = "/a.lua"},
 		{kind = "stop_script", entity = %[1]q}, {kind = "return_home", at = {w.self.x, w.self.y, w.self.z}},
 		{kind = "create_blueprint", design = {name = "Draft", parts = {{shape = "sphere"}}}}`, k.agent.Body)
-	all(`{kind = "delete_blueprint", blueprintId = %q}`, k.record().Results[4].Design)
+	all(`{kind = "patch_blueprint", blueprintId = %q, patch = {add = {{text = "Hi"}}}},
+		{kind = "delete_blueprint", blueprintId = %[1]q}`, k.record().Results[4].Design)
 	k.Design("Cart", 0.5, `"Components":{"movement":{"SpeedMetersPerSecond":1}}`)
 	all(`{kind = "move_group", entities = {%q}, target = w.self}, {kind = "set_routine", entities = {%[1]q}, places = {w.self}},
 		{kind = "stop_group", entities = {%[1]q}}, {kind = "set_followers", machine = w.self.body, entities = {%[1]q}}`,
@@ -290,7 +291,7 @@ func TestEveryKindOfAction(t *testing.T) {
 		k.Inspect(k.agent.Body).Components.Transform.Position.Z)
 	all(`{kind = "answer_prompt", promptId = %q, option = 2}, {kind = "offer_items", to = %q, give = {wood = 1}}`,
 		k.Must(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"wood": 1}}).PromptID, k.Body)
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 31 ||
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 32 ||
 		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}

@@ -63,6 +63,7 @@ var hints = map[string]string{
 	"spawn_blueprint":   "builds one of designs",
 	"claim_land":        "radius is in chunks",
 	"create_blueprint":  `design is {"name","entityType","parts":[{"id","shape","material","position":[x,y,z],"scale":[x,y,z]}]}`,
+	"patch_blueprint":   `patch is {"change":[parts],"add":[parts],"remove":[ids]}`,
 	"set_public_access": "on an entity, or on the land at x, z",
 }
 

@@ -34,7 +34,13 @@ var kinds = map[string]func(*fields) wire.Action{
 		return build
 	},
 	"create_blueprint": func(f *fields) wire.Action {
-		return &wire.CreateBlueprint{Design: f.design(), Spelling: design.Brain}
+		return &wire.CreateBlueprint{Design: f.design("design"), Spelling: design.Brain}
+	},
+	"patch_blueprint": func(f *fields) wire.Action {
+		patch := &wire.PatchBlueprint{Spelling: design.Brain}
+		f.need(patch.BlueprintID.UnmarshalText([]byte(strings.TrimSpace(f.text("blueprintId")))) == nil)
+		patch.Patch = f.design("patch")
+		return patch
 	},
 	"demolish_entity": func(f *fields) wire.Action { return &wire.DemolishEntity{Entity: f.entity("entity", required)} },
 	"remove_natural":  func(f *fields) wire.Action { return &wire.RemoveNatural{Entity: f.entity("entity", required)} },
@@ -171,12 +177,12 @@ func (f *fields) entity(name string, needed bool) (id components.EntityID) {
 
 // design gives a design as JSON. An empty list stands for what JSON cannot hold: every field takes that as the wrong
 // type or as nothing, and so keeps its default.
-func (f *fields) design() jsontext.Value {
-	written := f.list("design", objectSchema, required)
+func (f *fields) design(name string) jsontext.Value {
+	written := f.list(name, objectSchema, required)
 	f.need(!written.IsNil())
 	text, err := jsonOf(written, sandbox.List{})
 	if written.Kind() != sandbox.KindTable {
-		err = fmt.Errorf("design must be a table, not a %s", written.Kind())
+		err = fmt.Errorf("%s must be a table, not a %s", name, written.Kind())
 	}
 	if err != nil {
 		f.refusal = wire.Refuse(wire.Invalid, "%v", design.Problems{err.Error()})

@@ -175,6 +175,13 @@ type CreateBlueprint struct {
 	Wear     bool     `json:",omitzero"` // also make it the caller's body, or else do neither
 }
 
+// PatchBlueprint saves a design that is a saved one with some changes.
+type PatchBlueprint struct {
+	BlueprintID components.BlueprintID `json:"BlueprintId"`
+	Patch       jsontext.Value         `json:",omitzero"`
+	Spelling    design.Spelling        `json:"-"`
+}
+
 // DeleteBlueprint removes a design of the caller's that is not in use.
 type DeleteBlueprint struct {
 	BlueprintID components.BlueprintID `json:"BlueprintId"`
@@ -246,6 +253,7 @@ func (*GrantAccess) ActionName() string       { return "grant_access" }
 func (*RevokeAccess) ActionName() string      { return "revoke_access" }
 func (*SetPublicAccess) ActionName() string   { return "set_public_access" }
 func (*CreateBlueprint) ActionName() string   { return "create_blueprint" }
+func (*PatchBlueprint) ActionName() string    { return "patch_blueprint" }
 func (*DeleteBlueprint) ActionName() string   { return "delete_blueprint" }
 func (*ListBlueprints) ActionName() string    { return "list_blueprints" }
 func (*GetBlueprint) ActionName() string      { return "get_blueprint" }

@@ -111,6 +111,7 @@ type SavedDesign struct {
 	NameAsked string `json:",omitzero"`
 	Outcome   components.DesignSaveOutcome
 	Findings  []review.Finding
+	Floors    review.Floors `json:",omitempty"`
 }
 
 // DisplacedDesign is a design that a save would replace, or take the name of.

@@ -95,3 +95,20 @@ func TestAFileIsBoundedLikeAPreview(t *testing.T) {
 		}
 	}
 }
+
+func TestTheManualsShorthandIsSound(t *testing.T) {
+	parts := regexp.MustCompile("(?s)```json\n(\\[.*?)```").FindStringSubmatch(manual())[1]
+	path := filepath.Join(t.TempDir(), "design.json")
+	for text, want := range map[string]string{
+		parts: "Findings: 0.\nFloors: y 0.2, 3.2 can be walked to.",
+		regexp.MustCompile(`\{ "kind": "stairwell".*?\}`).ReplaceAllString(parts, ""): regexp.MustCompile(
+			"Floors: .*").FindString(manual()),
+	} {
+		if err := os.WriteFile(path, []byte(`{"name":"a","parts":`+text+`}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := must(Check(path)).String(); !strings.Contains(got, want) {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}

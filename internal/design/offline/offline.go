@@ -26,6 +26,9 @@ type Verdict struct {
 	Size     [3]float64            `json:"size,omitzero"` // in metres
 	Problems design.Problems       `json:"problems"`
 	Findings []review.CamelFinding `json:"findings"`
+	Floors   []review.CamelFloor   `json:"floors,omitempty"`
+
+	floorsLine string
 }
 
 func (v Verdict) String() string {
@@ -35,6 +38,9 @@ func (v Verdict) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s is valid. Parts: %d. Size: %v by %v by %v m. Findings: %d.",
 		components.Quote(v.Name), v.Parts, v.Size[0], v.Size[1], v.Size[2], len(v.Findings))
+	if v.floorsLine != "" {
+		text.WriteString("\n" + v.floorsLine)
+	}
 	for _, f := range v.Findings {
 		fmt.Fprintf(&text, "\n%v %s: %s", f.Severity, f.Code, f.Message)
 	}
@@ -48,10 +54,10 @@ func Check(path string) (Verdict, error) {
 		return Verdict{Problems: problems}, err
 	}
 	d := pieces[0].Design
-	size := d.Model().Size()
+	size, report := d.Model().Size(), review.Whole(d)
 	return Verdict{
 		Valid: true, Name: d.Name, Parts: len(d.Parts), Size: [3]float64{size.X, size.Y, size.Z},
-		Findings: review.Camel(review.Of(d)),
+		Findings: review.Camel(report.Findings), Floors: report.Floors.Camel(), floorsLine: report.Floors.String(),
 	}, nil
 }
 

@@ -28,6 +28,7 @@ type order struct {
 
 type previewAnswer struct {
 	Findings       []review.CamelFinding  `json:"findings"`
+	Floors         []review.CamelFloor    `json:"floors,omitempty"`
 	Views          map[render.View]string `json:"views"` // data: URIs
 	DrawnViews     []render.View          `json:"drawnViews"`
 	AvailableViews []render.View          `json:"availableViews"`
@@ -63,7 +64,9 @@ func (g *gallery) preview(w http.ResponseWriter, r *http.Request) {
 		}
 		answer.Views[view] = "data:image/png;base64," + base64.StdEncoding.EncodeToString(png)
 	}
-	if g.studio.work(w, r, func() { answer.Findings = review.Camel(review.Of(d)) }) {
+	var report review.Report
+	if g.studio.work(w, r, func() { report = review.Whole(d) }) {
+		answer.Findings, answer.Floors = review.Camel(report.Findings), report.Floors.Camel()
 		reply.JSON(w, http.StatusOK, answer)
 	}
 }

@@ -15,9 +15,9 @@ type Previewer struct{ gallery *gallery }
 
 // Preview is a design as it was read, reviewed and drawn.
 type Preview struct {
-	Design   *design.Design
-	Findings []review.Finding
-	PNGs     [][]byte // one for each view
+	Design *design.Design
+	review.Report
+	PNGs [][]byte // one for each view
 }
 
 // Draw spends one of an address's previews on the design that read returns. Reading is costly, so it too is done in
@@ -40,6 +40,6 @@ func (p Previewer) Draw(ctx context.Context, payer ratelimit.Address, read func(
 			return made, err
 		}
 	}
-	err = g.studio.do(ctx, func() { made.Findings = review.Of(made.Design) })
+	err = g.studio.do(ctx, func() { made.Report = review.Whole(made.Design) })
 	return made, err
 }

@@ -21,17 +21,19 @@ func designTools() []tool {
 				"are [x, y, z] in metres.",
 			`{"search":"house"}`, listDesigns),
 		define("world_get_design", "Read a design", reads,
-			"A design as world_create_design takes it, to study or to change and save as your own. A long one is cut short "+
-				"unless full is set.",
+			"Reads a design as world_create_design takes it, or only some parts, one script or one field. A long answer is "+
+				"cut short unless full is set.",
 			`{"designId":"7468726f-6e67-8000-8000-00000000000d"}`, getDesign),
 		previewTool(),
 		define("world_create_design", "Save a design", adds,
-			"Saves a design made of simple parts, for world_build. The origin is on the ground, y is up and the front faces "+
+			"Saves a design of shapes, rooms, walls, stairs, roofs and signs: see world_guide, topic inn. "+
+				"The origin is on the ground, y is up and the front faces "+
 				"+z. Parts reach at most 16 m sideways; "+
 				"a walker needs a gap 0.7 m wide and 1.9 m high, and climbs steps of 0.5 m. Saving again under the same name "+
 				"replaces or revises it. Preview it first.",
 			`{"name":"Bell","entityType":"bell","parts":[{"id":"post","position":[0,1,0],"scale":[0.2,2,0.2]},`+
 				`{"id":"bell","shape":"cone","material":"gold","position":[0,2.2,0],"scale":[0.6,0.5,0.6]}],"capability":{"verb":"Ring","computer":true}}`, createDesign),
+		patchTool(),
 		define("world_delete_design", "Delete a design", destroys,
 			"Deletes a design of yours that nothing is built from or includes.", "", deleteDesign),
 		define("world_set_body", "Change your looks", adds,
@@ -43,7 +45,7 @@ func designTools() []tool {
 // designFields is what a design is made of, as its author wrote it.
 type designFields struct {
 	EntityType *unread[string]     `json:"entityType,omitzero" about:"One lower-case word, such as house or lamp. building if left out."`
-	Parts      *unread[[]part]     `json:"parts,omitzero" about:"Up to 256."`
+	Parts      *unread[[]entry]    `json:"parts,omitzero" about:"Up to 256, once the shorthand is expanded."`
 	Capability *unread[capability] `json:"capability,omitzero" about:"What it can do."`
 	Scripts    *unread[[]script]   `json:"scripts,omitzero" about:"Files that each one starts with. They need capability.computer."`
 	Includes   *unread[[]include]  `json:"includes,omitzero" about:"Other designs, built with this one as things of their own."`
@@ -60,8 +62,8 @@ type createArguments struct {
 var outcomes = map[components.DesignSaveOutcome]string{
 	components.DesignCreated:  "It is new.",
 	components.DesignReplaced: "It replaces your earlier one, under the same id.",
-	components.DesignRevised: "It has a new id, because the earlier one is in use. What is already built does not " +
-		"change.",
+	components.DesignRevised: "It has a new id, because the earlier one is in use. What is already built changes " +
+		"only when it is upgraded: world_upgrade_entity does one, and world_patch_design with upgrade all of yours.",
 	components.DesignForked:    "It is your own copy of somebody else's.",
 	components.DesignUnchanged: "The very same design already exists, so nothing was saved.",
 }
@@ -71,21 +73,39 @@ func createDesign(c *call, in *createArguments) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	saved := result.Design
-	return c.reviewed(saved.Findings, func() answer {
+	return c.saved(result.Design, func(a answer) answer { return a.then("Build it with world_build.") }), nil
+}
+
+// saved words what became of a design, and its review.
+func (c *call) saved(saved *wire.SavedDesign, more func(answer) answer) answer {
+	return c.reviewed(review.Report{Findings: saved.Findings, Floors: saved.Floors}, func() answer {
 		a := tell(object{"designId": saved.ID, "name": saved.Name, "outcome": saved.Outcome},
 			"%s has the designId %v (%v). %s", quote(saved.Name), saved.ID, saved.Outcome, outcomes[saved.Outcome])
 		if saved.NameAsked != "" {
 			a.data["nameAsked"] = saved.NameAsked
 			a.add("The name %s was given to nothing.", quote(saved.NameAsked))
 		}
-		return a.then("Build it with world_build.")
-	}), nil
+		return more(a)
+	})
 }
 
-// reviewed adds the gravest of a review's findings to an answer.
-func (c *call) reviewed(findings []review.Finding, opening func() answer) answer {
-	all := review.Camel(findings)
+// floorsInBrief returns the floors as data, with no more words than their line has.
+func floorsInBrief(floors review.Floors) []review.CamelFloor {
+	const mostDoorsNamed = 4
+	brief, explained := floors.Camel(), false
+	for i := range brief {
+		f := &brief[i]
+		if f.Doors = f.Doors[:min(len(f.Doors), mostDoorsNamed)]; explained {
+			f.Why = ""
+		}
+		explained = explained || f.Why != ""
+	}
+	return brief
+}
+
+// reviewed adds a review's floors, and the gravest of its findings, to an answer.
+func (c *call) reviewed(report review.Report, opening func() answer) answer {
+	all := review.Camel(report.Findings)
 	slices.SortStableFunc(all, func(a, b review.CamelFinding) int { return cmp.Compare(b.Severity, a.Severity) })
 	const mostPartsNamed = 8
 	for i := range all {
@@ -93,6 +113,10 @@ func (c *call) reviewed(findings []review.Finding, opening func() answer) answer
 	}
 	return c.fit(len(all), 0, func(n int) answer {
 		a := opening()
+		if len(report.Floors) > 0 {
+			a.data["floors"] = floorsInBrief(report.Floors)
+			a.add("%v", report.Floors)
+		}
 		if a.data["findings"] = all[:n]; n == 0 {
 			a.add("The review found nothing amiss.")
 		}
@@ -178,43 +202,6 @@ func listDesigns(c *call, in *listArguments) (answer, error) {
 
 type namedDesign struct {
 	DesignID components.BlueprintID `json:"designId" is:"needed" about:"From world_list_designs."`
-}
-
-type getArguments struct {
-	namedDesign
-	Full bool `json:"full" about:"Give every part, script and drawing, however long."`
-}
-
-// first returns a design with only some of its lists' entries, and how many there are in all.
-func (s spelt) first(n int) (cut spelt, entries int) {
-	take := func(length int) int {
-		entries += length
-		return min(length, max(0, n-entries+length))
-	}
-	s.Parts, s.Includes = s.Parts[:take(len(s.Parts))], s.Includes[:take(len(s.Includes))]
-	s.Scripts, s.Materials = s.Scripts[:take(len(s.Scripts))], s.Materials[:take(len(s.Materials))]
-	return s, entries
-}
-
-func getDesign(c *call, in *getArguments) (answer, error) {
-	result, err := c.act(&wire.GetBlueprint{BlueprintID: in.DesignID})
-	if err != nil {
-		return answer{}, err
-	}
-	done := c.work()
-	d := result.Blueprint
-	whole, author, size := spell(d), c.loop.World.NameOf(d.Author), c.sizeOf(d)
-	_, entries := whole.first(0)
-	done()
-	return c.fit(entries, allIf(in.Full), func(n int) answer {
-		shown, _ := whole.first(n)
-		a := tell(object{"designId": d.ID, "author": author, "size": size, "design": shown}, "By %s. Size: %s m.\n%s",
-			called(d.Author, author), encode(size), encode(shown))
-		a.foreign = !d.Author.IsWorld()
-		a.leftOut(entries-n, "in all it has parts: %d, includes: %d, scripts: %d, materials: %d. Set full to have them.",
-			len(d.Parts), len(d.Includes), len(d.Scripts), len(d.Materials))
-		return a
-	}), nil
 }
 
 func deleteDesign(c *call, in *namedDesign) (answer, error) {

@@ -82,10 +82,21 @@ func TestThePublishedDesignIsTheOneThatIsRead(t *testing.T) {
 		if s.Properties == nil {
 			return
 		}
+		// An entry's fields follow from its shape, and an opening's from its kind.
+		var known []string
 		odd := wrap(`{"odd": 1}`)
-		_, problems := design.Admit([]byte(odd), design.MCP, design.LimitsOf(&r.World.Config), r.World.Designs)
-		known := strings.Split(regexp.MustCompile(`the fields are ([\w, ]+)`).FindStringSubmatch(problems.Error())[1], ", ")
-		if slices.Sort(known); !slices.Equal(known, slices.Sorted(slices.Values(s.fields))) {
+		for _, variant := range append(design.Shorthands(), "cube") {
+			for _, opening := range []string{`"kind": "door"`, `"from": [1, 1]`} {
+				text := strings.NewReplacer(
+					`"parts": [{`, `"parts": [{"shape": "`+variant+`", "from": [0, 0], "to": [4, 4], `,
+					`"openings": [{`, `"openings": [{`+opening+", ").Replace(odd)
+				_, problems := design.Admit([]byte(text), design.MCP, design.LimitsOf(&r.World.Config), r.World.Designs)
+				if found := regexp.MustCompile(`"odd"[^;]*; the fields are ([\w, ]+)`).FindStringSubmatch(problems.Error()); found != nil {
+					known = append(known, strings.Split(found[1], ", ")...)
+				}
+			}
+		}
+		if slices.Sort(known); !slices.Equal(slices.Compact(known), slices.Sorted(slices.Values(s.fields))) {
 			t.Errorf("in %s the reader knows %v, and the schema %v", odd, known, s.fields)
 		}
 		for name, field := range s.Properties {

@@ -198,7 +198,7 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	// All but the first touch nobody else's property.
 	tried := []string{
 		"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items",
-		"world_travel", "world_undo",
+		"world_travel", "world_undo", "world_patch_design",
 	}
 	for _, a := range append(personal, attempts...) {
 		tried = append(tried, a.tool)

@@ -59,7 +59,7 @@ func preview(c *call, in *previewArguments) (answer, error) {
 		return answer{}, err
 	}
 	size := c.sizeOf(made.Design)
-	return c.reviewed(made.Findings, func() answer {
+	return c.reviewed(made.Report, func() answer {
 		a := tell(object{"name": made.Design.Name, "size": size, "parts": len(made.Design.Parts), "views": views},
 			"%s is %v m along x, %v m high and %v m along z. Parts: %d. Nothing was saved. The pictures, in order: %v.",
 			quote(made.Design.Name), size[0], size[1], size[2], len(made.Design.Parts), views)

@@ -55,6 +55,54 @@ type part struct {
 	Solid    *bool                              `json:"solid,omitzero" about:"false lets walkers through."`
 }
 
+// entry is what an author may write among a design's parts. What is saved is always plain parts.
+type entry struct {
+	part
+	Shape     *entryShape                       `json:"shape" about:"cube if left out. Round shapes stand along y; a wedge rises towards -z. wall, room, floor, stairs and roof take from and to; group takes parts."`
+	From      vector                            `json:"from" about:"[x, y, z] at its FOOT: one end of a wall or stairs, or a corner of a room, floor or roof."`
+	To        vector                            `json:"to" about:"The other end or the opposite corner, with the same y. For stairs, their top."`
+	Height    float64                           `json:"height" about:"Of a wall (2.8), a room (3) or a roof."`
+	Thickness float64                           `json:"thickness"`
+	Width     float64                           `json:"width" about:"Of stairs (1.4)."`
+	Openings  []opening                         `json:"openings"`
+	Floor     *member[components.AssetMaterial] `json:"floor" about:"The material of a room's floor."`
+	Gable     *member[components.AssetMaterial] `json:"gable" about:"The material of a roof's gable ends."`
+	Ridge     string                            `json:"ridge" about:"x or z. Along the longer side if left out."`
+	Overhang  float64                           `json:"overhang"`
+	Text      string                            `json:"text" about:"Makes a plain part a sign, which reads from +z and from -z."`
+	Ink       *colour                           `json:"ink" about:"The colour of its text."`
+	Parts     []map[string]jsontext.Value       `json:"parts" about:"A group's entries."`
+	Repeat    *repetition                       `json:"repeat"`
+	Mirror    string                            `json:"mirror" about:"x, z or xz: adds its image across the origin."`
+}
+
+type entryShape struct{}
+
+func (*entryShape) shape() *shape {
+	s := new(member[components.PrimitiveShape]).shape()
+	s.Enum = append(s.Enum, design.Shorthands()...)
+	return s
+}
+
+type opening struct {
+	Kind   string    `json:"kind" about:"door, window or hole; in a floor, stairwell."`
+	Side   string    `json:"side" about:"Of a room: front (+z, if left out), back, left (-x) or right."`
+	X      []float64 `json:"x" about:"The x of its middle; several make several. In the wall's middle if left out."`
+	Z      []float64 `json:"z" about:"The same, in a wall that runs along z."`
+	Width  float64   `json:"width"`
+	Height float64   `json:"height"`
+	Sill   float64   `json:"sill"`
+	Leaf   bool      `json:"leaf" about:"A door gets a solid leaf, for a script to open."`
+	From   vector    `json:"from" about:"[x, z] of a stairwell's corner."`
+	To     vector    `json:"to"`
+}
+
+type repetition struct {
+	Count int     `json:"count" is:"needed" about:"With the original."`
+	Step  vector  `json:"step" about:"[x, y, z] from each to the next."`
+	Turn  float64 `json:"turn" about:"Degrees about the origin's y, from each to the next."`
+}
+
 type include struct {
 	DesignID components.BlueprintID `json:"designId" is:"needed"`
 	Offset   vector                 `json:"offset,omitzero" about:"[x, y, z] in metres."`
