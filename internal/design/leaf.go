@@ -7,13 +7,18 @@ import (
 	"github.com/throng/throng/components"
 )
 
-// leafNames are the ids and tags of a part that a script opens when its thing is used.
-var leafNames = []string{"leaf", "door", "gate"}
+// leafTag is what shorthand gives the leaves that it makes.
+const leafTag = "leaf"
 
-// IsLeaf reports whether a part is the moving part of a door.
+var leafNames = []string{leafTag, "door", "gate"}
+
+// IsLeaf reports whether a part is the moving part of a door, by its tag or by the last word of its id. So front_door
+// is one, and door_post is not.
 func (p *Part) IsLeaf() bool {
+	id := strings.TrimRight(p.ID, "0123456789_-")
+	last := id[strings.LastIndexAny(id, "_-")+1:]
 	return p.Solid && slices.ContainsFunc(leafNames, func(name string) bool {
-		return strings.EqualFold(p.ID, name) || strings.EqualFold(p.Tag, name)
+		return strings.EqualFold(last, name) || strings.EqualFold(p.Tag, name)
 	})
 }
 

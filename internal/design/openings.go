@@ -169,7 +169,11 @@ func (b *building) raise(w *wall) {
 		if counts[name]++; counts[name] > 1 {
 			name += "_" + strconv.Itoa(counts[name])
 		}
-		add(b.fitting(w.like.ID+joint+name, material), h.rect, min(thickness, w.thickness/2))
+		fitting := b.fitting(w.like.ID+joint+name, material)
+		if h.hasLeaf {
+			fitting.Tag = leafTag // its copies' ids end otherwise
+		}
+		add(fitting, h.rect, min(thickness, w.thickness/2))
 	}
 	for _, h := range w.holes {
 		if h.kind == "window" {

@@ -155,13 +155,8 @@ func (in *inspection) doors() (doors []*part) {
 	}
 	for i := range in.parts {
 		p := &in.parts[i]
-		// Only the last word counts, so that a door's post is not one.
-		id := strings.ToLower(strings.TrimRight(p.Part.ID, "0123456789_-"))
-		last := id[strings.LastIndexAny(id, "_-")+1:]
 		if size := p.Bounds.Size(); p.Part.Solid && size.Y > geom.StepHeight && size.Y > min(size.X, size.Z) &&
-			(quoted[p.Part.ID] || slices.ContainsFunc([]string{"door", "leaf", "gate"}, func(word string) bool {
-				return last == word || p.Part.Tag == word
-			})) {
+			(quoted[p.Part.ID] || p.Part.IsLeaf()) {
 			doors = append(doors, p)
 		}
 	}

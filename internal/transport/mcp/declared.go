@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/codec"
-	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/world"
 )
@@ -45,7 +44,7 @@ func declaredTool(d *action.Declaration) tool {
 	title := cmp.Or(d.Verb, strings.ToUpper(d.Name[:1])+strings.ReplaceAll(d.Name[1:], "_", " "))
 	return tool{toolOf(d.Name), title, destroys, d.About, "", s, func(c *call, arguments []byte) (answer, error) {
 		return c.runDeclared(d, arguments)
-	}, d.Ability() == components.MayPlugins}
+	}, action.Declared(nil, d.Name) == nil}
 }
 
 func (c *call) runDeclared(d *action.Declaration, arguments []byte) (answer, error) {

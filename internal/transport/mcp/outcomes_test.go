@@ -72,6 +72,13 @@ func TestAWalkNamesAShutDoor(t *testing.T) {
 	bob.must("world_move", through).says("You may not use it")
 }
 
+func TestARouteOpensTheInnsDoorAndClimbsItsStairs(t *testing.T) {
+	ada := serve(t, flat, "World.Speed=Fast").join("ada")
+	ada.build(guid(t, ada.must("world_create_design", manualFile(t, "examples/inn.json")).at("designId")), 80, 0)
+	ada.must("world_return_home", `{"x": 80, "z": 8}`)
+	ada.must("world_move", `{"x": 80, "z": 1, "y": 4.2, "route": true, "wait": true}`).has("state", "arrived", "position.y", "4.2")
+}
+
 func TestAccessIsToldAsItHolds(t *testing.T) {
 	s := serve(t, flat)
 	ada, bob := s.join("ada"), s.join("bob")

@@ -144,6 +144,9 @@ func (p *progress) told(target *wire.Place, routed bool) answer {
 			a.next = say("No way goes nearer. Things can be used from %d m away. If you are shut in, world_return_home jumps "+
 				"to any unclaimed place.",
 				action.ReachMeters)
+			if target.Y != nil {
+				a.next = say("y is above the sea, and you stand at y %v. %s", at.Y, a.next)
+			}
 		}
 		return a
 	case target == nil || left > nearEnoughMeters:
