@@ -38,7 +38,7 @@ type building struct {
 	parts    []made
 }
 
-func readBuilding(o *object, kind, id string, before []made) []made {
+func readBuilding(o *object, kind, id string, near neighbours) []made {
 	b, faults := &building{object: o, like: defaultPart()}, len(o.unforgiven)
 	b.like.ID = id
 	o.get("Shape")
@@ -55,7 +55,7 @@ func readBuilding(o *object, kind, id string, before []made) []made {
 	}
 	switch kind {
 	case "wall":
-		b.wall(before)
+		b.wall(near)
 	case "room":
 		b.room()
 	case "floor":
@@ -121,12 +121,12 @@ func (b *building) plan(leastMeters float64) form.Box {
 	return box
 }
 
-func (b *building) wall(before []made) {
+func (b *building) wall(near neighbours) {
 	height := b.height("Height", storeyMeters-slabMeters, sliverMeters)
 	thickness := b.size("Thickness", slabMeters, thinnestMeters)
 	length, yaw := b.run()
 	w := &wall{like: b.like, frame: form.NewFrame(b.from, components.Vec3{Y: yaw}), yaw: yaw, thickness: thickness}
-	w.face = rect{{w.reach(before, 0, -1, height), w.reach(before, length, 1, height)}, {0, height}}
+	w.face = rect{{w.reach(near, 0, -1, height), w.reach(near, length, 1, height)}, {0, height}}
 	openings := b.openings()
 	if length < sliverMeters || w.face[0].size() < sliverMeters {
 		b.refuse("%s and %s are its two ends, and are too near each other", b.spell("From"), b.spell("To"))
@@ -136,30 +136,6 @@ func (b *building) wall(before []made) {
 		b.pierce(w, opening)
 	}
 	b.raise(w)
-}
-
-// reach returns where a wall really ends. It stops at the face of an earlier one that it meets square on, so that no
-// two faces share a plane and flicker. Otherwise it runs on by half its thickness, to fill the corner of a later one.
-func (w *wall) reach(before []made, end, outwards, height float64) float64 {
-	const slack, thickestMeters = 0.002, 1
-	point := form.Around(components.Vec3{X: end, Y: height})
-	for i := range before {
-		p := &before[i]
-		if p.Parent != w.like.Parent || p.Shape != components.ShapeCube || p.Rotation.X != 0 || p.Rotation.Z != 0 ||
-			math.Abs(math.Remainder(p.Rotation.Y-w.yaw, 90)) > 0.01 {
-			continue
-		}
-		frame := form.NewFrame(w.frame.TurnIn(p.Position.Sub(w.frame.At)), components.Vec3{Y: p.Rotation.Y - w.yaw})
-		box := frame.Enclose(form.Box{Min: p.Scale.Times(-0.5), Max: p.Scale.Times(0.5)})
-		if inLine := box.Size().Z < w.thickness+slack; box.Near(&point, slack) && box.Min.Y < height-slack &&
-			(box.Size().X <= thickestMeters || inLine && min(end-box.Min.X, box.Max.X-end) <= w.thickness) {
-			if outwards > 0 {
-				return box.Min.X
-			}
-			return box.Max.X
-		}
-	}
-	return end + outwards*w.thickness/2
 }
 
 // room is a floor with four walls standing on its edges.

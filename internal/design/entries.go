@@ -47,10 +47,14 @@ func (x *expansion) entries(o *object, field string, before []made, depth int) [
 		stem, _, _ := strings.Cut(p.ID, joint)
 		taken[stem] = true
 	}
+	// An entry must know the ids of later ones, and a wall the corners that it makes with them.
+	var walls []line
 	for _, value := range values {
-		fields, _ := value.(map[string]any)
-		id, _ := fields[o.spell("Id")].(string)
-		taken[strings.TrimSpace(id)] = true
+		ahead, _ := (&reader{spelling: o.spelling}).object(value, "", "")
+		if taken[ahead.text("Id")] = true; shorthandOf(ahead) == "wall" {
+			from, to := ahead.ends()
+			walls = append(walls, line{from, to})
+		}
 	}
 	within := ""
 	if depth > 0 {
@@ -74,7 +78,7 @@ func (x *expansion) entries(o *object, field string, before []made, depth int) [
 				id, taken[free] = free, true
 			}
 		}
-		all = append(all, x.entry(entry, id, all, depth)...)
+		all = append(all, x.entry(entry, id, neighbours{all, walls}, depth)...)
 		entry.finish()
 	}
 	return all[len(before):]
@@ -89,7 +93,7 @@ func shorthandOf(o *object) string {
 	return ""
 }
 
-func (x *expansion) entry(o *object, id string, before []made, depth int) (parts []made) {
+func (x *expansion) entry(o *object, id string, near neighbours, depth int) (parts []made) {
 	counted, kind := x.count, shorthandOf(o)
 	switch kind {
 	case "":
@@ -101,7 +105,7 @@ func (x *expansion) entry(o *object, id string, before []made, depth int) (parts
 	case "group":
 		parts = x.group(o, id, depth)
 	default:
-		parts = readBuilding(o, kind, id, before)
+		parts = readBuilding(o, kind, id, near)
 	}
 	copying := readCopying(o)
 	// The count is known before any copy is made, so no nest of repeats can make the work large.

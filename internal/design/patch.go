@@ -141,7 +141,7 @@ func (p *patcher) change(o *object) {
 	defer o.finish()
 	if shorthandOf(o) != "" {
 		p.remove(id)
-		p.parts = slices.Insert(p.parts, found[0], p.entry(o, id, p.parts, 0)...)
+		p.parts = slices.Insert(p.parts, found[0], p.entry(o, id, neighbours{before: p.parts}, 0)...)
 		return
 	}
 	original := slices.IndexFunc(p.parts, func(part made) bool { return part.ID == id })

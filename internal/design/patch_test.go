@@ -108,7 +108,9 @@ func TestAPatchIsRefusedByName(t *testing.T) {
 func BenchmarkAdmitTheInn(b *testing.B) {
 	text, catalogue := innText(b), NewCatalogue()
 	for b.Loop() {
-		Admit(text, MCP, defaultLimits(), catalogue)
+		if _, problems := Admit(text, MCP, defaultLimits(), catalogue); problems != nil {
+			b.Fatal(problems)
+		}
 	}
 }
 

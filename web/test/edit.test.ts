@@ -1,19 +1,28 @@
 // The studio's changes to parts, with no page.
 import assert from "node:assert/strict";
-import { it } from "node:test";
+import { after, it } from "node:test";
 import { Ray, Vector3 } from "three";
 import { added, duplicated, mirrorCopied, removed, repeated } from "../src/edit/copies";
-import { floor, groupOf, newPart, roof, stairs, wall } from "../src/edit/kit";
+import { floor, groupOf, newPart, roof, stairs, stairway, wall } from "../src/edit/kit";
 import { footing, laid } from "../src/edit/laying";
 import { checkEdit } from "../src/edit/limits";
 import { among, blockOf, boundsOf, cornersOf, fasten, type Loose, loosen, Refused, unit } from "../src/edit/loose";
-import { type Cutter, cut, openingAt, slabOf } from "../src/edit/openings";
+import { type Cutter, cut, openingAt, remnantsOf, slabOf } from "../src/edit/openings";
 import { type Grip, moving, sizing, sliding, turning } from "../src/edit/pulls";
+import type { Expand } from "../src/edit/shorthand";
+import { carrying, sideAt, sign } from "../src/edit/signs";
 import { mirrored, moved, sized, turned } from "../src/edit/transform";
 import { doorwaysOf } from "../src/model/doorways";
 import { Model } from "../src/model/model";
 import { shapeOf } from "../src/model/shapes";
+import { call } from "../src/net/http";
 import { type Part, vec } from "../src/protocol/designs";
+import { Server } from "./server";
+
+const server = new Server();
+await server.start();
+after(() => server.remove());
+const expand: Expand = (body) => call(`${server.url}/designs/expand`, { body });
 
 const v = (x = 0, y = 0, z = 0) => new Vector3(x, y, z);
 const SNAPPING = { gridMeters: 0.25, degrees: 15, faces: true };
@@ -32,8 +41,9 @@ const extent = (all: Loose[], ...ids: string[]) => {
 };
 const named = (all: Loose[], id: string) => among(all, [id])[0] ?? assert.fail(`there is no ${id}`);
 const volume = (all: Loose[]) => all.reduce((sum, { part: { Scale } }) => sum + Scale.X * Scale.Y * Scale.Z, 0);
-const cutAt = (all: Loose[], id: string, point: Vector3, cutter: Cutter) =>
-  stored(cut(all, openingAt(all, named(all, id), point, cutter, 0.25)));
+const cutAt = async (all: Loose[], id: string, point: Vector3, cutter: Cutter) =>
+  stored(cut(all, named(all, id), await remnantsOf(expand, openingAt(all, named(all, id), point, cutter, 0.25))));
+const FLIGHT = await stairs(expand, named(stairway(v(1, 0.2), 0), "stairs"));
 
 const FAMILY = loosen([
   box("trunk", [0, 1, 0], [1, 2, 1], { Rotation: vec(0, 90, 0) }),
@@ -102,17 +112,15 @@ it("copies hang from their parent's copy, and the children of what is removed st
   assert.ok((duplicated(loosen([box(long, [0, 0, 0])]), [long])[1]?.part.Id.length ?? 99) <= 32);
 });
 
-const STOREY = stored(
-  [floor(v(-3, 0, -4), v(3, 0, 4)), wall(v(-2.9, 0.2, 3.9), v(2.9, 0.2, 3.9)), stairs(v(1, 0.2), 0)].reduce(added, []),
-);
+const STOREY = stored([floor(v(-3, 0, -4), v(3, 0, 4)), wall(v(-2.9, 0.2, 3.9), v(2.9, 0.2, 3.9)), FLIGHT].reduce(added, []));
 const UPWARDS = { axis: 1, side: 1, count: 1, gapMeters: 0 } as const;
 const TWO_STOREYS = repeated(STOREY, ["floor_1", "wall_1", "stairs_1"], UPWARDS);
 
-it("a storey repeated upwards stands on the last, and a roof on that", () => {
+it("a storey repeated upwards stands on the last, and a roof on that", async () => {
   assert.deepEqual(extent(TWO_STOREYS, "floor_2"), [-3, 3, -4, 3, 3.2, 4]);
   assert.equal(extent(TWO_STOREYS, "step_9")[4], 3.2);
   assert.equal(groupOf(TWO_STOREYS, named(TWO_STOREYS, "step_4")).length, 10);
-  assert.equal(extent(roof(TWO_STOREYS))[1], 6);
+  assert.equal(extent(await roof(expand, TWO_STOREYS))[1], 6);
 });
 
 it("an edit past a bound is refused, but one that mends a draft is not", () => {
@@ -123,7 +131,7 @@ it("an edit past a bound is refused, but one that mends a draft is not", () => {
   checkEdit(at(40), at(30), 16);
 });
 
-it("openings in a turned wall leave the rest of it, with its looks, parent and children", () => {
+it("openings in a turned wall leave the rest of it, with its looks, parent and children", async () => {
   const looks = { Material: "Brick", Colour: { R: 1, G: 0, B: 0, A: 1 }, Surface: "s", Solid: false, Parent: "base" } as const;
   const all = loosen([
     box("base", [1, 0, 1], [1, 1, 1], { Rotation: vec(0, 10, 0) }),
@@ -131,8 +139,8 @@ it("openings in a turned wall leave the rest of it, with its looks, parent and c
     box("lamp", [0.2, 1, 1], [0.2, 0.2, 0.2], { Parent: "wall" }),
   ]);
   const { frame } = named(all, "wall");
-  const once = cutAt(all, "wall", v(0.1, 0, 2).applyMatrix4(frame), "doorway");
-  const twice = cutAt(once, "wall", v(0.1, 0, -2).applyMatrix4(frame), "window");
+  const once = await cutAt(all, "wall", v(0.1, 0, 2).applyMatrix4(frame), "doorway");
+  const twice = await cutAt(once, "wall", v(0.1, 0, -2).applyMatrix4(frame), "window");
   const pieces = twice.filter(({ part }) => part.Id.startsWith("wall"));
   assert.equal(pieces.length, 6);
   assert.deepEqual(new Set(slabOf(twice, named(twice, "wall"))), new Set([...pieces, named(twice, "pane_1")]));
@@ -147,9 +155,9 @@ it("openings in a turned wall leave the rest of it, with its looks, parent and c
   assert.equal(doorwaysOf(new Model({ Name: "", EntityType: "", Parts: fasten(twice) })).length, 1);
 });
 
-it("a doorway reaches the foot of a wall that is upside down", () => {
+it("a doorway reaches the foot of a wall that is upside down", async () => {
   const all = loosen([box("wall", [0, 1.5, 0], [4, 3, 0.2], { Rotation: vec(0, 0, 180) })]);
-  assert.equal(extent(cutAt(all, "wall", v(0, 2.9, 0.1), "doorway").filter(({ part }) => part.Tag))[1], 2.4);
+  assert.equal(extent((await cutAt(all, "wall", v(0, 2.9, 0.1), "doorway")).filter(({ part }) => part.Tag))[1], 2.4);
 });
 
 it("a stairwell fits the stairs beneath", () => {
@@ -158,9 +166,22 @@ it("a stairwell fits the stairs beneath", () => {
   assert.deepEqual([kind, rounded(hole.min), rounded(hole.max)], ["stairwell", [0.3, 3, -2], [1.7, 3.2, 2]]);
 });
 
-it("what is too small or no box is not cut", () => {
-  assert.throws(() => cutAt(loosen([box("post", [0, 1.5, 0], [1, 3, 0.2])]), "post", v(), "doorway"), /no room for a doorway/);
-  assert.throws(() => cutAt(loosen([box("ball", [0, 2, 0], [4, 4, 4], { Shape: "Sphere" })]), "ball", v(), "window"), Refused);
+it("what is too small or no box is not cut", async () => {
+  await assert.rejects(cutAt(loosen([box("post", [0, 1.5, 0], [1, 3, 0.2])]), "post", v(), "doorway"), /no room for a doorway/);
+  await assert.rejects(cutAt(loosen([box("ball", [0, 2, 0], [4, 4, 4], { Shape: "Sphere" })]), "ball", v(), "window"), Refused);
+});
+
+it("a sign hangs on the side that is clicked, and the drawings of those that are gone make room", async () => {
+  const post = named(loosen([box("post", [0, 1.5, 0], [1, 3, 1])]), "post");
+  const { pieces, drawings } = await sign(expand, sideAt(post, v(-0.5, 2, 0)), "Inn");
+  const [x0, y0, , x1, y1] = extent(pieces);
+  assert.deepEqual([x0, x1, y0, y1], [-0.56, -0.5, 1.75, 2.25]);
+  assert.throws(() => sideAt(post, v(0, 3, 0)), /Click the side/);
+  const others = Array.from({ length: 8 }, (_, at) => ({ Id: `${at}`, Svg: drawings[0]?.Svg ?? "" }));
+  const design = { Name: "", EntityType: "", Parts: [post.part], Materials: others };
+  assert.deepEqual(carrying(design, drawings), drawings);
+  const Parts = others.map(({ Id }) => ({ ...post.part, Surface: Id }));
+  assert.throws(() => carrying({ ...design, Parts }, drawings), /Remove one first/);
 });
 
 const downOn = (x: number, z: number) => new Ray(v(x, 10, z), v(0, -1));
@@ -172,8 +193,8 @@ it("a wall that is drawn roughly along a floor's edge lies flush with it", () =>
   assert.deepEqual(extent(laid(all, "wall", foot, v(2.8, 0.2, 3.5), SNAPPING)), [-3.1, 0.2, 3.9, 3.1, 3, 4.1]);
 });
 
-it("a wall meets one with a window flush, and a floor over both covers them", () => {
-  const glazed = cutAt(STOREY, "wall_1", v(-2, 1.5, 4), "window");
+it("a wall meets one with a window flush, and a floor over both covers them", async () => {
+  const glazed = await cutAt(STOREY, "wall_1", v(-2, 1.5, 4), "window");
   const side = laid(glazed, "wall", v(-3, 0.2, 4), v(-3, 0.2, -4), SNAPPING);
   assert.deepEqual(extent(side), [-3, 0.2, -4, -2.8, 3, 4]);
   assert.deepEqual(

@@ -117,7 +117,8 @@ func (t *Text) Drawing(aspect float64, colours Colours) string {
 	width, height := t.size()
 	width, height = max(width, height*aspect), max(height, width/aspect)
 	x, y := -width/2, (float64(t.Lines*lineUnits)-height)/2
-	return fmt.Sprintf(`<svg viewBox="%.0f %.0f %.0f %.0f"><rect x="%.0[1]f" y="%.0f" width="%.0f" height="%.0f" %s%s</g></svg>`,
+	return fmt.Sprintf(
+		`<svg viewBox="%.0f %.0f %.0f %.0f"><rect x="%.0[1]f" y="%.0f" width="%.0f" height="%.0f" %s%s</g></svg>`,
 		x, y, width, height, colours.fills(), t.paths)
 }
 

@@ -99,7 +99,7 @@ func (in *inspection) walkFloors() (floors Floors) {
 	w.spread()
 	room, shut := make([][]place, len(broad)), make([]int, len(broad))
 	missing := func(i int) []place {
-		return slices.DeleteFunc(slices.Clone(room[i]), func(p place) bool { return w.has(p, levelMeters) })
+		return slices.DeleteFunc(slices.Clone(room[i]), func(p place) bool { return w.has(p) })
 	}
 	for i, s := range broad {
 		room[i] = w.on(s)

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -73,7 +74,8 @@ const (
 )
 
 func TestWhichFloorsCanBeWalkedTo(t *testing.T) {
-	const both, lower = "y 0.2, 3.2 can be walked to.", "y 0.2 can be walked to; y 3.2 cannot be walked to (a walker gets to"
+	const both = "y 0.2, 3.2 can be walked to."
+	const lower = "y 0.2 can be walked to; y 3.2 cannot be walked to (a walker gets to"
 	slit := func(width float64) string {
 		return room("0", fmt.Sprintf(`{"kind":"hole","x":0.27,"sill":0,"height":2,"width":%v}`, width))
 	}
@@ -136,6 +138,20 @@ func TestTheShorthandMakesNoFindingOfItsOwn(t *testing.T) {
 		report := Whole(designOf(t, text))
 		if len(report.Findings) > 0 || len(report.Floors) != 2 || report.Floors[1].Reach != ReachAll {
 			t.Fatalf("%s\n%v\n%v", text, report.Findings, report.Floors)
+		}
+	}
+}
+
+func TestWallsThatMeetAtAnyAngleMakeNoFinding(t *testing.T) {
+	for sides := 3; sides <= 12; sides++ {
+		var walls []string
+		for i := range sides {
+			z0, x0 := math.Sincos(2 * math.Pi * float64(i) / float64(sides))
+			z1, x1 := math.Sincos(2 * math.Pi * float64(i+1) / float64(sides))
+			walls = append(walls, fmt.Sprintf(`{"shape":"wall","from":[%.2f,%.2f],"to":[%.2f,%.2f]}`, 5*x0, 5*z0, 5*x1, 5*z1))
+		}
+		if findings := findingsOf(t, walls...); len(findings) > 0 {
+			t.Errorf("with %d sides: %v", sides, findings)
 		}
 	}
 }

@@ -123,13 +123,14 @@ func (w *walk) exhausted() bool { return w.ground.Work()+w.ownWork > maxWalkWork
 
 func (w *walk) at(p place) vec { return vec{X: w.xs[p.column], Y: p.y, Z: w.zs[p.row]} }
 
-// has reports whether a point of the lattice has been reached within some distance of a height.
-func (w *walk) has(p place, meters float64) bool {
-	return slices.ContainsFunc(w.heights[p.row*len(w.xs)+p.column], func(y float64) bool { return math.Abs(y-p.y) <= meters })
+// has reports whether a point of the lattice has been reached at about a height.
+func (w *walk) has(p place) bool {
+	heights := w.heights[p.row*len(w.xs)+p.column]
+	return slices.ContainsFunc(heights, func(y float64) bool { return math.Abs(y-p.y) <= levelMeters })
 }
 
 func (w *walk) visit(p place) {
-	if heights := &w.heights[p.row*len(w.xs)+p.column]; !w.has(p, levelMeters) {
+	if heights := &w.heights[p.row*len(w.xs)+p.column]; !w.has(p) {
 		*heights, w.places = append(*heights, p.y), append(w.places, p)
 	}
 }
@@ -140,7 +141,7 @@ func (w *walk) spread() {
 		from := w.places[w.next]
 		for _, h := range [...]struct{ x, z int }{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}} {
 			to := place{column: from.column + h.x, row: from.row + h.z, y: from.y}
-			if to.column < 0 || to.column >= len(w.xs) || to.row < 0 || to.row >= len(w.zs) || w.has(to, levelMeters) {
+			if to.column < 0 || to.column >= len(w.xs) || to.row < 0 || to.row >= len(w.zs) || w.has(to) {
 				continue
 			}
 			leg := geom.Leg{End: w.at(from).Add(vec{Y: w.groundY}), Cut: true}
@@ -190,7 +191,7 @@ func (w *walk) on(s *surface) (free []place) {
 					continue
 				}
 				seen[[2]int{column, row}] = true
-				if w.has(p, levelMeters) || w.fits(p) {
+				if w.has(p) || w.fits(p) {
 					free = append(free, p)
 				}
 			}

@@ -74,6 +74,7 @@ func (g *gallery) mount(mux *http.ServeMux) {
 	mux.HandleFunc("GET /designs/{id}/{picture}", g.withDesign(g.picture))
 	mux.HandleFunc("POST /designs/preview", g.preview)
 	mux.HandleFunc("POST /designs/tidy-svg", g.tidySVG)
+	mux.HandleFunc("POST /designs/expand", g.expander())
 }
 
 func (g *gallery) withDesign(handle func(http.ResponseWriter, *http.Request, *design.Design)) http.HandlerFunc {

@@ -12,7 +12,8 @@ func TestAnInnIsSavedBuiltAndPatchedInPlace(t *testing.T) {
 	const floors = `Floors: y 0.2, 3.2 can be walked to with "hall--front--door" open.`
 	inn := m.long("world_guide", `{"topic": "inn"}`).at("text")
 	m.long("world_preview_design", inn).says(floors, "nothing amiss")
-	first := m.must("world_create_design", inn).says(floors).has("floors.1.y", "3.2", "floors.1.reach", "all").at("designId")
+	first := m.must("world_create_design", inn).says(floors).
+		has("floors.1.y", "3.2", "floors.1.reach", "all").at("designId")
 	built := m.build(guid(t, first), 80, 16)
 
 	second := m.must("world_patch_design", `{"designId": %q, "change": [{"id": "sign", "text": "The Swan"}]}`, first).

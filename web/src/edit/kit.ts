@@ -1,18 +1,15 @@
 // The pieces that a building is begun from. A floor and a wall make one storey, which is what stairs climb.
 import { Matrix4, Vector3 } from "three";
 import { type Material, type Part, type Shape, vec } from "../protocol/designs";
-import { boundsOf, familyOf, type Loose, tidied } from "./loose";
+import { boundsOf, familyOf, type Loose, loosen, tidied } from "./loose";
+import type { Expand } from "./shorthand";
+import { carried } from "./transform";
 
 export const WALL_METERS = 0.2;
 const FLOOR_METERS = 0.2;
 const STOREY_METERS = 3;
-/** Each riser is well under a walker's step of 0.5 m, and each tread is deeper than its radius of 0.3 m. */
-const STEPS = 10;
-const TREAD_METERS = 0.4;
-export const STAIRS_SIZE = new Vector3(1.4, STOREY_METERS, STEPS * TREAD_METERS);
+export const STAIRS_SIZE = new Vector3(1.4, STOREY_METERS, 4);
 const STAIRS_TAG = "stairs";
-const EAVES_METERS = 0.3;
-const ROOF_SLOPE = 0.6;
 
 export const newPart = (Id: string): Part => ({
   Id,
@@ -51,17 +48,23 @@ export function floor(from: Vector3, to: Vector3): Loose[] {
   ];
 }
 
-/** A flight whose middle is over `foot`. With no yaw it rises towards -Z. The first step is the parent of the rest. */
-export function stairs(foot: Vector3, yaw: number): Loose[] {
-  const down = new Vector3(Math.sin(yaw), 0, Math.cos(yaw));
-  return Array.from({ length: STEPS }, (_, at) =>
-    standing(
-      at === 0 ? "stairs" : `step_${at}`,
-      "DarkWood",
-      foot.clone().addScaledVector(down, ((STEPS - 1) / 2 - at) * TREAD_METERS),
-      new Vector3(STAIRS_SIZE.x, ((at + 1) * STOREY_METERS) / STEPS, TREAD_METERS),
-      yaw,
-      { Tag: STAIRS_TAG, Parent: at === 0 ? undefined : "stairs" },
+/** The space that a flight takes, with its middle over `foot`. With no yaw it rises towards -Z. */
+export const stairway = (foot: Vector3, yaw: number): Loose[] => [standing("stairs", "DarkWood", foot, STAIRS_SIZE, yaw)];
+
+/** The flight that fills a stairway. The first step is the parent of the rest. */
+export async function stairs(expand: Expand, { frame }: Loose): Promise<Loose[]> {
+  const { x, y, z } = STAIRS_SIZE;
+  const { Parts } = await expand({
+    Shape: "Stairs",
+    From: vec(0, -y / 2, z / 2),
+    To: vec(0, y / 2, -z / 2),
+    Width: x,
+    Tag: STAIRS_TAG,
+  });
+  return loosen(Parts).map((step, at) =>
+    carried(
+      { ...step, part: { ...step.part, Id: at === 0 ? "stairs" : `step_${at}`, Parent: at === 0 ? undefined : "stairs" } },
+      frame,
     ),
   );
 }
@@ -78,18 +81,18 @@ export function groupOf(all: Loose[], one: Loose): Loose[] {
 /** The storey in which a part begins, counted from 1. */
 export const storeyOf = (loose: Loose): number => Math.max(1, Math.floor((boundsOf([loose]).min.y + 0.01) / STOREY_METERS) + 1);
 
-/** Two slopes on the highest parts, with the ridge along their longer side. */
-export function roof(all: Loose[]): Loose[] {
+/** A gabled roof on the highest parts. */
+export async function roof(expand: Expand, all: Loose[]): Promise<Loose[]> {
   const built = all.filter((loose) => !isStep(loose));
   const top = Math.max(0, boundsOf(built).max.y);
   const under = boundsOf(built.filter((loose) => boundsOf([loose]).max.y > top - 0.01));
-  const { x, z } = under.isEmpty() ? new Vector3(4, 0, 4) : under.getSize(new Vector3());
-  const [length, half] = [Math.max(x, z) + 2 * EAVES_METERS, Math.min(x, z) / 2 + EAVES_METERS];
-  return (x >= z ? [0, Math.PI] : [Math.PI / 2, -Math.PI / 2]).map((yaw, at) => {
-    const foot = new Vector3(Math.sin(yaw), 0, Math.cos(yaw)).multiplyScalar(half / 2).add(under.getCenter(new Vector3()));
-    const size = new Vector3(length, half * ROOF_SLOPE, half);
-    return standing(`roof_${at + 1}`, "RoofTile", foot.setY(top), size, yaw, { Shape: "Wedge" });
-  });
+  const size = under.isEmpty() ? new Vector3(4, 0, 4) : under.getSize(new Vector3());
+  const { x, z } = size.clampScalar(WALL_METERS, Infinity).divideScalar(2);
+  const { Parts } = await expand({ Shape: "Roof", From: vec(-x, 0, -z), To: vec(x, 0, z) });
+  const place = new Matrix4().setPosition(under.getCenter(new Vector3()).setY(top));
+  return loosen(Parts).map(({ part, frame }, at) =>
+    carried({ part: { ...part, Id: `roof_${at + 1}`, Parent: at === 0 ? undefined : "roof_1" }, frame }, place),
+  );
 }
 
 export function shape(Shape: Shape, foot: Vector3): Loose[] {

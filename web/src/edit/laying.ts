@@ -1,7 +1,7 @@
 // Where a new piece goes, from where the pointer is or has been dragged.
 import { Box3, MathUtils, Plane, type Ray, Vector3 } from "three";
 import type { Shape } from "../protocol/designs";
-import { floor, isStep, STAIRS_SIZE, shape, stairs, WALL_METERS, wall } from "./kit";
+import { floor, isStep, STAIRS_SIZE, shape, stairway, WALL_METERS, wall } from "./kit";
 import { boundsOf, type Loose, unit } from "./loose";
 import { rested, type Snapping, spansNear, stepped } from "./snap";
 
@@ -84,5 +84,5 @@ export function laid(all: Loose[], piece: Piece, from: Vector3, to: Vector3 | un
   const yaw = (quarters * Math.PI) / 2;
   const half = STAIRS_SIZE.clone().setY(0).divideScalar(2);
   const middle = new Vector3(0, 0, to ? -half.z : 0).applyAxisAngle(unit(1), yaw).add(from);
-  return stairs(settle(middle, quarters % 2 === 0 ? half : new Vector3(half.z, 0, half.x)), yaw);
+  return stairway(settle(middle, quarters % 2 === 0 ? half : new Vector3(half.z, 0, half.x)), yaw);
 }

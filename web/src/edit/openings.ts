@@ -1,10 +1,11 @@
 // Doorways, windows and stairwells. A design has no holes, so a box that is cut becomes the boxes round the opening.
-import { type Box3, MathUtils, Vector3 } from "three";
+import { Box3, MathUtils, Vector3 } from "three";
 import { LINTEL } from "../model/doorways";
-import type { Part } from "../protocol/designs";
-import { groupOf, isStep, newPart, STAIRS_SIZE } from "./kit";
+import { type Part, vec } from "../protocol/designs";
+import { groupOf, isStep, newPart, STAIRS_SIZE, WALL_METERS } from "./kit";
 import { namer } from "./limits";
 import { AXES, type Axis, axisAlong, axisOf, blockOf, boundsOf, type Loose, Refused, tidied, unit } from "./loose";
+import type { Expand } from "./shorthand";
 import { stepped } from "./snap";
 import { shiftBy } from "./transform";
 
@@ -16,7 +17,6 @@ const WINDOW_METERS = [1.2, 1.2] as const;
 const SMALLEST_WINDOW_METERS = 0.4;
 /** What is left of a wall beside an opening. It keeps one clear of the wall that meets this at a corner. */
 const JAMB_METERS = 0.2;
-const PANE_METERS = 0.04;
 const JOINED_METERS = 0.002;
 /** A strip that would be narrower than this goes with the opening. */
 const SLIVER_METERS = 0.05;
@@ -124,32 +124,64 @@ export function openingAt(all: Loose[], target: Loose, point: Vector3, cutter: C
   return { target, kind, box, across, up, through };
 }
 
-/** The first of the boxes that are left keeps the part's id and tag, and so its children. */
-export function cut(all: Loose[], { target, kind, box, across, up, through }: Opening): Loose[] {
-  const name = namer(all);
-  const filling = (space: Box3, part: Part): Loose => ({
-    part: { ...part, Scale: tidied(space.getSize(new Vector3())) },
-    frame: target.frame.clone().multiply(shiftBy(space.getCenter(new Vector3()))),
+/** One of the boxes that a cut leaves, in its target's frame. */
+export interface Remnant {
+  space: Box3;
+  role: "rest" | "lintel" | "pane";
+}
+
+/** Asks for a wall or a floor with the opening in it, as large as the target's face. */
+export async function remnantsOf(expand: Expand, { target, kind, box, across, up, through }: Opening): Promise<Remnant[]> {
+  const whole = blockOf(target).box;
+  const [half, size, middle] = [whole.max, box.getSize(new Vector3()), box.getCenter(new Vector3())];
+  // A doorway is at a wall's foot, whichever way up the part is.
+  const rising = axisOf(target.frame, up).y < -0.5 ? -1 : 1;
+  const [u, v] = [half.getComponent(across), half.getComponent(up)];
+  const [Width, Height] = [size.getComponent(across), size.getComponent(up)];
+  const [X, low] = [middle.getComponent(across), rising * middle.getComponent(up) - Height / 2];
+  const inFloor = kind === "stairwell";
+  // A wall runs on past its ends by half its thickness.
+  const end = u - WALL_METERS / 2;
+  const { Parts } = await expand(
+    inFloor
+      ? {
+          Shape: "Floor",
+          From: vec(-u, 0, -v),
+          To: vec(u, 0, v),
+          Openings: [{ From: vec(X - Width / 2, 0, low), To: vec(X + Width / 2, 0, low + Height) }],
+        }
+      : {
+          Shape: "Wall",
+          From: vec(-end, -v),
+          To: vec(end, v),
+          Thickness: WALL_METERS,
+          Openings: [{ Kind: kind === "doorway" ? "door" : "window", X, Width, Height, Sill: Math.max(0, low + v) }],
+        },
+  );
+  const second = inFloor ? "Z" : "Y";
+  return Parts.map(({ Position, Scale, Material, Tag }) => {
+    const role = Material === "Glass" ? "pane" : Tag === LINTEL ? "lintel" : "rest";
+    const thickness = Math.min(2 * half.getComponent(through), role === "pane" ? Scale.Z : Infinity);
+    const centre = new Vector3().setComponent(across, Position.X).setComponent(up, rising * Position[second]);
+    const sides = new Vector3().setComponent(across, Scale.X).setComponent(up, Scale[second]).setComponent(through, thickness);
+    return { space: new Box3().setFromCenterAndSize(centre, sides), role };
   });
-  const rest = blockOf(target).box;
-  const pieces: Loose[] = [];
-  for (const axis of [across, up])
-    for (const [end, other] of [
-      ["min", "max"],
-      ["max", "min"],
-    ] as const) {
-      const edge = box[end].getComponent(axis);
-      if (edge === rest[end].getComponent(axis)) continue;
-      const strip = rest.clone();
-      strip[other].setComponent(axis, edge);
-      rest[end].setComponent(axis, edge);
-      const Tag = kind === "doorway" && axis === up ? LINTEL : undefined;
-      pieces.push(filling(strip, pieces.length === 0 ? target.part : { ...target.part, Id: name(target.part.Id), Tag }));
-    }
-  if (kind === "window") {
-    const spare = Math.max(0, box.getSize(new Vector3()).getComponent(through) - PANE_METERS);
-    const pane: Part = { ...newPart(name("pane")), Material: "Glass", Parent: target.part.Parent, Solid: target.part.Solid };
-    pieces.push(filling(box.clone().expandByVector(unit(through).multiplyScalar(-spare / 2)), pane));
-  }
-  return all.flatMap((loose) => (loose === target ? pieces : [loose]));
+}
+
+/** The first of the boxes that are left keeps the part's id and tag, and so its children. */
+export function cut(all: Loose[], target: Loose, remnants: Remnant[]): Loose[] {
+  const name = namer(all);
+  const { Id, Parent, Solid } = target.part;
+  const partFor = (role: Remnant["role"]): Part =>
+    role === "pane"
+      ? { ...newPart(name("pane")), Material: "Glass", Parent, Solid }
+      : { ...target.part, Id: name(Id), Tag: role === "lintel" ? LINTEL : undefined };
+  const pieces = remnants.map(({ space, role }, at): Loose => {
+    const part = at === 0 ? target.part : partFor(role);
+    return {
+      part: { ...part, Scale: tidied(space.getSize(new Vector3())) },
+      frame: target.frame.clone().multiply(shiftBy(space.getCenter(new Vector3()))),
+    };
+  });
+  return all.flatMap((loose) => (loose.part.Id === Id ? pieces : [loose]));
 }

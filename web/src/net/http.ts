@@ -22,10 +22,12 @@ interface Call {
   /** An object is sent as JSON, and text or a file as it is. */
   body?: object | string;
   as?: Credentials;
+  signal?: AbortSignal;
 }
 
-export async function call<Answer = undefined>(path: string, { method, body, as }: Call = {}): Promise<Answer> {
+export async function call<Answer = undefined>(path: string, { method, body, as, signal }: Call = {}): Promise<Answer> {
   const response = await fetch(path, {
+    signal,
     method: method ?? (body === undefined ? "GET" : "POST"),
     headers: { Accept: "application/json", ...(as && { "X-World-Player": as.loginName, "X-World-Token": as.token }) },
     body: typeof body === "object" && !(body instanceof Blob) ? JSON.stringify(body) : body,
@@ -46,6 +48,7 @@ export interface Review {
   /** The design as the socket spells it, with its defaults filled in. */
   design: Design;
   findings: { severity: string; message: string; parts?: string[] }[];
+  floors?: { y: number; part: string; reach: "all" | "part" | "none" | "unknown"; why?: string }[];
 }
 
 /** Checks and reviews a design in either spelling, and saves nothing. */

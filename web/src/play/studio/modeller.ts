@@ -1,20 +1,49 @@
 // What is picked in the studio, the tool in hand, and the edits that they make to the design on the bench.
 import { batch, computed, signal } from "@preact/signals";
+import type { Matrix4, Vector3 } from "three";
 import { added, duplicated, mirrorCopied, type Repeat, removed, repeated } from "../../edit/copies";
-import { roof, storeyOf } from "../../edit/kit";
+import { roof, stairs, storeyOf } from "../../edit/kit";
 import { checkEdit } from "../../edit/limits";
-import { fasten, type Loose, loosen, Refused } from "../../edit/loose";
+import { blockOf, fasten, type Loose, loosen, Refused } from "../../edit/loose";
+import { type Cutter, cut, openingAt, remnantsOf } from "../../edit/openings";
+import type { Expand } from "../../edit/shorthand";
+import { carrying, sign } from "../../edit/signs";
 import type { Snapping } from "../../edit/snap";
 import { mirrored } from "../../edit/transform";
-import type { Shape } from "../../protocol/designs";
+import { call, Refusal, sentenceOf } from "../../net/http";
+import type { Design, Shape } from "../../protocol/designs";
 import type { Bench } from "../bench";
 import type { Notices } from "../notices";
 
-export type Tool = "move" | "turn" | "size" | "wall" | "floor" | "stairs" | "shape" | "doorway" | "window" | "mirror" | "repeat";
+export type Tool =
+  "move" | "turn" | "size" | "wall" | "floor" | "stairs" | "shape" | "doorway" | "window" | "sign" | "mirror" | "repeat";
+
+const PATIENCE_MS = 10_000;
+/** How far outside a part a point may be, and still be on it. */
+const ON_PART_METERS = 0.002;
+
+/** The server's own words about an entry are for those who write one, so only a missing letter is passed on. */
+const expand: Expand = (entry) =>
+  call<Awaited<ReturnType<Expand>>>("/designs/expand", { body: entry, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
+    (thrown) => {
+      if (!(thrown instanceof Refusal && thrown.status === 400)) throw new Refused(sentenceOf(thrown));
+      const letter = thrown.message.match(/no letter for '(.+?)':/)?.[1];
+      if (letter) throw new Refused(`A sign cannot show “${letter}”. Use Latin, Greek or Cyrillic letters.`);
+      throw new Refused(
+        entry.Text
+          ? "That does not fit on one sign. Shorten it."
+          : "That cannot be made at this size. Size the part, and try again.",
+      );
+    },
+  );
 
 export class Modeller {
   readonly tool = signal<Tool>("move");
   readonly shape = signal<Shape>("Cube");
+  readonly words = signal("");
+  /** How many edits are waiting for the server's parts. */
+  readonly waiting = signal(0);
+  private queue = Promise.resolve();
   /** Whether a click adds to what is picked and a drag draws a box, as they do with Shift. */
   readonly several = signal(false);
   readonly snapping = signal<Snapping>({ gridMeters: 0.25, degrees: 15, faces: true });
@@ -73,13 +102,20 @@ export class Modeller {
   }
 
   /** Makes an edit as one step of Undo, or says why not. Reports whether it was allowed. */
-  edit(change: (all: Loose[], picked: readonly string[]) => Loose[]): boolean {
+  edit(change: (all: Loose[], picked: readonly string[]) => Loose[], beside?: Partial<Design>): boolean {
     const { design, json } = this.bench.draft;
-    try {
+    return this.attempt(() => {
       if (json !== undefined) throw new Refused("The JSON has been changed. Open the Parts tab to take that in first.");
       const Parts = fasten(change(this.parts.peek(), this.picked.peek()));
       checkEdit(design.Parts, Parts, this.reachMeters());
-      if (JSON.stringify(Parts) !== JSON.stringify(design.Parts)) this.bench.step({ Parts });
+      if (JSON.stringify(Parts) !== JSON.stringify(design.Parts)) this.bench.step({ ...beside, Parts });
+    });
+  }
+
+  /** Tells the player if something is refused. Reports whether it was allowed. */
+  attempt(deed: () => void): boolean {
+    try {
+      deed();
       return true;
     } catch (thrown) {
       if (!(thrown instanceof Refused)) throw thrown;
@@ -88,13 +124,55 @@ export class Modeller {
     }
   }
 
-  add(pieces: Loose[]): boolean {
-    return this.grow((all) => added(all, pieces));
+  add(pieces: Loose[], beside?: Partial<Design>): boolean {
+    return this.grow((all) => added(all, pieces), beside);
+  }
+
+  addStairs(stairway: Loose): void {
+    this.tool.value = "move";
+    this.inTurn(
+      () => stairs(expand, stairway),
+      (steps) => this.add(steps),
+    );
   }
 
   addRoof(): void {
-    const done = this.add(roof(this.parts.peek()));
-    if (done) this.tool.value = "move";
+    this.tool.value = "move";
+    this.inTurn(
+      () => roof(expand, this.parts.peek()),
+      (pieces) => this.add(pieces),
+    );
+  }
+
+  addSign(side: Matrix4): void {
+    const words = this.words.peek();
+    this.inTurn(
+      () => sign(expand, side, words),
+      ({ pieces, drawings }) => {
+        const done = this.add(pieces, { Materials: carrying(this.bench.draft.design, drawings) });
+        if (done && this.tool.peek() === "sign") this.tool.value = "move";
+      },
+    );
+  }
+
+  /** Cuts at a point on a part. If a cut that was waiting has divided that, it is whichever piece is now there. */
+  cut(clicked: Loose, point: Vector3, cutter: Cutter): void {
+    const { gridMeters } = this.snapping.peek();
+    const isThere = (loose: Loose) =>
+      blockOf(loose).box.distanceToPoint(point.clone().applyMatrix4(loose.frame.clone().invert())) <= ON_PART_METERS;
+    const known = new Set(this.parts.peek().map(({ part }) => part.Id));
+    known.delete(clicked.part.Id);
+    this.inTurn(
+      async () => {
+        const all = this.parts.peek();
+        const target = all.find((loose) => !known.has(loose.part.Id) && isThere(loose));
+        return target && { all, target, remnants: await remnantsOf(expand, openingAt(all, target, point, cutter, gridMeters)) };
+      },
+      (made) => {
+        if (made && made.all !== this.parts.peek()) throw new Refused("The design changed meanwhile. Click there again.");
+        if (made) this.edit((all) => cut(all, made.target, made.remnants));
+      },
+    );
   }
 
   duplicate(): void {
@@ -116,16 +194,32 @@ export class Modeller {
     this.edit(removed);
   }
 
+  /** Makes an edit that needs the server, after any that are waiting. It is dropped if another design has been opened. */
+  private inTurn<T>(ask: () => Promise<T>, use: (answer: T) => unknown): void {
+    const { key } = this.bench.draft;
+    this.waiting.value++;
+    this.queue = this.queue
+      .then(async () => {
+        const answer = await ask();
+        if (this.bench.draft.key === key) use(answer);
+      })
+      .catch((thrown) => {
+        if (thrown instanceof Refused) this.notices.refuse(thrown.message);
+        else reportError(thrown);
+      })
+      .finally(() => this.waiting.value--);
+  }
+
   /** Leaves a tool with which a click does not pick. */
   private putDown(): void {
     if (!["turn", "size", "mirror", "repeat"].includes(this.tool.peek())) this.tool.value = "move";
   }
 
   /** Makes an edit that adds parts at the end, and picks and shows those. */
-  private grow(change: (all: Loose[], picked: readonly string[]) => Loose[]): boolean {
+  private grow(change: (all: Loose[], picked: readonly string[]) => Loose[], beside?: Partial<Design>): boolean {
     const count = this.parts.peek().length;
     return batch(() => {
-      const done = this.edit(change);
+      const done = this.edit(change, beside);
       const made = this.bench.draft.design.Parts.slice(count);
       if (made.length > 0) this.pick(made.map(({ Id }) => Id));
       if (made.some(({ Id }) => this.hidden.peek().has(Id))) this.storeys.value = 0;

@@ -6,8 +6,9 @@ import { Preview } from "../../draw/preview";
 import { groupOf, isStep } from "../../edit/kit";
 import { footing, laid, onLevel, type Piece } from "../../edit/laying";
 import { among, type Block, blockOf, blockRound, boundsOf, type Loose, Refused } from "../../edit/loose";
-import { type Cutter, cut, type Opening, openingAt, slabOf } from "../../edit/openings";
+import { type Cutter, type Opening, openingAt, slabOf } from "../../edit/openings";
 import { figure, type Grip, moving, type Pull, sizeText, sizing, sliding, turning } from "../../edit/pulls";
+import { sideAt } from "../../edit/signs";
 import type { Library } from "../../model/library";
 import { Model } from "../../model/model";
 import { firstPart } from "../../world/picking";
@@ -104,10 +105,15 @@ export class Pointer {
     return handleAt(this.handles, this.preview.pixelOf(event), event.pointerType === "mouse" ? MOUSE_PIXELS : FINGER_PIXELS);
   }
 
-  private openingAt(event: PointerEvent, cutter: Cutter): Opening {
+  private cutAt(event: PointerEvent): { loose: Loose; point: Vector3 } {
     // The top of a flight is level with the floor that is to be cut for it.
     const hit = this.partAt(event, (loose) => !isStep(loose));
     if (!hit) throw new Refused("There is nothing there to cut. Point at a wall or a floor.");
+    return hit;
+  }
+
+  private openingAt(event: PointerEvent, cutter: Cutter): Opening {
+    const hit = this.cutAt(event);
     return openingAt(this.modeller.parts.peek(), hit.loose, hit.point, cutter, this.modeller.snapping.peek().gridMeters);
   }
 
@@ -144,7 +150,17 @@ export class Pointer {
     const { piece, cutter, modeller } = this;
     this.hint({});
     if (piece) this.lay(piece, this.laidAt(piece, event));
-    else if (cutter) modeller.edit((all) => cut(all, this.openingAt(event, cutter)));
+    else if (cutter)
+      modeller.attempt(() => {
+        const { loose, point } = this.cutAt(event);
+        modeller.cut(loose, point, cutter);
+      });
+    else if (modeller.tool.peek() === "sign")
+      modeller.attempt(() => {
+        const hit = this.partAt(event);
+        if (!hit) throw new Refused("There is nothing there to hang a sign on. Click the side of a wall or a post.");
+        if (modeller.waiting.peek() === 0) modeller.addSign(sideAt(hit.loose, hit.point));
+      });
     else {
       const hit = this.partAt(event);
       const ids = hit ? idsOf(groupOf(modeller.parts.peek(), hit.loose)) : [];
@@ -165,6 +181,10 @@ export class Pointer {
 
   /** Walls come several at a time, so that tool stays in hand. */
   private lay(piece: Piece, pieces: Loose[]): void {
+    if (piece === "stairs" && pieces[0]) {
+      this.modeller.addStairs(pieces[0]);
+      return;
+    }
     const done = pieces.length > 0 && this.modeller.add(pieces);
     if (done && piece !== "wall") this.modeller.tool.value = "move";
   }
@@ -192,7 +212,7 @@ export class Pointer {
   private dragFrom(from: PointerEvent): Drag | undefined {
     const { piece, modeller } = this;
     if (from.button === 1 || (from.button === 2 && from.shiftKey)) return this.panning(from);
-    if (from.button !== 0 || this.cutter) return undefined;
+    if (from.button !== 0 || this.cutter || modeller.tool.peek() === "sign") return undefined;
     if (piece)
       return {
         move: (to) => this.hintLaid(this.laidAt(piece, from, to)),

@@ -18,14 +18,14 @@ let askedAtMs = -Infinity;
 export function Findings({ design, onChoose }: { design: Design; onChoose(partId: string): void }) {
   const { session } = useGame();
   const live = session.connection.live.value;
-  const [said, setSaid] = useState<{ of: Design; findings?: Review["findings"]; refusal?: string; delayed?: boolean }>();
+  const [said, setSaid] = useState<{ of: Design; refusal?: string; delayed?: boolean } & Partial<Review>>();
   useEffect(() => {
     if (!live) return;
     let wanted = true;
     const ask = async () => {
       askedAtMs = performance.now();
       const verdict = await reviewDesign(JSON.stringify(design), session.credentials).then(
-        ({ findings }) => ({ findings }),
+        ({ findings, floors }) => ({ findings, floors }),
         (thrown) => (isOfDesign(thrown) ? { refusal: sentenceOf(thrown) } : { delayed: true }),
       );
       if (!wanted) return;
@@ -38,6 +38,7 @@ export function Findings({ design, onChoose }: { design: Design; onChoose(partId
       clearTimeout(timer);
     };
   }, [design, session, live]);
+  const cutOff = said?.floors?.find(({ reach }) => reach === "none" || reach === "part");
   return (
     <div class="findings" role="log" aria-label="Review" aria-busy={said?.of !== design}>
       {!said && <p class="finding">Reviewing…</p>}
@@ -49,6 +50,12 @@ export function Findings({ design, onChoose }: { design: Design; onChoose(partId
           <b>{severity}</b> {message}
         </button>
       ))}
+      {cutOff && (
+        <button type="button" class="finding Note" onClick={() => onChoose(cutOff.part)}>
+          <b>Note</b> {cutOff.reach === "part" ? "Some of the" : "The"} floor at {cutOff.y} m cannot be walked to from outside. If
+          it should be, give it a doorway, or stairs and a stairwell.
+        </button>
+      )}
     </div>
   );
 }

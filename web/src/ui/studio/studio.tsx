@@ -19,7 +19,7 @@ const TAB_NAMES = ["Parts", ...(Object.keys(TABS) as (keyof typeof TABS)[])] as 
 
 type TabName = (typeof TAB_NAMES)[number];
 
-function SaveButtons() {
+function SaveButtons({ disabled }: { disabled: boolean }) {
   const game = useGame();
   const attempt = useAttempt();
   const { saving } = game;
@@ -30,7 +30,7 @@ function SaveButtons() {
     return id;
   };
   return (
-    <div class="chips">
+    <fieldset class="chips" disabled={disabled}>
       <Button kind="primary" onClick={() => save()}>
         Save
       </Button>
@@ -38,7 +38,7 @@ function SaveButtons() {
       <Button onClick={() => save().then((id) => (id ? game.startPlacing(id) : undefined))}>Save and build</Button>
       {design.EntityType === "character" && <Button onClick={() => save({ wear: true })}>Save and wear</Button>}
       {origin?.own && origin.Id === design.Id && <SureButton onClick={() => saving.remove(origin.Id)}>Delete</SureButton>}
-    </div>
+    </fieldset>
   );
 }
 
@@ -101,7 +101,7 @@ export function Studio() {
         <div class="sheet" key={bench.leaps.value}>
           {Tab ? <Tab /> : <PartsTab modeller={modeller} />}
         </div>
-        <SaveButtons />
+        <SaveButtons disabled={modeller.waiting.value > 0} />
       </div>
     </Panel>
   );

@@ -17,11 +17,13 @@ import {
   Shapes,
   SquareDashedMousePointer,
   Trash2,
+  Type,
 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { storeyOf } from "../../edit/kit";
 import type { Modeller, Tool } from "../../play/studio/modeller";
 import { SHAPES } from "../../protocol/designs";
+import { TextField } from "../fields";
 import { Button, Check, Choice } from "../parts";
 
 const TOOLS: Record<Tool, { label: string; icon: LucideIcon; help: string }> = {
@@ -50,6 +52,7 @@ const TOOLS: Record<Tool, { label: string; icon: LucideIcon; help: string }> = {
     help: "Click a wall to cut a doorway, or the floor over stairs to cut a stairwell.",
   },
   window: { label: "Window", icon: AppWindow, help: "Click a wall to cut a window." },
+  sign: { label: "Sign", icon: Type, help: "Type the words, and click the side of a wall to hang them there." },
   mirror: { label: "Mirror", icon: MirrorRectangular, help: "A copy goes to the other side of the design." },
   repeat: { label: "Repeat", icon: Repeat, help: "Each copy stands against the last. A storey repeated up makes the next." },
 };
@@ -85,7 +88,7 @@ function Key({
 
 export function Toolbar({ modeller }: { modeller: Modeller }) {
   const none = modeller.picked.value.length === 0;
-  const typing = modeller.bench.draft.json !== undefined;
+  const held = modeller.bench.draft.json !== undefined || modeller.waiting.value > 0;
   const toolKey = (tool: Tool, disabled = false) => (
     <Key
       icon={TOOLS[tool].icon}
@@ -99,7 +102,7 @@ export function Toolbar({ modeller }: { modeller: Modeller }) {
   );
   return (
     <>
-      <fieldset class="toolbar" aria-label="Tools" disabled={typing}>
+      <fieldset class="toolbar" aria-label="Tools" disabled={held}>
         <div>
           {toolKey("move")}
           {toolKey("turn")}
@@ -120,9 +123,10 @@ export function Toolbar({ modeller }: { modeller: Modeller }) {
           {toolKey("shape")}
           {toolKey("doorway")}
           {toolKey("window")}
+          {toolKey("sign")}
         </div>
       </fieldset>
-      <fieldset class="toolbar beside" aria-label="With what is picked" disabled={typing}>
+      <fieldset class="toolbar beside" aria-label="With what is picked" disabled={held}>
         <div>
           <Key icon={CopyPlus} label="Duplicate" disabled={none} onClick={() => modeller.duplicate()} />
           {toolKey("mirror", none)}
@@ -228,6 +232,20 @@ function RepeatChoices({ modeller }: { modeller: Modeller }) {
   );
 }
 
+function SignChoices({ modeller: { words } }: { modeller: Modeller }) {
+  return (
+    <TextField
+      label="Words"
+      value={words.value}
+      onChange={(typed = "") => {
+        words.value = typed;
+      }}
+    />
+  );
+}
+
+const CHOICES: Partial<Record<Tool, typeof SnapChoices>> = { mirror: MirrorChoices, repeat: RepeatChoices, sign: SignChoices };
+
 function StoreyChoice({ modeller: { parts, storeys } }: { modeller: Modeller }) {
   const lower = [...new Set(parts.value.map(storeyOf))].sort((a, b) => a - b).slice(0, -1);
   if (lower.length === 0 && storeys.value === 0) return null;
@@ -248,7 +266,7 @@ export function ToolChoices({ modeller }: { modeller: Modeller }) {
   const { shape } = modeller;
   const tool = modeller.tool.value;
   const several = tool === "move" && modeller.several.value;
-  const Choices = tool === "mirror" ? MirrorChoices : tool === "repeat" ? RepeatChoices : SnapChoices;
+  const Choices = CHOICES[tool] ?? SnapChoices;
   return (
     <div class="choices">
       <div class="chips">
