@@ -149,22 +149,26 @@ outing("modelling with the mouse", ["World.Speed=Fast"], ({ step, visit, server 
   });
 
   step("pasted shorthand becomes parts, and a sign is hung once, or not at all with no connection", async () => {
+    await ada.page.route("**/designs/expand", (route) =>
+      route.request().postData()?.includes("Lost") ? route.abort("connectionrefused") : route.continue(),
+    );
     await ada.open("Studio");
     await ada.press("JSON");
     const parts = [{ id: "front", shape: "wall", from: [-3, 0], to: [3, 0] }];
     await ada.page.getByLabel("The design as JSON").fill(JSON.stringify({ name: "Front", parts }));
     await ada.press("Parts");
     await hand.pickInList("front--1");
-    const spot = (await hand.face("front"))(0.5, 0.6);
     await hand.tool("Sign");
-    await ada.page.getByLabel("Words").fill("酒");
-    await hand.click(spot);
+    const hang = async (words: string, clickCount = 1) => {
+      await ada.fill("Words", words);
+      const { x, y } = (await hand.face("front"))(0.5, 0.6);
+      await ada.page.mouse.click(x, y, { clickCount });
+    };
+    await hang("酒");
     await ada.isTold("A sign cannot show “酒”");
-    await ada.page.getByLabel("Words").fill("Fresh bread");
-    await ada.page.route("**/designs/expand", (route) => route.abort("connectionrefused"), { times: 1 });
-    await hand.click(spot);
+    await hang("Lost");
     await ada.isTold("Check your connection");
-    await ada.page.mouse.dblclick(spot.x, spot.y);
+    await hang("Fresh bread", 2);
     await hand.tool("Pick all");
     assert.deepEqual(await listed(), ["front--1", "sign_1"]);
     await ada.sees('.findings[aria-busy="false"]', "The review finds nothing to mend.");
