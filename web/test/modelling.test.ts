@@ -147,4 +147,30 @@ outing("modelling with the mouse", ["World.Speed=Fast"], ({ step, visit, server 
     await undo(ada, /My design/);
     assert.deepEqual(await copies(), upgraded);
   });
+
+  step("pasted shorthand becomes parts, and a sign is hung once, or not at all with no connection", async () => {
+    await ada.page.route("**/designs/expand", (route) =>
+      route.request().postData()?.includes("Lost") ? route.abort("connectionrefused") : route.continue(),
+    );
+    await ada.open("Studio");
+    await ada.press("JSON");
+    const parts = [{ id: "front", shape: "wall", from: [-3, 0], to: [3, 0] }];
+    await ada.page.getByLabel("The design as JSON").fill(JSON.stringify({ name: "Front", parts }));
+    await ada.press("Parts");
+    await hand.pickInList("front--1");
+    await hand.tool("Sign");
+    const hang = async (words: string, clickCount = 1) => {
+      await ada.fill("Words", words);
+      const { x, y } = (await hand.face("front"))(0.5, 0.6);
+      await ada.page.mouse.click(x, y, { clickCount });
+    };
+    await hang("酒");
+    await ada.isTold("A sign cannot show “酒”");
+    await hang("Lost");
+    await ada.isTold("Check your connection");
+    await hang("Fresh bread", 2);
+    await hand.tool("Pick all");
+    assert.deepEqual(await listed(), ["front--1", "sign_1"]);
+    await ada.sees('.findings[aria-busy="false"]', "The review finds nothing to mend.");
+  });
 });
