@@ -1090,6 +1090,41 @@ func (v SimulationSpeed) MarshalText() ([]byte, error) { return setSimulationSpe
 // UnmarshalText reads the exact name.
 func (v *SimulationSpeed) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
 
+// Species is what can be planted. A tree's number is its variant.
+type Species uint8
+
+// The members of Species.
+const (
+	SpeciesOak    Species = 0
+	SpeciesPine   Species = 1
+	SpeciesBirch  Species = 2
+	SpeciesPalm   Species = 3
+	SpeciesWillow Species = 4
+	SpeciesCactus Species = 5
+	SpeciesBush   Species = 6
+)
+
+var setSpecies = ClosedSet{Name: "Species", About: "What can be planted. A tree's number is its variant.", Flags: false, Members: []Member{
+	{"Oak", 0},
+	{"Pine", 1},
+	{"Birch", 2},
+	{"Palm", 3},
+	{"Willow", 4},
+	{"Cactus", 5},
+	{"Bush", 6},
+}}
+
+func (Species) set() *ClosedSet { return &setSpecies }
+
+// String returns the name that travels.
+func (v Species) String() string { return setSpecies.describe(int(v)) }
+
+// MarshalText writes the name, and refuses a number outside the set.
+func (v Species) MarshalText() ([]byte, error) { return setSpecies.marshal(int(v)) }
+
+// UnmarshalText reads the exact name.
+func (v *Species) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
+
 // StartingCatalogue is which shipped designs a world starts with.
 type StartingCatalogue uint8
 
@@ -1140,6 +1175,7 @@ const (
 	EventEntityMoved      WorldEventKind = 17
 	EventEntityUpgraded   WorldEventKind = 18
 	EventDeedUndone       WorldEventKind = 19
+	EventNaturalPlanted   WorldEventKind = 20
 )
 
 var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.", Flags: false, Members: []Member{
@@ -1163,6 +1199,7 @@ var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entr
 	{"EntityMoved", 17},
 	{"EntityUpgraded", 18},
 	{"DeedUndone", 19},
+	{"NaturalPlanted", 20},
 }}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }
@@ -1209,6 +1246,7 @@ var closedSets = []*ClosedSet{
 	&setScriptError,
 	&setSimulationEventType,
 	&setSimulationSpeed,
+	&setSpecies,
 	&setStartingCatalogue,
 	&setWorldEventKind,
 }

@@ -83,7 +83,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 		result.Findings = findings[:min(len(findings), 2*maxFindings)]
 		result.Entity = c.describe(root)
 		event := c.about(components.EventEntityBuilt, root)
-		event.Undo = &history.Undo{Built: ids, Paid: cost, Felled: idsOf(felled), Stocked: stocked.Less(cost)}
+		event.Undo = withFelled(history.Undo{Built: ids, Paid: cost, Stocked: stocked.Less(cost)}, felled...)
 		c.record(event, "built %s", c.name(root))
 	}, nil
 }
@@ -218,7 +218,7 @@ func (c *Call) place(r *wire.PlaceEntity, placed func(root ecs.Entity, undo *his
 			c.Relocate(piece, sites[i].where)
 		}
 		result.Entity = c.describe(pieces[0])
-		placed(pieces[0], &history.Undo{From: &from, Felled: idsOf(felled)})
+		placed(pieces[0], withFelled(history.Undo{From: &from}, felled...))
 	}, nil
 }
 
@@ -227,7 +227,7 @@ func (c *Call) clearFor(name string, at components.Vec3, felled []wild.Thing) {
 	if c.Fell(felled...); len(felled) > 0 {
 		c.record(history.Event{
 			Kind: components.EventNaturalRemoved, Subject: felled[0].ID.String(), Position: components.Some(at),
-			Undo: &history.Undo{Felled: idsOf(felled)},
+			Undo: withFelled(history.Undo{}, felled...),
 		}, "cleared the ground for %s", components.Quote(name))
 	}
 }

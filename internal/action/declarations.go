@@ -57,6 +57,7 @@ var builtIn = []Declaration{
 	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds),
 	prepared(prepareInstruct, 0), checked(inspectAgent, readOnly),
 	checked(removeAgent, 0), prepared(travelUnlinked, 0), checked(returnThing, 0), prepared(prepareDiscard, 0),
+	checked(plant, adds),
 }
 
 // request is a pointer to the struct of a built-in action.

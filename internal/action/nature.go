@@ -10,13 +10,21 @@ import (
 	"github.com/throng/throng/internal/wire"
 )
 
-// A natural object is part of the ground, so the rights over it are those over its chunk.
+// A natural object is part of the ground, so the rights over it are those over its chunk. But a planted one counts
+// against its planter's limit wherever it stands, so they may always fell it.
+
+func (c *Call) plantedByCaller(t *wild.Thing) bool {
+	return t.Planted() && t.Override().Planter == c.Player
+}
 
 func (c *Call) chunkOf(t *wild.Thing) components.Chunk { return c.Grid.ChunkAt(t.At.X, t.At.Z) }
 
 func (c *Call) wildRights(t *wild.Thing) components.Permission {
-	return components.PermitInspect | access.Rights(c.actor,
-		c.Claims.Subject(c.chunkOf(t)))&(components.PermitUse|components.PermitDestroy)
+	rights := access.Rights(c.actor, c.Claims.Subject(c.chunkOf(t)))
+	if c.plantedByCaller(t) {
+		rights |= components.PermitDestroy
+	}
+	return components.PermitInspect | rights&(components.PermitUse|components.PermitDestroy)
 }
 
 func inspectWild(c *Call, t *wild.Thing) Change {
@@ -68,7 +76,7 @@ func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
 	if t == nil {
 		return nil, c.refuseBuilt(r.Entity)
 	}
-	if err := c.requireLand(c.chunkOf(t), components.PermitDestroy); err != nil {
+	if err := c.requireLand(c.chunkOf(t), components.PermitDestroy); err != nil && !c.plantedByCaller(t) {
 		return nil, err
 	}
 	gained := goods.Bundle{}
@@ -94,7 +102,7 @@ func removeNatural(c *Call, r *wire.RemoveNatural) (Change, error) {
 		result.Gained, result.Discarded = gained, left
 		c.record(history.Event{
 			Kind: components.EventNaturalRemoved, Subject: t.ID.String(), Position: components.Some(t.At),
-			Undo: &history.Undo{Felled: []components.EntityID{t.ID}, Gained: gained},
+			Undo: withFelled(history.Undo{Gained: gained}, *t),
 		}, "removed %s", components.Quote(t.Name()))
 	}, nil
 }

@@ -102,6 +102,7 @@ var rules = []struct {
 		return &wire.SurveyRoute{Points: []wire.Place{*mid, *testworld.At(midX+40, midZ)}}
 	}, map[string]string{"": "ogsla"}},
 	{func(t *town) wire.Action { return &wire.RemoveNatural{Entity: t.cart} }, map[string]string{"": ""}},
+	{func(*town) wire.Action { return &wire.Plant{At: testworld.At(5, 5)} }, map[string]string{"": ""}}, // the common
 	{func(t *town) wire.Action { return &wire.UseEntity{Entity: t.cart} },
 		map[string]string{"": "ogsl", "own-open-sealed": "og"}},
 	{func(*town) wire.Action { return &wire.Say{Text: "hello"} }, map[string]string{"": "ogsl"}},

@@ -52,7 +52,7 @@ func (r *Rollback) String() string {
 func Undoes(kind components.WorldEventKind) bool {
 	return slices.Contains([]components.WorldEventKind{
 		components.EventEntityBuilt, components.EventEntityDemolished, components.EventNaturalRemoved,
-		components.EventLandClaimed,
+		components.EventLandClaimed, components.EventNaturalPlanted,
 	}, kind)
 }
 
@@ -86,6 +86,8 @@ func (r *Rollback) Undo(event *history.Event) Action {
 		case err != nil:
 		case event.Kind == components.EventEntityBuilt:
 			change, err = r.takeDown(c, event, undo.Built[0])
+		case event.Kind == components.EventNaturalPlanted:
+			change, err = r.unplant(c, undo.Built[0])
 		case event.Kind == components.EventEntityDemolished:
 			change, err = r.rebuild(c, event)
 		case event.Kind == components.EventLandClaimed:
@@ -99,7 +101,7 @@ func (r *Rollback) Undo(event *history.Event) Action {
 		return func(result *wire.Result) {
 			change(result)
 			for _, o := range felled {
-				if c.Regrow(o, r.DryRun) {
+				if c.Regrow(&o, r.DryRun) {
 					r.Regrown++
 				}
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
-	"github.com/throng/throng/internal/terrain"
+	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
@@ -22,7 +22,7 @@ const (
 
 var undoable = []components.WorldEventKind{
 	components.EventEntityBuilt, components.EventEntityDemolished, components.EventEntityMoved,
-	components.EventEntityUpgraded,
+	components.EventEntityUpgraded, components.EventNaturalPlanted,
 }
 
 // prepareUndo takes its deeds from the history. So doing one stores nothing more, and they outlast a restart. The
@@ -66,6 +66,9 @@ func prepareUndo(_ *world.World, r *wire.Undo) (Action, error) {
 
 // reverse does the opposite of a deed, under the rules that now hold for that, and lets grow back what it felled.
 func (c *Call) reverse(deed *history.Event, thing components.EntityID, discard bool) (Change, error) {
+	if deed.Kind == components.EventNaturalPlanted {
+		return c.unplant(thing)
+	}
 	regrow, err := c.felledIn(deed.Undo)
 	if err != nil {
 		return nil, err
@@ -92,16 +95,17 @@ func (c *Call) reverse(deed *history.Event, thing components.EntityID, discard b
 	return func(result *wire.Result) {
 		change(result)
 		for _, o := range regrow {
-			c.Regrow(o, false)
+			c.Regrow(&o, false)
 		}
 	}, err
 }
 
 // felledIn returns the natural objects that a deed cleared, once their ground is in memory.
-func (c *Call) felledIn(undo *history.Undo) (felled []terrain.Object, err error) {
+func (c *Call) felledIn(undo *history.Undo) (felled []wild.Thing, err error) {
 	for _, id := range undo.Felled {
 		o, _ := c.Terrain.Object(id)
-		felled, err = append(felled, o), graver(err, c.Need(geom.Around(o.At, 0), nil))
+		t, _ := undo.Overrides.Of(o)
+		felled, err = append(felled, t), graver(err, c.Need(geom.Around(o.At, 0), nil))
 	}
 	return felled, err
 }

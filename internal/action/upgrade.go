@@ -75,7 +75,7 @@ func (c *Call) redesign(r *wire.UpgradeEntity, done func(root ecs.Entity, undo *
 		root := c.remake(plan, pieces, result)
 		bequeath()
 		result.Discarded = left
-		done(root, &history.Undo{Design: from.ID, Felled: idsOf(plan.felled)})
+		done(root, withFelled(history.Undo{Design: from.ID}, plan.felled...))
 	}, cmp.Or(err, c.mayRemake(plan, pieces))
 }
 

@@ -262,6 +262,9 @@ func TestEveryKindOfAction(t *testing.T) {
 	k.Must(&wire.GrantAccess{
 		To: "bob", Permissions: components.PermitBuild, AccessSubject: wire.AccessSubject{At: testworld.At(2000, 2000)},
 	})
+	if pine := all(`{kind = "plant", x = 2010, z = 2010, species = "pine"}`)[0].Entity; k.Inspect(pine).Name != "Pine" {
+		t.Errorf("it planted %+v", k.Inspect(pine))
+	}
 	all(`{kind = "demolish_entity", entity = %q}, {kind = "return_entity", entity = %q}, {kind = "release_land", x = 2000, z = 2000},
 		{kind = "discard_items", items = {berries = 1}}`,
 		box, bob.Build(shipped.Crate, 2000, 2000))
@@ -291,7 +294,7 @@ func TestEveryKindOfAction(t *testing.T) {
 		k.Inspect(k.agent.Body).Components.Transform.Position.Z)
 	all(`{kind = "answer_prompt", promptId = %q, option = 2}, {kind = "offer_items", to = %q, give = {wood = 1}}`,
 		k.Must(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"wood": 1}}).PromptID, k.Body)
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 32 ||
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 33 ||
 		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}

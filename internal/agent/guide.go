@@ -59,6 +59,7 @@ var hints = map[string]string{
 	"answer_prompt":     "answers one of your questions; option counts from 1",
 	"move_entity":       "walks; route goes round things",
 	"remove_natural":    "fells or quarries",
+	"plant":             "on your land; species is oak, pine, birch, palm, willow, cactus or bush",
 	"offer_items":       "proposes a trade to a body's id",
 	"transfer_items":    "from or to is you if left out",
 	"spawn_blueprint":   "builds one of designs",

@@ -48,6 +48,18 @@ var kinds = map[string]func(*fields) wire.Action{
 	"return_entity":   func(f *fields) wire.Action { return &wire.ReturnEntity{Entity: f.entity("entity", required)} },
 	"claim_land":      func(f *fields) wire.Action { return &wire.ClaimLand{Chunks: f.chunks()} },
 	"release_land":    func(f *fields) wire.Action { return &wire.ReleaseLand{At: f.place()} },
+	"plant": func(f *fields) wire.Action {
+		asked := &wire.Plant{At: f.place()}
+		if word := f.list("species", textSchema, optional); !word.IsNil() {
+			name, _ := word.Text()
+			known := components.Members[components.Species]()
+			i := slices.IndexFunc(known, func(s components.Species) bool { return strings.EqualFold(s.String(), name) })
+			if asked.Species = known[max(i, 0)]; i < 0 {
+				f.refusal = wire.Refuse(wire.Invalid, "species must be one of %v.", known)
+			}
+		}
+		return asked
+	},
 	"grant_access": func(f *fields) wire.Action {
 		return &wire.GrantAccess{To: f.text("to"), Permissions: f.permissions(required), AccessSubject: f.subject()}
 	},

@@ -202,6 +202,13 @@ func (k *knowledge) nearby(w *world.World) []world.Sight {
 			sights = append(sights, world.SeeWild(&t, k.at, k.now))
 		}
 	}
+	for chunk := range w.Chunks(area) {
+		for t := range k.overrides[chunk].Planted(w.Terrain, area) {
+			if world.Apart(k.at, t.At) <= SightMeters {
+				sights = append(sights, world.SeeWild(&t, k.at, k.now))
+			}
+		}
+	}
 	slices.SortStableFunc(sights, func(a, b world.Sight) int { return cmp.Compare(a.DistanceMeters, b.DistanceMeters) })
 	k.sights = world.Fairly(sights, w.Config.Limits.MaxQueryResults, kindOf)
 	return k.sights

@@ -48,6 +48,7 @@ type World struct {
 	RegionIdleSeconds  int                          `default:"30" range:"1..86400" help:"How long a region stays active once nothing needs it."`
 	RegionEvictSeconds int                          `default:"300" range:"1..604800" help:"How long a dormant region stays in memory."`
 	KeepAwake          bool                         `default:"false" help:"Keeps every region that holds a stored entity active."`
+	RegrowSeconds      int                          `default:"86400" range:"0..315360000" help:"How long a felled wild tree or bush stays gone from unclaimed land, on the world's clock. 0 is for ever."`
 	HistoryDays        int                          `default:"30" range:"1..36500" help:"How long the world's history is kept."`
 	HistoryMaxBytes    int64                        `default:"1073741824" range:"1024..1125899906842624" help:"The most disk space that history may take."`
 	DiskWarnBytes      int64                        `default:"1073741824" range:"0..1125899906842624" help:"The free disk space under which the log warns."`
@@ -94,6 +95,8 @@ type Limits struct {
 	MaxClaimedChunksPerPlayer  int `default:"256" range:"1..1000000" help:"The chunks that a player and their agents may hold."`
 	MaxEntitiesPerPlayer       int `default:"20000" range:"1..100000000" help:"The things that a player and their agents may own."`
 	MaxEntitiesPerChunk        int `default:"4096" range:"1..1000000" help:"The things in a chunk at which building is refused. Walking in never is."`
+	MaxPlantsPerChunk          int `default:"64" range:"1..1024" help:"The planted trees and bushes in a chunk."`
+	MaxPlantsPerPlayer         int `default:"2048" range:"1..1000000" help:"The trees and bushes that a player and their agents have planted, wherever they stand."`
 	MaxWalkingRegionsPerPlayer int `default:"8" range:"1..10000" help:"The unwatched regions in which one player's things walk at once. The rest wait their turn."`
 	MaxGroupSize               int `default:"5000" range:"1..100000" help:"The things that one order or routine sends."`
 	MaxOrdersPerPlayer         int `default:"256" range:"1..100000" help:"The group orders and routines that a player and their agents have under way."`

@@ -16,6 +16,7 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/wild"
 )
 
 // Event is one entry, as it is stored.
@@ -48,6 +49,7 @@ func (e *Event) roughBytes() int {
 	if e.Undo == nil {
 		return total
 	}
+	total += 4 * entryBytes * len(e.Undo.Overrides)
 	for _, piece := range e.Undo.Demolished {
 		total += entryBytes + len(piece)
 	}
@@ -69,6 +71,7 @@ type Undo struct {
 	Discarded  map[string]int        `json:",omitempty"` // what the pieces held and their owner did not receive
 	Gained     map[string]int        `json:",omitempty"` // by whoever felled
 	Machines   []Machine             `json:",omitempty"`
+	Overrides  wild.NaturalOverrides `json:",omitempty"` // those that the felled had
 
 	Stocked map[string]int         `json:",omitempty"` // what a building made from nothing
 	Version string                 `json:",omitzero"`  // of the design of what was demolished

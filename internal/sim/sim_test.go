@@ -60,6 +60,7 @@ type sim struct {
 	// opening counts the times that the world has been lost. An answer from an earlier one reaches nobody.
 	opening            int
 	reads, failedReads int
+	grove              grove
 	ledger
 }
 
@@ -68,7 +69,7 @@ func run(t testworld.T, seed uint64, hasty bool, crowd int) *sim {
 	random := rand.New(rand.NewPCG(seed, 0))
 	s := &sim{t: t, random: random, hasty: hasty, ledger: newLedger(), Harness: testworld.New(t,
 		fmt.Sprint("World.Seed=", seed), "World.Terrain="+[]string{"Flat", "Natural"}[seed%2], "World.ChunkSizeMeters=16",
-		"World.RegionSizeChunks=2",
+		"World.RegionSizeChunks=2", "World.RegrowSeconds=2",
 		"World.ViewRadiusChunks=1", "World.RegionIdleSeconds=1", "World.RegionEvictSeconds=1", "Chat.PlayerBurst=1000",
 		"Limits.MaxLuaInstructionsPerExecution=50000", fmt.Sprint("World.MemoryBudgetBytes=", budgetBytes),
 	)}
@@ -141,6 +142,9 @@ func (s *sim) play(passes int, durably bool) {
 		if s.random.IntN(25) == 0 {
 			s.drive()
 		}
+		if s.random.IntN(4) == 0 {
+			s.garden()
+		}
 		if durably {
 			s.Step(1)
 		} else {
@@ -161,6 +165,7 @@ func (s *sim) viewsAgree(durably bool) {
 	s.play(2-int(s.World.Pass()%2), durably) // to the end of a frame
 	for _, w := range s.watchers {
 		w.Agrees()
+		s.natureAgrees(w)
 	}
 	// Each binary view in turn is on a link that has stalled, and then on one that is thin.
 	for i, w := range s.binary {
@@ -270,16 +275,19 @@ func (s *sim) audit() {
 			s.t.Fatalf("the tables have %s, and the store %s", codec.Append(nil, live), codec.Append(nil, row))
 		}
 	}
+	s.natureIsStored()
 	s.promisesHold(stored)
 }
 
 func TestSimulation(t *testing.T) {
 	reads, failedReads, orders := 0, 0, 0
+	planted, regrown := 0, 0
 	for seed := *first; seed < *first+*seeds; seed++ {
 		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := run(t, seed, false, 0)
 			t.Logf("seed %d ends as %s", seed, s.endState()) // for comparing two versions of the code
 			reads, failedReads, orders = reads+s.reads, failedReads+s.failedReads, orders+s.drove.checked
+			planted, regrown = planted+s.grove.planted, regrown+s.grove.regrown
 			if s.checked < leastChecked {
 				t.Errorf("only %d promises were checked", s.checked)
 			}
@@ -291,6 +299,9 @@ func TestSimulation(t *testing.T) {
 	t.Logf("%d reads, of which %d failed; %d orders checked", reads, failedReads, orders)
 	if *seeds > 1 && (failedReads == 0 || orders == 0) {
 		t.Error("no read failed, or no order was checked")
+	}
+	if t.Logf("%d planted, %d seen regrown", planted, regrown); *seeds > 1 && (planted == 0 || regrown == 0) {
+		t.Error("nothing was planted, or nothing grew back")
 	}
 }
 

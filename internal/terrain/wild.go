@@ -8,16 +8,19 @@ import (
 	"github.com/throng/throng/components"
 )
 
-// Object is a tree, a rock, a bush or a spring, as the seed has it.
+// Object is a tree, a rock, a bush or a spring, as the seed or its id has it.
 type Object struct {
 	ID components.EntityID
 	components.Natural
 	At   components.Vec3
 	Yaw  float64
 	Size int // in tenths of the usual, from MinSize to MaxSize
-	// Maturity is how grown a tree was when the world began, in hundredths.
+	// Maturity is how grown a tree was when the world began, in hundredths. Only a planted object has none.
 	Maturity int
 }
+
+// Planted reports whether the object is one that the seed did not make.
+func (o *Object) Planted() bool { return o.Maturity == 0 }
 
 // The range of an object's Size.
 const (
@@ -98,9 +101,18 @@ func (t *Terrain) Objects(minX, minZ, maxX, maxZ float64) iter.Seq[Object] {
 // idVersion is the GUID version of an object's id, which holds its site. No other id has it.
 const idVersion = 0x80
 
-// Object returns the object that has an id, if any has.
+// furthestSite is beyond any world, and short of overflowing the noise.
+const furthestSite = 2_000_000 * meter / siteMm
+
+// Object returns the object that has an id, if any has, or would have if it were planted.
 func (t *Terrain) Object(id components.EntityID) (Object, bool) {
-	const furthestSite = 2_000_000 * meter / siteMm // beyond any world, and short of overflowing the noise
+	if o, found := t.seeded(id); found {
+		return o, true
+	}
+	return t.planted(id)
+}
+
+func (t *Terrain) seeded(id components.EntityID) (Object, bool) {
 	column, row := int32(binary.BigEndian.Uint32(id[:])), int32(binary.BigEndian.Uint32(id[12:]))
 	if id[6]&0xf0 != idVersion || t.land == nil || max(column, row) > furthestSite || min(column, row) < -furthestSite {
 		return Object{}, false
@@ -134,8 +146,7 @@ func (t *Terrain) objectAt(column, row int32) (o Object, found bool) {
 	if !found || t.steepAt(x, z, height) {
 		return o, false
 	}
-	o.At = components.Vec3{X: float64(x) / meter, Z: float64(z) / meter}
-	o.At.Y = math.Round(float64(t.HeightAt(o.At.X, o.At.Z)*meter)) / meter
+	o.At = t.groundAt(float64(x)/meter, float64(z)/meter)
 	o.Yaw, o.Size = float64(d.roll()%360), MinSize+int(d.roll()%(MaxSize-MinSize+1))
 	o.Maturity = min(30+int(d.roll()%500), 100)
 	binary.BigEndian.PutUint32(o.ID[:], uint32(column))

@@ -1,5 +1,6 @@
 // Package wild makes entities of the terrain's natural objects: what each looks like, blocks and yields.
-// An object is never stored. What has been done to one is a [NaturalOverride], and the package is handed those.
+// An object is never stored. What has been done to one, planting included, is a [NaturalOverride], and the package is
+// handed those.
 package wild
 
 import (
@@ -27,6 +28,10 @@ type NaturalOverride struct {
 	Gone   bool                `json:",omitzero"`
 	Growth *components.Growth  `json:",omitzero"`
 	Water  *components.Water   `json:",omitzero"`
+
+	Since   components.Ticks    `json:",omitzero"` // when one that is gone began its wait to grow back
+	Planter components.PlayerID `json:",omitzero"` // whose limit it counts against
+	Young   bool                `json:",omitzero"` // it is a bush that has not been picked since it began to grow
 }
 
 // NaturalOverrides is those of one chunk. A list never changes, so any goroutine may read it.
@@ -47,6 +52,14 @@ func (s NaturalOverrides) With(override NaturalOverride) (_ NaturalOverrides, ad
 	return slices.Concat(s[:i], NaturalOverrides{override}, s[i:]), true
 }
 
+// Without returns the list without an object's override.
+func (s NaturalOverrides) Without(id components.EntityID) NaturalOverrides {
+	if i, found := s.find(id); found {
+		return slices.Concat(s[:i], s[i+1:])
+	}
+	return s
+}
+
 // Thing is an object that still stands.
 type Thing struct {
 	terrain.Object
@@ -56,9 +69,11 @@ type Thing struct {
 // Of applies the overrides of its chunk to an object, and reports whether it still stands.
 func (s NaturalOverrides) Of(o terrain.Object) (Thing, bool) {
 	t := Thing{Object: o}
-	if i, overridden := s.find(o.ID); overridden {
-		t.override = s[i]
+	i, overridden := s.find(o.ID)
+	if !overridden {
+		return t, !o.Planted()
 	}
+	t.override = s[i]
 	return t, !t.override.Gone
 }
 
@@ -70,6 +85,7 @@ func (s NaturalOverrides) In(ground *terrain.Terrain, area geom.Rect) iter.Seq[T
 				return
 			}
 		}
+		s.Planted(ground, area)(yield)
 	}
 }
 

@@ -1,6 +1,7 @@
 package wild
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -42,8 +43,9 @@ func (t *Thing) Gather(now components.Ticks) (goods.Bundle, NaturalOverride, err
 	growth, water := t.growth(), t.water().At(now)
 	switch {
 	case t.Kind == components.NaturalBush && t.Ripe(now):
-		return goods.Bundle{"berries": berriesPerPicking},
-			NaturalOverride{ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}}, nil
+		return goods.Bundle{"berries": berriesPerPicking}, NaturalOverride{
+			ID: t.ID, Growth: &components.Growth{PlantedAt: now, SecondsToMature: bushSeconds}, Planter: t.override.Planter,
+		}, nil
 	case t.Kind == components.NaturalBush:
 		return nil, NaturalOverride{},
 			fmt.Errorf("is not ripe for another %v s", math.Ceil(growth.SecondsToMature-(now-growth.PlantedAt).Seconds()))
@@ -54,17 +56,26 @@ func (t *Thing) Gather(now components.Ticks) (goods.Bundle, NaturalOverride, err
 		return nil, NaturalOverride{},
 			fmt.Errorf("has run dry for another %v s", math.Ceil((1-water.Litres)/water.LitresPerSecond))
 	}
+	if len(t.Remains(now)) == 0 {
+		return nil, NaturalOverride{}, errors.New("is a sapling, and has nothing to give yet")
+	}
 	return nil, NaturalOverride{}, fmt.Errorf("has nothing to gather: removing it gives %v", t.Remains(now))
 }
 
-// Remains returns what removing the thing gives to somebody who is near it.
+// Remains returns what removing the thing gives to somebody who is near it. A sapling gives nothing.
 func (t *Thing) Remains(now components.Ticks) goods.Bundle {
 	switch t.Kind {
 	case components.NaturalTree:
-		return goods.Bundle{"wood": max(1, int(float64(t.Size)*t.growth().At(now).Progress/2))}
+		if wood := int(float64(t.Size) * t.growth().At(now).Progress / 2); wood > 0 {
+			return goods.Bundle{"wood": wood}
+		}
+		return goods.Bundle{}
 	case components.NaturalRock:
 		return goods.Bundle{"stone": t.Size / 2}
 	case components.NaturalBush:
+		if t.override.Young && !t.Ripe(now) {
+			return goods.Bundle{}
+		}
 		return goods.Bundle{"wood": 1}
 	default:
 		return goods.Bundle{"stone": 1}

@@ -23,6 +23,7 @@ import (
 	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
+	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/storage"
 )
@@ -185,7 +186,9 @@ func (c *checker) judge(key, value []byte) error {
 		})
 	case overrideRows:
 		c.counts[string(regionCounts.key(key[1:min(len(key), 1+regionBytes)]))]++
-		return decoded(key, value, func(override *wild.NaturalOverride) ([16]byte, error) { return override.ID, nil })
+		return decoded(key, value, func(override *wild.NaturalOverride) ([16]byte, error) {
+			return override.ID, c.planting(key, override)
+		})
 	case claimRows:
 		return decoded(key, value, func(held *Claim) ([16]byte, error) { return held.ID, c.claim(held) })
 	case promptRows:
@@ -237,7 +240,7 @@ func (c *checker) judge(key, value []byte) error {
 		thing.filed = false
 		c.things[components.EntityID(key[1:])] = thing
 		return nil
-	case moveOrderIndex, copyIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts:
+	case moveOrderIndex, copyIndex, regionCounts, ownerCounts, designCounts, diskCounts, weightCounts, plantCounts:
 		want := c.expected[string(key)]
 		if delete(c.expected, string(key)); want != string(value) {
 			return fmt.Errorf("it holds %q, and the rows make that %q", value, want)
@@ -314,6 +317,18 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 		unless(c.designs[doc.BlueprintID], "its design is not there"),
 		c.known(doc.Owner), unless(set.Inventory == nil ||
 			goods.Sound(set.Inventory), "its inventory has an impossible stack"))
+}
+
+func (c *checker) planting(key []byte, override *wild.NaturalOverride) error {
+	if override.Planter.IsZero() {
+		return nil
+	}
+	c.counts[string(plantCounts.key(override.Planter[:]))]++
+	x, z, planted := terrain.PlantedAt(override.ID)
+	region := appendRegion(c.regionAt(components.Vec3{X: x, Z: z}), nil)
+	return cmp.Or(c.known(components.PlayerOwner(override.Planter)),
+		unless(planted && bytes.HasPrefix(key[1:], region), "it is not planted in the region that it is filed under"),
+		unless(!override.Gone && override.Growth != nil, "it is planted, and does not grow"))
 }
 
 func (c *checker) claim(held *Claim) error {

@@ -32,6 +32,7 @@ type pendingWrites struct {
 	built   tally[components.BlueprintID]
 	written tally[components.PlayerID]
 	weights tally[components.PlayerID]
+	plants  tally[components.PlayerID]
 
 	key, row []byte
 	doc      Viewed
@@ -48,6 +49,7 @@ func newPendingWrites(store *storage.Store) pendingWrites {
 			}),
 		built: newIDTally[components.BlueprintID](designCounts), written: newIDTally[components.PlayerID](diskCounts),
 		weights: newIDTally[components.PlayerID](weightCounts),
+		plants:  newIDTally[components.PlayerID](plantCounts),
 	}
 }
 
@@ -76,6 +78,7 @@ func (w *World) Commit() {
 	w.writes.built.write(w.writes.batch)
 	w.writes.written.write(w.writes.batch)
 	w.writes.weights.write(w.writes.batch)
+	w.writes.plants.write(w.writes.batch)
 	w.writeFiles()
 	w.eventLog.Seal(w.writes.batch)
 	if w.now != w.writes.clockAt && (w.writes.batch.Len() > 0 || w.pass-w.writes.clockPass >= clockSavePasses) {

@@ -35,7 +35,8 @@ const (
 	bodyRows       space = 'b' // + entity. A player's body belongs to no region, since it leaves the world with them.
 	stillRows      space = 's' // + region + entity. The region is that of the row's Position.
 	walkerRows     space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
-	overrideRows   space = 'n' // + region + natural object: that it is gone, or has been gathered from
+	overrideRows   space = 'n' // + region + natural object: that it is gone, gathered from, regrown or planted
+	plantCounts    space = 'N' // + player: what they and their agents have planted, and still stands
 	pathRows       space = 'j' // + entity that is routed: the rest of its way
 	orderRows      space = 'o' // + a group's order or routine
 	fileRows       space = 'f' // + entity + path: how it differs from the design's, as package disk spells it

@@ -29,6 +29,21 @@ func (w *World) Wild(area geom.Rect) iter.Seq[wild.Thing] {
 				return
 			}
 		}
+		if len(w.overrides) > 0 {
+			w.planted(area)(yield)
+		}
+	}
+}
+
+func (w *World) planted(area geom.Rect) iter.Seq[wild.Thing] {
+	return func(yield func(wild.Thing) bool) {
+		for chunk := range w.Chunks(area) {
+			for t := range w.overrides[chunk].Planted(w.Terrain, area) {
+				if !yield(t) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -63,11 +78,17 @@ func (w *World) Under(box geom.Box, draped bool) (found []wild.Thing) {
 	return found
 }
 
-// Fell removes natural objects for good.
+// Fell removes natural objects. A planted one leaves no row behind.
 func (w *World) Fell(things ...wild.Thing) {
 	news := map[components.Chunk]*wire.WorldUpdate{}
 	for _, t := range things {
-		chunk := w.override(&t, wild.NaturalOverride{ID: t.ID, Gone: true})
+		chunk := w.Grid.ChunkAt(t.At.X, t.At.Z)
+		if t.Planted() {
+			w.dropOverride(&t)
+			w.writes.plants.add(t.Override().Planter, -1)
+		} else {
+			w.markGone(&t)
+		}
 		if obstacle, solid := t.Obstacle(); solid {
 			w.alterGround(obstacle.Reach(), func() { w.Ground.Uproot(obstacle) })
 			w.gravity.Unsettle(obstacle.Reach())
@@ -82,12 +103,27 @@ func (w *World) Fell(things ...wild.Thing) {
 
 // Gathered notes what using a natural object has left of it.
 func (w *World) Gathered(t *wild.Thing, override wild.NaturalOverride) {
-	changed := struct {
+	w.announceWild(w.override(t, override), struct {
 		ID         components.EntityID `json:"Id"`
 		Components components.Set
-	}{t.ID, components.Set{Growth: override.Growth, Water: override.Water}}
-	news := &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, changed)}}
-	w.Announce(Notice{Message: news, Chunks: []components.Chunk{w.override(t, override)}})
+	}{t.ID, components.Set{Growth: override.Growth, Water: override.Water}})
+}
+
+// announceWild tells a chunk's watchers of an entity, or of some of one.
+func (w *World) announceWild(chunk components.Chunk, entity any) {
+	news := &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, entity)}}
+	w.Announce(Notice{Message: news, Chunks: []components.Chunk{chunk}})
+}
+
+// dropOverride forgets an override that the object has.
+func (w *World) dropOverride(t *wild.Thing) {
+	chunk := w.Grid.ChunkAt(t.At.X, t.At.Z)
+	at := w.regionOf(chunk)
+	if w.overrides[chunk] = w.overrides[chunk].Without(t.ID); len(w.overrides[chunk]) == 0 {
+		delete(w.overrides, chunk)
+	}
+	w.writes.rowsIn.add(at, -1)
+	w.writes.batch.Delete(overrideRows.key(appendRegion(at, nil), t.ID[:]))
 }
 
 func (w *World) override(t *wild.Thing, override wild.NaturalOverride) components.Chunk {

@@ -81,6 +81,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		},
 		Prompts: newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
+		regrowth:  regrowth{due: map[components.Chunk]components.Ticks{}},
 		paths:     paths{byID: map[components.EntityID]*walkPath{}, atDoors: map[components.EntityID][]*walkPath{}},
 		rides:     rides{map[ecs.Entity]*ride{}, map[ecs.Entity][]ecs.Entity{}},
 		routines:  routines{held: map[components.PlayerID][]Region{}},
@@ -229,6 +230,7 @@ func (w *World) readIndexes() error {
 		w.writes.rowsIn.read(w.store), w.writes.owned.read(w.store), w.writes.built.read(w.store),
 		w.writes.written.read(w.store),
 		w.writes.weights.read(w.store),
+		w.writes.plants.read(w.store),
 	)
 	if err != nil {
 		return err

@@ -4,22 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"sync/atomic"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
 	"github.com/throng/throng/internal/account"
 	"github.com/throng/throng/internal/design"
-	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/ratelimit"
-	"github.com/throng/throng/internal/terrain"
-	"github.com/throng/throng/internal/wild"
 	"github.com/throng/throng/internal/wire"
 )
 
@@ -122,44 +116,6 @@ func (w *World) redesign(d *design.Design) {
 			w.setUp(e)
 		}
 	}
-}
-
-// Regrow brings back a natural object that was removed, on ground that is in memory. It reports false if the object
-// is there, or something has been built in its place.
-func (w *World) Regrow(o terrain.Object, dryRun bool) bool {
-	chunk := w.Grid.ChunkAt(o.At.X, o.At.Z)
-	if _, stands := w.overrides[chunk].Of(o); stands {
-		return false
-	}
-	t, _ := wild.NaturalOverrides{}.Of(o)
-	for id := range w.Ground.Near(geom.Around(o.At, wild.ReachMeters)) {
-		if e, built := w.Lookup(id); built && !dryRun {
-			if box, own := w.Box(e), t.Box(); box.Overlaps(&own) {
-				return false
-			}
-		}
-	}
-	if dryRun {
-		return true
-	}
-	at := w.regionOf(chunk)
-	w.overrides[chunk] = slices.DeleteFunc(slices.Clone(w.overrides[chunk]), func(s wild.NaturalOverride) bool {
-		return s.ID == o.ID
-	})
-	w.writes.rowsIn.add(at, -1)
-	w.writes.batch.Delete(overrideRows.key(appendRegion(at, nil), o.ID[:]))
-	if obstacle, solid := t.Obstacle(); solid {
-		w.alterGround(obstacle.Reach(), func() { w.Ground.Add(obstacle) })
-	}
-	grown := struct {
-		components.Entity
-		Chunk components.Chunk
-	}{t.Entity(w.now), chunk}
-	w.Announce(Notice{
-		Message: &wire.WorldUpdate{Ticks: w.now, Entities: []jsontext.Value{codec.Append(nil, grown)}},
-		Chunks:  []components.Chunk{chunk},
-	})
-	return true
 }
 
 // MarkUndone notes that an event has been undone, or only that its actor's undo has skipped it.

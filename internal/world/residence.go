@@ -77,6 +77,7 @@ func (w *World) settleIn(r *region) {
 		r.stored = false
 		w.regions.unloaded--
 		w.Ground.Forget(w.regionRect(r.at))
+		w.resumeRegrowth(r.at)
 	}
 	w.logRegion(r, components.RegionDormant, r.cause)
 	if r.wanted {
@@ -172,6 +173,7 @@ func (w *World) drop(r *region, budget int) (spent int) {
 			}
 		}
 		delete(w.overrides, chunk)
+		delete(w.regrowth.due, chunk)
 	}
 	w.logRegion(r, components.RegionUnloaded, components.TransitionEvicted)
 	switch {

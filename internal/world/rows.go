@@ -31,7 +31,7 @@ var rowKinds = map[space]string{
 	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
 	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", moveOrderIndex: "", regionCounts: "",
 	ownerCounts: "", designCounts: "",
-	weightCounts: "", copyIndex: "",
+	weightCounts: "", copyIndex: "", plantCounts: "",
 }
 
 // idEnd is where the id ends in a key that starts with one.

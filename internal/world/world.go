@@ -3,7 +3,7 @@
 // back ([ErrWait]). It decides nothing about who may do what; that is for package action.
 //
 //   - Entities: [World.Create], [World.Destroy], [World.Find], [World.View].
-//   - Natural objects: [World.Wild], [World.FindWild], [World.Fell].
+//   - Natural objects: [World.Wild], [World.FindWild], [World.Fell], [World.Sow].
 //   - Orders to walkers: [World.Send], [World.SendRound], [World.Command], [World.Halt].
 //   - Land, and the facts that decide rights: [World.PutClaim], [Claims.Subject], [World.Subject].
 //   - Computers: [World.Machine], [World.StartProcess], [World.Raise].
@@ -85,6 +85,7 @@ type World struct {
 	signals   []Signal
 	reactions []*Reaction // of this pass
 	overrides map[components.Chunk]wild.NaturalOverrides
+	regrowth  regrowth
 
 	budget      budget
 	orders      moveOrders
@@ -133,6 +134,7 @@ func (w *World) RunDue() {
 		chore()
 	}
 	w.Advance(0)
+	w.runRegrowth()
 }
 
 // every runs a chore again and again.

@@ -70,10 +70,12 @@ var table = []set{
 		members: "ScheduledAction AgentThink ScriptTimer EnergyBoundary GrowthComplete PromptExpired RegionIdle"},
 	{name: "SimulationSpeed", prefix: "Speed", about: "the number of ticks in one pass of the loop.",
 		members: "Paused=0 Normal=1 Fast=10 Faster=100 Fastest=1000"},
+	{name: "Species", prefix: "Species", about: "what can be planted. A tree's number is its variant.",
+		members: "Oak Pine Birch Palm Willow Cactus Bush"},
 	{name: "StartingCatalogue", prefix: "Catalogue", about: "which shipped designs a world starts with.",
 		members: "Minimal Full"},
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
 			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
-			EntityReturned EntityMoved EntityUpgraded DeedUndone`},
+			EntityReturned EntityMoved EntityUpgraded DeedUndone NaturalPlanted`},
 }

@@ -32,10 +32,11 @@ func buildTools() []tool {
 				return c.remove(&wire.DemolishEntity{Entity: in.EntityID, DiscardItems: in.DiscardItems}, in.EntityID)
 			}),
 		define(clearNatural, "Fell or clear", destroys,
-			"Removes a tree, rock, bush or spring for good. From within 8 m it gives you wood or stone.",
+			"Removes a tree, rock, bush or spring. From within 8 m it gives you wood or stone.",
 			"", func(c *call, in *removalArguments) (answer, error) {
 				return c.remove(&wire.RemoveNatural{Entity: in.EntityID, DiscardItems: in.DiscardItems}, in.EntityID)
 			}),
+		plantTool(),
 	}
 }
 

@@ -67,6 +67,8 @@ func attemptsOn(t *testing.T, thing, tree string) []attempt {
 		{"world_demolish", on + "}", &wire.DemolishEntity{Entity: id}, lua("demolish_entity", ""), false},
 		{"world_clear_natural", `{"entityId": "` + tree + `"}`, &wire.RemoveNatural{Entity: guid(t, tree)},
 			`{kind = "remove_natural", entity = "` + tree + `"}`, false},
+		{"world_plant", `{"x": 80, "z": 16, "species": "pINE"}`, &wire.Plant{At: here, Species: components.SpeciesPine},
+			`{kind = "plant", x = 80, z = 16, species = "pine"}`, false},
 		{"world_claim_land", `{"x": 80, "z": 16}`, &wire.ClaimLand{Chunks: []components.Chunk{{X: 2}}},
 			`{kind = "claim_land", x = 80, z = 16}`, false},
 		{"world_release_land", `{"x": 80, "z": 16}`, &wire.ReleaseLand{At: here},
