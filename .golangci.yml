@@ -115,7 +115,7 @@ linters:
             - github.com/throng/throng/storage
         parts:
           list-mode: lax
-          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/model/**', '${config-path}/internal/ratelimit/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
+          files: ['${config-path}/internal/access/**', '${config-path}/internal/account/**', '${config-path}/internal/atlas/**', '${config-path}/internal/chat/**', '${config-path}/internal/config/**', '${config-path}/internal/design/**', '${config-path}/internal/disk/**', '${config-path}/internal/earthwork/**', '${config-path}/internal/goods/**', '${config-path}/internal/history/**', '${config-path}/internal/model/**', '${config-path}/internal/ratelimit/**', '${config-path}/internal/sandbox/**', '${config-path}/internal/schedule/**', '${config-path}/internal/route/**', '${config-path}/internal/wild/**', '!$test']
           deny: [{pkg: github.com/throng/throng/}]
           allow:
             - github.com/throng/throng/ecs

@@ -1115,6 +1115,37 @@ func (v StartingCatalogue) MarshalText() ([]byte, error) { return setStartingCat
 // UnmarshalText reads the exact name.
 func (v *StartingCatalogue) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
 
+// TerrainMode is a way of shaping the ground.
+type TerrainMode uint8
+
+// The members of TerrainMode.
+const (
+	TerrainLevel   TerrainMode = 0
+	TerrainRaise   TerrainMode = 1
+	TerrainLower   TerrainMode = 2
+	TerrainSmooth  TerrainMode = 3
+	TerrainRestore TerrainMode = 4
+)
+
+var setTerrainMode = ClosedSet{Name: "TerrainMode", About: "A way of shaping the ground.", Flags: false, Members: []Member{
+	{"Level", 0},
+	{"Raise", 1},
+	{"Lower", 2},
+	{"Smooth", 3},
+	{"Restore", 4},
+}}
+
+func (TerrainMode) set() *ClosedSet { return &setTerrainMode }
+
+// String returns the name that travels.
+func (v TerrainMode) String() string { return setTerrainMode.describe(int(v)) }
+
+// MarshalText writes the name, and refuses a number outside the set.
+func (v TerrainMode) MarshalText() ([]byte, error) { return setTerrainMode.marshal(int(v)) }
+
+// UnmarshalText reads the exact name.
+func (v *TerrainMode) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
+
 // WorldEventKind is a kind of entry in the world's history.
 type WorldEventKind uint8
 
@@ -1140,6 +1171,7 @@ const (
 	EventEntityMoved      WorldEventKind = 17
 	EventEntityUpgraded   WorldEventKind = 18
 	EventDeedUndone       WorldEventKind = 19
+	EventTerrainShaped    WorldEventKind = 20
 )
 
 var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.", Flags: false, Members: []Member{
@@ -1163,6 +1195,7 @@ var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entr
 	{"EntityMoved", 17},
 	{"EntityUpgraded", 18},
 	{"DeedUndone", 19},
+	{"TerrainShaped", 20},
 }}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }
@@ -1210,5 +1243,6 @@ var closedSets = []*ClosedSet{
 	&setSimulationEventType,
 	&setSimulationSpeed,
 	&setStartingCatalogue,
+	&setTerrainMode,
 	&setWorldEventKind,
 }

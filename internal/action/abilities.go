@@ -25,7 +25,7 @@ var actionsAllowedBy = map[components.AgentAbility][]string{
 	components.MayCommand:  {"move_group", "set_routine", "stop_group"},
 	components.MayGive:     {"discard_items", "exchange_items"},
 	components.MayShare:    {"release_land", "grant_access", "revoke_access", "set_public_access"},
-	components.MayDemolish: {"demolish_entity", "return_entity", "delete_blueprint"},
+	components.MayDemolish: {"demolish_entity", "return_entity", "delete_blueprint", "shape_terrain"},
 	components.MayProgram: {
 		"create_blueprint", "program_entity", "delete_file", "start_script", "stop_script", "set_followers",
 		"patch_blueprint",

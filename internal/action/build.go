@@ -20,15 +20,16 @@ import (
 )
 
 func prepareSpawn(w *world.World, r *wire.SpawnBlueprint) (Action, error) {
-	where, err := pose(w, r.At, r.Yaw)
+	_, err := pose(w, r.At, r.Yaw)
 	var name string
 	if err == nil && r.Name != "" {
 		name, err = components.CleanName(r.Name)
 	}
-	return func(c *Call) (Change, error) { return spawn(c, r, where, name) }, invalid(err)
+	return func(c *Call) (Change, error) { return spawn(c, r, name) }, invalid(err)
 }
 
-func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name string) (Change, error) {
+func spawn(c *Call, r *wire.SpawnBlueprint, name string) (Change, error) {
+	where, _ := pose(c.World, r.At, r.Yaw) // again, since the ground may have moved while it waited
 	d, err := findDesign(c.World, r.BlueprintID)
 	if err != nil {
 		return nil, err
@@ -68,6 +69,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	findings := c.survey(sites, spared, nil)
 	c.Surcharge = len(sites) - 1
 	return func(result *wire.Result) {
+		result.Levelling = c.levelling(sites, findings)
 		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
 			if c.rehearsed != nil {
 				c.rehearsed(&building{sites, docs[0].Name, bytes, cost, idsOf(felled)})
@@ -209,6 +211,7 @@ func (c *Call) place(r *wire.PlaceEntity, placed func(root ecs.Entity, undo *his
 	felled, spared := c.clearing(sites)
 	findings := c.survey(sites, spared, pieces)
 	return func(result *wire.Result) {
+		result.Levelling = c.levelling(sites, findings)
 		if result.Findings, result.Cleared = findings, len(felled); r.DryRun {
 			return
 		}

@@ -40,8 +40,8 @@ var builtIn = []Declaration{
 	checked(inspect, public), checked(inspectLand, public),
 	prepared(prepareSpawn, adds), checked(placeAnew, agents),
 	prepared(prepareRename, agents).about("Gives a built thing another name."),
-	checked(demolish, 0),
-	prepared(prepareUndo, adds).about("Takes back your last build, move, upgrade or demolition. Set skip to drop " +
+	checked(demolish, 0), checked(shapeTerrain, agents|adds),
+	prepared(prepareUndo, adds).about("Takes back your last build, demolition or the like. Set skip to drop " +
 		"one that is refused."),
 	checked(upgrade, adds).about("Brings a built thing to its design's latest revision. It keeps its id and contents."),
 	prepared(prepareCopies, readOnly),

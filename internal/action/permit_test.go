@@ -127,6 +127,9 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.SetFollowers{Machine: t.cart, Members: these(t.cart)} },
 		map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.ListCopies{BlueprintID: t.spare} }, map[string]string{"": "ogsl"}},
+	{func(t *town) wire.Action {
+		return &wire.ShapeTerrain{At: t.here(), RadiusMeters: 2, Mode: new(components.TerrainRaise)}
+	}, map[string]string{"": "", "own": "o", "own-open": "ogsl", "own-open-sealed": "ogsl", "foreign": "l", "foreign-closed": "l"}},
 	{func(*town) wire.Action { return &wire.Undo{} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.SetSetting{Entity: t.cart, Name: "a", Value: []byte("true")} },
 		reachedByOwnClaim},

@@ -26,6 +26,7 @@ type Rollback struct {
 	PutBack   int `json:"putBack"`
 	Regrown   int `json:"regrown"`
 	Released  int `json:"released"`
+	Reshaped  int `json:"reshaped"`
 	// Left says what could not be undone, and why.
 	Left     []string `json:"left"`
 	Unlisted int      `json:"unlisted"`
@@ -36,6 +37,9 @@ type Rollback struct {
 func (r *Rollback) String() string {
 	text := fmt.Sprintf("%d taken down, %d put back, %d regrown, %d claims released", r.TakenDown, r.PutBack, r.Regrown,
 		r.Released)
+	if r.Reshaped > 0 {
+		text += fmt.Sprintf(", %d shapings of the ground taken back", r.Reshaped)
+	}
 	if r.DryRun {
 		text = "a dry run, which changed nothing: " + text
 	}
@@ -52,7 +56,7 @@ func (r *Rollback) String() string {
 func Undoes(kind components.WorldEventKind) bool {
 	return slices.Contains([]components.WorldEventKind{
 		components.EventEntityBuilt, components.EventEntityDemolished, components.EventNaturalRemoved,
-		components.EventLandClaimed,
+		components.EventLandClaimed, components.EventTerrainShaped,
 	}, kind)
 }
 
@@ -88,6 +92,8 @@ func (r *Rollback) Undo(event *history.Event) Action {
 			change, err = r.takeDown(c, event, undo.Built[0])
 		case event.Kind == components.EventEntityDemolished:
 			change, err = r.rebuild(c, event)
+		case event.Kind == components.EventTerrainShaped:
+			change, err = r.unshape(c, event)
 		case event.Kind == components.EventLandClaimed:
 			at := event.Position.Value
 			if held := c.Claims.At(c.Grid.ChunkAt(at.X, at.Z)); held != nil && held.ID.String() == event.Subject {

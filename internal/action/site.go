@@ -127,6 +127,9 @@ const (
 	boxLooks       = 8
 )
 
+// The codes of the findings that levelling would mend.
+const unevenGround, barredEntrance = "uneven_ground", "entrance"
+
 // overlapped yields the id and the name of each thing that a site overlaps, until it is hurried. One that is only
 // rehearsed has no id.
 func (c *Call) overlapped(s *site, leaving []ecs.Entity, hurried func() bool) iter.Seq2[components.EntityID, string] {
@@ -178,7 +181,7 @@ func (c *Call) survey(sites []site, spared []wild.Thing, leaving []ecs.Entity) [
 			})
 		}
 		if why := c.barred(s); why != "" {
-			note(components.RouteWarning, "entrance", components.EntityID{}, why)
+			note(components.RouteWarning, barredEntrance, components.EntityID{}, why)
 		}
 		for id, name := range c.overlapped(s, leaving, hurried) {
 			if note(components.RouteWarning, "overlap", id, "overlaps "+name); len(findings) >= maxFindings {
@@ -195,7 +198,7 @@ func (c *Call) survey(sites []site, spared []wild.Thing, leaving []ecs.Entity) [
 			note(components.RouteWarning, "water", components.EntityID{}, "stands in or over water")
 		}
 		if highest-lowest > geom.StepHeight && !s.Design.Model().Draped {
-			note(components.RouteNote, "uneven_ground", components.EntityID{}, "stands on ground that rises by more than a step")
+			note(components.RouteNote, unevenGround, components.EntityID{}, "stands on ground that rises by more than a step")
 		}
 	}
 	return findings[:min(len(findings), maxFindings)]

@@ -22,7 +22,7 @@ const (
 
 var undoable = []components.WorldEventKind{
 	components.EventEntityBuilt, components.EventEntityDemolished, components.EventEntityMoved,
-	components.EventEntityUpgraded,
+	components.EventEntityUpgraded, components.EventTerrainShaped,
 }
 
 // prepareUndo takes its deeds from the history. So doing one stores nothing more, and they outlast a restart. The
@@ -43,7 +43,10 @@ func prepareUndo(_ *world.World, r *wire.Undo) (Action, error) {
 			return nil, wire.Refuse(wire.NotFound, "There is nothing to undo.")
 		}
 		undone := &wire.Undone{Kind: deed.Kind, Summary: deed.Summary, Skipped: r.Skip}
-		change, err := Change(nothing), undone.Entity.UnmarshalText([]byte(deed.Subject))
+		change, err := Change(nothing), error(nil)
+		if deed.Subject != "" {
+			err = undone.Entity.UnmarshalText([]byte(deed.Subject))
+		}
 		if !r.Skip && err == nil {
 			change, err = c.reverse(deed, undone.Entity, r.DiscardItems)
 		}
@@ -66,6 +69,9 @@ func prepareUndo(_ *world.World, r *wire.Undo) (Action, error) {
 
 // reverse does the opposite of a deed, under the rules that now hold for that, and lets grow back what it felled.
 func (c *Call) reverse(deed *history.Event, thing components.EntityID, discard bool) (Change, error) {
+	if deed.Kind == components.EventTerrainShaped {
+		return c.undoShaping(deed)
+	}
 	regrow, err := c.felledIn(deed.Undo)
 	if err != nil {
 		return nil, err

@@ -66,11 +66,12 @@ func (s sheet) survey(t *terrain.Terrain) []spot {
 	spots := make([]spot, points*points)
 	for j := range points {
 		for i := range points {
-			height, biome := t.Sample(millimetres(s.left, i), millimetres(s.top, j))
+			x, z := millimetres(s.left, i), millimetres(s.top, j)
+			height, biome := t.Sample(x, z)
 			if biome == components.BiomeOcean {
 				biome = components.BiomeBeach
 			}
-			spots[j*points+i] = spot{float64(height) / 1000, biomeTones[biome]}
+			spots[j*points+i] = spot{float64(height)/1000 + t.LiftNear(float64(x)/1000, float64(z)/1000), biomeTones[biome]}
 		}
 	}
 	for j := 1; j < points-1; j++ {

@@ -18,6 +18,7 @@ import (
 type View struct {
 	Ticks    components.Ticks
 	Chunks   map[components.Chunk]bool
+	Heights  map[components.Chunk][]float64
 	Claims   map[components.Chunk]*wire.Claim
 	Entities map[components.EntityID]*Seen
 }
@@ -32,7 +33,7 @@ type Seen struct {
 func (v *View) Apply(message wire.Message) error {
 	if v.Chunks == nil {
 		v.Chunks, v.Entities = map[components.Chunk]bool{}, map[components.EntityID]*Seen{}
-		v.Claims = map[components.Chunk]*wire.Claim{}
+		v.Claims, v.Heights = map[components.Chunk]*wire.Claim{}, map[components.Chunk][]float64{}
 	}
 	switch m := message.(type) {
 	case *wire.ChunkSnapshot:
@@ -43,7 +44,13 @@ func (v *View) Apply(message wire.Message) error {
 		}
 		delete(v.Chunks, m.Chunk)
 		delete(v.Claims, m.Chunk)
+		delete(v.Heights, m.Chunk)
 		maps.DeleteFunc(v.Entities, func(_ components.EntityID, e *Seen) bool { return e.Chunk.Value == m.Chunk })
+	case *wire.TerrainUpdate:
+		if !v.Chunks[m.Chunk] {
+			return fmt.Errorf("chunk %v is shaped, but was not in view", m.Chunk)
+		}
+		v.Heights[m.Chunk] = m.Heights
 	case *wire.ClaimUpdate:
 		maps.DeleteFunc(v.Claims, func(_ components.Chunk, c *wire.Claim) bool { return c.ID == m.Released })
 		for _, chunk := range cmp.Or(m.Claim, &wire.Claim{}).Chunks {
@@ -80,6 +87,7 @@ func (v *View) snapshot(m *wire.ChunkSnapshot) error {
 	if v.Chunks[m.Chunk] {
 		return fmt.Errorf("chunk %v is sent twice", m.Chunk)
 	}
+	v.Heights[m.Chunk] = m.Terrain.Heights
 	if v.Chunks[m.Chunk], v.Ticks = true, m.Ticks; m.Claim != nil {
 		v.Claims[m.Chunk] = m.Claim
 	}

@@ -92,6 +92,7 @@ type Limits struct {
 
 	MaxChunksPerClaim          int `default:"64" range:"1..65536" help:"The chunks in one claim."`
 	MaxClaimedChunksPerPlayer  int `default:"256" range:"1..1000000" help:"The chunks that a player and their agents may hold."`
+	MaxShapedChunksPerPlayer   int `default:"1024" range:"0..1000000" help:"The chunks whose ground a player and their agents were the first to shape."`
 	MaxEntitiesPerPlayer       int `default:"20000" range:"1..100000000" help:"The things that a player and their agents may own."`
 	MaxEntitiesPerChunk        int `default:"4096" range:"1..1000000" help:"The things in a chunk at which building is refused. Walking in never is."`
 	MaxWalkingRegionsPerPlayer int `default:"8" range:"1..10000" help:"The unwatched regions in which one player's things walk at once. The rest wait their turn."`

@@ -181,10 +181,13 @@ func (f *Feed) Publish(late func() bool) {
 		f.look(w)
 		f.account(w)
 	}
+	reshaped := f.world.DrainReshaped()
+	f.unloadReshaped(reshaped)
 	f.regrantBudget = frameRegrantBytes
 	f.world.DrainChanges(f.onChange)
 	f.catchUpOnRegrants()
 	f.world.DrainNotices(f.onNotice)
+	f.updateReshaped(reshaped)
 	f.budget, f.late = frameSnapshotBytes, late
 	f.keepBeats()
 	for _, w := range f.watchers {

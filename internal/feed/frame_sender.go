@@ -13,6 +13,7 @@ import (
 type frameSender struct {
 	terrain *terrain.Terrain
 	patches [keptPatches][keptPatches]keptPatch
+	lifted  terrain.Patch
 	joiner  joiner
 	head    []byte // how every world_update of the frame begins
 	spare   []byte
@@ -33,13 +34,16 @@ type keptPatch struct {
 	terrain.Patch
 }
 
+// patchOf returns a chunk's mesh, which is good until the next call. Only the natural one is kept, so none goes stale.
 func (c *frameSender) patchOf(chunk components.Chunk) *terrain.Patch {
 	kept := &c.patches[uint32(chunk.Z)%keptPatches][uint32(chunk.X)%keptPatches]
 	if kept.chunk != components.Some(chunk) {
 		kept.chunk = components.Some(chunk)
-		c.terrain.Fill(&kept.Patch, chunk)
+		c.terrain.FillNatural(&kept.Patch, chunk)
 	}
-	return &kept.Patch
+	c.lifted = kept.Patch
+	c.terrain.Lift(&c.lifted, chunk)
+	return &c.lifted
 }
 
 func newFrameSender(t *terrain.Terrain, grid compact.Grid, traffic *traffic) *frameSender {

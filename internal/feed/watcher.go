@@ -49,6 +49,8 @@ type Audience struct {
 	Player      components.PlayerID        // zero if anonymous
 	LoadLimiter world.RegionLoadLimiter    // for the regions that its view wakes
 	Speed       components.SimulationSpeed // what it has been told
+	// TerrainUpdates is set if it takes those, and needs no fresh snapshot when ground moves.
+	TerrainUpdates bool
 }
 
 // Watcher is one connection's view.
@@ -202,9 +204,7 @@ func (f *Feed) look(w *Watcher) {
 			if w.sees(chunk) && view.holds(chunk) {
 				w.unseen--
 			} else if w.sees(chunk) {
-				f.unsee(w, chunk)
-				p := f.plan(w)
-				p.before = append(p.before, f.unload(w, chunk))
+				f.drop(w, chunk)
 			}
 		}
 		w.view = view
@@ -218,6 +218,13 @@ func (f *Feed) look(w *Watcher) {
 		p.before = append(p.before, f.frame.message(wire.ErrorOf(refusal)))
 	}
 	w.refused = refusal != nil
+}
+
+// drop takes a chunk out of a watcher's view, and tells it so.
+func (f *Feed) drop(w *Watcher, chunk components.Chunk) {
+	f.unsee(w, chunk)
+	p := f.plan(w)
+	p.before = append(p.before, f.unload(w, chunk))
 }
 
 func (f *Feed) unload(w *Watcher, chunk components.Chunk) int32 {

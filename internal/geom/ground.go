@@ -185,6 +185,21 @@ func (g *Ground) Forget(area Rect) {
 	}
 }
 
+// Resurvey drops the terrain and the natural obstacles of an area's chunks, after the ground there has moved.
+func (g *Ground) Resurvey(area Rect) {
+	from, _ := locate(g.cellAt(area.MinX, area.MinZ))
+	to, _ := locate(g.cellAt(area.MaxX, area.MaxZ))
+	for z := from.Z; z <= to.Z; z++ {
+		for x := from.X; x <= to.X; x++ {
+			t := g.tile(components.Chunk{X: x, Z: z})
+			t.patch, t.hazards, t.planted = nil, 0, false
+			for i := range t.cells {
+				g.weed(&t.cells[i], func(held filedObstacle) bool { return held.removed || held.Wild })
+			}
+		}
+	}
+}
+
 // Adopt takes a chunk's terrain from a worker, which saves generating it at first use.
 func (g *Ground) Adopt(chunk components.Chunk, patch *terrain.Patch) {
 	if t := g.tile(chunk); t.patch == nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/terrain"
 )
 
 // Event is one entry, as it is stored.
@@ -72,8 +73,9 @@ type Undo struct {
 
 	Stocked map[string]int         `json:",omitempty"` // what a building made from nothing
 	Version string                 `json:",omitzero"`  // of the design of what was demolished
-	From    *components.Transform  `json:",omitzero"`  // where a thing was moved from
-	Design  components.BlueprintID `json:",omitzero"`  // what a thing was upgraded from
+	Ground  *terrain.Change        `json:",omitzero"`
+	From    *components.Transform  `json:",omitzero"` // where a thing was moved from
+	Design  components.BlueprintID `json:",omitzero"` // what a thing was upgraded from
 }
 
 // Machine is the computer of a piece that was demolished.

@@ -31,6 +31,7 @@ var (
 type land struct {
 	site         world.Site
 	terrain      *terrain.Terrain
+	stride       int // it has every so many of the terrain's points
 	squareMeters float64
 	patches      map[components.Chunk]*terrain.Patch // of the tile in hand
 }
@@ -40,10 +41,10 @@ type point struct{ column, row int }
 
 func (p point) plus(columns, rows int) point { return point{p.column + columns, p.row + rows} }
 
-func newLand(site world.Site, kind terrain.Kind, seed int64, chunkMeters int) *land {
+func newLand(site world.Site, ground *terrain.Terrain, stride int) *land {
 	return &land{
-		site: site, terrain: terrain.New(kind, seed, chunkMeters),
-		squareMeters: float64(chunkMeters) / chunkSquares, patches: map[components.Chunk]*terrain.Patch{},
+		site: site, terrain: ground, stride: stride, squareMeters: ground.StepMeters() * float64(stride),
+		patches: map[components.Chunk]*terrain.Patch{},
 	}
 }
 
@@ -120,7 +121,7 @@ func (l *land) patchAt(p point) (_ *terrain.Patch, column, row int) {
 	patch := l.patches[chunk]
 	if patch == nil {
 		patch = new(terrain.Patch)
-		l.terrain.Fill(patch, chunk)
+		l.terrain.FillCoarse(patch, chunk, l.stride)
 		l.patches[chunk] = patch
 	}
 	return patch, column, row

@@ -10,7 +10,6 @@ import (
 	"github.com/throng/throng/internal/design/form"
 	"github.com/throng/throng/internal/design/mesh"
 	"github.com/throng/throng/internal/design/render"
-	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -65,7 +64,7 @@ func newSpecimen(parts []naturalPart) *specimen {
 
 func (d *drawing) findPlants() {
 	v, size := d.vista, float64(d.vista.ChunkSizeMeters)
-	ground, area := terrain.New(v.Terrain, v.Seed, v.ChunkSizeMeters), v.Site.Square()
+	ground, area := v.Ground, v.Site.Square()
 	for z := math.Floor(area.MinZ / size); z*size <= area.MaxZ; z++ {
 		for x := math.Floor(area.MinX / size); x*size <= area.MaxX; x++ {
 			for t := range v.Wild(ground, components.Chunk{X: int32(x), Z: int32(z)}) {

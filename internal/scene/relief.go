@@ -14,11 +14,11 @@ const maxSquaresOut = 128
 
 // landOf has the world's own mesh, or a coarser one if that would be past maxSquaresOut. Its places are the world's.
 func landOf(v *world.Vista) *land {
-	chunkMeters := v.ChunkSizeMeters
-	for v.Site.RadiusMeters*chunkSquares > float64(maxSquaresOut*chunkMeters) {
-		chunkMeters *= 2
+	stride := 1
+	for v.Site.RadiusMeters > maxSquaresOut*float64(stride)*v.Ground.StepMeters() {
+		stride *= 2
 	}
-	return newLand(world.Site{}, v.Terrain, v.Seed, chunkMeters)
+	return newLand(world.Site{}, v.Ground, stride)
 }
 
 func (d *drawing) paintLand() {

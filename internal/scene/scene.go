@@ -17,7 +17,7 @@ var limits = gltf.Limits{Name: "MaxSceneBytes", MaxBytes: 256 << 20, MaxDrawings
 // Export returns the file. The middle of the site is over its origin, and heights are the world's, with the sea at 0.
 func Export(ctx context.Context, excerpt *world.Excerpt) ([]byte, error) {
 	f, site := gltf.New(limits), excerpt.Site
-	land := newLand(site, excerpt.Terrain, excerpt.Seed, excerpt.ChunkSizeMeters)
+	land := newLand(site, excerpt.Ground(), 1)
 	middle := components.Vec3{X: site.X, Z: site.Z}
 	groundAt := func(x, z float64) float64 { return land.terrain.HeightAt(x+site.X, z+site.Z) }
 	root := gltf.Node{Name: fmt.Sprintf("World at %v, %v", site.X, site.Z), Children: land.addTo(f)}

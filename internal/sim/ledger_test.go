@@ -19,6 +19,7 @@ type ledger struct {
 	doomed   map[components.EntityID]bool
 	written  map[components.EntityID]int // the least that its file holds
 	claims   map[components.Chunk]components.ClaimID
+	grounds  grounds
 	writes   int
 	faults   []string
 	checked  int
@@ -33,6 +34,7 @@ func newLedger() ledger {
 	return ledger{
 		standing: map[components.EntityID]bool{}, doomed: map[components.EntityID]bool{},
 		written: map[components.EntityID]int{}, claims: map[components.Chunk]components.ClaimID{},
+		grounds: grounds{states: []string{""}},
 	}
 }
 
@@ -56,7 +58,7 @@ func (s *sim) undo(p *testworld.Player) {
 			change(result)
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			if comesOrGoes(result.Undone) {
+			if s.noteGround(); comesOrGoes(result.Undone) {
 				delete(s.standing, result.Undone.Entity)
 				if result.Undone.Kind == components.EventEntityBuilt {
 					s.doomed[result.Undone.Entity] = true
@@ -121,5 +123,6 @@ func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {
 		}
 	}
 	s.ordersHold(stored)
+	s.groundHolds()
 	s.checked += len(s.standing) + len(s.written) + len(s.claims)
 }

@@ -134,7 +134,7 @@ func (s *sim) act() {
 		plain(p, &wire.TransferItems{From: thing.id, Items: gems}),
 		plain(p, &wire.OfferItems{To: other.Body, Give: gems, Take: wire.Items{"gem": 3}}),
 		plain(owner, &wire.UpgradeEntity{Entity: thing.id, BlueprintID: pick(s, s.kit.chest, s.kit.stall, s.kit.cart)}),
-		func() { s.undo(p) },
+		func() { s.undo(p) }, func() { s.shape(at) }, func() { s.shape(at) },
 		plain(owner, &wire.PlaceEntity{Entity: thing.id, At: at}),
 		plain(owner, &wire.TransferOwnership{Entity: thing.id, To: other.LoginName}),
 		plain(owner, &wire.SetPublicAccess{

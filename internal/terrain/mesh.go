@@ -12,6 +12,9 @@ const Points = 17
 // steps is how many squares lie along a chunk's side.
 const steps = Points - 1
 
+// stepBits divides by steps. A shift rounds down on both sides of the origin.
+const stepBits = 4
+
 // Patch is the mesh of one chunk, X fastest. Its edges equal its neighbours'.
 // Each square is two triangles, split from its (0,0) corner to its (1,1) corner.
 type Patch struct {
@@ -21,6 +24,12 @@ type Patch struct {
 
 // Fill overwrites p with a chunk's mesh. It allocates nothing.
 func (t *Terrain) Fill(p *Patch, chunk components.Chunk) {
+	t.FillNatural(p, chunk)
+	t.Lift(p, chunk)
+}
+
+// FillNatural is Fill with the ground as the seed made it, which never changes.
+func (t *Terrain) FillNatural(p *Patch, chunk components.Chunk) {
 	column, row := int64(chunk.X)*steps, int64(chunk.Z)*steps
 	for j := range int64(Points) {
 		for i := range int64(Points) {
@@ -32,7 +41,6 @@ func (t *Terrain) Fill(p *Patch, chunk components.Chunk) {
 // point samples a mesh point, counted from the origin. In a chunk of odd size
 // every other point falls between two millimetres, and takes the lower.
 func (t *Terrain) point(column, row int64) (int32, components.BiomeType) {
-	const stepBits = 4 // a shift rounds down on both sides of the origin
 	return t.Sample(column*t.chunkMm>>stepBits, row*t.chunkMm>>stepBits)
 }
 
@@ -67,20 +75,25 @@ func (t *Terrain) HeightAt(x, z float64) float64 {
 	u, v := t.inSteps(x), t.inSteps(z)
 	column, row := int64(math.Floor(u)), int64(math.Floor(v))
 	du, dv := u-float64(column), v-float64(row)
-	near, _ := t.point(column, row)
-	far, _ := t.point(column+1, row+1)
-	if du >= dv {
-		side, _ := t.point(column+1, row)
-		return triangle(near, side, far, du, dv)
+	height := func(across, down int64) int32 {
+		at := Point{column + across, row + down}
+		return t.NaturalMm(at) + t.LiftMm(at)
 	}
-	side, _ := t.point(column, row+1)
-	return triangle(near, side, far, dv, du)
+	if du >= dv {
+		return triangle(height(0, 0), height(1, 0), height(1, 1), du, dv)
+	}
+	return triangle(height(0, 0), height(0, 1), height(1, 1), dv, du)
 }
 
 // BiomeAt returns the biome of the mesh point nearest to a place given in metres.
 func (t *Terrain) BiomeAt(x, z float64) components.BiomeType {
-	_, biome := t.point(int64(math.Round(t.inSteps(x))), int64(math.Round(t.inSteps(z))))
+	at := t.nearest(x, z)
+	_, biome := t.point(at.Column, at.Row)
 	return biome
+}
+
+func (t *Terrain) nearest(x, z float64) Point {
+	return Point{int64(math.Round(t.inSteps(x))), int64(math.Round(t.inSteps(z)))}
 }
 
 func (t *Terrain) inSteps(meters float64) float64 {

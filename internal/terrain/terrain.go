@@ -2,8 +2,8 @@
 // point, the mesh of a chunk that walkers stand on and clients draw, and the
 // natural objects on it.
 //
-// The ground is never stored, so it must come out the same, bit for bit, on
-// every platform and in every release. Heights and biomes therefore use integer
+// Only how the ground has been shaped is stored, so the rest must come out the same,
+// bit for bit, on every platform and in every release. Heights and biomes therefore use integer
 // arithmetic alone, and every figure in this package is part of the format of a
 // saved world. The package reads no clock, file or random source, and knows
 // nothing of what has been built or felled.
@@ -58,11 +58,12 @@ func (k *Kind) UnmarshalText(text []byte) error {
 	return fmt.Errorf("%q is not a kind of terrain: use %s", text, strings.Join(kindNames[:], " or "))
 }
 
-// Terrain is the ground of one world. It is immutable, and safe for concurrent use.
+// Terrain is the ground of one world. It is safe for concurrent use.
 type Terrain struct {
 	chunkMm int64
 	land    *landscape // nil where the world is flat
 	salt    uint64     // of its natural objects
+	shaped  shaped
 }
 
 // New returns the ground for a seed. The chunk size, which must be positive,
@@ -78,7 +79,7 @@ func New(kind Kind, seed int64, chunkSizeMeters int) *Terrain {
 
 // Sample returns the landscape's height above the sea and its biome at a point.
 // The biome is Ocean exactly where the height is below zero, in lakes too.
-// Between mesh points the ground that is walked on is [Terrain.HeightAt].
+// The ground that is walked on, between mesh points and as it has been shaped, is [Terrain.HeightAt].
 func (t *Terrain) Sample(xMm, zMm int64) (heightMm int32, biome components.BiomeType) {
 	if t.land == nil {
 		return flatHeightMm, components.BiomeGrassland

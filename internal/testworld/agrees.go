@@ -3,6 +3,7 @@ package testworld
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/google/go-cmp/cmp"
@@ -10,6 +11,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/access"
+	"github.com/throng/throng/internal/terrain"
 	"github.com/throng/throng/internal/wire/compact"
 	"github.com/throng/throng/internal/world"
 )
@@ -76,7 +78,11 @@ func (w *Watcher) agrees(due func(components.Chunk, components.EntityID) fidelit
 	t.Helper()
 	view, got, want := w.View(), map[string]string{}, map[string]string{}
 	for id, seen := range view.Entities {
-		if !seen.Natural.Set {
+		if at := seen.Components.Transform.Position; seen.Natural.Set {
+			if ground := r.World.Terrain.HeightAt(at.X, at.Z); math.Abs(at.Y-ground) > 0.01 {
+				t.Fatalf("%v is seen at %v, on ground at %v", id, at, ground)
+			}
+		} else {
 			due(seen.Chunk.Value, id).write(got, seen.Entity, components.AllKinds, seen.Chunk.Value)
 		}
 	}
@@ -85,6 +91,11 @@ func (w *Watcher) agrees(due func(components.Chunk, components.EntityID) fidelit
 		actor = r.World.Party(components.PlayerOwner(w.Player))
 	}
 	for chunk := range view.Chunks {
+		var patch terrain.Patch
+		if r.World.Terrain.Fill(&patch, chunk); !slices.EqualFunc(patch.HeightsMm[:], view.Heights[chunk],
+			func(mm int32, meters float64) bool { return float64(mm)/1000 == meters }) {
+			t.Fatalf("the ground of chunk %v is not seen as it is", chunk)
+		}
 		if claim := r.World.Claims.At(chunk); claim != nil {
 			want[fmt.Sprint(chunk)] = fmt.Sprint(*r.World.Describe(claim))
 		}

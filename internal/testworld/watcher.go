@@ -62,6 +62,7 @@ func (p *Player) WatchBinary(deflates bool) *Watcher {
 func (p *Player) attach(w *Watcher) *Watcher {
 	audience := feed.Audience{
 		Sink: sink{w}, Player: p.ID, LoadLimiter: p.LoadLimiter(ratelimit.Address{}), Speed: p.Speed(),
+		TerrainUpdates: w.deflates, // so that tests have both kinds
 	}
 	if w.decoder != nil {
 		audience.Binary = sink{w}

@@ -142,6 +142,14 @@ func (w *Walkers) HaltSoon(e ecs.Entity, now components.Ticks) {
 	}
 }
 
+// SetHeight puts a walker that is not on a leg higher or lower, with all else as it is.
+func (w *Walkers) SetHeight(e ecs.Entity, y float64) {
+	k := w.load(e)
+	k.Position.Y = y
+	w.store(&k)
+	w.host.Moved(e, true)
+}
+
 // Hold stops a walker where it is, with its goal, or lets it go on. It may be let go as of a tick that has passed,
 // and the next Advance makes up the walk.
 func (w *Walkers) Hold(e ecs.Entity, held bool, at components.Ticks) {

@@ -36,6 +36,8 @@ type Hello struct {
 	Token           string `json:",omitzero"`
 	Ticket          string `json:",omitzero"` // from another realm, in place of both
 	Encoding        string `json:",omitzero"` // of the view: json, as by default, or binary
+	// TerrainUpdates asks for a terrain_update when ground moves, in place of an unload and a fresh snapshot.
+	TerrainUpdates bool `json:",omitzero"`
 }
 
 // The encodings of a view.

@@ -16,7 +16,7 @@ type Undo struct {
 // Undone is a deed that undo has met.
 type Undone struct {
 	Kind    components.WorldEventKind
-	Entity  components.EntityID
+	Entity  components.EntityID `json:",omitzero"` // none for ground
 	Summary string
 	Skipped bool `json:",omitzero"`
 }

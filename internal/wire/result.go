@@ -30,6 +30,8 @@ type Result struct {
 	Paid        map[string]int                `json:",omitempty"` // in a trade
 	Reaction    *Reaction                     `json:",omitzero"`
 	Access      *Access                       `json:",omitzero"`
+	Shaped      *Shaped                       `json:",omitzero"`
+	Levelling   *Levelling                    `json:",omitzero"`
 	Cleared     int                           `json:",omitzero"` // natural objects that gave way to a building
 	Discarded   map[string]int                `json:",omitempty"`
 	PromptID    components.PromptID           `json:"PromptId,omitzero"`

@@ -72,6 +72,12 @@ type Claim struct {
 	Grants    []components.Grant `json:",omitempty"` // only for its holder, in a result or on connecting
 }
 
+// Changed is an entity of a world_update that has only what has changed.
+type Changed struct {
+	ID         components.EntityID `json:"Id"`
+	Components components.Set
+}
+
 // ClaimUpdate is a claim that is new or changed, or the id of one that has ended.
 type ClaimUpdate struct {
 	Claim    *Claim             `json:",omitzero"`
@@ -169,6 +175,7 @@ func ServerMessages() []Message {
 	return []Message{
 		&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &ClaimUpdate{}, &DesignUpdate{},
 		&Chat{}, &Prompt{}, &PromptClosed{}, &ScriptOutput{}, &AgentList{}, &SimulationState{}, &Pong{}, &Error{},
+		&TerrainUpdate{},
 	}
 }
 

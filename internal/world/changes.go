@@ -14,11 +14,12 @@ const (
 
 // changes is what watchers have not been told.
 type changes struct {
-	unshown ecs.Marks
-	gone    []Change
-	goneAt  map[components.EntityID]int // indexes gone
-	change  Change
-	notices []Notice
+	unshown  ecs.Marks
+	gone     []Change
+	goneAt   map[components.EntityID]int // indexes gone
+	change   Change
+	notices  []Notice
+	reshaped []components.Chunk
 }
 
 // Change is how an entity differs from what watchers last heard.

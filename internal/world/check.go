@@ -186,6 +186,12 @@ func (c *checker) judge(key, value []byte) error {
 	case overrideRows:
 		c.counts[string(regionCounts.key(key[1:min(len(key), 1+regionBytes)]))]++
 		return decoded(key, value, func(override *wild.NaturalOverride) ([16]byte, error) { return override.ID, nil })
+	case groundRows:
+		var s ShapedChunk
+		if err := codec.Decode(value, &s); err != nil {
+			return err
+		}
+		return unless(bytes.Equal(key, s.key()) && s.LiftsMm != nil, "it is misfiled, or shapes nothing")
 	case claimRows:
 		return decoded(key, value, func(held *Claim) ([16]byte, error) { return held.ID, c.claim(held) })
 	case promptRows:

@@ -56,8 +56,18 @@ type Excerpt struct {
 	Terrain         terrain.Kind
 	Seed            int64
 	ChunkSizeMeters int
+	Shaped          []*ShapedChunk   `json:",omitempty"`
 	Designs         []*design.Design // only their looks
 	Built, Natural  []Exhibit
+}
+
+// Ground returns the terrain of the excerpt's site.
+func (e *Excerpt) Ground() *terrain.Terrain {
+	ground := terrain.New(e.Terrain, e.Seed, e.ChunkSizeMeters)
+	for _, s := range e.Shaped {
+		ground.SetLifts(s.Chunk, s.LiftsMm)
+	}
+	return ground
 }
 
 // Exhibit is how one thing looks, where it was last stored.
@@ -95,10 +105,15 @@ func ReadExcerpt(ctx context.Context, store *storage.Store, site Site) (*Excerpt
 		return nil, fmt.Errorf("(%v, %v) is beyond World.RadiusMeters (%d)", site.X, site.Z, settings.RadiusMeters)
 	}
 	r.Site, r.Terrain, r.Seed, r.ChunkSizeMeters = site, settings.Terrain, settings.Seed, settings.ChunkSizeMeters
-	w.Terrain, w.Grid = terrain.New(r.Terrain, r.Seed, r.ChunkSizeMeters), grid.New(w.ChunkSize())
-	w.overrides = map[components.Chunk]wild.NaturalOverrides{}
-	err := store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) })
-	if err != nil {
+	w.Grid, w.overrides = grid.New(w.ChunkSize()), map[components.Chunk]wild.NaturalOverrides{}
+	err := cmp.Or(
+		store.Scan(clockRow.key(), func(_, value []byte) error { return codec.Decode(value, &w.now) }),
+		scanRows(store, groundRows, func(s *ShapedChunk) {
+			if w.ChunkRect(s.Chunk).Touches(site.Square().Grown(w.ChunkSize())) {
+				r.Shaped = append(r.Shaped, &ShapedChunk{Chunk: s.Chunk, LiftsMm: s.LiftsMm})
+			}
+		}))
+	if w.Terrain = r.Ground(); err != nil {
 		return nil, err
 	}
 	for at := range w.regionsIn(site.Square()) {

@@ -36,6 +36,7 @@ const (
 	stillRows      space = 's' // + region + entity. The region is that of the row's Position.
 	walkerRows     space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
 	overrideRows   space = 'n' // + region + natural object: that it is gone, or has been gathered from
+	groundRows     space = 'Z' // + chunk, in 8 bytes: how its ground has been shaped
 	pathRows       space = 'j' // + entity that is routed: the rest of its way
 	orderRows      space = 'o' // + a group's order or routine
 	fileRows       space = 'f' // + entity + path: how it differs from the design's, as package disk spells it

@@ -212,7 +212,7 @@ func (w *World) readIndexes() error {
 		}),
 		w.readAgents(), // before all that they may own
 		w.readRemarks(), scanRows(w.store, tokenRows, w.tokens.restore),
-		scanRows(w.store, claimRows, w.file),
+		scanRows(w.store, claimRows, w.file), scanRows(w.store, groundRows, w.fileShaped),
 		scanRows(w.store, promptRows, w.await),
 		scanRows(w.store, pathRows, func(j *walkPath) { w.paths.byID[j.Entity] = j }),
 		scanRows(w.store, orderRows, w.restoreOrder),

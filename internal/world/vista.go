@@ -30,8 +30,7 @@ type Vista struct {
 	// Considered is how many things and chunks were looked at.
 	Considered int
 
-	Terrain         terrain.Kind
-	Seed            int64
+	Ground          *terrain.Terrain // the world's own, which may be shaped while it is drawn
 	ChunkSizeMeters int
 	bounds          geom.Rect
 	overrides       map[components.Chunk]wild.NaturalOverrides
@@ -87,7 +86,7 @@ func (w *World) VistaOf(site Site, viewer components.PlayerID) *Vista {
 	settings := &w.Config.World
 	v := &Vista{
 		Site: site, Now: w.now, Things: make([]Appearance, 0, len(around.Found)), Claims: map[components.Chunk]*Claim{},
-		Considered: around.Considered, Terrain: settings.Terrain, Seed: settings.Seed,
+		Considered: around.Considered, Ground: w.Terrain,
 		ChunkSizeMeters: settings.ChunkSizeMeters, bounds: w.Bounds(),
 		Own: map[*Claim]bool{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 	}

@@ -84,6 +84,7 @@ type World struct {
 	poses     map[ecs.Entity]*design.Pose // of things whose parts have state, once asked for
 	signals   []Signal
 	reactions []*Reaction // of this pass
+	shapers   shapers
 	overrides map[components.Chunk]wild.NaturalOverrides
 
 	budget      budget

@@ -72,8 +72,10 @@ var table = []set{
 		members: "Paused=0 Normal=1 Fast=10 Faster=100 Fastest=1000"},
 	{name: "StartingCatalogue", prefix: "Catalogue", about: "which shipped designs a world starts with.",
 		members: "Minimal Full"},
+	{name: "TerrainMode", prefix: "Terrain", about: "a way of shaping the ground.",
+		members: "Level Raise Lower Smooth Restore"},
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
 			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
-			EntityReturned EntityMoved EntityUpgraded DeedUndone`},
+			EntityReturned EntityMoved EntityUpgraded DeedUndone TerrainShaped`},
 }

@@ -105,6 +105,7 @@ func build(c *call, in *buildArguments) (answer, error) {
 		}
 		a.cleared(result.Cleared)
 		a.note(result.Findings[:min(n, found)])
+		a.offerLevelling(result.Levelling)
 		if shown := pieces[:max(0, n-found)]; len(shown) > 0 {
 			a.data["pieces"] = shown
 			a.sayPieces(shown)
@@ -159,6 +160,7 @@ func placeAnew(c *call, in *placeArguments) (answer, error) {
 	}
 	a := standing("Placed", new(entityIn(&result)))
 	a.cleared(result.Cleared)
+	a.offerLevelling(result.Levelling)
 	return a, nil
 }
 

@@ -19,6 +19,7 @@ func landTools() []tool {
 			"Moves somebody else's thing off your claim. It goes to the nearest free land. Its owner keeps it, with all that "+
 				"it holds, and is told where it is.",
 			`{"entityId":"`+exampleID+`"}`, returnEntity),
+		shapingTool(),
 		define("world_set_access", "Share or close", destroys,
 			"Sets what everybody, or one player (to), may do with your thing or on your claim. With to, it adds to "+
 				"what that one may do, or with revoke takes from it. "+

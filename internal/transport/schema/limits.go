@@ -15,6 +15,7 @@ import (
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/crowd"
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/earthwork"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/ratelimit"
@@ -69,6 +70,7 @@ func fixedLimits() []design.Bound {
 		limit("MaxOpenOffers", action.MaxOpenOffers, "one player's offers that await an answer"),
 		limit("MaxRouteMeters", route.MaxMeters, "how far away the Target of a Route may be"),
 		limit("MaxRoutesPlanning", action.MaxRoutesPlanning, "one player's walkers that wait for a route"),
+		limit("MaxShapeMeters", earthwork.MaxMeters, "how far ground may be from its natural height"),
 		limit("MaxDoorsPerRoute", world.MaxDoorsPerRoute, "times that one routed walk uses a door"),
 		limit("MaxEffects", world.MaxEffects, "effects listed in the Reaction to a use or an answer"),
 		limit("MaxNoticed", agent.MaxNoticed, "people near an agent whose coming can wake it"),

@@ -142,6 +142,7 @@ func (c *connection) greet(message wire.Message) error {
 	settings, speed := &c.loop.World.Config.World, c.loop.Speed()
 	audience := feed.Audience{
 		Sink: &c.outbox, Player: c.caller.Player, LoadLimiter: c.loop.LoadLimiter(c.caller.Address), Speed: speed,
+		TerrainUpdates: hello.TerrainUpdates,
 	}
 	if binary {
 		audience.Binary = &c.outbox
