@@ -189,6 +189,12 @@ func (c *checker) judge(key, value []byte) error {
 		return decoded(key, value, func(override *wild.NaturalOverride) ([16]byte, error) {
 			return override.ID, c.planting(key, override)
 		})
+	case groundRows:
+		var s ShapedChunk
+		if err := codec.Decode(value, &s); err != nil {
+			return err
+		}
+		return unless(bytes.Equal(key, s.key()) && s.LiftsMm != nil, "it is misfiled, or shapes nothing")
 	case claimRows:
 		return decoded(key, value, func(held *Claim) ([16]byte, error) { return held.ID, c.claim(held) })
 	case promptRows:

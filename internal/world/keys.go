@@ -37,6 +37,7 @@ const (
 	walkerRows     space = 'm' // + region + entity. Apart from the still ones, so that a map need not read a crowd.
 	overrideRows   space = 'n' // + region + natural object: that it is gone, gathered from, regrown or planted
 	plantCounts    space = 'N' // + player: what they and their agents have planted, and still stands
+	groundRows     space = 'Z' // + chunk, in 8 bytes: how its ground has been shaped
 	pathRows       space = 'j' // + entity that is routed: the rest of its way
 	orderRows      space = 'o' // + a group's order or routine
 	fileRows       space = 'f' // + entity + path: how it differs from the design's, as package disk spells it

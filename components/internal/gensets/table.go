@@ -74,8 +74,10 @@ var table = []set{
 		members: "Oak Pine Birch Palm Willow Cactus Bush"},
 	{name: "StartingCatalogue", prefix: "Catalogue", about: "which shipped designs a world starts with.",
 		members: "Minimal Full"},
+	{name: "TerrainMode", prefix: "Terrain", about: "a way of shaping the ground.",
+		members: "Level Raise Lower Smooth Restore"},
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
 			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
-			EntityReturned EntityMoved EntityUpgraded DeedUndone NaturalPlanted`},
+			EntityReturned EntityMoved EntityUpgraded DeedUndone TerrainShaped NaturalPlanted`},
 }
