@@ -6,6 +6,7 @@ import type { Thing } from "../world/thing";
 import type { View } from "../world/view";
 import { Crowd, type Moment } from "./crowd";
 import { Cutaway } from "./cutaway";
+import { Earthworks } from "./earthworks";
 import { Landscape } from "./landscape";
 import { Marks } from "./marks";
 import { Orbit, type Vantage } from "./orbit";
@@ -29,6 +30,7 @@ export class Scenery {
   readonly focus = new Vector3();
   readonly orbit = new Orbit(15, 2.5, 400);
   readonly marks: Marks;
+  readonly earthworks: Earthworks;
   /** How far the place that is watched is moved up the page, to be clear of a panel. */
   liftPixels = 0;
   plan = NO_PLAN;
@@ -58,7 +60,8 @@ export class Scenery {
     this.cutaway = new Cutaway(air.uniforms.cutaway.value);
     this.marks = new Marks(paints, view.ground, this.origin);
     this.planMarks = new PlanMarks(view.ground, this.origin);
-    scene.add(this.landscape, this.marks, this.planMarks);
+    this.earthworks = new Earthworks(view.ground, this.origin);
+    scene.add(this.landscape, this.marks, this.planMarks, this.earthworks);
   }
 
   /** How far the view is sure to reach. */

@@ -9,6 +9,8 @@ import type { Credentials } from "./http";
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 5000;
 const PING_EVERY_MS = 15_000;
+const PATIENCE_SECONDS = 3;
+const PATIENT_TRIES = 4;
 
 const NOT_SENT: Result = { Error: "Not connected to the world just now.", Code: "unavailable" };
 const UNANSWERED: Result = {
@@ -80,12 +82,25 @@ export class Connection {
     return new Promise((resolve) => this.waiting.set(id, resolve));
   }
 
+  /** `ask`, for one of a run of actions: it waits out a short rate limit. */
+  async askPatiently(action: Action): Promise<Result> {
+    const socket = this.socket;
+    for (let tries = 1; ; tries++) {
+      const result = await this.ask(action);
+      const { Code, RetryAfterSeconds: seconds = 0 } = result;
+      if (Code !== "rate_limited" || seconds > PATIENCE_SECONDS || tries === PATIENT_TRIES) return result;
+      await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+      if (socket !== this.socket) return NOT_SENT; // the next may be another player's
+    }
+  }
+
   private dial(who?: Identity): void {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
     const hello: ClientMessage = {
       type: "hello",
       ProtocolVersion: PROTOCOL_VERSION,
       Encoding: "binary",
+      TerrainUpdates: true,
       LoginName: who?.loginName,
       Token: who?.token,
       Ticket: who?.ticket,

@@ -2,6 +2,7 @@
 import { listenForGestures } from "../draw/gestures";
 import type { Scenery } from "../draw/scenery";
 import type { Thing } from "../world/thing";
+import { beginStroke, pointBrush } from "./brushing";
 import { beginBox, tapCommands } from "./command/pointer";
 import type { Game } from "./game";
 import { followLayout } from "./keys";
@@ -40,13 +41,16 @@ export class Controls {
       tap: (event) => isRepeatedPress() || this.tap(event),
       hold: ({ clientX, clientY }) => {
         const thing = scenery.pick(clientX, clientY)?.thing;
-        if (thing) game.inspect(thing.entity.Id);
+        if (thing && !game.brush.peek()) game.inspect(thing.entity.Id);
       },
-      drag: (from) => beginBox(game, scenery, from),
-      twoFingersTurn: () => game.command.active.peek(),
+      drag: (from) => {
+        const brush = game.brush.peek();
+        return brush ? beginStroke(brush, scenery, from) : beginBox(game, scenery, from);
+      },
+      twoFingersTurn: () => game.command.active.peek() || game.brush.peek() !== undefined,
       hover: (event) => {
         this.hovering = event;
-        if (game.placing.peek()) this.touch();
+        if (game.placing.peek() || game.brush.peek()) this.touch();
       },
     });
     followLayout();
@@ -75,6 +79,8 @@ export class Controls {
   private carryGhost(): void {
     const placing = this.game.placing.peek();
     if (placing && this.hovering) this.pointGhost(this.hovering);
+    const brush = this.game.brush.peek();
+    if (brush && this.hovering) pointBrush(brush, this.scenery, this.hovering);
     this.hovering = undefined;
     if (!placing || placing.pointed) return;
     const { focus, orbit } = this.scenery;
@@ -103,6 +109,11 @@ export class Controls {
       if (event.pointerType === "mouse") void game.confirmPlacing();
       return;
     }
+    const brush = game.brush.peek();
+    if (brush) {
+      if (pointBrush(brush, this.scenery, event) && event.pointerType === "mouse") brush.apply();
+      return;
+    }
     if (!game.pointing.peek() && tapCommands(game, this.scenery, event, (point) => this.isFloor(point))) return;
     const surveying = game.panel.peek()?.name === "land";
     const hit = this.scenery.pick(event.clientX, event.clientY, () => !surveying);
@@ -129,6 +140,7 @@ export class Controls {
     const editing = ["studio", "machine"].includes(panel.peek()?.name ?? "") || command.draft.peek() || isInField(event);
     if (editing || event.defaultPrevented || !session.player.peek()) return;
     event.preventDefault();
+    this.game.brush.peek()?.halt();
     if (!event.repeat) void undoing.undo();
   }
 

@@ -1,5 +1,5 @@
 // The frame loop: it moves the player and the camera, and draws as often as the chosen quality allows.
-import { effect } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import { Labels } from "../draw/labels";
 import { Pins } from "../draw/pins";
 import type { Scenery } from "../draw/scenery";
@@ -22,12 +22,15 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   session.connection.on("world_bootstrap", () => scenery.reset());
   /** Whether the player has changed what is shown, and so should not wait for the next frame at rest. */
   let stale = true;
+  const earthwork = computed(() => (game.brush.value ?? game.placing.value)?.earthwork.value);
+  const ghost = computed(() => (game.brush.value ?? game.placing.value)?.ghost.value);
+  session.connection.on("terrain_update", () => controls.touch());
   effect(() => {
     void [view.claims.all.value, survey.chosen.value];
     scenery.markPlots(survey.plotOn, game.panel.value?.name === "land");
   });
   effect(() => {
-    void [view.claims.all.value, survey.chosen.value, game.selected, game.placing.value?.ghost.value, game.qualityName.value];
+    void [view.claims.all.value, survey.chosen.value, game.selected, ghost.value, earthwork.value, game.qualityName.value];
     stale = true;
   });
   effect(() => {
@@ -64,7 +67,8 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     scenery.focus.copy(steering.focus);
     scenery.marks.showSelected(selected);
     scenery.marks.showGoal(steering.goal);
-    scenery.marks.showGhost(game.placing.peek()?.ghost.peek());
+    scenery.marks.showGhost(ghost.peek());
+    scenery.earthworks.show(earthwork.peek());
     scenery.draw(moment, quality, effort.pixelRatio, steering.body);
     labels.update(moment, selected);
     pins.update();

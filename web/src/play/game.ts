@@ -12,6 +12,7 @@ import { View } from "../world/view";
 import { Agents } from "./agents";
 import { Arrangement } from "./arrangement";
 import { Bench } from "./bench";
+import { Brush, type BrushMode } from "./brush";
 import { Command } from "./command/command";
 import { Dialog } from "./dialog";
 import { Notices } from "./notices";
@@ -60,6 +61,7 @@ export class Game {
 
   readonly panel = signal<Panel | undefined>(undefined);
   readonly placing = signal<Placing | undefined>(undefined);
+  readonly brush = signal<Brush | undefined>(undefined);
   /** While it is set, the next click on the world goes to a form that asked for a place or a thing. */
   readonly pointing = signal<((hit: Hit) => void) | undefined>(undefined);
   readonly dialog = new Dialog();
@@ -89,6 +91,7 @@ export class Game {
     });
     connection.on("chunk_snapshot", (message) => view.load(message));
     connection.on("chunk_unload", ({ Chunk }) => view.unload(Chunk));
+    connection.on("terrain_update", (message) => view.reshape(message));
     connection.on("world_update", (message) => view.update(message, performance.now()));
     connection.on("moves", ({ Moves }) => view.move(Moves));
     connection.on("simulation_state", ({ Ticks = 0, Speed = 0 }) => view.clock.set(Ticks, Speed, performance.now()));
@@ -108,6 +111,8 @@ export class Game {
   open(panel?: Panel): void {
     this.panel.value = panel;
     this.pointing.value = undefined;
+    this.brush.peek()?.putDown();
+    this.brush.value = undefined;
     if (panel) this.placing.value = undefined;
     if (panel?.name === "studio") this.undoing.withdrawOffers(); // they would lie over its tools
     if (picksInWorld(panel)) this.command.close();
@@ -119,6 +124,14 @@ export class Game {
     this.open(undefined);
     this.placing.value = undefined;
     this.command.active.value = true;
+  }
+
+  takeBrush(mode: BrushMode): void {
+    const brush = new Brush(this.session, this.view, this.undoing);
+    brush.mode.value = mode;
+    brush.moveTo(this.steering.focus);
+    this.open(undefined);
+    this.brush.value = brush;
   }
 
   inspect(entityId: string): void {
@@ -146,7 +159,7 @@ export class Game {
     const model = await library.model(designId);
     if (!model) return this.notices.refuse("That design could not be fetched.");
     const what = { name: model.design.Name, designId, members: await library.members(model), entityId: moved?.entity.Id };
-    const placing = new Placing(what, this.session, this.view);
+    const placing = new Placing(what, this.session, this.view, this.undoing);
     placing.yaw.value = moved?.entity.Components.transform?.Yaw ?? 0;
     placing.moveTo(this.steering.focus);
     this.open(undefined);
@@ -173,7 +186,7 @@ export class Game {
 
   /** The thing that the use key would use. */
   usable(): Thing | undefined {
-    if (!this.steering.body || this.placing.peek()) return undefined;
+    if (!this.steering.body || this.placing.peek() || this.brush.peek()) return undefined;
     const canBeUsed = ({ entity }: Thing) => entity.Components.interactable && !isBody(entity);
     return this.nearby(REACH_METERS / 2).find(({ thing }) => canBeUsed(thing))?.thing;
   }

@@ -1,6 +1,7 @@
 // Putting a design down, or a built thing down elsewhere: where its ghost stands, and what the server says of that spot.
 import { computed, signal } from "@preact/signals";
 import type { Vector3 } from "three";
+import type { Earthwork } from "../draw/earthworks";
 import type { Ghost } from "../draw/marks";
 import type { Member } from "../model/library";
 import type { Action, Result } from "../protocol/actions";
@@ -9,13 +10,14 @@ import type { View } from "../world/view";
 import { type Fit, fitNear } from "./fitting";
 import { DOUBLE_PRESS_MS } from "./presses";
 import type { Session } from "./session";
+import type { Undoing } from "./undoing";
 
 const GRID_METERS = 0.5;
 /** A thing that is no higher than this stands on the ground. */
 export const RAISED_METERS = 0.02;
 export const TURN_DEGREES = 15;
 /** The server is asked about a spot once the ghost has rested there this long. */
-const REST_MS = 180;
+export const REST_MS = 180;
 
 export const snapped = (meters: number): number => Math.round(meters / GRID_METERS) * GRID_METERS;
 
@@ -42,6 +44,12 @@ export class Placing {
     yaw: this.yaw.value,
     refused: this.verdict.value.kind === "refusal",
   }));
+  /**
+   * Whether uneven ground is levelled first. It is unset until the server has offered that. It is a choice and no button,
+   * since the ghost follows a mouse on its way to the bar.
+   */
+  readonly levels = signal<boolean | undefined>(undefined);
+  readonly earthwork = signal<Earthwork | undefined>(undefined);
   /** Until the player points somewhere, the ghost keeps ahead of their body. */
   pointed = false;
   private fit?: Fit;
@@ -52,6 +60,7 @@ export class Placing {
     readonly what: Placement,
     private readonly session: Session,
     private readonly view: View,
+    private readonly undoing: Undoing,
   ) {}
 
   /** A point on the terrain leaves the height to the server, so that each piece of a composite stands on its own ground. */
@@ -78,18 +87,45 @@ export class Placing {
   async confirm(): Promise<boolean> {
     if (performance.now() < this.readyAtMs) return false;
     this.readyAtMs = Infinity;
-    const done = Boolean(await this.session.act(this.action(false)));
+    const action = this.action(false);
+    const done = (!this.levels.peek() || (await this.level())) && Boolean(await this.session.act(action));
     this.readyAtMs = done ? performance.now() + DOUBLE_PRESS_MS : 0;
     return done;
   }
 
   /** Asks the server what it would say of the ghost where it now stands. */
   async review(): Promise<void> {
-    const { fit } = this;
-    this.verdict.value = verdictOf(await this.session.connection.ask(this.action(true)), fit);
+    const { fit, session } = this;
+    const [at, yaw] = [this.at.peek(), this.yaw.peek()];
+    const result = await session.connection.ask(this.action(true));
+    const levelling = levellingOf(result, at);
+    if (levelling) this.levels.value ??= false;
+    const trial = levelling && this.levels.peek() ? await session.connection.ask({ ...levelling, DryRun: true }) : undefined;
+    if (at !== this.at.peek() || yaw !== this.yaw.peek()) return;
+    this.verdict.value = trial ? levelledVerdictOf(trial, result) : verdictOf(result, fit);
+    const heights = trial?.Shaped?.Heights;
+    this.earthwork.value = levelling && trial && { at, radiusMeters: levelling.RadiusMeters, refused: !trial.Success, heights };
+  }
+
+  chooseLevelling(levels: boolean): void {
+    this.levels.value = levels;
+    void this.review();
+  }
+
+  /** Levels the ghost's site if that is uneven, and resolves with whether to go on and build. */
+  private async level(): Promise<boolean> {
+    const { session } = this;
+    const [at, trial] = [this.at.peek(), this.action(true)];
+    const result = await session.act(trial);
+    const levelling = result && levellingOf(result, at);
+    if (!levelling) return result !== undefined;
+    const levelled = await session.act(levelling);
+    if (levelled?.Shaped?.Points) this.undoing.beginStroke()();
+    return levelled !== undefined;
   }
 
   private reviewSoon(): void {
+    this.earthwork.value = undefined;
     clearTimeout(this.resting);
     this.resting = setTimeout(() => this.review(), REST_MS);
   }
@@ -101,6 +137,19 @@ export class Placing {
       ? { action: "place_entity", Entity: entityId, ...where }
       : { action: "spawn_blueprint", BlueprintId: designId, ...where };
   }
+}
+
+/** What stands on something built needs no level ground. */
+function levellingOf({ Levelling }: Result, at: Place) {
+  return Levelling && at.Y === undefined ? ({ action: "shape_terrain", Mode: "Level", ...Levelling } as const) : undefined;
+}
+
+function levelledVerdictOf(trial: Result, building: Result): Verdict {
+  if (!trial.Success) return verdictOf(trial);
+  if (trial.Shaped?.Held)
+    return { kind: "warning", text: "Not all of this site can be levelled. Try further from borders and buildings." };
+  const Findings = building.Findings?.filter(({ Code }) => Code !== "uneven_ground" && Code !== "entrance");
+  return Findings?.length ? verdictOf({ ...building, Findings }) : { kind: "note", text: "The ground will be levelled first." };
 }
 
 function verdictOf(result: Result, fit?: Fit): Verdict {

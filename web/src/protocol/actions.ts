@@ -2,6 +2,7 @@
 import type { Agent, Character, Mind } from "./agents";
 import type { Design, DesignSummary, DisplacedDesign, SavedDesign } from "./designs";
 import type { Chunk, Entity, Grant, Place } from "./entities";
+import type { GroundAction, Levelling, Shaped } from "./ground";
 import type { Copy, MakingAction, Setting, Undone } from "./making";
 
 export type ChatScope = "Public" | "Local" | "Direct";
@@ -60,6 +61,7 @@ export type Action =
   | ({ action: "instruct_agent"; Agent: string; Forget?: boolean } & Character)
   | { action: "inspect_agent" | "remove_agent"; Agent: string }
   | MakingAction
+  | GroundAction
   | ({ action: OfferedAction } & Values);
 
 /** The name of an action that the server offered, which the client need not know. */
@@ -147,6 +149,8 @@ export interface Result extends Onward {
   /** What cannot be undone now, and `Skip` would pass over. */
   Deed?: Undone;
   Copies?: Copy[];
+  Shaped?: Shaped;
+  Levelling?: Levelling;
   Settings?: Setting[];
   Grant?: Grant;
   Access?: HeldAccess;

@@ -16,7 +16,7 @@ export const ABILITIES = {
   Command: "Command its walkers",
   Give: "Give items away",
   Share: "Share access and give up land",
-  Demolish: "Demolish",
+  Demolish: "Demolish, dig and plant",
   Program: "Write designs and scripts",
   Plugins: "Use this world’s extra actions",
 } as const;

@@ -6,7 +6,15 @@ import type { Chunk, Entity, EntityChange, Motion, Place } from "./entities";
 export const PROTOCOL_VERSION = 1;
 
 export type ClientMessage =
-  | { type: "hello"; ProtocolVersion: number; Encoding: "binary"; LoginName?: string; Token?: string; Ticket?: string }
+  | {
+      type: "hello";
+      ProtocolVersion: number;
+      Encoding: "binary";
+      TerrainUpdates: true;
+      LoginName?: string;
+      Token?: string;
+      Ticket?: string;
+    }
   | { type: "action_request"; RequestId: string; Action: Action }
   | { type: "set_view"; Center: Place | null }
   | { type: "agent_list_request" }
@@ -71,6 +79,7 @@ export interface ServerMessages {
     Entities?: Entity[];
   };
   chunk_unload: { Chunk: Chunk };
+  terrain_update: { Chunk: Chunk; Heights: number[] };
   world_update: { Ticks?: number; Entities?: ((Entity & { Chunk: Chunk }) | EntityChange)[]; Removed?: string[] };
   /** Only a binary frame holds these. */
   moves: { Moves: Motion[] };

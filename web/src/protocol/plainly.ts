@@ -74,6 +74,11 @@ const SENTENCES: [RegExp, string][] = [
   [/no room to stand/, "There is no room to stand there. Choose open, dry and level ground."],
   [/MaxChunksPerClaim \((\d+)\)/, "One claim can have $1 plots. Choose fewer."],
   [/MaxClaimedChunksPerPlayer \((\d+)\)/, "You can hold $1 plots in all. Release some first."],
+  [/^Planting needs a claim|^Only claimed ground/, "This land is not yours. Go to your own, or claim this under Land."],
+  [/MaxPlantsPerChunk \((\d+)\)/, "A plot has room for $1 plants. Fell one, or plant on another plot."],
+  [/MaxPlantsPerPlayer \((\d+)\)/, "You can have $1 plants. Fell one first."],
+  [/MaxShapedChunksPerPlayer \((\d+)\)/, "You can have $1 shaped plots. Restore the whole of one first."],
+  [/MaxShapeMeters|^Height is beyond|^RadiusMeters must be over 0/, "That is too much at once. Choose less."],
   [/MaxEntitiesPerChunk/, "That plot is full. Build on another, or take something down."],
   [
     /^(?:The things of )?(\S+) .*(?:MaxEntitiesPerPlayer|MaxThingBytesPerPlayer)/,

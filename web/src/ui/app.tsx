@@ -15,6 +15,7 @@ import { useEffect } from "preact/hooks";
 import type { Scenery } from "../draw/scenery";
 import { isTyping } from "../play/controls";
 import type { Game, Panel } from "../play/game";
+import { BrushBar } from "./brush";
 import { Chat } from "./chat";
 import { CommandBar, SelectionBox } from "./command";
 import { OpenDialog } from "./dialog";
@@ -86,7 +87,8 @@ function press(game: Game, event: KeyboardEvent): void {
     if (game.command.box.peek()) game.command.box.value = undefined;
     else if (game.pointing.peek()) game.pointing.value = undefined;
     else if (game.placing.peek()) game.placing.value = undefined;
-    else if (game.panel.peek()) game.open(undefined);
+    else if (game.brush.peek()?.halt()) return;
+    else if (game.panel.peek() || (game.brush.peek() && !isChatting(event))) game.open(undefined);
     else if (!event.repeat && !isChatting(event)) game.command.backOut();
   }
   const entry = !isTyping(event) && !event.repeat && docked(game).find(({ key }) => key === event.key.toLowerCase());
@@ -149,6 +151,7 @@ export function App({ scenery }: { scenery: Scenery }) {
       <div class="foot">
         <Prompts />
         {game.placing.value ? <PlacingBar placing={game.placing.value} /> : <UseHint />}
+        {game.brush.value && <BrushBar brush={game.brush.value} />}
         {game.command.active.value && <CommandBar scenery={scenery} />}
       </div>
       <Chat />

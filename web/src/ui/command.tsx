@@ -4,7 +4,7 @@ import type { Scenery } from "../draw/scenery";
 import type { Draft } from "../play/command/command";
 import { NumberField } from "./fields";
 import { useBeat, useGame } from "./hooks";
-import { Button, byTouch, Choice, counted, focusWorld, IconButton, useSettled } from "./parts";
+import { Button, byTouch, Choice, counted, IconButton, releaseKeys, useSettled } from "./parts";
 
 const TURNS = { ordered: "In order", random: "At random" };
 
@@ -112,11 +112,8 @@ function OrdersBar({ scenery }: { scenery: Scenery }) {
 
 export function CommandBar({ scenery }: { scenery: Scenery }) {
   const draft = useGame().command.draft.value;
-  // After a click the keys are the world's again, or Enter would press that button and not open the chat.
-  const release = ({ detail: clicks, target }: MouseEvent) =>
-    clicks > 0 && target instanceof Element && target.closest("button") && focusWorld();
   return (
-    <section class="card command" aria-label="Commanding" onClickCapture={release}>
+    <section class="card command" aria-label="Commanding" onClickCapture={releaseKeys}>
       {draft ? <RoutineBar draft={draft} /> : <OrdersBar scenery={scenery} />}
     </section>
   );

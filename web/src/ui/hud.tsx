@@ -6,17 +6,17 @@ import { Vector3 } from "three";
 import { drawMinimap } from "../draw/minimap";
 import type { Scenery } from "../draw/scenery";
 import { sentenceOf } from "../net/http";
-import { type Placing, TURN_DEGREES } from "../play/placing";
+import { type Placing, TURN_DEGREES, type Verdict } from "../play/placing";
 import { isRepeatedPress } from "../play/presses";
 import type { Claim } from "../protocol/actions";
 import { nameOf } from "../protocol/entities";
 import { useBeat, useGame } from "./hooks";
-import { Button, IconButton, useSettled } from "./parts";
+import { Button, Check, IconButton, useSettled } from "./parts";
 
 const MAP_PIXELS = 296;
 const MAP_EVERY_MS = 250;
 /** What is true of a ghost's spot changes with what others build and claim. */
-const REVIEW_EVERY_MS = 1000;
+export const REVIEW_EVERY_MS = 1000;
 const VERDICT_LOOKS = { refusal: "problem", warning: "caution", note: "faint" };
 
 export function landName(claim: Claim | undefined, me?: string): string {
@@ -144,18 +144,27 @@ export function UseHint() {
   );
 }
 
+export function VerdictLine({ verdict: { kind, text }, otherwise }: { verdict: Verdict; otherwise: string }) {
+  return <p class={VERDICT_LOOKS[kind]}>{(kind === "refusal" ? sentenceOf(text) : text) || otherwise}</p>;
+}
+
 export function PlacingBar({ placing }: { placing: Placing }) {
   const game = useGame();
   const confirm = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => confirm.current?.focus(), []);
   const beats = useBeat(REVIEW_EVERY_MS);
   useEffect(() => void placing.review(), [placing, beats]);
-  const { kind, text } = placing.verdict.value;
+  const levels = placing.levels.value;
+  const chooseLevelling = (on: boolean) => {
+    placing.chooseLevelling(on);
+    confirm.current?.focus(); // in a field, the keys that turn and undo would do nothing
+  };
   const stop = () => {
     game.placing.value = undefined;
   };
   return (
     <section class="card placing" aria-label="Placing">
+      {levels !== undefined && <Check label="Level the site" checked={levels} onChange={chooseLevelling} />}
       <div class="row">
         <strong>
           <bdi>{placing.what.name}</bdi> <small>{placing.yaw.value}°</small>
@@ -167,9 +176,7 @@ export function PlacingBar({ placing }: { placing: Placing }) {
         </button>
         <Button onClick={stop}>Done</Button>
       </div>
-      <p class={VERDICT_LOOKS[kind]}>
-        {(kind === "refusal" ? sentenceOf(text) : text) || "Point at the ground to choose the spot."}
-      </p>
+      <VerdictLine verdict={placing.verdict.value} otherwise="Point at the ground to choose the spot." />
     </section>
   );
 }

@@ -12,6 +12,11 @@ interface Children {
 
 export const focusWorld = (): void => document.getElementById("world")?.focus();
 
+/** After a click on a bar the keys are the world's again, or Enter would press that button and not open the chat. */
+export function releaseKeys({ detail: clicks, target }: MouseEvent): void {
+  if (clicks > 0 && target instanceof Element && target.closest("button, [type=range]")) focusWorld();
+}
+
 export const byTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
 
 /** It takes the keyboard's focus when it opens, and gives it back when it closes. */

@@ -22,6 +22,8 @@ interface Floor {
 export class Ground implements Surfaces {
   chunkMeters = 32;
   readonly patches = new Map<number, Patch>();
+  /** Counts the patches that have been added. */
+  version = 0;
   /** The thing whose floor the last call of `surfaceAt` found, if it found one. */
   underfoot: Thing | undefined = undefined;
 
@@ -30,6 +32,7 @@ export class Ground implements Surfaces {
 
   add(patch: Patch): void {
     this.patches.set(wrapped(patch.chunk.X, patch.chunk.Z), patch);
+    this.version++;
   }
 
   remove({ chunk }: Patch): void {

@@ -68,6 +68,15 @@ export class View {
     for (const entity of Entities) this.put(entity, Chunk);
   }
 
+  /** A patch never changes, so that what is worked out from one can be kept. Another takes its place and its things. */
+  reshape({ Chunk, Heights }: ServerMessages["terrain_update"]): void {
+    const old = this.ground.patch(Chunk.X, Chunk.Z);
+    if (!old) return;
+    const patch = new Patch(Chunk, Heights, old.biomes);
+    this.ground.add(patch);
+    for (const thing of old.things) this.file(thing, patch);
+  }
+
   unload(chunk: Chunk): void {
     const patch = this.ground.patch(chunk.X, chunk.Z);
     if (!patch) return;

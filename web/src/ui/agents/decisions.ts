@@ -11,6 +11,7 @@ const WORDS = new Map<string, [verb: string, past: string, rest: string]>([
   ["stop_entity", ["stop", "Stopped", "walking"]],
   ["return_home", ["go", "Went", "home"]],
   ["remove_natural", ["gather", "Gathered", "from $"]],
+  ["plant", ["plant", "Planted", "a sapling"]],
   ["offer_items", ["make", "Made", "an offer to $"]],
   ["spawn_blueprint", ["build", "Built", "$"]],
   ["place_entity", ["move", "Moved", "something"]],

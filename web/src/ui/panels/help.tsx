@@ -18,7 +18,11 @@ const controls = () => [
   ["Talk", "Enter. To one player: /tell NAME TEXT"],
   ["Agents", "Click one, then Talk. Those around you also hear what you say to Near, and yours what you say to All"],
   ["Turn", `${keyName("KeyR")}, with or without Shift, while placing something`],
-  ["Undo", "Ctrl Z or ⌘ Z, or the button under Build, takes back a build, move, upgrade or demolition. There is no redo"],
+  [
+    "Undo",
+    "Ctrl Z or ⌘ Z, or the button under Build, takes back a build, move, upgrade, demolition, shaping or planting. There is no redo",
+  ],
+  ["Ground", "Under Land, Shape the ground or Plant trees. Click or drag on your land. Right-drag or two fingers turn the view"],
   ["Redesign", "Click a thing, then Open in studio. Saving offers to upgrade all that you have built from it"],
   ["Combine", "Click a thing, then Save with others, to make one design of several things"],
   ["Settings", "Click a thing of yours. A shop’s deals, and any other settings, are under its buttons"],

@@ -28,7 +28,8 @@ function Holding({ claim }: { claim: Claim }) {
 }
 
 export function Land() {
-  const { survey, view, steering, session, notices } = useGame();
+  const game = useGame();
+  const { survey, view, steering, session, notices } = game;
   const chosen = survey.chosen.value;
   const own = view.claims.all.value
     .filter(({ Owner }) => Owner === session.player.value?.Owner)
@@ -48,6 +49,10 @@ export function Land() {
         </Button>
       </div>
       <h3>Your land</h3>
+      <div class="chips">
+        <Button onClick={() => game.takeBrush("Level")}>Shape the ground</Button>
+        <Button onClick={() => game.takeBrush("Plant")}>Plant trees</Button>
+      </div>
       {own.length === 0 && <p class="faint">You hold none yet.</p>}
       <ul class="stack" aria-label="Your land">
         {own.map((held) => (
