@@ -235,3 +235,22 @@ func TestRegrowthWakesNoRegionAndCatchesUp(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlantedTreeStandsOnTheGroundAsItIsShaped(t *testing.T) {
+	r := testworld.New(t, "World.ViewRadiusChunks=1")
+	ada := r.Join("ada")
+	ada.Claim(midX, midZ)
+	ada.Stand(midX-3, midZ)
+	w, oak := ada.Watch(false), sow(ada, components.SpeciesOak, midX, midZ)
+	ada.Must(&wire.ShapeTerrain{At: mid, RadiusMeters: 5, Mode: new(components.TerrainRaise), Height: new(2.0)})
+	r.Step(6)
+	if y := w.View().Entities[oak].Components.Transform.Position.Y; y != 3 {
+		t.Errorf("a watcher has it at %v", y)
+	}
+	if blocked := ada.Walk(midX+3, midZ).Components.Movement.Blocked.Value; blocked.Entity != oak {
+		t.Errorf("walking into it gave %+v", blocked)
+	}
+	if r.Restart(); ada.Inspect(oak).Components.Transform.Position.Y != 3 {
+		t.Errorf("after a restart it is %+v", ada.Inspect(oak).Components.Transform)
+	}
+}

@@ -116,9 +116,9 @@ export class Placing {
   private async level(): Promise<boolean> {
     const { session } = this;
     const [at, trial] = [this.at.peek(), this.action(true)];
-    const result = await session.act(trial);
-    const levelling = result && levellingOf(result, at);
-    if (!levelling) return result !== undefined;
+    const result = await session.connection.ask(trial);
+    const levelling = levellingOf(result, at);
+    if (!levelling) return Boolean(result.Success || session.heed(trial, result));
     const levelled = await session.act(levelling);
     if (levelled?.Shaped?.Points) this.undoing.beginStroke()();
     return levelled !== undefined;

@@ -31,6 +31,7 @@ export class Undoing {
   beginStroke(): () => void {
     const stroke = { deeds: 0 };
     return () => {
+      this.withdrawOffers();
       if (stroke.deeds++ === 0) this.strokes = [...this.strokes.slice(-MAX_STROKES), stroke];
     };
   }
