@@ -43,10 +43,10 @@ var builtIn = []Declaration{
 	checked(demolish, 0), checked(shapeTerrain, agents|adds),
 	prepared(prepareUndo, adds).about("Takes back your last build, demolition or the like. Set skip to drop " +
 		"one that is refused."),
-	checked(upgrade, adds).about("Brings a built thing to its design's latest revision. It keeps its id and contents."),
+	checked(upgrade, adds).about("Rebuilds a thing from its latest design. It keeps its id and contents."),
 	prepared(prepareCopies, readOnly),
-	checked(setSetting, adds).about("Sets one of the settings that world_inspect lists, such as a shop's deals."),
-	checked(offerThing, 0).about("Offers a built thing to the player named in to. It is theirs once they accept."),
+	checked(setSetting, adds).about("Sets a thing's setting. world_inspect lists them, such as a shop's deals."),
+	checked(offerThing, 0).about("Offers a built thing to a player. It is theirs once they accept."),
 	prepared(prepareTransfer, 0), prepared(prepareSwap, agents), prepared(prepareOffer, agents),
 	checked(answerPrompt, agents),
 	prepared(prepareClaim, adds), checked(release, 0), checked(grant, 0), checked(revoke, 0), checked(setPublic, 0),

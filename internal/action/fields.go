@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -45,7 +46,7 @@ func (d *Declaration) Read(valueOf func(Field) ([]byte, error)) (wire.Action, er
 		text, err := valueOf(f)
 		if err == nil && text != nil {
 			into := fields.Elem().FieldByIndex(f.Index).Addr().Interface()
-			err = codec.Explain(json.Unmarshal(text, into, json.MatchCaseInsensitiveNames(true),
+			err = codec.Explain(json.Unmarshal(respelt(f.Type, text), into, json.MatchCaseInsensitiveNames(true),
 				json.RejectUnknownMembers(true)))
 		}
 		if err != nil {
@@ -53,6 +54,23 @@ func (d *Declaration) Read(valueOf func(Field) ([]byte, error)) (wire.Action, er
 		}
 	}
 	return request, nil
+}
+
+var closedSets = sync.OnceValue(components.ClosedSets)
+
+// respelt gives a member of a closed set the letter case that the socket wants.
+func respelt(t reflect.Type, text []byte) []byte {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	for _, set := range closedSets() {
+		for _, member := range set.Members {
+			if set.Name == t.Name() && strings.EqualFold(`"`+member.Name+`"`, string(text)) {
+				return codec.Append(nil, member.Name)
+			}
+		}
+	}
+	return text
 }
 
 // ReadTable is Read for a Lua table. It also returns the size of what it copied. A thing may stand for its id, and the

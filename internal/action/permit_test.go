@@ -129,7 +129,8 @@ var rules = []struct {
 	{func(t *town) wire.Action { return &wire.ListCopies{BlueprintID: t.spare} }, map[string]string{"": "ogsl"}},
 	{func(t *town) wire.Action {
 		return &wire.ShapeTerrain{At: t.here(), RadiusMeters: 2, Mode: new(components.TerrainRaise)}
-	}, map[string]string{"": "", "own": "o", "own-open": "ogsl", "own-open-sealed": "ogsl", "foreign": "l", "foreign-closed": "l"}},
+	}, map[string]string{"": "", "own": "o", "own-open": "ogsl", "own-open-sealed": "ogsl", "foreign": "l",
+		"foreign-closed": "l", "foreign-open": "ogsl"}},
 	{func(*town) wire.Action { return &wire.Undo{} }, map[string]string{"": "o"}},
 	{func(t *town) wire.Action { return &wire.SetSetting{Entity: t.cart, Name: "a", Value: []byte("true")} },
 		reachedByOwnClaim},

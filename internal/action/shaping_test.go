@@ -93,6 +93,7 @@ func TestShapingIsRefusedByName(t *testing.T) {
 	}
 	ada.Claim(plotX+64, plotZ)
 	ada.Restart()
+	ada.Inspect(ada.Body) // which brings it back
 	ada.Refused(raise(plotX+64), wire.OverLimit, "MaxShapedChunksPerPlayer (1)")
 	ada.Must(shaping(components.TerrainRestore, plotX, plotZ, 32, 0))
 	ada.Must(raise(plotX + 64))
@@ -132,8 +133,9 @@ func TestARollbackTakesBackAFriendsShaping(t *testing.T) {
 		Actor: components.Some(bob.Owner()), Kind: components.Some(components.EventTerrainShaped), Backwards: true, Limit: 9,
 	})
 	rollback := &action.Rollback{Player: bob.ID}
-	for i := range events {
-		ada.Do(action.Operator, rollback.Undo(&events[i]), func(wire.Result) {})
+	for _, event := range events {
+		deed, _ := history.Undoable(ada.Store, event.ID)
+		ada.Do(action.Operator, rollback.Undo(deed), func(wire.Result) {})
 	}
 	if ada.Step(5); err != nil || rollback.Reshaped != 2 || rollback.Left != nil {
 		t.Errorf("the rollback gave %v, %v", rollback, err)

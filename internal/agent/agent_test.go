@@ -252,6 +252,7 @@ func TestEveryKindOfAction(t *testing.T) {
 	all(`{kind = "transfer_items", to = %[1]q, items = {berries = 2}}, {kind = "program_entity", entity = %[1]q, path = "/a", source = "print(world.inventory().berries)"},
 		{kind = "start_script", entity = %[1]q, path = "/a"}, {kind = "grant_access", entity = %[1]q, to = "bob", permissions = {"program", "transfer", "handle"}},
 		{kind = "revoke_access", entity = %[1]q, to = "bob", permissions = {"handle"}}, {kind = "claim_land", x = 2000, z = 2000, radius = 1},
+		{kind = "shape_terrain", x = 2020, z = 2020, radiusMeters = 2, mode = "raise"},
 		{kind = "set_public_access", x = 2000, z = 2000, permissions = {}}, {kind = "say", to = w.master, text = "Done."}, {kind = "move_entity", at = {x = w.self.x - 1, z = w.self.z}}`, box)
 	k.Prints(box, "2")
 	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions,
@@ -291,7 +292,7 @@ func TestEveryKindOfAction(t *testing.T) {
 		k.Inspect(k.agent.Body).Components.Transform.Position.Z)
 	all(`{kind = "answer_prompt", promptId = %q, option = 2}, {kind = "offer_items", to = %q, give = {wood = 1}}`,
 		k.Must(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"wood": 1}}).PromptID, k.Body)
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 32 ||
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 33 ||
 		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}

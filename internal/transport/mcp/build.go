@@ -16,7 +16,7 @@ const (
 func buildTools() []tool {
 	return []tool{
 		define("world_build", "Build", adds,
-			"Builds a design at x and z, from any distance; at yaw 0 it faces +z, at 90 +x. The land must be unclaimed, or "+
+			"Builds a design, from any distance. At yaw 0 it faces +z, at 90 +x. The land must be unclaimed, or "+
 				"where you may build. Trees and rocks under "+
 				"it are cleared. "+
 				"Overlap, water and slopes are reported and not refused, so try dryRun first. For several at once give "+
@@ -32,7 +32,7 @@ func buildTools() []tool {
 				return c.remove(&wire.DemolishEntity{Entity: in.EntityID, DiscardItems: in.DiscardItems}, in.EntityID)
 			}),
 		define(clearNatural, "Fell or clear", destroys,
-			"Removes a tree, rock, bush or spring for good. From within 8 m it gives you wood or stone.",
+			"Removes a tree, rock, bush or spring. From within 8 m it gives you wood or stone.",
 			"", func(c *call, in *removalArguments) (answer, error) {
 				return c.remove(&wire.RemoveNatural{Entity: in.EntityID, DiscardItems: in.DiscardItems}, in.EntityID)
 			}),

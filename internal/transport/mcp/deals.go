@@ -14,7 +14,7 @@ import (
 func dealTools() []tool {
 	return []tool{
 		define("world_use", "Use a thing", adds,
-			"Operates a thing within 8 m, such as a door or shop, and says what came of it. The answer holds "+
+			"Operates a thing within 8 m. It may be a door or a shop, and the answer says what came of it. The answer holds "+
 				"any question that it asks you.",
 			`{"entityId":"`+exampleID+`"}`, useThing),
 		define("world_answer", "Answer a question", destroys,
@@ -22,7 +22,7 @@ func dealTools() []tool {
 				"A yes to an offer hands over the items under take.",
 			`{"promptId":"`+exampleID+`","option":1}`, answerPrompt),
 		define("world_transfer_items", "Move items", destroys,
-			"Moves items between things within 8 m; from or to is your body if left out. It moves all or none, and "+
+			"Moves items within 8 m; an end left out is you. It moves all or none, and "+
 				"needs the handle permission on both. To give "+
 				"to a player use world_offer_items.",
 			`{"from":"`+exampleID+`","items":{"plank":3}}`, transfer),

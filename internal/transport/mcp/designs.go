@@ -17,16 +17,16 @@ import (
 func designTools() []tool {
 	return []tool{
 		define("world_list_designs", "List designs", reads,
-			"The designs that anybody may build: the world's own houses, doors, shops and so on, and then players'. Sizes "+
+			"Designs to build. They are the world's own houses, doors, shops and so on, and then players'. Sizes "+
 				"are [x, y, z] in metres.",
 			`{"search":"house"}`, listDesigns),
 		define("world_get_design", "Read a design", reads,
-			"Reads a design as world_create_design takes it, or only some parts, one script or one field. A long answer is "+
+			"Reads a design, or a piece of it. That is some parts, one script or one field. A long answer is "+
 				"cut short unless full is set.",
 			`{"designId":"7468726f-6e67-8000-8000-00000000000d"}`, getDesign),
 		previewTool(),
 		define("world_create_design", "Save a design", adds,
-			"Saves a design of shapes, rooms, walls, stairs, roofs and signs: see world_guide, topic inn. "+
+			"Saves a design: see world_guide, topic inn. It is of shapes, rooms, walls, stairs, roofs and signs. "+
 				"The origin is on the ground, y is up and the front faces "+
 				"+z. Parts reach at most 16 m sideways; "+
 				"a walker needs a gap 0.7 m wide and 1.9 m high, and climbs steps of 0.5 m. Saving again under the same name "+
@@ -35,9 +35,9 @@ func designTools() []tool {
 				`{"id":"bell","shape":"cone","material":"gold","position":[0,2.2,0],"scale":[0.6,0.5,0.6]}],"capability":{"verb":"Ring","computer":true}}`, createDesign),
 		patchTool(),
 		define("world_delete_design", "Delete a design", destroys,
-			"Deletes a design of yours that nothing is built from or includes.", "", deleteDesign),
+			"Deletes a design. It must be yours, and nothing may be built from it or include it.", "", deleteDesign),
 		define("world_set_body", "Change your looks", adds,
-			`Gives your body the looks and speed of a design whose entityType is "character", at most 3 m each way.`,
+			`Changes your looks. You get the looks and speed of a design whose entityType is "character", at most 3 m each way.`,
 			`{"designId":"7468726f-6e67-8000-8000-000000000003"}`, setBody),
 	}
 }

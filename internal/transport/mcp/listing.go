@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	stdjson "encoding/json"
 	"strings"
@@ -47,8 +48,8 @@ func firstSentence(text string) string {
 // mostListedChoices is the largest closed set that the list spells out.
 const mostListedChoices = 8
 
-// outline allows all that a shape does. It has no descriptions or bounds, bars no unknown argument, and has nothing
-// within what another reader judges.
+// outline allows all that a shape does. It has no descriptions or bounds, bars no unknown argument, requires
+// nothing within an argument, and has nothing within what another reader judges.
 func (s *shape) outline() *shape {
 	brief := &shape{Type: s.Type, Required: s.Required}
 	if s.values != nil {
@@ -69,6 +70,7 @@ func (s *shape) outline() *shape {
 	}
 	for name, field := range s.Properties {
 		brief.Properties[name] = field.outline()
+		cmp.Or(brief.Properties[name].Items, brief.Properties[name]).Required = nil
 	}
 	return brief
 }

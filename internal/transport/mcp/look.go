@@ -18,13 +18,13 @@ import (
 func lookTools() []tool {
 	return []tool{
 		define("world_look", "Look about", reads,
-			"Lists the ground, free land and things' ids about you, or about x and z. It also says whose land it is, and "+
+			"Lists free land and things near you, or near x and z. It also says whose land it is, and "+
 				"counts each type of thing. "+
 				"In a crowded place the list has people first and then the nearest of each type: narrow it with type or owner.",
 			`{"x":80,"z":-16,"radius":20,"type":"tree"}`, look),
 		pictureTool(),
 		define("world_inspect", "Inspect a thing or land", reads,
-			"One thing, the claim at x and z, or your body; field picks one field. Of a thing it gives the owner, place and "+
+			"A thing, a claim or your body. field picks one field. Of a thing it gives the owner, place and "+
 				"components, what you may do with it and by which tools. "+
 				"With neither, your own body and inventory. Inventories and grants show only with the inspect permission.",
 			`{"x":80,"z":-16}`, inspect),

@@ -14,7 +14,7 @@ import (
 func machineTools() []tool {
 	return []tool{
 		define("world_machine", "Read a computer", reads,
-			`A thing's files, processes and output; with path and field "source", one file. It may be an agent's body. `+
+			`A thing's files and output. With path and the field "source", it gives one file. It may be an agent's body. `+
 				"Needs the program permission.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua"}`, readMachine),
 		define("world_write_script", "Write a script", destroys,

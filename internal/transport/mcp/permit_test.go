@@ -114,6 +114,15 @@ func (m *model) refusedEverywhere(attempts []attempt) {
 			plan, want = append(plan, a.brain), append(want, result.Error)
 		}
 	}
+	const mostPrinted = 15 // by one thought, beside its last line
+	for from := 0; from < len(plan); from += mostPrinted {
+		to := min(from+mostPrinted, len(plan))
+		m.agentIsRefused(plan[from:to], want[from:to])
+	}
+}
+
+func (m *model) agentIsRefused(plan, want []string) {
+	m.t.Helper()
 	brain := `function think(world)
 		if world.trigger == "created" then return {actions = {` + strings.Join(plan, ", ") + `}} end
 		for _, result in ipairs(world.lastResults) do print(result.error) end

@@ -15,7 +15,7 @@ import (
 
 func pictureTool() tool {
 	return define("world_picture", "See the world", reads,
-		`A picture of the world at x and z: from a camera, or with view "map" from above, with a grid and claims. `+
+		`A picture or a map of the world at x and z. A map has a grid and claims. `+
 			"Use it to check what you have built. It shows things and people as they are now. "+
 			"To stand in a street or a room, give eye: the camera is there, and looks towards x and z.",
 		`{"x":80,"z":-16,"radius":12}`, picture)

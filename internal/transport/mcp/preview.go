@@ -15,7 +15,7 @@ import (
 
 func previewTool() tool {
 	return define("world_preview_design", "See a design", reads,
-		"Draws and reviews a saved or unsaved design, from any side or cut open, and saves nothing. "+
+		"Draws and reviews a design, saved or not. It may be seen from any side or cut open. Nothing is saved. "+
 			"The review is for gaps, floating parts and low ceilings. To see stairs and rooms, give cutAboveHeight or "+
 			"cutNearFraction. Give either the fields of world_create_design, or the designId of a saved design.",
 		`{"parts":[{"shape":"cone","material":"thatch","position":[0,1,0],"scale":[3,2,3]}]}`, preview)

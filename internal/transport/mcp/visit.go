@@ -14,7 +14,7 @@ func visitTools() []tool {
 				"joined, your body, land and agents.",
 			"", overview),
 		define("world_join", "Join or sign in", signsIn,
-			"Signs in, or with no token registers, and gives the session for other calls. The token is shown only once. "+
+			"Signs in or registers, and gives a session. A new loginName's token is shown only once. "+
 				"Pass the answer's session to every other tool. Not needed if your client sends the X-World-Player and "+
 				"X-World-Token headers.",
 			`{"loginName":"ada"}`, join),

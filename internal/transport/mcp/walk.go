@@ -14,13 +14,13 @@ import (
 func walkTools() []tool {
 	return []tool{
 		define("world_move", "Walk", adds,
-			"Walks to x and z; route finds a way, through doors and up to y; wait answers on arrival. It moves your body, "+
+			"Walks to x and z; set route and wait. A route goes through doors, and up to y. It moves your body, "+
 				"or a thing of yours. Without route it goes straight, and stops at whatever is in the way. "+
 				"With wait it answers when the walk ends, or after 25 s: call again to go on waiting. Without, it answers at "+
 				"once and the walk goes on.",
 			`{"x":80,"z":-10,"route":true,"wait":true}`, move),
 		define("world_return_home", "Jump home", adds,
-			"Jumps to the common, or to x and z on your own or unclaimed land. Once a minute.",
+			"Jumps to the common, or to own or free land. Once a minute.",
 			`{"x":80,"z":-10}`, returnHome),
 		define("world_survey_route", "Survey a route", reads,
 			"What would hinder a walker or road along some points. It follows straight lines, for water, slopes, obstacles, "+
