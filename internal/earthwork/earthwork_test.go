@@ -93,3 +93,13 @@ func holdsTheRules(t *rapid.T, ground *terrain.Terrain, chunk components.Chunk, 
 		}
 	}
 }
+
+// BenchmarkLargestPlan levels a circle of the greatest radius, on natural ground.
+func BenchmarkLargestPlan(b *testing.B) {
+	ground, at := terrain.New(terrain.Natural, 7, 32), components.Vec3{X: 900, Z: 900}
+	for b.Loop() {
+		plan := earthwork.New(ground, geom.Around(at, 48))
+		plan.Ask(components.TerrainLevel, at, 32, ground.HeightAt(at.X, at.Z)+3)
+		plan.Solve()
+	}
+}
