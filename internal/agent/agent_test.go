@@ -252,6 +252,7 @@ func TestEveryKindOfAction(t *testing.T) {
 	all(`{kind = "transfer_items", to = %[1]q, items = {berries = 2}}, {kind = "program_entity", entity = %[1]q, path = "/a", source = "print(world.inventory().berries)"},
 		{kind = "start_script", entity = %[1]q, path = "/a"}, {kind = "grant_access", entity = %[1]q, to = "bob", permissions = {"program", "transfer", "handle"}},
 		{kind = "revoke_access", entity = %[1]q, to = "bob", permissions = {"handle"}}, {kind = "claim_land", x = 2000, z = 2000, radius = 1},
+		{kind = "shape_terrain", x = 2020, z = 2020, radiusMeters = 2, mode = "raise"},
 		{kind = "set_public_access", x = 2000, z = 2000, permissions = {}}, {kind = "say", to = w.master, text = "Done."}, {kind = "move_entity", at = {x = w.self.x - 1, z = w.self.z}}`, box)
 	k.Prints(box, "2")
 	if rights, land := *bob.Must(&wire.InspectEntity{Entity: box}).Permissions,

@@ -16,7 +16,7 @@ const (
 func buildTools() []tool {
 	return []tool{
 		define("world_build", "Build", adds,
-			"Builds a design at x and z, from any distance; at yaw 0 it faces +z, at 90 +x. The land must be unclaimed, or "+
+			"Builds a design, from any distance. At yaw 0 it faces +z, at 90 +x. The land must be unclaimed, or "+
 				"where you may build. Trees and rocks under "+
 				"it are cleared. "+
 				"Overlap, water and slopes are reported and not refused, so try dryRun first. For several at once give "+
