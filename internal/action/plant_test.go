@@ -254,3 +254,27 @@ func TestAPlantedTreeStandsOnTheGroundAsItIsShaped(t *testing.T) {
 		t.Errorf("after a restart it is %+v", ada.Inspect(oak).Components.Transform)
 	}
 }
+
+func TestWhatFormatOneStoredAsGoneStartsItsWaitWhenItIsRead(t *testing.T) {
+	r := testworld.New(t, "World.Terrain=Natural", "World.RegrowSeconds=100")
+	ada, tree := r.Join("ada"), r.Wild(components.NaturalTree)
+	r.World.Advance(dayTicks)
+	ada.Must(&wire.RemoveNatural{Entity: tree.ID})
+	batch := r.Store.NewBatch()
+	err := r.Store.Scan([]byte("n"), func(key, _ []byte) error {
+		batch.Set(key, fmt.Appendf(nil, `{"Id":"%v","Gone":true}`, tree.ID))
+		return nil
+	})
+	if r.Store.Commit(batch); err != nil {
+		t.Fatal(err)
+	}
+	r.Restart()
+	stands(ada, tree.ID) // which has it read
+	if r.Step(2); stands(ada, tree.ID) {
+		t.Fatal("it is back at once")
+	}
+	r.World.Advance(100 * components.TicksPerSecond)
+	if r.Step(2); !stands(ada, tree.ID) {
+		t.Error("it stays gone")
+	}
+}

@@ -295,7 +295,7 @@ func TestEveryKindOfAction(t *testing.T) {
 		k.Inspect(k.agent.Body).Components.Transform.Position.Z)
 	all(`{kind = "answer_prompt", promptId = %q, option = 2}, {kind = "offer_items", to = %q, give = {wood = 1}}`,
 		k.Must(&wire.OfferItems{To: k.agent.Body, Take: wire.Items{"wood": 1}}).PromptID, k.Body)
-	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 33 ||
+	if got := slices.Sorted(maps.Keys(done)); !slices.Equal(got, agent.Kinds()) || len(got) != 34 ||
 		k.Holds(k.agent.Body) != "2 berries, 1 wood" {
 		t.Errorf("it did %v, and holds %s", got, k.Holds(k.agent.Body))
 	}

@@ -168,3 +168,19 @@ func TestACrowdPastTheLimitIsRefusedByName(t *testing.T) {
 		t.Errorf("it gave %v", err)
 	}
 }
+
+func TestWhatIsPlantedIsExportedAndPictured(t *testing.T) {
+	r := testworld.New(t)
+	ada, shot := r.Join("ada"), Shot{Map: true, At: vec{X: 208, Y: 1, Z: 16}, RadiusMeters: 2}
+	ada.Claim(208, 16)
+	ada.Stand(200, 16)
+	bare := take(t, ada, shot).RGBAAt(140, 140)
+	ada.Must(&wire.Plant{At: testworld.At(208, 16), Species: components.SpeciesWillow})
+	if take(t, ada, shot).RGBAAt(140, 140) == bare {
+		t.Errorf("the place is %v with the tree and without it", bare)
+	}
+	if nature := export(t, r, world.Site{X: 208, Z: 16, RadiusMeters: 1}).named("Nature"); len(nature) != 1 ||
+		len(nature[0].Children) != 1 {
+		t.Errorf("the export has %+v", nature)
+	}
+}

@@ -37,6 +37,15 @@ func TestNaturalObjectsAreSeenUntilFelled(t *testing.T) {
 	y.prints("true bush tree true true", "nil nil nil nil false")
 }
 
+func TestWhatIsPlantedIsSeen(t *testing.T) {
+	y := newYard(t, "")
+	y.ada.Claim(208, 16)
+	y.machine = y.ada.Machine(204, 16, "")
+	y.ada.Must(&wire.Plant{At: testworld.At(208, 16), Species: components.SpeciesBirch})
+	y.run(`local tree = world.nearest{type = "tree"} print(tree.natural, tree.ripe, world.get(tree.id).name)`)
+	y.prints("tree false Birch")
+}
+
 func TestASensorTellsOfEachArrivalOnce(t *testing.T) {
 	y := newYard(t, `"sensor":{"RangeMeters":2.5}`)
 	y.run(`events.on("sensed", function(thing) print(thing.name) end)`)
