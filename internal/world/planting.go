@@ -16,7 +16,7 @@ func (w *World) RoomToPlant(t *wild.Thing) error {
 	limits, chunk := &w.Config.Limits, w.Grid.ChunkAt(t.At.X, t.At.Z)
 	switch {
 	case w.overrides[chunk].CountPlanted() >= limits.MaxPlantsPerChunk:
-		return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxPlantsPerChunk (%d). Fell one there first.",
+		return wire.Refuse(wire.OverLimit, "Chunk (%d, %d) would hold more than MaxPlantsPerChunk (%d). Fell one first.",
 			chunk.X, chunk.Z, limits.MaxPlantsPerChunk)
 	case w.writes.plants.counts[t.Override().Planter] >= limits.MaxPlantsPerPlayer:
 		return wire.Refuse(wire.OverLimit, "You would have planted more than MaxPlantsPerPlayer (%d). Fell one first.",

@@ -13,7 +13,7 @@ type plantArguments struct {
 
 func plantTool() tool {
 	return define("world_plant", "Plant", adds,
-		"Plants a tree or bush on your land. It needs a claim on which you may build, and a little room. A tree is grown "+
+		"Plants on your land. A tree or bush needs a claim on which you may build, and a little room. A tree is grown "+
 			"in a day, and a bush in 10 minutes. world_undo takes it back.",
 		`{"x":80,"z":-16,"species":"Birch"}`, func(c *call, in *plantArguments) (answer, error) {
 			result, err := c.act(&wire.Plant{At: &wire.Place{X: in.X, Z: in.Z}, Species: in.Species.value})
