@@ -135,6 +135,7 @@ linters:
             - github.com/throng/throng/internal/ratelimit
             - github.com/throng/throng/internal/sandbox
             - github.com/throng/throng/internal/schedule
+            - github.com/throng/throng/internal/wild
             - github.com/throng/throng/storage
         portable:
           list-mode: lax
