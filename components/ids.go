@@ -22,6 +22,7 @@ type (
 	claim     struct{}
 	prompt    struct{}
 	order     struct{}
+	group     struct{}
 )
 
 // The kinds of GUID.
@@ -35,6 +36,7 @@ type (
 	ClaimID     = GUID[claim]
 	PromptID    = GUID[prompt]
 	OrderID     = GUID[order]
+	GroupID     = GUID[group] // of a group of players
 )
 
 const guidLength = 36

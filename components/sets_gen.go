@@ -351,12 +351,14 @@ const (
 	ChatPublic ChatScope = 0
 	ChatLocal  ChatScope = 1
 	ChatDirect ChatScope = 2
+	ChatGroup  ChatScope = 3
 )
 
 var setChatScope = ClosedSet{Name: "ChatScope", About: "The reach of a line of chat.", Flags: false, Members: []Member{
 	{"Public", 0},
 	{"Local", 1},
 	{"Direct", 2},
+	{"Group", 3},
 }}
 
 func (ChatScope) set() *ClosedSet { return &setChatScope }
@@ -507,6 +509,35 @@ func (v FileSystemError) MarshalText() ([]byte, error) { return setFileSystemErr
 
 // UnmarshalText reads the exact name.
 func (v *FileSystemError) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
+
+// GroupRole is a player's rank in a group of players.
+type GroupRole uint8
+
+// The members of GroupRole.
+const (
+	RoleNone   GroupRole = 0
+	RoleMember GroupRole = 1
+	RoleAdmin  GroupRole = 2
+	RoleOwner  GroupRole = 3
+)
+
+var setGroupRole = ClosedSet{Name: "GroupRole", About: "A player's rank in a group of players.", Flags: false, Members: []Member{
+	{"None", 0},
+	{"Member", 1},
+	{"Admin", 2},
+	{"Owner", 3},
+}}
+
+func (GroupRole) set() *ClosedSet { return &setGroupRole }
+
+// String returns the name that travels.
+func (v GroupRole) String() string { return setGroupRole.describe(int(v)) }
+
+// MarshalText writes the name, and refuses a number outside the set.
+func (v GroupRole) MarshalText() ([]byte, error) { return setGroupRole.marshal(int(v)) }
+
+// UnmarshalText reads the exact name.
+func (v *GroupRole) UnmarshalText(text []byte) error { return unmarshalMember(v, text) }
 
 // InputFieldKind is the control that a client draws for a field.
 type InputFieldKind uint8
@@ -1140,6 +1171,7 @@ const (
 	EventEntityMoved      WorldEventKind = 17
 	EventEntityUpgraded   WorldEventKind = 18
 	EventDeedUndone       WorldEventKind = 19
+	EventGroupChanged     WorldEventKind = 20
 )
 
 var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.", Flags: false, Members: []Member{
@@ -1163,6 +1195,7 @@ var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entr
 	{"EntityMoved", 17},
 	{"EntityUpgraded", 18},
 	{"DeedUndone", 19},
+	{"GroupChanged", 20},
 }}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }
@@ -1191,6 +1224,7 @@ var closedSets = []*ClosedSet{
 	&setDesignSaveOutcome,
 	&setDesignSeverity,
 	&setFileSystemError,
+	&setGroupRole,
 	&setInputFieldKind,
 	&setLuaProcessState,
 	&setMotionChannel,

@@ -91,7 +91,7 @@ func TestReadingMembers(t *testing.T) {
 	}
 	if _,
 		err :=
-		ParseFold[ChatScope]("Public, Local"); fmt.Sprint(err) != `"Public, Local" is not a member of ChatScope (Public, Local, Direct)` {
+		ParseFold[ChatScope]("Public, Local"); fmt.Sprint(err) != `"Public, Local" is not a member of ChatScope (Public, Local, Direct, Group)` {
 		t.Errorf("got %v", err)
 	}
 }

@@ -34,6 +34,7 @@ const (
 	ItemName
 	VisualKey
 	PartID
+	GroupName
 )
 
 const (
@@ -51,6 +52,7 @@ var words = [...]struct {
 	EntityType: {"an entity type", 1, 32, lowerCase + digits + "_", "a-z, 0-9 and _, starting with a letter"},
 	ItemName:   {"an item name", 1, MaxItemNameLength, lowerCase + digits + "_-.:", "a-z, 0-9, _, -, . and :"},
 	VisualKey:  {"a visual key", 1, MaxVisualKeyLength, lowerCase + digits + "_-.:", "a-z, 0-9, _, -, . and :"},
+	GroupName:  {"a group's name", 3, 24, lowerCase + upperCase + digits + "_-", "ASCII letters, digits, _ and -"},
 	PartID:     {"a part id", 1, 32, lowerCase + upperCase + digits + "_-", "ASCII letters, digits, _ and -"},
 }
 

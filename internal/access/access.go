@@ -19,11 +19,16 @@ const (
 type Party struct {
 	components.OwnerID
 	Player components.PlayerID
+	Roster Roster
 }
 
-// Holds reports whether an actor has an owner's rights: it is that owner, or that agent's player.
-// Nobody holds what is the world's.
+// Holds reports whether an actor has an owner's rights: it is that owner, that agent's player, or an admin of that
+// group. Nobody holds what is the world's.
 func (actor Party) Holds(owner Party) bool {
+	return actor.answersFor(owner) || actor.RoleIn(owner.OwnerID) >= components.RoleAdmin
+}
+
+func (actor Party) answersFor(owner Party) bool {
 	return !actor.IsWorld() && (actor.OwnerID == owner.OwnerID ||
 		actor.Kind == components.OwnerPlayer && actor.Player == owner.Player)
 }
@@ -52,13 +57,16 @@ func Rights(actor Party, subject Subject) components.Permission {
 	case thing == nil && actor.Kind == components.OwnerAgent &&
 		claim.Owner.OwnerID == components.PlayerOwner(actor.Player):
 		return claim.given(actor) | components.PermitUse | components.PermitBuild
+	case thing == nil && actor.Kind == components.OwnerAgent &&
+		actor.playersRoleIn(claim.Owner.OwnerID) != components.RoleNone:
+		return claim.given(actor) | components.PermitUse
 	case thing == nil:
 		return claim.given(actor)
 	case claim == nil || thing.Sealed:
 		return thing.given(actor)
 	}
 	reach := passing
-	if !subject.Body && claim.Owner.Holds(thing.Owner) {
+	if !subject.Body && claim.Owner.answersFor(thing.Owner) {
 		reach = Grantable
 	}
 	return thing.given(actor) | claim.given(actor)&reach
@@ -68,10 +76,19 @@ func (p *Property) given(actor Party) components.Permission {
 	if actor.Holds(p.Owner) {
 		return components.PermitAll
 	}
-	if i := p.grantTo(actor.OwnerID); i >= 0 && !actor.IsWorld() {
-		return p.Public | p.Grants[i].Permissions
+	if actor.IsWorld() {
+		return p.Public
 	}
-	return p.Public
+	given := p.Public
+	if actor.RoleIn(p.Owner.OwnerID) != components.RoleNone {
+		given |= Grantable
+	}
+	for i := range p.Grants {
+		if g := &p.Grants[i]; g.To == actor.OwnerID || actor.RoleIn(g.To) != components.RoleNone {
+			given |= g.Permissions
+		}
+	}
+	return given
 }
 
 func (p *Property) grantTo(who components.OwnerID) int {
@@ -94,21 +111,23 @@ func (p *Property) Regranted(to components.OwnerID, add, remove components.Permi
 	return next
 }
 
-// Inspectors appends every player who could have Inspect on a thing, and perhaps others. If anybody at all could, it
-// says so instead.
+// Inspectors appends, once each, every player who could have Inspect on a thing, and perhaps others. It also says
+// whether anybody at all could.
 func Inspectors(players []components.PlayerID, subject Subject) (_ []components.PlayerID, anybody bool) {
 	for _, p := range [...]*Property{subject.Thing, subject.Claim} {
 		if p == nil {
 			continue
 		}
-		if p.Public.Has(components.PermitInspect) {
-			return players, true
+		if anybody = p.Public.Has(components.PermitInspect); anybody {
+			break
 		}
-		players = append(players, p.Owner.Player)
+		if players = append(players, p.Owner.Player); p.Owner.Kind == components.OwnerGroup {
+			players = p.Owner.Roster.appendPlayers(players, p.Owner.OwnerID)
+		}
 		for _, grant := range p.Grants {
-			players = append(players, grant.To.ID)
+			players = p.Owner.Roster.appendPlayers(players, grant.To)
 		}
 	}
 	slices.SortFunc(players, components.PlayerID.Compare)
-	return slices.Compact(players), false
+	return slices.Compact(players), anybody
 }

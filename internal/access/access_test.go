@@ -8,7 +8,7 @@ import (
 
 func TestAgentsAndTheirPlayers(t *testing.T) {
 	party := func(kind components.OwnerKind, id, player byte) Party {
-		return Party{components.OwnerID{Kind: kind, ID: [16]byte{id}}, components.PlayerID{player}}
+		return Party{components.OwnerID{Kind: kind, ID: [16]byte{id}}, components.PlayerID{player}, nil}
 	}
 	ada, bob := party(components.OwnerPlayer, 1, 1), party(components.OwnerPlayer, 2, 2)
 	agent, sibling := party(components.OwnerAgent, 3, 1), party(components.OwnerAgent, 4, 1)

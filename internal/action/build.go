@@ -37,7 +37,12 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	if err := refuseHidden(sites); err != nil {
 		return nil, err
 	}
-	if err := c.roomFor(components.PlayerOwner(c.actor.Player), len(c.earlier.sites)+len(sites)); err != nil {
+	owner, err := c.buildingFor(r.Group, sites[0].chunk)
+	if err != nil {
+		return nil, err
+	}
+	payer := c.OwningPlayer(owner)
+	if err := c.roomFor(components.PlayerOwner(payer), len(c.earlier.sites)+len(sites)); err != nil {
 		return nil, err
 	}
 	if err := c.mayBuild(sites, nil); err != nil {
@@ -45,7 +50,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	}
 	docs, cost, stocked := make([]components.Entity, len(sites)), goods.Bundle{}, goods.Bundle{}
 	for i, s := range sites {
-		docs[i] = c.Instance(s.Design, c.actor.OwnerID, s.where)
+		docs[i] = c.Instance(s.Design, owner, s.where)
 		if stock := docs[i].Components.Inventory; stock != nil {
 			*stock = goods.Stock(*stock, c.NameOf(c.actor.OwnerID), cost) // no coin bears an agent's name
 			stocked.Collect(stock)
@@ -53,7 +58,7 @@ func spawn(c *Call, r *wire.SpawnBlueprint, where components.Transform, name str
 	}
 	docs[0].Name = cmp.Or(name, docs[0].Name)
 	bytes := c.weighPieces(docs, sites)
-	if err := c.thingRoom(c.actor.Player, c.earlier.bytes+bytes); err != nil {
+	if err := c.thingRoom(payer, c.earlier.bytes+bytes); err != nil {
 		return nil, err
 	}
 	if err := c.mayBuildFrom(d, cost); err != nil {

@@ -26,6 +26,9 @@ func (c *Call) propose(prompt *world.Prompt, question string) (Change, error) {
 	if err = cmp.Or(c.voiced(), err); err != nil {
 		return nil, wire.AsRefusal(err, wire.OverLimit)
 	}
+	if err := c.heardBy(prompt.To); err != nil && prompt.Agent.IsZero() {
+		return nil, err
+	}
 	if c.Prompts.CountBy(c.actor.OwnerID) >= MaxOpenOffers {
 		return nil, wire.Refuse(wire.OverLimit, "You are at MaxOpenOffers (%d). Wait for one to be answered or to expire.",
 			MaxOpenOffers)

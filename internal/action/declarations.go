@@ -57,6 +57,9 @@ var builtIn = []Declaration{
 	checked(stopScript, agents), checked(readMachine, readOnly), prepared(prepareAgent, slow|adds),
 	prepared(prepareInstruct, 0), checked(inspectAgent, readOnly),
 	checked(removeAgent, 0), prepared(travelUnlinked, 0), checked(returnThing, 0), prepared(prepareDiscard, 0),
+	checked(createGroup, adds), checked(inviteToGroup, adds), checked(joinGroup, 0), checked(leaveGroup, 0),
+	checked(removeFromGroup, 0), checked(setGroupRole, 0), checked(takeOverGroup, 0), checked(disbandGroup, 0),
+	checked(listGroups, readOnly), checked(transferLand, 0), checked(mutePlayer, 0),
 }
 
 // request is a pointer to the struct of a built-in action.

@@ -132,8 +132,8 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 	if err != nil {
 		return nil, err
 	}
-	grantee, err := c.somebody(to)
-	// An agent that has been removed may still hold a grant, which takes up one of MaxGrants.
+	grantee, err := c.grantee(to)
+	// An agent that has been removed, or a group that has disbanded, may still hold a grant, which takes up one of MaxGrants.
 	if err != nil && (add != 0 || !slices.ContainsFunc(h.Grants, func(g components.Grant) bool {
 		return g.To == grantee
 	})) {
@@ -142,6 +142,9 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 	next := h.Regranted(grantee, add, remove)
 	if len(next.Grants) > components.MaxGrants {
 		return nil, wire.Refuse(wire.OverLimit, "Another grantee would be over MaxGrants (%d).", components.MaxGrants)
+	}
+	if err := tooManyGroups(next.Grants); err != nil {
+		return nil, err
 	}
 	change := func(result *wire.Result) {
 		h.replace(next)(result)

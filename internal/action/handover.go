@@ -15,6 +15,12 @@ func offerThing(c *Call, r *wire.TransferOwnership) (Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	switch taker, err := c.taker(c.Identities.Get(pieces[0]).Owner, r.To, components.RoleMember); {
+	case err != nil:
+		return nil, err
+	case !taker.IsWorld():
+		return c.giveThing(pieces, taker)
+	}
 	receiver, err := c.somebodyHere(r.To)
 	if err == nil && receiver.Kind != components.OwnerPlayer {
 		err = wire.Refuse(wire.Invalid, "To is an agent, which cannot answer an offer of a thing.")
@@ -43,15 +49,22 @@ func (c *Call) acceptThing(prompt *world.Prompt) (Change, error) {
 		return nil, err
 	}
 	c.Surcharge = len(pieces) - 1
+	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, c.roomToOwn(c.Player, pieces)
+}
+
+// roomToOwn refuses unless a player's quotas have room for a thing, or count it already.
+func (c *Call) roomToOwn(player components.PlayerID, pieces []ecs.Entity) error {
+	if c.OwningPlayer(c.Identities.Get(pieces[0]).Owner) == player {
+		return nil
+	}
 	files := 0
 	for _, piece := range pieces {
-		if m := c.Machine(piece); m != nil && c.OwningPlayer(prompt.Asker) != c.Player {
+		if m := c.Machine(piece); m != nil {
 			files += m.Disk.Stored()
 		}
 	}
-	err = cmp.Or(c.roomFor(c.actor.OwnerID, len(pieces)), c.roomToTake(c.Player, pieces),
-		refuseFile(c.diskRoom(c.Player, files)))
-	return func(*wire.Result) { c.takeOver(pieces, prompt.Asker) }, err
+	return cmp.Or(c.roomFor(components.PlayerOwner(player), len(pieces)), c.roomToTake(player, pieces),
+		refuseFile(c.diskRoom(player, files)))
 }
 
 // asOffered refuses unless a thing is still all that its offer said.

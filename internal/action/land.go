@@ -51,7 +51,7 @@ func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
 		}
 	}
 	return func(c *Call) (Change, error) {
-		change, err := claim(c, chunks)
+		change, err := claim(c, chunks, r.Group)
 		if r.DryRun {
 			return nothing, err
 		}
@@ -59,19 +59,34 @@ func prepareClaim(w *world.World, r *wire.ClaimLand) (Action, error) {
 	}, nil
 }
 
-func claim(c *Call, chunks []components.Chunk) (Change, error) {
+// roomForLand is the rule of MaxClaimedChunksPerPlayer.
+func (c *Call) roomForLand(player components.PlayerID, more int) error {
+	held, limit := c.Claims.ChunksHeld(player), c.Config.Limits.MaxClaimedChunksPerPlayer
+	if held+more <= limit {
+		return nil
+	}
+	who := "You hold"
+	if player != c.actor.Player {
+		who = "The group's owner holds"
+	}
+	return refuseClaim(components.ClaimLimitReached, wire.OverLimit,
+		"%s %d chunks, and %d more would be over MaxClaimedChunksPerPlayer (%d).", who, held, more, limit)
+}
+
+func claim(c *Call, chunks []components.Chunk, group string) (Change, error) {
+	owner, err := c.onBehalf(group, components.RoleAdmin)
+	if err != nil {
+		return nil, err
+	}
 	for _, chunk := range chunks {
 		if held := c.Claims.At(chunk); held != nil {
 			return nil, refuseClaim(components.ClaimAlreadyClaimed, wire.Conflict, "Chunk (%d, %d) is already %s.", chunk.X,
 				chunk.Z, c.whose(held.Owner))
 		}
 	}
-	held, limit := c.Claims.ChunksHeld(c.actor.Player), c.Config.Limits.MaxClaimedChunksPerPlayer
-	if held+len(chunks) > limit {
-		return nil, refuseClaim(components.ClaimLimitReached, wire.OverLimit,
-			"You hold %d chunks, and %d more would be over MaxClaimedChunksPerPlayer (%d).", held, len(chunks), limit)
+	if err := c.roomForLand(c.OwningPlayer(owner), len(chunks)); err != nil {
+		return nil, err
 	}
-	var err error
 	for _, chunk := range chunks {
 		err = graver(err, c.Need(c.ChunkRect(chunk), c.LoadLimiter))
 	}
@@ -80,7 +95,7 @@ func claim(c *Call, chunks []components.Chunk) (Change, error) {
 	}
 	return func(result *wire.Result) {
 		held := &world.Claim{
-			ID: c.NewGUID(), Owner: c.actor.OwnerID, Chunks: chunks,
+			ID: c.NewGUID(), Owner: owner, Chunks: chunks,
 			Ownership: components.Ownership{Public: components.PermitUse},
 		}
 		c.PutClaim(held)

@@ -79,6 +79,16 @@ func newTown(t *testing.T, lay func(*town)) *town {
 	}
 	w.offer = w.bystander.Must(&wire.OfferItems{To: w.owner.Body, Take: wire.Items{"plank": 1}}).PromptID
 	w.agent = w.owner.Must(&wire.CreateAgent{Name: "Idle", Instructions: "Idle.", At: testworld.At(0, 0)}).Agent.ID
+	// The owner's group has the grantee as its admin and heir, and the bystander as a member. The stranger is invited.
+	w.owner.Must(&wire.CreateGroup{Name: "Guild"})
+	for _, p := range []*testworld.Player{w.grantee, w.bystander, w.stranger} {
+		if w.owner.Must(&wire.InviteToGroup{Group: "Guild", Player: p.LoginName}); p != w.stranger {
+			p.Must(&wire.JoinGroup{Group: "Guild"})
+		}
+	}
+	for _, role := range []components.GroupRole{components.RoleAdmin, components.RoleOwner} {
+		w.owner.Must(&wire.SetGroupRole{Group: "Guild", Player: "grantee", Role: role})
+	}
 	w.Step(2)
 	return w
 }
@@ -191,6 +201,22 @@ var rules = []struct {
 	{func(t *town) wire.Action {
 		return &wire.SetPublicAccess{Permissions: components.PermitUse, AccessSubject: wire.AccessSubject{At: t.here()}}
 	}, holderOnly},
+	{func(*town) wire.Action { return &wire.CreateGroup{Name: "Guild"} }, map[string]string{"": "o"}},
+	{func(*town) wire.Action { return &wire.InviteToGroup{Group: "Guild", Player: "stranger"} },
+		map[string]string{"": "og"}},
+	{func(*town) wire.Action { return &wire.JoinGroup{Group: "Guild"} }, map[string]string{"": "ogs"}},
+	{func(*town) wire.Action { return &wire.LeaveGroup{Group: "Guild"} }, map[string]string{"": "gs"}},
+	{func(*town) wire.Action { return &wire.RemoveFromGroup{Group: "Guild", Player: "bystander"} },
+		map[string]string{"": "og"}},
+	{func(*town) wire.Action {
+		return &wire.SetGroupRole{Group: "Guild", Player: "bystander", Role: components.RoleAdmin}
+	}, map[string]string{"": "o"}},
+	{func(*town) wire.Action { return &wire.TakeOverGroup{Group: "Guild"} }, map[string]string{"": "og"}},
+	{func(*town) wire.Action { return &wire.DisbandGroup{Group: "Guild"} }, map[string]string{"": "o"}},
+	{func(*town) wire.Action { return &wire.ListGroups{} }, map[string]string{"": "ogsl"}},
+	{func(*town) wire.Action { return &wire.MutePlayer{Player: "bystander"} }, map[string]string{"": "ogsl"}},
+	{func(t *town) wire.Action { return &wire.TransferLand{At: t.here(), To: "group:Guild"} },
+		map[string]string{"": "", "own": "o", "own-open": "o", "own-open-sealed": "o"}},
 }
 
 var (

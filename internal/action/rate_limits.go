@@ -11,7 +11,7 @@ import (
 
 // RateLimits is the limits on particular actions. Each is spent by an action's last check, so a refusal costs none.
 type RateLimits struct {
-	lines, agentLines, questions, homecomings *ratelimit.Buckets[components.OwnerID]
+	lines, agentLines, questions, homecomings, memberships *ratelimit.Buckets[components.OwnerID]
 
 	machineLines      *ratelimit.Buckets[components.EntityID]
 	ownedMachineLines *ratelimit.Buckets[components.PlayerID]
@@ -21,6 +21,9 @@ type RateLimits struct {
 // Homecomings is how often a player may return home.
 var Homecomings = ratelimit.Rate{Name: "HomecomingsPerMinute", Count: 1, Per: time.Minute, Burst: 1}
 
+// Memberships is how often a player may found, join or take over a group. Leaving is never put off.
+var Memberships = ratelimit.Rate{Name: "MembershipsPerMinute", Count: 10, Per: time.Minute, Burst: 10}
+
 // NewRateLimits returns full rate-limits.
 func NewRateLimits(settings *config.Config) *RateLimits {
 	return &RateLimits{
@@ -28,6 +31,7 @@ func NewRateLimits(settings *config.Config) *RateLimits {
 		agentLines:        ratelimit.New[components.OwnerID](chat.AgentRate(&settings.Chat)),
 		questions:         ratelimit.New[components.OwnerID](chat.PlayerRate(&settings.Chat)),
 		homecomings:       ratelimit.New[components.OwnerID](Homecomings),
+		memberships:       ratelimit.New[components.OwnerID](Memberships),
 		machineLines:      ratelimit.New[components.EntityID](chat.AgentRate(&settings.Chat)),
 		ownedMachineLines: ratelimit.New[components.PlayerID](chat.MachinesRate(&settings.Chat)),
 		scriptWakes:       ratelimit.New[components.PlayerID](WakeRate(&settings.Transport)),

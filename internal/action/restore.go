@@ -47,13 +47,15 @@ func (c *Call) restore(undo *history.Undo) (Change, error) {
 		return nil, wire.Refuse(wire.NotFound, "Its design has since been deleted.")
 	case owner.Kind == components.OwnerAgent && c.Agents.ByOwner(owner) == nil:
 		return nil, wire.Refuse(wire.NotFound, "The agent that owned it has since been removed.")
+	case owner.Kind == components.OwnerGroup && !c.sharesIn(owner):
+		return nil, wire.Refuse(wire.Forbidden, "It belonged to %s, which you are not in.", c.NameOf(owner))
 	}
 	pockets, replace, err := c.pocketsOf(owner, c.OwningPlayer(owner))
 	if err != nil {
 		return nil, err
 	}
 	carried, received := goods.Bundle{}, goods.Bundle{}
-	if c.actor.Holds(c.Party(owner)) {
+	if c.sharesIn(owner) {
 		carried.Collect(&pockets)
 	}
 	for i := range was {

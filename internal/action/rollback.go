@@ -120,7 +120,8 @@ func (r *Rollback) takeDown(c *Call, event *history.Event, root components.Entit
 	case err != nil:
 		return nil, err
 	}
-	if owner := c.Identities.Get(pieces[0]).Owner; c.OwningPlayer(owner) != r.Player {
+	owner := c.Identities.Get(pieces[0]).Owner
+	if c.OwningPlayer(owner) != r.Player && owner.Kind != components.OwnerGroup {
 		return r.leave(event, "It, %v, now belongs to %s.", root, c.NameOf(owner)), nil
 	}
 	raze, err := c.raze(pieces)
@@ -146,6 +147,9 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 	owner := docs[0].Owner
 	if owner.Kind == components.OwnerAgent && c.Agents.ByOwner(owner) == nil {
 		return r.leave(event, "The agent that owned it has since been removed."), nil
+	}
+	if owner.Kind == components.OwnerGroup && c.PlayerGroups.ByOwner(owner) == nil {
+		return r.leave(event, "The group that owned it has since been disbanded."), nil
 	}
 	if r.DryRun && err == nil {
 		if r.putBack == nil {

@@ -16,9 +16,9 @@ const hearersPerAction = world.CrowdThings
 const modelsPerAction = 16
 
 func cleanLine(w *world.World, r *wire.Say) (string, error) {
-	if r.To != "" && r.Scope != components.ChatDirect {
-		return "", wire.Refuse(wire.Invalid, "Only a Direct line has a To, and this one is %v: others would hear it.",
-			r.Scope)
+	if r.To != "" && r.Scope != components.ChatDirect && r.Scope != components.ChatGroup {
+		return "", wire.Refuse(wire.Invalid,
+			"Only a Direct line has a To, or a Group one, and this one is %v: others would hear it.", r.Scope)
 	}
 	if r.AllRealms && r.Scope != components.ChatPublic {
 		return "", wire.Refuse(wire.Invalid, "Only a Public line can go to AllRealms, and this one is %v.", r.Scope)
@@ -52,9 +52,16 @@ func (c *Call) speak(r *wire.Say, line string, message wire.Chat) (Change, error
 		return nil, err
 	}
 	message.Scope, message.From, message.Text, message.Ticks = r.Scope, c.actor.OwnerID, line, c.Now()
-	notice := world.Notice{Message: &message}
+	notice := world.Notice{Message: &message, Except: c.MutersOf(c.actor.OwnerID)}
 	if !c.Player.IsZero() && r.Scope != components.ChatPublic {
 		notice.Players = []components.PlayerID{c.Player}
+	}
+	if r.Scope == components.ChatGroup {
+		g, err := c.playerGroup(r.To, components.RoleMember)
+		if err != nil {
+			return nil, err
+		}
+		message.ToName, notice.Players = c.NameOf(g.Owner()), g.Players()
 	}
 	var hearer components.OwnerID
 	if r.Scope == components.ChatDirect {

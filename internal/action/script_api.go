@@ -234,7 +234,7 @@ func (h *ScriptAPI) Say(r *wire.Say) error {
 func (h *ScriptAPI) overheard(line *wire.Say) bool {
 	c := &h.call
 	switch {
-	case h.Reaction == nil:
+	case h.Reaction == nil || c.MutersOf(c.actor.OwnerID)[h.Reaction.To.ID]:
 		return false
 	case line.Scope == components.ChatDirect:
 		hearer, _ := c.somebodyHere(line.To)

@@ -140,14 +140,16 @@ func Land(arrival Action, s world.Stay) Action {
 // agent hears it, since its speaker is nobody that they could answer.
 func Echo(line wire.Chat, speaker portable.CharacterID) Action {
 	return func(c *Call) (Change, error) {
+		name := cmp.Or(line.OwnerName, line.FromName)
 		if s := c.Stays.OfCharacter(speaker); s != nil {
-			if a := c.Accounts.ByID(s.Player); a.Ban != nil || a.Mute != nil {
+			a := c.Accounts.ByID(s.Player)
+			if name = a.LoginName; a.Ban != nil || a.Mute != nil {
 				return nothing, nil
 			}
 		}
 		return func(*wire.Result) {
 			line.ID, line.Ticks = c.NewGUID(), c.Now()
-			c.Announce(world.Notice{Message: &line})
+			c.Announce(world.Notice{Message: &line, Except: c.Mutes.Muters(name)})
 		}, nil
 	}
 }

@@ -113,7 +113,7 @@ func (c *Call) unbuild(thing components.EntityID, undo *history.Undo, discard bo
 		return nil, err
 	}
 	owner := c.Identities.Get(pieces[0]).Owner
-	if !c.actor.Holds(c.Party(owner)) {
+	if !c.sharesIn(owner) {
 		return nil, wire.Refuse(wire.Forbidden, "It now belongs to %s.", c.NameOf(owner))
 	}
 	left, bequeath, err := c.bequest(pieces[0], owner, c.contents(pieces).Less(undo.Stocked), discard)

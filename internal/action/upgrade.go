@@ -126,24 +126,26 @@ func prepareCopies(_ *world.World, r *wire.ListCopies) (Action, error) {
 		if d.Author.IsWorld() {
 			return nil, wire.Refuse(wire.Invalid, "Copies of the world's designs are not listed. Upgrade each by itself.")
 		}
-		player, revisions := c.Player, slices.DeleteFunc(c.Designs.Revisions(d), func(one *design.Design) bool {
+		lists, revisions := c.CopyLists(c.Player), slices.DeleteFunc(c.Designs.Revisions(d), func(one *design.Design) bool {
 			return one.ID == r.Except
 		})
 		if err := c.ReadFresh(&read, func(store *storage.Store) error {
 			for _, revision := range revisions {
-				ids, err := world.Copies(store, player, revision.ID, MaxCopiesListed-len(copies))
-				if err != nil {
-					return err
-				}
-				for _, id := range ids {
-					copies = append(copies, wire.Copy{ID: id, BlueprintID: revision.ID})
+				for _, list := range lists {
+					ids, err := world.Copies(store, list, revision.ID, MaxCopiesListed-len(copies))
+					if err != nil {
+						return err
+					}
+					for _, id := range ids {
+						copies = append(copies, wire.Copy{ID: id, BlueprintID: revision.ID})
+					}
 				}
 			}
 			return nil
 		}); err != nil {
 			return nil, err
 		}
-		c.Surcharge = (len(copies) + len(revisions)) / copiesPerAction
+		c.Surcharge = (len(copies) + len(revisions)*len(lists)) / copiesPerAction
 		return func(result *wire.Result) { result.Copies = copies }, nil
 	}, nil
 }

@@ -79,7 +79,7 @@ func (c *Call) homeSpot(place *wire.Place, near bool) (spot components.Vec3, err
 		return spot, err
 	}
 	// Any unclaimed place will do, so that no wall or ring of closed land can shut a player in.
-	if chunk := c.Grid.ChunkAt(at.X, at.Z); c.Claims.At(chunk) != nil && !c.holds(chunk) {
+	if chunk := c.Grid.ChunkAt(at.X, at.Z); c.Claims.At(chunk) != nil && !c.holds(chunk) && !c.memberOn(chunk) {
 		return spot, wire.Refuse(wire.Forbidden,
 			"At must be on a claim of your own, or on unclaimed land, and chunk (%d, %d) is %s.",
 			chunk.X, chunk.Z, c.whose(c.Claims.At(chunk).Owner))

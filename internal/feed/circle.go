@@ -2,7 +2,6 @@ package feed
 
 import (
 	"iter"
-	"slices"
 	"unique"
 
 	"github.com/throng/throng/components"
@@ -52,10 +51,8 @@ func (f *Feed) circleOf(e ecs.Entity) circle {
 		return anybody
 	}
 	f.members = f.members[:0]
-	for i, player := range f.inspectors {
-		// A public claim that does not reach the thing ends the list before its repeats are taken out.
-		repeated := public && slices.Contains(f.inspectors[:i], player)
-		if !player.IsZero() && !repeated && may(f.world.Party(components.PlayerOwner(player))) {
+	for _, player := range f.inspectors {
+		if !player.IsZero() && may(f.world.Party(components.PlayerOwner(player))) {
 			f.members = append(f.members, player[:]...)
 		}
 	}

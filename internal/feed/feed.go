@@ -236,6 +236,14 @@ func (f *Feed) admit() {
 			claim.Grants = held.Grants
 			p.before = append(p.before, f.frame.message(&wire.ClaimUpdate{Claim: claim}))
 		}
+		for _, g := range f.world.PlayerGroups.OfPlayer(w.Player) {
+			p := f.plan(w)
+			p.before = append(p.before, f.frame.message(&wire.GroupUpdate{Group: f.world.DescribeGroup(g)}))
+		}
+		if muted := f.world.Mutes.Of(w.Player); muted != nil {
+			p := f.plan(w)
+			p.before = append(p.before, f.frame.message(&wire.MuteUpdate{Muted: muted}))
+		}
 		if speed := f.world.Speed(); w.Speed != speed { // it changed after the watcher was greeted
 			p := f.plan(w)
 			p.before = append(p.before, f.frame.message(&wire.SimulationState{Speed: int(speed), Ticks: f.world.Now()}))
@@ -274,7 +282,7 @@ func (f *Feed) notify(notice *world.Notice) {
 	watchers := f.watchers
 	if line, ok := notice.Message.(*wire.Chat); ok && notice.Players == nil && notice.Chunks == nil {
 		watchers = f.watchers[:f.jsonViews]
-		f.chatInBinary(line)
+		f.chatInBinary(line, notice.Except)
 	} else {
 		f.chat = none
 	}
@@ -287,6 +295,9 @@ func (f *Feed) notify(notice *world.Notice) {
 	tell := func(watchers []*Watcher) {
 		for _, w := range watchers {
 			if isState && w.admittedAt == f.frames { // admit has just told it how these stand
+				continue
+			}
+			if notice.Except[w.Player] {
 				continue
 			}
 			if p := f.plan(w); len(p.after) == 0 || p.after[len(p.after)-1] != message {
@@ -305,16 +316,20 @@ func (f *Feed) notify(notice *world.Notice) {
 	}
 }
 
-// chatInBinary adds a line for everybody to the piece of those just before it.
-func (f *Feed) chatInBinary(line *wire.Chat) {
-	if f.chat == none {
+// chatInBinary adds a line for everybody to the piece of those just before it. One that some must not get has its own.
+func (f *Feed) chatInBinary(line *wire.Chat, except map[components.PlayerID]bool) {
+	if f.chat == none || len(except) > 0 {
 		_, f.chat = f.frame.sections(Notices)
 		for _, w := range f.watchers[f.jsonViews:] {
-			p := f.plan(w)
-			p.after = append(p.after, f.chat)
+			if !except[w.Player] {
+				p := f.plan(w)
+				p.after = append(p.after, f.chat)
+			}
 		}
 	}
-	f.writer.Chat(&f.frame.pieces[f.chat].Sections, line)
+	if f.writer.Chat(&f.frame.pieces[f.chat].Sections, line); len(except) > 0 {
+		f.chat = none
+	}
 }
 
 // plan returns what a watcher is owed in this frame. It is valid until the next call.

@@ -121,5 +121,6 @@ func (s *sim) promisesHold(stored map[components.EntityID]components.Entity) {
 		}
 	}
 	s.ordersHold(stored)
+	s.clubHolds()
 	s.checked += len(s.standing) + len(s.written) + len(s.claims)
 }

@@ -114,6 +114,7 @@ func (s *sim) act() {
 	near := testworld.Within(at.X, at.Z, action.MaxWithinMeters)
 	round := []wire.RoutinePlace{{Place: *at, WaitSeconds: 2}, {Place: *s.place()}}
 	use := plain(p, &wire.UseEntity{Entity: thing.id})
+	associate := func() { s.associate(thing) }
 	answer := func() {
 		if prompt := pick(s, s.World.Prompts.For(p.Owner())...); prompt != nil {
 			s.ask(p, &wire.AnswerPrompt{PromptID: prompt.PromptID, Option: pick(s, 1, 1, 2)}, nil)
@@ -135,6 +136,7 @@ func (s *sim) act() {
 		plain(p, &wire.OfferItems{To: other.Body, Give: gems, Take: wire.Items{"gem": 3}}),
 		plain(owner, &wire.UpgradeEntity{Entity: thing.id, BlueprintID: pick(s, s.kit.chest, s.kit.stall, s.kit.cart)}),
 		func() { s.undo(p) },
+		associate, associate, associate, associate, associate, s.comeOrGo,
 		plain(owner, &wire.PlaceEntity{Entity: thing.id, At: at}),
 		plain(owner, &wire.TransferOwnership{Entity: thing.id, To: other.LoginName}),
 		plain(owner, &wire.SetPublicAccess{

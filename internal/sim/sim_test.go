@@ -60,6 +60,7 @@ type sim struct {
 	// opening counts the times that the world has been lost. An answer from an earlier one reaches nobody.
 	opening            int
 	reads, failedReads int
+	club               club
 	ledger
 }
 
@@ -74,6 +75,7 @@ func run(t testworld.T, seed uint64, hasty bool, crowd int) *sim {
 	)}
 	s.furnish()
 	s.furnishDrove()
+	s.drove.owner.Must(&wire.CreateGroup{Name: "Club"})
 	s.hinderReads(seed)
 	if crowd > 0 {
 		s.Reads.EntitiesPerPass = 0
@@ -323,6 +325,7 @@ func TestASeedEndsTheSameOnAnyNumberOfCores(t *testing.T) {
 	for _, cores := range []int{1, 2, 8} {
 		runtime.GOMAXPROCS(cores)
 		s := run(t, *first+1, false, crowd)
+		s.SetSpeed(components.SpeedNormal) // play may have left it paused
 		s.Seconds(6)
 		if walking := s.World.Census().Walkers; walking < crowd/2 {
 			t.Fatalf("only %d are walking", walking)

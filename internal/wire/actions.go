@@ -52,13 +52,14 @@ type InspectLand struct {
 	At *Place
 }
 
-// SpawnBlueprint builds a thing from a design.
+// SpawnBlueprint builds a thing from a design. It is the Group's, or that of a group of the caller's whose land it is.
 type SpawnBlueprint struct {
 	BlueprintID components.BlueprintID `json:"BlueprintId"`
 	At          *Place
 	Yaw         float64 `json:",omitzero"`
 	Name        string  `json:",omitzero"`
 	DryRun      bool    `json:",omitzero"`
+	Group       string  `json:",omitzero"`
 }
 
 // PlaceEntity puts a built thing down elsewhere. With no Yaw it keeps the one that it has.
@@ -86,7 +87,7 @@ type ReturnEntity struct {
 	Entity components.EntityID
 }
 
-// TransferOwnership offers a thing to a player, who is named by OwnerId or by login name.
+// TransferOwnership offers a thing to a player, who is named by OwnerId or by login name, or gives it to a group.
 type TransferOwnership struct {
 	Entity components.EntityID
 	To     string
@@ -130,7 +131,8 @@ type AnswerPrompt struct {
 // ClaimLand claims all of some chunks, or none.
 type ClaimLand struct {
 	Chunks []components.Chunk
-	DryRun bool `json:",omitzero"`
+	DryRun bool   `json:",omitzero"`
+	Group  string `json:",omitzero"` // of players, to claim for
 }
 
 // ReleaseLand gives up the whole claim that covers a place.
@@ -203,7 +205,7 @@ type SetBody struct {
 	BlueprintID components.BlueprintID `json:"BlueprintId"`
 }
 
-// Say speaks a line. To names the one who hears a Direct line.
+// Say speaks a line. To names the one who hears a Direct line, or the group of a Group one.
 type Say struct {
 	Scope components.ChatScope
 	Text  string

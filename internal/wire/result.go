@@ -48,6 +48,8 @@ type Result struct {
 	Undone      *Undone                       `json:",omitzero"`
 	Copies      []Copy                        `json:",omitzero"`
 	Settings    []Setting                     `json:",omitempty"` // of a machine that the caller may program
+	Groups      []*PlayerGroup                `json:",omitzero"`
+	Muted       []string                      `json:",omitempty"`
 	Mind        *Mind                         `json:",omitzero"`
 	Source      *string                       `json:",omitzero"`
 	Version     string                        `json:",omitzero"`  // of the design or file that was read or saved

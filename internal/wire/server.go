@@ -169,6 +169,7 @@ func ServerMessages() []Message {
 	return []Message{
 		&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &ClaimUpdate{}, &DesignUpdate{},
 		&Chat{}, &Prompt{}, &PromptClosed{}, &ScriptOutput{}, &AgentList{}, &SimulationState{}, &Pong{}, &Error{},
+		&GroupUpdate{}, &MuteUpdate{},
 	}
 }
 

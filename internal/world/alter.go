@@ -38,7 +38,7 @@ func (w *World) Rename(e ecs.Entity, name string) {
 
 // HandOver gives a thing another owner. Nothing that the last one allowed goes with it, but for public use.
 func (w *World) HandOver(e ecs.Entity, to components.OwnerID) {
-	w.rehome(e, w.OwningPlayer(to))
+	w.rehome(e, to)
 	if o := w.Ownerships.Get(e); o != nil {
 		*o = components.Ownership{Public: o.Public & components.PermitUse, Sealed: o.Sealed, Handovers: o.Handovers}
 	}

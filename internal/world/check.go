@@ -62,6 +62,7 @@ type checker struct {
 
 type checked struct {
 	owningPlayer     components.PlayerID
+	group            components.PlayerID // its owner's tallyKey
 	region           Region
 	filed, computing bool // by region; it has a computer
 	charged          bool // it is in weightCounts
@@ -85,10 +86,11 @@ func Check(ctx context.Context, store *storage.Store, visit func(*components.Ent
 	if _, made, err := adopt(store, &c.Config); err != nil || !made {
 		return c.Verdict, cmp.Or(err, errors.New("the store holds no world: it has no charter"))
 	}
-	c.Grid = grid.New(c.ChunkSize())
+	c.Grid, c.PlayerGroups = grid.New(c.ChunkSize()), newPlayerGroups()
 	// Whatever others refer to is read before them.
 	first := []space{
-		accountRows, agentRows, designRows, orderRows, bodyRows, stillRows, walkerRows, overrideRows, fileRows,
+		accountRows, agentRows, playerGroupRows, designRows, orderRows, bodyRows, stillRows, walkerRows, overrideRows,
+		fileRows,
 	}
 	for _, s := range first {
 		if err := store.Scan(s.key(), func(key, value []byte) error { return c.row(ctx, key, value) }); err != nil {
@@ -173,6 +175,12 @@ func (c *checker) judge(key, value []byte) error {
 				c.wanted = append(c.wanted, reference{"agent " + a.ID.String(), a.Body})
 			}
 			return a.ID, c.known(components.PlayerOwner(a.Master))
+		})
+	case playerGroupRows:
+		return decoded(key, value, c.playerGroup)
+	case muteRows:
+		return decoded(key, value, func(row *muteRow) ([16]byte, error) {
+			return row.Player, c.known(components.PlayerOwner(row.Player))
 		})
 	case designRows, hiddenRows:
 		return decoded(key, value, func(d *design.Design) ([16]byte, error) {
@@ -272,7 +280,7 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	}
 	_, charged := c.Payer(doc.Identity)
 	thing := checked{
-		owningPlayer: c.OwningPlayer(doc.Owner), region: c.regionAt(set.Transform.Position),
+		owningPlayer: c.OwningPlayer(doc.Owner), group: tallyKey(doc.Owner), region: c.regionAt(set.Transform.Position),
 		filed: space(key[0]) != bodyRows, computing: set.Computer != nil, charged: charged && c.weighed,
 	}
 	c.things[doc.ID] = thing
@@ -281,12 +289,12 @@ func (c *checker) entity(key []byte, doc *components.Entity, rowBytes int) error
 	}
 	c.counts[string(designCounts.key(doc.BlueprintID[:]))]++
 	if doc.Persistence != components.PersistenceCritical {
-		if c.counts[string(ownerCounts.key(appendOwner(doc.Owner, nil)))]++; doc.Owner.Kind == components.OwnerAgent {
+		if c.counts[string(ownerCounts.key(appendOwner(doc.Owner, nil)))]++; paidForByPlayer(doc.Owner) {
 			c.counts[string(ownerCounts.key(appendOwner(components.PlayerOwner(thing.owningPlayer), nil)))]++
 		}
 	}
 	if thing.charged {
-		c.counts[string(weightCounts.key(thing.owningPlayer[:]))] += weight(set, rowBytes)
+		c.charge(weightCounts, thing, weight(set, rowBytes))
 	}
 	if key := c.copyKey(doc.Identity, set.Group); key != nil && c.weighed {
 		c.expected[string(key)] = copyValue
@@ -330,11 +338,12 @@ func (c *checker) machineFile(key, value []byte) error {
 	if len(key) <= idEnd || len(value) == 0 || !c.things[components.EntityID(key[1:idEnd])].computing {
 		return errors.New("its machine is not there, or it is empty")
 	}
-	if owningPlayer := c.things[components.EntityID(key[1:idEnd])].owningPlayer; disk.Kind(value[0]) != disk.Absent {
-		c.counts[string(diskCounts.key(owningPlayer[:]))] += len(key[idEnd:]) + len(value[1:])
+	thing := c.things[components.EntityID(key[1:idEnd])]
+	if disk.Kind(value[0]) != disk.Absent {
+		c.charge(diskCounts, thing, len(key[idEnd:])+len(value[1:]))
 	}
-	if thing := c.things[components.EntityID(key[1:idEnd])]; thing.charged {
-		c.counts[string(weightCounts.key(thing.owningPlayer[:]))] += FileWeight
+	if thing.charged {
+		c.charge(weightCounts, thing, FileWeight)
 	}
 	_, err := disk.Parse(string(key[idEnd:]))
 	return err

@@ -16,6 +16,9 @@ func (w *World) copyKey(who components.Identity, group *components.Group) []byte
 	if _, shipped := design.ShippedNumber(who.BlueprintID); shipped || !charged || group != nil && group.Root != who.ID {
 		return nil
 	}
+	if who.Owner.Kind == components.OwnerGroup { // whose payer can change
+		player = tallyKey(who.Owner)
+	}
 	return copyIndex.key(player[:], who.BlueprintID[:], who.ID[:])
 }
 

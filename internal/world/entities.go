@@ -189,14 +189,19 @@ func (w *World) unblock(e ecs.Entity) {
 // count keeps the indexes of what each owner has and of which designs are in use. A body takes no one's quota.
 func (w *World) count(who components.Identity, n int) {
 	if who.Persistence != components.PersistenceCritical {
-		if w.writes.owned.add(who.Owner, n); who.Owner.Kind == components.OwnerAgent {
+		if w.writes.owned.add(who.Owner, n); paidForByPlayer(who.Owner) {
 			w.writes.owned.add(components.PlayerOwner(w.OwningPlayer(who.Owner)), n)
 		}
 	}
 	w.writes.built.add(who.BlueprintID, n)
 }
 
-// Owned returns how many things an owner has, in memory or not. A player's count includes their agents'.
+// paidForByPlayer reports whether an owner's things also count as those of the player who answers for it.
+func paidForByPlayer(owner components.OwnerID) bool {
+	return owner.Kind == components.OwnerAgent || owner.Kind == components.OwnerGroup
+}
+
+// Owned returns how many things an owner has, in memory or not. A player's count includes those that they pay for.
 func (w *World) Owned(owner components.OwnerID) int { return w.writes.owned.counts[owner] }
 
 // BuiltFrom reports whether anything stored is built from a design.

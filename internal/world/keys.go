@@ -52,6 +52,10 @@ const (
 	passageRows    space = 'P' // + player: the marker of the last character to arrive in the account
 	collectionRows space = 'K' // + player: the biomes and species that they have come across
 	stayRows       space = 'T' // + player: which travelling character the account is, and whether that is here
+
+	playerGroupRows space = 'G' // + group of players. Its things are also counted under its id in 'F', 'W' and 'I'.
+	muteRows        space = 'U' // + player: whom they have muted
+
 	alarmIndex     space = 'e' // + region: the tick at which it must wake
 	entityIndex    space = 'i' // + entity: its region's bytes
 	copyIndex      space = 'I' // + player + a design that is not shipped + a thing built from it, theirs or an agent's

@@ -29,6 +29,7 @@ type Machine struct {
 	// Lost is those of its followers that have been looked for in the store, and are gone.
 	Lost map[components.EntityID]bool
 
+	owner        components.OwnerID
 	owningPlayer components.PlayerID
 	outputBytes  int
 	showing      bool // it is in computing.showing
@@ -62,7 +63,9 @@ func (w *World) Machine(e ecs.Entity) *Machine {
 	if d, built := w.Designs.Get(who.BlueprintID); built {
 		base = d.Disk()
 	}
-	w.machines.byEntity[e] = &Machine{ID: who.ID, Entity: e, Disk: disk.New(base), owningPlayer: w.OwningPlayer(who.Owner)}
+	w.machines.byEntity[e] = &Machine{
+		ID: who.ID, Entity: e, Disk: disk.New(base), owner: who.Owner, owningPlayer: w.OwningPlayer(who.Owner),
+	}
 	return w.machines.byEntity[e]
 }
 
@@ -77,9 +80,13 @@ func (m *Machine) Lose(follower components.EntityID) {
 // DiskUsed returns the bytes that have been written on all that a player and their agents own.
 func (w *World) DiskUsed(player components.PlayerID) int { return w.writes.written.counts[player] }
 
+func (w *World) chargeDisk(m *Machine, bytes int) {
+	charge(&w.writes.written, m.owningPlayer, m.owner, bytes)
+}
+
 // EditDisk changes a machine's files. It returns the bytes that this adds to the next commit.
 func (w *World) EditDisk(m *Machine, edit disk.Edit) (bytes int) {
-	w.writes.written.add(m.owningPlayer, m.Disk.Growth(edit))
+	w.chargeDisk(m, m.Disk.Growth(edit))
 	if m.unwritten == nil {
 		m.unwritten, w.machines.unwritten = map[disk.Path]bool{}, append(w.machines.unwritten, m)
 	}
@@ -133,7 +140,7 @@ func (w *World) demolishMachine(e ecs.Entity) {
 		return
 	}
 	w.shutDown(m)
-	w.writes.written.add(m.owningPlayer, -m.Disk.Stored())
+	w.chargeDisk(m, -m.Disk.Stored())
 	for _, path := range m.Disk.Rowed() {
 		w.writes.batch.Delete(fileRows.key(m.ID[:], []byte(path)))
 	}
@@ -153,13 +160,13 @@ func (w *World) shutDown(m *Machine) {
 	m.readers, m.consents, m.Lost = nil, nil, nil
 }
 
-// rehome gives a thing's machine to another player, with its files.
-func (w *World) rehome(e ecs.Entity, to components.PlayerID) {
+// rehome gives a thing's machine to another owner, with its files.
+func (w *World) rehome(e ecs.Entity, to components.OwnerID) {
 	if m := w.Machine(e); m != nil {
 		w.shutDown(m)
-		w.writes.written.add(m.owningPlayer, -m.Disk.Stored())
-		w.writes.written.add(to, m.Disk.Stored())
-		m.owningPlayer = to
+		w.chargeDisk(m, -m.Disk.Stored())
+		m.owner, m.owningPlayer = to, w.OwningPlayer(to)
+		w.chargeDisk(m, m.Disk.Stored())
 	}
 }
 

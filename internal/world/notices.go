@@ -12,6 +12,8 @@ type Notice struct {
 	Message wire.Message
 	Players []components.PlayerID // only these, wherever they look
 	Chunks  []components.Chunk    // only those who see one of these
+	// Except is those who do not get it all the same. It is read only on the world's goroutine.
+	Except map[components.PlayerID]bool
 }
 
 // Announce sends a notice with the next frame.

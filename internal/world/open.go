@@ -76,9 +76,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		bodies: newBodies(), writes: newPendingWrites(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
 		Agents:     Agents{byID: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
-		Claims: Claims{
-			map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{},
-		},
+		Claims:     newClaims(), PlayerGroups: newPlayerGroups(), Mutes: newMutes(),
 		Prompts: newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 		paths:     paths{byID: map[components.EntityID]*walkPath{}, atDoors: map[components.EntityID][]*walkPath{}},
@@ -211,6 +209,7 @@ func (w *World) readIndexes() error {
 			w.Designs.Put(d)
 		}),
 		w.readAgents(), // before all that they may own
+		scanRows(w.store, playerGroupRows, w.PlayerGroups.file), scanRows(w.store, muteRows, w.Mutes.file),
 		w.readRemarks(), scanRows(w.store, tokenRows, w.tokens.restore),
 		scanRows(w.store, claimRows, w.file),
 		scanRows(w.store, promptRows, w.await),

@@ -27,6 +27,7 @@ type Process struct {
 	Machine      components.EntityID
 	Path         disk.Path
 	OwningPlayer components.PlayerID `json:"Steward"`
+	Group        components.GroupID  `json:",omitzero"` // of players, if one owns the machine
 
 	State components.LuaProcessState `json:"-"`
 	Spent time.Duration              `json:"-"`
@@ -61,8 +62,15 @@ func (t *Processes) OfPlayer(player components.PlayerID) []*Process { return t.r
 
 // StartProcess has a file run. The program may be nil.
 func (w *World) StartProcess(m *Machine, path disk.Path, program *sandbox.Program) *Process {
+	return w.launch(&Process{
+		Machine: m.ID, Path: path, OwningPlayer: m.owningPlayer, Group: components.GroupID(tallyKey(m.owner)),
+		Program: program,
+	})
+}
+
+func (w *World) launch(p *Process) *Process {
 	w.Processes.lastProcess++
-	p := &Process{ID: w.Processes.lastProcess, Machine: m.ID, Path: path, OwningPlayer: m.owningPlayer, Program: program}
+	p.ID = w.Processes.lastProcess
 	w.enlist(p)
 	w.writes.batch.Set(p.key(), codec.Append(nil, p))
 	w.writes.batch.Set(processCount.key(), strconv.AppendInt(nil, p.ID, 10))

@@ -23,12 +23,18 @@ func (w *World) OwningPlayer(owner components.OwnerID) components.PlayerID {
 	if a := w.Agents.ByOwner(owner); a != nil {
 		return a.Master
 	}
+	if g := w.PlayerGroups.ByOwner(owner); g != nil {
+		return g.Payer
+	}
 	return components.PlayerID{}
 }
 
-// Party returns an owner as the rules of access know it.
+// Party returns an owner as the rules of access know it. A group that has disbanded is its last owner.
 func (w *World) Party(owner components.OwnerID) access.Party {
-	return access.Party{OwnerID: owner, Player: w.OwningPlayer(owner)}
+	if g := w.PlayerGroups.ByOwner(owner); g != nil && g.Disbanded() {
+		owner = components.PlayerOwner(g.Payer)
+	}
+	return access.Party{OwnerID: owner, Player: w.OwningPlayer(owner), Roster: w.PlayerGroups.roster}
 }
 
 // NameOf returns what people call an owner. It is safe on any goroutine.
@@ -38,6 +44,14 @@ func (w *World) NameOf(owner components.OwnerID) string {
 	}
 	if a := w.Agents.ByOwner(owner); a != nil { // its name is free text, so it never stands alone
 		return fmt.Sprintf("%s (%s's agent)", components.Quote(a.Name), w.NameOf(components.PlayerOwner(a.Master)))
+	}
+	switch g := w.PlayerGroups.ByOwner(owner); {
+	case g != nil && g.Disbanded():
+		return fmt.Sprintf("%s%s (disbanded by %s)", GroupPrefix, g.Name, w.NameOf(components.PlayerOwner(g.Payer)))
+	case g != nil:
+		return GroupPrefix + g.Name
+	case owner.Kind == components.OwnerGroup:
+		return "a disbanded group"
 	}
 	return owner.String()
 }

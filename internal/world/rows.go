@@ -29,6 +29,7 @@ var rowKinds = map[space]string{
 	pathRows:     "journey", fileRows: "file", processRows: "process", agentRows: "agent", memoryRows: "memory",
 	history.Space: "event", orderRows: "order", remarkRows: "remark", tokenRows: "tokens",
 	passageRows: "passage", collectionRows: "collections", stayRows: "stay",
+	playerGroupRows: "group", muteRows: "mutes",
 	processCount: "", diskCounts: "", alarmIndex: "", entityIndex: "", moveOrderIndex: "", regionCounts: "",
 	ownerCounts: "", designCounts: "",
 	weightCounts: "", copyIndex: "",

@@ -54,8 +54,9 @@ func (w *World) Charge(e ecs.Entity, bytes int) {
 		return
 	}
 	w.filings.Get(e).weight += int32(bytes)
-	if player, charged := w.Payer(w.Identities.Get(e)); charged {
-		w.writes.weights.add(player, bytes)
+	who := w.Identities.Get(e)
+	if player, charged := w.Payer(who); charged {
+		charge(&w.writes.weights, player, who.Owner, bytes)
 	}
 }
 

@@ -111,6 +111,9 @@ type World struct {
 	changes     changes
 	writes      pendingWrites
 	store       *storage.Store
+
+	PlayerGroups PlayerGroups
+	Mutes        Mutes
 }
 
 // Now returns the simulated time.

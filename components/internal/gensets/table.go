@@ -26,7 +26,7 @@ var table = []set{
 		members: "Ocean Beach Grassland Forest Desert Wetland Mountain Snow"},
 	{name: "BlockReason", prefix: "Block", about: "what stopped a walker.",
 		members: "None Solid Slope Water ClosedLand WorldEdge"},
-	{name: "ChatScope", prefix: "Chat", about: "the reach of a line of chat.", members: "Public Local Direct"},
+	{name: "ChatScope", prefix: "Chat", about: "the reach of a line of chat.", members: "Public Local Direct Group"},
 	{name: "ClaimRefusal", prefix: "Claim", about: "why land was not granted.",
 		members: "None Anonymous Empty TooLarge AlreadyClaimed LimitReached OutOfBounds Occupied"},
 	{name: "DesignSaveOutcome", prefix: "Design", about: "the effect of saving or deleting a design.", lowerCase: true,
@@ -36,6 +36,8 @@ var table = []set{
 	{name: "FileSystemError", prefix: "File", about: "the failure of a call on a machine's files.",
 		members: "None InvalidPath NotFound AlreadyExists NotADirectory IsADirectory NotEmpty TooLarge TooManyFiles " +
 			"DiskFull"},
+	{name: "GroupRole", prefix: "Role", about: "a player's rank in a group of players.",
+		members: "None Member Admin Owner"},
 	{name: "InputFieldKind", prefix: "Input", about: "the control that a client draws for a field.",
 		members: "Text Number Position Entity Owner Design Item Permissions"},
 	{name: "LuaProcessState", prefix: "Process", about: "the state of a Lua process.",
@@ -75,5 +77,5 @@ var table = []set{
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
 			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
-			EntityReturned EntityMoved EntityUpgraded DeedUndone`},
+			EntityReturned EntityMoved EntityUpgraded DeedUndone GroupChanged`},
 }

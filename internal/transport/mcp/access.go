@@ -16,7 +16,7 @@ func (*permission) shape() *shape {
 type accessArguments struct {
 	EntityID components.EntityID `json:"entityId" about:"The thing, unless it is land."`
 	somewhere
-	To          string       `json:"to" about:"A login name, or an agent's owner id. Leave it out for everybody."`
+	To          string       `json:"to" about:"A login name, group:NAME, or an agent's owner id. Leave it out for everybody."`
 	Permissions []permission `json:"permissions" about:"use: operate a thing, or walk on land. handle: move items in and out. An empty list is none, or with revoke all."`
 	Revoke      bool         `json:"revoke"`
 	Sealed      *bool        `json:"sealed" about:"For a thing, with no to: true stops the claim under it from giving anybody more."`

@@ -58,13 +58,14 @@ type buildArguments struct {
 	siting
 	somewhere
 	DryRun     bool        `json:"dryRun" about:"Make every check, and build nothing."`
+	Group      string      `json:"group" about:"A group of yours, to build it for. On its land that is so anyway."`
 	Placements []placement `json:"placements" range:"1..64" about:"In place of x and z. One with no designId, yaw or name takes the call's."`
 }
 
 func (in *buildArguments) spawn(own siting, at *wire.Place) *wire.SpawnBlueprint {
 	return &wire.SpawnBlueprint{
 		BlueprintID: cmp.Or(own.DesignID, in.DesignID), At: at, Yaw: *cmp.Or(own.Yaw, in.Yaw, new(0.0)),
-		Name: cmp.Or(own.Name, in.Name), DryRun: in.DryRun,
+		Name: cmp.Or(own.Name, in.Name), DryRun: in.DryRun, Group: in.Group,
 	}
 }
 

@@ -20,6 +20,7 @@ const wholePageBytes = 6 << 10
 // usable lists the pages that are of use over MCP, each with those of its sections that are not. What is left out is
 // in no list and no whole page, but is still given to whoever asks for it by name.
 var usable = map[string][]string{
+	"groups":    {"In the browser"},
 	"mcp":       {"Connecting a client", "The tools", "For the operator"},
 	"world":     {},
 	"designs":   {"On the command line", "Saving, over the socket", "The gallery", "Exporting to Blender"},

@@ -85,10 +85,13 @@ func (all *inboxes) deliver(notice world.Notice) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if notice.Players == nil {
+		for player := range notice.Except {
+			all.of(player).taken++ // past this line
+		}
 		all.public.push(notice.Message)
 	}
 	for _, player := range hearers {
-		if _, held := all.byPlayer.peek(player); !held {
+		if _, held := all.byPlayer.peek(player); !held || notice.Except[player] {
 			continue
 		}
 		// a speaker is also near

@@ -96,10 +96,11 @@ type claimArguments struct {
 		X int32 `json:"x" is:"needed"`
 		Z int32 `json:"z" is:"needed"`
 	} `json:"chunks" about:"In place of x and z: chunk coordinates, which are metres divided by the chunk's size, rounded down."`
+	Group string `json:"group" about:"A group of players that you run, to claim it for."`
 }
 
 func claimLand(c *call, in *claimArguments) (answer, error) {
-	asked := new(wire.ClaimLand)
+	asked := &wire.ClaimLand{Group: in.Group}
 	switch place, err := in.place(); {
 	case err != nil:
 		return answer{}, err
@@ -117,7 +118,7 @@ func claimLand(c *call, in *claimArguments) (answer, error) {
 	}
 	return c.aboutClaim(&result, false, func() answer {
 		return tell(object{"claimId": result.Claim.ID},
-			"It is yours.").then("Build there with world_build, from any distance. world_return_home jumps there.")
+			"It is claimed.").then("Build there with world_build, from any distance. world_return_home jumps there.")
 	}), nil
 }
 

@@ -158,7 +158,10 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 
 	agent := ada.must("world_create_agent", `{"name": "Own", "script": "function think() end"}`).at("agent")
 	handover := ada.socket()(&wire.TransferOwnership{Entity: guid(t, thing), To: "cyd"}).PromptID
+	bob.must("world_create_group", `{"name": "Squatters"}`)
 	personal := []attempt{
+		{tool: "world_group", arguments: `{"do": "give_land", "group": "Squatters", "x": 80, "z": 16}`,
+			socket: &wire.TransferLand{At: &wire.Place{X: 80, Z: 16}, To: "group:Squatters"}},
 		{tool: "world_delete_design", arguments: `{"designId": "` + design + `"}`,
 			socket: &wire.DeleteBlueprint{BlueprintID: guid(t, design)}},
 		{tool: "world_instruct_agent", arguments: `{"agent": "` + agent + `", "forget": true}`,
@@ -199,7 +202,7 @@ func TestNoDoorGetsRoundAClaim(t *testing.T) {
 	// All but the first touch nobody else's property.
 	tried := []string{
 		"world_answer", "world_join", "world_say", "world_set_body", "world_create_design", "world_offer_items",
-		"world_travel", "world_undo", "world_patch_design",
+		"world_travel", "world_undo", "world_patch_design", "world_create_group", "world_mute",
 	}
 	for _, a := range append(personal, attempts...) {
 		tried = append(tried, a.tool)

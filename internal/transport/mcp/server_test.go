@@ -18,7 +18,7 @@ var (
 	acting        = strings.Fields(`move claim_land release_land return_entity create_design delete_design build place set_body demolish clear_natural use answer
 		transfer_items exchange_items discard_items offer_items return_home set_access say write_script start_script stop_script create_agent instruct_agent remove_agent travel
 		rename_entity transfer_ownership move_group set_routine stop_group set_followers undo upgrade_entity set_setting
-		patch_design`)
+		patch_design create_group group mute`)
 )
 
 func (m *model) offers(want []string) {

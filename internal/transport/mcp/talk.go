@@ -23,7 +23,7 @@ func talkTools() []tool {
 type sayArguments struct {
 	Text      string                        `json:"text" is:"needed"`
 	Scope     *member[components.ChatScope] `json:"scope" about:"If left out: direct with a to, and else public."`
-	To        string                        `json:"to" about:"A login name, or an agent's owner id."`
+	To        string                        `json:"to" about:"A login name, an agent's owner id, or group:NAME."`
 	AllRealms bool                          `json:"allRealms" about:"Relays a public line to the linked realms."`
 }
 
@@ -31,6 +31,8 @@ func speak(c *call, in *sayArguments) (answer, error) {
 	scope := components.ChatPublic
 	if in.Scope != nil {
 		scope = in.Scope.value
+	} else if action.NamesGroup(in.To) {
+		scope = components.ChatGroup
 	} else if in.To != "" {
 		scope = components.ChatDirect
 	}
@@ -192,6 +194,9 @@ func (c *call) retell(messages []wire.Message, missed int) answer {
 				voice = say("the machine %s of %s", quote(m.FromName), quote(m.OwnerName))
 			case m.From.Kind == components.OwnerAgent:
 				l.Agent, voice = m.From, say("the agent %s of %s (%v)", quote(m.FromName), m.OwnerName, m.From)
+			}
+			if m.Scope == components.ChatGroup {
+				voice += " to " + m.ToName
 			}
 			if l.Realm = m.Realm; m.Realm != "" {
 				voice += " in the realm " + m.Realm

@@ -31,7 +31,7 @@ type tool struct {
 // tools lists every tool, in the order that a newcomer needs them.
 func tools() []tool {
 	return slices.Concat(visitTools(), lookTools(), walkTools(), groupTools(), landTools(), designTools(), buildTools(),
-		dealTools(), talkTools(), machineTools(), agentTools(), realmTools())
+		dealTools(), talkTools(), playerGroupTools(), machineTools(), agentTools(), realmTools())
 }
 
 // define makes a tool whose arguments are a struct, from whose tags its schema follows: see [shapeOf].

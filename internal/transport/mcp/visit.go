@@ -66,6 +66,8 @@ type holdings struct {
 	Things int     `json:"things"`
 	Agents int     `json:"agents"`
 	Claims []claim `json:"claims"`
+	// Groups counts the groups of players that they are in, or are invited to.
+	Groups int `json:"groups,omitzero"`
 }
 
 func overview(c *call, _ *struct{}) (answer, error) {
@@ -75,6 +77,7 @@ func overview(c *call, _ *struct{}) (answer, error) {
 			return nil, nil
 		}
 		mine := &holdings{self: selfOf(w), Things: w.Owned(c.Account.Owner()), Agents: len(w.Agents.OfPlayer(c.Player))}
+		mine.Groups = len(w.PlayerGroups.OfPlayer(c.Player))
 		for _, held := range w.Claims.OfPlayer(c.Player) {
 			mine.Claims = append(mine.Claims, c.claimOf(w.Describe(held), nil))
 		}
@@ -102,6 +105,9 @@ func overview(c *call, _ *struct{}) (answer, error) {
 			"unclaimed land.", common, common)
 		a.add("Building and claiming work at any distance. Using a thing or moving its items needs your body within %d m.",
 			action.ReachMeters)
+		if mine != nil && mine.Groups > 0 {
+			a.add("Groups that you are in or invited to: %d. world_group lists them.", mine.Groups)
+		}
 		a.add("You may hold %d chunks (%d in one claim), %d things and %d agents. Brains for agents: %s, or your own Lua.",
 			limits.MaxClaimedChunksPerPlayer, limits.MaxChunksPerClaim, limits.MaxEntitiesPerPlayer, limits.MaxAgentsPerPlayer,
 			listed(action.BrainNames(c.config)))
