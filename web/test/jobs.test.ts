@@ -75,7 +75,7 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
   step("a grant says all that it gives, and one permission is taken back", async () => {
     const also = ada.panel.getByRole("group", { name: "May also" });
     for (const handle of [true, false]) {
-      await ada.fill("A player or your agent, by name", "BOB");
+      await ada.fill("A player, a group or your agent", "BOB");
       await also.getByLabel("Handle").setChecked(handle);
       await also.getByLabel("Modify").setChecked(!handle);
       await ada.press("Grant");
@@ -145,7 +145,7 @@ outing("everyday jobs", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ s
     await ada.sees(".decision", /Tried to move items.*Handle/);
     await ada.inspect("Crate");
     await ada.panel.getByText("Access").click();
-    await ada.fill("A player or your agent, by name", "picker");
+    await ada.fill("A player, a group or your agent", "picker");
     await ada.panel.getByRole("group", { name: "May also" }).getByLabel("Handle").check();
     await ada.press("Grant");
     await ada.isTold(/Picker.* may now: Use, Build, Handle/);

@@ -159,7 +159,7 @@ outing("two neighbours", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ 
   step("grant him her land, and take it back", async () => {
     await ada.open("Land");
     await ada.panel.getByText("Access").click();
-    await ada.fill("A player or your agent, by name", "bob");
+    await ada.fill("A player, a group or your agent", "bob");
     await ada.panel.getByRole("group", { name: "May also" }).getByLabel("Build").check();
     await ada.press("Grant");
     await ada.sees("[aria-label=Grants]", /^bob\s*Use\s*Build\s*$/);

@@ -16,14 +16,14 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   const labels = new Labels(labelLayer, view, scenery);
   const pins = new Pins(labelLayer, view.ground, scenery);
   session.connection.on("chat", ({ Scope, From, Entity, Text }) => {
-    if (Entity || Scope !== "Direct") labels.say(Entity ?? From, Text);
+    if (Entity || Scope === "Public" || Scope === "Local") labels.say(Entity ?? From, Text);
     stale = true;
   });
   session.connection.on("world_bootstrap", () => scenery.reset());
   /** Whether the player has changed what is shown, and so should not wait for the next frame at rest. */
   let stale = true;
   effect(() => {
-    void [view.claims.all.value, survey.chosen.value];
+    void [view.claims.all.value, survey.chosen.value, game.playerGroups.joined.value];
     scenery.markPlots(survey.plotOn, game.panel.value?.name === "land");
   });
   effect(() => {

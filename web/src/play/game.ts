@@ -17,6 +17,7 @@ import { Dialog } from "./dialog";
 import { Notices } from "./notices";
 import { Personal } from "./personal";
 import { Placing } from "./placing";
+import { PlayerGroups } from "./player-groups";
 import { Realms } from "./realms";
 import { upgrade } from "./remaking";
 import { fetchLatest } from "./revisions";
@@ -31,7 +32,7 @@ import { Undoing } from "./undoing";
 import { Upgrades } from "./upgrades";
 
 export type Panel =
-  | { name: "nearby" | "bag" | "build" | "land" | "studio" | "agents" | "account" | "help" | "realms" | "arrangement" }
+  | { name: "nearby" | "bag" | "build" | "land" | "groups" | "studio" | "agents" | "account" | "help" | "realms" | "arrangement" }
   | { name: "inspector" | "machine"; entityId: string };
 
 /** Whether a panel takes the clicks on the world for choosing something. */
@@ -53,10 +54,11 @@ export class Game {
   readonly view = new View(new Library(fetchDesign));
   readonly talk = new Talk(this.session, this.notices);
   readonly agents = new Agents(this.session);
+  readonly playerGroups = new PlayerGroups(this.session, this.notices, () => this.open({ name: "groups" }));
   readonly realms = new Realms(this.session, this.notices);
-  readonly survey = new Survey(this.session, this.view.claims, this.view.ground);
+  readonly survey = new Survey(this.session, this.view.claims, this.view.ground, this.playerGroups);
   readonly steering = new Steering(this.session, this.view, this.notices);
-  readonly command = new Command(this.session, this.view, this.notices);
+  readonly command = new Command(this.session, this.view, this.notices, this.playerGroups);
 
   readonly panel = signal<Panel | undefined>(undefined);
   readonly placing = signal<Placing | undefined>(undefined);

@@ -7,6 +7,7 @@ import type { Action, Claim } from "../protocol/actions";
 import type { Chunk } from "../protocol/entities";
 import { type Claims, chunkKey } from "../world/claims";
 import type { Ground } from "../world/ground";
+import type { PlayerGroups } from "./player-groups";
 import type { Session } from "./session";
 
 const CHOSEN: Plot = { id: "chosen", colour: rgb(0, 0.75, 1) };
@@ -24,6 +25,7 @@ export class Survey {
     private readonly session: Session,
     private readonly claims: Claims,
     private readonly ground: Ground,
+    private readonly groups: PlayerGroups,
   ) {}
 
   toggle(chunk: Chunk): void {
@@ -67,8 +69,8 @@ export class Survey {
     return offsets.map(({ x, z }) => ({ X: from.X + x, Z: from.Z + z })).filter((chunk) => !this.plotOn(chunk));
   }
 
-  async claim(): Promise<boolean> {
-    const claim = (await this.session.act({ action: "claim_land", Chunks: [...this.chosen.peek()] }))?.Claim;
+  async claim(Group?: string): Promise<boolean> {
+    const claim = (await this.session.act({ action: "claim_land", Chunks: [...this.chosen.peek()], Group }))?.Claim;
     if (!claim) return false;
     this.claims.put(claim);
     this.chosen.value = [];
@@ -81,9 +83,7 @@ export class Survey {
     if (!claim) return undefined;
     // Others' hues run from violet to red, which stand out on grass and are neither the player's gold nor the chosen blue.
     const { r, g, b } = new Color().setHSL(0.66 + 0.34 * fractionOf(claim.Owner), 0.65, 0.5);
-    return {
-      id: claim.Owner,
-      colour: claim.Owner === "world" ? COMMON : claim.Owner === this.session.player.peek()?.Owner ? OWN : rgb(r, g, b),
-    };
+    const own = claim.Owner === this.session.player.peek()?.Owner || this.groups.roleIn(claim.Owner);
+    return { id: claim.Owner, colour: claim.Owner === "world" ? COMMON : own ? OWN : rgb(r, g, b) };
   };
 }

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Action, ChatScope } from "../protocol/actions";
 import type { ChatLine, Prompt } from "../protocol/messages";
+import { GROUP_PREFIX, type PlayerGroup, withoutPrefix } from "../protocol/player-groups";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 
@@ -10,15 +11,17 @@ const TELL = /^\/(?:tell|w|msg)\s+(\S+)\s+(.+)$/is;
 
 export type Audience = ChatScope | "AllRealms";
 
-/** An agent that the player has turned to. */
+/** An agent or a group that the player has turned to. */
 export interface Addressee {
   Owner: string;
   Name: string;
 }
 
+export const scopeFor = (to: string): ChatScope => (to.startsWith(GROUP_PREFIX) ? "Group" : "Direct");
+
 export class Talk {
   readonly audience = signal<Audience>("Public");
-  /** Who hears a line while the audience is Direct. It is a new object each time that the player turns to them. */
+  /** Who hears a line while the audience is Direct or Group. It is a new object each time that the player turns to them. */
   readonly addressee = signal<Addressee | undefined>(undefined);
   readonly lines = signal<readonly ChatLine[]>([]);
   readonly prompts = signal<readonly Prompt[]>([]);
@@ -65,6 +68,12 @@ export class Talk {
     this.audience.value = "Direct";
   }
 
+  /** Has the next lines go to a group's members. That stays so if the player leaves it, so that none goes to everyone. */
+  addressGroup({ Id, Name }: PlayerGroup): void {
+    this.addressee.value = { Owner: Id, Name };
+    this.audience.value = "Group";
+  }
+
   /** Says a line, or with "/tell NAME" says it to one player. Resolves with whether it was said. */
   async say(typed: string): Promise<boolean> {
     const [, named, Text] = typed.match(TELL) ?? [];
@@ -73,8 +82,8 @@ export class Talk {
       this.notices.refuse("The only command is /tell NAME TEXT.");
       return false;
     }
-    const to = Text ? "Direct" : this.audience.peek();
-    const agent = to === "Direct" && !named ? this.addressee.peek() : undefined;
+    const to = named ? scopeFor(named) : this.audience.peek();
+    const agent = (to === "Direct" || to === "Group") && !named ? this.addressee.peek() : undefined;
     const reach = to === "AllRealms" ? ({ Scope: "Public", AllRealms: true } as const) : { Scope: to };
     const line: Action = { action: "say", ...reach, Text: Text ?? typed, To: named ?? agent?.Owner };
     const result = await this.session.connection.ask(line);
@@ -87,6 +96,10 @@ export class Talk {
   nameOf(owner = "world"): string {
     if (owner === "world") return "the world";
     if (owner === this.session.player.value?.Owner) return "you";
+    if (owner.startsWith(GROUP_PREFIX)) {
+      const name = this.names.get(owner) ?? "a group";
+      return name.startsWith(GROUP_PREFIX) ? `the group ${withoutPrefix(name)}` : name;
+    }
     return this.names.get(owner) ?? (owner.startsWith("agent:") ? "an agent" : "another player");
   }
 

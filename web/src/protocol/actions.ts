@@ -3,8 +3,9 @@ import type { Agent, Character, Mind } from "./agents";
 import type { Design, DesignSummary, DisplacedDesign, SavedDesign } from "./designs";
 import type { Chunk, Entity, Grant, Place } from "./entities";
 import type { Copy, MakingAction, Setting, Undone } from "./making";
+import type { PlayerGroupAction } from "./player-groups";
 
-export type ChatScope = "Public" | "Local" | "Direct";
+export type ChatScope = "Public" | "Local" | "Direct" | "Group";
 
 /** A thing, or the claim that covers a place. */
 export type AccessSubject = { Entity: string } | { At: Place };
@@ -43,7 +44,7 @@ export type Action =
   | { action: "place_entity"; Entity: string; At: Place; Yaw: number; DryRun?: boolean }
   | { action: "discard_items"; Items: Record<string, number> }
   | { action: "answer_prompt"; PromptId: string; Option: number; Values?: Values }
-  | { action: "claim_land"; Chunks: Chunk[]; DryRun?: boolean }
+  | { action: "claim_land"; Chunks: Chunk[]; DryRun?: boolean; Group?: string }
   | { action: "release_land" | "inspect_land"; At: Place }
   | ({ action: "grant_access" | "revoke_access"; To: string; Permissions?: string } & AccessSubject)
   | ({ action: "set_public_access"; Permissions: string; Sealed?: boolean } & AccessSubject)
@@ -60,6 +61,7 @@ export type Action =
   | ({ action: "instruct_agent"; Agent: string; Forget?: boolean } & Character)
   | { action: "inspect_agent" | "remove_agent"; Agent: string }
   | MakingAction
+  | PlayerGroupAction
   | ({ action: OfferedAction } & Values);
 
 /** The name of an action that the server offered, which the client need not know. */

@@ -2,6 +2,7 @@
 import type { Action, ChatScope, Claim, Field, Onward, OutputLine, Result } from "./actions";
 import type { AgentList } from "./agents";
 import type { Chunk, Entity, EntityChange, Motion, Place } from "./entities";
+import type { PlayerGroup } from "./player-groups";
 
 export const PROTOCOL_VERSION = 1;
 
@@ -82,6 +83,8 @@ export interface ServerMessages {
   prompt_closed: { PromptId: string; Option?: number };
   script_output: OutputLine & { Entity: string };
   agent_list: AgentList;
+  group_update: { Group?: PlayerGroup; Gone?: string };
+  mute_update: { Muted?: string[] };
   simulation_state: { Speed?: number; Ticks?: number };
   error: Onward & { Message: string; Code?: string; RequestId?: string; Exclusion?: "signed_out" | "kicked" | "banned" };
 }

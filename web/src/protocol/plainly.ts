@@ -1,7 +1,7 @@
 // The server words a refusal for programs, with the names of its limits and fields. This words it for a player.
 import { ABILITIES } from "./agents";
 
-const ID = /(?:(?:player|agent):)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+const ID = /(?:(?:player|agent|group):)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 const LIMIT = /(?:[A-Z]\w+\.)?(?:[A-Z][a-z]+){2,} \(([\d.]+)\)/g;
 /** What players wrote is in quotes, and stays as it is. */
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
@@ -64,6 +64,10 @@ const SENTENCES: [RegExp, string][] = [
   [/^(.+) is an agent's, so only/, "Only that agent's own things can follow $1. Choose another machine."],
   [/is (?:not )?under this machine/, "The machine has no such followers. Put things under it first."],
   [/needs .+ on chunk .*the world's common/, "This is the world's common, which stays as it is. Go to free land, or claim some."],
+  [
+    /needs .+ on chunk .*claimed by group:(\S+)\./,
+    "This land belongs to the group $1. Ask it for an invitation, or go elsewhere.",
+  ],
   [/needs (.+) on chunk .*claimed by (.+)\./, "This land belongs to $2. Ask them to allow you $1, or go elsewhere."],
   [/needs (.+) on (.+), which you do not have/, "You are not allowed $1 on $2. Ask its owner."],
   [/^Chunk .* is already (.+)\./, "One of those plots is already $1. Choose others."],
@@ -73,6 +77,16 @@ const SENTENCES: [RegExp, string][] = [
   [/^At must be on a claim of your own|which nobody has claimed|has claimed chunk/, "That land is not yours. Choose your own."],
   [/no room to stand/, "There is no room to stand there. Choose open, dry and level ground."],
   [/MaxChunksPerClaim \((\d+)\)/, "One claim can have $1 plots. Choose fewer."],
+  [/^The group's owner holds/, "The group’s owner holds all the land that a player can. Give some up first."],
+  [/is not a group's name/, "A group’s name has 3 to 24 letters from A to Z, digits or hyphens. Choose another."],
+  [/MaxGroupsPerPlayer \((\d+)\)/, "You can be in $1 groups. Leave one first."],
+  [/MaxMembersPerGroup \((\d+)\)/, "A group can have $1 members, counting those invited. Remove somebody first."],
+  [/^(\S+) has MaxInvitationsPerPlayer/, "$1 has too many invitations waiting. Ask them to answer one."],
+  [/MaxGroupGrants \((\d+)\)/, "Access can be given to $1 groups. Take it from one first."],
+  [/MaxMutedPerPlayer \((\d+)\)/, "You can mute $1 players. Unmute one first."],
+  [/^There is no player (".+")\.$/, "Nobody here is called $1. Check the spelling."],
+  [/^(\S+ is not taking offers or invitations from you)\.$/, "$1. Choose somebody else."],
+  [/^(You are not in \S+)\.$/, "$1. Ask one of its admins if you want to join."],
   [/MaxClaimedChunksPerPlayer \((\d+)\)/, "You can hold $1 plots in all. Release some first."],
   [/MaxEntitiesPerChunk/, "That plot is full. Build on another, or take something down."],
   [

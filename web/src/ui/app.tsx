@@ -4,6 +4,7 @@ import {
   Bot,
   CircleQuestionMark,
   Hammer,
+  Handshake,
   LandPlot,
   type LucideIcon,
   PencilRuler,
@@ -27,6 +28,7 @@ import { Agents } from "./panels/agents";
 import { ArrangementPanel } from "./panels/arrangement";
 import { Bag } from "./panels/bag";
 import { Catalogue } from "./panels/catalogue";
+import { Groups } from "./panels/groups";
 import { Help } from "./panels/help";
 import { Inspector } from "./panels/inspector";
 import { Land } from "./panels/land";
@@ -46,6 +48,7 @@ const DOCK: { name: Docked; label: string; key: string; icon: LucideIcon; open?:
   { name: "bag", label: "Bag", key: "i", icon: Backpack },
   { name: "build", label: "Build", key: "b", icon: Hammer },
   { name: "land", label: "Land", key: "l", icon: LandPlot },
+  { name: "groups", label: "Groups", key: "p", icon: Handshake },
   { name: "studio", label: "Studio", key: "m", icon: PencilRuler },
   { name: "agents", label: "Agents", key: "g", icon: Bot },
   { name: "command", label: "Crowd", key: "c", icon: UsersRound },
@@ -58,6 +61,7 @@ const PANELS = {
   bag: Bag,
   build: Catalogue,
   land: Land,
+  groups: Groups,
   studio: Studio,
   agents: Agents,
   account: Account,

@@ -1,7 +1,8 @@
 // What has been said, and a line to say more.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Audience } from "../play/talk";
+import { type Audience, scopeFor } from "../play/talk";
 import type { ChatLine } from "../protocol/messages";
+import { withoutPrefix } from "../protocol/player-groups";
 import { useGame, useKeys } from "./hooks";
 import { Form, focusWorld, Log, textIn } from "./parts";
 
@@ -16,10 +17,10 @@ function Line({ line }: { line: ChatLine }) {
           </>
         )}
         <bdi>{line.FromName}</bdi>
-        {line.Scope === "Direct" && (
+        {(line.Scope === "Direct" || line.Scope === "Group") && (
           <>
             {" "}
-            to <bdi>{line.ToName}</bdi>
+            to <bdi>{withoutPrefix(line.ToName)}</bdi>
           </>
         )}
       </b>
@@ -34,8 +35,10 @@ const LIST_KEYS = /^(Arrow(Up|Down)|Tab|Shift|Alt|Home|End| )$/;
 
 /** The choice of who hears. It keeps no key that was meant for the world, so that walking cannot change it. */
 function Hearers() {
-  const { realms, talk } = useGame();
+  const { realms, talk, playerGroups } = useGame();
   const addressee = talk.addressee.value;
+  const groups = playerGroups.joined.value;
+  const listed = groups.find(({ Id }) => Id === addressee?.Owner);
   const pointed = useRef(false);
   const press = (event: KeyboardEvent) => {
     pointed.current = false;
@@ -48,25 +51,32 @@ function Hearers() {
   return (
     <select
       aria-label="Who hears"
-      value={talk.audience.value}
+      value={talk.audience.value === "Group" && listed ? listed.Id : talk.audience.value}
       onKeyDown={press}
       onPointerDown={() => {
         pointed.current = true;
       }}
       onChange={(event) => {
-        talk.audience.value = event.currentTarget.value as Audience;
+        const group = playerGroups.withId(event.currentTarget.value);
+        if (group) talk.addressGroup(group);
+        else talk.audience.value = event.currentTarget.value as Audience;
         if (pointed.current) focusWorld();
       }}
     >
       <option value="Public">All</option>
       <option value="Local">Near</option>
       {realms.list.value?.realm && <option value="AllRealms">Realms</option>}
-      {addressee && <option value="Direct">To {addressee.Name}</option>}
+      {groups.map(({ Id, Name }) => (
+        <option key={Id} value={Id}>
+          To {Name}
+        </option>
+      ))}
+      {addressee && !listed && <option value={scopeFor(addressee.Owner)}>To {addressee.Name}</option>}
     </select>
   );
 }
 
-/** Gives a field the focus when the player turns to an agent. On a phone a panel hides it, and is closed first. */
+/** Gives a field the focus when the player turns to an agent or a group. On a phone a panel hides it, and is closed first. */
 function useFocusOnAddress(input: { current: HTMLElement | null }): void {
   const game = useGame();
   const [addressee, panel] = [game.talk.addressee.value, game.panel.value];

@@ -4,6 +4,7 @@ import { useId, useState } from "preact/hooks";
 import type { Field, Value, Values } from "../protocol/actions";
 import type { DesignSummary } from "../protocol/designs";
 import { GRANTABLE, isPlayer, nameOf, type Place, permissionSet, permissionsIn, type Stack } from "../protocol/entities";
+import { GROUP_PREFIX, withoutPrefix } from "../protocol/player-groups";
 import type { Hit } from "../world/picking";
 import { useGame, useLoaded } from "./hooks";
 import { Button, Check, Choice, IconButton, Labelled } from "./parts";
@@ -147,11 +148,27 @@ function ThingField({ label, value = "", onChange }: Control<string>) {
 }
 
 export function OwnerField(control: Control<string>) {
+  const groups = useGame().playerGroups.joined.value.map(({ Name }) => GROUP_PREFIX + Name);
+  return (
+    <>
+      <PlayerField {...control} others={groups} />
+      <div class="chips">
+        {groups.map((name) => (
+          <Button key={name} pressed={control.value === name} onClick={() => control.onChange(name)}>
+            The group {withoutPrefix(name)}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function PlayerField({ others = [], ...control }: Control<string> & { others?: string[] }) {
   const { view, steering } = useGame();
   const [players] = useState(() =>
     [...view.things.values()].filter((thing) => isPlayer(thing.entity) && thing !== steering.body),
   );
-  return <TextField {...control} suggestions={players.slice(0, 50).map(({ entity }) => nameOf(entity))} />;
+  return <TextField {...control} suggestions={[...others, ...players.slice(0, 50).map(({ entity }) => nameOf(entity))]} />;
 }
 
 /** Pickers leave out earlier revisions, so that a name and an author tell each design from the rest. */

@@ -10,6 +10,7 @@ import { type Placing, TURN_DEGREES } from "../play/placing";
 import { isRepeatedPress } from "../play/presses";
 import type { Claim } from "../protocol/actions";
 import { nameOf } from "../protocol/entities";
+import { GROUP_PREFIX, withoutPrefix } from "../protocol/player-groups";
 import { useBeat, useGame } from "./hooks";
 import { Button, IconButton, useSettled } from "./parts";
 
@@ -22,7 +23,11 @@ const VERDICT_LOOKS = { refusal: "problem", warning: "caution", note: "faint" };
 export function landName(claim: Claim | undefined, me?: string): string {
   if (!claim) return "Unclaimed land";
   if (claim.Owner.startsWith("agent:")) return `Land of ${claim.OwnerName}`;
-  return claim.Owner === "world" ? "The common" : claim.Owner === me ? "Your land" : `${claim.OwnerName}’s land`;
+  return claim.Owner === "world"
+    ? "The common"
+    : claim.Owner === me
+      ? "Your land"
+      : `${withoutPrefix(claim.OwnerName)}’s land${claim.Owner.startsWith(GROUP_PREFIX) ? " (a group)" : ""}`;
 }
 
 export function Whereabouts() {

@@ -2,9 +2,11 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Vector3 } from "three";
 import type { GroupOrder, Order, Result, Routine } from "../../protocol/actions";
+import { GROUP_PREFIX } from "../../protocol/player-groups";
 import type { Thing } from "../../world/thing";
 import type { View } from "../../world/view";
 import type { Notices } from "../notices";
+import type { PlayerGroups } from "../player-groups";
 import type { Session } from "../session";
 import { fetchOrderLimits, UNKNOWN_LIMITS } from "./limits";
 import { Marches } from "./marches";
@@ -50,8 +52,11 @@ export class Command {
     private readonly session: Session,
     private readonly view: View,
     private readonly notices: Notices,
+    groups: PlayerGroups,
   ) {
-    this.selection = new Selection(view, (thing) => isWalkerOf(thing, session.player.peek()?.Owner));
+    const commander = (owner?: string) =>
+      owner?.startsWith(GROUP_PREFIX) && groups.manages(owner) ? owner : session.player.peek()?.Owner;
+    this.selection = new Selection(view, (thing) => isWalkerOf(thing, commander(thing.entity.Owner)));
     this.marches = new Marches(session, view, notices);
     computed(() => session.player.value?.Owner).subscribe(() => {
       this.orders++;

@@ -101,7 +101,7 @@ export function Access({ subject, access, holds, refresh }: Props) {
         ))}
       </ul>
       <Form class="inset" aria-label="Grant" onSubmit={grant}>
-        <OwnerField label="A player or your agent, by name" value={grantee} onChange={setGrantee} />
+        <OwnerField label="A player, a group or your agent" value={grantee} onChange={setGrantee} />
         <PermissionsField label="May also" value={granted} onChange={setGranted} />
         <button type="submit">Grant</button>
       </Form>

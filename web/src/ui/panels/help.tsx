@@ -16,6 +16,7 @@ const controls = () => [
   ["Use", `${keyName("KeyE")}, when you are next to something`],
   ["Answer", `${keyName("KeyQ")} goes to a question’s answers`],
   ["Talk", "Enter. To one player: /tell NAME TEXT"],
+  ["Mute", "Click a player, then Mute. Groups lists those whom you have muted"],
   ["Agents", "Click one, then Talk. Those around you also hear what you say to Near, and yours what you say to All"],
   ["Turn", `${keyName("KeyR")}, with or without Shift, while placing something`],
   ["Undo", "Ctrl Z or ⌘ Z, or the button under Build, takes back a build, move, upgrade or demolition. There is no redo"],
@@ -26,7 +27,7 @@ const controls = () => [
     "Crowd",
     "C, then drag a box round your walkers, or Shift-drag at any time. Shift adds more. Click where they are to go, or lay out a routine. Right-drag or two fingers turn the view. Esc goes back a step",
   ],
-  ["Panels", "N nearby, I bag, B build, L land, M studio, G agents, Y you, H help. Esc closes"],
+  ["Panels", "N nearby, I bag, B build, L land, P groups, M studio, G agents, Y you, H help. Esc closes"],
 ];
 
 const QUALITY_LABELS = Object.fromEntries(Object.entries(QUALITIES).map(([name, { label }]) => [name, label])) as Record<

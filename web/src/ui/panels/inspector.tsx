@@ -102,6 +102,7 @@ export function Inspector({ entityId }: { entityId: string }) {
     version,
     Boolean(seen),
     seen?.entity.Owner,
+    game.playerGroups.joined.value.map(({ Id }) => [Id, game.playerGroups.roleIn(Id)]),
     seen?.entity.BlueprintId,
     seen?.entity.Components.ownership,
     seen?.entity.Components.interactable,

@@ -3,6 +3,7 @@ import type { Claim } from "../../protocol/actions";
 import { useCounter, useGame, useLoaded } from "../hooks";
 import { Button, counted, Panel, SureButton } from "../parts";
 import { Access } from "./access";
+import { ClaimFor, GiveToGroup, GroupLand, useClaimant } from "./group-land";
 
 function Holding({ claim }: { claim: Claim }) {
   const { session, survey, view } = useGame();
@@ -21,6 +22,7 @@ function Holding({ claim }: { claim: Claim }) {
       <div class="chips">
         <Button onClick={() => survey.visit(claim)}>Go there</Button>
         <SureButton onClick={release}>Give up</SureButton>
+        <GiveToGroup At={At} />
       </div>
       <Access subject={{ At }} access={{ Public: claim.Public, Grants: inspected?.Claim?.Grants }} refresh={refresh} />
     </li>
@@ -37,16 +39,20 @@ export function Land() {
     const found = await survey.chooseNearest(view.ground.chunkAt(steering.focus.x, steering.focus.z));
     if (!found) notices.refuse("All the dry land near here is claimed or built on. Walk further out.");
   };
-  const claim = async () => (await survey.claim()) && notices.tell("The land is yours.");
+  const group = useClaimant();
+  const claim = async () =>
+    (await survey.claim(group?.Id)) && notices.tell(`The land is ${group ? `${group.Name}’s` : "yours"}.`);
   return (
     <Panel title="Land">
       <p>Click the ground to choose plots, each {view.ground.chunkMeters}&nbsp;m square. Nobody else may build on your land.</p>
+      <ClaimFor />
       <div class="chips">
         <Button onClick={chooseNearest}>Nearest free plot</Button>
         <Button kind="primary" disabled={chosen.length === 0} onClick={claim}>
           Claim {chosen.length > 0 && counted(chosen.length, "plot")}
         </Button>
       </div>
+      <GroupLand />
       <h3>Your land</h3>
       {own.length === 0 && <p class="faint">You hold none yet.</p>}
       <ul class="stack" aria-label="Your land">

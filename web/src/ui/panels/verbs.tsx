@@ -6,11 +6,12 @@ import type { Game } from "../../play/game";
 import { demolish, upgrade } from "../../play/remaking";
 import { type Affordance, actionOf, type Field, type Values } from "../../protocol/actions";
 import { vec } from "../../protocol/designs";
-import { type Entity, isAgent, nameOf } from "../../protocol/entities";
+import { type Entity, isAgent, isPlayer, nameOf } from "../../protocol/entities";
 import type { Thing } from "../../world/thing";
 import { Fields } from "../fields";
 import { useGame } from "../hooks";
 import { Button, Form, SureButton } from "../parts";
+import { MuteButton } from "./groups";
 
 /** Actions that have a fuller control of their own than a form. */
 export const ACCESS = new Set(["grant_access", "revoke_access", "set_public_access"]);
@@ -112,6 +113,7 @@ export function Verbs({ offers, entity, onDone }: { offers: Affordance[]; entity
           );
         })}
         {body && thing !== body && <Button onClick={walk}>Walk there</Button>}
+        {body && thing !== body && isPlayer(entity) && <MuteButton name={nameOf(entity)} />}
         {thing && game.command.selection.accepts(thing) && <Button onClick={() => select(thing)}>Command</Button>}
         {offers.some(({ Action }) => MACHINE.has(Action)) && (
           <Button onClick={() => game.open({ name: "machine", entityId: entity.Id })}>Program</Button>
