@@ -133,7 +133,7 @@ func (c *Call) regrant(subject wire.AccessSubject, to string, add, remove compon
 		return nil, err
 	}
 	grantee, err := c.grantee(to)
-	// An agent that has been removed, or a group that has disbanded, may still hold a grant, which takes up one of MaxGrants.
+	// A removed agent or a disbanded group may still hold a grant, which takes up one of MaxGrants.
 	if err != nil && (add != 0 || !slices.ContainsFunc(h.Grants, func(g components.Grant) bool {
 		return g.To == grantee
 	})) {

@@ -213,6 +213,9 @@ func (s *sim) fault() {
 	if s.viewsAgree(false); kind == slow {
 		close(resume)
 		s.OnDisk(nil)
+		if err := s.Store.Wait(); err != nil { // or an undo that waits for the disk would race with the next pass
+			s.t.Fatalf("%v", err)
+		}
 		s.Step(1)
 		return
 	}

@@ -264,7 +264,12 @@ func scanPrefix[T any](store *storage.Store, prefix []byte, visit func(*T)) erro
 
 // PutAccount adds or replaces an account.
 func (w *World) PutAccount(a *account.Account) {
-	w.fileAccount(a)
+	old := w.Accounts.ByID(a.ID)
+	if w.fileAccount(a); old != nil && (old.Ban == nil) != (a.Ban == nil) { // their groups may now be taken over
+		for _, g := range w.PlayerGroups.OfPlayer(a.ID) {
+			w.announceGroup(g.Owner())
+		}
+	}
 	w.writes.batch.Set(accountRows.key(a.ID[:]), codec.Append(nil, a))
 }
 
