@@ -33,18 +33,19 @@ var shapingWords = [...]string{
 
 // shapingMeters returns the figure that a request's mode goes by.
 func shapingMeters(r *wire.ShapeTerrain, at components.Vec3) (float64, error) {
-	switch mode := *r.Mode; {
-	case mode == components.TerrainLevel:
+	switch *r.Mode {
+	case components.TerrainSmooth, components.TerrainRestore:
+	case components.TerrainLevel:
 		height := *cmp.Or(r.Height, &at.Y)
 		if !(math.Abs(height) <= MaxHeightMeters) {
 			return 0, wire.Refuse(wire.OutOfBounds, "Height is beyond MaxHeightMeters (%d).", MaxHeightMeters)
 		}
 		return height, nil
-	case mode == components.TerrainRaise || mode == components.TerrainLower:
+	case components.TerrainRaise, components.TerrainLower:
 		rise := *cmp.Or(r.Height, new(defaultRiseMeters))
 		if !(rise > 0 && rise <= 2*earthwork.MaxMeters) {
 			return 0, wire.Refuse(wire.Invalid, "For %v, Height is how far: over 0, and at most twice MaxShapeMeters (%d).",
-				mode, earthwork.MaxMeters)
+				*r.Mode, earthwork.MaxMeters)
 		}
 		return rise, nil
 	}

@@ -102,7 +102,8 @@ func TestShapingIsRefusedByName(t *testing.T) {
 func TestWhatIsBuiltKeepsItsFootingAndIsOfferedALevelSite(t *testing.T) {
 	ada := landholder(t)
 	ada.Must(shaping(components.TerrainRaise, plotX-6, plotZ, 2, 4))
-	offer := ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: testworld.At(plotX, plotZ), DryRun: true}).Levelling
+	trial := &wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: testworld.At(plotX, plotZ), DryRun: true}
+	offer := ada.Must(trial).Levelling
 	// Sent together, so that the build is prepared before the ground has moved.
 	ada.Ask(shaping(components.TerrainLevel, offer.At.X, offer.At.Z, offer.RadiusMeters, 2), func(wire.Result) {})
 	built := ada.Must(&wire.SpawnBlueprint{BlueprintID: shipped.Hut, At: testworld.At(plotX, plotZ)})

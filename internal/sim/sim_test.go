@@ -61,6 +61,7 @@ type sim struct {
 	opening            int
 	reads, failedReads int
 	grove              grove
+	club               club
 	ledger
 }
 
@@ -75,6 +76,7 @@ func run(t testworld.T, seed uint64, hasty bool, crowd int) *sim {
 	)}
 	s.furnish()
 	s.furnishDrove()
+	s.drove.owner.Must(&wire.CreateGroup{Name: "Club"})
 	s.hinderReads(seed)
 	if crowd > 0 {
 		s.Reads.EntitiesPerPass = 0
@@ -216,6 +218,9 @@ func (s *sim) fault() {
 	if s.viewsAgree(false); kind == slow {
 		close(resume)
 		s.OnDisk(nil)
+		if err := s.Store.Wait(); err != nil { // or an undo that waits for the disk would race with the next pass
+			s.t.Fatalf("%v", err)
+		}
 		s.Step(1)
 		return
 	}
@@ -334,6 +339,7 @@ func TestASeedEndsTheSameOnAnyNumberOfCores(t *testing.T) {
 	for _, cores := range []int{1, 2, 8} {
 		runtime.GOMAXPROCS(cores)
 		s := run(t, *first+1, false, crowd)
+		s.SetSpeed(components.SpeedNormal) // play may have left it paused
 		s.Seconds(6)
 		if walking := s.World.Census().Walkers; walking < crowd/2 {
 			t.Fatalf("only %d are walking", walking)

@@ -176,6 +176,7 @@ func ServerMessages() []Message {
 		&Bootstrap{}, &ChunkSnapshot{}, &ChunkUnload{}, &WorldUpdate{}, &Result{}, &ClaimUpdate{}, &DesignUpdate{},
 		&Chat{}, &Prompt{}, &PromptClosed{}, &ScriptOutput{}, &AgentList{}, &SimulationState{}, &Pong{}, &Error{},
 		&TerrainUpdate{},
+		&GroupUpdate{}, &MuteUpdate{},
 	}
 }
 

@@ -76,9 +76,7 @@ func Open(store *storage.Store, options Options) (*World, error) {
 		bodies: newBodies(), writes: newPendingWrites(store),
 		moderation: moderation{silenced: map[components.PlayerID]bool{}},
 		Agents:     Agents{byID: map[components.AgentID]*Agent{}, keptBy: map[components.PlayerID][]*Agent{}},
-		Claims: Claims{
-			map[components.Chunk]*holding{}, map[components.PlayerID]int{}, map[components.PlayerID][]components.Chunk{},
-		},
+		Claims:     newClaims(), PlayerGroups: newPlayerGroups(), Mutes: newMutes(),
 		Prompts: newPrompts(), Clock: options.Clock,
 		alarms: map[Region]components.Ticks{}, overrides: map[components.Chunk]wild.NaturalOverrides{},
 		regrowth:  regrowth{due: map[components.Chunk]components.Ticks{}},
@@ -212,6 +210,7 @@ func (w *World) readIndexes() error {
 			w.Designs.Put(d)
 		}),
 		w.readAgents(), // before all that they may own
+		scanRows(w.store, playerGroupRows, w.PlayerGroups.file), scanRows(w.store, muteRows, w.Mutes.file),
 		w.readRemarks(), scanRows(w.store, tokenRows, w.tokens.restore),
 		scanRows(w.store, claimRows, w.file), scanRows(w.store, groundRows, w.fileShaped),
 		scanRows(w.store, promptRows, w.await),
@@ -267,7 +266,12 @@ func scanPrefix[T any](store *storage.Store, prefix []byte, visit func(*T)) erro
 
 // PutAccount adds or replaces an account.
 func (w *World) PutAccount(a *account.Account) {
-	w.fileAccount(a)
+	old := w.Accounts.ByID(a.ID)
+	if w.fileAccount(a); old != nil && (old.Ban == nil) != (a.Ban == nil) { // their groups may now be taken over
+		for _, g := range w.PlayerGroups.OfPlayer(a.ID) {
+			w.announceGroup(g.Owner())
+		}
+	}
 	w.writes.batch.Set(accountRows.key(a.ID[:]), codec.Append(nil, a))
 }
 

@@ -19,7 +19,7 @@ var (
 		transfer_items exchange_items discard_items offer_items return_home set_access say write_script start_script stop_script create_agent instruct_agent remove_agent travel
 		rename_entity transfer_ownership move_group set_routine stop_group set_followers undo upgrade_entity set_setting
 		shape_terrain plant
-		patch_design`)
+		patch_design create_group group mute`)
 )
 
 func (m *model) offers(want []string) {

@@ -51,6 +51,7 @@ func shapeTerrain(c *call, in *shapingArguments) (answer, error) {
 func (a *answer) offerLevelling(l *wire.Levelling) {
 	if l != nil {
 		arguments := object{"x": l.At.X, "z": l.At.Z, "radius": l.RadiusMeters, "mode": "level", "height": l.Height}
-		a.data["levelling"], a.next = arguments, say("To level its site, call world_shape_terrain with %s.", encode(arguments))
+		a.data["levelling"], a.next = arguments,
+			say("To level its site, call world_shape_terrain with %s.", encode(arguments))
 	}
 }

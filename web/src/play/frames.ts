@@ -16,7 +16,7 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   const labels = new Labels(labelLayer, view, scenery);
   const pins = new Pins(labelLayer, view.ground, scenery);
   session.connection.on("chat", ({ Scope, From, Entity, Text }) => {
-    if (Entity || Scope !== "Direct") labels.say(Entity ?? From, Text);
+    if (Entity || Scope === "Public" || Scope === "Local") labels.say(Entity ?? From, Text);
     stale = true;
   });
   session.connection.on("world_bootstrap", () => scenery.reset());
@@ -26,7 +26,7 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
   const ghost = computed(() => (game.brush.value ?? game.placing.value)?.ghost.value);
   session.connection.on("terrain_update", () => controls.touch());
   effect(() => {
-    void [view.claims.all.value, survey.chosen.value];
+    void [view.claims.all.value, survey.chosen.value, game.playerGroups.joined.value];
     scenery.markPlots(survey.plotOn, game.panel.value?.name === "land");
   });
   effect(() => {
