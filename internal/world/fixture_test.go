@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/backup"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/design/shipped"
+	"github.com/throng/throng/internal/geom"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/testworld/fakemodel"
@@ -232,5 +233,37 @@ func TestAShopOfTheFirstFormatIsUpgradedAndItsCopiesAreIndexed(t *testing.T) {
 	maker := &testworld.Player{Harness: r, Account: *r.World.Accounts.ByID(machine.Owner.ID)}
 	if copies := maker.Must(&wire.ListCopies{BlueprintID: machine.BlueprintID}).Copies; len(copies) != 1 {
 		t.Errorf("the machine's copies are %v", copies)
+	}
+}
+
+const landFixture = "testdata/format-2-land.tar.zst"
+
+func writeLandFixture(t *testing.T) {
+	r := testworld.New(t)
+	ada, bob := r.Join("ada"), r.Join("bob")
+	ada.Must(&wire.CreateGroup{Name: "Town"})
+	ada.Must(&wire.InviteToGroup{Group: "Town", Player: "bob"})
+	bob.Must(&wire.JoinGroup{Group: "Town"})
+	bob.Must(&wire.MutePlayer{Player: "ada"})
+	ada.Must(&wire.ClaimLand{Chunks: []components.Chunk{{X: 10, Z: 10}}, Group: "Town"})
+	bob.Must(&wire.Plant{At: testworld.At(336, 336), Species: components.SpeciesBirch})
+	bob.Must(&wire.ShapeTerrain{At: testworld.At(336, 336), RadiusMeters: 3, Mode: new(components.TerrainRaise)})
+	saveFixture(t, r, landFixture)
+}
+
+func TestStoredLandOpensWhole(t *testing.T) {
+	r := openFixture(t, landFixture, writeLandFixture)
+	bob := &testworld.Player{Harness: r, Account: *r.World.Accounts.ByName("bob")}
+	land, at := bob.Must(&wire.InspectLand{At: testworld.At(336, 336)}), components.Vec3{X: 336, Z: 336}
+	bob.Stand(at.X+3, at.Z)
+	got := fmt.Sprintln(land.Claim.OwnerName, land.Permissions.Has(components.PermitModify))
+	for tree := range r.World.Wild(geom.Around(at, 1)) {
+		got += fmt.Sprintln(tree.Name(), tree.At.Y)
+	}
+	if want := "group:Town true\nBirch 1.5\n"; got != want {
+		t.Errorf("it has %s", got)
+	}
+	if bob.Must(&wire.Undo{}); r.World.Terrain.HeightAt(at.X, at.Z) != 1 {
+		t.Error("the shaping was not undone")
 	}
 }

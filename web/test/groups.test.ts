@@ -1,13 +1,33 @@
 // Three newcomers hold land together, and one leaves. Each step goes on from the last.
 import assert from "node:assert/strict";
+import type { GroundAction } from "../src/protocol/ground";
+import { dismissNotices } from "./making";
+import { Program } from "./program";
 import { outing, type Visitor } from "./visitor";
 
-outing("a group of three", [], ({ server, step, visit }) => {
+/** With seed 1 it is grass, and rises by a quarter towards -Z. */
+const HILL = { X: -464, Z: 624 };
+
+outing("a group of three", ["World.Terrain=Natural", "World.ViewRadiusChunks=1"], ({ server, step, visit }) => {
   let ada: Visitor;
   let bob: Visitor;
   let cyd: Visitor;
+  let shapedPoints: number | undefined;
+
+  const asAda = async () => Program.join(server, "ada", await ada.token());
+  const countShaped = async () => {
+    const restoring: GroundAction = { action: "shape_terrain", At: HILL, RadiusMeters: 32, Mode: "Restore", DryRun: true };
+    return (await (await asAda()).must(restoring)).Shaped?.Points;
+  };
+  const takeBrush = async (who: Visitor) => {
+    await who.open("Land");
+    await who.press("Shape the ground");
+  };
 
   const cannotBuild = async (who: Visitor) => {
+    await takeBrush(who);
+    await who.sees(".brush", /Oak-Town|not yours/);
+    await who.keys("Escape");
     await who.open("Build");
     await who.press("Crate", who.panel);
     await who.sees(".placing .problem", "belongs to the group Oak-Town. Ask it for an invitation");
@@ -34,17 +54,41 @@ outing("a group of three", [], ({ server, step, visit }) => {
     }
   });
 
-  step("claims land, and its members build there", async () => {
+  step("claims a hillside, which one member terraces and another builds on and walks into", async () => {
+    await (await asAda()).must({ action: "return_home", At: { X: HILL.X + 12, Z: HILL.Z + 12 } });
+    await ada.sees(".whereabouts", `${HILL.X + 12}, ${HILL.Z + 12}`);
     await ada.press("Claim land");
     await ada.press("Nearest free plot");
     await ada.press("Claim 1 plot");
     await ada.isTold("The land is Oak-Town’s.");
-    for (const member of [bob, cyd]) await member.press("Its land");
-    for (const member of [ada, bob, cyd]) {
+    for (const member of [bob, cyd]) {
+      await member.press("Its land");
       await member.press("Go there");
       await member.sees(".whereabouts", "Oak-Town’s land");
-      await member.build("Crate");
     }
+    const uphill = [-16, -15, -14].map((X) => ({ X, Z: 18 }));
+    await (await asAda()).must({ action: "claim_land", Chunks: uphill, Group: "Oak-Town" });
+    await takeBrush(bob);
+    await dismissNotices(bob);
+    await bob.sees(".brush", "Click or drag");
+    await bob.page.mouse.click(600, 330);
+    await bob.isTold("Levelled the ground.");
+    await bob.keys("Escape");
+    await cyd.open("Build");
+    await cyd.press("House", cyd.panel);
+    await cyd.page.mouse.move(600, 330);
+    await cyd.page.getByLabel("Level the site").check();
+    await cyd.page.mouse.move(600, 330);
+    await cyd.sees(".placing", "The ground will be levelled first.");
+    await cyd.putDown("House", { x: 600, y: 330 });
+    const device = await Program.join(server, "cyd", await cyd.token());
+    const { Entity: house } = await device.must({ action: "inspect_entity", Entity: await device.sees("House") });
+    const { X = 0, Z = 0 } = house?.Components.transform?.Position ?? {};
+    await device.must({ action: "move_entity", Target: { X, Z }, Route: true });
+    await cyd.sees(".whereabouts", `${Math.round(X)}, ${Math.round(Z)}`);
+    for (const member of [ada, bob, cyd]) await member.build("Crate");
+    shapedPoints = await countShaped();
+    assert.ok(shapedPoints);
   });
 
   step("has a chat, in which one mutes another", async () => {
@@ -76,6 +120,7 @@ outing("a group of three", [], ({ server, step, visit }) => {
     await server.start();
     for (const each of [ada, bob, cyd]) await each.sees(".whereabouts", "Oak-Town’s land");
     await cannotBuild(bob);
+    assert.equal(await countShaped(), shapedPoints);
     await cyd.build("Crate");
     await ada.open("Groups");
     await ada.sees(".members li", "cyd member");

@@ -119,7 +119,7 @@ func TestADesignHasTheSameProblemsAsOverHTTP(t *testing.T) {
 }
 
 func TestADesignComesBackAsItCanBeSaved(t *testing.T) {
-	m := serve(t).join("ada")
+	m := serve(t, "Transport.ActionBurst=100000").join("ada")
 	list := m.must("world_list_designs", `{}`)
 	if list.count("designs.#") < 17 {
 		t.Fatalf("the catalogue is %s", list.text)
