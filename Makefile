@@ -129,7 +129,7 @@ bench-guard:
 # An archive for each platform in ./dist, with the client inside.
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 VERSION = $(shell git describe --tags --always --dirty)
-.PHONY: dist soak
+.PHONY: dist test-install soak
 dist: $(BUNDLE)
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
@@ -141,6 +141,9 @@ dist: $(BUNDLE)
 		rm -r dist/$$name; \
 	done
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+
+test-install:
+	tools/test-install
 
 # Every test under the race detector, the simulation over many seeds, linked realms in chaos, slow links for five
 # minutes and the mixed town for twenty. A store that has been made to fail keeps its memory, so the seeds are run fifty to a process.

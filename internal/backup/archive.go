@@ -16,12 +16,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/storage"
 )
 
@@ -71,7 +73,7 @@ func Write(ctx context.Context, out io.Writer, store *storage.Store, dir string)
 	}
 	settings, err := os.ReadFile(filepath.Join(dir, settingsEntry))
 	if err == nil {
-		err = add(settingsEntry, settings)
+		err = add(settingsEntry, redacted(settings))
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -95,6 +97,16 @@ func Write(ctx context.Context, out io.Writer, store *storage.Store, dir string)
 		return err
 	}
 	return cmp.Or(flush(), add(sumsEntry, sums), archive.Close(), packer.Close())
+}
+
+// redacted keeps the cluster's token out of a backup. Settings that are being edited must not cost the world its backup.
+func redacted(settings []byte) []byte {
+	safe, err := config.Redact(settings)
+	if err != nil {
+		slog.Warn("the backup leaves out " + settingsEntry + ", which cannot be read and may hold a secret")
+		return []byte("# The settings could not be read when this backup was made.\n")
+	}
+	return safe
 }
 
 func appendSum(sums []byte, name string, content []byte) []byte {

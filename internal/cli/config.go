@@ -25,7 +25,7 @@ func (c *configCommand) Run(data dataDir) error {
 		return err
 	}
 	if c.JSON {
-		return printJSON(loaded)
+		return printJSON(loaded.WithoutSecrets())
 	}
 	return loaded.WriteTOML(os.Stdout)
 }

@@ -58,7 +58,11 @@ type errWrongCall struct{ error }
 func Main(plugins []engine.Plugin) {
 	var flags cli
 	parser := kong.Must(&flags, kong.Name("throng"), kong.Description("A persistent shared 3D world server."))
-	command, err := parser.Parse(os.Args[1:])
+	arguments := os.Args[1:]
+	if len(arguments) > 0 && arguments[0] == "help" {
+		arguments = append(arguments[1:], "--help")
+	}
+	command, err := parser.Parse(arguments)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "throng: %v\nRun \"throng --help\" for the commands and their flags.\n", err)
 		os.Exit(wrongCall)

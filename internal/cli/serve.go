@@ -9,6 +9,7 @@ import (
 
 	"github.com/throng/throng/engine"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/web"
 )
 
 type serveCommand struct {
@@ -40,6 +41,10 @@ func (c *serveCommand) Run(ctx context.Context, data dataDir, plugins []engine.P
 		return err
 	}
 	slog.Info("serving", "world", s.Loop.World.Config.World.Name, "data", string(data), "metrics", s.Admin.URL+"/metrics")
+	if !web.Built(web.Files) {
+		slog.Warn("this binary has no browser client, as after go install; for one that has, take a release archive, " +
+			"or run make install in a clone with Node.js 20 or later")
+	}
 	fmt.Println("listening on", s.URL)
 	s.Run(ctx)
 	slog.Info("stopping")

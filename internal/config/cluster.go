@@ -16,7 +16,7 @@ type Cluster struct {
 	Url             string `default:"" shape:"nats" secret:"" help:"The NATS servers to join, which must have JetStream."`
 	Embedded        bool   `default:"false" help:"Hosts NATS in this process, in place of Url. It needs a Token."`
 	Listen          string `default:"127.0.0.1:4222" shape:"listen" help:"Where an embedded NATS listens for the other realms."`
-	Token           string `default:"" shape:"secret" secret:"" help:"The secret that NATS asks for. Whoever has it is trusted as a realm."`
+	Token           string `default:"" shape:"secret" secret:"" help:"The secret that NATS asks for. Whoever has it is trusted as a realm. If empty, it is THRONG_CLUSTER_TOKEN."`
 	CredentialsFile string `default:"" shape:"path" help:"A NATS .creds file, in place of Token."`
 	PublicUrl       string `default:"" shape:"site" help:"Where travellers reach this realm. Empty is the address that it listens on."`
 	GoneSeconds     int    `default:"30" range:"1..604800" help:"How long a realm must be silent before it can be declared gone. Give every realm the same."`

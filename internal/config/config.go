@@ -149,7 +149,7 @@ type Transport struct {
 	WorkMillisecondsPerSecond int      `default:"200" range:"1..1000000" help:"The work that one address may cause off the tick, with HTTP, MCP and large results. Beyond it, answers wait."`
 	PreviewsPerMinute         int      `default:"30" range:"1..1000000000" help:"The design previews and pictures of the world that a caller may ask for a minute."`
 	PublicHosts               []string `default:"" shape:"host" help:"The host names by which others reach this server."`
-	TrustedProxies            []string `default:"" shape:"network" help:"The addresses that may speak the PROXY protocol. They are never capped or banned."`
+	TrustedProxies            []string `default:"" shape:"network" help:"The proxies whose X-Forwarded-For or PROXY protocol is believed. They are never capped or banned."`
 	TlsCert                   string   `default:"" shape:"path" help:"A PEM file of the certificate chain to serve HTTPS with. It is read again when it changes."`
 	TlsKey                    string   `default:"" shape:"path" help:"A PEM file of its private key."`
 	AcmeEmail                 string   `default:"" shape:"email" help:"Gets certificates for PublicHosts from Let's Encrypt, whose terms this accepts. The server must be reached on port 443."`

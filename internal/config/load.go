@@ -50,6 +50,9 @@ func Load(file, dataDir string, sets []string) (Config, error) {
 			l.assign(f, text)
 		}
 	}
+	if linked := &l.config.Cluster; linked.Linked() && linked.Token == "" && linked.CredentialsFile == "" {
+		linked.Token = strings.TrimSpace(os.Getenv(ClusterTokenVariable))
+	}
 	if !unread {
 		l.problems = append(l.problems, l.config.conflicts(l.refused)...)
 	}
@@ -59,18 +62,26 @@ func Load(file, dataDir string, sets []string) (Config, error) {
 	return l.config, nil
 }
 
+func decode(file io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the configuration: %w", err)
+	}
+	if len(text) > maxFileBytes {
+		return nil, fmt.Errorf("the file is over the limit of %d bytes for a configuration", maxFileBytes)
+	}
+	return text, nil
+}
+
 func readFile(path string) (document map[string]any, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	text, err := decode(file)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the configuration: %w", err)
-	}
-	if len(text) > maxFileBytes {
-		return nil, fmt.Errorf("%s: the file is over the limit of %d bytes for a configuration", path, maxFileBytes)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := toml.Unmarshal(text, &document); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {

@@ -32,7 +32,7 @@ func (c Config) Settings() []Setting {
 	return settings
 }
 
-// WriteTOML writes a commented file that [Load] reads back to c. A fixed setting
+// WriteTOML writes a commented file that [Load] reads back to c, but for its secrets. A fixed setting
 // that nobody gave is commented out, so that the file suits any existing world.
 func (c Config) WriteTOML(w io.Writer) error {
 	lines := []string{"# Throng's settings. --set Section.Key=value overrides any of them."}
@@ -48,6 +48,9 @@ func (c Config) WriteTOML(w io.Writer) error {
 		}
 		if fields[i].unchosen(&c) {
 			entry = s.Key + " = 12345"
+		}
+		if fields[i].tag.Get("shape") == "secret" && s.Value != s.Default {
+			entry = "# " + s.Key + " = " + notShown
 		}
 		if s.Fixed && !c.gave(fields[i]) {
 			entry = "# " + entry

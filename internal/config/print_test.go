@@ -18,7 +18,7 @@ func TestPrintedFileReadsBack(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := load(t, text.String())
-		wantConfig(t, got, err, c)
+		wantConfig(t, got, err, c.WithoutSecrets())
 	}
 	readBack(Default())
 	rapid.Check(t, func(r *rapid.T) {

@@ -56,7 +56,7 @@ func TestHelloSpendsTheAddressesBuckets(t *testing.T) {
 	for _, step := range []struct{ name, token, want string }{
 		{"?", "", "not a login name"}, {"bob", "", "AccountApi.RegistrationsPerMinute"},
 		{"ada", ada.Token, ""}, {"ada", ada.Token, ""},
-		{"ada", "", "is taken"}, {"ada", "guess", "AccountApi.FailedSignInsPerMinute"},
+		{"ada", "", "is taken"}, {"ada", "guess", "AccountApi.FailedSignInsPerMinute"}, {"ada", ada.Token, ""},
 	} {
 		if _, err := s.dial(nil).Hello(step.name, step.token); (err == nil) != (step.want == "") ||
 			err != nil && !strings.Contains(err.Error(), step.want) {

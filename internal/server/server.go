@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
@@ -147,14 +148,15 @@ func (s *Server) attach(open ports) (err error) {
 	ledger, meter := backlog.New(&w.Config.Transport), pace.New(&w.Config.Transport)
 	s.socket = socket.New(s.Loop, authenticator, ledger, meter, options.Log)
 	outlet := link.NewOutlet(w.Config.Transport.MaxSentBytesPerSecond)
+	proxies := ratelimit.ParseNetworks(w.Config.Transport.TrustedProxies)
 	var public net.Listener = &publicListener{
-		Listener: open.public, limits: &w.Config.Transport, outlet: outlet,
-		proxies: ratelimit.ParseNetworks(w.Config.Transport.TrustedProxies),
+		Listener: open.public, limits: &w.Config.Transport, outlet: outlet, proxies: proxies,
 	}
 	if open.secure != nil {
 		public = tls.NewListener(public, open.secure)
 	}
-	s.serve(public, reply.Negotiated(authenticator.Guard(s.routes(authenticator, ledger, meter))))
+	guarded := authenticator.Guard(s.routes(authenticator, ledger, meter))
+	s.serve(public, forwarded(proxies, options.Log, reply.Negotiated(guarded)))
 	s.serve(open.admin, admin.Handler(s.Admin.Token, admin.Sources{
 		Loop: s.Loop, Store: s.Store, Socket: s.socket, Authenticator: authenticator, DataDir: options.DataDir,
 		Backups: s.backups, FreeBytes: &s.freeBytes, Outlet: outlet,
@@ -170,8 +172,7 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 	limits := &s.options.Config.Transport
 	idle := time.Duration(limits.IdleSeconds) * time.Second
 	web := &http.Server{
-		// Any stranger can make the HTTP server complain, so that is not logged unless asked for.
-		Handler: s.tended(handler), ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelDebug),
+		Handler: s.tended(handler), ErrorLog: log.New(newComplaints(s.options.Log), "", 0),
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: time.Duration(limits.HelloSeconds) * time.Second, ReadTimeout: idle, WriteTimeout: idle,
 		IdleTimeout: idle,

@@ -17,16 +17,18 @@ import (
 // secure returns how to serve HTTPS, or nil for plain HTTP. HTTP/2 is left out, since a socket needs HTTP/1.1.
 func (o *Options) secure() (*tls.Config, error) {
 	settings := &o.Config.Transport
+	var hosts []string
+	for _, host := range settings.PublicHosts {
+		hosts = append(hosts, (&url.URL{Host: host}).Hostname())
+	}
 	if settings.AcmeEmail != "" {
-		var hosts []string
-		for _, host := range settings.PublicHosts {
-			hosts = append(hosts, (&url.URL{Host: host}).Hostname())
-		}
 		manager := &autocert.Manager{
 			Prompt: autocert.AcceptTOS, Email: settings.AcmeEmail, HostPolicy: autocert.HostWhitelist(hosts...),
 			Cache: autocert.DirCache(o.path("acme")), Client: o.Acme,
 		}
-		return &tls.Config{GetCertificate: manager.GetCertificate, NextProtos: []string{"http/1.1", acme.ALPNProto}}, nil
+		return &tls.Config{
+			GetCertificate: logged(o.Log, hosts, manager.GetCertificate), NextProtos: []string{"http/1.1", acme.ALPNProto},
+		}, nil
 	}
 	if settings.TlsCert == "" {
 		return nil, nil
@@ -35,7 +37,7 @@ func (o *Options) secure() (*tls.Config, error) {
 	if err := pair.refresh(); err != nil {
 		return nil, fmt.Errorf("Transport.TlsCert and Transport.TlsKey: %w", err)
 	}
-	return &tls.Config{GetCertificate: pair.get, NextProtos: []string{"http/1.1"}}, nil
+	return &tls.Config{GetCertificate: logged(o.Log, hosts, pair.get), NextProtos: []string{"http/1.1"}}, nil
 }
 
 // path places a setting's path, which if relative starts at the world's folder.

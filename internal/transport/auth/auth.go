@@ -18,7 +18,8 @@ import (
 type Authenticator struct {
 	loop          *loop.Loop
 	registrations *ratelimit.Buckets[ratelimit.Address]
-	failures      *ratelimit.Buckets[ratelimit.Address]
+	failures      *ratelimit.Buckets[ratelimit.Address] // of passphrases and device codes, which could be guessed
+	stale         *ratelimit.Buckets[ratelimit.Address] // wrong tokens and tickets
 	hashings      *ratelimit.Buckets[ratelimit.Address]
 	hashing       chan struct{}
 	codes         codes
@@ -29,6 +30,10 @@ type Authenticator struct {
 // New returns the authenticator of a world.
 func New(l *loop.Loop) *Authenticator {
 	limits := &l.World.Config.AccountApi
+	failing := ratelimit.Rate{
+		Name: "AccountApi.FailedSignInsPerMinute", Count: limits.FailedSignInsPerMinute, Per: time.Minute,
+		Burst: limits.FailedSignInBurst,
+	}
 	g := &Authenticator{
 		proxies: ratelimit.ParseNetworks(l.World.Config.Transport.TrustedProxies),
 		loop:    l, hashings: ratelimit.New[ratelimit.Address](Hashings), hashing: make(chan struct{}, maxHashing),
@@ -38,10 +43,7 @@ func New(l *loop.Loop) *Authenticator {
 			Name: "AccountApi.RegistrationsPerMinute", Count: limits.RegistrationsPerMinute, Per: time.Minute,
 			Burst: limits.RegistrationBurst,
 		}),
-		failures: ratelimit.New[ratelimit.Address](ratelimit.Rate{
-			Name: "AccountApi.FailedSignInsPerMinute", Count: limits.FailedSignInsPerMinute, Per: time.Minute,
-			Burst: limits.FailedSignInBurst,
-		}),
+		failures: ratelimit.New[ratelimit.Address](failing), stale: ratelimit.New[ratelimit.Address](failing),
 	}
 	if l.Link != nil {
 		l.Link.OnKeyring(g.endRevoked)
@@ -113,19 +115,17 @@ func (g *Authenticator) Register(
 	return newSession(visitor, a, device), secret, nil
 }
 
-// SignIn checks a token.
+// SignIn checks a token. None can be guessed, so a right one is taken however many wrong ones its address has sent.
 func (g *Authenticator) SignIn(visitor action.Caller, loginName, token string) (Session, error) {
-	now := g.loop.WallTime()
-	if err := g.failures.Check(visitor.Address, now); err != nil {
-		return Session{}, err
-	}
 	a := g.loop.World.Accounts.ByName(loginName)
 	if a != nil {
 		if id, ok := a.Accepts(token); ok {
 			return newSession(visitor, a, id), action.Admitted(a)
 		}
 	}
-	g.failures.Charge(visitor.Address, 1, now)
+	if err := g.stale.Take(visitor.Address, g.loop.WallTime()); err != nil {
+		return Session{}, err
+	}
 	if a != nil && token == "" {
 		return Session{}, wire.Refuse(wire.Denied,
 			"The login name %s is taken. Give its token to sign in, or choose another.", components.Quote(loginName))

@@ -16,12 +16,11 @@ func (g *Authenticator) redeem(ctx context.Context, visitor action.Caller, ticke
 	if g.loop.Link == nil {
 		return s, "", wire.ErrNotLinked
 	}
-	if err := g.failures.Check(visitor.Address, g.loop.WallTime()); err != nil {
-		return s, "", err
-	}
 	player, device, ok := g.loop.Link.Redeem(strings.TrimSpace(ticket))
 	if !ok {
-		g.failures.Charge(visitor.Address, 1, g.loop.WallTime())
+		if err := g.stale.Take(visitor.Address, g.loop.WallTime()); err != nil {
+			return s, "", err
+		}
 		return s, "", wire.Refuse(wire.Denied,
 			"That ticket is wrong, used or expired. Sign in at the realm that you came from for another.")
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,7 +43,17 @@ func (d *transport) answer(r *http.Request, t *tool, arguments []byte) (result *
 		told = refused(t, wire.AsRefusal(err, wire.Internal))
 	}
 	defer c.work()()
-	return told.result()
+	if result = told.result(); told.pngs != nil && hidesPictures(r) {
+		result.StructuredContent = nil
+	}
+	return result
+}
+
+// hidesPictures reports whether a client shows its model nothing but the structuredContent of an answer that has any.
+// Some are known to, and any other can say so in the address that it is given.
+func hidesPictures(r *http.Request) bool {
+	product, _, _ := strings.Cut(strings.ToLower(r.UserAgent()), "/")
+	return r.URL.Query().Has("plain") || slices.Contains([]string{"codex-mcp-client", "claude-code", "opencode"}, product)
 }
 
 var errReadOnly = wire.Refuse(wire.Forbidden, "This world cannot be changed over MCP: Mcp.ReadOnly is true.")

@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -77,6 +78,22 @@ func TestARouteOpensTheInnsDoorAndClimbsItsStairs(t *testing.T) {
 	ada.build(guid(t, ada.must("world_create_design", manualFile(t, "examples/inn.json")).at("designId")), 80, 0)
 	ada.must("world_return_home", `{"x": 80, "z": 8}`)
 	ada.must("world_move", `{"x": 80, "z": 1, "y": 4.2, "route": true, "wait": true}`).has("state", "arrived", "position.y", "4.2")
+}
+
+func TestAClientThatWouldHidePicturesIsSentNoDataWithThem(t *testing.T) {
+	s := serve(t)
+	codex := s.connect("", "User-Agent", "codex-mcp-client/0.154.0")
+	codex.must("world_overview", `{}`).has("readOnly", "false")
+	preview := codex.must("world_preview_design", `{"designId": "%v"}`, shipped.Crate)
+	preview.has("name", "").says("Crate").hasPictures(2)
+	const picture = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call",
+		"params": {"name": "world_picture", "arguments": {"x": 0, "z": 0, "sizePixels": 256}}}`
+	for path, withData := range map[string]bool{"/mcp": true, "/mcp?plain": false} {
+		_, answer := s.send(http.MethodPost, path, picture)
+		if !strings.Contains(answer, "image/png") || strings.Contains(answer, "structuredContent") != withData {
+			t.Errorf("%s gave %.200s", path, answer)
+		}
+	}
 }
 
 func TestAccessIsToldAsItHolds(t *testing.T) {

@@ -42,6 +42,7 @@ func (*ending) Error() string { return "the connection is being closed" }
 // connection is one client. But for its outbox and its answers, it belongs to the goroutine that reads it.
 type connection struct {
 	*Transport
+	remote   string // the visitor's host:port
 	conn     net.Conn
 	reader   *frames.Reader
 	pace     *rate.Limiter
@@ -54,11 +55,11 @@ type connection struct {
 	watcher *feed.Watcher // nil until hello is answered
 }
 
-func (d *Transport) newConnection(conn net.Conn, source io.Reader, caller action.Caller, deflates bool) *connection {
-	c := &connection{Transport: d, conn: conn, caller: caller}
+func (d *Transport) newConnection(conn net.Conn, source io.Reader, remote string, caller action.Caller,
+	deflates bool) *connection {
+	c := &connection{Transport: d, conn: conn, remote: remote, caller: caller}
 	c.outbox = outbox{transport: d, conn: conn, deflates: deflates}
 	c.ctx, c.outbox.abandon = context.WithCancelCause(d.ctx)
-	remote := conn.RemoteAddr().String()
 	c.outbox.reader = d.ledger.Open(remote, c.outbox.drop)
 	c.answers = answers{outbox: &c.outbox, payer: d.meter.Payer(remote), room: semaphore.NewWeighted(maxUnansweredBytes)}
 	c.pace = rate.NewLimiter(

@@ -106,10 +106,11 @@ func (d *Transport) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_, deflates := compression.Accepted()
+	remote := r.RemoteAddr // behind a proxy, that is not the connection's
 	// On a goroutine of its own, so that the request and the HTTP server's deep stack can be freed.
 	go func() {
 		defer d.leave(caller.Address)
-		d.newConnection(conn, buffered.Reader, caller, deflates).serve()
+		d.newConnection(conn, buffered.Reader, remote, caller, deflates).serve()
 	}()
 }
 

@@ -22,7 +22,7 @@ type Visit struct {
 func (d *Transport) note(c *connection) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.served[c] = &Visit{Remote: c.conn.RemoteAddr().String(), Player: c.caller.Player, Since: time.Now()}
+	d.served[c] = &Visit{Remote: c.remote, Player: c.caller.Player, Since: time.Now()}
 }
 
 func (d *Transport) forget(c *connection) {

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"html/template"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/throng/throng/components"
@@ -106,12 +107,15 @@ var statusPage = template.Must(template.New("status").Parse(statusSource))
 
 func (d *transport) status(w http.ResponseWriter, r *http.Request) {
 	var body bytes.Buffer
-	now := d.facts()
+	now, scheme := d.facts(), "ws"
+	if r.TLS != nil || strings.HasPrefix(strings.ToLower(r.Header.Get("X-Forwarded-Proto")), "https") {
+		scheme = "wss" // whoever lies about that misleads only themselves
+	}
 	err := statusPage.Execute(&body, struct {
 		World     facts
-		Host      string
+		Origin    string
 		HasClient bool
-	}{now, r.Host, client.Built(client.Files)})
+	}{now, scheme + "://" + r.Host, client.Built(client.Files)})
 	if err != nil {
 		reply.Error(w, err)
 		return
