@@ -11,6 +11,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
+	"github.com/throng/throng/internal/testdisk"
 	"github.com/throng/throng/storage"
 )
 
@@ -43,7 +44,7 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 	holds(original, 1, "")
 	var mu sync.Mutex
 	var wrecks []*vfs.MemFS
-	holds(errorfs.Wrap(original, errorfs.InjectorFunc(func(op errorfs.Op) error {
+	holds(testdisk.Hook(original, func(op errorfs.Op) error {
 		mu.Lock()
 		defer mu.Unlock()
 		if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpRename {
@@ -52,7 +53,7 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 			}))
 		}
 		return nil
-	})), 3, "old!!")
+	}), 3, "old!!")
 	if len(wrecks) < 10 {
 		t.Fatalf("there were only %d points to cut it at", len(wrecks))
 	}

@@ -25,6 +25,7 @@ import (
 	"github.com/throng/throng/internal/design/shipped"
 	"github.com/throng/throng/internal/loop"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/testdisk"
 	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/wire"
@@ -127,13 +128,13 @@ func TestWithSyncsHeldAndABackupRunningWalkersFlowAndNoResultComesEarly(t *testi
 	t.Parallel()
 	var syncs sync.RWMutex
 	s := serveWith(t, server.Options{DataDir: t.TempDir(),
-		FS: errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		FS: testdisk.Hook(vfs.Default, func(op errorfs.Op) error {
 			if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData || op.Kind == errorfs.OpFileSyncTo {
 				syncs.RLock()
 				defer syncs.RUnlock()
 			}
 			return nil
-		}))}, "World.Speed=10")
+		})}, "World.Speed=10")
 	ada := s.join("ada")
 	syncs.Lock()
 	release := sync.OnceFunc(syncs.Unlock)

@@ -206,10 +206,6 @@ func (s *sim) fault() {
 		return nil
 	})
 	s.build(s.players[0])
-	s.ask(s.players[0], &wire.SetBody{BlueprintID: shipped.Settler}, nil) // so that something is surely written
-	for s.Store.Stats().Backlog == 0 {
-		s.Tick()
-	}
 	s.awaitFault(met)
 	if kind == syncFails || kind == full {
 		<-s.Store.Failed()
@@ -234,9 +230,14 @@ func (s *sim) fault() {
 	s.Recover(wreck)
 }
 
-// awaitFault ticks until a batch has reached the disk's fault. One that writes nothing goes through without.
+// awaitFault ticks until a batch has reached the disk's fault. One that writes nothing goes through without, so a
+// player changes bodies meanwhile.
 func (s *sim) awaitFault(met <-chan struct{}) {
-	for {
+	const mostTicks = 100
+	bodies := []wire.SetBody{{BlueprintID: shipped.Settler}, {BlueprintID: shipped.Townsfolk}}
+	for tick := range mostTicks {
+		s.ask(s.players[0], &bodies[tick%len(bodies)], nil)
+		s.Tick()
 		passed := make(chan struct{})
 		store := s.Store
 		go func() {
@@ -248,9 +249,9 @@ func (s *sim) awaitFault(met <-chan struct{}) {
 		case <-met:
 			return
 		case <-passed:
-			s.Tick()
 		}
 	}
+	s.t.Fatalf("nothing was written in %d ticks", mostTicks)
 }
 
 // audit holds the store against itself, against what players were told, and against what is in memory.

@@ -21,6 +21,7 @@ import (
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/config"
 	"github.com/throng/throng/internal/loop"
+	"github.com/throng/throng/internal/testdisk"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
 )
@@ -92,12 +93,12 @@ func (r *Harness) open() {
 	r.openings++
 	r.OnDisk(nil)
 	log := slog.New(slog.NewTextHandler(r.Log, nil))
-	disk := errorfs.Wrap(r.Disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+	disk := testdisk.Hook(r.Disk, func(op errorfs.Op) error {
 		if hook := *r.onDisk.Load(); hook != nil {
 			return hook(op)
 		}
 		return nil
-	}))
+	})
 	var err error
 	r.Store, err = world.OpenStore("/world", storage.Options{FS: disk, Log: log})
 	r.must(err)

@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/portable"
 	"github.com/throng/throng/internal/portable/realm"
 	"github.com/throng/throng/internal/portable/store"
+	"github.com/throng/throng/internal/testdisk"
 	"github.com/throng/throng/internal/testworld"
 )
 
@@ -29,7 +30,7 @@ func wrecks(t *testing.T) (guest *testworld.Player, id portable.CharacterID, dis
 	var mu sync.Mutex
 	var watching bool
 	disk, random := guest.Disk, rand.New(rand.NewPCG(1, 2))
-	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+	watched := testdisk.Hook(disk, func(op errorfs.Op) error {
 		mu.Lock()
 		defer mu.Unlock()
 		isOurs := strings.HasPrefix(op.Path, "/store") || strings.HasSuffix(op.Path, ".log")
@@ -39,7 +40,7 @@ func wrecks(t *testing.T) (guest *testworld.Player, id portable.CharacterID, dis
 			}
 		}
 		return nil
-	}))
+	})
 	watch := func(on bool) {
 		mu.Lock()
 		defer mu.Unlock()
