@@ -39,10 +39,10 @@ var builtIn = []Declaration{
 	prepared(prepareFollowers, agents|adds),
 	checked(inspect, public), checked(inspectLand, public),
 	prepared(prepareSpawn, adds), checked(placeAnew, agents),
-	prepared(prepareRename, agents).about("Gives a built thing another name."),
+	prepared(prepareRename, agents).about("Renames a built thing."),
 	checked(demolish, 0), checked(shapeTerrain, agents|adds),
-	prepared(prepareUndo, adds).about("Takes back your last build, demolition or the like. Set skip to drop " +
-		"one that is refused."),
+	prepared(prepareUndo, adds).about("Takes back your last change. That is a build, a demolition or the like. " +
+		"Set skip to drop one that is refused."),
 	checked(upgrade, adds).about("Rebuilds a thing from its latest design. It keeps its id and contents."),
 	prepared(prepareCopies, readOnly),
 	checked(setSetting, adds).about("Sets a thing's setting. world_inspect lists them, such as a shop's deals."),

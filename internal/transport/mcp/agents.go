@@ -19,7 +19,7 @@ func agentTools() []tool {
 				`world_guide, topic "agents", has them all. It may build on your land, and what it owns counts as yours.`,
 			`{"name":"Porter","script":"function think(world) if world.trigger == 'used' then return {actions = {{kind = 'say', text = 'Welcome!', nearby = true}}} end end"}`, createAgent),
 		define("world_instruct_agent", "Instruct an agent", destroys,
-			"Changes an agent of yours whose brain is model. What is left out stays.", "", instructAgent),
+			"Changes a model agent of yours. What is left out stays.", "", instructAgent),
 		define("world_remove_agent", "Remove an agent", destroys,
 			"Ends an agent of yours for good. You get its items and land, and what it built stays.",
 			"", removeAgent),

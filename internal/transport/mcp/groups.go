@@ -11,12 +11,12 @@ func groupTools() []tool {
 			"Sends many things of yours to x and z. Up to 2 km away, they find a way round, keep apart and spread out there.",
 			`{"within":{"x":80,"z":0,"radius":30},"x":300,"z":40}`, moveGroup),
 		define("world_set_routine", "Set a routine", adds,
-			"Has things of yours go round some places for ever. It needs no script. Any later move or stop ends it.",
+			"Has your things go round places for ever. It needs no script. Any later move or stop ends it.",
 			`{"within":{"x":80,"z":0,"radius":30},"places":[{"x":80,"z":0,"waitSeconds":20},{"x":120,"z":9}]}`, setRoutine),
 		define("world_stop_group", "Stop a group", adds, "Halts things of yours. Their orders and routines end.", "",
 			stopGroup),
 		define("world_set_followers", "Put things under a machine", destroys,
-			"Lets a machine's scripts command these things. They replace any before. An empty entityIds releases all. "+
+			"Lets a machine command these things. They replace any before. An empty entityIds releases all. "+
 				"See world_guide, topic lua, section groups.", "", setFollowers),
 	}
 }

@@ -21,7 +21,7 @@ func landTools() []tool {
 			`{"entityId":"`+exampleID+`"}`, returnEntity),
 		shapingTool(),
 		define("world_set_access", "Share or close", destroys,
-			"Sets who may do what with your thing or claim. With to, it adds to "+
+			"Sets who may do what with a thing or claim. With to, it adds to "+
 				"what that one may do, or with revoke takes from it. "+
 				"With no to, it replaces what everybody may do.",
 			`{"x":80,"z":-16,"to":"bob","permissions":["build","use"]}`, setAccess),

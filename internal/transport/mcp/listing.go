@@ -46,7 +46,7 @@ func firstSentence(text string) string {
 }
 
 // mostListedChoices is the largest closed set that the list spells out.
-const mostListedChoices = 8
+const mostListedChoices = 7
 
 // outline allows all that a shape does. It has no descriptions or bounds, bars no unknown argument, requires
 // nothing within an argument, and has nothing within what another reader judges.

@@ -18,7 +18,7 @@ import (
 func lookTools() []tool {
 	return []tool{
 		define("world_look", "Look about", reads,
-			"Lists free land and things near you, or near x and z. It also says whose land it is, and "+
+			"Lists free land and things near you or x and z. It also says whose land it is, and "+
 				"counts each type of thing. "+
 				"In a crowded place the list has people first and then the nearest of each type: narrow it with type or owner.",
 			`{"x":80,"z":-16,"radius":20,"type":"tree"}`, look),

@@ -18,7 +18,7 @@ func machineTools() []tool {
 				"Needs the program permission.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua"}`, readMachine),
 		define("world_write_script", "Write a script", destroys,
-			"Writes a Lua file on a thing, and with start runs it. It replaces any at that path, and the answer has its "+
+			"Writes a Lua file on a thing. With start, it runs. It replaces any at that path, and the answer has its "+
 				"first output or error. "+
 				`Lua 5.1, acting as the thing: world_guide, topic "lua", has every call. Writing `+string(world.BrainPath)+" on an agent's body changes its brain, and needs no start.",
 			`{"entityId":"`+exampleID+`","path":"/main.lua","start":true,"source":"events.on('use', function(who) world.sayNearby('Hello, ' .. world.nameOf(who)) end)"}`, writeScript),

@@ -15,7 +15,7 @@ const maxUpgrades = 32
 
 func patchTool() tool {
 	return define("world_patch_design", "Change a design", adds,
-		"Changes a saved design's parts, and can upgrade built copies. It adds and removes scripts too. It is saved "+
+		"Changes a saved design's parts. It can upgrade built copies, and add and remove scripts. It is saved "+
 			"as world_create_design would save it. A shorthand entry's id names all the parts that it made.",
 		`{"designId":"7468726f-6e67-8000-8000-00000000000d","change":[{"id":"leaf","colour":"#036"}],"remove":["letterbox"]}`,
 		patchDesign)

@@ -21,8 +21,7 @@ func playerGroupTools() []tool {
 				return a.then("Invite players with world_group, and claim land with world_claim_land and group."), err
 			}),
 		define("world_group", "Manage groups", destroys,
-			"Lists groups; do is invite, join, leave, remove, member, admin, owner, take_over, give_land, take_land or "+
-				"disband. With no do it lists yours, with your invitations and whom you have muted. "+
+			"Lists, joins, leaves or runs groups. With no do it lists yours, with your invitations and whom you have muted. "+
 				"invite, remove: a player. join, leave: yourself, which also answers an invitation. member, admin: gives a "+
 				"player that role. owner: offers them the group, which they accept with take_over. give_land, take_land: the "+
 				"claim at x and z, to the group or from it. disband: its land and things become yours.",

@@ -9,7 +9,7 @@ import (
 func visitTools() []tool {
 	return []tool{
 		define("world_overview", "About this world", reads,
-			"Start here: the world's facts, and what you hold. They are its name, size, clock and main limits, the brains "+
+			"Start here: the world, and what you hold. They are its name, size, clock and main limits, the brains "+
 				"that agents can have, and, once you have "+
 				"joined, your body, land and agents.",
 			"", overview),
@@ -19,7 +19,7 @@ func visitTools() []tool {
 				"X-World-Token headers.",
 			`{"loginName":"ada"}`, join),
 		define("world_guide", "Read the manual", reads,
-			"The manual, by topic; a tool's name as topic explains its arguments. With no topic it lists the topics. "+
+			"The manual, by topic or tool name. With no topic it lists the topics. "+
 				`Read "designs" before you design, "lua" before you write a script, and "agents" before a brain.`,
 			`{"topic":"lua","section":"events"}`, guide),
 	}

@@ -23,7 +23,7 @@ func walkTools() []tool {
 			"Jumps to the common, or to own or free land. Once a minute.",
 			`{"x":80,"z":-10}`, returnHome),
 		define("world_survey_route", "Survey a route", reads,
-			"What would hinder a walker or road along some points. It follows straight lines, for water, slopes, obstacles, "+
+			"What hinders a walker or road on a route. It follows straight lines, for water, slopes, obstacles, "+
 				"and closed or foreign land. Moves nothing.",
 			`{"points":[{"x":0,"z":0},{"x":90,"z":40}]}`, survey),
 	}
