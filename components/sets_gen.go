@@ -1240,6 +1240,9 @@ const (
 	EventTerrainShaped    WorldEventKind = 20
 	EventNaturalPlanted   WorldEventKind = 21
 	EventGroupChanged     WorldEventKind = 22
+	EventItemsHandled     WorldEventKind = 23
+	EventEntityRenamed    WorldEventKind = 24
+	EventEntityProgrammed WorldEventKind = 25
 )
 
 var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entry in the world's history.", Flags: false, Members: []Member{
@@ -1266,6 +1269,9 @@ var setWorldEventKind = ClosedSet{Name: "WorldEventKind", About: "A kind of entr
 	{"TerrainShaped", 20},
 	{"NaturalPlanted", 21},
 	{"GroupChanged", 22},
+	{"ItemsHandled", 23},
+	{"EntityRenamed", 24},
+	{"EntityProgrammed", 25},
 }}
 
 func (WorldEventKind) set() *ClosedSet { return &setWorldEventKind }

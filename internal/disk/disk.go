@@ -110,6 +110,13 @@ func New(base *Base) *Disk {
 	return &Disk{shipped: base.entries, count: len(base.entries), bytes: base.bytes}
 }
 
+// Clone returns a disk that holds the same, and changes apart from this one.
+func (d *Disk) Clone() *Disk {
+	clone := *d
+	clone.rows = slices.Clone(d.rows)
+	return &clone
+}
+
 func (d *Disk) find(p Path) (at int, found bool) {
 	return slices.BinarySearchFunc(d.rows, p, func(r row, p Path) int { return cmp.Compare(r.path, p) })
 }

@@ -61,6 +61,16 @@ func (b Bundle) Less(other Bundle) Bundle {
 	return left
 }
 
+// Plus returns the sum of two bundles.
+func (b Bundle) Plus(other Bundle) Bundle {
+	sum := Bundle{}
+	maps.Copy(sum, b)
+	for item, count := range other {
+		sum[item] += count
+	}
+	return sum
+}
+
 func (b Bundle) items() []string { return slices.Sorted(maps.Keys(b)) }
 
 // String lists the bundle for a person, as "2 stone, 3 wood".

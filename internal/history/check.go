@@ -22,7 +22,8 @@ func Check(store *storage.Store, problem func(format string, figures ...any)) er
 	err = store.Scan([]byte{Space}, func(key, row []byte) error {
 		var event Event
 		switch {
-		case bytes.HasPrefix(key, []byte{Space, actorIndex}), bytes.HasPrefix(key, []byte{Space, kindIndex}):
+		case bytes.HasPrefix(key, []byte{Space, actorIndex}), bytes.HasPrefix(key, []byte{Space, guestIndex}),
+			bytes.HasPrefix(key, []byte{Space, kindIndex}):
 			indexed++
 		case !bytes.HasPrefix(key, eventPrefix()):
 		case codec.Decode(row, &event) != nil || !bytes.Equal(key, event.keys()[0]):

@@ -2,7 +2,7 @@
 // [Log] writes it, in the batch of the change that it records; [Read] pages through it on any goroutine.
 //
 // Events are numbered, and neither of an event's times is before those of the one before. So the rows are their own
-// index by time. Two more indexes, of empty rows, find an actor's events and those of a kind.
+// index by time. Each is also in two indexes of empty rows, which find an actor's events and those of a kind.
 package history
 
 import (
@@ -51,6 +51,9 @@ func (e *Event) roughBytes() int {
 		return total
 	}
 	total += 4 * entryBytes * len(e.Undo.Overrides)
+	if file := e.Undo.File; file != nil {
+		total += base64.StdEncoding.EncodedLen(len(file.Text))
+	}
 	for _, piece := range e.Undo.Demolished {
 		total += entryBytes + len(piece)
 	}
@@ -79,6 +82,16 @@ type Undo struct {
 	Ground  *terrain.Change        `json:",omitzero"`
 	From    *components.Transform  `json:",omitzero"` // where a thing was moved from
 	Design  components.BlueprintID `json:",omitzero"` // what a thing was upgraded from
+
+	// The rest is kept only of a deed on what is not its actor's. Such an upgrade also fills in Demolished, Discarded
+	// and Machines, with the thing as it was and the files that it lost.
+	Owner    *components.OwnerID    `json:",omitzero"` // of the thing, at the time
+	Upgraded components.BlueprintID `json:",omitzero"` // to this
+	Move     *Move                  `json:",omitzero"`
+	Rename   *Rename                `json:",omitzero"`
+	Items    *Items                 `json:",omitzero"`
+	File     *File                  `json:",omitzero"`
+	Scripts  *Scripts               `json:",omitzero"`
 }
 
 // Machine is the computer of a piece that was demolished.
@@ -96,6 +109,7 @@ const (
 	extentRow  = 'x'
 	eventRows  = 'e' // + number
 	actorIndex = 'a' // + actor + number
+	guestIndex = 'g' // as actorIndex, and in its place for guestKinds
 	undoneRows = 'u' // + number: it has been rolled back
 	kindIndex  = 'k' // + kind + number
 )
@@ -120,16 +134,25 @@ func eventPrefix() []byte { return []byte{Space, eventRows} }
 
 func undoneKey(n number) []byte { return n.append([]byte{Space, undoneRows}) }
 
-func actorPrefix(actor components.OwnerID) []byte {
-	return append([]byte{Space, actorIndex, byte(actor.Kind)}, actor.ID[:]...)
+// guestKinds are recorded only of what is done to another's things. They have an index of their own, so that however
+// many there are, [LastDeed] reaches as far back.
+var guestKinds = []components.WorldEventKind{
+	components.EventItemsHandled, components.EventEntityRenamed, components.EventEntityProgrammed,
+}
+
+func actorPrefix(index byte, actor components.OwnerID) []byte {
+	return append([]byte{Space, index, byte(actor.Kind)}, actor.ID[:]...)
 }
 
 func kindPrefix(kind components.WorldEventKind) []byte { return []byte{Space, kindIndex, byte(kind)} }
 
 // keys returns the key of an event's row, and then those of its indexes.
 func (e *Event) keys() [3][]byte {
-	n := readNumber(e.ID[:])
-	return [3][]byte{n.append(eventPrefix()), n.append(actorPrefix(e.Actor)), n.append(kindPrefix(e.Kind))}
+	n, index := readNumber(e.ID[:]), byte(actorIndex)
+	if slices.Contains(guestKinds, e.Kind) {
+		index = guestIndex
+	}
+	return [3][]byte{n.append(eventPrefix()), n.append(actorPrefix(index, e.Actor)), n.append(kindPrefix(e.Kind))}
 }
 
 // size is what an event counts for against the bound in bytes.

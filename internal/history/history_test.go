@@ -32,7 +32,8 @@ func actor(i int) components.OwnerID {
 }
 
 func kind(i int) components.WorldEventKind {
-	return components.EventEntityBuilt + components.WorldEventKind(i%2)
+	// An actor's events of these two are in different indexes.
+	return []components.WorldEventKind{components.EventEntityBuilt, components.EventItemsHandled}[i%2]
 }
 
 func TestQueriesEqualAPlainFilter(t *testing.T) {
@@ -56,6 +57,13 @@ func TestQueriesEqualAPlainFilter(t *testing.T) {
 			if (!q.Actor.Set || i%3 == 1) && (!q.Kind.Set || i%2 == 1) && (q.Since.IsZero() || i >= 40) {
 				want = append(want, fmt.Sprint(i))
 			}
+		}
+		if q.Backwards = filters < 4; q.Backwards {
+			newestFirst := summaries(t, r, q)
+			if slices.Reverse(newestFirst); !slices.Equal(newestFirst, want) {
+				t.Errorf("%+v gave the reverse of %v, want that of %v", q, newestFirst, want)
+			}
+			q.Backwards = false
 		}
 		if got := summaries(t, r, q); !slices.Equal(got, want) {
 			t.Errorf("filters %03b gave %v, want %v", filters, got, want)

@@ -91,7 +91,7 @@ func LastDeed(store *storage.Store, actor components.OwnerID, kinds []components
 	if err != nil {
 		return nil, 0, err
 	}
-	prefix := actorPrefix(actor)
+	prefix := actorPrefix(actorIndex, actor)
 	err = store.ScanBefore(prefix, kept.Next.append(prefix), func(key, _ []byte) error {
 		if looked++; looked > most {
 			return storage.ErrStop

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"time"
 
@@ -48,24 +49,61 @@ func Read(store *storage.Store, q Query) (page []Event, next components.EventID,
 	if err != nil {
 		return nil, next, err
 	}
-	prefix := eventPrefix()
-	if q.Actor.Set {
-		prefix = actorPrefix(q.Actor.Value)
-	} else if q.Kind.Set {
-		prefix = kindPrefix(q.Kind.Value)
+	if q.Backwards {
+		from = cmp.Or(readNumber(q.After[:]), kept.Next)
 	}
+	switch {
+	case q.Actor.Set:
+		return q.readActor(store, from, kept.Next)
+	case q.Kind.Set:
+		return q.read(store, kindPrefix(q.Kind.Value), from, kept.Next)
+	}
+	return q.read(store, eventPrefix(), from, kept.Next)
+}
+
+// readActor merges a page from each of an actor's indexes, as far as both have been read.
+func (q Query) readActor(store *storage.Store, from, end number) (page []Event, next components.EventID, err error) {
+	order := components.EventID.Compare
+	if q.Backwards {
+		order = func(a, b components.EventID) int { return b.Compare(a) }
+	}
+	for _, index := range []byte{actorIndex, guestIndex} {
+		some, reached, err := q.read(store, actorPrefix(index, q.Actor.Value), from, end)
+		if err != nil {
+			return nil, next, err
+		}
+		page = append(page, some...)
+		if next.IsZero() || !reached.IsZero() && order(reached, next) < 0 {
+			next = reached
+		}
+	}
+	page = slices.DeleteFunc(page, func(e Event) bool { return !next.IsZero() && order(e.ID, next) > 0 })
+	slices.SortFunc(page, func(a, b Event) int { return order(a.ID, b.ID) })
+	if len(page) > q.Limit {
+		page, next = page[:q.Limit], page[q.Limit-1].ID
+	}
+	return page, next, nil
+}
+
+// read returns a page from one index. It leaves out the events from end on, which were stored after the query began.
+func (q Query) read(store *storage.Store, prefix []byte, from, end number,
+) (page []Event, next components.EventID, err error) {
 	var last components.EventID
 	looks, lookBytes := 0, 0
 	scan := store.ScanFrom
 	if q.Backwards {
-		scan, from = store.ScanBefore, cmp.Or(readNumber(q.After[:]), kept.Next)
+		scan = store.ScanBefore
 	}
 	err = scan(prefix, from.append(prefix), func(key, _ []byte) error {
+		n := readNumber(key[len(prefix):])
+		if n >= end && !q.Backwards {
+			return storage.ErrStop
+		}
 		if looks++; len(page) == q.Limit || looks > maxLooks || lookBytes > maxLookBytes {
 			next = last
 			return storage.ErrStop
 		}
-		event, rowBytes, err := get(store, readNumber(key[len(prefix):]))
+		event, rowBytes, err := get(store, n)
 		lookBytes += rowBytes
 		if event == nil { // it has just been pruned
 			return err

@@ -7,11 +7,13 @@ import (
 	"github.com/throng/throng/internal/history"
 )
 
-// Record adds an event to the history, as of now, and counts the work against whoever causes it.
-func (w *World) Record(event history.Event) {
+// Record adds an event to the history, as of now, and counts the work against whoever causes it. It returns
+// the size of the event's row.
+func (w *World) Record(event history.Event) (rowBytes int) {
 	event.ID, event.Ticks, event.Time = w.NewGUID(), w.now, w.Clock()
-	rowBytes := w.eventLog.Append(w.writes.batch, &event)
+	rowBytes = w.eventLog.Append(w.writes.batch, &event)
 	w.budget.worked += rowByteWork * time.Duration(rowBytes)
+	return rowBytes
 }
 
 // History returns a page of events. It reads the store, so it is for any goroutine but the world's.

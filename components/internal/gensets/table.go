@@ -81,5 +81,6 @@ var table = []set{
 	{name: "WorldEventKind", prefix: "Event", about: "a kind of entry in the world's history.",
 		members: `WorldCreated PlayerJoined DesignCreated EntityBuilt EntityDemolished NaturalRemoved LandClaimed LandReleased
 			AccessChanged OwnerChanged AgentCreated AgentRemoved ScriptFailed CharacterArrived CharacterLeft Moderated
-			EntityReturned EntityMoved EntityUpgraded DeedUndone TerrainShaped NaturalPlanted GroupChanged`},
+			EntityReturned EntityMoved EntityUpgraded DeedUndone TerrainShaped NaturalPlanted GroupChanged
+			ItemsHandled EntityRenamed EntityProgrammed`},
 }
