@@ -115,10 +115,14 @@ func refusedAs(err error, code wire.Code) bool {
 	return refused && refusal.Code == code
 }
 
-// record adds the caller's deed to the history. The summary follows the caller's name.
+// record adds the caller's deed to the history. The summary follows the caller's name. A deed on another's thing is
+// charged for by its size.
 func (c *Call) record(event history.Event, summary string, figures ...any) {
 	event.Actor, event.Summary = c.actor.OwnerID, c.NameOf(c.actor.OwnerID)+" "+fmt.Sprintf(summary, figures...)+"."
-	c.Record(event)
+	rowBytes := c.Record(event)
+	if event.Undo != nil && event.Undo.Owner != nil {
+		c.Surcharge += rowBytes / HistoryBytesPerAction
+	}
 }
 
 // about starts an event that concerns a thing.

@@ -221,12 +221,17 @@ func (c *Call) place(r *wire.PlaceEntity, placed func(root ecs.Entity, undo *his
 			return
 		}
 		from := components.Transform{Position: c.Position(pieces[0]), Yaw: c.Transforms.Get(pieces[0]).Yaw}
+		undo := history.Undo{From: &from, Owner: c.otherOwner(pieces[0])}
+		if undo.Owner != nil {
+			was := c.Present(pieces[0], components.KindTransform|components.KindMovement)
+			undo.Move = &history.Move{From: restingPlace(&was.Components), To: sites[0].where}
+		}
 		c.clearFor(who.Name, where.Position, felled)
 		for i, piece := range pieces {
 			c.Relocate(piece, sites[i].where)
 		}
 		result.Entity = c.describe(pieces[0])
-		placed(pieces[0], withFelled(history.Undo{From: &from}, felled...))
+		placed(pieces[0], withFelled(undo, felled...))
 	}, nil
 }
 
@@ -254,6 +259,9 @@ func prepareRename(_ *world.World, r *wire.RenameEntity) (Action, error) {
 			return nil, err
 		}
 		longer := growth{e, len(name) - len(c.Identities.Get(e).Name)}
-		return c.growing(func(*wire.Result) { c.Rename(e, name) }, longer)
+		return c.growing(func(*wire.Result) {
+			c.recordRename(e, name)
+			c.Rename(e, name)
+		}, longer)
 	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/throng/throng/codec"
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/ecs"
+	"github.com/throng/throng/internal/disk"
 	"github.com/throng/throng/internal/goods"
 	"github.com/throng/throng/internal/history"
 	"github.com/throng/throng/internal/wire"
@@ -33,7 +34,7 @@ func demolish(c *Call, r *wire.DemolishEntity) (Change, error) {
 		return nil, err
 	}
 	undo, files := c.keepsake(pieces)
-	undo.Version = c.designOf(pieces[0]).Version()
+	undo.Version, undo.Owner = c.designOf(pieces[0]).Version(), c.otherOwner(pieces[0])
 	c.Surcharge = len(pieces) - 1 + files/bytesPerAction
 	return func(result *wire.Result) {
 		event := c.about(components.EventEntityDemolished, pieces[0])
@@ -62,17 +63,22 @@ func (c *Call) keepsake(pieces []ecs.Entity) (undo *history.Undo, fileBytes int)
 		doc := c.Present(piece, components.AllKinds)
 		undo.Demolished = append(undo.Demolished, codec.AppendEntity(nil, &doc, components.AllKinds))
 		if m := c.Machine(piece); m != nil {
-			kept := history.Machine{Entity: m.ID, Rows: map[string][]byte{}}
-			for _, path := range m.Disk.Rowed() {
-				kept.Rows[string(path)] = m.Disk.Row(path)
-			}
-			for _, p := range c.Processes.On(m.ID) {
-				kept.Running = append(kept.Running, string(p.Path))
-			}
-			undo.Machines, fileBytes = append(undo.Machines, kept), fileBytes+m.Disk.Stored()
+			undo.Machines = append(undo.Machines, keptMachine(m.ID, m.Disk, c.processesOn(m.ID)))
+			fileBytes += m.Disk.Stored()
 		}
 	}
 	return undo, fileBytes
+}
+
+func keptMachine(id components.EntityID, files *disk.Disk, running []history.Process) history.Machine {
+	kept := history.Machine{Entity: id, Rows: map[string][]byte{}}
+	for _, path := range files.Rowed() {
+		kept.Rows[string(path)] = files.Row(path)
+	}
+	for _, p := range running {
+		kept.Running = append(kept.Running, p.Path)
+	}
+	return kept
 }
 
 // bequest checks that what a thing holds can go to an owner's body, and returns what would not fit.

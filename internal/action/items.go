@@ -42,7 +42,11 @@ func prepareExchange(fromID, toID components.EntityID, give, take wire.Items, fi
 		if err := cmp.Or(c.mayFill(to, deal.Give), c.mayFill(from, deal.Take)); err != nil {
 			return nil, err
 		}
-		return c.swap(from, to, deal)
+		move, err := c.swap(from, to, deal)
+		return func(result *wire.Result) {
+			move(result)
+			c.recordItems(deal, from, to)
+		}, err
 	}, err
 }
 
@@ -59,6 +63,7 @@ func prepareDiscard(_ *world.World, r *wire.DiscardItems) (Action, error) {
 		}
 		return c.growing(func(result *wire.Result) {
 			c.SetInventory(e, rest)
+			c.recordItems(deal, e)
 			result.Discarded = deal.Give
 		}, c.itemGrowth(e, rest))
 	}, err

@@ -103,7 +103,7 @@ func (c *Call) editFile(id components.EntityID, path string, editor Editor) (*wo
 		return nil, nil, err
 	}
 	edit, err := c.planEdit(m, path, editor)
-	return m, func(*wire.Result) { c.EditDisk(m, edit) }, refuseFile(err)
+	return m, func(*wire.Result) { c.reprogram(m, edit) }, refuseFile(err)
 }
 
 func prepareProgram(w *world.World, r *wire.ProgramEntity) (Action, error) {
@@ -175,8 +175,10 @@ func startScript(c *Call, r *wire.StartScript) (Change, error) {
 	}
 	program, _, err := c.Program(m, path)
 	return func(result *wire.Result) {
+		ran := c.processesOn(m.ID)
 		c.stopAll(replaced)
 		result.ProcessID = c.StartProcess(m, path, program).ID
+		c.recordScripts(m, ran)
 	}, err
 }
 
@@ -236,7 +238,11 @@ func stopScript(c *Call, r *wire.StopScript) (Change, error) {
 		return nil, world.RefuseScript(components.ScriptNotFound, wire.NotFound, "No process %d is alive on %s.", r.ProcessID,
 			c.name(m.Entity))
 	}
-	return func(*wire.Result) { c.stopAll(stopped) }, nil
+	return func(*wire.Result) {
+		ran := c.processesOn(m.ID)
+		c.stopAll(stopped)
+		c.recordScripts(m, ran)
+	}, nil
 }
 
 func readMachine(c *Call, r *wire.ReadMachine) (Change, error) {

@@ -90,14 +90,20 @@ func (c *Call) bringToRest(set *components.Set) {
 	}
 }
 
-// revive gives a machine that has been made again its files, and starts what was running.
-func (c *Call) revive(kept history.Machine) {
-	e, _ := c.Lookup(kept.Entity)
-	m, files := c.Machine(e), disk.Edit{}
+// keptFiles returns the edit that gives a fresh disk the files of a machine that was kept.
+func keptFiles(fresh *disk.Disk, kept history.Machine) disk.Edit {
+	files := disk.Edit{}
 	for path, row := range kept.Rows {
 		files.Restore(disk.Path(path), row)
 	}
-	c.EditDisk(m, m.Disk.Overlay(files))
+	return fresh.Overlay(files)
+}
+
+// revive gives a machine that has been made again its files, and starts what was running.
+func (c *Call) revive(kept history.Machine) {
+	e, _ := c.Lookup(kept.Entity)
+	m := c.Machine(e)
+	c.EditDisk(m, keptFiles(m.Disk, kept))
 	for _, path := range kept.Running {
 		if m.Disk.At(disk.Path(path)).Kind == disk.File && c.mayStart(m, 0) == nil {
 			c.StartProcess(m, disk.Path(path), nil)

@@ -18,6 +18,8 @@ import (
 //
 // No item is made or lost. What a thing holds goes to its owner when it comes down, as ever. So one that is put back
 // has only what was discarded with it. What felling gave is taken back, as far as the player still carries it.
+//
+// Its actions are carried out in order: each [Rollback.Search], each [Rollback.Undo], and then [Rollback.Restarts].
 type Rollback struct {
 	Player components.PlayerID `json:"-"`
 	DryRun bool                `json:"dryRun"`
@@ -27,11 +29,32 @@ type Rollback struct {
 	Regrown   int `json:"regrown"`
 	Released  int `json:"released"`
 	Reshaped  int `json:"reshaped"`
+	// These count deeds on what was somebody else's.
+	ItemMoves     int `json:"itemMoves"`
+	Placings      int `json:"placings"`
+	Upgrades      int `json:"upgrades"`
+	Renamings     int `json:"renamings"`
+	FileChanges   int `json:"fileChanges"`
+	ScriptChanges int `json:"scriptChanges"`
 	// Left says what could not be undone, and why.
 	Left     []string `json:"left"`
 	Unlisted int      `json:"unlisted"`
 
-	putBack map[components.EntityID]bool // by a dry run, which leaves no trace of them in the world
+	// A dry run leaves no trace in the world, so it keeps here what it would have made of each thing and each body.
+	pieces  map[components.EntityID]piece
+	holders map[holderKey]holder
+
+	stashes  map[string][]components.EntityID // the player's own things, by each item that they hold
+	short    map[holderKey]goods.Bundle       // what each should have been given back, and was not
+	restarts map[components.EntityID]*restart
+}
+
+// put sets a key in a map that may not have been made yet.
+func put[K comparable, V any](in *map[K]V, key K, value V) {
+	if *in == nil {
+		*in = map[K]V{}
+	}
+	(*in)[key] = value
 }
 
 func (r *Rollback) String() string {
@@ -39,6 +62,17 @@ func (r *Rollback) String() string {
 		r.Released)
 	if r.Reshaped > 0 {
 		text += fmt.Sprintf(", %d shapings of the ground taken back", r.Reshaped)
+	}
+	for _, undone := range []struct {
+		count int
+		what  string
+	}{
+		{r.ItemMoves, "moves of items"}, {r.Placings, "placings"}, {r.Upgrades, "upgrades"}, {r.Renamings, "renamings"},
+		{r.FileChanges, "changes to files"}, {r.ScriptChanges, "starts and stops of scripts"},
+	} {
+		if undone.count > 0 {
+			text += fmt.Sprintf(", %d %s taken back", undone.count, undone.what)
+		}
 	}
 	if r.DryRun {
 		text = "a dry run, which changed nothing: " + text
@@ -52,9 +86,15 @@ func (r *Rollback) String() string {
 	return text
 }
 
+// guestDeeds are undone only where they were done to somebody else's thing.
+var guestDeeds = []components.WorldEventKind{
+	components.EventItemsHandled, components.EventEntityMoved, components.EventEntityUpgraded,
+	components.EventEntityRenamed, components.EventEntityProgrammed, components.EventDeedUndone,
+}
+
 // Undoes reports whether a kind of event is one that a rollback undoes.
 func Undoes(kind components.WorldEventKind) bool {
-	return slices.Contains([]components.WorldEventKind{
+	return slices.Contains(guestDeeds, kind) || slices.Contains([]components.WorldEventKind{
 		components.EventEntityBuilt, components.EventEntityDemolished, components.EventNaturalRemoved,
 		components.EventLandClaimed, components.EventTerrainShaped, components.EventNaturalPlanted,
 	}, kind)
@@ -83,6 +123,12 @@ func (r *Rollback) counted(count *int, change Change) Change {
 // Undo returns the action that undoes one deed.
 func (r *Rollback) Undo(event *history.Event) Action {
 	undo := cmp.Or(event.Undo, &history.Undo{})
+	if slices.Contains(guestDeeds, event.Kind) {
+		if undo.Owner == nil {
+			return always(nothing)
+		}
+		return func(c *Call) (Change, error) { return r.undoGuestDeed(c, event) }
+	}
 	return func(c *Call) (Change, error) {
 		felled, err := c.felledIn(undo)
 		change := Change(nothing)
@@ -111,17 +157,69 @@ func (r *Rollback) Undo(event *history.Event) Action {
 					r.Regrown++
 				}
 			}
-			if !r.DryRun {
-				c.MarkUndone(event.ID, false)
-			}
+			r.mark(c, event.ID)
 		}, err
 	}
 }
 
+func (r *Rollback) mark(c *Call, deed components.EventID) {
+	if !r.DryRun {
+		c.MarkUndone(deed, false)
+	}
+}
+
+// undoGuestDeed undoes a deed on somebody else's thing. What a move or an upgrade felled has an event of its own.
+func (r *Rollback) undoGuestDeed(c *Call, event *history.Event) (Change, error) {
+	undo := r.changeBack
+	if event.Undo.Items != nil {
+		undo = r.returnItems
+	}
+	change, err := undo(c, event)
+	return func(result *wire.Result) {
+		change(result)
+		if event.Undo.Scripts != nil {
+			r.markLater(event)
+		} else {
+			r.mark(c, event.ID)
+		}
+	}, err
+}
+
+// changeBack undoes a deed on one thing, if that is still its owner's.
+func (r *Rollback) changeBack(c *Call, event *history.Event) (Change, error) {
+	id := subjectOf(event)
+	p, err := r.piece(c, id)
+	switch {
+	case refusedAs(err, wire.NotFound):
+		return r.leave(event, "It is no longer there."), nil
+	case err != nil:
+		return nil, err
+	case p.Owner != *event.Undo.Owner:
+		return r.leave(event, "It, %v, now belongs to %s.", id, c.NameOf(p.Owner)), nil
+	case event.Undo.Move != nil:
+		return r.moveBack(c, event, p)
+	case !event.Undo.Upgraded.IsZero():
+		return r.downgrade(c, event, p)
+	case event.Undo.Rename != nil:
+		return r.renameBack(c, event, p), nil
+	case p.files == nil:
+		return r.leave(event, "It no longer has a computer."), nil
+	case event.Undo.Scripts != nil:
+		return r.undoScripts(c, event, p), nil
+	}
+	return r.restoreFile(c, event, p), nil
+}
+
+// subjectOf returns the thing that a deed was done to.
+func subjectOf(event *history.Event) (id components.EntityID) {
+	_ = id.UnmarshalText([]byte(event.Subject)) // anything else leaves it zero, which is never found
+	return id
+}
+
 func (r *Rollback) takeDown(c *Call, event *history.Event, root components.EntityID) (Change, error) {
 	pieces, err := c.composite(root, components.PermitNone)
-	switch {
-	case refusedAs(err, wire.NotFound) && r.putBack[root]:
+	switch _, putBack := r.pieces[root]; {
+	case refusedAs(err, wire.NotFound) && putBack:
 		return r.counted(&r.TakenDown, nothing), nil
 	case refusedAs(err, wire.NotFound):
 		return nothing, nil
@@ -159,20 +257,16 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 	if owner.Kind == components.OwnerGroup && c.PlayerGroups.ByOwner(owner) == nil {
 		return r.leave(event, "The group that owned it has since been disbanded."), nil
 	}
-	if r.DryRun && err == nil {
-		if r.putBack == nil {
-			r.putBack = map[components.EntityID]bool{}
+	for i := range docs {
+		set := &docs[i].Components
+		c.bringToRest(set)
+		if set.Inventory != nil {
+			set.Inventory.Stacks = nil
 		}
-		r.putBack[docs[0].ID] = true
 	}
-	return r.counted(&r.PutBack, func(*wire.Result) {
-		discarded := goods.Bundle(event.Undo.Discarded)
+	discarded := stow(docs, event.Undo.Discarded)
+	return r.remade(c, &r.PutBack, docs, event.Undo.Machines, func(*wire.Result) {
 		for i := range docs {
-			set := &docs[i].Components
-			c.bringToRest(set)
-			if set.Inventory != nil {
-				*set.Inventory, discarded = goods.Fill(components.Inventory{Slots: set.Inventory.Slots}, discarded)
-			}
 			c.Create(&docs[i])
 		}
 		c.Owe(c.OwningPlayer(owner), discarded)
@@ -184,28 +278,12 @@ func (r *Rollback) rebuild(c *Call, event *history.Event) (_ Change, err error) 
 	}), err
 }
 
-func (r *Rollback) confiscate(c *Call, event *history.Event) (Change, error) {
-	pockets, replace, err := c.pocketsOf(event.Actor, r.Player)
-	if err != nil {
-		return nil, err
-	}
-	carried, taken, missing := goods.Bundle{}, goods.Bundle{}, goods.Bundle{}
-	carried.Collect(&pockets)
-	for item, count := range event.Undo.Gained {
-		if carried[item] > 0 {
-			taken[item] = min(count, carried[item])
-		}
-		if count > carried[item] {
-			missing[item] = count - carried[item]
+// stow puts items into some pieces that are yet to be made, and returns those that do not fit.
+func stow(docs []components.Entity, items goods.Bundle) goods.Bundle {
+	for i := range docs {
+		if stock := docs[i].Components.Inventory; stock != nil {
+			*stock, items = goods.Fill(*stock, items)
 		}
 	}
-	pockets, err = goods.Trade(pockets, taken, nil)
-	return func(result *wire.Result) {
-		if len(missing) > 0 {
-			r.leave(event, "The %v that it gave is no longer carried.", missing)(result)
-		}
-		if !r.DryRun {
-			replace(pockets)
-		}
-	}, err
+	return items
 }

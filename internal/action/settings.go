@@ -133,7 +133,7 @@ func setSetting(c *Call, r *wire.SetSetting) (Change, error) {
 		err = c.checkVersion(m, path, *r.IfVersion, next.Version())
 	}
 	return func(result *wire.Result) {
-		c.EditDisk(m, edit)
+		c.reprogram(m, edit)
 		c.Raise(m.ID, world.EventSettingChanged, sandbox.String(r.Name))
 		result.Settings = c.settingsOf(m.Entity)
 	}, err

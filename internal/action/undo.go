@@ -47,8 +47,14 @@ func prepareUndo(_ *world.World, r *wire.Undo) (Action, error) {
 		if deed.Subject != "" {
 			err = undone.Entity.UnmarshalText([]byte(deed.Subject))
 		}
+		// To change another's thing back is a deed on it too, and may not restore all. So a rollback undoes both.
+		var guestDeed *history.Undo
 		if !r.Skip && err == nil {
-			change, err = c.reverse(deed, undone.Entity, r.DiscardItems)
+			change, err = c.reverse(deed, undone.Entity, r.DiscardItems, func(_ ecs.Entity, undo *history.Undo) {
+				if undo.Owner != nil {
+					guestDeed = undo
+				}
+			})
 		}
 		if refusal, refused := errors.AsType[*wire.Refusal](err); refused && refusal.RetryAfter == 0 {
 			explained := *refusal
@@ -59,8 +65,10 @@ func prepareUndo(_ *world.World, r *wire.Undo) (Action, error) {
 		return func(result *wire.Result) {
 			change(result)
 			result.Undone = undone
-			if c.MarkUndone(deed.ID, r.Skip); !r.Skip {
-				event := history.Event{Kind: components.EventDeedUndone, Subject: deed.Subject, Position: deed.Position}
+			if c.MarkUndone(deed.ID, r.Skip || guestDeed != nil); !r.Skip {
+				event := history.Event{
+					Kind: components.EventDeedUndone, Subject: deed.Subject, Position: deed.Position, Undo: guestDeed,
+				}
 				c.record(event, "undid this: %s", deed.Summary[:len(deed.Summary)-1])
 			}
 		}, err
@@ -68,7 +76,9 @@ func prepareUndo(_ *world.World, r *wire.Undo) (Action, error) {
 }
 
 // reverse does the opposite of a deed, under the rules that now hold for that, and lets grow back what it felled.
-func (c *Call) reverse(deed *history.Event, thing components.EntityID, discard bool) (Change, error) {
+// The opposite of a move or an upgrade reports to done, as any does.
+func (c *Call) reverse(deed *history.Event, thing components.EntityID, discard bool,
+	done func(ecs.Entity, *history.Undo)) (Change, error) {
 	if deed.Kind == components.EventNaturalPlanted {
 		return c.unplant(thing)
 	}
@@ -93,10 +103,10 @@ func (c *Call) reverse(deed *history.Event, thing components.EntityID, discard b
 	case components.EventEntityMoved:
 		from := deed.Undo.From
 		at := &wire.Place{X: from.Position.X, Y: &from.Position.Y, Z: from.Position.Z}
-		change, err = c.place(&wire.PlaceEntity{Entity: thing, At: at, Yaw: &from.Yaw}, func(ecs.Entity, *history.Undo) {})
+		change, err = c.place(&wire.PlaceEntity{Entity: thing, At: at, Yaw: &from.Yaw}, done)
 	default:
 		change, err = c.redesign(&wire.UpgradeEntity{Entity: thing, BlueprintID: deed.Undo.Design, DiscardItems: discard},
-			func(ecs.Entity, *history.Undo) {})
+			done)
 	}
 	return func(result *wire.Result) {
 		change(result)

@@ -72,10 +72,15 @@ func (c *Call) redesign(r *wire.UpgradeEntity, done func(root ecs.Entity, undo *
 	}
 	left, bequeath, err := c.bequest(pieces[0], was[0].Owner, spare, r.DiscardItems)
 	return func(result *wire.Result) {
+		undo := history.Undo{Design: from.ID, Owner: c.otherOwner(pieces[0])}
 		root := c.remake(plan, pieces, result)
+		if undo.Owner != nil {
+			undo.Upgraded, undo.Demolished, undo.Discarded = to.ID, kept.Demolished, left
+			undo.Machines = c.lostRows(kept.Machines)
+		}
 		bequeath()
 		result.Discarded = left
-		done(root, withFelled(history.Undo{Design: from.ID}, plan.felled...))
+		done(root, withFelled(undo, plan.felled...))
 	}, cmp.Or(err, c.mayRemake(plan, pieces))
 }
 

@@ -23,7 +23,7 @@ type adminCommand struct {
 	Unmute        playerOrder   `cmd:"" help:"Let them speak again."`
 	ResetToken    playerOrder   `cmd:"" help:"Sign a player out everywhere, and print a new token."`
 	CreateAccount playerOrder   `cmd:"" help:"Make an account, even while registration is closed, and print its token."`
-	Rollback      rollbackOrder `cmd:"" help:"Undo what a player and their agents have built, demolished, felled and claimed."`
+	Rollback      rollbackOrder `cmd:"" help:"Undo what a player and their agents have done to the land and to others' things."`
 	Demolish      thingOrder    `cmd:"" help:"Take down anybody's thing."`
 	Release       releaseOrder  `cmd:"" help:"Release anybody's claim."`
 	HideDesign    hideOrder     `cmd:"" help:"Take a design out of the catalogue, and show what is built from it as a grey block."`

@@ -121,6 +121,8 @@ func fixedLimits() []design.Bound {
 		limit("MaxFollowUps", agent.MaxFollowUps, "thoughts of a model's that follow one with no pause"),
 		limit("MaxAgentTurns", agent.MaxAgentTurns, "thoughts of a model's in a row that other agents' talk causes"),
 		limit("MaxUndoLooks", action.MaxUndoLooks, "of a player's latest events among which undo finds a deed"),
+		limit("HistoryBytesPerAction", action.HistoryBytesPerAction,
+			"bytes of history, kept of a deed on another's thing, that cost one more action"),
 		limit("MaxCopiesListed", action.MaxCopiesListed, "things in one answer to list_copies"),
 		limit("MaxSettings", action.MaxSettings, "settings that one process declares"),
 		limit("MaxSettingsBytes", action.MaxSettingsBytes, "bytes in those declarations together, and in one value"),
