@@ -2,6 +2,7 @@
 //
 // A backup is a tar archive under zstd. It holds FORMAT, as the folder does; throng.toml, if the folder has one;
 // rows/000001 and so on, each a run of rows in order, as a varint length and a key, then a varint length and a value;
+// registry/000001 and so on, which joined are the registry of linked realms, if the world hosts one;
 // and lastly SHA256SUMS, as sha256sum writes it, of all the others.
 package backup
 
@@ -51,6 +52,11 @@ func (s Summary) String() string {
 // Write writes a store as it is after one batch, which is no earlier than the last that was durable. The store may
 // be in use. dir is its folder.
 func Write(ctx context.Context, out io.Writer, store *storage.Store, dir string) error {
+	return WriteLinked(ctx, out, store, dir, nil)
+}
+
+// WriteLinked is Write for a world that may host a registry. That is read after the rows, so it is never the older.
+func WriteLinked(ctx context.Context, out io.Writer, store *storage.Store, dir string, registry Registry) error {
 	packer, err := zstd.NewWriter(out, zstd.WithEncoderConcurrency(1)) // the other core is the tick's
 	if err != nil {
 		return err
@@ -91,10 +97,16 @@ func Write(ctx context.Context, out io.Writer, store *storage.Store, dir string)
 		}
 		return flush()
 	})
+	if err == nil {
+		err = flush()
+	}
+	if err == nil && registry != nil && store.Format().Version >= registrySince {
+		err = registry.addTo(ctx, add)
+	}
 	if err != nil {
 		return err
 	}
-	return cmp.Or(flush(), add(sumsEntry, sums), archive.Close(), packer.Close())
+	return cmp.Or(add(sumsEntry, sums), archive.Close(), packer.Close())
 }
 
 func appendSum(sums []byte, name string, content []byte) []byte {
@@ -106,9 +118,12 @@ type contents struct {
 	format   storage.Format
 	settings []byte
 	rows     int
-	// row and partEnd may be nil.
-	row     func(key, value []byte)
-	partEnd func() error
+	// registryParts counts the registry's entries.
+	registryParts int
+	// These may be nil.
+	row          func(key, value []byte)
+	partEnd      func() error
+	registryPart func([]byte) error
 }
 
 // read goes through a whole backup of a format or an earlier one. Its errors start with the name.
@@ -140,8 +155,12 @@ func (c *contents) read(ctx context.Context, in io.Reader, name string, newest s
 			c.format, err = newest.Read(bytes.NewReader(content.Bytes()), name)
 		case entry == settingsEntry && sums != nil && parts == 0:
 			c.settings = bytes.Clone(content.Bytes())
-		case entry == fmt.Sprintf(rowsEntry, parts+1) && sums != nil:
+		case entry == fmt.Sprintf(rowsEntry, parts+1) && sums != nil && c.registryParts == 0:
 			parts, err = parts+1, c.readPart(content.Bytes(), name)
+		case entry == fmt.Sprintf(registryEntry, c.registryParts+1) && parts > 0:
+			if c.registryParts++; c.registryPart != nil {
+				err = c.registryPart(content.Bytes())
+			}
 		case entry == sumsEntry && parts > 0 && !bytes.Equal(sums, content.Bytes()):
 			return fmt.Errorf("%s has been altered: what it holds does not match its %s", name, sumsEntry)
 		case entry == sumsEntry && parts > 0:

@@ -81,6 +81,7 @@ func Restore(ctx context.Context, file, dir string, newest storage.Format) (rest
 		batch = store.NewBatch()
 		return store.Wait()
 	}}
+	c.registryPart = func(part []byte) error { return appendRegistry(path, part) }
 	_, err = c.readFile(ctx, file, newest)
 	if err = errors.Join(err, store.Close()); err != nil {
 		return restored, err
@@ -88,6 +89,11 @@ func Restore(ctx context.Context, file, dir string, newest storage.Format) (rest
 	// Settings that the operator has put there for this machine stand.
 	if _, err := os.Stat(filepath.Join(dir, settingsEntry)); c.settings != nil && errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(filepath.Join(dir, settingsEntry), c.settings, 0o600); err != nil {
+			return restored, err
+		}
+	}
+	if c.registryParts > 0 {
+		if err := os.Rename(filepath.Join(path, RegistryFile), filepath.Join(dir, RegistryFile)); err != nil {
 			return restored, err
 		}
 	}

@@ -31,6 +31,7 @@ const (
 // abandoned drafts.
 type Schedule struct {
 	Store           *storage.Store
+	Registry        Registry // may be nil
 	DataDir, Folder string
 	Prefix          string // of the names; it tells this world's from another's
 	Every           time.Duration
@@ -69,7 +70,7 @@ func (s *Schedule) Tend(ctx context.Context, now time.Time) time.Duration {
 	var saved Summary
 	if err == nil {
 		saved, err = Save(ctx, s.file(now), s.Store.Format(), func(out io.Writer) error {
-			return Write(ctx, sparing{out, s}, s.Store, s.DataDir)
+			return WriteLinked(ctx, sparing{out, s}, s.Store, s.DataDir, s.Registry)
 		})
 	}
 	if err != nil {
