@@ -151,3 +151,10 @@ func (b *Book) All() []*Account {
 	})
 	return all
 }
+
+// IDs returns every account's id, in no order.
+func (b *Book) IDs() []components.PlayerID {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return slices.Collect(maps.Keys(b.byID))
+}

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
+	"path/filepath"
 
 	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/cluster"
 	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/world"
 	"github.com/throng/throng/storage"
@@ -36,7 +39,10 @@ func (c *backupCommand) Run(ctx context.Context, data dataDir) error {
 		out = io.MultiWriter(out, bar)
 		contact, err := admin.Find(string(data))
 		if errors.Is(err, admin.ErrNotRunning) {
-			return withStore(data, func(store *storage.Store) error { return backup.Write(ctx, out, store, string(data)) })
+			registry := cluster.StoppedRegistry(string(data), filepath.Dir(c.File), slog.Default())
+			return withStore(data, func(store *storage.Store) error {
+				return backup.WriteLinked(ctx, out, store, string(data), registry)
+			})
 		} else if err != nil {
 			return err
 		}

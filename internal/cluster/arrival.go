@@ -26,6 +26,9 @@ func (k *Link) receive(ctx context.Context, r *registry, e *entry, s world.Stay)
 	}
 	claim := e.heldBy(k.name)
 	claim.Phase, claim.From = arriving, from
+	if e.Phase == offered && e.To != k.name { // it is this realm's own offer, which its restored rows do not know of
+		claim.Recalled = recall{e.To, e.Revision}
+	}
 	if *e, err = r.commit(ctx, claim); err != nil {
 		return false, err
 	}

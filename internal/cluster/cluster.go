@@ -3,6 +3,7 @@
 //
 //   - The registry, and the rule that keeps a character in one realm: [entry].
 //   - Setting out: [Link.Travel]. Finishing any journey, at either end and after any failure: Link.settle.
+//   - A registry or a realm that was lost or restored: Link.audit. The registry in a backup: [Link.CopyRegistry].
 //   - One account in every realm: [Link.Amend].
 //   - Which realms there are: [Link.Realms]. One that is gone for good: [Link.Reclaim].
 package cluster
@@ -18,7 +19,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	natsserver "github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
 	"github.com/throng/throng/components"
@@ -65,10 +65,13 @@ type Link struct {
 	settings *config.Cluster
 	name     string // in lower case, as every realm's is in the registry
 
-	host     *natsserver.Server // nil unless it is embedded
+	faults   *faultLog
+	host     *host // nil unless it is embedded
 	conn     *nats.Conn
 	registry atomic.Pointer[registry] // nil until it has been reached
 	gone     atomic.Bool
+	// rebuiltAt is when the realm last raised an entry, or else started, since it may have stopped before telling of one.
+	rebuiltAt atomic.Int64
 	directory
 	tickets    tickets
 	keyrings   keyrings
@@ -76,7 +79,7 @@ type Link struct {
 
 	leaving, arriving chan struct{} // an element for each journey
 	lines             chan relayed
-	unsettled         chan struct{} // asks for a sweep
+	unaudited         chan struct{} // asks for an audit
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -91,8 +94,10 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 		name:    strings.ToLower(l.World.Config.Cluster.Realm),
 		leaving: make(chan struct{}, MaxJourneys), arriving: make(chan struct{}, MaxJourneys),
 		lines:     make(chan relayed, maxWaitingLines),
-		unsettled: make(chan struct{}, 1), keyrings: keyrings{due: map[components.PlayerID]int{}},
+		unaudited: make(chan struct{}, 1), keyrings: keyrings{due: map[components.PlayerID]int{}},
+		faults: &faultLog{log: options.Log},
 	}
+	k.markRebuilt()
 	k.URL = strings.TrimSuffix(cmp.Or(k.settings.PublicUrl, k.URL), "/")
 	k.ctx, k.stop = context.WithCancel(context.Background())
 	if err := k.connect(); err != nil {
@@ -104,6 +109,7 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 	tried := make(chan struct{})
 	k.spawn(func() { k.beat(sync.OnceFunc(func() { close(tried) })) })
 	k.spawn(k.sweep)
+	k.spawn(k.audit)
 	k.spawn(k.sendLines)
 	k.spawn(k.shareDue)
 	select {
@@ -123,8 +129,7 @@ func (k *Link) Close() {
 	}
 	k.working.Wait()
 	if k.host != nil {
-		k.host.Shutdown()
-		k.host.WaitForShutdown()
+		k.host.stop()
 	}
 }
 
@@ -184,7 +189,11 @@ func unavailable(format string, figures ...any) *wire.Refusal {
 	return refusal
 }
 
-var errUnreachable = unavailable("The registry of linked realms cannot be reached just now, so nobody can travel.")
+var (
+	errUnreachable = unavailable("The registry of linked realms cannot be reached just now, so nobody can travel.")
+	errUnwritable  = unavailable("The registry of linked realms takes no writes just now, so nobody can travel. " +
+		"NATS may have a full disk, or no majority.")
+)
 
 // told keeps a refusal, and words any other failure as NATS being away.
 func told(err error) error {

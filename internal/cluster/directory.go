@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -36,6 +37,8 @@ type listing struct {
 	Planet components.PlanetID `json:"planet"`
 	// Gone is the operator's word, and is for ever.
 	Gone bool `json:"gone,omitzero"`
+	// RebuiltAt changes when the realm may have raised an entry above another realm's copy.
+	RebuiltAt int64 `json:"rebuiltAt,omitzero"`
 
 	at       time.Time
 	sequence uint64
@@ -45,7 +48,9 @@ type listing struct {
 type directory struct {
 	listingsLock sync.Mutex
 	listings     map[string]listing
-	beatAt       time.Time // this realm's last that was taken
+	beatAt       time.Time   // this realm's last that was taken
+	beatSequence uint64      // where that was written. Only the beat's goroutine uses it
+	unwritable   atomic.Bool // NATS did not store the last beat
 }
 
 func (k *Link) goneAfter() time.Duration { return time.Duration(k.settings.GoneSeconds) * time.Second }
@@ -90,6 +95,9 @@ func (k *Link) note(l listing) {
 		k.listings = map[string]listing{}
 	}
 	if name := strings.ToLower(l.Name); !l.at.Before(k.listings[name].at) {
+		if name != k.name && l.RebuiltAt != k.listings[name].RebuiltAt {
+			k.askForAudit()
+		}
 		k.listings[name] = l
 	}
 }
@@ -137,6 +145,7 @@ func (k *Link) beat(tried func()) {
 	var lastFault string
 	for wait := time.Duration(0); rest(k.ctx, wait); tried() {
 		r, err := k.announce()
+		k.unwritable.Store(errors.Is(err, errNotStored))
 		// A watcher that has not heard this realm's own beats has lost its server.
 		if lately := missedBeats * k.beatEvery(); err == nil && time.Since(watchedAt) > lately &&
 			(watcher == nil || time.Since(k.heard(k.name).at) > lately) {
@@ -196,7 +205,7 @@ func (k *Link) announce() (r *registry, err error) {
 		return nil, errors.New("there is no connection to NATS")
 	}
 	if r = k.registry.Load(); r == nil {
-		if r, err = openRegistry(k.ctx, k.conn); err != nil {
+		if r, err = openRegistry(k.ctx, k.conn, k.faults); err != nil {
 			return nil, err
 		}
 	}
@@ -213,23 +222,30 @@ func (k *Link) announce() (r *registry, err error) {
 			k.gone.Store(true)
 			k.mu.Unlock()
 			k.Log.Error("this realm was declared gone, so the characters that travelled to it stay frozen")
-			k.askForSweep()
+			k.askForAudit()
 		}
 	default:
-		_, err = swap(k.ctx, r, realmKeys+k.name,
-			&listing{Version: RegistryProtocolVersion, Planet: k.world.Planet, Realm: wire.Realm{
+		var sequence uint64
+		sequence, err = swap(k.ctx, r, realmKeys+k.name, &listing{
+			Version: RegistryProtocolVersion, Planet: k.world.Planet, RebuiltAt: k.rebuiltAt.Load(), Realm: wire.Realm{
 				Name: k.settings.Realm, Title: settings.Name, URL: k.URL, Ruleset: settings.Ruleset, Up: true,
 				Players: stats.Players, TickP99Ms: float64(stats.P99.Microseconds()) / 1000,
-			}}, was.sequence)
+			},
+		}, was.sequence)
+		if err == nil {
+			if was.sequence != k.beatSequence { // the registry may have been lost or restored
+				k.recheck()
+			}
+			k.beatSequence = sequence
+		}
 	}
 	if errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders) {
-		_, _ = openRegistry(k.ctx, k.conn) // NATS may have lost its disks; the next beat tells
+		_, _ = openRegistry(k.ctx, k.conn, k.faults) // NATS may have lost its disks; the next beat tells
 	}
 	if err == nil && k.registry.Load() == nil {
 		if err = k.subscribe(); err == nil {
 			k.registry.Store(r)
-			k.keyrings.missed.Store(true)
-			k.askForSweep()
+			k.recheck()
 		}
 	}
 	if err == nil {

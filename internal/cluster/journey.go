@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 
 	"github.com/throng/throng/internal/action"
@@ -23,6 +24,9 @@ func (k *Link) Travel(caller action.Caller, to string, done func(wire.Onward, er
 		ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
 		defer cancel()
 		onward, err := k.travel(ctx, caller, to)
+		if errors.Is(err, errNotStored) {
+			err = cmp.Or[error](k.HostFault(), errUnwritable)
+		}
 		done(onward, told(err))
 	})
 	if err != nil {
@@ -30,9 +34,27 @@ func (k *Link) Travel(caller action.Caller, to string, done func(wire.Onward, er
 	}
 }
 
+// writeFault returns a refusal while the registry is known to take no writes.
+func (k *Link) writeFault() error {
+	if fault := k.HostFault(); fault != nil || !k.unwritable.Load() {
+		return fault
+	}
+	return errUnwritable
+}
+
+// writable is writeFault for a journey, whose character would be frozen for as long as the fault lasts. One beat may
+// have failed by chance, so it waits for another.
+func (k *Link) writable(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for k.HostFault() == nil && k.unwritable.Load() && rest(ctx, pause) {
+	}
+	return k.writeFault()
+}
+
 func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (none wire.Onward, err error) {
 	r, err := k.reached()
-	if err = cmp.Or(k.world.Stays.Frozen(caller.Player), err); err != nil {
+	if err = cmp.Or(k.writable(ctx), k.world.Stays.Frozen(caller.Player), err); err != nil {
 		return none, err
 	}
 	to, far, err := k.find(ctx, r, typed)
@@ -48,7 +70,7 @@ func (k *Link) travel(ctx context.Context, caller action.Caller, typed string) (
 	if was := k.world.Stays.OfPlayer(caller.Player); was != nil {
 		s = *was
 	} else {
-		s.Character.Mint()
+		s.Character = k.characterOf(caller.Player)
 	}
 	e, ticket, err := k.journey(ctx, r, caller, s, to)
 	switch now := k.world.Stays.OfPlayer(caller.Player); {
@@ -140,8 +162,8 @@ func (k *Link) store(ctx context.Context, r *registry, s *world.Stay, captured *
 // discard removes a snapshot that no entry names, in its own time. If NATS is away, the snapshot is left behind.
 func (k *Link) discard(r *registry, name string) {
 	k.spawn(func() {
-		if err := r.discard(k.ctx, name); err != nil {
-			k.Log.Debug("a snapshot was left in the object store", "name", name, "error", err)
+		if err := r.discard(k.ctx, name); err != nil && k.ctx.Err() == nil {
+			k.faults.report(slog.LevelWarn, "a snapshot was left in the object store", fmt.Errorf("%s: %w", name, err))
 		}
 	})
 }
@@ -153,11 +175,14 @@ func (k *Link) Follow(ctx context.Context, caller action.Caller) error {
 	defer cancel()
 	defer context.AfterFunc(k.ctx, cancel)()
 	e, err := k.settleAlone(ctx, k.world.Stays.OfPlayer(player).Character, 0)
-	// the sweep is about to end the doubt
+	// the audit is about to end the doubt
 	for err == nil && k.world.Stays.Doubted() && k.world.Stays.OfPlayer(player).State == world.Here && rest(ctx, pause) {
 	}
 	s, frozen := k.world.Stays.OfPlayer(player), k.world.Stays.Frozen(player)
 	if frozen == nil || s.State == world.Here || s.State == world.Leaving {
+		if fault := k.writeFault(); frozen != nil && fault != nil {
+			return unavailable("%v %v", frozen, fault)
+		}
 		return frozen
 	}
 	holder, ticket := s.Realm, ""

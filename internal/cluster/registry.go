@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -59,9 +61,16 @@ type entry struct {
 	// Refusal is why the journey was handed back, if it was.
 	Refusal string    `json:"refusal,omitzero"`
 	Code    wire.Code `json:"code,omitzero"`
+	// Recalled is the last offer that was taken back. If that did land, the registry had been lost or restored.
+	Recalled recall `json:"recalled,omitzero"`
 
 	id       portable.CharacterID
 	sequence uint64 // zero if there is none
+}
+
+type recall struct {
+	To       string `json:"to"`
+	Revision int    `json:"revision"`
 }
 
 // heldBy returns the entry with its journey over.
@@ -74,13 +83,28 @@ type registry struct {
 	keys      jetstream.KeyValue
 	snapshots jetstream.ObjectStore
 	chunks    jetstream.Stream // under snapshots
+	streams   jetstream.StreamManager
+	faults    *faultLog
+}
+
+// errNotStored marks a write that NATS refused or never answered. A stream whose disk has failed does not answer.
+var errNotStored = errors.New("NATS did not store a write")
+
+// wrote logs and marks a write's failure, unless it lost to another swap or was called off.
+func (r *registry) wrote(err error) error {
+	if err == nil || errors.Is(err, jetstream.ErrKeyRevisionMismatch) || errors.Is(err, context.Canceled) ||
+		errors.Is(err, nats.ErrConnectionClosed) {
+		return err
+	}
+	r.faults.report(slog.LevelWarn, "NATS did not store a write: check its disks and its log", err)
+	return fmt.Errorf("%w: %w", errNotStored, err)
 }
 
 // openRegistry takes the buckets as they are, or makes them: with three replicas if NATS is a cluster.
-func openRegistry(ctx context.Context, conn *nats.Conn) (r *registry, err error) {
+func openRegistry(ctx context.Context, conn *nats.Conn, faults *faultLog) (r *registry, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	r, replicas := new(registry), 1
+	replicas := 1
 	if conn.ConnectedClusterName() != "" {
 		replicas = 3
 	}
@@ -88,6 +112,7 @@ func openRegistry(ctx context.Context, conn *nats.Conn) (r *registry, err error)
 	if err != nil {
 		return nil, err
 	}
+	r = &registry{streams: js, faults: faults}
 	if r.keys, err = js.KeyValue(ctx, RegistryBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
 		r.keys, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: RegistryBucket, Replicas: replicas})
 	}
@@ -142,7 +167,8 @@ func get[T any](ctx context.Context, r *registry, key string, into *T) (jetstrea
 func swap[T any](ctx context.Context, r *registry, key string, value *T, sequence uint64) (uint64, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	return r.keys.Update(ctx, key, codec.Append(nil, value), sequence)
+	sequence, err := r.keys.Update(ctx, key, codec.Append(nil, value), sequence)
+	return sequence, r.wrote(err)
 }
 
 func (r *registry) entry(ctx context.Context, id portable.CharacterID) (entry, error) {
@@ -170,7 +196,7 @@ func (r *registry) upload(ctx context.Context, name string, data []byte) error {
 	ctx, cancel := transferring(ctx, len(data))
 	defer cancel()
 	_, err := r.snapshots.PutBytes(ctx, name, data)
-	return err
+	return r.wrote(err)
 }
 
 // download asks for an object's chunks one by one. The library's Get makes a consumer for them, which may be placed on

@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/internal/action"
 	"github.com/throng/throng/internal/portable"
-	"github.com/throng/throng/internal/wire"
 	"github.com/throng/throng/internal/world"
 )
 
@@ -38,14 +37,18 @@ func (k *Link) settle(ctx context.Context, id portable.CharacterID, sequence uin
 		if err == nil && e.sequence < sequence {
 			err = errStale
 		}
+		s := k.world.Stays.OfCharacter(id)
+		if err == nil && e.sequence != 0 {
+			s, err = k.recognise(id)
+		}
 		if err == nil {
 			var agreed bool
-			if agreed, err = k.step(ctx, r, &e, k.world.Stays.OfCharacter(id)); agreed && err == nil {
+			if agreed, err = k.step(ctx, r, &e, s); agreed && err == nil {
 				return e, nil
 			}
 			sequence = max(sequence, e.sequence)
 		}
-		if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Code != wire.Unavailable {
+		if lasting(err) {
 			return e, err
 		}
 		if err != nil {
@@ -63,21 +66,32 @@ func (k *Link) step(ctx context.Context, r *registry, e *entry, s *world.Stay) (
 		s = &world.Stay{State: world.Away}
 	}
 	gone := k.gone.Load()
-	ours := e.Realm == k.name
+	// An offer of what has already landed here is a restored registry's, and must not replace the character.
+	landed := s.State == world.Here && e.Revision == s.Revision
+	ours := e.Realm == k.name || e.To == k.name && landed
 	switch {
 	case s.State == world.Leaving:
 		return false, k.resolve(ctx, r, e, *s)
-	case e.sequence == 0: // it has yet to travel, or NATS has lost the registry
+	case e.Revision < s.Revision && s.State == world.Here && !gone:
+		return false, k.raise(ctx, r, e, k.name, s.Revision)
+	case e.sequence == 0:
+		// It has yet to travel, or the entry is lost and is its holder's to write. A holder on a release that raises
+		// nothing can do without an entry, but would wait for ever on one that is behind.
 		return true, nil
+	case e.Revision < s.Revision && !gone:
+		return false, k.raise(ctx, r, e, s.Realm, s.Revision)
 	case e.Revision < s.Revision:
 		return false, errStale
-	case !gone && e.Snapshot != "" && (e.To == k.name || ours && e.Revision > s.Revision):
+	case !gone && landed && e.Recalled == recall{k.name, s.Revision}:
+		// Two copies have one revision, and the one that arrived is the later.
+		return false, k.restate(*s, world.Here, s.Revision+1, "")
+	case !gone && e.Snapshot != "" && (e.To == k.name && !landed || ours && e.Revision > s.Revision):
 		// The second is also a realm that was restored from a backup, whose copy is older than the registry's.
 		return k.receive(ctx, r, e, *s)
 	case s.State == world.Away:
 		return true, nil
 	case ours && (e.Snapshot == "" || !gone):
-		if s.State == world.Here && e.Phase == held && e.Revision == s.Revision {
+		if landed && e.Phase == held {
 			return true, nil
 		}
 		if *e, err = r.commit(ctx, e.heldBy(k.name)); err != nil {
@@ -106,10 +120,8 @@ func (k *Link) resolve(ctx context.Context, r *registry, e *entry, s world.Stay)
 	switch {
 	case e.Revision < s.Revision || same && ours && e.Phase == offered:
 		// The offer is taken back. If it was never seen, this swap is what stops it from being written late.
-		home := e.heldBy(k.name)
-		home.Revision = s.Revision
-		*e, err = r.commit(ctx, home)
-		return err
+		e.Recalled = recall{s.Realm, s.Revision}
+		return k.raise(ctx, r, e, k.name, s.Revision)
 	case same && e.Phase == arriving && e.From == k.name:
 		_, err = k.ask(ctx, e.Realm, *e, action.Caller{})
 		return told(err)
@@ -119,7 +131,7 @@ func (k *Link) resolve(ctx context.Context, r *registry, e *entry, s world.Stay)
 			k.discard(r, name)
 		}
 	}
-	if same && ours && e.Phase == held {
+	if ours && e.Phase == held && (same || e.Snapshot == "") { // with no snapshot, this copy is all that there is
 		return k.do(action.Thaw(s, e.Revision))
 	}
 	if same && ours { // it was reclaimed from this realm under the very revision that it set out with
@@ -135,55 +147,12 @@ func (k *Link) resolve(ctx context.Context, r *registry, e *entry, s world.Stay)
 	return err
 }
 
-func (k *Link) askForSweep() {
-	select {
-	case k.unsettled <- struct{}{}:
-	default:
-	}
-}
-
-// sweep finishes the journeys that were cut off. When asked, it also holds every character that is here against the
-// registry, and then ends any doubt of them.
+// sweep finishes the journeys that were cut off.
 func (k *Link) sweep() {
-	for all := false; rest(k.ctx, pause); {
-		select {
-		case <-k.unsettled:
-			all = true
-		case <-time.After(sweepEvery):
-		case <-k.ctx.Done():
-		}
+	for rest(k.ctx, sweepEvery) {
 		for _, s := range k.world.Stays.In(world.Leaving) {
 			k.pursue(s.Character)
 		}
-		if gone := k.gone.Load(); all && k.confirm() {
-			all = false
-			k.endDoubt(gone)
-		}
-	}
-}
-
-// confirm reports whether every character that could act here has been settled.
-func (k *Link) confirm() bool {
-	for _, s := range k.world.Stays.In(world.Leaving, world.Here, world.Superseded) {
-		if s.State == world.Leaving && !k.gone.Load() { // it cannot act until it is settled, and that asks the registry
-			continue
-		}
-		ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
-		_, err := k.settleAlone(ctx, s.Character, 0)
-		if cancel(); err != nil && k.world.Stays.OfCharacter(s.Character).State != world.Superseded {
-			return false
-		}
-	}
-	return true
-}
-
-// endDoubt frees the characters that a sweep has passed, unless the realm was found to be gone while it ran.
-func (k *Link) endDoubt(sweptAsGone bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if sweptAsGone == k.gone.Load() {
-		k.markAlive()
-		k.world.Stays.Doubt(false)
 	}
 }
 

@@ -18,6 +18,7 @@ type Cluster struct {
 	Listen          string `default:"127.0.0.1:4222" shape:"listen" help:"Where an embedded NATS listens for the other realms."`
 	Token           string `default:"" shape:"secret" secret:"" help:"The secret that NATS asks for. Whoever has it is trusted as a realm."`
 	CredentialsFile string `default:"" shape:"path" help:"A NATS .creds file, in place of Token."`
+	CaFile          string `default:"" shape:"path" help:"The PEM certificates of a private CA that signs those of the NATS servers. With it, TLS is required, and no other CA is trusted."`
 	PublicUrl       string `default:"" shape:"site" help:"Where travellers reach this realm. Empty is the address that it listens on."`
 	GoneSeconds     int    `default:"30" range:"1..604800" help:"How long a realm must be silent before it can be declared gone. Give every realm the same."`
 }
@@ -66,6 +67,8 @@ func (c *Cluster) conflict() error {
 		return errors.New("Cluster.Token and Cluster.CredentialsFile are two ways to sign in to NATS: give one")
 	case c.Embedded && c.Token == "":
 		return errors.New("Cluster.Embedded needs Cluster.Token, a secret that the other realms are given too")
+	case c.Embedded && c.CaFile != "":
+		return errors.New("Cluster.CaFile is for the servers at Cluster.Url: an embedded NATS has no TLS")
 	case c.Linked() && c.Realm == "":
 		return errors.New("a linked realm needs a name: give Cluster.Realm")
 	case !c.Linked() && c.Realm != "":

@@ -14,6 +14,7 @@ func TestClusterSettingsAreCheckedAndShowNoSecret(t *testing.T) {
 		{"Realm='a'\nEmbedded=true\nToken='271828'", ""},
 		{"Realm='a'\nUrl='nats://10.0.0.1:4222, tls://n.example'\nPublicUrl='https://a.example/'", ""},
 		{"Realm='a'\nEmbedded=true", "needs Cluster.Token"},
+		{"Realm='a'\nEmbedded=true\nToken='271828'\nCaFile='ca.pem'", "has no TLS"},
 		{"Url='nats://n.example'", "give Cluster.Realm"},
 		{"Realm='a'", "links nothing"},
 		{"Realm='a'\nEmbedded=true\nUrl='nats://n.example'", "give one"},

@@ -26,6 +26,16 @@ type Link interface {
 	// Reclaim declares a realm gone for good, brings its characters to this one, and says what came of each.
 	Reclaim(ctx context.Context, realm string) (report string, err error)
 	Realms() wire.Realms
+	// HostFault returns a refusal while this realm's embedded NATS cannot write.
+	HostFault() error
+}
+
+// HostFault is that of the link, if there is one.
+func (l *Loop) HostFault() error {
+	if l.Link == nil {
+		return nil
+	}
+	return l.Link.HostFault()
 }
 
 // Realms lists the linked realms, if there are any.

@@ -28,6 +28,9 @@ type (
 // Mint gives an id a value that has never been used.
 func (id *ID[K]) Mint() { *id = ID[K](uuid.Must(uuid.NewV7())) }
 
+// Derive gives an id the value that follows from a seed. It has the form of version 7, but tells no time.
+func (id *ID[K]) Derive(seed []byte) { *id = ID[K](uuid.NewHash(sha256.New(), uuid.Nil, seed, 7)) }
+
 // IsZero reports whether the id names nothing.
 func (id ID[K]) IsZero() bool { return id == ID[K]{} }
 

@@ -61,6 +61,7 @@ type Server struct {
 	web       []*http.Server
 	backups   *backup.Schedule
 	freeBytes atomic.Int64
+	linking   sync.RWMutex // so that NATS does not start while a backup reads its files
 
 	// The store is not closed until the upkeep has ended, and each request has let go of inUse.
 	tending sync.WaitGroup
@@ -136,8 +137,10 @@ func (s *Server) attach(open ports) (err error) {
 	}
 	s.Admin, err = admin.Publish(options.DataDir, urlOf(open.admin))
 	if err == nil && w.Config.Cluster.Linked() {
+		s.linking.Lock()
 		s.Link, err = cluster.Open(s.Loop,
 			cluster.Options{DataDir: options.DataDir, URL: s.URL, Log: options.Log, Reached: options.Reached})
+		s.linking.Unlock()
 	}
 	if err != nil {
 		open.close()
@@ -157,7 +160,7 @@ func (s *Server) attach(open ports) (err error) {
 	s.serve(public, reply.Negotiated(authenticator.Guard(s.routes(authenticator, ledger, meter))))
 	s.serve(open.admin, admin.Handler(s.Admin.Token, admin.Sources{
 		Loop: s.Loop, Store: s.Store, Socket: s.socket, Authenticator: authenticator, DataDir: options.DataDir,
-		Backups: s.backups, FreeBytes: &s.freeBytes, Outlet: outlet,
+		Backups: s.backups, Registry: s.copyRegistry, FreeBytes: &s.freeBytes, Outlet: outlet,
 	}))
 	return nil
 }

@@ -3,12 +3,14 @@ package server
 import (
 	"cmp"
 	"context"
+	"io"
 	"math"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/throng/throng/internal/backup"
+	"github.com/throng/throng/internal/cluster"
 )
 
 const (
@@ -23,7 +25,7 @@ func (s *Server) startUpkeep(ctx context.Context) {
 		Store: s.Store, DataDir: s.options.DataDir, Folder: s.options.path(settings.Backup.Folder),
 		Prefix: "throng-" + planet[:8] + "-",
 		Every:  time.Duration(settings.Backup.EveryHours) * time.Hour, Keep: settings.Backup.Keep,
-		FloorBytes: settings.World.DiskFloorBytes, Log: s.options.Log,
+		FloorBytes: settings.World.DiskFloorBytes, Log: s.options.Log, Registry: s.copyRegistry,
 	}
 	if settings.Backup.Folder != "" {
 		s.tending.Go(func() { s.backups.Run(ctx) })
@@ -43,6 +45,16 @@ func (s *Server) startUpkeep(ctx context.Context) {
 			}
 		}
 	})
+}
+
+// copyRegistry is the world's [backup.Registry]. The first scheduled backup may come before the link is open.
+func (s *Server) copyRegistry(ctx context.Context, out io.Writer) error {
+	s.linking.RLock()
+	defer s.linking.RUnlock()
+	if s.Link == nil {
+		return cluster.StoppedRegistry(s.options.DataDir, s.options.DataDir, s.options.Log)(ctx, out)
+	}
+	return s.Link.CopyRegistry(ctx, out)
 }
 
 // watchDisk stops the world taking on more while there is still room to finish what it has, and to stop cleanly.

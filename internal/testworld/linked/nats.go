@@ -28,10 +28,7 @@ type Node struct {
 func Nodes(t testing.TB, count int) []*Node {
 	nodes := make([]*Node, count)
 	for i := range nodes {
-		nodes[i] = &Node{t: t, options: server.Options{
-			ServerName: fmt.Sprint("n", i), Host: "127.0.0.1", Port: server.RANDOM_PORT, Authorization: Token,
-			JetStream: true, StoreDir: t.TempDir(), SyncAlways: true, NoSigs: true, NoLog: true,
-		}}
+		nodes[i] = newNode(t, fmt.Sprint("n", i))
 	}
 	for _, from := range nodes[:count*min(1, count-1)] {
 		// A server would dial what another advertises, and so get round the cables.
@@ -56,6 +53,25 @@ func Nodes(t testing.TB, count int) []*Node {
 	})
 	return nodes
 }
+
+// Configured starts one server, with options that a function has changed.
+func Configured(t testing.TB, change func(*server.Options)) *Node {
+	n := newNode(t, "n0")
+	change(&n.options)
+	n.Start()
+	t.Cleanup(n.Kill)
+	return n
+}
+
+func newNode(t testing.TB, name string) *Node {
+	return &Node{t: t, options: server.Options{
+		ServerName: name, Host: "127.0.0.1", Port: server.RANDOM_PORT, Authorization: Token,
+		JetStream: true, StoreDir: t.TempDir(), SyncAlways: true, NoSigs: true, NoLog: true,
+	}}
+}
+
+// Folder returns where the node keeps its files.
+func (n *Node) Folder() string { return n.options.StoreDir }
 
 // Server returns the server, or nil while it is down.
 func (n *Node) Server() *server.Server { return n.running.Load() }

@@ -68,7 +68,7 @@ func Handler(token string, sources Sources) http.Handler {
 
 func (s Sources) backup(w http.ResponseWriter, r *http.Request) {
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
-	if err := backup.Write(r.Context(), w, s.Store, s.DataDir); err != nil {
+	if err := backup.WriteLinked(r.Context(), w, s.Store, s.DataDir, s.Registry); err != nil {
 		s.Loop.World.Log().Error("a backup failed", "error", err)
 		panic(http.ErrAbortHandler) // the only way to tell the reader, once the answer has begun
 	}

@@ -27,6 +27,7 @@ type Sources struct {
 	Authenticator *auth.Authenticator
 	DataDir       string
 	Backups       *backup.Schedule
+	Registry      backup.Registry
 	FreeBytes     *atomic.Int64 // of the disk
 }
 

@@ -43,11 +43,13 @@ func Mount(mux *http.ServeMux, l *loop.Loop, store *storage.Store) {
 }
 
 func (d *transport) health(w http.ResponseWriter, _ *http.Request) {
-	switch {
+	switch hostFault := d.loop.HostFault(); {
 	case d.store.Err() != nil || d.store.Behind() || d.store.Stats().StalledFor > maxSilence:
 		reply.Error(w, wire.Refuse(wire.Unavailable, "The store is not keeping up with commits."))
 	case d.loop.World.DiskLow() != nil:
 		reply.Error(w, d.loop.World.DiskLow())
+	case hostFault != nil:
+		reply.Error(w, hostFault)
 	case d.loop.WallTime().Sub(d.loop.Stats().LastPassAt) > maxSilence:
 		reply.Error(w, wire.Refuse(wire.Unavailable, "The loop is not ticking."))
 	default:
