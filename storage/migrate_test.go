@@ -11,7 +11,6 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
-	"github.com/throng/throng/internal/testdisk"
 	"github.com/throng/throng/storage"
 )
 
@@ -44,7 +43,7 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 	holds(original, 1, "")
 	var mu sync.Mutex
 	var wrecks []*vfs.MemFS
-	holds(testdisk.Hook(original, func(op errorfs.Op) error {
+	holds(errorfs.Wrap(original, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		mu.Lock()
 		defer mu.Unlock()
 		if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpRename {
@@ -53,7 +52,7 @@ func TestAMigrationCutShortAtAnyPointIsMadeExactlyOnce(t *testing.T) {
 			}))
 		}
 		return nil
-	}), 3, "old!!")
+	})), 3, "old!!")
 	if len(wrecks) < 10 {
 		t.Fatalf("there were only %d points to cut it at", len(wrecks))
 	}

@@ -15,8 +15,6 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/throng/throng/internal/testdisk"
 )
 
 // ledger commits numbered batches whose rows depend on each other, so that only a prefix of whole ones looks right.
@@ -111,12 +109,12 @@ func (c crash) check(t *testing.T) {
 }
 
 func onWrites(disk vfs.FS, each func(op errorfs.Op) error) vfs.FS {
-	return testdisk.Hook(disk, func(op errorfs.Op) error {
+	return errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if op.Kind.ReadOrWrite() == errorfs.OpIsRead {
 			return nil
 		}
 		return each(op)
-	})
+	}))
 }
 
 func isSync(op errorfs.Op) bool {

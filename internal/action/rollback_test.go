@@ -159,7 +159,7 @@ func TestItemsThatNoLongerFitGoToTheirOwner(t *testing.T) {
 	endow(ada, full...)
 	ada.Must(&wire.TransferItems{To: box, Items: wire.Items{"i0": 1}})
 	expectLeft(t, rollBack(t, eve, 0))
-	equal(t, "what she is owed", fmt.Sprint(map[string]int(r.World.Accounts.ByID(ada.ID).Owed)), "map[gold:9]")
+	equal(t, "what she is owed", fmt.Sprint(r.World.Accounts.ByID(ada.ID).Owed), "map[gold:9]")
 	expectHolding(t, r, eve.Body, "")
 }
 

@@ -111,7 +111,7 @@ func WriteLinked(ctx context.Context, out io.Writer, store *storage.Store, dir s
 	return cmp.Or(add(sumsEntry, sums), archive.Close(), packer.Close())
 }
 
-// redacted keeps the cluster's token out of a backup. Settings that are being edited must not cost the world its backup.
+// redacted keeps the cluster's token out of a backup. Half-edited settings must not cost the world its backup.
 func redacted(settings []byte) []byte {
 	safe, err := config.Redact(settings)
 	if err != nil {

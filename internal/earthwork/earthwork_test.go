@@ -30,7 +30,8 @@ func TestAnyShapingKeepsToItsLandAndLeavesItWalkable(t *testing.T) {
 		ground := terrain.New(terrain.Natural, rapid.Int64Range(1, 9).Draw(t, "seed"), size)
 		home := components.Chunk{X: rapid.Int32Range(-200, 200).Draw(t, "x"), Z: rapid.Int32Range(-200, 200).Draw(t, "z")}
 		own := func(c components.Chunk) bool { // an L of three
-			return c == home || c == components.Chunk{X: home.X + 1, Z: home.Z} || c == components.Chunk{X: home.X, Z: home.Z + 1}
+			return c == home || c == components.Chunk{X: home.X + 1, Z: home.Z} ||
+				c == components.Chunk{X: home.X, Z: home.Z + 1}
 		}
 		side := float64(size)
 		var changes []*terrain.Change
@@ -83,7 +84,8 @@ func holdsTheRules(t *rapid.T, ground *terrain.Terrain, chunk components.Chunk, 
 		if max(is-was, was-is) > earthwork.MaxMeters*1000 || is < was && is <= -geom.WadeDepth*1000 {
 			t.Fatalf("a point went from %d to %d", was, is)
 		}
-		if at := ground.HeightAt((float64(chunk.X)*16+u)*step, (float64(chunk.Z)*16+v)*step); math.Abs(at-float64(is)/1000) > 1e-6 {
+		at := ground.HeightAt((float64(chunk.X)*16+u)*step, (float64(chunk.Z)*16+v)*step)
+		if math.Abs(at-float64(is)/1000) > 1e-6 {
 			t.Fatalf("a point is at %d mm in its patch, and at %v m alone", is, at)
 		}
 		for _, in := range [][2]float64{{0.75, 0.25}, {0.25, 0.75}} {

@@ -203,7 +203,8 @@ func (f front) tellsVisitorsApart(s *running) {
 	f.awaitCertificate()
 	f.call(1, http.MethodGet, "/status", "").expect(t, http.StatusOK, "wss://"+publicHost+":"+f.port+"/ws")
 	f.call(1, http.MethodPost, "/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`,
-		"Content-Type", "application/json", "Accept", "application/json, text/event-stream").expect(t, http.StatusOK, "world_join")
+		"Content-Type", "application/json", "Accept", "application/json, text/event-stream").
+		expect(t, http.StatusOK, "world_join")
 	for visitor := 1; visitor <= 70; visitor++ {
 		f.socket(visitor).expect(t, http.StatusSwitchingProtocols)
 	}
@@ -282,7 +283,8 @@ func TestTroubleWithCertificatesAndProxiesIsLoggedOnce(t *testing.T) {
 	dir := t.TempDir()
 	roots := certify(t, filepath.Join(dir, "c.pem"), filepath.Join(dir, "c.pem"), "other.test")
 	s := serveWith(t, server.Options{DataDir: dir, Log: slog.New(slog.NewTextHandler(&log, nil))},
-		"Transport.TlsCert=c.pem", "Transport.TlsKey=c.pem", "Transport.PublicHosts=play.test", "AccountApi.RegistrationBurst=1")
+		"Transport.TlsCert=c.pem", "Transport.TlsKey=c.pem", "Transport.PublicHosts=play.test",
+		"AccountApi.RegistrationBurst=1")
 	for i, status := range []string{"201", "429"} {
 		if _, err := s.exchange(&tls.Config{RootCAs: roots, ServerName: "play.test"}, "", getWorld); err == nil {
 			t.Error("a certificate for another name was taken")
