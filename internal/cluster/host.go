@@ -119,16 +119,23 @@ func probe(folder string) error {
 
 // check returns why the server takes no writes, or nil.
 func (h *host) check() error {
-	if health := h.running.Load().Healthz(nil); health.Error != "" {
-		h.broken.CompareAndSwap(nil, new(errors.New(health.Error)))
-	}
+	h.examine(&natsserver.HealthzOptions{JSEnabledOnly: true})
 	if cause := h.broken.Load(); cause != nil {
 		return *cause
 	}
 	return nil
 }
 
+func (h *host) examine(what *natsserver.HealthzOptions) {
+	if health := h.running.Load().Healthz(what); health.Error != "" {
+		h.broken.CompareAndSwap(nil, new(errors.New(health.Error)))
+	}
+}
+
 func (h *host) start() error {
+	// Only these are examined, since NATS reports a stream that is being made as one that it could not recover.
+	stored, _ := os.ReadDir(filepath.Join(
+		h.options.StoreDir, natsserver.JetStreamStoreDir, natsserver.DEFAULT_GLOBAL_ACCOUNT, "streams"))
 	server, err := natsserver.NewServer(h.options.Clone())
 	if err != nil {
 		return err
@@ -145,6 +152,11 @@ func (h *host) start() error {
 		}
 	}
 	h.broken.CompareAndSwap(former, nil) // unless it has already failed anew
+	for _, stream := range stored {
+		if !strings.HasPrefix(stream.Name(), ".") { // NATS is deleting it
+			h.examine(&natsserver.HealthzOptions{Account: natsserver.DEFAULT_GLOBAL_ACCOUNT, Stream: stream.Name()})
+		}
+	}
 	return nil
 }
 
@@ -187,7 +199,7 @@ func (h hostLog) complain(level slog.Level, message, line string) {
 		return
 	}
 	cause := errors.New(line)
-	if strings.Contains(line, "Critical write error") { // Healthz knows of it only after the stream's next write
+	if strings.Contains(strings.ToLower(line), "critical write error") { // of a stream, or of the files under it
 		h.broken.Store(&cause)
 	}
 	h.faults.report(level, message, cause)

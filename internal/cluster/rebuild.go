@@ -84,7 +84,7 @@ func (k *Link) audit() {
 			return
 		}
 		gone := k.gone.Load()
-		if !k.confirm(k.present(gone)) {
+		if _, away := k.reached(); away != nil || !k.confirm(k.present(gone)) {
 			k.askForAudit()
 			rest(k.ctx, sweepEvery)
 			continue
