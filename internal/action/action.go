@@ -125,6 +125,15 @@ func (c *Call) record(event history.Event, summary string, figures ...any) {
 	}
 }
 
+// recorder returns what records a deed on a thing, with how to take it back. The summary ends with the thing's name.
+func (c *Call) recorder(kind components.WorldEventKind, summary string) func(ecs.Entity, *history.Undo) {
+	return func(e ecs.Entity, undo *history.Undo) {
+		event := c.about(kind, e)
+		event.Undo = undo
+		c.record(event, "%s %s", summary, c.name(e))
+	}
+}
+
 // about starts an event that concerns a thing.
 func (c *Call) about(kind components.WorldEventKind, e ecs.Entity) history.Event {
 	return history.Event{Kind: kind, Subject: c.Identities.Get(e).ID.String(), Position: components.Some(c.Position(e))}

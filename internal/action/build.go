@@ -182,11 +182,7 @@ func (c *Call) built(id components.EntityID, want components.Permission, done st
 }
 
 func placeAnew(c *Call, r *wire.PlaceEntity) (Change, error) {
-	return c.place(r, func(root ecs.Entity, undo *history.Undo) {
-		event := c.about(components.EventEntityMoved, root)
-		event.Undo = undo
-		c.record(event, "moved %s", c.name(root))
-	})
+	return c.place(r, c.recorder(components.EventEntityMoved, "moved"))
 }
 
 // place puts a built thing down elsewhere, and then reports what it would take to put it back.

@@ -35,9 +35,8 @@ func (c *Call) otherOwner(e ecs.Entity) *components.OwnerID {
 
 // recordGuestDeed records a deed on a thing that is not the caller's. The summary ends with the thing's name.
 func (c *Call) recordGuestDeed(kind components.WorldEventKind, e ecs.Entity, undo history.Undo, summary string) {
-	event := c.about(kind, e)
-	event.Undo, undo.Owner = &undo, c.otherOwner(e)
-	c.record(event, "%s %s", summary, c.name(e))
+	undo.Owner = c.otherOwner(e)
+	c.recorder(kind, summary)(e, &undo)
 }
 
 // recordItems records a deal between two things, or with one a discarding.

@@ -36,11 +36,7 @@ func (c *Call) outdated(e ecs.Entity) bool {
 }
 
 func upgrade(c *Call, r *wire.UpgradeEntity) (Change, error) {
-	return c.redesign(r, func(root ecs.Entity, undo *history.Undo) {
-		event := c.about(components.EventEntityUpgraded, root)
-		event.Undo = undo
-		c.record(event, "upgraded %s", c.name(root))
-	})
+	return c.redesign(r, c.recorder(components.EventEntityUpgraded, "upgraded"))
 }
 
 // redesign makes a built thing again from another design, and then reports what it would take to change it back.
