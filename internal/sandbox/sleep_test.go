@@ -66,6 +66,9 @@ func TestSleepersAreChargedWhatTheyHoldAndEndWithTheirState(t *testing.T) {
 		"calls that have returned": `local function g(n) if n > 0 then pcall(g, n - 1) end end g(190) host.sleep()`,
 		"calls":                    `local function g(n) return n > 0 and 1 + g(n - 1) or host.sleep() end g(900)`,
 		"coroutines":               `local function g(n) return n > 0 and coroutine.wrap(g)(n - 1) or host.sleep() end g(150)`,
+		"protected calls":          `local function g(n) return n > 0 and pcall(g, n - 1) or host.sleep() end g(69)`,
+		"metamethods": `local function g(n) return n > 0 and
+			tostring(setmetatable({}, {__tostring = function() return g(n - 1) end})) or host.sleep() end g(106)`,
 	} {
 		host, limits := newHost(t), untimed()
 		limits.RetainedBytes = 4 << 20

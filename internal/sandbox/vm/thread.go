@@ -11,8 +11,8 @@ import (
 const threadBytes = MaxCallDepth*80 + 16<<10
 
 const (
-	// goStackBytes allows for one level of goDepth.
-	goStackBytes = 2048
+	// goStackBytes allows for one level of goDepth, on a stack that Go has just doubled.
+	goStackBytes = 2048 * goFrameScale
 	// reusableDepth keeps a goroutine with a large stack from sleeping for a script that is not charged for it.
 	reusableDepth = 16
 )
