@@ -36,7 +36,7 @@ func (k *Link) CopyRegistry(ctx context.Context, out io.Writer) error {
 	if k.host == nil {
 		return nil
 	}
-	r, err := openRegistry(ctx, k.conn, k.faults)
+	r, err := openRegistry(ctx, k.conn, k.faults, hostPatience)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func withRegistry(ctx context.Context, folder string, faults *faultLog, use func
 		return err
 	}
 	defer conn.Close()
-	r, err := openRegistry(ctx, conn, faults)
+	r, err := openRegistry(ctx, conn, faults, hostPatience)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func killedAtEachStep(t *testing.T) {
 	for _, step := range cluster.Steps {
 		tests[string(step)] = func(t *testing.T) {
 			realms := []*linked.Realm{
-				linked.NewRealm(t, string(step)+"-from", nodes), linked.NewRealm(t, string(step)+"-to", nodes),
+				newRealm(t, string(step)+"-from", nodes, waitedOut), newRealm(t, string(step)+"-to", nodes, waitedOut),
 			}
 			var victim atomic.Pointer[linked.Realm]
 			realms[0].Reached = func(reached cluster.Step) {

@@ -67,7 +67,7 @@ func (k *Link) publish(lines []relayed) error {
 			return err
 		}
 	}
-	return k.conn.FlushTimeout(patience)
+	return k.conn.FlushTimeout(k.timeout)
 }
 
 func (k *Link) hear(message *nats.Msg) {

@@ -32,10 +32,6 @@ import (
 )
 
 const (
-	// patience is how long one exchange with NATS or with another realm may take.
-	patience = 2 * time.Second
-	// journeyPatience is how long a caller waits for a journey. One that takes longer is settled all the same.
-	journeyPatience = 10 * time.Second
 	// pause is the time between two tries.
 	pause = 50 * time.Millisecond
 	// MaxJourneys is how many may be setting out from a realm at once, and how many arriving.
@@ -63,7 +59,8 @@ type Link struct {
 	loop     *loop.Loop
 	world    *world.World
 	settings *config.Cluster
-	name     string // in lower case, as every realm's is in the registry
+	name     string        // in lower case, as every realm's is in the registry
+	timeout  time.Duration // of one exchange with NATS or with another realm
 
 	faults   *faultLog
 	host     *host // nil unless it is embedded
@@ -95,7 +92,8 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 		leaving: make(chan struct{}, MaxJourneys), arriving: make(chan struct{}, MaxJourneys),
 		lines:     make(chan relayed, maxWaitingLines),
 		unaudited: make(chan struct{}, 1), keyrings: keyrings{due: map[components.PlayerID]int{}},
-		faults: &faultLog{log: options.Log},
+		faults:  &faultLog{log: options.Log},
+		timeout: time.Duration(l.World.Config.Cluster.TimeoutSeconds) * time.Second,
 	}
 	k.markRebuilt()
 	k.URL = strings.TrimSuffix(cmp.Or(k.settings.PublicUrl, k.URL), "/")
@@ -114,7 +112,7 @@ func Open(l *loop.Loop, options Options) (*Link, error) {
 	k.spawn(k.shareDue)
 	select {
 	case <-tried:
-	case <-time.After(patience):
+	case <-time.After(k.timeout):
 	}
 	return k, nil
 }
@@ -132,6 +130,9 @@ func (k *Link) Close() {
 		k.host.stop()
 	}
 }
+
+// journeyTimeout is how long a caller waits for a journey. One that takes longer is settled all the same.
+func (k *Link) journeyTimeout() time.Duration { return 5 * k.timeout }
 
 // spawn runs a job that Close waits for, and reports false if it is too late.
 func (k *Link) spawn(job func()) bool {
@@ -192,7 +193,7 @@ func unavailable(format string, figures ...any) *wire.Refusal {
 var (
 	errUnreachable = unavailable("The registry of linked realms cannot be reached just now, so nobody can travel.")
 	errUnwritable  = unavailable("The registry of linked realms takes no writes just now, so nobody can travel. " +
-		"NATS may have a full disk, or no majority.")
+		"NATS may have a full or slow disk, or no majority.")
 )
 
 // told keeps a refusal, and words any other failure as NATS being away.

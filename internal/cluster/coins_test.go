@@ -24,8 +24,8 @@ func mint(t *testing.T, s *linked.Session, item string, count int) {
 
 func coins(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes)
-	east := linked.NewRealm(t, "east", nodes)
+	north, south := newRealm(t, "north", nodes), newRealm(t, "south", nodes)
+	east := newRealm(t, "east", nodes)
 	linked.Link(t, north, south, east)
 	_, s := linked.Born(t, north, "ada")
 	linked.Born(t, south, "ada")

@@ -15,8 +15,8 @@ const redialEvery = 250 * time.Millisecond
 
 func (k *Link) connect() (err error) {
 	options := []nats.Option{
-		nats.Name("throng " + k.name), nats.NoEcho(), nats.Timeout(patience), nats.FlusherTimeout(patience),
-		nats.PingInterval(patience),
+		nats.Name("throng " + k.name), nats.NoEcho(), nats.Timeout(k.timeout), nats.FlusherTimeout(k.timeout),
+		nats.PingInterval(k.timeout),
 		nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(redialEvery), nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // what cannot be sent now fails now
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { k.reportConnection(err) }),

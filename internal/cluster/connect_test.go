@@ -114,7 +114,7 @@ func TestRealmsLinkWithCredentialsOverTLS(t *testing.T) {
 	node, account := operated(t, certificate)
 	otherAccount, _ := newKey(t, nkeys.PrefixByteAccount)
 	realm := func(name string, node *linked.Node, account nkeys.KeyPair, ca []byte) *linked.Realm {
-		r := linked.NewRealm(t, name, []*linked.Node{node}, "Cluster.Token=", "Cluster.CredentialsFile=realm.creds")
+		r := newRealm(t, name, []*linked.Node{node}, "Cluster.Token=", "Cluster.CredentialsFile=realm.creds")
 		check(t, os.WriteFile(filepath.Join(r.Dir, "realm.creds"), credentials(t, account), 0o600))
 		if ca != nil {
 			check(t, os.WriteFile(filepath.Join(r.Dir, "ca.pem"), ca, 0o600))

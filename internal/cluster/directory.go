@@ -174,7 +174,7 @@ func (k *Link) beat(tried func()) {
 // watch returns once it has heard every listing, or has waited long enough. It gives nil if it cannot listen.
 func (k *Link) watch(r *registry) jetstream.KeyWatcher {
 	ctx, cancel := context.WithCancel(k.ctx)
-	late := time.AfterFunc(patience, cancel) // the context is the watcher's for life, so it cannot have a deadline
+	late := time.AfterFunc(k.timeout, cancel) // the context is the watcher's for life, so it cannot have a deadline
 	watcher, err := r.keys.Watch(ctx, realmKeys+"*", jetstream.IgnoreDeletes())
 	if late.Stop(); err != nil {
 		cancel()
@@ -194,7 +194,7 @@ func (k *Link) watch(r *registry) jetstream.KeyWatcher {
 	select {
 	case <-caughtUp:
 	case <-ctx.Done():
-	case <-time.After(patience):
+	case <-time.After(k.timeout):
 	}
 	return watcher
 }
@@ -205,7 +205,7 @@ func (k *Link) announce() (r *registry, err error) {
 		return nil, errors.New("there is no connection to NATS")
 	}
 	if r = k.registry.Load(); r == nil {
-		if r, err = openRegistry(k.ctx, k.conn, k.faults); err != nil {
+		if r, err = openRegistry(k.ctx, k.conn, k.faults, k.timeout); err != nil {
 			return nil, err
 		}
 	}
@@ -240,7 +240,7 @@ func (k *Link) announce() (r *registry, err error) {
 		}
 	}
 	if errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders) {
-		_, _ = openRegistry(k.ctx, k.conn, k.faults) // NATS may have lost its disks; the next beat tells
+		_, _ = openRegistry(k.ctx, k.conn, k.faults, k.timeout) // NATS may have lost its disks; the next beat tells
 	}
 	if err == nil && k.registry.Load() == nil {
 		if err = k.subscribe(); err == nil {

@@ -3,12 +3,14 @@ package cluster_test
 import (
 	"errors"
 	"flag"
+	"log/slog"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
 	"github.com/throng/throng/components"
+	"github.com/throng/throng/internal/testworld"
 	"github.com/throng/throng/internal/testworld/linked"
 	"github.com/throng/throng/internal/transport/admin"
 	"github.com/throng/throng/internal/wire"
@@ -38,10 +40,26 @@ func refused(t *testing.T, err error, code wire.Code, part string) wire.Onward {
 	return refusal.Onward
 }
 
+// newRealm has the longest timeout, so that a journey which must arrive does so however busy the machine is.
+func newRealm(t *testing.T, name string, nodes []*linked.Node, sets ...string) *linked.Realm {
+	r := linked.NewRealm(t, name, nodes, append([]string{"Cluster.TimeoutSeconds=10"}, sets...)...)
+	log := new(testworld.Log)
+	r.Log = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("%s logged:\n%s", name, log.Take())
+		}
+	})
+	return r
+}
+
+// waitedOut is the timeout of a test that must sit through one.
+const waitedOut = "Cluster.TimeoutSeconds=5"
+
 // pair is north and south, on one NATS server.
 func pair(t *testing.T, sets ...string) (north, south *linked.Realm) {
 	nodes := linked.Nodes(t, 1)
-	north, south = linked.NewRealm(t, "north", nodes, sets...), linked.NewRealm(t, "South", nodes, sets...)
+	north, south = newRealm(t, "north", nodes, sets...), newRealm(t, "South", nodes, sets...)
 	linked.Link(t, north, south)
 	return north, south
 }

@@ -19,7 +19,8 @@ import (
 
 const (
 	// hostFolder is where an embedded NATS keeps the registry, in the world's folder.
-	hostFolder   = "nats"
+	hostFolder = "nats"
+	// hostPatience is how long it may take to start, or over one exchange of a backup or a restore. Both load the disk.
 	hostPatience = 30 * time.Second
 	// hostMaxBytes is no limit. Left to itself, NATS keeps for good to a share of what was free when it started.
 	hostMaxBytes = 1 << 60

@@ -36,10 +36,11 @@ func TestAnEmbeddedNATSRecoversFromAFullDisk(t *testing.T) {
 		}
 		return
 	}
-	host := newHost(t, "Cluster.GoneSeconds=1")
+	sets := []string{"Cluster.GoneSeconds=1", waitedOut}
+	host := newHost(t, sets...)
 	hostLog := listen(t, host)
 	linked.Link(t, host)
-	guest := linked.NewRealm(t, "guest", nil, "Cluster.GoneSeconds=1", "Cluster.Url="+host.Server().Link.HostURL())
+	guest := newRealm(t, "guest", nil, append(sets, "Cluster.Url="+host.Server().Link.HostURL())...)
 	guestLog := listen(t, guest)
 	linked.Link(t, host, guest)
 	ada, away := linked.Born(t, host, "ada")

@@ -21,7 +21,7 @@ var errGone = wire.Refuse(wire.Conflict, "This realm has been declared gone, so 
 // Travel takes a player's character to another realm.
 func (k *Link) Travel(caller action.Caller, to string, done func(wire.Onward, error)) {
 	err := k.spawnAmong(k.leaving, func() {
-		ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
+		ctx, cancel := context.WithTimeout(k.ctx, k.journeyTimeout())
 		defer cancel()
 		onward, err := k.travel(ctx, caller, to)
 		if errors.Is(err, errNotStored) {
@@ -45,7 +45,7 @@ func (k *Link) writeFault() error {
 // writable is writeFault for a journey, whose character would be frozen for as long as the fault lasts. One beat may
 // have failed by chance, so it waits for another.
 func (k *Link) writable(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, k.timeout)
 	defer cancel()
 	for k.HostFault() == nil && k.unwritable.Load() && rest(ctx, pause) {
 	}
@@ -171,7 +171,7 @@ func (k *Link) discard(r *registry, name string) {
 // Follow settles what it can of a frozen account, and says where its character is.
 func (k *Link) Follow(ctx context.Context, caller action.Caller) error {
 	player := caller.Player
-	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	ctx, cancel := context.WithTimeout(ctx, 2*k.timeout)
 	defer cancel()
 	defer context.AfterFunc(k.ctx, cancel)()
 	e, err := k.settleAlone(ctx, k.world.Stays.OfPlayer(player).Character, 0)

@@ -81,7 +81,7 @@ func (k *Link) share(player components.PlayerID, revision int) bool {
 	if s == nil {
 		return true
 	}
-	ctx, cancel := context.WithTimeout(k.ctx, patience)
+	ctx, cancel := context.WithTimeout(k.ctx, k.timeout)
 	defer cancel()
 	for {
 		r, err := k.reached()

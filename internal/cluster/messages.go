@@ -52,7 +52,7 @@ func (k *Link) subscribe() error {
 
 // ask has a realm settle a character. The ticket is for the bearer's device.
 func (k *Link) ask(ctx context.Context, realm string, about entry, bearer action.Caller) (ticket string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, k.timeout)
 	defer cancel()
 	asked := request{
 		Version: RegistryProtocolVersion, Character: about.id, Sequence: about.sequence, Device: bearer.Device,
@@ -90,7 +90,7 @@ func (k *Link) answer(message *nats.Msg) {
 }
 
 func (k *Link) admit(asked request) (ticket string, err error) {
-	ctx, cancel := context.WithTimeout(k.ctx, journeyPatience)
+	ctx, cancel := context.WithTimeout(k.ctx, k.journeyTimeout())
 	defer cancel()
 	if k.gone.Load() {
 		return "", errGone

@@ -92,7 +92,7 @@ func (k *Link) audit() {
 		k.endDoubt(gone)
 		if !k.confirm(characters(k.world.Stays.In(world.Away))) {
 			k.askForAudit()
-			rest(k.ctx, journeyPatience)
+			rest(k.ctx, k.journeyTimeout())
 		}
 	}
 }
@@ -124,7 +124,7 @@ func (k *Link) confirm(ids []portable.CharacterID) bool {
 	settling.SetLimit(MaxJourneys)
 	for _, id := range ids {
 		settling.Go(func() error {
-			ctx, cancel := context.WithTimeout(all, journeyPatience)
+			ctx, cancel := context.WithTimeout(all, k.journeyTimeout())
 			defer cancel()
 			_, err := k.settleAlone(ctx, id, 0)
 			if s := k.world.Stays.OfCharacter(id); s != nil &&

@@ -16,7 +16,7 @@ import (
 )
 
 func newHost(t *testing.T, sets ...string) *linked.Realm {
-	return linked.NewRealm(t, "host", nil, append(sets, "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0")...)
+	return newRealm(t, "host", nil, append(sets, "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0")...)
 }
 
 // keep notes a realm's rows. Its function stops the realm, and puts them back.
@@ -88,8 +88,8 @@ func firstJourneyAfterBackup(t *testing.T) {
 // lostRegistry lets the stale copies be the first in the new registry.
 func lostRegistry(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south := linked.NewRealm(t, "north", nodes, "Cluster.GoneSeconds=1"),
-		linked.NewRealm(t, "south", nodes, "Cluster.GoneSeconds=1")
+	north, south := newRealm(t, "north", nodes, "Cluster.GoneSeconds=1"),
+		newRealm(t, "south", nodes, "Cluster.GoneSeconds=1")
 	linked.Link(t, north, south)
 	ada, veteran := linked.Born(t, north, "ada")
 	bob, novice := linked.Born(t, north, "bob")
@@ -140,7 +140,7 @@ func hostAndGuest(t *testing.T, reached func(*linked.Realm, cluster.Step)) (host
 	host = newHost(t)
 	host.Disk, host.Reached = nil, func(step cluster.Step) { reached(host, step) }
 	linked.Link(t, host)
-	guest = linked.NewRealm(t, "guest", nil, "Cluster.Url="+host.Server().Link.HostURL())
+	guest = newRealm(t, "guest", nil, "Cluster.Url="+host.Server().Link.HostURL())
 	linked.Link(t, host, guest)
 	return host, guest
 }

@@ -74,7 +74,7 @@ func (k *Link) Reclaim(ctx context.Context, typed string) (string, error) {
 // reclaim takes one character, under a new revision, and says how that went.
 func (k *Link) reclaim(ctx context.Context, r *registry, id portable.CharacterID, gone string) (line string,
 	here bool) {
-	ctx, cancel := context.WithTimeout(ctx, journeyPatience)
+	ctx, cancel := context.WithTimeout(ctx, k.journeyTimeout())
 	defer cancel()
 	e, err := k.seize(ctx, r, id, gone)
 	switch s := k.world.Stays.OfCharacter(id); {

@@ -85,6 +85,7 @@ type registry struct {
 	chunks    jetstream.Stream // under snapshots
 	streams   jetstream.StreamManager
 	faults    *faultLog
+	timeout   time.Duration // of one exchange
 }
 
 // errNotStored marks a write that NATS refused or never answered. A stream whose disk has failed does not answer.
@@ -96,23 +97,23 @@ func (r *registry) wrote(err error) error {
 		errors.Is(err, nats.ErrConnectionClosed) {
 		return err
 	}
-	r.faults.report(slog.LevelWarn, "NATS did not store a write: check its disks and its log", err)
+	r.faults.report(slog.LevelWarn, "NATS did not store a write: check its disks, its log and Cluster.TimeoutSeconds", err)
 	return fmt.Errorf("%w: %w", errNotStored, err)
 }
 
 // openRegistry takes the buckets as they are, or makes them: with three replicas if NATS is a cluster.
-func openRegistry(ctx context.Context, conn *nats.Conn, faults *faultLog) (r *registry, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func openRegistry(ctx context.Context, conn *nats.Conn, faults *faultLog, timeout time.Duration) (*registry, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	replicas := 1
 	if conn.ConnectedClusterName() != "" {
 		replicas = 3
 	}
-	js, err := jetstream.New(conn)
+	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(timeout))
 	if err != nil {
 		return nil, err
 	}
-	r = &registry{streams: js, faults: faults}
+	r := &registry{streams: js, faults: faults, timeout: timeout}
 	if r.keys, err = js.KeyValue(ctx, RegistryBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
 		r.keys, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: RegistryBucket, Replicas: replicas})
 	}
@@ -152,7 +153,7 @@ func decode[T any](data []byte, known uint64, into *T) error {
 
 // get reads a key, and gives nil if there is none.
 func get[T any](ctx context.Context, r *registry, key string, into *T) (jetstream.KeyValueEntry, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	found, err := r.keys.Get(ctx, key)
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
@@ -165,7 +166,7 @@ func get[T any](ctx context.Context, r *registry, key string, into *T) (jetstrea
 
 // swap writes a key if its sequence is still the one given. After an error it may have been written, or may yet be.
 func swap[T any](ctx context.Context, r *registry, key string, value *T, sequence uint64) (uint64, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	sequence, err := r.keys.Update(ctx, key, codec.Append(nil, value), sequence)
 	return sequence, r.wrote(err)
@@ -188,12 +189,12 @@ func (r *registry) commit(ctx context.Context, e entry) (_ entry, err error) {
 }
 
 // transferring bounds one try at moving a snapshot, at a megabyte a second.
-func transferring(ctx context.Context, bytes int) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, patience+time.Duration(bytes)*time.Microsecond)
+func (r *registry) transferring(ctx context.Context, bytes int) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, r.timeout+time.Duration(bytes)*time.Microsecond)
 }
 
 func (r *registry) upload(ctx context.Context, name string, data []byte) error {
-	ctx, cancel := transferring(ctx, len(data))
+	ctx, cancel := r.transferring(ctx, len(data))
 	defer cancel()
 	_, err := r.snapshots.PutBytes(ctx, name, data)
 	return r.wrote(err)
@@ -202,7 +203,7 @@ func (r *registry) upload(ctx context.Context, name string, data []byte) error {
 // download asks for an object's chunks one by one. The library's Get makes a consumer for them, which may be placed on
 // a server that has just died, and leaks a goroutine if the answer to that is lost.
 func (r *registry) download(ctx context.Context, e entry) (data []byte, err error) {
-	ctx, cancel := transferring(ctx, e.Bytes)
+	ctx, cancel := r.transferring(ctx, e.Bytes)
 	defer cancel()
 	info, err := r.snapshots.GetInfo(ctx, e.Snapshot)
 	if err != nil {
@@ -220,7 +221,7 @@ func (r *registry) download(ctx context.Context, e entry) (data []byte, err erro
 
 // discard removes a snapshot, and the marker that the object store would keep of it for ever.
 func (r *registry) discard(ctx context.Context, name string) error {
-	ctx, cancel := context.WithTimeout(ctx, journeyPatience)
+	ctx, cancel := context.WithTimeout(ctx, 5*r.timeout)
 	defer cancel()
 	if err := r.snapshots.Delete(ctx, name); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 		return err

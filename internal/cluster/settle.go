@@ -163,7 +163,7 @@ func (k *Link) pursue(id portable.CharacterID) {
 	if unlock, err := k.characters.lock(now, id); err == nil {
 		k.spawn(func() {
 			defer unlock()
-			ctx, cancel := context.WithTimeout(k.ctx, patience+patience/2)
+			ctx, cancel := context.WithTimeout(k.ctx, k.timeout+k.timeout/2)
 			defer cancel()
 			_, _ = k.settle(ctx, id, 0) // the next sweep tries again
 		})

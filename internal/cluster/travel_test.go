@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
@@ -74,6 +75,7 @@ func TestLinkedRealms(t *testing.T) {
 		"NATS away": natsAway, "gone for good": goneForGood, "old backup": oldBackup, "embedded": embedded, "heavy": heavy,
 		"killed at each step": killedAtEachStep,
 		"coins":               coins,
+		"slow write":          slowWrite,
 	})
 }
 
@@ -138,7 +140,7 @@ func look(t *testing.T, r *linked.Realm, holds func(*world.World) bool) (held bo
 // heavy carries a snapshot of several chunks, and expects the object store to keep only the last.
 func heavy(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes)
+	north, south := newRealm(t, "north", nodes), newRealm(t, "south", nodes)
 	linked.Link(t, north, south)
 	_, s := linked.Born(t, north, "ada")
 	noise, body := make([]byte, 45_000), pets(t, s)[0].Body
@@ -180,8 +182,8 @@ func nameClash(t *testing.T) {
 
 func refusals(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south, hard := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes),
-		linked.NewRealm(t, "hard", nodes, "World.Ruleset=hard")
+	north, south, hard := newRealm(t, "north", nodes), newRealm(t, "south", nodes),
+		newRealm(t, "hard", nodes, "World.Ruleset=hard")
 	linked.Link(t, north, south, hard)
 	ada, s := linked.Born(t, north, "ada")
 	s = travel(t, s, "south")
@@ -215,7 +217,7 @@ func refusals(t *testing.T) {
 
 func frozen(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south := linked.NewRealm(t, "north", nodes), linked.NewRealm(t, "south", nodes)
+	north, south := newRealm(t, "north", nodes), newRealm(t, "south", nodes)
 	stored, resume := make(chan bool), make(chan bool)
 	north.Reached = func(step cluster.Step) {
 		if step == "stored" {
@@ -262,6 +264,21 @@ func frozen(t *testing.T) {
 	audit(t, []*linked.Realm{north, south}, ada)
 }
 
+// slowWrite holds up a snapshot for longer than the default timeout.
+func slowWrite(t *testing.T) {
+	nodes := linked.Nodes(t, 1)
+	north, south := newRealm(t, "north", nodes), newRealm(t, "south", nodes)
+	north.Reached = func(step cluster.Step) {
+		if step == "frozen" {
+			north.Wire(linked.Stalled)
+			time.AfterFunc(2500*time.Millisecond, func() { north.Wire(linked.Sound) })
+		}
+	}
+	linked.Link(t, north, south)
+	ada, s := linked.Born(t, north, "ada")
+	whole(t, travel(t, s, "south"), ada)
+}
+
 func chat(t *testing.T) {
 	north, south := pair(t, "Chat.PlayerBurst=4", "Chat.PlayerPerMinute=1", "Chat.AgentPerMinute=1")
 	_, ada := linked.Born(t, north, "ada")
@@ -304,14 +321,16 @@ func byMCP(t *testing.T) {
 
 func natsAway(t *testing.T) {
 	nodes := linked.Nodes(t, 1)
-	north, south := linked.NewRealm(t, "north", nodes, "Cluster.GoneSeconds=600"),
-		linked.NewRealm(t, "south", nodes, "Cluster.GoneSeconds=600")
+	north, south := newRealm(t, "north", nodes, "Cluster.GoneSeconds=600"),
+		newRealm(t, "south", nodes, "Cluster.GoneSeconds=600")
 	linked.Link(t, north, south)
 	ada, s := linked.Born(t, north, "ada")
 	token := travel(t, s, "south").Token
+	_, err := order(t, north, "reclaim", "", "south")
+	has(t, err.Error(), "Cluster.GoneSeconds (600)")
 	nodes[0].Kill()
 	south.Stop()
-	s, err := linked.Enter(south.Start(linked.Sound).Server().URL, "ada", token, "")
+	s, err = linked.Enter(south.Start(linked.Sound).Server().URL, "ada", token, "")
 	check(t, err)
 	s.Must(t, &wire.Say{Text: "anybody?", AllRealms: true})
 	_, err = s.Try(&wire.Travel{Realm: "north"})
@@ -331,10 +350,9 @@ func goneForGood(t *testing.T) {
 	ada, s := linked.Born(t, north, "ada")
 	bob, _ := linked.Born(t, south, "bob")
 	token := travel(t, s, "south").Token
-	_, err := order(t, north, "reclaim", "", "south")
-	has(t, err.Error(), "Cluster.GoneSeconds (2)")
 	south.Kill()
 	var report string
+	var err error
 	linked.Until(t, "the south is reclaimed", func() bool {
 		report, err = order(t, north, "reclaim", "", "south")
 		return err == nil
@@ -389,12 +407,12 @@ func oldBackup(t *testing.T) {
 
 func embedded(t *testing.T) {
 	log := new(testworld.Log)
-	host := linked.NewRealm(t, "host", nil, "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0")
+	host := newRealm(t, "host", nil, "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0")
 	host.Log = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	linked.Link(t, host)
 	join := "Cluster.Url=" + host.Server().Link.HostURL()
-	guest, stranger, twin := linked.NewRealm(t, "guest", nil, join),
-		linked.NewRealm(t, "stranger", nil, join, "Cluster.Token=guess"), linked.NewRealm(t, "Guest", nil, join)
+	guest, stranger, twin := newRealm(t, "guest", nil, join),
+		newRealm(t, "stranger", nil, join, "Cluster.Token=guess"), newRealm(t, "Guest", nil, join)
 	guest.Log, stranger.Log, twin.Log = host.Log, host.Log, host.Log
 	linked.Link(t, host, guest)
 	for _, r := range []*linked.Realm{stranger, twin} {

@@ -21,6 +21,7 @@ type Cluster struct {
 	CaFile          string `default:"" shape:"path" help:"The PEM certificates of a private CA that signs those of the NATS servers. With it, TLS is required, and no other CA is trusted."`
 	PublicUrl       string `default:"" shape:"site" help:"Where travellers reach this realm. Empty is the address that it listens on."`
 	GoneSeconds     int    `default:"30" range:"1..604800" help:"How long a realm must be silent before it can be declared gone. Give every realm the same."`
+	TimeoutSeconds  int    `default:"2" range:"1..10" help:"How long one exchange with NATS or another realm may take. A journey has five times that. Raise it for a slow disk or a distant NATS."`
 }
 
 // Linked reports whether the world is one of several realms.
