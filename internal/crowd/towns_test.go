@@ -209,7 +209,7 @@ func (w *town) step() (left int) {
 				w.t.Fatalf("walker %d is at %v, in %+v", i, at, b)
 			}
 		}
-		if !w.sure.reaches(at) && !slices.ContainsFunc(w.blocks, func(b *block) bool { return b.touches(at, 0.5) }) ||
+		if !w.sure.reaches(at) && !w.surelyReaches(at) ||
 			slices.ContainsFunc(w.blocks, func(b *block) bool { return b.inside[i] || b.touches(w.target, 0.5) }) {
 			w.doubtedAt[i] = w.World.Now()
 		}
