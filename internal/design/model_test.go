@@ -3,7 +3,6 @@ package design
 import (
 	"fmt"
 	"image/color"
-	"iter"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -43,20 +42,9 @@ func TestDrapingIsBoundedHoweverLongTheRibbons(t *testing.T) {
 	}
 }
 
-type openLand struct{}
-
-func (openLand) Known(components.Chunk) bool  { return true }
-func (openLand) Fenced(components.Chunk) bool { return false }
-func (openLand) Barrier(components.Chunk, components.OwnerID) components.ClaimID {
-	return components.ClaimID{}
-}
-func (openLand) Wild(components.Chunk) iter.Seq[geom.Obstacle] {
-	return func(func(geom.Obstacle) bool) {}
-}
-
 // flatGround has one thing of a shape at its origin.
 func flatGround(shape *geom.Shape) *geom.Ground {
-	ground := geom.NewGround(terrain.New(terrain.Flat, 0, 32), openLand{}, 32, 1000)
+	ground := geom.NewGround(terrain.New(terrain.Flat, 0, 32), geom.OpenLand{}, 32, 1000)
 	if shape != nil {
 		ground.Add(geom.Obstacle{Pose: geom.NewPose(vec(0, 1, 0), 0), Shape: shape})
 	}

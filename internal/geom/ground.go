@@ -22,6 +22,21 @@ type Land interface {
 	Wild(chunk components.Chunk) iter.Seq[Obstacle]
 }
 
+// OpenLand is a Land that is all known, and has no claim and nothing wild.
+type OpenLand struct{}
+
+// Known is always true.
+func (OpenLand) Known(components.Chunk) bool { return true }
+
+// Fenced is always false.
+func (OpenLand) Fenced(components.Chunk) bool { return false }
+
+// Barrier is always zero.
+func (OpenLand) Barrier(components.Chunk, components.OwnerID) (none components.ClaimID) { return none }
+
+// Wild yields nothing.
+func (OpenLand) Wild(components.Chunk) iter.Seq[Obstacle] { return func(func(Obstacle) bool) {} }
+
 // Obstacle is a shape standing in the world.
 type Obstacle struct {
 	Pose

@@ -38,7 +38,7 @@ func inn(t testing.TB) *design.Design {
 // routes reports whether the world's own search finds a way to a place, from outside.
 func routes(shape *geom.Shape, to vec) bool {
 	level, y := flat()
-	ground := geom.NewGround(level, openLand{}, chunkMeters, 1000)
+	ground := geom.NewGround(level, geom.OpenLand{}, chunkMeters, 1000)
 	ground.Add(geom.Obstacle{Pose: geom.NewPose(vec{Y: y}, 0), Shape: shape})
 	search := route.New(ground, route.Trip{From: vec{X: 1.3, Y: y, Z: 9.1}, To: to.Add(vec{Y: y}), Level: true})
 	for over := false; !over; {

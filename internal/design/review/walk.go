@@ -1,7 +1,6 @@
 package review
 
 import (
-	"iter"
 	"math"
 	"slices"
 	"sync"
@@ -28,20 +27,9 @@ const (
 // flat is level terrain, and its height.
 var flat = sync.OnceValues(func() (*terrain.Terrain, float64) {
 	level := terrain.New(terrain.Flat, 0, chunkMeters)
-	at, _ := geom.NewGround(level, openLand{}, chunkMeters, chunkMeters).Surface(vec{}, components.OwnerID{})
+	at, _ := geom.NewGround(level, geom.OpenLand{}, chunkMeters, chunkMeters).Surface(vec{}, components.OwnerID{})
 	return level, at.Y
 })
-
-type openLand struct{}
-
-func (openLand) Known(components.Chunk) bool  { return true }
-func (openLand) Fenced(components.Chunk) bool { return false }
-func (openLand) Barrier(components.Chunk, components.OwnerID) components.ClaimID {
-	return components.ClaimID{}
-}
-func (openLand) Wild(components.Chunk) iter.Seq[geom.Obstacle] {
-	return func(func(geom.Obstacle) bool) {}
-}
 
 // walk finds everywhere that a walker gets to from outside a design. It knows the ground only by asking it for sweeps,
 // so it obeys the rules of walking without repeating them.
@@ -66,7 +54,7 @@ type place struct {
 func (in *inspection) newWalk() *walk {
 	level, groundY := flat()
 	w := &walk{
-		ground: geom.NewGround(level, openLand{}, chunkMeters, 1e6), groundY: groundY,
+		ground: geom.NewGround(level, geom.OpenLand{}, chunkMeters, 1e6), groundY: groundY,
 		standing: map[*part]*geom.Standing{}, parts: map[components.EntityID]*part{},
 	}
 	var solids []*part

@@ -1,7 +1,6 @@
 package shipped
 
 import (
-	"iter"
 	"testing"
 
 	"github.com/throng/throng/components"
@@ -10,21 +9,10 @@ import (
 	"github.com/throng/throng/internal/terrain"
 )
 
-type openLand struct{}
-
-func (openLand) Wild(components.Chunk) iter.Seq[geom.Obstacle] {
-	return func(func(geom.Obstacle) bool) {}
-}
-func (openLand) Known(components.Chunk) bool  { return true }
-func (openLand) Fenced(components.Chunk) bool { return false }
-func (openLand) Barrier(components.Chunk, components.OwnerID) components.ClaimID {
-	return components.ClaimID{}
-}
-
 // walk stands a design on level ground and walks towards -Z, from a point of its frame. It returns the end, in that
 // frame.
 func walk(d *design.Design, x, fromZ, toZ float64) components.Vec3 {
-	ground := geom.NewGround(terrain.New(terrain.Flat, 0, 32), openLand{}, 32, 1000)
+	ground := geom.NewGround(terrain.New(terrain.Flat, 0, 32), geom.OpenLand{}, 32, 1000)
 	ground.Add(geom.Obstacle{Pose: geom.NewPose(v(0, 1, 0), 0), Shape: d.Model().Shape})
 	return ground.Sweep(geom.Walk{From: v(x, 1, fromZ), ToX: x, ToZ: toZ, MaxMeters: 100}).End.Sub(v(0, 1, 0)).Rounded()
 }
