@@ -62,8 +62,9 @@ func TestRestores(t *testing.T) {
 		"first journey after the backup": firstJourneyAfterBackup, "lost registry": lostRegistry,
 		"registry in mid-journey": func(t *testing.T) { restoredOffer(t, false) },
 		"host in mid-journey":     func(t *testing.T) { restoredOffer(t, true) },
-		"running host":            func(t *testing.T) { restoredHost(t, true) },
-		"stopped host":            func(t *testing.T) { restoredHost(t, false) },
+		"running host":            func(t *testing.T) { restoredHost(t, saveRunning) },
+		"stopped host":            func(t *testing.T) { restoredHost(t, saveStopped) },
+		"scheduled":               func(t *testing.T) { restoredHost(t, saveOnSchedule) },
 	})
 }
 
@@ -145,25 +146,43 @@ func hostAndGuest(t *testing.T, reached func(*linked.Realm, cluster.Step)) (host
 	return host, guest
 }
 
-func restoredHost(t *testing.T, running bool) {
+// Each of these backs up a host, and leaves it linked to its guest.
+
+func saveRunning(t *testing.T, host, _ *linked.Realm, file string) { check(t, save(t, host, file)) }
+
+func saveStopped(t *testing.T, host, guest *linked.Realm, file string) {
+	rows := host.Rows()
+	_, err := backup.Save(t.Context(), file, world.Format, func(out io.Writer) error {
+		registry := cluster.StoppedRegistry(host.Dir, filepath.Dir(file), host.Log)
+		return backup.WriteLinked(t.Context(), out, rows, host.Dir, registry)
+	})
+	check(t, err)
+	check(t, rows.Close())
+	replace(t, host, guest, file)
+}
+
+// saveOnSchedule takes the backup that is due at a start, which races with the opening of the link.
+func saveOnSchedule(t *testing.T, host, guest *linked.Realm, file string) {
+	folder, sets := t.TempDir(), host.Sets
+	guest.Stop()
+	host.Stop()
+	host.Sets = append(host.Sets, "Backup.Folder="+folder)
+	relink(t, host, guest)
+	host.Sets = sets
+	linked.Until(t, "the host has backed up", func() bool {
+		made, _ := filepath.Glob(filepath.Join(folder, "throng-*.tar.zst"))
+		return len(made) == 1 && os.Rename(made[0], file) == nil
+	})
+}
+
+func restoredHost(t *testing.T, saveTo func(t *testing.T, host, guest *linked.Realm, file string)) {
 	host, guest := hostAndGuest(t, func(*linked.Realm, cluster.Step) {})
 	ada, s := linked.Born(t, host, "ada")
 	bob, other := linked.Born(t, host, "bob")
 	travel(t, progress(t, s), "guest")
 	travel(t, travel(t, other, "guest"), "host")
 	file := filepath.Join(t.TempDir(), "backup")
-	if running {
-		check(t, save(t, host, file))
-	} else {
-		rows := host.Rows()
-		_, err := backup.Save(t.Context(), file, world.Format, func(out io.Writer) error {
-			registry := cluster.StoppedRegistry(host.Dir, filepath.Dir(file), host.Log)
-			return backup.WriteLinked(t.Context(), out, rows, host.Dir, registry)
-		})
-		check(t, err)
-		check(t, rows.Close())
-		replace(t, host, guest, file)
-	}
+	saveTo(t, host, guest, file)
 	travel(t, found(t, ada), "host")
 	progress(t, travel(t, found(t, bob), "guest"))
 	replace(t, host, guest, file)
