@@ -2,7 +2,7 @@
 GO_BUILD := CGO_ENABLED=0 go
 BENCH := $(GO_BUILD) test ./bench -run '^$$' -timeout 30m
 
-.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client test-firefox lint-client bench-client test-mcp test-model demo
+.PHONY: build install run test race fuzz lint generate bench bench-guard client test-client test-client-long test-firefox lint-client bench-client test-mcp test-model demo
 
 BUNDLE := web/static/bundle/main.js
 PACKAGES := web/node_modules/.package-lock.json
@@ -18,7 +18,7 @@ install: client
 
 # The server is whole without its browser client, which alone needs Node.js.
 ifeq ($(shell command -v npm),)
-client test-client test-firefox lint-client bench-client test-mcp:
+client test-client test-client-long test-firefox lint-client bench-client test-mcp:
 	@echo '!!! SKIPPED: $@. npm was not found, and this needs Node.js 20 or later.' >&2
 	@test -z "$$CI"
 else
@@ -26,6 +26,9 @@ client: $(BUNDLE)
 
 test-client: build
 	cd web && npm run --silent test
+
+test-client-long: build
+	cd web && npm run --silent test-long
 
 # Firefox has WebGL only where there is a display, so without one it is given Xvfb's.
 test-firefox: build

@@ -1,9 +1,9 @@
 // Three newcomers hold land together, and one leaves. Each step goes on from the last.
 import assert from "node:assert/strict";
-import type { GroundAction } from "../src/protocol/ground";
-import { dismissNotices } from "./making";
-import { Program } from "./program";
-import { outing, type Visitor } from "./visitor";
+import type { GroundAction } from "../../src/protocol/ground";
+import { dismissNotices } from "../making";
+import { Program } from "../program";
+import { outing, type Visitor } from "../visitor";
 
 /** With seed 1 it is grass, and rises by a quarter towards -Z. */
 const HILL = { X: -464, Z: 624 };

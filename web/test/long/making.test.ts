@@ -1,7 +1,7 @@
 // A maker revises what she has built, takes deeds back, saves a set and keeps a shop. Each step goes on from the last.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import type { Entity } from "../src/protocol/entities";
+import type { Entity } from "../../src/protocol/entities";
 import {
   buildAt,
   buy,
@@ -14,10 +14,10 @@ import {
   setting,
   settle,
   undo,
-} from "./making";
-import { Program } from "./program";
-import { Relay } from "./relay";
-import { DESKTOP, outing, type Visitor } from "./visitor";
+} from "../making";
+import { Program } from "../program";
+import { Relay } from "../relay";
+import { DESKTOP, outing, type Visitor } from "../visitor";
 
 const FROM_ABOVE = "/#zoom=40&tilt=80&turn=0";
 const SPOTS = [

@@ -1,10 +1,10 @@
 // A character that thinks with a model, as its player and a visitor meet it.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { FakeModel } from "./fake-model";
-import { Program } from "./program";
-import { Relay } from "./relay";
-import { DESKTOP, outing, PHONE, type Visitor } from "./visitor";
+import { FakeModel } from "../fake-model";
+import { Program } from "../program";
+import { Relay } from "../relay";
+import { DESKTOP, outing, PHONE, type Visitor } from "../visitor";
 
 const MARKUP = "<img src=x onerror=alert(1)> <b>$&</b>";
 const saying = (text: string) => ({ kind: "say", text, nearby: true });

@@ -1,9 +1,9 @@
 // Keeping an account, and leaving none open: two tabs, an operator, lost answers, a cut connection and two realms.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { Program } from "./program";
-import { Server } from "./server";
-import { DESKTOP, outing, PHONE, Visitor } from "./visitor";
+import { Program } from "../program";
+import { Server } from "../server";
+import { DESKTOP, outing, PHONE, Visitor } from "../visitor";
 
 const SHARED = ["Cluster.Token=between-us", "World.StartingCatalogue=Minimal", "World.ViewRadiusChunks=2"];
 const HOST = ["Cluster.Realm=north", "Cluster.Embedded=true", "Cluster.Listen=127.0.0.1:0", ...SHARED];

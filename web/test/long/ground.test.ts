@@ -1,11 +1,11 @@
 // A player terraces a hillside, builds and plants on it, while another tab looks on. Each step goes on from the last.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import type { GroundAction } from "../src/protocol/ground";
-import { dismissNotices } from "./making";
-import { Program } from "./program";
-import { Relay } from "./relay";
-import { DESKTOP, outing, PHONE, type Visitor } from "./visitor";
+import type { GroundAction } from "../../src/protocol/ground";
+import { dismissNotices } from "../making";
+import { Program } from "../program";
+import { Relay } from "../relay";
+import { DESKTOP, outing, PHONE, type Visitor } from "../visitor";
 
 /** With seed 1 it is grass, and rises by a quarter towards -Z. */
 const HILL = { X: -464, Z: 624 };

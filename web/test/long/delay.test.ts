@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import type { WebSocketRoute } from "playwright-core";
-import { Program } from "./program";
-import { Relay } from "./relay";
-import { DESKTOP, outing, type Visitor } from "./visitor";
+import { Program } from "../program";
+import { Relay } from "../relay";
+import { DESKTOP, outing, type Visitor } from "../visitor";
 
 const FENCE = { Id: "box", Position: { X: 0, Y: 1, Z: 0 }, Scale: { X: 8, Y: 2, Z: 1 } };
 

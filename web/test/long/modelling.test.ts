@@ -1,13 +1,13 @@
 // Designs are made by dragging in the studio's picture.
 import assert from "node:assert/strict";
 import { Vector2, Vector3 } from "three";
-import { isStep } from "../src/edit/kit";
-import { boundsOf, loosen } from "../src/edit/loose";
-import type { Design } from "../src/protocol/designs";
-import { Hand, makeHouse } from "./house";
-import { buildAt, demolish, openInStudio, saveAndUpgrade, settle, undo } from "./making";
-import { Program } from "./program";
-import { DESKTOP, outing, type Visitor } from "./visitor";
+import { isStep } from "../../src/edit/kit";
+import { boundsOf, loosen } from "../../src/edit/loose";
+import type { Design } from "../../src/protocol/designs";
+import { Hand, makeHouse } from "../house";
+import { buildAt, demolish, openInStudio, saveAndUpgrade, settle, undo } from "../making";
+import { Program } from "../program";
+import { DESKTOP, outing, type Visitor } from "../visitor";
 
 outing("modelling with the mouse", ["World.Speed=Fast"], ({ step, visit, server }) => {
   let ada: Visitor;

@@ -1,7 +1,7 @@
 // One player, first with nothing but a keyboard and then on a phone.
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
-import { outing, PHONE, type Visitor } from "./visitor";
+import { outing, PHONE, type Visitor } from "../visitor";
 
 const PANELS = { n: "Nearby", i: "Bag", b: "Build", l: "Land", m: "Studio", g: "Agents", y: "You", h: "Help" };
 const MAX_TABS = 60;
