@@ -11,17 +11,17 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/throng/throng/internal/ratelimit"
+	"github.com/throng/throng/internal/transport/auth"
 )
 
 // forwarded makes a request's RemoteAddr that of its visitor, so that every rate, cap and ban is theirs.
 func forwarded(proxies ratelimit.Networks, log *slog.Logger, next http.Handler) http.Handler {
 	unlisted := rate.Sometimes{Interval: time.Hour} // anybody can send such a header
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		hops := r.Header.Values("X-Forwarded-For")
 		switch {
 		case proxies.Hold(r.RemoteAddr):
-			r.RemoteAddr = visitorBehind(proxies, r.RemoteAddr, hops)
-		case hops != nil || r.Header["Forwarded"] != nil || r.Header["X-Real-Ip"] != nil:
+			r.RemoteAddr = visitorBehind(proxies, r.RemoteAddr, r.Header.Values("X-Forwarded-For"))
+		case auth.Relayed(r):
 			unlisted.Do(func() {
 				log.Warn("a request was passed on by a proxy that is not among Transport.TrustedProxies; if that is yours, "+
 					"list it, or all its visitors share one address's limits", "proxy", r.RemoteAddr)

@@ -89,6 +89,7 @@ func TestOnlyThisMachineChangesTheSpeed(t *testing.T) {
 	s := serve(t)
 	for _, header := range []http.Header{
 		{"Origin": {"http://elsewhere.example"}}, {"X-Forwarded-For": {"127.0.0.1"}}, {"Forwarded": {"for=127.0.0.1"}},
+		{"X-Real-Ip": {"127.0.0.1"}},
 	} {
 		p := s.dial(header)
 		p.say(`{"type":"hello","ProtocolVersion":1}`)

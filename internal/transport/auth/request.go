@@ -38,7 +38,12 @@ func fromThisMachine(r *http.Request) bool {
 		(hostAddress.IsLoopback() || strings.EqualFold(host, "localhost")) &&
 		(origin == "" || strings.EqualFold(origin,
 			map[bool]string{false: "http://", true: "https://"}[r.TLS != nil]+r.Host)) &&
-		r.Header["Forwarded"] == nil && r.Header["X-Forwarded-For"] == nil
+		!Relayed(r)
+}
+
+// Relayed reports whether a request has one of the headers by which a proxy names its visitor.
+func Relayed(r *http.Request) bool {
+	return r.Header["Forwarded"] != nil || r.Header["X-Forwarded-For"] != nil || r.Header["X-Real-Ip"] != nil
 }
 
 // Authenticate signs in by a request's headers.
