@@ -196,18 +196,20 @@ func TestChaos(t *testing.T) {
 	audit(t, s.realms, travellers...)
 }
 
-// roam travels at random, and finds the character again whenever something goes wrong.
+// roam travels at random, and finds the character again whenever something goes wrong. It always waits for a journey's
+// answer: one that is asked for goes ahead without its connection, and could set off in the middle of the audit.
 func roam(ctx context.Context, p *linked.Traveller, realms []*linked.Realm, journeys *atomic.Int64) {
 	for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		s, err := p.Find()
-		for err == nil {
+		for err == nil && ctx.Err() == nil {
 			here := s
-			unwatch := context.AfterFunc(ctx, func() { here.Close() })
 			if s, err = here.Travel(realms[rand.IntN(len(realms))].Name); err == nil {
 				journeys.Add(1)
 			}
-			unwatch()
 			here.Close()
+		}
+		if err == nil {
+			s.Close()
 		}
 	}
 }

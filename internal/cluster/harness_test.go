@@ -144,6 +144,11 @@ func audit(t *testing.T, realms []*linked.Realm, travellers ...*linked.Traveller
 			whole(t, found(t, p), p)
 			if homes := whereabouts(realms, p); len(homes) != 1 {
 				t.Errorf("%s is in %v", p.Name, homes)
+				for _, r := range realms {
+					stays := &r.World().Stays
+					t.Logf("%s has %d leaving and %d superseded", r.Name, len(stays.In(world.Leaving)),
+						len(stays.In(world.Superseded)))
+				}
 			}
 		}
 	}
