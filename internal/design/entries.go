@@ -19,6 +19,12 @@ const joint = "--"
 // Names reports whether an id is the part's own, or that of an entry which made it.
 func (p *Part) Names(id string) bool { return p.ID == id || strings.HasPrefix(p.ID, id+joint) }
 
+// Entry returns the id of the outermost entry that made the part, or its own if it was written out.
+func (p *Part) Entry() string {
+	id, _, _ := strings.Cut(p.ID, joint)
+	return id
+}
+
 // Shorthands lists what an entry of a design's parts may have as its shape, beside the primitives.
 func Shorthands() []string { return []string{"wall", "room", "floor", "stairs", "roof", "group"} }
 
@@ -44,8 +50,7 @@ func (x *expansion) entries(o *object, field string, before []made, depth int) [
 	values, all := o.list(field, "parts", maxParts), slices.Clip(before)
 	taken := map[string]bool{}
 	for _, p := range before {
-		stem, _, _ := strings.Cut(p.ID, joint)
-		taken[stem] = true
+		taken[p.Entry()] = true
 	}
 	// An entry must know the ids of later ones, and a wall the corners that it makes with them.
 	var walls []line

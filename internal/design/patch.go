@@ -70,7 +70,7 @@ func (p *patcher) patchParts(o *object) {
 	}
 	added, clashes := p.entries(o, "Add", p.parts, 0), map[string]bool{}
 	added = slices.DeleteFunc(added, func(part made) bool {
-		stem, _, _ := strings.Cut(part.ID, joint)
+		stem := part.Entry()
 		if part.entry == "" { // written out, so it may be meant as one more part of an entry
 			stem = part.ID
 		} else if !strings.HasPrefix(part.entry, partLabel(stem)) {
@@ -107,8 +107,7 @@ func NoSuchPart(d *Design, id string) string {
 	const mostNamed = 24
 	var stems []string
 	for i := range d.Parts {
-		stem, _, _ := strings.Cut(d.Parts[i].ID, joint)
-		stems = append(stems, stem)
+		stems = append(stems, d.Parts[i].Entry())
 	}
 	stems = slices.Compact(stems)
 	if len(stems) > mostNamed {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -17,13 +18,30 @@ const (
 	parallel = 0.9998
 )
 
+// cracks reports each gap between two entries once, since stairs beside a wall have it at every step.
 func (in *inspection) cracks() {
+	type gap struct {
+		entry, other string
+		meters       float64
+	}
+	var gaps []gap
+	first, pairs := map[gap][]*part{}, map[gap]int{}
 	for a, b := range in.neighbours {
-		if gap, found := in.crackBetween(a, b); found {
-			in.report(crack, []*part{b, a},
-				"%v and %v face each other across a gap of %v m, which will show as a crack. Move or stretch one until they meet.",
-				b, a, components.Round(gap))
+		if meters, found := in.crackBetween(a, b); found {
+			g := gap{b.Part.Entry(), a.Part.Entry(), components.Round(meters)}
+			if pairs[g]++; pairs[g] == 1 {
+				gaps, first[g] = append(gaps, g), []*part{b, a}
+			}
 		}
+	}
+	for _, g := range gaps {
+		var likewise string
+		if pairs[g] > 1 {
+			likewise = fmt.Sprintf(" %q has that gap to %q in %d places.", g.entry, g.other, pairs[g])
+		}
+		in.report(crack, first[g],
+			"%s face each other across a gap of %v m, which will show as a crack.%s Move or stretch one until they meet.",
+			named(first[g]), g.meters, likewise)
 	}
 }
 

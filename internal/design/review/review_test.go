@@ -169,6 +169,19 @@ func TestFindingsTravelGravestFirst(t *testing.T) {
 	}
 }
 
+func TestAGapBetweenTwoEntriesIsOneFinding(t *testing.T) {
+	findings := findingsOf(t, `{"id":"wall","shape":"wall","from":[0,0,-3],"to":[0,3],"height":3}`,
+		`{"id":"stairs","shape":"stairs","from":[0.83,0,1],"to":[0.83,1,-1]}`,
+		`{"id":"sign","text":"Inn","position":[-0.15,2,0],"rotation":[0,90,0]}`)
+	if got, want := gist(findings), "Warning crack [stairs--1 wall--1]; Warning crack [sign wall--1]"; got != want {
+		t.Fatalf("got %s, want %s", got, want)
+	}
+	if !strings.Contains(findings[0].Message, `"stairs" has that gap to "wall" in 4 places.`) ||
+		strings.Contains(findings[1].Message, "places") {
+		t.Errorf("got %v", findings)
+	}
+}
+
 func TestFindingsOfOneKindAreBounded(t *testing.T) {
 	findings := findingsOf(t, strings.Repeat(`{},`, 255)+`{}`)
 	if len(findings) != maxPerKind ||
