@@ -69,7 +69,7 @@ export async function saveTogether(who: Visitor, first: string, name: string, ot
   await dismissNotices(who);
   if (!others) await who.press("Add all mine nearby");
   for (const [i, { x, y }] of (others ?? []).entries()) {
-    await who.page.mouse.click(x, y);
+    await who.clickWorld(x, y);
     await who.sees(".panel", `${i + 2} things picked`);
   }
   await who.fill("Name of the design", name);

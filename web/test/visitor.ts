@@ -92,6 +92,17 @@ export class Visitor {
     await this.sees(".panel h2", name);
   }
 
+  /** Waits out the camera's glide, such as the one down from the height that Land is seen from. */
+  async cameraRests(): Promise<void> {
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    await this.page.locator("[data-gliding]").waitFor({ state: "detached" });
+  }
+
+  async clickWorld(x: number, y: number): Promise<void> {
+    await this.cameraRests();
+    await this.page.mouse.click(x, y);
+  }
+
   /** Builds a design of the catalogue where its ghost first stands, or at a point of the page. */
   async build(design: string, at?: { x: number; y: number }): Promise<void> {
     await this.open("Build");
@@ -101,7 +112,7 @@ export class Visitor {
 
   async putDown(design: string, at?: { x: number; y: number }): Promise<void> {
     await this.sees(".placing", design);
-    await (at ? this.page.mouse.click(at.x, at.y) : this.press("Build here"));
+    await (at ? this.clickWorld(at.x, at.y) : this.press("Build here"));
     await this.isTold(`Built: ${design}.`);
     await this.press("Done");
   }
@@ -119,6 +130,14 @@ export class Visitor {
       (least) => Number(document.querySelector(".whereabouts")?.textContent.split(", ").at(-1)) >= least,
       z,
     );
+  }
+
+  /** What the page says, for the report of a step that failed. */
+  showing(): Promise<string> {
+    return this.page
+      .locator("body")
+      .innerText()
+      .then((text) => `a page shows: ${text.replace(/\s+/g, " ")}`, String);
   }
 
   async place(): Promise<{ x: number; z: number }> {
@@ -157,7 +176,10 @@ export function outing(name: string, settings: string[], steps: (outing: Outing)
         void it(title, async (test) => {
           if (failed) return test.skip("an earlier step failed");
           failed = true;
-          await run();
+          await run().catch(async (error: unknown) => {
+            for (const visitor of visitors) test.diagnostic(await visitor.showing());
+            throw error;
+          });
           failed = false;
         }),
       async visit(device = DESKTOP, path = "/") {

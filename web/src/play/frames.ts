@@ -44,6 +44,8 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     stale = true;
   });
 
+  /** Tells whatever drives the page that a pixel does not yet stand for the place that it will. */
+  const markGliding = (gliding: boolean) => scenery.canvas.toggleAttribute("data-gliding", gliding);
   let [steppedAtMs, drawnAtMs] = [0, 0];
   let drawnWith = game.quality.busy;
   requestAnimationFrame(function frame(nowMs) {
@@ -57,7 +59,11 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     steppedAtMs = nowMs;
 
     const { quality, selected } = game;
-    if (steering.focus.distanceTo(scenery.focus) > 0.01 || scenery.orbit.bound || Math.abs(toLift) > 1) controls.touch();
+    const gliding = steering.focus.distanceTo(scenery.focus) > 0.01 || Boolean(scenery.orbit.bound) || Math.abs(toLift) > 1;
+    if (gliding) {
+      controls.touch();
+      markGliding(true);
+    }
     const effort = nowMs - controls.touchedAtMs < BUSY_MS ? quality.busy : quality.idle;
     // The first frame at rest may be finer than the last, so it does not wait either.
     if (nowMs - drawnAtMs < (stale || effort !== drawnWith ? quality.busy : effort).frameMs) return;
@@ -72,5 +78,6 @@ export function runFrames(game: Game, scenery: Scenery, labelLayer: HTMLElement)
     scenery.draw(moment, quality, effort.pixelRatio, steering.body);
     labels.update(moment, selected);
     pins.update();
+    markGliding(gliding);
   });
 }

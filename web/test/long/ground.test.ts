@@ -31,6 +31,7 @@ outing("a hillside", ["World.Terrain=Natural", "World.ViewRadiusChunks=2", "Worl
   const take = async (who: Visitor, tool: string) => {
     await who.open("Land");
     await who.press(tool);
+    await who.cameraRests();
   };
   const terrace = async () => {
     await dismissNotices(ada);

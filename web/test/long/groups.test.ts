@@ -71,11 +71,12 @@ outing("a group of three", ["World.Terrain=Natural", "World.ViewRadiusChunks=1"]
     await takeBrush(bob);
     await dismissNotices(bob);
     await bob.sees(".brush", "Click or drag");
-    await bob.page.mouse.click(600, 330);
+    await bob.clickWorld(600, 330);
     await bob.isTold("Levelled the ground.");
     await bob.keys("Escape");
     await cyd.open("Build");
     await cyd.press("House", cyd.panel);
+    await cyd.cameraRests();
     await cyd.page.mouse.move(600, 330);
     await cyd.page.getByLabel("Level the site").check();
     await cyd.page.mouse.move(600, 330);

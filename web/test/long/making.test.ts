@@ -88,7 +88,7 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
     );
     await ada.press("Close");
     // This was bare ground beside the narrow one.
-    await ada.page.mouse.click(SPOTS[0].x - 26, SPOTS[0].y);
+    await ada.clickWorld(SPOTS[0].x - 26, SPOTS[0].y);
     await ada.page.locator(`.portrait img[src*="${BlueprintId}"]`).waitFor();
   });
 
@@ -135,12 +135,15 @@ outing("a maker", ["World.Speed=Fast", "Limits.PromptLifetime=3600"], ({ step, v
       ]);
     };
     const original = shapeOf(await entities(ids));
-    await ada.page.mouse.click(SPOTS[0].x, SPOTS[0].y);
+    await ada.open("Nearby");
+    await ada.fill("Find", "Plinth");
+    await ada.panel.getByRole("listitem").filter({ hasText: "Plinth" }).nth(1).waitFor(); // the restored one is in view
+    await ada.clickWorld(SPOTS[0].x, SPOTS[0].y);
     await ada.press("Save with others");
     await dismissNotices(ada);
-    await ada.page.mouse.click(SPOTS[1].x, SPOTS[1].y);
+    await ada.clickWorld(SPOTS[1].x, SPOTS[1].y);
     await ada.sees(".panel", "2 things picked");
-    await ada.page.mouse.click(SPOTS[0].x, SPOTS[0].y);
+    await ada.clickWorld(SPOTS[0].x, SPOTS[0].y);
     await ada.sees(".panel", "1 thing picked");
     await saveTogether(ada, "Plinth", "Court");
     await buildAt(ada, "Court", [{ x: 600, y: 480 }]);
