@@ -6,23 +6,33 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/components"
 	"github.com/throng/throng/internal/design/shipped"
 )
 
 const flat, quoted = "World.Terrain=Flat", "quotes are data"
 
+// running builds a thing, and returns when its script is ready for a use. The process that a build starts is compiled
+// off the tick, and nothing says when that is over, so it is replaced by one that is waited for.
+func (m *model) running(design components.BlueprintID, x, z float64) string {
+	m.t.Helper()
+	thing := m.build(design, x, z)
+	m.must("world_start_script", `{"entityId": %q, "replace": true}`, thing).has("state", "Waiting")
+	return thing
+}
+
 func (m *model) machineAt(x, z float64, script string) string {
 	m.t.Helper()
 	design := m.must("world_create_design", `{"name": "Box", "parts": [{"id": "lid"}], "scripts": [{"path": "/main.lua", "source": %q}],
 		"capability": {"verb": "Press", "computer": true, "run": "/main.lua", "slots": 4}}`, script).at("designId")
-	return m.must("world_build", `{"designId": %q, "x": %v, "z": %v}`, design, x, z).at("entityId")
+	return m.running(guid(m.t, design), x, z)
 }
 
 func TestAnAnswerSaysWhatCameOfIt(t *testing.T) {
 	s := serve(t, flat)
 	ada, bob := s.join("ada"), s.join("bob")
 	ada.must("world_return_home", `{"x": 80, "z": 3}`)
-	door := ada.build(shipped.Door, 80, 0)
+	door := ada.running(shipped.Door, 80, 0)
 	ada.must("world_use", `{"entityId": %q}`, door).has("effects.#", "1", "effects.0.kind", "opened").says(`"Door" opened.`)
 	ada.must("world_use", `{"entityId": %q}`, door).has("effects.#", "1", "effects.0.kind", "shut")
 
@@ -56,7 +66,7 @@ func TestAnAnswerSaysWhatWasBought(t *testing.T) {
 			world.give(who, "penny", 3)
 			world.offer(who, {bun = 1}, {penny = 2})
 		end)`).at("designId")
-	stall := ada.build(guid(t, mint), 80, 0)
+	stall := ada.running(guid(t, mint), 80, 0)
 	used := ada.must("world_use", `{"entityId": %q}`, stall).says("You gained 3 penny.")
 	ada.must("world_answer", `{"promptId": %q, "option": 1}`, used.at("prompts.0.promptId")).
 		says("You gained 1 bun.", "You paid 2 penny.").has("paid.penny", "2")

@@ -188,7 +188,7 @@ func TestTalkingAndTrading(t *testing.T) {
 		"capability": {"verb": "Buy", "slots": 2, "stock": [{"item": "cake", "count": 2}], "computer": true, "run": "/t.lua"}}`, jsonOf(t, `
 		events.on("use", function(who) world.ask(who, "I offer you 9 gold. Accept?", {"Yes"}, {{name = "to", label = "For whom", kind = "text"}}) end)
 		events.on("answer", function(who, _, values) world.sayNearby("[" .. values.to .. "]") world.offer(who, {cake = 2}, {}) end)`))
-	thing := bob.build(guid(t, till.at("designId")), 66, 0)
+	thing := bob.running(guid(t, till.at("designId")), 66, 0)
 	bob.must("world_move", `{"x": 62, "z": 1}`).has("state", "walking")
 	ada.must("world_move", `{"x": 62, "z": 0, "wait": true}`).has("state", "arrived")
 	bob.must("world_move", `{"x": 62, "z": 1, "wait": true}`).has("state", "arrived")
