@@ -24,10 +24,12 @@ type start struct {
 	index int32 // the piece that has it alone, or none
 }
 
-// noteLeg stamps a walker's slot. A walk starts anew at a region's border, which is the leg that rough views can spare.
+// noteLeg stamps a walker's slot. Rough views can spare two legs: that of a walk which starts anew at a region's
+// border, and that of a walker who is stopped again just as it stood.
 func (f *Feed) noteLeg(b *board, s *slot, index uint32, crossed bool) {
 	line, endsAt := f.courseOf(s)
-	if s.movedAt = f.now; !crossed || line != s.line || endsAt < s.endsAt-1 || f.endsSoon(s) {
+	goesOn, standsAsItDid := crossed && endsAt >= s.endsAt-1 && !f.endsSoon(s), endsAt == 0 && line != 0
+	if s.movedAt = f.now; line != s.line || !goesOn && !standsAsItDid {
 		s.turnedAt, s.line, s.endsAt = f.now, line, endsAt
 	}
 	b.stirredAt = f.now
@@ -38,10 +40,21 @@ func (f *Feed) noteLeg(b *board, s *slot, index uint32, crossed bool) {
 	b.starts = append(b.starts, start{float32(x), float32(z), index, f.now, none})
 }
 
-// courseOf returns a hash of a walker's line and order, and when its leg ends. One at rest has ended already.
+// stance is all of the motion of a walker at rest, but for since when.
+type stance struct {
+	components.Transform
+	blocked components.Optional[components.Blocked]
+	order   components.OrderID
+}
+
+// courseOf returns a hash of a walker's line and order, and when its leg ends. One at rest has ended already, and the
+// hash is of its stance.
 func (f *Feed) courseOf(s *slot) (line uint32, endsAt components.Ticks) {
 	t, m := f.world.Transforms.Get(s.entity), f.world.Movements.Get(s.entity)
-	if !m.Target.Set || m.Flying || m.SpeedMetersPerSecond <= 0 {
+	if !m.Target.Set && !m.Flying {
+		return uint32(maphash.Comparable(f.shardSeed, stance{*t, m.Blocked, m.Order})), 0
+	}
+	if m.Flying || m.SpeedMetersPerSecond <= 0 {
 		return 0, 0
 	}
 	aim, leg := m.Target.Value, m.Target.Value.Sub(t.Position)
@@ -78,7 +91,7 @@ func (f *Feed) review(b *board) {
 		b.legsPerSecond = 0
 	}
 	for i := range b.slots {
-		if s := &b.slots[i]; s.movedAt > s.turnedAt && f.endsSoon(s) {
+		if s := &b.slots[i]; s.movedAt > s.turnedAt && s.endsAt != 0 && f.endsSoon(s) {
 			s.movedAt, s.turnedAt, b.movedAt = f.now, f.now, f.now
 			s.line, s.endsAt = f.courseOf(s)
 		}

@@ -227,6 +227,29 @@ func TestInACrowdWhatBeginsCloseByIsExactAndNoWalkerStandsWaitingForItsNextLeg(t
 	}
 }
 
+func TestInACrowdAWalkerWhoIsStoppedAgainAsItStoodIsNoNews(t *testing.T) {
+	ada, w := square(t, "Transport.ViewBytesPerSecond=8000")
+	ada.Walk(1, 1)
+	cy := ada.Join("cyril")
+	block := cy.Build(cy.Design("Block", 2, ""), 70, 20)
+	cy.Stand(67, 20)
+	push := func(x, z float64) (seen, is components.Movement) {
+		cy.Must(&wire.MoveEntity{Target: testworld.At(x, z)})
+		frames(ada.Harness, 30)
+		return *w.View().Entities[cy.Body].Components.Movement, *cy.Inspect(cy.Body).Components.Movement
+	}
+	cy.Crowd(400, func(i int) (x, z float64) { return float64(78 + i%20), float64(6 + i/20) }, shipped.Townsfolk)
+	push(70, 20)
+	first, _ := push(70, 20)
+	seen, is := push(70, 20)
+	if w.Exact(components.Chunk{X: 2}) || first.Blocked.Value.Entity != block || seen != first || is.Since == seen.Since {
+		t.Fatalf("it was seen as %+v and then %+v, and is %+v", first, seen, is)
+	}
+	if seen, is = push(66, 20); seen.Blocked.Set || seen.Since != is.Since {
+		t.Errorf("once free it is seen as %+v, and is %+v", seen, is)
+	}
+}
+
 func TestAmongThousandsOfViewsEachIsWrittenToLessOftenAndKeepsItsBudget(t *testing.T) {
 	for others, writes := range map[int]int{1400: 100, 1600: 50, 3100: 25} {
 		t.Run(fmt.Sprint(others), func(t *testing.T) {
