@@ -37,7 +37,9 @@ outing("two realms", HOST, ({ server: north, step, visit }) => {
 
   step("the ticket has not cost the browser its other account", async () => {
     await ada.press("Play as ada");
-    await ada.sees(".label .name", /^ada$/);
+    await ada.panel.waitFor({ state: "detached" }); // a change of player closes it
+    await ada.open("You");
+    await ada.sees(".panel h2", /^ada$/);
     await ada.press("Realm: south");
     await ada.button("Play as ada-2").waitFor();
   });
