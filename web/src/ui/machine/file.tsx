@@ -1,5 +1,5 @@
 // One file of a machine in the editor. A save never writes over a text that the player has not seen, unless they say so.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { sentenceOf } from "../../net/http";
 import type { FileEdit } from "../../play/game";
 import type { Machine, Result } from "../../protocol/actions";
@@ -33,11 +33,13 @@ export function File({ entityId: Entity, path: Path, machine, onChange }: Props)
   const [outdated, setOutdated] = useState<number[]>([]);
   const busy = useRef(false);
   // An edit also ends when another tab saves it, and the file is then read again.
-  const read = useLoaded(`${exists} ${reloads} ${!edit}`, () => session.connection.ask({ action: "read_machine", Entity, Path }));
-  useEffect(() => {
-    if (read?.Success) setSaved({ text: read.Source ?? "", version: read.Version ?? "" });
-    else if (read?.Code === "not_found") setSaved({ text: Path.endsWith(".lua") ? STARTER_SOURCE : "", version: "" });
-  }, [read]);
+  const read = useLoaded(`${exists} ${reloads} ${!edit}`, async () => {
+    const answer = await session.connection.ask({ action: "read_machine", Entity, Path });
+    // It is taken as it comes. An effect runs later, and could put it over a save that was answered after it.
+    if (answer.Success) setSaved({ text: answer.Source ?? "", version: answer.Version ?? "" });
+    else if (answer.Code === "not_found") setSaved({ text: Path.endsWith(".lua") ? STARTER_SOURCE : "", version: "" });
+    return answer;
+  });
   if (!saved) return <p class="faint">{read?.Error && read.Code !== "not_found" ? sentenceOf(read.Error) : "Reading…"}</p>;
 
   const running = machine.Processes?.filter((process) => process.Path === Path && isAlive(process)).map(({ Id }) => Id) ?? [];
