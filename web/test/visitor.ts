@@ -7,6 +7,8 @@ import { Server } from "./server";
 
 const PATIENCE_MS = 20_000;
 // Everything is drawn, in software, on few pixels.
+const WHEREABOUTS_BEAT_MS = 400;
+
 export const DESKTOP = { viewport: { width: 1200, height: 720 }, deviceScaleFactor: 0.25 };
 export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 0.25, hasTouch: true, isMobile: true };
 
@@ -59,6 +61,8 @@ export class Visitor {
     await this.fill("Name", name);
     await this.press("Join");
     await this.sees(".label .name", name);
+    // Until its next beat, the page still gives the place that they watched from. Its own timers ring in order.
+    await this.page.evaluate((ms) => new Promise((done) => setTimeout(done, ms)), WHEREABOUTS_BEAT_MS);
   }
 
   /** The token of the account that they last signed in to. */
