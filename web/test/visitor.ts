@@ -6,9 +6,8 @@ import { ENGINE, launch, NO_BROWSER, PROGRAM } from "./browsers";
 import { Server } from "./server";
 
 const PATIENCE_MS = 20_000;
-// Everything is drawn, in software, on few pixels.
 const WHEREABOUTS_BEAT_MS = 400;
-
+// Everything is drawn, in software, on few pixels.
 export const DESKTOP = { viewport: { width: 1200, height: 720 }, deviceScaleFactor: 0.25 };
 export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 0.25, hasTouch: true, isMobile: true };
 
